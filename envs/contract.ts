@@ -1,0 +1,129 @@
+import type { Drawing } from "./drawing";
+import type { SettingTable, ValuesOf } from "./settings";
+
+/** Uniform in [0, 1), always from a seeded stream. */
+export type Random = () => number;
+
+/** One categorical slot of an observation, with values 0 … size − 1. */
+export interface Field {
+  readonly name: string;
+  readonly size: number;
+}
+
+/** A value for each field, or `BLANK`. */
+export type Observation = readonly number[];
+
+/** A token is a whole phrase. */
+export interface Token {
+  readonly text: string;
+  /** A claim says something about this problem; a generic phrase would fit any; the rest is plain. */
+  readonly kind: "claim" | "generic" | "plain";
+  /** What the environment reads from the token. Wordings of one fact share it. */
+  readonly meaning: number;
+  /** The later place that follows this token, if not the next one. The number of places ends the reply. */
+  readonly next?: number;
+}
+
+export interface Place {
+  readonly name: string;
+  readonly part: "think" | "answer";
+  readonly tokens: readonly Token[];
+}
+
+/**
+ * The tokens allowed at each place of a reply, reasoning first. What is allowed depends on the reply so
+ * far, through `Token.next`, and never on the state: otherwise MI would measure the grammar.
+ */
+export type Grammar = readonly Place[];
+
+/** An index into each place's tokens, or `BLANK` at the places that the reply skipped. */
+export type Reply = readonly number[];
+
+export const BLANK = -1;
+
+export interface Outcome<State> {
+  readonly state: State;
+  readonly reward: number;
+  /** Running out of turns or actions is the rollout's business, not a status. */
+  readonly status: "ongoing" | "solved" | "failed";
+}
+
+export type Split = "train" | "heldOut";
+
+/** A judgement of one token of a reply, for AReW: helpful, neutral or harmful. */
+export type Critique = -1 | 0 | 1;
+
+/** What an environment adds when the agent must ask for a hidden state and keep a belief about it. */
+export interface Inquiry<State> {
+  /** Copies the belief that a reply states into the state. It runs before the reply's actions. */
+  remember(state: State, reply: Reply): State;
+  /** One critique a place: belief tracking on reasoning, action selection on the answer. */
+  critique(state: State, reply: Reply): readonly Critique[];
+  /** The same problem, with every reply to a query withheld. */
+  blank(state: State): State;
+  /** The same problem, with an exact updater keeping the belief in the agent's place. */
+  withExactBelief(state: State): State;
+  /** The agent's belief beside the truth, one entry for each thing unknown. All numbers lie in [0, 1]. */
+  belief(state: State): readonly { name: string; believed: number; truth: number }[];
+  /** How close the belief is to the truth, in [0, 1]. */
+  closeness(state: State): number;
+}
+
+/** How a user changes a problem, as text. */
+export interface Editor<State> {
+  readonly hint: string;
+  /** Present if the text is a grid of these symbols, so that the page can offer painting. */
+  readonly palette?: readonly { symbol: string; name: string }[];
+  write(state: State): string;
+  /** Throws an error that says what to fix. */
+  read(text: string): State;
+}
+
+/** An environment is only its rules. States are plain data, and no method changes one. */
+export interface Environment<State = unknown> {
+  readonly horizon: { readonly turns: number; readonly actionsPerTurn: number; readonly actions: number };
+  readonly fields: readonly Field[];
+  readonly grammar: Grammar;
+  /** Named actions match ignoring case, and unknown ones are dropped. Without names, any text is an action. */
+  readonly actionNames?: readonly string[];
+  /** Draws a problem within reach. All episodes of a group begin from this one state. */
+  start(split: Split, random: Random): State;
+  /** Draws a training problem that the policy cannot solve, where the environment has such. */
+  startOutOfReach?(random: Random): State;
+  observe(state: State): Observation;
+  /** The actions that a reply's answer spells, as they stand between `<answer>` tags. */
+  actions(state: State, reply: Reply): readonly string[];
+  /** Runs one action. Text that makes no sense is an ordinary move, never an exception. */
+  act(state: State, action: string, random: Random): Outcome<State>;
+  /** Whether the claim at `place` is true. It is asked only of claim tokens. */
+  check(state: State, reply: Reply, place: number): boolean;
+  /** A noisy demonstration. Only the warm start calls it. */
+  teach(state: State, random: Random): Reply;
+  /** A state to demonstrate on. By default these are the states of the teacher's own episodes. */
+  teachingState?(random: Random): State;
+  /** The state as the text that a language model would be shown. */
+  describe(state: State): string;
+  /** Without a drawing, the page shows `describe`. */
+  draw?(state: State): Drawing;
+  /** Actions worth a button when a person plays. By default, `actionNames`. */
+  choices?(state: State): readonly string[];
+  readonly editor?: Editor<State>;
+  readonly inquiry?: Inquiry<State>;
+}
+
+/** What an environment's folder exports, and the registry lists. */
+export interface EnvironmentDefinition<Table extends SettingTable = SettingTable> {
+  /** Raised whenever the rules, the fields or the grammar change. Runs record it. */
+  readonly version: number;
+  readonly title: string;
+  /** What one problem is called, as in "Which board was that?". */
+  readonly noun: string;
+  /** The task, in a sentence or two for someone about to play it. */
+  readonly summary: string;
+  /** Its own settings, under their full paths, such as `frozenLake.slip`. */
+  readonly settings: Table;
+  /** Adam steps of the warm start. */
+  readonly warmStartSteps: number;
+  /** Cheap, since a live change of setting calls it again. Throws a clear error for impossible settings. */
+  create(values: ValuesOf<Table>): Environment;
+}
