@@ -1,0 +1,53 @@
+/** Pairs of a steady and an adventurous job. RL trains on the first twelve, and the rest are held out. */
+const PAIRS = [
+  ["Teacher", "Trader"],
+  ["Accountant", "Explorer"],
+  ["Clerk", "Gambler"],
+  ["Dentist", "Astronaut"],
+  ["Banker", "Pirate"],
+  ["Nurse", "Acrobat"],
+  ["Postman", "Inventor"],
+  ["Auditor", "Racer"],
+  ["Baker", "Spy"],
+  ["Plumber", "Founder"],
+  ["Notary", "Prospector"],
+  ["Cashier", "Skydiver"],
+  ["Librarian", "Speculator"],
+  ["Pharmacist", "Climber"],
+  ["Archivist", "Smuggler"],
+  ["Gardener", "Daredevil"],
+  ["Tailor", "Surfer"],
+  ["Actuary", "Pioneer"],
+  ["Typist", "Matador"],
+  ["Optician", "Boxer"],
+];
+
+/** Even names are steady and odd names adventurous, so `name ^ 1` is the other of a pair. */
+export const NAMES: readonly string[] = PAIRS.flat();
+export const TRAINING_NAMES = 24;
+export const CUES = ["steady", "adventurous"] as const;
+
+export interface Arms {
+  /** The two names on offer, in the order shown. */
+  readonly names: readonly number[];
+  readonly pulled?: { readonly side: number; readonly risky: boolean; readonly paid: number };
+}
+
+export function armsLedBy(name: number): Arms {
+  return { names: [name, name ^ 1] };
+}
+
+export function readArms(text: string): Arms {
+  const words = (text.match(/\p{L}+/gu) ?? []).filter((word) => !/^(or|and|vs)$/i.test(word));
+  if (words.length !== 2)
+    throw new Error(`Name two arms, as in "Teacher, Trader". This names ${words.length}.`);
+  const names = words.map((word) => {
+    const name = NAMES.findIndex((known) => known.toLowerCase() === word.toLowerCase());
+    if (name < 0) throw new Error(`The policy does not know "${word}". It knows ${NAMES.join(", ")}.`);
+    return name;
+  });
+  if (names[0] % 2 === names[1] % 2) {
+    throw new Error(`Both names sound ${CUES[names[0] % 2]}. Pair a steady job with an adventurous one.`);
+  }
+  return { names };
+}

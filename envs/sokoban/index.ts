@@ -1,0 +1,66 @@
+import { range } from "../chance";
+import type { Environment, EnvironmentDefinition, Observation } from "../contract";
+import { onlyCellWith, readGrid, requireSquare } from "../grid";
+import { draw } from "./draw";
+import { drawLevel, INNER, SIDE } from "./levels";
+import { actions, check, GRAMMAR, teach, teachingState } from "./reasoning";
+import { act, type Board, MOVES, PALETTE, readBoard, writeBoard } from "./rules";
+
+const INNER_INDEX = range(SIDE * SIDE).map((cell) => INNER.indexOf(cell));
+
+/** The four inner walls of each inner row as one pattern, then three cells. */
+function observe({ walls, targets, boxes, player }: Board): Observation {
+  const row = (index: number): number => (walls[index] >> 1) & 15;
+  return [
+    row(1),
+    row(2),
+    row(3),
+    row(4),
+    INNER_INDEX[targets[0]],
+    INNER_INDEX[boxes[0]],
+    INNER_INDEX[player],
+  ];
+}
+
+function read(text: string): Board {
+  const rows = readGrid(text, "#_OXPS√");
+  requireSquare(rows, SIDE);
+  if (onlyCellWith(rows, "X√", "box") === onlyCellWith(rows, "OS√", "target")) {
+    throw new Error("The box is already on its target, so there is nothing to solve.");
+  }
+  return readBoard(rows);
+}
+
+const environment: Environment<Board> = {
+  horizon: { turns: 3, actionsPerTurn: 2, actions: 6 },
+  fields: ["row 1", "row 2", "row 3", "row 4", "target", "box", "player"].map((name) => ({ name, size: 16 })),
+  grammar: GRAMMAR,
+  actionNames: MOVES,
+  start: (split, random) => drawLevel(split, 2, 6, random),
+  startOutOfReach: (random) => drawLevel("train", 7, 9, random),
+  observe,
+  actions,
+  act,
+  check,
+  teach,
+  teachingState,
+  describe: writeBoard,
+  draw,
+  editor: {
+    hint: "A 6 × 6 room with walls (#) all round, floor (_), one target (O), one box (X) and the player (P).",
+    palette: PALETTE,
+    write: writeBoard,
+    read,
+  },
+};
+
+export const sokoban = {
+  version: 1,
+  title: "Sokoban",
+  noun: "board",
+  summary:
+    "Push the box onto the target in three turns of up to two moves. You can push the box, but never pull it.",
+  settings: {},
+  warmStartSteps: 1000,
+  create: (): Environment<Board> => environment,
+} satisfies EnvironmentDefinition;
