@@ -1,0 +1,45 @@
+import { ALGORITHMS } from "./algorithms";
+import { findConflict } from "./conflicts";
+import { environmentOf } from "./environment";
+import { InputError } from "./errors";
+import { SETTINGS, type Config, type Path } from "./settings";
+import { parsePath, parseValue } from "./values";
+
+export type { Config, Path } from "./settings";
+
+/** Values by path, as they come from flags, links and files: typed or as text, and not yet checked. */
+export type Overrides = Readonly<Record<string, unknown>>;
+
+export const DEFAULTS = Object.fromEntries(
+  Object.entries(SETTINGS).map(([path, setting]) => [path, setting.default]),
+) as Config;
+
+export function parseOverrides(overrides: Overrides): Partial<Config> {
+  return Object.fromEntries(
+    Object.entries(overrides).map(([given, value]) => {
+      const path = parsePath(given);
+      return [path, parseValue(path, SETTINGS[path], value)];
+    }),
+  );
+}
+
+/**
+ * `base` with `overrides` on top, checked. An algorithm brings its bundle, and a change of environment
+ * drops `outOfReach` where the new one has no such problems. Values given outright win over both.
+ */
+export function configure(base: Config, overrides: Overrides): Config {
+  const given = parseOverrides(overrides);
+  const bundle = given.algorithm && ALGORITHMS[given.algorithm].settings;
+  let config: Config = { ...base, ...bundle, ...given };
+  if (given.env && given.outOfReach === undefined && !environmentOf(config).startOutOfReach) {
+    config = { ...config, outOfReach: 0 };
+  }
+  const conflict = findConflict(config);
+  if (conflict) throw new InputError(conflict);
+  return config;
+}
+
+/** The paths at which two configs differ. */
+export function differences(a: Config, b: Config): Path[] {
+  return (Object.keys(SETTINGS) as Path[]).filter((path) => a[path] !== b[path]);
+}

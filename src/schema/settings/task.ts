@@ -1,0 +1,87 @@
+import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
+import { choice, integer, number, toggle } from "./build";
+
+export const MAX_EPISODES = 4096;
+
+export const TASK = {
+  env: choice(Object.keys(ENVIRONMENTS) as EnvironmentName[], {
+    label: "Environment",
+    help: "The task that the policy plays.",
+    live: false,
+  }),
+  policy: choice(["compact"], {
+    label: "Policy",
+    help: "The network that reasons and acts. The compact one has about 100,000 weights and reads only the current turn.",
+    live: false,
+  }),
+  outOfReach: number(0, [0, 1], {
+    label: "Out of reach",
+    help: "The share of training prompts that the policy cannot solve. Every try at one fails alike, so it teaches nothing. About half of RAGEN-2's groups are like that.",
+    paper: 0.5,
+  }),
+  stepCost: number(0, [0, 1], {
+    label: "Step cost",
+    help: "Reward lost for each action taken. It makes even failed episodes differ a little.",
+    paper: 0.1,
+  }),
+  formatPenalty: number(0.1, [0, 10], {
+    label: "Format penalty",
+    help: "Reward lost for a turn whose answer is malformed or names an unknown action. The policy can only earn it with loose format on.",
+    paper: 0.1,
+    upstream: "format_penalty",
+  }),
+  "reply.earlyEnd": toggle(false, {
+    label: "Reasoning may end early",
+    help: "Lets the policy stop reasoning at any point, so that training can change its length.",
+    live: false,
+    changesBase: true,
+  }),
+  "reply.looseFormat": toggle(false, {
+    label: "Loose format",
+    help: "Lets the policy write malformed answers, so that the format penalty has something to act on.",
+    live: false,
+    changesBase: true,
+  }),
+  blind: toggle(false, {
+    label: "Withhold the observation",
+    help: "A control: the policy trains and is tested without seeing the problem. What it still scores needs no looking.",
+    live: false,
+  }),
+};
+
+export const ROLLOUT = {
+  groups: integer(32, [1, MAX_EPISODES], {
+    label: "Prompts a step",
+    help: "How many problems are drawn for each step. Each gets a group of episodes.",
+    paper: 8,
+    upstream: "env_groups",
+  }),
+  groupSize: integer(4, [1, MAX_EPISODES], {
+    label: "Episodes a prompt",
+    help: "How many times each problem is played. The differences between these tries are the learning signal.",
+    paper: 16,
+    upstream: "group_size",
+  }),
+};
+
+export const REWARD = {
+  "reward.taskWeight": number(1, [0, 100], {
+    label: "Task weight",
+    help: "Multiplies the task's reward before coherence and diversity are added to it.",
+  }),
+  "reward.normalization": choice(["identity", "mean", "mean-std", "asym-clip"], {
+    label: "Reward normalisation",
+    help: "Leaves scores as they are, centres them, standardises them, or standardises and clamps them to [−1, 3]. The filter sees the result.",
+    upstream: "reward_normalization.method",
+  }),
+  "reward.grouping": choice(["state", "inductive", "batch"], {
+    label: "Normalise within",
+    help: "Whose scores are normalised together: one prompt's, one environment's, or the whole batch's. A run has one environment, so the last two agree.",
+    upstream: "reward_normalization.grouping",
+  }),
+  "reward.perTurn": toggle(false, {
+    label: "Reward each turn",
+    help: "Puts each turn's reward on that turn's last token, not all of it on the episode's last. As in RAGEN, the format penalty is then left out.",
+    upstream: "use_turn_scores",
+  }),
+};
