@@ -1,0 +1,80 @@
+import { useCallback, useMemo, useSyncExternalStore } from "react";
+import { useStore } from "zustand";
+import type { Config } from "../../schema/config";
+import { environmentOf, type Environment } from "../../schema/environment";
+import type { Arm, Control } from "../../schema/experiment";
+import { PRESETS } from "../../schema/presets";
+import { configAt } from "../../schema/run";
+import { isRemedyOn, markersOf } from "./arms";
+import { lab } from "./instance";
+import type { LabState, Loaded, Marker, Series, Views } from "./types";
+
+/** A slice of the state. The selector must give a stable value: a field, not a new object. */
+export function useLab<Slice>(selector: (state: LabState) => Slice): Slice {
+  return useStore(lab.store, selector);
+}
+
+export function useArms(): readonly Arm[] {
+  return useLab((state) => state.experiment.arms);
+}
+
+/** The environment, for drawing states and reading replies. */
+export function useEnvironment(): Environment {
+  const config = useLab((state) => state.experiment.config);
+  return useMemo(() => environmentOf(config), [config]);
+}
+
+/** What controls show: the settings of an arm's next step after the cursor. By default, the selected arm's. */
+export function useConfig(armId?: number): Config {
+  const config = useLab((state) => state.experiment.config);
+  const id = useLab((state) => armId ?? state.selected);
+  const changes = useArms().find((arm) => arm.id === id)?.changes;
+  const from = useLab(() => changes?.findLast(({ step }) => step <= lab.nextStep())?.step ?? 0);
+  return useMemo(() => configAt({ config, changes: changes ?? [] }, from), [config, changes, from]);
+}
+
+/** The main switch: its label, and whether it is on for an arm (by default the selected one). */
+export function useRemedy(armId?: number): { label: string; on: boolean } {
+  const preset = useLab((state) => state.experiment.preset);
+  return { label: PRESETS[preset].remedy.label, on: isRemedyOn(preset, useConfig(armId)) };
+}
+
+/** Whether the link locks a control. Controls disable themselves; actions do not check, so lessons still act. */
+export function useLocked(control: Control): boolean {
+  return useLab((state) => state.experiment.locked.includes(control));
+}
+
+/** One metric for each arm, in the order of the arms. The array is new whenever there are new points. */
+export function useSeries(key: string): readonly (Series & { readonly arm: Arm })[] {
+  const arms = useArms();
+  const progress = useLab((state) => state.progress);
+  return useMemo(
+    () => arms.filter(({ id }) => progress[id]).map((arm) => ({ ...lab.series(arm.id, key), arm })),
+    [arms, progress, key],
+  );
+}
+
+/** A metric's mean over seeds, as last measured at or before the cursor. */
+export function useValue(armId: number, key: string): number | undefined {
+  return useLab(() => lab.valueAt(armId, key));
+}
+
+export function useMetricKeys(): readonly string[] {
+  const joined = useLab(() => lab.metricKeys().join("\n"));
+  return useMemo(() => (joined ? joined.split("\n") : []), [joined]);
+}
+
+/** Every arm's changes of setting. Those of a shared link may lie ahead of `head`. */
+export function useMarkers(): readonly Marker[] {
+  const experiment = useLab((state) => state.experiment);
+  return useMemo(() => markersOf(experiment), [experiment]);
+}
+
+/**
+ * An arm's view at the cursor. It is computed only while some component uses it, about once a second while
+ * playing, and exactly at the cursor once paused.
+ */
+export function useView<Kind extends keyof Views>(kind: Kind, armId: number): Loaded<Views[Kind]> {
+  const subscribe = useCallback((notify: () => void) => lab.feeds.watch(kind, armId, notify), [kind, armId]);
+  return useSyncExternalStore(subscribe, () => lab.feeds.read(kind, armId));
+}

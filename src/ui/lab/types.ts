@@ -1,0 +1,187 @@
+/**
+ * The lab's state and actions. No action throws or rejects on the user's input: what is refused changes
+ * nothing, adds a one-line message to `messages`, and gives false or undefined.
+ */
+import type { Reply } from "../../../envs/contract";
+import type { Overrides, Path } from "../../schema/config";
+import type { Answers, Experiment } from "../../schema/experiment";
+import type { PresetName } from "../../schema/presets";
+import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/report";
+import type { BucketView, EpisodeView, PolicyView, UpdateView, WhyView } from "../../schema/views";
+
+/**
+ * `ready` is paused at step 0. `diverged` and `failed` come with a `fault`. `stopped` means that an
+ * early-stop rule has ended every arm.
+ */
+export type Status =
+  "loading" | "warming" | "ready" | "playing" | "paused" | "diverged" | "stopped" | "failed";
+
+/** Steps a second; or `auto`, which is slow for the first 40 steps and then quickens; or flat out. */
+export type Speed = number | "auto" | "max";
+
+export interface ArmProgress {
+  /** Its last finished step, or −1 while it loads. An arm forked from the past is behind the others. */
+  readonly head: number;
+  readonly ended?: "diverged" | "stopped";
+  /** Those of its first seed. */
+  readonly notices: readonly (Notice & { readonly step: number })[];
+}
+
+/** Something that stops training until the user acts. `Banners` shows it. */
+export type Fault =
+  | { readonly kind: "diverged"; readonly text: string; readonly armId: number; readonly goodStep: number }
+  | { readonly kind: "failed"; readonly text: string };
+
+/** A line for a toast. Whoever shows it calls `dismiss`. */
+export interface Message {
+  readonly id: number;
+  readonly tone: "info" | "error";
+  readonly text: string;
+}
+
+export interface LabState {
+  /** Changes whenever training starts afresh or another run is opened, so it suits a React `key`. */
+  readonly runId: string;
+  readonly experiment: Experiment;
+  /** The id of the arm that the switch and the sliders act on. */
+  readonly selected: number;
+  readonly status: Status;
+  /** While `warming`: a base policy that is not shipped is being trained on the spot. */
+  readonly warmStart?: { readonly done: number; readonly total: number };
+  /** Which backend runs and why, once known. */
+  readonly backend?: BackendInfo;
+  readonly speed: Speed;
+  /** The furthest step of any arm, or −1 while loading. */
+  readonly head: number;
+  /** The step that every panel shows, from 0. At `head`, it follows training. */
+  readonly cursor: number;
+  /** By arm id. An entry is replaced whenever its arm has new metrics, at most about ten times a second. */
+  readonly progress: Readonly<Record<number, ArmProgress>>;
+  readonly answers: Answers;
+  readonly messages: readonly Message[];
+  readonly fault?: Fault;
+}
+
+/**
+ * One metric of one arm, at the steps where it was measured, from step 0 (a fork repeats its parent's
+ * past). NaN is "could not be computed". The arrays grow in place: read them, and never keep or change them.
+ */
+export interface Series {
+  readonly steps: readonly number[];
+  readonly mean: readonly number[];
+  /** The band: the lowest and the highest seed. With one seed, both are `mean`. */
+  readonly low: readonly number[];
+  readonly high: readonly number[];
+  readonly bySeed: readonly (readonly number[])[];
+}
+
+/** The changes that one arm made at one step. Inherited ones are left to the parent. */
+export interface Marker {
+  readonly armId: number;
+  /** The first step that trains with them. */
+  readonly step: number;
+  /** Such as "Filter on" or "Entropy bonus 0.01". */
+  readonly label: string;
+  readonly paths: readonly Path[];
+}
+
+/** `policy` is about the weights after a step. The others are about the update that follows it. */
+export interface Views {
+  readonly policy: PolicyView;
+  readonly why: WhyView;
+  readonly buckets: BucketView[];
+  readonly update: UpdateView;
+}
+
+/** The last view stays in `data` while the next is computed, so that panels do not flicker. */
+export interface Loaded<T> {
+  readonly data?: T;
+  /** Whether `data` is missing, or is of another step than the cursor's. */
+  readonly pending: boolean;
+}
+
+export interface LoadOptions extends Partial<Pick<Experiment, "title" | "seed" | "seeds" | "lesson">> {
+  /** On top of the preset, such as those of `suitedPreset`. */
+  readonly overrides?: Overrides;
+  /** Arms that stand side by side from the start, each with its own live settings. Their ids are 0, 1, … */
+  readonly arms?: readonly { readonly name: string; readonly overrides?: Overrides }[];
+}
+
+export interface LabActions {
+  /** Walks the cursor on, through recorded steps first if it was dragged back. It may be called while loading. */
+  play(): void;
+  pause(): void;
+  /** Moves on by one step, and pauses. */
+  step(): void;
+  /** Plays to `step` and pauses exactly there. It gives false if a pause, a fault or another run came first. */
+  runTo(step: number, speed?: Speed): Promise<boolean>;
+  /** Starts afresh, with the experiment as it stood when training began. The old run stays in the saved runs. */
+  reset(): void;
+  setSpeed(speed: Speed): void;
+  /** Pauses, and shows `step`, which is clamped to 0 … `head`. */
+  setCursor(step: number): void;
+
+  /**
+   * Sets values, typed or as text, on the selected arm. Live settings become changes from the next step;
+   * calls before that step merge, so a slider may call it while it is dragged. If the arm has already trained
+   * past the cursor, it is forked there and its future is kept. Other settings restart every arm.
+   */
+  set(overrides: Overrides): boolean;
+  /** The preset's remedy. With one arm, the flip splits the run and leaves that arm as the control. */
+  setRemedy(on: boolean): boolean;
+  /** Forks the selected arm (or `from`) at the cursor, with any live settings. Selects the new arm and gives its id. */
+  fork(
+    overrides?: Overrides,
+    options?: { readonly name?: string; readonly from?: number },
+  ): number | undefined;
+  /** Forks an arm that keeps as many groups as the filter would, chosen at random. */
+  forkRandomControl(): number | undefined;
+  select(armId: number): void;
+  renameArm(armId: number, name: string): void;
+  /** The last arm cannot be removed. */
+  removeArm(armId: number): void;
+
+  /**
+   * Starts a new run, paused at step 0. The pinned backend is kept. Answers, questions and locks are kept
+   * while `options.lesson` is the lesson already open.
+   */
+  loadPreset(preset: PresetName, options?: LoadOptions): boolean;
+  /** These three restart the same arms and changes from step 0. */
+  setSeed(seed: number | string): boolean;
+  setSeeds(count: number | string): boolean;
+  setBackend(choice: BackendChoice): void;
+  /** Changes what does not affect training. `{ lesson: undefined }` leaves a lesson and keeps its run. */
+  annotate(patch: Partial<Pick<Experiment, "title" | "lesson" | "locked" | "questions">>): void;
+  /** `predictions`, `texts` and `notes` are merged key by key. */
+  answer(patch: Partial<Answers>): void;
+
+  /** Acts on `fault`: takes a diverged arm back to its last good checkpoint, or tries again after a failure. */
+  recover(): void;
+  say(text: string, tone?: Message["tone"]): void;
+  dismiss(messageId: number): void;
+
+  /** Empty if the arm or the metric is unknown. In a component, use `useSeries`. */
+  series(armId: number, key: string): Series;
+  /** The mean over seeds, as last measured at or before `step` (by default the cursor). */
+  valueAt(armId: number, key: string, step?: number): number | undefined;
+  /** Every metric that any arm has reported, sorted. */
+  metricKeys(): string[];
+  /** The first seed's reports up to `step` (by default the cursor). Name `keys` on a long run. */
+  reports(armId: number, step?: number, keys?: readonly string[]): StepReport[];
+
+  /**
+   * These ask an arm's first seed, at `step` (by default the cursor). They give undefined if the arm or the
+   * run has gone meanwhile. To follow the cursor in a component, use `useView`.
+   */
+  view<Kind extends keyof Views>(kind: Kind, armId: number, step?: number): Promise<Views[Kind] | undefined>;
+  /** Plays any problem. `attempt` picks the luck. */
+  ask(armId: number, state: unknown, attempt: number, step?: number): Promise<EpisodeView | undefined>;
+  /** The probability of each token of `place`, given the reply before it. Pass the `step` of the view shown. */
+  alternatives(
+    armId: number,
+    state: unknown,
+    reply: Reply,
+    place: number,
+    step?: number,
+  ): Promise<number[] | undefined>;
+}

@@ -1,0 +1,30 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+
+export default defineConfig({
+  // Relative addresses, so that the built page works under any sub-path of any static host.
+  base: "./",
+  envPrefix: "LAB_PUBLIC_",
+  build: { outDir: "dist/page", emptyOutDir: true, chunkSizeWarningLimit: 1000 },
+  worker: { format: "es" },
+  plugins: [
+    react(),
+    VitePWA({
+      // The page registers the service worker itself, after the first step, and a new version waits.
+      registerType: "prompt",
+      injectRegister: false,
+      manifest: {
+        name: "Collapse Lab",
+        short_name: "Collapse Lab",
+        description: "Train a reasoning agent in the browser, watch it collapse, and rescue it.",
+        icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
+      },
+      workbox: {
+        globPatterns: ["**/*.{html,js,css,wasm,bin,json,svg,png,woff2}"],
+        maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
+        clientsClaim: true,
+      },
+    }),
+  ],
+});
