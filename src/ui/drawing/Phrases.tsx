@@ -1,0 +1,82 @@
+import { Check, Ellipsis, X } from "lucide-react";
+import { Fragment, type ComponentProps, type ReactElement, type ReactNode } from "react";
+import type { Grammar, Reply } from "../../../envs/contract";
+import { tokenAt, type Verdict } from "../../../envs/reply";
+
+const SYMBOLS = { true: Check, false: X, generic: Ellipsis };
+
+export function VerdictMark({ verdict }: { verdict: Verdict }): ReactElement | null {
+  if (verdict === "none") return null;
+  const Symbol = SYMBOLS[verdict];
+  return <Symbol className="verdict-mark" data-verdict={verdict} role="img" aria-label={`${verdict}:`} />;
+}
+
+/** One phrase. With `onClick` it acts as a button, yet still wraps like text, which a real one cannot. */
+export function Phrase({
+  verdict,
+  children,
+  ...rest
+}: ComponentProps<"span"> & { verdict: Verdict }): ReactElement {
+  const pressable: ComponentProps<"span"> | undefined = rest.onClick && {
+    role: "button",
+    tabIndex: 0,
+    onKeyDown: (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      event.currentTarget.click();
+    },
+  };
+  return (
+    <span className="phrase" data-verdict={verdict} {...rest} {...pressable}>
+      <VerdictMark verdict={verdict} />
+      {children}
+    </span>
+  );
+}
+
+interface PhrasesProps {
+  grammar: Grammar;
+  reply: Reply;
+  /** Without them nothing is marked, as in a guessing game. */
+  verdicts?: readonly Verdict[];
+  /** Shown after the reasoning: `env.actions(state, reply)`. */
+  actions?: readonly string[];
+  /** Wraps each phrase, for instance as the trigger of a popover. */
+  wrap?(phrase: ReactElement, place: number): ReactNode;
+}
+
+/** A reply's reasoning as running text, each phrase marked true, false or generic. */
+export function Phrases({ grammar, reply, verdicts, actions, wrap }: PhrasesProps): ReactElement {
+  return (
+    <p className="phrases">
+      {grammar.map(({ part }, place) => {
+        const text = part === "think" && tokenAt(grammar, reply, place)?.text;
+        if (!text) return null;
+        const phrase = <Phrase verdict={verdicts?.[place] ?? "none"}>{text}</Phrase>;
+        return <Fragment key={place}>{wrap ? wrap(phrase, place) : phrase} </Fragment>;
+      })}
+      {actions && <Actions actions={actions} />}
+    </p>
+  );
+}
+
+export function Actions({ actions }: { actions: readonly string[] }): ReactElement {
+  return (
+    <span className="actions">
+      <span className="visually-hidden">Answer: </span>
+      {actions.length > 0 ? actions.join(", ") : "no action"}
+    </span>
+  );
+}
+
+export function VerdictLegend(): ReactElement {
+  return (
+    <p className="verdict-legend" aria-hidden>
+      {(["true", "false", "generic"] as const).map((verdict) => (
+        <Phrase key={verdict} verdict={verdict}>
+          {verdict}
+        </Phrase>
+      ))}
+    </p>
+  );
+}

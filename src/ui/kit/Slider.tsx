@@ -1,0 +1,53 @@
+import { Slider as Radix } from "radix-ui";
+import type { ReactElement } from "react";
+
+export interface SliderMark {
+  readonly value: number;
+  readonly label?: string;
+  readonly colour?: string;
+}
+
+interface SliderProps {
+  /** For screen readers. Show a label of your own beside the slider. */
+  label: string;
+  value: number;
+  valueText?: string;
+  min: number;
+  max: number;
+  step: number;
+  marks?: readonly SliderMark[];
+  disabled?: boolean;
+  /** While dragging. */
+  onValueChange(value: number): void;
+  /** On letting go, and after each key. */
+  onValueCommit?(value: number): void;
+}
+
+export function Slider(props: SliderProps): ReactElement {
+  const { label, value, valueText, min, max, step, marks = [], disabled } = props;
+  return (
+    <Radix.Root
+      className="slider"
+      {...{ min, max, step, disabled }}
+      value={[value]}
+      onValueChange={([next]) => props.onValueChange(next)}
+      onValueCommit={([next]) => props.onValueCommit?.(next)}
+    >
+      <Radix.Track className="slider-track">
+        <Radix.Range className="slider-range" />
+      </Radix.Track>
+      <span className="slider-marks" aria-hidden>
+        {marks.map((mark, index) => (
+          <span
+            key={index}
+            className="slider-mark"
+            style={{ left: `${(100 * (mark.value - min)) / (max - min)}%`, color: mark.colour }}
+          >
+            {mark.label && <span>{mark.label}</span>}
+          </span>
+        ))}
+      </span>
+      <Radix.Thumb className="slider-thumb" aria-label={label} aria-valuetext={valueText} />
+    </Radix.Root>
+  );
+}

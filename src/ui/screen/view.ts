@@ -1,0 +1,65 @@
+import { create } from "zustand";
+
+export type DialogName =
+  | "share"
+  | "runs"
+  | "settings"
+  | "metrics"
+  | "mechanism"
+  | "arms"
+  | "ask"
+  | "keys"
+  | "glossary"
+  | "llm"
+  | "slowMotion"
+  | "matchGame"
+  | "play"
+  | "failure"
+  | "benchmark";
+
+/** The parts of the main screen that a lesson can point at. */
+export type Spot =
+  | "says"
+  | "matrix"
+  | "map"
+  | "charts"
+  | `chart:${string}` // by metric key, such as "chart:probe/mi"
+  | "why"
+  | "play"
+  | "timeline"
+  | "remedy"
+  | "causes"
+  | "arms"
+  | "diagnosis";
+
+interface View {
+  readonly dialog?: DialogName;
+  readonly spots: readonly Spot[];
+  readonly presenting: boolean;
+  /** Hides whatever names the failure, for a lesson in which the student must find it. */
+  readonly unnamed: boolean;
+}
+
+/** What the screen shows apart from the experiment itself. */
+export const useView = create<View>(() => ({ spots: [], presenting: false, unnamed: false }));
+
+export function openDialog(dialog: DialogName): void {
+  useView.setState({ dialog });
+}
+
+export function closeDialog(): void {
+  useView.setState({ dialog: undefined });
+}
+
+/** Rings these parts, and scrolls the first into view on a small screen. With none, clears the rings. */
+export function pointAt(...spots: Spot[]): void {
+  useView.setState({ spots });
+}
+
+export function setPresenting(presenting: boolean): void {
+  useView.setState({ presenting });
+}
+
+export function setUnnamed(unnamed: boolean): void {
+  useView.setState({ unnamed });
+}
