@@ -32,7 +32,7 @@ export type Spot =
   | "arms"
   | "diagnosis";
 
-interface View {
+interface Screen {
   readonly dialog?: DialogName;
   readonly spots: readonly Spot[];
   readonly presenting: boolean;
@@ -41,25 +41,25 @@ interface View {
 }
 
 /** What the screen shows apart from the experiment itself. */
-export const useView = create<View>(() => ({ spots: [], presenting: false, unnamed: false }));
+export const useScreen = create<Screen>(() => ({ spots: [], presenting: false, unnamed: false }));
 
 export function openDialog(dialog: DialogName): void {
-  useView.setState({ dialog });
+  useScreen.setState({ dialog });
 }
 
 export function closeDialog(): void {
-  useView.setState({ dialog: undefined });
+  useScreen.setState({ dialog: undefined });
 }
 
 /** Rings these parts, and scrolls the first into view on a small screen. With none, clears the rings. */
 export function pointAt(...spots: Spot[]): void {
-  useView.setState({ spots });
+  useScreen.setState({ spots });
 }
 
 export function setPresenting(presenting: boolean): void {
-  useView.setState({ presenting });
+  useScreen.setState({ presenting });
 }
 
 export function setUnnamed(unnamed: boolean): void {
-  useView.setState({ unnamed });
+  useScreen.setState({ unnamed });
 }

@@ -9,11 +9,16 @@ const system = matchMedia("(prefers-color-scheme: dark)");
 const systemTheme = (): Theme => (system.matches ? "dark" : "light");
 
 /** The theme follows the system until the user chooses one. */
-const useThemes = create<{ chosen?: Theme; system: Theme }>()(
-  persist(() => ({ system: systemTheme() }), {
+interface Themes {
+  readonly chosen?: Theme;
+  readonly system: Theme;
+}
+
+const useThemes = create<Themes>()(
+  persist((): Themes => ({ system: systemTheme() }), {
     name: "collapse-lab.theme",
     version: 1,
-    partialize: ({ chosen }: { chosen?: Theme }) => ({ chosen }),
+    partialize: ({ chosen }) => ({ chosen }),
   }),
 );
 
