@@ -28,6 +28,7 @@ export function reasoningText(grammar: Grammar, reply: Reply): string {
 
 /** The reply in RAGEN's text format. */
 export function replyText<State>(env: Environment<State>, state: State, reply: Reply): string {
+  if (env.text) return env.text(state, reply);
   const answer = env.actions(state, reply).join(" || ");
   return `<think>${reasoningText(env.grammar, reply)}</think><answer>${answer}</answer>`;
 }
