@@ -5,6 +5,7 @@ import type { Change, RunSpec } from "./run";
 
 export const MAX_ARMS = 4;
 export const MAX_SEEDS = 8;
+export const MAX_CHANGES = 2000;
 export const MAX_NAME_LENGTH = 80;
 export const MAX_QUESTIONS = 10;
 export const MAX_QUESTION_LENGTH = 500;

@@ -9,7 +9,7 @@ import {
   type Path,
 } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import { MAX_ARMS, MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/experiment";
+import { MAX_ARMS, MAX_CHANGES, MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/experiment";
 import { presetConfig, PRESETS, type PresetName } from "../../schema/presets";
 import { configAt, parseChange, timeline, type Change } from "../../schema/run";
 import { SETTINGS, type SettingValue } from "../../schema/settings";
@@ -83,6 +83,7 @@ function merged(config: Config, changes: readonly Change[], step: number, overri
     ...[...paths].map((path) => parseChange(step, path, after[path])),
     ...changes.filter((change) => change.step > step),
   ];
+  if (result.length > MAX_CHANGES) throw new InputError(`An arm can hold at most ${MAX_CHANGES} changes.`);
   timeline({ config, changes: result });
   return result;
 }
@@ -160,4 +161,9 @@ export function withoutArm(experiment: Experiment, armId: number): Experiment {
         : arm,
     );
   return { ...experiment, arms };
+}
+
+/** The first arm as it began, with nothing that was done to the run later. */
+export function openingArms({ arms: [first] }: Experiment): Arm[] {
+  return [{ ...first, fork: undefined, changes: first.changes.filter(({ step }) => step <= 1) }];
 }

@@ -96,7 +96,7 @@ export interface Views {
 /** The last view stays in `data` while the next is computed, so that panels do not flicker. */
 export interface Loaded<T> {
   readonly data?: T;
-  /** Whether `data` is missing, or is of another step than the cursor's. */
+  /** Whether `data` is missing or, while paused, is of another step than the cursor's. */
   readonly pending: boolean;
 }
 
@@ -110,6 +110,7 @@ export interface LoadOptions extends Partial<Pick<Experiment, "title" | "seed" |
 export interface LabActions {
   /** Walks the cursor on, through recorded steps first if it was dragged back. It may be called while loading. */
   play(): void;
+  /** The status turns to `paused` once the steps in flight have landed. */
   pause(): void;
   /** Moves on by one step, and pauses. */
   step(): void;

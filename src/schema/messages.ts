@@ -1,0 +1,69 @@
+/** What the page can ask of a training worker. One worker runs all the seeds of one arm. */
+import type { Reply } from "../../envs/contract";
+import type { BackendChoice, BackendInfo, StepReport } from "./report";
+import type { Change, Checkpoint, Origin, RunSpec } from "./run";
+import type { BucketView, EpisodeView, PolicyView, UpdateView, WhyView } from "./views";
+
+export interface Opening {
+  readonly backend: BackendChoice;
+  /** The address of the folder of base policies. */
+  readonly baseUrl: string;
+  readonly specs: readonly RunSpec[];
+  /** One for each seed. Without them, the runs begin before step 0. */
+  readonly checkpoints?: readonly Checkpoint[];
+}
+
+export interface Opened {
+  readonly backend: BackendInfo;
+  readonly origin: Origin;
+}
+
+export interface Batch {
+  /** For each finished step, a report for each seed. */
+  readonly steps: readonly (readonly StepReport[])[];
+  readonly ended?: "diverged" | "stopped";
+}
+
+export type Question =
+  | { readonly kind: "policy" | "why" | "buckets" | "update" }
+  | { readonly kind: "ask"; readonly state: unknown; readonly attempt: number }
+  | { readonly kind: "alternatives"; readonly state: unknown; readonly reply: Reply; readonly place: number };
+
+export interface Findings {
+  readonly policy: PolicyView;
+  readonly why: WhyView;
+  readonly buckets: BucketView[];
+  readonly update: UpdateView;
+  readonly ask: EpisodeView;
+  readonly alternatives: number[];
+}
+
+/** A question to the first seed's policy after `step`. */
+export interface Inspection {
+  readonly question: Question;
+  readonly changes: readonly Change[];
+  readonly step: number;
+  /** Whether the training run may answer though it has moved on, which saves a replay. */
+  readonly orLater: boolean;
+  /** The step of the nearest checkpoint at or before `step`, or −1. The checkpoint is sent only on request. */
+  readonly nearest: number;
+  readonly checkpoint?: Checkpoint;
+}
+
+export type Inspected =
+  { readonly finding: Findings[keyof Findings] } | { readonly needs: "checkpoint" | "time" };
+
+/** Calls are served in order, and none trains for long, so that each gets its turn. */
+export interface Trainer {
+  open(opening: Opening, onWarmStart: (done: number, total: number) => void): Promise<Opened>;
+  /** Trains toward step `until`, for one slice of time. */
+  advance(changes: readonly Change[], until: number): Promise<Batch>;
+  checkpoints(): Promise<Checkpoint[]>;
+  inspect(inspection: Inspection): Promise<Inspected>;
+  memory(): Promise<{ tensors: number; bytes: number }>;
+}
+
+export interface ArmWorker extends Trainer {
+  /** Takes a Web Lock for as long as the worker lives. No event tells of a worker's death; its lock does. */
+  holdLock(name: string): Promise<void>;
+}

@@ -1,0 +1,267 @@
+import { createStore, type StoreApi } from "zustand/vanilla";
+import { InputError } from "../../schema/errors";
+import { NO_ANSWERS, specsOf, type Answers, type Experiment } from "../../schema/experiment";
+import type { Recording } from "../../schema/history";
+import type { BackendInfo } from "../../schema/report";
+import type { Origin } from "../../schema/run";
+import { checkOrigin, type StoredRun } from "../../schema/runFile";
+import { armOf, openingArms } from "./arms";
+import { ClosedError } from "./connection";
+import { divergence } from "./divergence";
+import { uniqueId, type Platform } from "./platform";
+import { Player } from "./player";
+import { Session } from "./session";
+import type { ArmProgress, LabState, Message, Status } from "./types";
+
+const MAX_MESSAGES = 5;
+const DEVICE_LOST: BackendInfo = {
+  name: "wasm",
+  reason: "The GPU device was lost, so training went on without it.",
+};
+
+/** One run of an experiment: its arms' sessions, and what they have in common. */
+interface Run {
+  experiment: Experiment;
+  readonly sessions: Map<number, Session>;
+  backend?: BackendInfo;
+  origin?: Origin;
+}
+
+/** Keeps a session for each arm of the open experiment, and mirrors them in the store. */
+export class Engine {
+  readonly store: StoreApi<LabState>;
+  player: Player;
+  /** The arms as they stood when training began. */
+  opening: Experiment["arms"];
+  private run: Run;
+  private messageCount = 0;
+  /** Counts requests to open a run, so that a slow one cannot replace a later one. */
+  private openings = 0;
+
+  constructor(
+    readonly platform: Platform,
+    experiment: Experiment,
+  ) {
+    this.opening = experiment.arms;
+    this.run = { experiment, sessions: new Map() };
+    this.player = this.playerOf(this.run);
+    this.store = createStore<LabState>(() => ({
+      runId: "",
+      experiment,
+      selected: experiment.arms[0].id,
+      status: "loading",
+      speed: "auto",
+      head: -1,
+      cursor: 0,
+      progress: {},
+      answers: NO_ANSWERS,
+      messages: [],
+    }));
+  }
+
+  get state(): LabState {
+    return this.store.getState();
+  }
+
+  get sessions(): ReadonlyMap<number, Session> {
+    return this.run.sessions;
+  }
+
+  /** The step that changes and forks follow: the cursor, or where the round in flight will leave it. */
+  get edge(): number {
+    return this.player.landing ?? this.state.cursor;
+  }
+
+  /** Trains `experiment` from step 0, in place of the open run. */
+  begin(experiment: Experiment, answers: Answers): void {
+    this.openings++;
+    const run: Run = { experiment, sessions: new Map() };
+    for (const { id } of experiment.arms) run.sessions.set(id, this.sessionOf(run, id));
+    this.opening = experiment.arms;
+    this.install(run, { runId: uniqueId(), answers, selected: Math.max(...run.sessions.keys()), cursor: 0 });
+  }
+
+  /** Trains the same arms and changes again, with other seeds, fixed settings or backend. */
+  restart(experiment: Experiment): void {
+    const { answers, selected, head } = this.state;
+    this.begin(experiment, answers);
+    if (head > 0) this.opening = openingArms(experiment);
+    this.publish({ selected });
+  }
+
+  /** Opens a stored run once its workers have accepted it. If they do not, it throws, and the open run stays. */
+  async resume(stored: StoredRun, runId = uniqueId()): Promise<boolean> {
+    const turn = ++this.openings;
+    const { experiment, recordings, answers, selected } = stored;
+    const run: Run = { experiment, sessions: new Map() };
+    for (const { id } of experiment.arms) run.sessions.set(id, this.sessionOf(run, id, recordings.get(id)));
+    const sessions = [...run.sessions.values()];
+    try {
+      const [{ origin }] = await Promise.all(sessions.map((session) => session.ready()));
+      checkOrigin(stored.origin, origin);
+      if (turn !== this.openings) return false;
+      this.opening = openingArms(experiment);
+      this.install(run, {
+        runId,
+        answers,
+        selected,
+        cursor: Math.max(0, ...sessions.map(({ head }) => head)),
+      });
+    } finally {
+      if (this.run !== run) for (const session of sessions) session.close();
+    }
+    if (run.backend && run.backend.name !== stored.backend) {
+      this.say(
+        `This run began on ${stored.backend} and goes on with ${run.backend.name}, so its replays are close, not exact.`,
+      );
+    }
+    return true;
+  }
+
+  /** Replaces the experiment. Arms named in `pasts` go on from those in new sessions; arms that are gone close. */
+  edit(experiment: Experiment, patch: Partial<LabState> = {}, pasts: Record<number, Recording> = {}): void {
+    const { run } = this;
+    if (this.state.head <= 0 && this.edge === 0 && experiment.arms !== run.experiment.arms)
+      this.opening = experiment.arms;
+    run.experiment = experiment;
+    for (const [id, session] of run.sessions) {
+      if (experiment.arms.some((arm) => arm.id === id) && !pasts[id]) continue;
+      session.close();
+      run.sessions.delete(id);
+    }
+    for (const { id } of experiment.arms.filter((arm) => pasts[arm.id])) {
+      run.sessions.set(id, this.launch(this.sessionOf(run, id, pasts[id])));
+    }
+    this.publish(patch);
+  }
+
+  /** The open run as it stands, or undefined before its first step. Its recordings go on growing. */
+  snapshot(): StoredRun | undefined {
+    const { experiment, answers, selected, head } = this.state;
+    const { origin, backend, sessions } = this.run;
+    if (!origin || !backend || head < 0) return undefined;
+    return { experiment, answers, selected, origin, backend: backend.name, recordings: new Map(sessions) };
+  }
+
+  /** After a failure, gives every arm another chance to start. */
+  retry(): void {
+    this.publish({ fault: undefined });
+    for (const session of this.sessions.values()) this.launch(session);
+  }
+
+  say(text: string, tone: Message["tone"] = "info"): void {
+    const others = this.state.messages.filter((message) => message.text !== text);
+    this.store.setState({
+      messages: [...others, { id: ++this.messageCount, tone, text }].slice(-MAX_MESSAGES),
+    });
+  }
+
+  /** Runs an action on the user's input. A refusal becomes a message. */
+  attempt<T>(action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.say(error.message, "error");
+      return undefined;
+    }
+  }
+
+  /** Brings the store up to date with the sessions, with `patch` on top. */
+  publish(patch: Partial<LabState> = {}): void {
+    const { experiment, sessions, backend } = this.run;
+    const next = { ...this.state, experiment, backend, ...patch };
+    const before = next.progress;
+    const entries = [...sessions].map(([id, { head, ended, history }]): [number, ArmProgress] => {
+      const known = before[id];
+      if (known?.head === head && known.ended === ended) return [id, known];
+      if (ended === "diverged" && known?.ended !== ended) {
+        next.fault = divergence(armOf(experiment, id), head);
+        this.player.pause();
+      }
+      return [id, { head, ended, notices: history.notices }];
+    });
+    const same =
+      entries.length === Object.keys(before).length && entries.every(([id, arm]) => before[id] === arm);
+    if (!same) next.progress = Object.fromEntries(entries);
+    if (next.fault?.kind === "diverged" && !sessions.has(next.fault.armId)) next.fault = undefined;
+    next.head = Math.max(-1, ...entries.map(([, { head }]) => head));
+    next.cursor = Math.max(0, Math.min(next.cursor, next.head));
+    if (next.head >= 0) next.warmStart = undefined;
+    this.store.setState({ ...next, status: this.statusOf(next) });
+  }
+
+  private statusOf({ fault, head, warmStart, progress }: LabState): Status {
+    if (fault) return fault.kind;
+    if (head < 0) return warmStart ? "warming" : "loading";
+    if (this.player.playing) return "playing";
+    if (Object.values(progress).every(({ ended }) => ended)) return "stopped";
+    return head === 0 ? "ready" : "paused";
+  }
+
+  private install(run: Run, patch: Partial<LabState>): void {
+    const old = { player: this.player, run: this.run };
+    this.run = run;
+    this.player = this.playerOf(run);
+    old.player.release();
+    for (const session of old.run.sessions.values()) session.close();
+    this.publish({ ...patch, progress: {}, fault: undefined, warmStart: undefined });
+    for (const session of run.sessions.values()) this.launch(session);
+  }
+
+  /** Starts the worker at once, and trains step 0 if the arm has none. */
+  private launch(session: Session): Session {
+    const { run } = this;
+    Promise.all([session.ready(), session.trainTo(0)]).then(
+      () => this.ifOpen(run)?.publish(),
+      (error) => this.ifOpen(run)?.fail(error),
+    );
+    return session;
+  }
+
+  private ifOpen(run: Run): this | undefined {
+    return run === this.run ? this : undefined;
+  }
+
+  private fail(error: unknown): void {
+    if (error instanceof ClosedError) return;
+    this.player.pause();
+    this.publish({ fault: { kind: "failed", text: `Training cannot go on. ${(error as Error).message}` } });
+  }
+
+  private playerOf(run: Run): Player {
+    return new Player({
+      sessions: () => [...run.sessions.values()],
+      cursor: () => this.state.cursor,
+      speed: () => this.state.speed,
+      wait: this.platform.wait,
+      publish: (cursor) => this.ifOpen(run)?.publish(cursor === undefined ? {} : { cursor }),
+      fail: (error) => this.ifOpen(run)?.fail(error),
+    });
+  }
+
+  private sessionOf(run: Run, armId: number, recording?: Recording): Session {
+    return new Session(
+      {
+        platform: this.platform,
+        specs: () => specsOf(run.experiment, armOf(run.experiment, armId)),
+        // A fork must compute exactly as its parent does, so the first worker's choice holds for all.
+        backend: () => run.backend?.name ?? run.experiment.backend,
+        onOpened: ({ backend, origin }) => {
+          run.backend ??= backend;
+          run.origin ??= origin;
+        },
+        onWarmStart: (done, total) => this.ifOpen(run)?.publish({ warmStart: { done, total } }),
+        onRestart: (cause, step) => {
+          if (cause === "device") run.backend = DEVICE_LOST;
+          this.ifOpen(run)?.say(
+            cause === "device"
+              ? `The GPU device was lost. Training resumed on WASM from the checkpoint at step ${step}.`
+              : `A training worker stopped. Its arm resumed from the checkpoint at step ${step}.`,
+          );
+        },
+      },
+      recording,
+    );
+  }
+}

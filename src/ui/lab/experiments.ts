@@ -1,0 +1,75 @@
+import { configure, parseOverrides, type Config, type Overrides, type Path } from "../../schema/config";
+import { MAX_SEEDS, type Experiment } from "../../schema/experiment";
+import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../schema/presets";
+import { MAX_SEED, timeline } from "../../schema/run";
+import { SETTINGS } from "../../schema/settings";
+import { parseWhole } from "../../schema/values";
+import { changeArm, cleanName, forkArm, isRemedyOn } from "./arms";
+import type { LoadOptions } from "./types";
+
+/** Collapse forms in about 30 steps, so the page measures more often than the presets do. Training is the same. */
+const CLOSE_WATCH = { "metrics.probeEvery": 2, "metrics.validateEvery": 5 };
+
+/** "Filter" or "No filter"; "KL anchor" or "No KL anchor". */
+export function remedyName(preset: PresetName, on: boolean): string {
+  const { label } = PRESETS[preset].remedy;
+  return on ? label : `No ${label.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}`;
+}
+
+export function withSeeds(experiment: Experiment, seed: unknown, count: unknown): Experiment {
+  const seeds = parseWhole("The number of seeds", count, 1, MAX_SEEDS);
+  return { ...experiment, seeds, seed: parseWhole("The seed", seed, 0, MAX_SEED - seeds + 1) };
+}
+
+export function presetExperiment(name: PresetName, options: LoadOptions = {}): Experiment {
+  const preset = parsePreset(name);
+  const config = presetConfig(preset, { ...CLOSE_WATCH, ...options.overrides });
+  const [first, ...others] = options.arms ?? [];
+  const alone: Experiment = {
+    title: cleanName(options.title ?? PRESETS[preset].title),
+    preset,
+    config,
+    seed: 0,
+    seeds: 1,
+    arms: [
+      {
+        id: 0,
+        name: cleanName(first?.name ?? remedyName(preset, isRemedyOn(preset, config))),
+        colour: 0,
+        changes: [],
+      },
+    ],
+    backend: "auto",
+    locked: [],
+    questions: [],
+    lesson: options.lesson,
+  };
+  const forked = others.reduce(
+    (experiment, arm, index) =>
+      forkArm(
+        experiment,
+        { id: index + 1, fork: { parent: 0, step: 0 }, name: arm.name },
+        arm.overrides ?? {},
+      ),
+    alone,
+  );
+  return withSeeds(changeArm(forked, 0, 1, first?.overrides ?? {}), options.seed ?? 1, options.seeds ?? 1);
+}
+
+/** Whether `overrides` alter a setting that cannot change during a run. */
+export function needsRestart(config: Config, overrides: Overrides): boolean {
+  return Object.entries(parseOverrides(overrides)).some(
+    ([path, value]) => !SETTINGS[path as Path].live && config[path as Path] !== value,
+  );
+}
+
+/** The same arms from another starting config. Their own changes of the settings given now are dropped. */
+export function withConfig(experiment: Experiment, overrides: Overrides): Experiment {
+  const config = configure(experiment.config, overrides);
+  const arms = experiment.arms.map((arm) => ({
+    ...arm,
+    changes: arm.changes.filter(({ path }) => !(path in overrides)),
+  }));
+  for (const { changes } of arms) timeline({ config, changes });
+  return { ...experiment, config, arms };
+}

@@ -1,0 +1,134 @@
+import { ClosedError } from "./connection";
+import type { Engine } from "./engine";
+import type { Session } from "./session";
+import type { Loaded, Views } from "./types";
+
+type Kind = keyof Views;
+
+/** While playing, a view is renewed no sooner than this: often enough to follow, and slowly enough to read. */
+const INTERVAL_MS: Record<Kind, number> = { policy: 800, why: 800, buckets: 4000, update: 4000 };
+/** Nor does it take more than about this share of its worker's time. */
+const TIME_SHARE = 0.1;
+
+const NOTHING: Loaded<never> = { pending: true };
+
+/** What a view depends on. */
+interface Subject {
+  readonly session: Session;
+  readonly step: number;
+  /** Those of the next step, for the views of its update. */
+  readonly changes: string;
+}
+
+interface Feed {
+  readonly kind: Kind;
+  readonly armId: number;
+  readonly listeners: Set<() => void>;
+  loaded: Loaded<Views[Kind]>;
+  shown?: Subject;
+  busy: boolean;
+  notBefore: number;
+}
+
+function isSame(a?: Subject, b?: Subject): boolean {
+  return a?.session === b?.session && a?.step === b?.step && a?.changes === b?.changes;
+}
+
+/** Keeps the views that components watch in step with the cursor. The latest request wins. */
+export class Feeds {
+  private readonly feeds = new Map<string, Feed>();
+
+  constructor(private readonly engine: Engine) {
+    engine.store.subscribe(() => this.refresh());
+  }
+
+  read<Asked extends Kind>(kind: Asked, armId: number): Loaded<Views[Asked]> {
+    return (this.feeds.get(`${kind}/${armId}`)?.loaded ?? NOTHING) as Loaded<Views[Asked]>;
+  }
+
+  watch(kind: Kind, armId: number, listener: () => void): () => void {
+    const key = `${kind}/${armId}`;
+    const feed = this.feeds.get(key) ?? {
+      kind,
+      armId,
+      listeners: new Set(),
+      loaded: NOTHING,
+      busy: false,
+      notBefore: 0,
+    };
+    this.feeds.set(key, feed);
+    feed.listeners.add(listener);
+    this.update(feed);
+    return () => {
+      feed.listeners.delete(listener);
+      if (feed.listeners.size === 0) this.feeds.delete(key);
+    };
+  }
+
+  refresh(): void {
+    for (const feed of this.feeds.values()) this.update(feed);
+  }
+
+  private subjectOf({ kind, armId }: Feed): Subject | undefined {
+    const { cursor, experiment, progress } = this.engine.state;
+    const session = this.engine.sessions.get(armId);
+    const arm = progress[armId];
+    if (!session || !arm || arm.head < 0) return undefined;
+    // The update after a diverged arm's head is the one that blew up, so its last good one is shown.
+    const last = arm.ended === "diverged" && kind !== "policy" ? Math.max(0, arm.head - 1) : arm.head;
+    const step = Math.min(cursor, last);
+    const changes = experiment.arms
+      .find(({ id }) => id === armId)
+      ?.changes.filter((change) => change.step === step + 1);
+    return { session, step, changes: kind === "policy" ? "" : JSON.stringify(changes) };
+  }
+
+  private show(feed: Feed, data: Feed["loaded"]["data"], pending: boolean): void {
+    if (feed.loaded.data === data && feed.loaded.pending === pending) return;
+    feed.loaded = { data, pending };
+    for (const listener of feed.listeners) listener();
+  }
+
+  private update(feed: Feed, latest = feed.loaded.data): void {
+    const subject = this.subjectOf(feed);
+    const current = subject !== undefined && isSame(subject, feed.shown);
+    const { player, platform } = this.engine;
+    // A view of another run may be of another environment, and must not outlive it.
+    const data = subject && subject.session === feed.shown?.session ? latest : undefined;
+    this.show(feed, data, !data || !(current || player.playing));
+    if (!subject || current || feed.busy || feed.listeners.size === 0) return;
+    if (player.playing && data && (performance.now() < feed.notBefore || !platform.isVisible())) return;
+    void this.fetch(feed, subject);
+  }
+
+  private async fetch(feed: Feed, subject: Subject): Promise<void> {
+    const { engine } = this;
+    const { session, step } = subject;
+    const orLater = engine.player.playing && step === session.head;
+    const wanted = () =>
+      feed.listeners.size > 0 && (engine.player.playing || isSame(subject, this.subjectOf(feed)));
+    const began = performance.now();
+    let latest: Views[Kind] | undefined;
+    feed.busy = true;
+    try {
+      const data = await session.inspect({ kind: feed.kind }, step, { orLater, wanted });
+      if (data && session === engine.sessions.get(feed.armId)) {
+        // An answer from a run that has moved on is of an unknown step, and is asked for again at a pause.
+        feed.shown = orLater ? { ...subject, step: NaN } : subject;
+        latest = data;
+      }
+    } catch (error) {
+      if (!(error instanceof ClosedError)) {
+        feed.shown = subject;
+        this.show(feed, undefined, true);
+        if (!engine.state.fault)
+          engine.say(`A view could not be computed. ${(error as Error).message}`, "error");
+      }
+    }
+    feed.busy = false;
+    // Part of the wait is for the training slice ahead in the worker's queue, so only a long one counts in full.
+    feed.notBefore =
+      began + Math.max(INTERVAL_MS[feed.kind], Math.min(performance.now() - began - 100, 500) / TIME_SHARE);
+    this.update(feed, latest);
+  }
+}

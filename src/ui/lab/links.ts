@@ -1,0 +1,57 @@
+import { InputError, quote } from "../../schema/errors";
+import type { Experiment } from "../../schema/experiment";
+import { writeFragment } from "../../schema/link";
+import { lab } from "./instance";
+
+const STORAGE_KEY = "collapse-lab.publicAddress";
+
+/** The user's own choice of address. It outlasts the tab where the browser allows. */
+let chosen: string | undefined;
+
+/** A web address as typed, such as `example.org/lab`, in the form that a link begins with. */
+export function parseAddress(typed: string): string {
+  const text = typed.trim();
+  const withScheme = /^[a-z][\w+.-]*:(?!\d)/i.test(text)
+    ? text
+    : `${isLocal(`http://${text}`) ? "http" : "https"}://${text}`;
+  const url = URL.canParse(withScheme) && !/\s/.test(text) ? new URL(withScheme) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new InputError(
+      `The address must be one on the web, such as https://example.org/lab/; got ${quote(text)}.`,
+    );
+  }
+  return url.origin + url.pathname;
+}
+
+/** Whether only this computer can open the address. */
+export function isLocal(address: string): boolean {
+  return (
+    URL.canParse(address) &&
+    /^(.*\.)?localhost$|^127(\.\d+){3}$|^0\.0\.0\.0$|^\[::1?\]$/.test(new URL(address).hostname)
+  );
+}
+
+/** Where links point: the user's choice, or the address set at build time, or this page. */
+export function publicAddress(): string {
+  try {
+    chosen ??= localStorage.getItem(STORAGE_KEY) ?? "";
+  } catch {
+    // Storage is blocked.
+  }
+  return chosen || import.meta.env.LAB_PUBLIC_URL || location.origin + location.pathname;
+}
+
+/** Empty text goes back to the default. Throws an InputError for anything but a web address. */
+export function setPublicAddress(typed: string): void {
+  chosen = typed.trim() && parseAddress(typed);
+  try {
+    localStorage.setItem(STORAGE_KEY, chosen);
+  } catch {
+    // Storage is blocked or full, so the choice lasts as long as the tab.
+  }
+}
+
+/** A link to the open experiment as it stands, with `patch` on top. */
+export function currentLink(patch: Partial<Experiment> = {}): string {
+  return publicAddress() + writeFragment({ ...lab.store.getState().experiment, ...patch });
+}

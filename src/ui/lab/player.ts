@@ -1,0 +1,134 @@
+import { clamp } from "../../rl/stats";
+import { MAX_STEPS } from "../../schema/run";
+import type { Session } from "./session";
+import type { Speed } from "./types";
+
+/** A round is about this long, so the page hears of new steps about ten times a second. */
+const ROUND_MS = 100;
+/** How fast "flat out" walks through steps that are already recorded. */
+const RECORDED_RATE = 500;
+
+/** Collapse forms within about 40 steps and its rescue takes hundreds, so `auto` starts slowly. */
+export function stepsPerSecond(speed: Speed, step: number): number {
+  if (speed === "max") return Infinity;
+  return speed === "auto" ? clamp(5 + (step - 40) / 2, 5, 30) : speed;
+}
+
+export interface Stage {
+  sessions(): Session[];
+  cursor(): number;
+  speed(): Speed;
+  wait(ms: number): Promise<void>;
+  /** Shows what the arms have trained, and moves the cursor if one is given. */
+  publish(cursor?: number): void;
+  fail(error: unknown): void;
+}
+
+interface Goal {
+  readonly step: number;
+  readonly speed?: Speed;
+  settle(reached: boolean): void;
+}
+
+/** Walks the cursor on in rounds. In each, every arm trains to the same step, so the arms stay side by side. */
+export class Player {
+  /** True until the round in flight has landed, so that "paused" means that nothing moves. */
+  playing = false;
+  /** Where the round in flight will leave the cursor, unless the user has dragged it since. */
+  landing?: number;
+  private goal?: Goal;
+  private wake?: () => void;
+  /** How many steps the slowest arm trains in a round's time. */
+  private capacity = 1;
+
+  constructor(private readonly stage: Stage) {}
+
+  /** Gives whether the cursor came to `step`. */
+  playTo(step: number, speed?: Speed): Promise<boolean> {
+    this.goal?.settle(false);
+    return new Promise((settle) => {
+      this.goal = { step: Math.min(step, MAX_STEPS), speed, settle };
+      if (!this.playing) void this.loop();
+    });
+  }
+
+  pause(): void {
+    this.goal?.settle(false);
+    this.goal = undefined;
+    this.wake?.();
+  }
+
+  /** Pauses, and keeps the round in flight from moving the cursor. */
+  release(): void {
+    this.landing = undefined;
+    this.pause();
+  }
+
+  private async loop(): Promise<void> {
+    const { stage } = this;
+    this.playing = true;
+    stage.publish();
+    try {
+      while (this.goal && !this.isOver(this.goal)) await this.round(this.goal);
+    } catch (error) {
+      stage.fail(error);
+    }
+    const { goal } = this;
+    this.goal = this.landing = undefined;
+    this.playing = false;
+    stage.publish();
+    goal?.settle(stage.cursor() >= goal.step);
+  }
+
+  /** The lowest step that an arm can still train from. */
+  private lowestHead(): number {
+    return Math.min(...this.stage.sessions().map(({ head, ended }) => (ended ? Infinity : head)));
+  }
+
+  /** Arms that have all ended can be walked through only as far as they came. */
+  private lastStep({ step }: Goal): number {
+    if (this.lowestHead() < Infinity) return step;
+    return Math.min(step, Math.max(...this.stage.sessions().map(({ head }) => head)));
+  }
+
+  private isOver(goal: Goal): boolean {
+    return Math.min(this.stage.cursor(), this.lowestHead()) >= this.lastStep(goal);
+  }
+
+  private async round(goal: Goal): Promise<void> {
+    const { stage } = this;
+    const began = performance.now();
+    const [cursor, lowest] = [stage.cursor(), this.lowestHead()];
+    const recorded = cursor < lowest;
+    const from = Math.min(cursor, lowest);
+    // An arm that is behind the cursor catches up flat out.
+    const wanted = lowest < cursor ? Infinity : stepsPerSecond(goal.speed ?? stage.speed(), cursor);
+    const rate = recorded && wanted === Infinity ? RECORDED_RATE : wanted;
+    const room = recorded
+      ? lowest - cursor
+      : lowest < cursor
+        ? Math.min(this.capacity, cursor - lowest)
+        : this.capacity;
+    const target = Math.min(from + clamp(Math.round((rate * ROUND_MS) / 1000), 1, room), this.lastStep(goal));
+
+    this.landing = Math.max(cursor, target);
+    const sessions = stage.sessions();
+    await Promise.all(
+      sessions.map((session) => session.trainTo(target, () => this.goal !== undefined).catch(stage.fail)),
+    );
+    const spent = performance.now() - began;
+    if (!recorded)
+      this.capacity = clamp(Math.round(((target - from) * ROUND_MS) / spent), 1, 2 * this.capacity);
+    const landing = this.landing;
+    this.landing = undefined;
+    stage.publish(landing);
+
+    const rest = ((target - from) / rate) * 1000 - spent;
+    if (rest > 0 && this.goal && !this.isOver(this.goal)) {
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+        void stage.wait(rest).then(resolve);
+      });
+    }
+  }
+}

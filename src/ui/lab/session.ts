@@ -1,0 +1,187 @@
+import { History, type Recording } from "../../schema/history";
+import type { Batch, Findings, Opened, Question, Trainer } from "../../schema/messages";
+import type { BackendChoice } from "../../schema/report";
+import type { RunSpec } from "../../schema/run";
+import { ARM_BUDGET, isDue, thinned } from "./checkpoints";
+import { ClosedError, Connection, WorkerDiedError } from "./connection";
+import type { Platform } from "./platform";
+
+/** Restarts without a new step between them, after which a worker's death counts as a failure. */
+const MAX_RESTARTS = 3;
+
+export interface Surroundings {
+  readonly platform: Platform;
+  /** The arm's runs as they stand now. Their changes may grow, though never at a step already claimed. */
+  specs(): readonly RunSpec[];
+  backend(): BackendChoice;
+  onOpened(opened: Opened): void;
+  onWarmStart(done: number, total: number): void;
+  /** Called before the worker restarts from the checkpoint of `step`. */
+  onRestart(cause: "worker" | "device", step: number): void;
+}
+
+/** Runs tasks one after another. */
+function queue(): <T>(task: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (task) => {
+    const result = last.then(task);
+    last = result.catch(() => undefined);
+    return result;
+  };
+}
+
+/**
+ * One arm's training. The history and the checkpoints live here on the page, so a worker holds nothing that
+ * cannot be rebuilt: a new one restores the last checkpoint and replays to the head.
+ */
+export class Session implements Recording {
+  readonly history: History;
+  checkpoints: Recording["checkpoints"];
+  ended: Recording["ended"];
+  /** The last step that has been trained or asked for. Changes may only come after it. */
+  claimed: number;
+  private connection?: Connection;
+  private workerStep = -1;
+  private restarts = 0;
+  private closed = false;
+  private readonly training = queue();
+  private readonly inspecting = queue();
+
+  constructor(
+    private readonly around: Surroundings,
+    recording?: Recording,
+  ) {
+    this.history = recording?.history ?? new History(around.specs().length);
+    this.checkpoints = recording?.checkpoints ?? [];
+    this.ended = recording?.ended;
+    this.claimed = this.history.head;
+  }
+
+  get head(): number {
+    return this.history.head;
+  }
+
+  /** This arm's past up to `step`, for another session to go on from. */
+  pastUntil(step: number): Recording {
+    return {
+      history: new History(this.history.seeds).extend(this.history.stretch(0, step)),
+      checkpoints: this.checkpoints.filter(([checkpoint]) => checkpoint.step <= step),
+    };
+  }
+
+  /** Settles once the worker has its runs. */
+  ready(): Promise<Opened> {
+    return this.call(() => this.connect().opened);
+  }
+
+  /** Trains until the head is at `target`, or the arm ends, or `wanted` turns false between slices. */
+  trainTo(target: number, wanted: () => boolean = () => true): Promise<void> {
+    this.claimed = Math.max(this.claimed, target);
+    return this.training(async () => {
+      try {
+        while (this.head < target && !this.ended && wanted()) {
+          this.record(await this.call((trainer) => trainer.advance(this.around.specs()[0].changes, target)));
+          if (isDue(this.checkpoints, this.head)) await this.takeCheckpoint();
+        }
+      } catch (error) {
+        // What the worker holds after a failed step is unknown.
+        this.disconnect(error as Error);
+        throw error;
+      } finally {
+        if (this.claimed <= target) this.claimed = this.head;
+      }
+    });
+  }
+
+  /** Brings the latest checkpoint up to the head, if the worker stands there. */
+  checkpointHead(): Promise<void> {
+    return this.training(() => this.takeCheckpoint());
+  }
+
+  /** Asks the policy after `step`, replaying to it if need be. Gives up once `wanted` turns false. */
+  inspect<Asked extends Question>(
+    question: Asked,
+    step: number,
+    { orLater = false, wanted = (): boolean => true } = {},
+  ): Promise<Findings[Asked["kind"]] | undefined> {
+    return this.inspecting(async () => {
+      const nearest = this.checkpoints.findLast(([checkpoint]) => checkpoint.step <= step)?.[0];
+      let checkpoint: typeof nearest;
+      while (wanted()) {
+        const request = { question, step, orLater, nearest: nearest?.step ?? -1, checkpoint };
+        const reply = await this.call((trainer) =>
+          trainer.inspect({ ...request, changes: this.around.specs()[0].changes }),
+        );
+        if ("finding" in reply) return reply.finding as Findings[Asked["kind"]];
+        checkpoint = reply.needs === "checkpoint" ? nearest : undefined;
+      }
+      return undefined;
+    });
+  }
+
+  close(): void {
+    this.closed = true;
+    this.disconnect(new ClosedError());
+  }
+
+  private record({ steps, ended }: Batch): void {
+    for (const reports of steps) {
+      this.workerStep = reports[0].step;
+      // Earlier steps are a replay from a checkpoint.
+      if (this.workerStep <= this.head) continue;
+      this.history.append(reports);
+      this.restarts = 0;
+    }
+    this.ended = ended;
+    // The worker's weights are ruined, and later questions about the head must not be put to them.
+    if (ended === "diverged") this.disconnect(new WorkerDiedError());
+  }
+
+  private async takeCheckpoint(): Promise<void> {
+    const { head } = this;
+    if (!this.connection || this.workerStep !== head || this.checkpoints.at(-1)?.[0].step === head) return;
+    const taken = await this.call((trainer) => trainer.checkpoints());
+    if (taken[0].step !== head) return;
+    const limit = Math.max(4, Math.floor(ARM_BUDGET / taken.length));
+    this.checkpoints = thinned([...this.checkpoints, taken], limit);
+  }
+
+  private connect(): Connection {
+    if (this.closed) throw new ClosedError();
+    if (!this.connection) {
+      const { platform, specs, backend, onOpened, onWarmStart } = this.around;
+      const checkpoints = this.checkpoints.at(-1);
+      const opening = { backend: backend(), baseUrl: platform.baseUrl(), specs: specs(), checkpoints };
+      this.workerStep = checkpoints?.[0].step ?? -1;
+      this.connection = new Connection(platform, opening, onWarmStart);
+      this.connection.opened.then(onOpened, () => undefined);
+    }
+    return this.connection;
+  }
+
+  private disconnect(reason: Error): void {
+    this.connection?.close(reason);
+    this.connection = undefined;
+  }
+
+  /** Sends a request, to a new worker if the old one or its GPU device has died. */
+  private async call<T>(request: (trainer: Trainer) => Promise<T>): Promise<T> {
+    for (;;) {
+      const connection = this.connect();
+      try {
+        return await connection.call(request);
+      } catch (error) {
+        const deviceLost = (error as Error).name === "DeviceLostError";
+        if (!deviceLost && !(error instanceof WorkerDiedError)) throw error;
+        // Another request may have met the same death first.
+        if (connection !== this.connection) continue;
+        this.disconnect(error as Error);
+        if (++this.restarts > MAX_RESTARTS) {
+          this.restarts = 0;
+          throw error;
+        }
+        this.around.onRestart(deviceLost ? "device" : "worker", this.checkpoints.at(-1)?.[0].step ?? 0);
+      }
+    }
+  }
+}

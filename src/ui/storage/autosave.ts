@@ -1,0 +1,102 @@
+import { createStore, type StoreApi } from "zustand/vanilla";
+import type { StoredRun } from "../../schema/runFile";
+import type { Engine } from "../lab/engine";
+import type { LabState } from "../lab/types";
+import { loadRun } from "./database";
+import { RunWriter } from "./writer";
+
+/** While playing, a reload loses at most about this much training. */
+const INTERVAL_MS = 1000;
+
+export interface SavingState {
+  /** The open run's id among the saved runs, once it is there. */
+  readonly savedId?: string;
+  /** Why the last save failed, if it did. */
+  readonly problem?: string;
+}
+
+export function describeStorageError(error: unknown): string {
+  return (error as Error | undefined)?.name === "QuotaExceededError"
+    ? "The browser's storage is full"
+    : "The browser does not let this page store runs";
+}
+
+function hasChanged(state: LabState, before: LabState): boolean {
+  return (["experiment", "answers", "progress"] as const).some((key) => state[key] !== before[key]);
+}
+
+/** A run that was only looked at is not worth a place in the list. */
+function isWorthSaving({ head, answers }: LabState): boolean {
+  const { position, predictions, texts } = answers;
+  return head > 0 || position > 0 || Object.keys({ ...predictions, ...texts }).length > 0;
+}
+
+/** Saves the open run as it goes. */
+export class Autosave {
+  readonly store: StoreApi<SavingState> = createStore<SavingState>(() => ({}));
+  private writer = new RunWriter("");
+  /** The writer of a saved run that is being opened, under the id that the run will have. */
+  private readonly reopened = new Map<string, RunWriter>();
+  /** A run that was closed before its last steps were saved stays here until they are. */
+  private readonly unsaved = new Map<RunWriter, StoredRun>();
+  private writing?: Promise<void>;
+  private lastSave = -Infinity;
+
+  constructor(private readonly engine: Engine) {
+    engine.store.subscribe((state, before) => {
+      const reopened = state.runId !== before.runId && this.switchTo(state.runId);
+      const run = !reopened && hasChanged(state, before) && isWorthSaving(state) && engine.snapshot();
+      if (run) this.unsaved.set(this.writer, run);
+      const due = state.status !== "playing" || performance.now() - this.lastSave >= INTERVAL_MS;
+      if (due && this.unsaved.size > 0) void this.flush();
+    });
+  }
+
+  /** Opens a saved run, which then goes on saving to the same record. */
+  async open(id: string, runId: string): Promise<boolean> {
+    await this.flush();
+    const loaded = await loadRun(id);
+    this.reopened.set(runId, new RunWriter(id, loaded));
+    try {
+      return await this.engine.resume(loaded.run, runId);
+    } finally {
+      this.reopened.delete(runId);
+    }
+  }
+
+  /** Settles once all that has happened so far is saved, or has failed to be. */
+  flush(): Promise<void> {
+    return (this.writing ??= this.drain().finally(() => (this.writing = undefined)));
+  }
+
+  /** Tries again after a failure, such as when space has been freed. */
+  retry(): Promise<void> {
+    const run = isWorthSaving(this.engine.state) && this.engine.snapshot();
+    if (run) this.unsaved.set(this.writer, run);
+    return this.flush();
+  }
+
+  private switchTo(runId: string): boolean {
+    const reopened = this.reopened.get(runId);
+    this.writer = reopened ?? new RunWriter(runId);
+    this.store.setState({ savedId: reopened?.id });
+    return reopened !== undefined;
+  }
+
+  private async drain(): Promise<void> {
+    for (const [writer, run] of this.unsaved) {
+      this.unsaved.delete(writer);
+      this.lastSave = performance.now();
+      try {
+        const { copied } = await writer.save(run);
+        this.store.setState({ problem: undefined, ...(writer === this.writer && { savedId: writer.id }) });
+        if (copied)
+          this.engine.say("Another tab has saved this run too, so this tab goes on in a copy of it.");
+      } catch (error) {
+        this.store.setState({ problem: describeStorageError(error) });
+      }
+      // While playing there is always more, and the next interval takes it.
+      if (writer === this.writer && this.engine.state.status === "playing") return;
+    }
+  }
+}

@@ -1,0 +1,16 @@
+// eslint-disable-next-line no-restricted-imports -- only the address of a file, which the bundler fills in
+import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
+import { expose } from "comlink";
+import type { ArmWorker } from "../schema/messages";
+import { browserBaseStore } from "./baseStore";
+import { createTrainer } from "./trainer";
+
+const worker: ArmWorker = {
+  ...createTrainer({ wasmUrl, baseStore: browserBaseStore }),
+  holdLock: (name) =>
+    new Promise((held) => {
+      void navigator.locks.request(name, () => new Promise(() => held()));
+    }),
+};
+
+expose(worker);

@@ -1,0 +1,105 @@
+import { DivergedError } from "../schema/errors";
+import type { Batch, Findings, Inspected, Inspection, Question, Trainer } from "../schema/messages";
+import type { StepReport } from "../schema/report";
+import type { Change } from "../schema/run";
+import { startBackend, tensorMemory } from "../train/backend";
+import type { BaseStore } from "../train/base";
+import { alternatives, ask, viewBuckets, viewPolicy, viewUpdate, viewWhy } from "../train/inspect";
+import { openRun, type Run } from "../train/run";
+
+const TRAINING_SLICE_MS = 200;
+const REPLAY_SLICE_MS = 60;
+
+const VIEWS = { policy: viewPolicy, why: viewWhy, buckets: viewBuckets, update: viewUpdate };
+
+function answer(run: Run, question: Question): Promise<Findings[keyof Findings]> {
+  if (question.kind === "ask") return ask(run, question.state, question.attempt);
+  if (question.kind === "alternatives")
+    return alternatives(run, question.state, question.reply, question.place);
+  return VIEWS[question.kind](run);
+}
+
+/** Changes arrive with every call and seldom differ, while setting them checks every stage again. */
+function follow(run: Run, changes: readonly Change[]): void {
+  if (JSON.stringify(run.spec.changes) !== JSON.stringify(changes)) run.setChanges(changes);
+}
+
+export interface Host {
+  readonly wasmUrl?: string;
+  baseStore(baseUrl: string): Omit<BaseStore, "onWarmStart">;
+}
+
+/** The seeds of one arm, which step together, and a second run of the first seed for looking at the past. */
+export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
+  const runs: Run[] = [];
+  let store: BaseStore;
+  let viewer: Run | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  function inTurn<T>(task: () => Promise<T>): Promise<T> {
+    const result = queue.then(task);
+    queue = result.catch(() => undefined);
+    return result;
+  }
+
+  async function advance(changes: readonly Change[], until: number): Promise<Batch> {
+    const deadline = performance.now() + TRAINING_SLICE_MS;
+    const steps: StepReport[][] = [];
+    for (const run of runs) follow(run, changes);
+    while (runs[0].step < until && (steps.length === 0 || performance.now() < deadline)) {
+      const reports: StepReport[] = [];
+      try {
+        for (const run of runs) reports.push(await run.advance());
+      } catch (error) {
+        if (error instanceof DivergedError) return { steps, ended: "diverged" };
+        throw error;
+      }
+      steps.push(reports);
+      if (reports.some(({ stopped }) => stopped)) return { steps, ended: "stopped" };
+    }
+    return { steps };
+  }
+
+  async function inspect({
+    question,
+    changes,
+    step,
+    orLater,
+    nearest,
+    checkpoint,
+  }: Inspection): Promise<Inspected> {
+    const [live] = runs;
+    if (live.step === step || (orLater && live.step > step)) {
+      follow(live, changes);
+      return { finding: await answer(live, question) };
+    }
+    if (!viewer || viewer.step > step || viewer.step < nearest) {
+      if (nearest >= 0 && !checkpoint) return { needs: "checkpoint" };
+      if (!checkpoint) viewer?.dispose();
+      if (!checkpoint || !viewer) viewer = await openRun(live.spec, store);
+      if (checkpoint) viewer.restore(checkpoint);
+    }
+    follow(viewer, changes);
+    const deadline = performance.now() + REPLAY_SLICE_MS;
+    while (viewer.step < step) {
+      await viewer.advance();
+      if (performance.now() > deadline) return { needs: "time" };
+    }
+    return { finding: await answer(viewer, question) };
+  }
+
+  return {
+    open: ({ backend: choice, baseUrl, specs, checkpoints }, onWarmStart) =>
+      inTurn(async () => {
+        const backend = await startBackend(choice, { wasmUrl });
+        store = { ...baseStore(baseUrl), onWarmStart };
+        for (const spec of specs) runs.push(await openRun(spec, store));
+        checkpoints?.forEach((checkpoint, seed) => runs[seed].restore(checkpoint));
+        return { backend, origin: runs[0].origin };
+      }),
+    advance: (changes, until) => inTurn(() => advance(changes, until)),
+    checkpoints: () => inTurn(() => Promise.all(runs.map((run) => run.checkpoint()))),
+    inspect: (inspection) => inTurn(() => inspect(inspection)),
+    memory: () => inTurn(async () => tensorMemory()),
+  };
+}
