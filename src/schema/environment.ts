@@ -2,7 +2,7 @@ import type { Environment, EnvironmentDefinition } from "../../envs/contract";
 import { withEarlyEnd, withLooseFormat } from "../../envs/options";
 import { ENVIRONMENTS } from "../../envs/registry";
 import { InputError } from "./errors";
-import { SETTINGS, type Config, type Path } from "./settings";
+import { SETTINGS, type Config, type Path, type Setting } from "./settings";
 
 export type { Environment } from "../../envs/contract";
 
@@ -29,9 +29,10 @@ export function baseSettings(config: Config): Partial<Config> {
     "reply.looseFormat",
     ...Object.keys(definitionOf(config).settings),
   ] as Path[];
-  const changed = paths.filter(
-    (path) => SETTINGS[path].changesBase && config[path] !== SETTINGS[path].default,
-  );
+  const changed = paths.filter((path) => {
+    const setting: Setting = SETTINGS[path];
+    return setting.changesBase && config[path] !== setting.default;
+  });
   return Object.fromEntries(changed.map((path) => [path, config[path]]));
 }
 

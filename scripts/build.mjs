@@ -1,0 +1,114 @@
+// Builds what is missing or out of date. `node scripts/build.mjs [kernels|cli|page]...` builds all by default.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+function newest(path) {
+  const stats = statSync(path);
+  if (!stats.isDirectory()) return stats.mtimeMs;
+  return Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => newest(join(path, name))));
+}
+
+function isStale(output, sources) {
+  const built = join(ROOT, output);
+  return !existsSync(built) || sources.some((source) => newest(join(ROOT, source)) > statSync(built).mtimeMs);
+}
+
+/** Written whole or not at all, so that commands running side by side never read half a file. */
+function writeAtomically(path, contents, mode) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, contents, { mode });
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+/** Progress goes to stderr, since stdout may be a stream of results. */
+export function install() {
+  if (
+    existsSync(join(ROOT, "node_modules/.package-lock.json")) &&
+    existsSync(join(ROOT, "node_modules/vite"))
+  )
+    return;
+  console.error("Installing dependencies…");
+  const options = { cwd: ROOT, stdio: ["ignore", 2, 2], shell: true };
+  const { status } = spawnSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund", options);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+export async function kernels() {
+  const output = "src/model/simd/kernels.generated.ts";
+  if (!isStale(output, ["src/model/simd/assembly"])) return;
+  const { main } = await import("assemblyscript/asc");
+  let binary;
+  const flags = "-O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert -o kernels.wasm";
+  const { error, stderr } = await main(
+    ["src/model/simd/assembly/index.ts", "--baseDir", ROOT, ...flags.split(" ")],
+    {
+      writeFile: (_, contents) => void (binary = contents),
+    },
+  );
+  if (error) throw new Error(`The SIMD kernels did not compile:\n${stderr}`);
+  const base64 = Buffer.from(binary).toString("base64");
+  writeAtomically(
+    join(ROOT, output),
+    `// Built from assembly/.\nexport const KERNELS_BASE64: string = "${base64}";\n`,
+  );
+}
+
+/** Bundles a program for Node, and returns its path. Packages stay outside the bundle. */
+export async function bundle(entry, output) {
+  await kernels();
+  const { build } = await import("esbuild");
+  // TensorFlow.js ships its gradients only as modules that Node cannot load, so those are bundled.
+  const packages = (esbuild) =>
+    esbuild.onResolve({ filter: /^[^./]/ }, ({ path, kind, importer }) =>
+      kind === "entry-point" ||
+      path.includes("register_all_gradients") ||
+      (path === "long" && importer.includes("tfjs"))
+        ? undefined
+        : { path, external: true },
+    );
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [`./${entry}`],
+    plugins: [{ name: "packages", setup: packages }],
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    target: "node20",
+    write: false,
+  });
+  writeAtomically(join(ROOT, output), outputFiles[0].contents, 0o755);
+  return join(ROOT, output);
+}
+
+export function cli() {
+  return bundle("src/cli/main.ts", "dist/cli.js");
+}
+
+export async function page() {
+  await kernels();
+  if (
+    !isStale("dist/page/index.html", [
+      "src",
+      "envs",
+      "public",
+      "index.html",
+      "vite.config.ts",
+      "package.json",
+    ])
+  )
+    return;
+  console.error("Building the page…");
+  const { build } = await import("vite");
+  await build({ root: ROOT, logLevel: "warn" });
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const targets = { kernels, cli, page };
+  install();
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(targets))
+    await targets[name]();
+}

@@ -1,0 +1,51 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { description, version } from "../../package.json";
+import { InputError, quote } from "../schema/errors";
+import { DEFAULT_PRESET } from "../schema/presets";
+import { BACKENDS } from "../schema/report";
+import { settingsHelp } from "./help";
+import { DEFAULT_PORT, serve } from "./serve";
+import { train } from "./train";
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const oneLine = (text: string): string => text.trim().replace(/\s*\n\s*/g, " ");
+
+const program = new Command("collapse-lab")
+  .description(description)
+  .version(version)
+  .configureOutput({ outputError: (text, write) => write(`${oneLine(text)}\n`) });
+
+program
+  .command("serve", { isDefault: true })
+  .description("serve the lab on localhost")
+  .option("--port <number>", "the port; 0 takes any free one", String(DEFAULT_PORT))
+  .allowExcessArguments()
+  .action((options, { args }: Command) => {
+    if (args.length === 0) return serve(options);
+    const commands = program.commands.map((command) => command.name()).join(", ");
+    throw new InputError(`Unknown command ${quote(args[0])}. The commands are ${commands}.`);
+  });
+
+program
+  .command("train")
+  .description("train, and write one JSON object a step to stdout")
+  .option("--preset <name>", `where the settings start from (default: ${DEFAULT_PRESET})`)
+  .option("--seed <number>", "the seed of all chance in the run (default: 1)")
+  .option("--steps <number>", "the last step", "600")
+  .option("--backend <name>", BACKENDS.join(", "), "auto")
+  .option("--set <path=value>", "change a setting; may be repeated", collect)
+  .option("--at <step:path=value>", "change a setting from that step on; may be repeated", collect)
+  .addHelpText("after", settingsHelp)
+  .action(train);
+
+// A write to a closed pipe is answered where it is made. Unheard, the stream's own event would crash us.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`error: ${oneLine(error instanceof Error ? error.message : String(error))}`);
+  if (process.env.COLLAPSE_LAB_DEBUG) console.error(error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,62 @@
+import { Allocator, type Block, type Dense } from "../layout";
+import type { PolicyShape } from "../policy";
+
+export const ENCODER = 128;
+export const CONTEXT = 96;
+export const HIDDEN = 64;
+/** f(x) = max(x, SLOPE·x), a leaky ReLU. */
+export const SLOPE = 0.1;
+
+export interface PlaceLayout {
+  /** Its number of tokens. `head.outputs` is that, padded. */
+  readonly size: number;
+  readonly next: readonly number[];
+  /** [size, CONTEXT] */
+  readonly embedding: number;
+  /** [CONTEXT] */
+  readonly position: number;
+  readonly head: Dense;
+}
+
+/**
+ * The compact policy, as offsets into its flat weights.
+ *   c   = encoder₂(f(encoder₁(f(b + Σ_field table[field, value]))))
+ *   h_t = f(body(f(c + position_t + Σ_{s<t} embedding_s[token_s])))
+ *   logits_t = head_t(h_t),   value_t = critic·h_t + its bias
+ */
+export interface CompactLayout {
+  /** Each field's [size, ENCODER] table. They lie end to end. */
+  readonly fields: readonly { readonly size: number; readonly table: number }[];
+  readonly fieldBias: number;
+  readonly encoder: readonly [Dense, Dense];
+  readonly body: Dense;
+  readonly places: readonly PlaceLayout[];
+  /** [HIDDEN], then the bias. The critic comes last, and starts at 0. */
+  readonly critic: number;
+  readonly blocks: readonly Block[];
+  readonly size: number;
+}
+
+export function compactLayout(shape: PolicyShape): CompactLayout {
+  const space = new Allocator();
+  const values = shape.fields.reduce((sum, size) => sum + size, 0);
+  let table = space.matrix(values, ENCODER, (3 * values) ** -0.5);
+  const fields = shape.fields.map((size) => {
+    const field = { size, table };
+    table += size * ENCODER;
+    return field;
+  });
+  const fieldBias = space.matrix(1, ENCODER, 0);
+  const encoder = [space.dense(ENCODER, ENCODER), space.dense(ENCODER, CONTEXT)] as const;
+  const body = space.dense(CONTEXT, HIDDEN);
+  const places = shape.next.map((next) => ({
+    size: next.length,
+    next,
+    embedding: space.matrix(next.length, CONTEXT, 0.3),
+    position: space.matrix(1, CONTEXT, 0.3),
+    head: space.dense(HIDDEN, next.length, 0.05),
+  }));
+  const critic = space.matrix(1, HIDDEN, 0);
+  space.matrix(1, 1, 0);
+  return { fields, fieldBias, encoder, body, places, critic, blocks: space.blocks, size: space.size };
+}

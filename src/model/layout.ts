@@ -1,0 +1,54 @@
+import { gaussian, type Random } from "../rl/random";
+
+/** x·W + b. `weights` (inputs × outputs, row-major) and `bias` are offsets into the flat weight vector. */
+export interface Dense {
+  readonly inputs: number;
+  readonly outputs: number;
+  readonly weights: number;
+  readonly bias: number;
+}
+
+/** One matrix of the flat weight vector. Columns past `used` are padding, and stay 0. */
+export interface Block {
+  readonly offset: number;
+  readonly rows: number;
+  readonly columns: number;
+  readonly used: number;
+  /** The standard deviation of its first values. */
+  readonly scale: number;
+}
+
+/** The kernels work on eight columns at a time. */
+export function padded(columns: number): number {
+  return Math.ceil(columns / 8) * 8;
+}
+
+/** Lays matrices end to end in one vector, so that clipping, Adam and checkpoints each see one tensor. */
+export class Allocator {
+  readonly blocks: Block[] = [];
+  size = 0;
+
+  matrix(rows: number, used: number, scale: number): number {
+    const block = { offset: this.size, rows, columns: padded(used), used, scale };
+    this.blocks.push(block);
+    this.size += rows * block.columns;
+    return block.offset;
+  }
+
+  dense(inputs: number, outputs: number, scale = (3 * inputs) ** -0.5): Dense {
+    const weights = this.matrix(inputs, outputs, scale);
+    return { inputs, outputs: padded(outputs), weights, bias: this.matrix(1, outputs, 0) };
+  }
+}
+
+export function randomWeights(
+  { blocks, size }: { blocks: readonly Block[]; size: number },
+  random: Random,
+): Float32Array {
+  const weights = new Float32Array(size);
+  for (const { offset, rows, columns, used, scale } of blocks) {
+    for (let i = 0; i < rows * columns; i++)
+      if (i % columns < used) weights[offset + i] = scale * gaussian(random);
+  }
+  return weights;
+}

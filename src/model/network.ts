@@ -1,0 +1,24 @@
+import type * as tf from "@tensorflow/tfjs-core";
+import type { AdamStep } from "./optimiser";
+
+/** The channels of a [4, places, rows] tensor of scores. At a blank place they are −1, 0, 0 and 0. */
+export const [TOKEN, LOG_PROB, ENTROPY, VALUE] = [0, 1, 2, 3];
+
+/**
+ * An architecture, as functions on tensors. `weights` is flat. Rows come last in every tensor:
+ * `observations` is int32 [fields, rows], `replies` is int32 [places, rows], `noise` is [places, rows].
+ */
+export interface Network {
+  readonly fields: number;
+  readonly places: number;
+  readonly size: number;
+  readonly criticFrom: number;
+  /** Larger batches are cut into pieces of this many rows, which bounds the memory of activations. */
+  readonly maxRows: number;
+  sample(weights: tf.Tensor, observations: tf.Tensor, noise: tf.Tensor, temperature: number): tf.Tensor;
+  /** Differentiable by `weights`. The value's gradient reaches the critic alone. */
+  score(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
+  /** [replies, observations]. */
+  crossScore(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
+  readonly adam: AdamStep;
+}

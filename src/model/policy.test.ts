@@ -1,0 +1,177 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { gaussian, stream } from "../rl/random";
+import { compactLayout } from "./compact/layout";
+import { initialWeights, startPlainWasm, startWasm, tensorMemory, type Engine } from "./engine";
+import { freshState, type PolicyShape } from "./policy";
+
+const chain = (sizes: number[]) => sizes.map((size, t) => Array<number>(size).fill(t + 1));
+const SHAPES: Record<string, PolicyShape> = {
+  "Sokoban's sizes": { fields: Array(7).fill(16), next: chain([4, 48, 48, 48, 51, 4, 5]) },
+  "odd sizes": { fields: [3, 1, 17], next: chain([1, 9, 2, 67]) },
+  "replies that skip places": { fields: [5], next: [[1, 2, 4], [2, 3, 3, 4, 2], [3, 4], [4, 4, 4]] }, // prettier-ignore
+};
+const ADAM = {
+  learningRate: 1e-3,
+  criticLearningRate: 1e-2,
+  beta1: 0.9,
+  beta2: 0.95,
+  weightDecay: 0.01,
+  maxGradNorm: 1,
+};
+
+const engines: Record<string, Engine> = {};
+beforeAll(async () => {
+  engines.tuned = await startWasm();
+  engines.plain = await startPlainWasm();
+});
+
+function weightsFor(shape: PolicyShape) {
+  const random = stream(1, "weights");
+  const weights = initialWeights(shape, random).map((w) => 2 * w);
+  const { critic } = compactLayout(shape);
+  for (let i = critic; i <= critic + 64; i++) weights[i] = 0.1 * gaussian(random);
+  return weights;
+}
+
+function observationsFor(shape: PolicyShape, rows: number) {
+  const random = stream(2, "observations");
+  return Array.from({ length: rows }, () =>
+    shape.fields.map((size) => Math.floor(random() * (size + 1)) - 1),
+  );
+}
+
+/** The largest difference, relative to the largest expected value. */
+function error(actual: ArrayLike<number>, expected: ArrayLike<number>) {
+  expect(actual.length).toBe(expected.length);
+  let [worst, scale] = [0, 1e-9];
+  for (let i = 0; i < expected.length; i++) {
+    worst = Math.max(worst, Math.abs(actual[i] - expected[i]));
+    scale = Math.max(scale, Math.abs(expected[i]));
+  }
+  return worst / scale;
+}
+
+describe.each(Object.entries(SHAPES))("the SIMD kernels against plain ops: %s", (_, shape) => {
+  it.each([1, 7, 401])("agree on %i rows", async (rows) => {
+    const [tuned, plain] = [engines.tuned, engines.plain].map((make) =>
+      make(shape, freshState(weightsFor(shape))),
+    );
+    const observations = observationsFor(shape, rows);
+    const [ours, theirs] = [
+      await tuned.sample(observations, stream(3, "noise"), 0.7),
+      await plain.sample(observations, stream(3, "noise"), 0.7),
+    ];
+    expect(ours.map((turn) => turn.reply)).toEqual(theirs.map((turn) => turn.reply));
+    for (const [a, b] of [
+      [ours, theirs],
+      [await tuned.score(ours), await plain.score(ours)],
+    ]) {
+      for (const key of ["logProbs", "entropies", "values"] as const) {
+        expect(
+          error(
+            a.flatMap((turn) => turn[key]),
+            b.flatMap((turn) => turn[key]),
+          ),
+        ).toBeLessThan(1e-5);
+      }
+    }
+
+    const replies = ours.slice(0, 20).map((turn) => turn.reply.map((token, t) => (t < 3 ? token : -1)));
+    const prompts = observations.slice(0, 5);
+    expect(
+      error(
+        (await tuned.crossScore(prompts, replies)).flat(),
+        (await plain.crossScore(prompts, replies)).flat(),
+      ),
+    ).toBeLessThan(1e-5);
+
+    const random = stream(4, "derivatives");
+    const noise = () => shape.next.map(() => gaussian(random));
+    const weighted = ours.map((turn) => ({
+      ...turn,
+      byLogProb: noise(),
+      byEntropy: noise(),
+      byValue: noise(),
+    }));
+    expect(error(await tuned.gradient(weighted), await plain.gradient(weighted))).toBeLessThan(1e-4);
+    for (let i = 0; i < 2; i++) {
+      const [a, b] = [await tuned.update(weighted, ADAM), await plain.update(weighted, ADAM)];
+      for (const key of ["gradientNorm", "criticGradientNorm", "weightNorm"] as const) {
+        expect(a[key] / b[key]).toBeCloseTo(1, 3);
+      }
+    }
+    const [a, b] = [await tuned.save(), await plain.save()];
+    expect(error(a.firstMoments, b.firstMoments)).toBeLessThan(5e-3);
+    expect(a.weights.filter((w, i) => Math.abs(w - b.weights[i]) > 2e-5).length).toBeLessThan(
+      a.weights.length / 200,
+    );
+    tuned.dispose();
+    plain.dispose();
+  });
+});
+
+describe.each(["tuned", "plain"])("a %s policy", (name) => {
+  function withLogits(logits: number[]) {
+    const shape = { fields: [1], next: chain([logits.length]) };
+    const layout = compactLayout(shape);
+    const weights = new Float32Array(layout.size);
+    weights.set(logits, layout.places[0].head.bias);
+    return engines[name](shape, freshState(weights));
+  }
+
+  it("samples [0.1, 0.9] as such in every row, the first too", async () => {
+    const policy = withLogits([Math.log(0.1), Math.log(0.9)]);
+    const ones = [0, 0, 0];
+    for (let draw = 0; draw < 500; draw++) {
+      (await policy.sample([[0], [0], [0]], stream(5, "noise", draw))).forEach(
+        (turn, i) => (ones[i] += turn.reply[0]),
+      );
+    }
+    for (const count of ones) expect(Math.abs(count / 500 - 0.9)).toBeLessThan(0.04);
+  });
+
+  it("gives a lone allowed token probability 1, no entropy and a zero gradient", async () => {
+    const policy = withLogits([-0.03]);
+    const [turn] = await policy.sample([[0]], stream(1, "noise"));
+    expect([turn.reply[0], Math.abs(turn.logProbs[0]), Math.abs(turn.entropies[0])]).toEqual([0, 0, 0]);
+    const gradient = await policy.gradient([{ ...turn, byLogProb: [1], byEntropy: [1] }]);
+    expect(gradient.every((g) => g === 0)).toBe(true);
+  });
+
+  it("keeps its weights when a gradient is not finite", async () => {
+    const policy = withLogits([0.5, -0.5]);
+    const before = await policy.save();
+    const { gradientNorm } = await policy.update([{ observation: [0], reply: [1], byLogProb: [NaN] }], ADAM);
+    expect(gradientNorm).toBeNaN();
+    expect((await policy.save()).weights).toEqual(before.weights);
+  });
+
+  it("leaves the places that a token jumps over blank", async () => {
+    const shape = SHAPES["replies that skip places"];
+    const turns = await engines[name](shape, freshState(weightsFor(shape))).sample(
+      observationsFor(shape, 60),
+      stream(1, "noise"),
+    );
+    for (const { reply } of turns) {
+      const visited = [];
+      for (let t = 0; t < 4; t = shape.next[t][reply[t]]) visited.push(t);
+      expect(reply.flatMap((token, t) => (token < 0 ? [] : t))).toEqual(visited);
+    }
+    expect(turns.some(({ reply }) => reply.includes(-1))).toBe(true);
+  });
+
+  it("holds as many tensors after 100 cycles of update, save and load as before", async () => {
+    const shape = SHAPES["odd sizes"];
+    const policy = engines[name](shape, freshState(weightsFor(shape)));
+    const before = tensorMemory();
+    for (let cycle = 0; cycle < 100; cycle++) {
+      const turns = await policy.sample(observationsFor(shape, 2), stream(1, "noise", cycle));
+      await policy.update(
+        turns.map((turn) => ({ ...turn, byLogProb: [1, 1, 1, 1] })),
+        ADAM,
+      );
+      policy.load(await policy.save());
+    }
+    expect(tensorMemory()).toEqual(before);
+  });
+});

@@ -1,0 +1,113 @@
+import type { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
+import * as tf from "@tensorflow/tfjs-core";
+import { KERNELS_BASE64 } from "./kernels.generated";
+
+/** A byte address in the WASM backend's heap. */
+export type Pointer = number;
+
+/** The address `count` floats further on. */
+export function at(pointer: Pointer, count: number): Pointer {
+  return pointer + 4 * count;
+}
+
+/** The exports of `assembly/`, where each is documented. */
+export type Kernels = Record<
+  | "matmul"
+  | "add"
+  | "addRow"
+  | "dotRows"
+  | "gatherAdd"
+  | "leakyBackward"
+  | "scatterAdd"
+  | "sumRows"
+  | "draw"
+  | "logSoftmax"
+  | "logSoftmaxBackward"
+  | "adam",
+  (...args: number[]) => void
+> & { dot(x: Pointer, y: Pointer, count: number): number };
+
+/** The parts that we use of the Emscripten module behind the backend. */
+interface WasmModule {
+  readonly asm: { readonly memory: WebAssembly.Memory };
+  readonly HEAPU8: Uint8Array;
+  _malloc(bytes: number): Pointer;
+  _free(pointer: Pointer): void;
+}
+
+const PANEL_FLOATS = 128 * 8;
+
+/** Our SIMD kernels, working directly on the tensors of TensorFlow.js's WASM backend, with no copies. */
+export class Heap {
+  /** Scratch space for `matmul`. */
+  readonly panel: Pointer;
+  private temporaries: Pointer[] = [];
+
+  private constructor(
+    private readonly backend: BackendWasm,
+    private readonly wasm: WasmModule,
+    readonly kernels: Kernels,
+  ) {
+    this.panel = wasm._malloc(4 * PANEL_FLOATS);
+  }
+
+  /** Instantiates the kernels on the memory of the active backend, which must be `wasm`. */
+  static async attach(): Promise<Heap> {
+    const backend = tf.backend() as BackendWasm;
+    const wasm = backend.wasm as unknown as WasmModule;
+    const bytes = Uint8Array.from(atob(KERNELS_BASE64), (character) => character.charCodeAt(0));
+    const { instance } = await WebAssembly.instantiate(bytes, { env: { memory: wasm.asm.memory } });
+    return new Heap(backend, wasm, instance.exports as unknown as Kernels);
+  }
+
+  pointer(tensor: tf.TensorInfo): Pointer {
+    return this.backend.getMemoryOffset(tensor.dataId);
+  }
+
+  /** A new float tensor for a kernel to return. Its contents are arbitrary. */
+  output(shape: number[]): tf.TensorInfo {
+    return this.backend.makeOutput(shape, "float32");
+  }
+
+  /** Room for `count` floats or integers, until the kernel returns. Its contents are arbitrary. */
+  temporary(count: number): Pointer {
+    const pointer = this.wasm._malloc(4 * count) >>> 0;
+    if (pointer === 0) throw new Error("The WASM heap is out of memory.");
+    this.temporaries.push(pointer);
+    return pointer;
+  }
+
+  /** A view that lasts until the next allocation, which may move the heap. */
+  floats(pointer: Pointer, count: number): Float32Array {
+    return new Float32Array(this.wasm.HEAPU8.buffer, pointer, count);
+  }
+
+  integers(pointer: Pointer, count: number): Int32Array {
+    return new Int32Array(this.wasm.HEAPU8.buffer, pointer, count);
+  }
+
+  zero(pointer: Pointer, count: number): Pointer {
+    this.wasm.HEAPU8.fill(0, pointer, at(pointer, count));
+    return pointer;
+  }
+
+  copy(to: Pointer, from: Pointer, count: number): Pointer {
+    this.wasm.HEAPU8.copyWithin(to, from, at(from, count));
+    return to;
+  }
+
+  /** Registers a TensorFlow.js kernel for the WASM backend. Its temporaries are freed when it returns. */
+  register<Inputs extends Record<keyof Inputs, tf.TensorInfo>, Attributes>(
+    kernelName: string,
+    run: (inputs: Inputs, attributes: Attributes) => tf.TensorInfo | tf.TensorInfo[],
+  ): void {
+    const kernelFunc: tf.KernelFunc = ({ inputs, attrs }) => {
+      try {
+        return run(inputs as Inputs, attrs as Attributes);
+      } finally {
+        for (const pointer of this.temporaries.splice(0)) this.wasm._free(pointer);
+      }
+    };
+    tf.registerKernel({ kernelName, backendName: "wasm", kernelFunc });
+  }
+}

@@ -1,0 +1,196 @@
+import * as tf from "@tensorflow/tfjs-core";
+import type { Random } from "../rl/random";
+import { ENTROPY, LOG_PROB, TOKEN, VALUE, type Network } from "./network";
+import type { OptimiserSettings } from "./optimiser";
+import type { Policy, PolicyState, ScoredTurn, Turn, UpdateResult, WeightedTurn } from "./policy";
+
+type Row = readonly number[];
+
+function pieces<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
+    items.slice(i * size, (i + 1) * size),
+  );
+}
+
+/** Writes rows as the columns of a [width, rows] matrix that starts at `offset`. */
+function writeColumns(
+  out: Float32Array | Int32Array,
+  offset: number,
+  rows: readonly (Row | undefined)[],
+): void {
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (row) for (let j = 0; j < row.length; j++) out[offset + j * rows.length + i] = row[j];
+  }
+}
+
+function integerColumns(rows: readonly Row[], width: number): tf.Tensor {
+  const values = new Int32Array(width * rows.length);
+  writeColumns(values, 0, rows);
+  return tf.tensor(values, [width, rows.length], "int32");
+}
+
+/** Puts a network behind the policy interface: plain data in and out, and every tensor freed. */
+export class TensorPolicy implements Policy {
+  private weights!: tf.Tensor;
+  private moments!: tf.Tensor;
+  private updates = 0;
+
+  constructor(
+    private readonly network: Network,
+    state: PolicyState,
+    /** How results come back from the backend, which may know of a reason why they cannot. */
+    private readonly read: (tensor: tf.Tensor) => Promise<tf.TypedArray> = (tensor) => tensor.data(),
+  ) {
+    this.load(state);
+  }
+
+  async sample(observations: readonly Row[], random: Random, temperature = 1): Promise<ScoredTurn[]> {
+    const { fields, places } = this.network;
+    return this.inPieces(
+      observations.map((observation) => ({ observation })),
+      (piece) => {
+        const noise = new Float32Array(places * piece.length);
+        for (let i = 0; i < piece.length; i++)
+          for (let t = 0; t < places; t++) noise[t * piece.length + i] = random();
+        const seen = integerColumns(
+          piece.map((turn) => turn.observation),
+          fields,
+        );
+        return this.network.sample(this.weights, seen, tf.tensor(noise, [places, piece.length]), temperature);
+      },
+    );
+  }
+
+  async score(turns: readonly Turn[]): Promise<ScoredTurn[]> {
+    return this.inPieces(turns, (piece) => this.network.score(this.weights, ...this.tensorsOf(piece)));
+  }
+
+  async crossScore(observations: readonly Row[], replies: readonly Row[]): Promise<number[][]> {
+    if (observations.length === 0 || replies.length === 0) return replies.map(() => []);
+    const { fields, places } = this.network;
+    const sums = await this.take(() =>
+      this.network.crossScore(
+        this.weights,
+        integerColumns(observations, fields),
+        integerColumns(replies, places),
+      ),
+    );
+    return pieces(Array.from(sums), observations.length);
+  }
+
+  async gradient(turns: readonly WeightedTurn[]): Promise<Float32Array> {
+    return this.take(() => this.backPropagate(turns));
+  }
+
+  async update(turns: readonly WeightedTurn[], settings: OptimiserSettings): Promise<UpdateResult> {
+    const attributes = {
+      ...settings,
+      criticFrom: this.network.criticFrom,
+      firstCorrection: 1 / (1 - settings.beta1 ** (this.updates + 1)),
+      secondCorrection: 1 / (1 - settings.beta2 ** (this.updates + 1)),
+    };
+    const [weights, moments, norms] = tf.tidy(() => {
+      const gradient = this.backPropagate(turns);
+      return this.network.adam({ weights: this.weights, moments: this.moments, gradient }, attributes);
+    });
+    this.dispose();
+    [this.weights, this.moments] = [weights, moments];
+    this.updates++;
+    const [gradientNorm, criticGradientNorm, weightNorm] = await this.read(norms).finally(() =>
+      norms.dispose(),
+    );
+    return { gradientNorm, criticGradientNorm, weightNorm };
+  }
+
+  async save(): Promise<PolicyState> {
+    const { size } = this.network;
+    const [weights, moments] = (await Promise.all([
+      this.read(this.weights),
+      this.read(this.moments),
+    ])) as Float32Array[];
+    return {
+      weights: weights.slice(),
+      firstMoments: moments.slice(0, size),
+      secondMoments: moments.slice(size),
+      updates: this.updates,
+    };
+  }
+
+  load({ weights, firstMoments, secondMoments, updates }: PolicyState): void {
+    const { size } = this.network;
+    const wrong = [weights, firstMoments, secondMoments].find((part) => part.length !== size);
+    if (wrong) throw new Error(`These are ${wrong.length} weights, but this policy has ${size}.`);
+    const moments = new Float32Array(2 * size);
+    moments.set(firstMoments);
+    moments.set(secondMoments, size);
+    this.dispose();
+    this.weights = tf.tensor(weights.slice());
+    this.moments = tf.tensor(moments, [2, size]);
+    this.updates = updates;
+  }
+
+  dispose(): void {
+    tf.dispose([this.weights, this.moments]);
+  }
+
+  private tensorsOf(turns: readonly Turn[]): [observations: tf.Tensor, replies: tf.Tensor] {
+    const observations = turns.map((turn) => turn.observation);
+    const replies = turns.map((turn) => turn.reply);
+    return [integerColumns(observations, this.network.fields), integerColumns(replies, this.network.places)];
+  }
+
+  private backPropagate(turns: readonly WeightedTurn[]): tf.Tensor {
+    const { places, maxRows, size } = this.network;
+    let total: tf.Tensor | undefined;
+    for (const piece of pieces(turns, maxRows)) {
+      const channel = places * piece.length;
+      const byScores = new Float32Array(4 * channel);
+      writeColumns(byScores, LOG_PROB * channel, piece.map((turn) => turn.byLogProb)); // prettier-ignore
+      writeColumns(byScores, ENTROPY * channel, piece.map((turn) => turn.byEntropy)); // prettier-ignore
+      writeColumns(byScores, VALUE * channel, piece.map((turn) => turn.byValue)); // prettier-ignore
+      const before = total;
+      total = tf.tidy(() => {
+        const [observations, replies] = this.tensorsOf(piece);
+        const differentiate = tf.grad((weights) => this.network.score(weights, observations, replies));
+        const gradient = differentiate(this.weights, tf.tensor(byScores, [4, places, piece.length]));
+        return before ? tf.add(before, gradient) : gradient;
+      });
+      before?.dispose();
+    }
+    return total ?? tf.zeros([size]);
+  }
+
+  /** Computes a tensor, reads it back, and frees it with everything made on the way. */
+  private async take(compute: () => tf.Tensor): Promise<Float32Array> {
+    const tensor = tf.tidy(compute);
+    return (await this.read(tensor).finally(() => tensor.dispose())) as Float32Array;
+  }
+
+  private async inPieces<Item extends { observation: Row }>(
+    items: readonly Item[],
+    compute: (piece: Item[]) => tf.Tensor,
+  ): Promise<ScoredTurn[]> {
+    const { places, maxRows } = this.network;
+    const turns: ScoredTurn[] = [];
+    for (const piece of pieces(items, maxRows)) {
+      const scores = await this.take(() => compute(piece));
+      const column = (channel: number, row: number): number[] => {
+        const values = new Array<number>(places);
+        for (let t = 0; t < places; t++) values[t] = scores[(channel * places + t) * piece.length + row];
+        return values;
+      };
+      piece.forEach(({ observation }, i) => {
+        const reply = column(TOKEN, i).map((token) => token | 0);
+        turns.push({
+          observation,
+          reply,
+          logProbs: column(LOG_PROB, i),
+          entropies: column(ENTROPY, i),
+          values: column(VALUE, i),
+        });
+      });
+    }
+    return turns;
+  }
+}

@@ -1,0 +1,58 @@
+import { ENVIRONMENTS } from "../../envs/registry";
+import { DEFAULTS, type Config } from "../schema/config";
+import { baseName, baseSettings, definitionOf, environmentOf } from "../schema/environment";
+import { reproducibly } from "./backend";
+import { warmStart } from "./warmStart";
+
+/** Where base policies come from. A file holds the flat weights, as little-endian float32. */
+export interface BaseStore {
+  /** Reads a shipped file of `public/base`, such as `sokoban-v1.bin`. */
+  read(file: string): Promise<Uint8Array>;
+  /** Keeps the base policies that are not shipped, so that each is warm-started once. */
+  readonly cache?: {
+    get(key: string): Promise<Uint8Array | undefined>;
+    set(key: string, bytes: Uint8Array): Promise<void>;
+  };
+  onWarmStart?(done: number, total: number): void;
+}
+
+/** A config for each shipped base policy: every environment, and Sokoban with each reply option. */
+export const SHIPPED: readonly Config[] = [
+  ...Object.keys(ENVIRONMENTS).map((env) => ({ env }) as Partial<Config>),
+  { "reply.earlyEnd": true },
+  { "reply.looseFormat": true },
+  { "reply.earlyEnd": true, "reply.looseFormat": true },
+].map((settings) => ({ ...DEFAULTS, ...settings }));
+
+export function baseFile(config: Config): string {
+  return `${baseName(config)}.bin`;
+}
+
+/** Warm-starts the base policy of a config. Settings that leave the base alone are at their defaults. */
+export async function buildBase(config: Config, onProgress?: BaseStore["onWarmStart"]): Promise<Uint8Array> {
+  const env = environmentOf({ ...DEFAULTS, env: config.env, ...baseSettings(config) });
+  const { warmStartSteps } = definitionOf(config);
+  return new Uint8Array(
+    (await reproducibly((engine) => warmStart(engine, env, warmStartSteps, onProgress))).buffer,
+  );
+}
+
+async function baseBytes(config: Config, store: BaseStore): Promise<Uint8Array> {
+  const file = baseFile(config);
+  if (SHIPPED.some((shipped) => baseFile(shipped) === file)) return store.read(file);
+  const cached = await store.cache?.get(file);
+  if (cached) return cached;
+  const built = await buildBase(config, store.onWarmStart?.bind(store));
+  await store.cache?.set(file, built);
+  return built;
+}
+
+/** The weights, and a hash that tells them from any other base policy's (32-bit FNV-1a). */
+export async function loadBase(
+  config: Config,
+  store: BaseStore,
+): Promise<{ weights: Float32Array; hash: string }> {
+  const bytes = new Uint8Array(await baseBytes(config, store));
+  const hash = bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5) >>> 0;
+  return { weights: new Float32Array(bytes.buffer), hash: hash.toString(16).padStart(8, "0") };
+}

@@ -1,0 +1,39 @@
+import type { Policy } from "../model/policy";
+import type { Phase } from "../rl/coherence";
+import { INITIAL_EARLY_STOPS, type EarlyStopState } from "../rl/earlyStop";
+import type { InformationEma } from "../rl/information";
+import type { Random } from "../rl/random";
+import type { Notice } from "../schema/report";
+import type { Stage } from "./stage";
+
+/** What a run remembers beside its weights. It is JSON-safe, since checkpoints hold it. */
+export interface Memory {
+  earlyStops: EarlyStopState;
+  /** By sampler. */
+  informationEma: Partial<Record<string, InformationEma>>;
+  /** The previous batch's, for CARL's phase-adaptive weights. */
+  phase?: Phase;
+  /** The notices that have been given, each of which comes once. */
+  noticed: Notice["kind"][];
+}
+
+export function freshMemory(): Memory {
+  return { earlyStops: INITIAL_EARLY_STOPS, informationEma: {}, noticed: [] };
+}
+
+export type Phases = "rollout" | "credit" | "update" | "metrics";
+
+/** All that one step works with. */
+export interface StepContext {
+  readonly step: number;
+  readonly stage: Stage;
+  readonly policy: Policy;
+  /** The frozen base policy. */
+  readonly reference: Policy;
+  /** The step changes it in place. */
+  readonly memory: Memory;
+  /** This step's stream for one use of chance. */
+  random(purpose: string): Random;
+  /** Told as each phase begins, for the benchmark. */
+  readonly onPhase?: (phase: Phases) => void;
+}
