@@ -57,3 +57,8 @@ export function retry<T>(wanted: string, attempt: () => T | undefined): T {
     `Found no ${wanted} in ${MAX_TRIES} tries. The generator's settings leave no room for one.`,
   );
 }
+
+/** `truth`, or with this chance any of the `n` values, the truth among them. Teachers misread in this way. */
+export function muddled(truth: number, n: number, chance: number, random: Random): number {
+  return random() < chance ? below(n, random) : truth;
+}

@@ -56,3 +56,30 @@ export function clipped(text: string, length: number): string {
   const letters = [...text];
   return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
 }
+
+/** A search box with its magnifying glass. */
+export function searchBox(x: number, y: number, width: number, query: string): Shape[] {
+  const text = clipped(query, Math.floor((width - 34) / 7.5)) || "Search";
+  return [
+    card(x, y, width, 22, { radius: 11, fill: undefined, stroke: "muted", strokeWidth: 1.2 }),
+    { kind: "circle", x: x + 13, y: y + 10, radius: 4, stroke: "muted", strokeWidth: 1.6 },
+    { kind: "path", x: x + 16, y: y + 13, d: "M0 0l3.5 3.5", stroke: "muted", strokeWidth: 1.6 },
+    label(x + 26, y + 11, text, 13, { anchor: "start", fill: query ? "ink" : "muted" }),
+  ];
+}
+
+/** The outline of a space that an answer has yet to fill. */
+export function emptySlot(x: number, y: number, width: number, height: number, prompt: string): Shape[] {
+  return [
+    card(x, y, width, height, { fill: undefined, stroke: "muted", strokeWidth: 1.5, opacity: 0.6 }),
+    label(x + width / 2, y + height / 2, prompt, 14, { fill: "muted" }),
+  ];
+}
+
+/** A card for an answer, with a tick or a cross at its right end. */
+export function gradedSlot(x: number, y: number, width: number, height: number, right: boolean): Shape[] {
+  return [
+    card(x, y, width, height, { stroke: right ? "good" : "bad", strokeWidth: 2 }),
+    ...mark(x + width - 18, y + height / 2, right),
+  ];
+}

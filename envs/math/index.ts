@@ -1,7 +1,7 @@
 import { range } from "../chance";
 import { BLANK, type Environment, type EnvironmentDefinition, type Observation } from "../contract";
 import type { Drawing, Shape } from "../drawing";
-import { card, clipped, label, mark } from "../shapes";
+import { card, clipped, emptySlot, gradedSlot, label } from "../shapes";
 import { actions, check, GRAMMAR, teach, teachingState } from "./reasoning";
 import {
   act,
@@ -31,20 +31,10 @@ function describe(sum: Sum): string {
 function drawAttempt(sum: Sum, attempt: number): Shape[] {
   const left = 2 + 112 * attempt;
   const answer = sum.tried.at(attempt);
-  if (answer === undefined) {
-    const slot = card(left, 84, 104, 42, {
-      fill: undefined,
-      stroke: "muted",
-      strokeWidth: 1.5,
-      opacity: 0.6,
-    });
-    return [slot, label(left + 52, 105, `try ${attempt + 1}`, 15, { fill: "muted" })];
-  }
-  const right = isRight(sum, answer);
+  if (answer === undefined) return emptySlot(left, 84, 104, 42, `try ${attempt + 1}`);
   return [
-    card(left, 84, 104, 42, { stroke: right ? "good" : "bad", strokeWidth: 2 }),
-    label(left + 38, 106, clipped(answer, 4), 22, { bold: true }),
-    ...mark(left + 84, 105, right),
+    ...gradedSlot(left, 84, 104, 42, isRight(sum, answer)),
+    label(left + 40, 106, clipped(answer, 4), 22, { bold: true }),
   ];
 }
 

@@ -1,0 +1,177 @@
+import { below, between, range, retry, splitOf } from "../chance";
+import { BLANK, type Outcome, type Random, type Split } from "../contract";
+import { ranked, readCommand, wordsOf } from "../words";
+
+export const BOOKS = [
+  "Driftwood",
+  "Moonrise",
+  "Embers",
+  "Lowlands",
+  "Saltwater",
+  "Foxglove",
+  "Nightjar",
+  "Harvest",
+  "Lanterns",
+  "Snowline",
+  "Undertow",
+  "Thistle",
+];
+export const PEOPLE = ["Ada", "Bruno", "Chen", "Dara", "Emil", "Farah", "Goran", "Hana", "Ivo", "Jade"];
+export const CITIES = [
+  "Oslo",
+  "Lima",
+  "Cairo",
+  "Kyoto",
+  "Perth",
+  "Quito",
+  "Turin",
+  "Accra",
+  "Delhi",
+  "Porto",
+];
+export const ROLES = ["author", "translator"];
+export const LINKS = ["birthplace", "home"];
+
+const RESULTS = 5;
+
+/** Words of a query that favour one kind of passage. */
+const ROLE_WORDS = [
+  ["author", "wrote"],
+  ["translator", "translated"],
+];
+const LINK_WORDS = [
+  ["birthplace", "born"],
+  ["home", "live", "lives"],
+];
+
+/** A two-hop question (book → person → city) about facts that are drawn afresh for each problem. */
+export interface Quest {
+  readonly book: number;
+  readonly role: number;
+  readonly link: number;
+  /** For each book, the person in each role. */
+  readonly credits: readonly (readonly number[])[];
+  /** For each person, the city of each link. */
+  readonly places: readonly (readonly number[])[];
+  readonly query: string;
+  readonly results: readonly string[];
+  readonly notes: Notes;
+  readonly answer?: string;
+}
+
+/** What the searches so far have shown, or `BLANK`. It is the policy's only memory. */
+interface Notes {
+  /** Who holds each role for the question's book. */
+  readonly credits: readonly number[];
+  /** The person last read about, and the city of each of their links. */
+  readonly person: number;
+  readonly places: readonly number[];
+}
+
+export function personSought({ credits, book, role }: Quest): number {
+  return credits[book][role];
+}
+
+export function citySought(quest: Quest): number {
+  return quest.places[personSought(quest)][quest.link];
+}
+
+export function question({ book, role, link }: Quest): string {
+  const who = `the ${ROLES[role]} of ${BOOKS[book]}`;
+  return link === 0 ? `Where was ${who} born?` : `Where does ${who} live?`;
+}
+
+function twoOf(n: number, random: Random): number[] {
+  const first = below(n, random);
+  return [first, (first + between(1, n - 1, random)) % n];
+}
+
+/** What is held out is the question together with the chain of facts that answers it. */
+export function start(split: Split, random: Random): Quest {
+  return retry("question", () => {
+    const quest: Quest = {
+      book: below(BOOKS.length, random),
+      role: below(ROLES.length, random),
+      link: below(LINKS.length, random),
+      credits: BOOKS.map(() => twoOf(PEOPLE.length, random)),
+      places: PEOPLE.map(() => twoOf(CITIES.length, random)),
+      query: "",
+      results: [],
+      notes: { credits: [BLANK, BLANK], person: BLANK, places: [BLANK, BLANK] },
+    };
+    const chain = [quest.book, quest.role, quest.link, personSought(quest), citySought(quest)];
+    return splitOf(chain) === split ? quest : undefined;
+  });
+}
+
+/** Every passage: one for each link of each person, then one for each role of each book. */
+const PASSAGES = [
+  ...range(2 * PEOPLE.length).map((n) => ({ aboutBook: false, subject: n >> 1, relation: n % 2 })),
+  ...range(2 * BOOKS.length).map((n) => ({ aboutBook: true, subject: n >> 1, relation: n % 2 })),
+];
+
+type Passage = (typeof PASSAGES)[number];
+
+function passageText({ credits, places }: Quest, { aboutBook, subject, relation }: Passage): string {
+  return aboutBook
+    ? `${PEOPLE[credits[subject][relation]]} ${relation ? "translated" : "wrote"} ${BOOKS[subject]}.`
+    : `${PEOPLE[subject]} ${relation ? "lives" : "was born"} in ${CITIES[places[subject][relation]]}.`;
+}
+
+const NAME_WORDS = [BOOKS, PEOPLE, CITIES].map((names) => names.map((name) => name.toLowerCase()));
+
+/** The best passages by the words that they share with the query. Names count double, being rarer. */
+function retrieve({ credits, places }: Quest, query: string): Passage[] {
+  const words = wordsOf(query.replace(/['’]s\b/gi, ""));
+  const has = (word: string): boolean => words.includes(word);
+  const [book, person, city] = NAME_WORDS.map((names) => names.map((name) => (has(name) ? 2 : 0)));
+  const [role, link] = [ROLE_WORDS, LINK_WORDS].map((kinds) => kinds.map((kind) => Number(kind.some(has))));
+  const scores = PASSAGES.map(({ aboutBook, subject, relation }) =>
+    aboutBook
+      ? book[subject] + person[credits[subject][relation]] + role[relation]
+      : person[subject] + city[places[subject][relation]] + link[relation],
+  );
+  return ranked(scores)
+    .slice(0, RESULTS)
+    .map((index) => PASSAGES[index]);
+}
+
+function noted(quest: Quest, found: readonly Passage[]): Notes {
+  const shown = (aboutBook: boolean, subject: number, relation: number): boolean =>
+    found.some((hit) => hit.aboutBook === aboutBook && hit.subject === subject && hit.relation === relation);
+  const { notes, book } = quest;
+  const credits = quest.credits[book].map((who, role) =>
+    shown(true, book, role) ? who : notes.credits[role],
+  );
+  const person = found.find((hit) => !hit.aboutBook)?.subject;
+  if (person === undefined) return { ...notes, credits };
+  const earlier = person === notes.person ? notes.places : [BLANK, BLANK];
+  const places = quest.places[person].map((city, link) =>
+    shown(false, person, link) ? city : earlier[link],
+  );
+  return { credits, person, places };
+}
+
+/** Word-level F1 against the one-word truth, which is 2 / (n + 1) for n words. Under 0.3 it pays nothing. */
+export function grade(quest: Quest, answer: string): number {
+  const words = wordsOf(answer);
+  const f1 = words.includes(CITIES[citySought(quest)].toLowerCase()) ? 2 / (words.length + 1) : 0;
+  return f1 >= 0.3 ? f1 : 0;
+}
+
+/** `search[query]` looks things up. `finish[answer]`, or any other text, is the final answer. */
+export function act(quest: Quest, action: string): Outcome<Quest> {
+  const { verb, argument } = readCommand(action);
+  if (verb === "search") {
+    const found = retrieve(quest, argument);
+    const results = found.map((passage) => passageText(quest, passage));
+    return {
+      state: { ...quest, query: argument, results, notes: noted(quest, found) },
+      reward: 0,
+      status: "ongoing",
+    };
+  }
+  const answer = verb === "finish" ? argument : action;
+  const reward = grade(quest, answer);
+  return { state: { ...quest, answer }, reward, status: reward > 0 ? "solved" : "failed" };
+}
