@@ -21,8 +21,13 @@ export interface InformationEma {
   readonly sequence: number;
 }
 
-const STD_EPSILON = 1e-3;
-const EMA_DECAY = 0.9;
+export interface ZScoreSettings {
+  /** Added to the marginal's spread before MI is divided by it. */
+  readonly stdEpsilon: number;
+  readonly emaDecay: number;
+}
+
+const RAGEN_Z_SCORE: ZScoreSettings = { stdEpsilon: 1e-3, emaDecay: 0.9 };
 const RETRIEVAL_DEPTHS = [1, 2, 4, 8];
 
 interface Estimate {
@@ -34,12 +39,17 @@ interface Estimate {
 }
 
 /** matched_i = S_i,c(i),   marginal_i = log((1/N) Σ_j exp S_ij),   I = mean(matched − marginal) */
-function estimate(scores: Rows, sources: readonly number[], previousEma: number | undefined): Estimate {
+function estimate(
+  scores: Rows,
+  sources: readonly number[],
+  previousEma: number | undefined,
+  decay: number,
+): Estimate {
   const marginals = scores.map((row) => logSumExp(row) - Math.log(row.length));
   const matched = mean(scores.map((row, i) => row[sources[i]]));
   const marginal = mean(marginals);
   const std = standardDeviation(marginals);
-  const stdEma = previousEma === undefined ? std : EMA_DECAY * previousEma + (1 - EMA_DECAY) * std;
+  const stdEma = previousEma === undefined ? std : decay * previousEma + (1 - decay) * std;
   return { matched, marginal, mi: matched - marginal, std, stdEma };
 }
 
@@ -47,6 +57,7 @@ function estimate(scores: Rows, sources: readonly number[], previousEma: number 
 function estimateMetrics(
   { matched, marginal, mi, std, stdEma }: Estimate,
   form: string,
+  epsilon: number,
 ): Record<string, number> {
   return {
     [`mi${form}_estimate`]: mi,
@@ -54,8 +65,8 @@ function estimateMetrics(
     [`reasoning_entropy${form}_est`]: -marginal,
     [`marginal_std${form}`]: std,
     [`marginal_std_ema${form}`]: stdEma,
-    [`mi_zscore${form}`]: mi / (std + STD_EPSILON),
-    [`mi_zscore_ema${form}`]: mi / (stdEma + STD_EPSILON),
+    [`mi_zscore${form}`]: mi / (std + epsilon),
+    [`mi_zscore_ema${form}`]: mi / (stdEma + epsilon),
   };
 }
 
@@ -98,17 +109,18 @@ function retrievalMetrics(
 export function informationMetrics(
   { logProbSum, lengths, rowColumn, columnPrompt }: CrossScores,
   ema: InformationEma | undefined,
+  { stdEpsilon, emaDecay }: ZScoreSettings = RAGEN_Z_SCORE,
 ): { metrics: Record<string, number>; ema: InformationEma } | undefined {
   const rows = [...logProbSum.keys()].filter((i) => lengths[i] > 0);
   if (columnPrompt.length < 2 || rows.length === 0) return undefined;
   const sources = rows.map((i) => rowColumn[i]);
   const perSequence = rows.map((i) => logProbSum[i]);
   const perToken = rows.map((i) => logProbSum[i].map((score) => score / lengths[i]));
-  const token = estimate(perToken, sources, ema?.token);
-  const sequence = estimate(perSequence, sources, ema?.sequence);
+  const token = estimate(perToken, sources, ema?.token, emaDecay);
+  const sequence = estimate(perSequence, sources, ema?.sequence, emaDecay);
   const metrics = {
-    ...estimateMetrics(token, ""),
-    ...estimateMetrics(sequence, "_seq"),
+    ...estimateMetrics(token, "", stdEpsilon),
+    ...estimateMetrics(sequence, "_seq", stdEpsilon),
     mi_upper_bound: Math.log(columnPrompt.length),
     matched_log_prob_mean: token.matched,
     marginal_log_prob_mean: token.marginal,
