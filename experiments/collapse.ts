@@ -1,0 +1,78 @@
+import { mean } from "simple-statistics";
+import { freshSeeds, trainArms, type Arm, type Reports } from "./runs";
+import { figure, keptAt, table, valuesAt, withRange } from "./tables";
+
+const FILTER = "filter.enabled=true";
+
+/** Measuring does not change a run, so only the steps that the table reads are measured. */
+function arm(preset: string, set: string[] = [], at: string[] = []): Arm {
+  const sparse = ["metrics.probeEvery=50", "metrics.validateEvery=50", "metrics.informationEvery=0"];
+  return { preset, set: [...set, ...sparse], at, steps: 600 };
+}
+
+const ARMS = {
+  none: arm("template-collapse"),
+  filter: arm("template-collapse", [FILTER]),
+  late: arm("template-collapse", [], [`100:${FILTER}`]),
+  relapse: arm("template-collapse", [], [`30:${FILTER}`, "300:filter.enabled=false"]),
+  random: arm("template-collapse", [FILTER, "filter.strategy=random"]),
+  hidden: arm("hidden-collapse"),
+  ppo: arm("template-collapse-ppo"),
+  ppoFilter: arm("template-collapse-ppo", [FILTER]),
+  math: arm("math-collapse"),
+  mathFilter: arm("math-collapse", [FILTER]),
+  bandit: arm("bandit-lock-in"),
+  banditFilter: arm("bandit-lock-in", [FILTER]),
+  paper: arm("paper-coefficients"),
+  paperFilter: arm("paper-coefficients", [FILTER]),
+};
+
+type Row = [arm: string, measure: string, values: number[], bound?: "≤" | "≥", target?: number];
+
+const mi = (runs: Reports[], step?: number): number[] => keptAt(runs, "probe/mi", step);
+const success = (runs: Reports[]): number[] => valuesAt(runs, "val/success");
+const minus = (a: number[], b: number[]): number[] => a.map((value, i) => value - b[i]);
+const gain = (a: Reports[], b: Reports[]): number[] => minus(success(a), success(b));
+const change = (runs: Reports[], key: string): number[] => minus(valuesAt(runs, key), valuesAt(runs, key, 0));
+
+/** Template collapse and its rescue, against the targets that the presets must meet. */
+export async function collapse(): Promise<string> {
+  const r = await trainArms(ARMS, freshSeeds(5));
+  const rows: Row[] = [
+    ["`template-collapse`, no filter", "MI kept", mi(r.none), "≤", 0.15],
+    ["", "change in entropy", change(r.none, "probe/entropy"), "≥", 0],
+    ["", "change in success", change(r.none, "val/success"), "≤", 0],
+    ["", "generic phrases at step 100", valuesAt(r.none, "probe/generic", 100), "≥", 0.6],
+    ["filter from step 0", "MI kept", mi(r.filter), "≥", 0.9],
+    ["", "success above no filter", gain(r.filter, r.none), "≥", 0.4],
+    ["filter on at step 100", "MI kept at step 100", mi(r.late, 100), "≤", 0.5],
+    ["", "MI kept at step 150", mi(r.late, 150)],
+    ["", "MI kept at step 200", mi(r.late, 200)],
+    ["", "MI kept", mi(r.late), "≥", 0.55],
+    ["", "success above no filter", gain(r.late, r.none), "≥", 0.2],
+    ["filter on at 30, off at 300", "MI kept at step 300", mi(r.relapse, 300), "≥", 0.85],
+    ["", "MI kept", mi(r.relapse), "≤", 0.65],
+    ["as many groups, at random", "MI kept", mi(r.random), "≤", 0.4],
+    ["`hidden-collapse`, no filter", "change in success", change(r.hidden, "val/success"), "≥", 0],
+    ["", "change in entropy", change(r.hidden, "probe/entropy"), "≥", 0],
+    ["", "MI kept", mi(r.hidden), "≤", 0.8],
+    ["`template-collapse-ppo`, no filter", "MI kept", mi(r.ppo), "≤", 0.25],
+    ["filter", "MI kept", mi(r.ppoFilter), "≥", 0.8],
+    ["", "success above no filter", gain(r.ppoFilter, r.ppo), "≥", 0.3],
+    ["`math-collapse`, no filter", "MI kept", mi(r.math), "≤", 0.25],
+    ["filter", "MI kept", mi(r.mathFilter), "≥", 0.8],
+    ["", "success above no filter", gain(r.mathFilter, r.math), "≥", 0.3],
+    ["`bandit-lock-in`, no filter", "success", success(r.bandit), "≤", 0.2],
+    ["filter", "success", success(r.banditFilter), "≥", 0.9],
+    ["`paper-coefficients`, no filter", "MI kept", mi(r.paper)],
+    ["filter", "success above no filter", gain(r.paperFilter, r.paper), "≥", 0.05],
+  ];
+  return table(
+    ["Arm", "Measure", "Mean (range)", "Target", "Met"],
+    rows.map(([name, measure, values, bound, target]) => {
+      if (target === undefined) return [name, measure, withRange(values), "", ""];
+      const met = bound === "≤" ? mean(values) <= target : mean(values) >= target;
+      return [name, measure, withRange(values), `${bound} ${figure(target)}`, met ? "yes" : "**no**"];
+    }),
+  );
+}

@@ -1,0 +1,34 @@
+// Reruns experiments and rewrites their tables in the docs: `npm run results [-- NAME...]`.
+import { readFile, writeFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { isMainThread } from "node:worker_threads";
+import { format } from "prettier";
+import { collapse } from "./collapse";
+import { serveJobs } from "./runs";
+
+/** Each experiment returns Markdown, which goes between `<!-- results:NAME -->` and `<!-- /results -->` of its page. */
+const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
+  collapse: { page: "results.md", run: collapse },
+};
+
+async function rewrite(name: string): Promise<void> {
+  const { page, run } = EXPERIMENTS[name];
+  const markdown = await run();
+  console.log(markdown);
+  const filepath = fileURLToPath(new URL(`../docs/${page}`, import.meta.url));
+  const place = new RegExp(`(<!-- results:${name} -->).*?(<!-- /results -->)`, "s");
+  const text = await readFile(filepath, "utf8");
+  if (!place.test(text)) throw new Error(`docs/${page} has no place for the results of ${name}.`);
+  const updated = text.replace(place, (_, open, close) => `${open}\n\n${markdown}\n\n${close}`);
+  await writeFile(filepath, await format(updated, { filepath }));
+}
+
+if (isMainThread) {
+  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(EXPERIMENTS);
+  const unknown = names.find((name) => !Object.hasOwn(EXPERIMENTS, name));
+  if (unknown) {
+    console.error(`Unknown experiment "${unknown}". They are ${Object.keys(EXPERIMENTS).join(", ")}.`);
+    process.exit(1);
+  }
+  for (const name of names) await rewrite(name);
+} else serveJobs();
