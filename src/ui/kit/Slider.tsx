@@ -15,6 +15,8 @@ interface SliderProps {
   min: number;
   max: number;
   step: number;
+  /** Shades the track up to this value, as a player shades what it has loaded. */
+  filled?: number;
   marks?: readonly SliderMark[];
   disabled?: boolean;
   /** While dragging. */
@@ -24,7 +26,8 @@ interface SliderProps {
 }
 
 export function Slider(props: SliderProps): ReactElement {
-  const { label, value, valueText, min, max, step, marks = [], disabled } = props;
+  const { label, value, valueText, min, max, step, filled = min, marks = [], disabled } = props;
+  const along = (at: number): string => `${(100 * Math.max(0, at - min)) / (max - min)}%`;
   return (
     <Radix.Root
       className="slider"
@@ -34,15 +37,12 @@ export function Slider(props: SliderProps): ReactElement {
       onValueCommit={([next]) => props.onValueCommit?.(next)}
     >
       <Radix.Track className="slider-track">
+        <span className="slider-range slider-filled" style={{ width: along(filled) }} />
         <Radix.Range className="slider-range" />
       </Radix.Track>
       <span className="slider-marks" aria-hidden>
         {marks.map((mark, index) => (
-          <span
-            key={index}
-            className="slider-mark"
-            style={{ left: `${(100 * (mark.value - min)) / (max - min)}%`, color: mark.colour }}
-          >
+          <span key={index} className="slider-mark" style={{ left: along(mark.value), color: mark.colour }}>
             {mark.label && <span>{mark.label}</span>}
           </span>
         ))}

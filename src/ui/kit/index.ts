@@ -13,3 +13,4 @@ export { Badge, Bar, Callout, Card, type Mood } from "./Surfaces";
 export { Switch } from "./Switch";
 export { Tabs } from "./Tabs";
 export { TextField } from "./TextField";
+export { useSize, type Size } from "./useSize";

@@ -34,6 +34,8 @@ export type Spot =
 
 interface Screen {
   readonly dialog?: DialogName;
+  /** The problem that the `ask` dialog opens on. */
+  readonly problem?: unknown;
   readonly spots: readonly Spot[];
   readonly presenting: boolean;
   /** Hides whatever names the failure, for a lesson in which the student must find it. */
@@ -62,4 +64,9 @@ export function setPresenting(presenting: boolean): void {
 
 export function setUnnamed(unnamed: boolean): void {
   useScreen.setState({ unnamed });
+}
+
+/** Opens the editor on a problem, which is a state of the current environment. */
+export function askAbout(problem: unknown): void {
+  useScreen.setState({ dialog: "ask", problem });
 }

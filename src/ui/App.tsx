@@ -1,0 +1,36 @@
+import { Fragment, type ReactElement } from "react";
+import { ChartsPanel } from "./charts/ChartsPanel";
+import { useLab } from "./lab";
+import { SaysPanel } from "./panels/SaysPanel";
+import { WhichPanel } from "./panels/WhichPanel";
+import { WhyPanel } from "./panels/WhyPanel";
+import { Dialogs } from "./screen/Dialogs";
+import { Header } from "./screen/Header";
+import { Presenter } from "./screen/Presenter";
+import "./screen/screen.css";
+import { useShortcuts } from "./screen/shortcuts";
+import { Transport } from "./screen/Transport";
+import { useScreen } from "./screen/view";
+
+export function App(): ReactElement {
+  const runId = useLab((state) => state.runId);
+  const presenting = useScreen((state) => state.presenting);
+  useShortcuts();
+  return (
+    <div className="app" data-presenting={presenting}>
+      <Header />
+      <div className="guide" />
+      <main className="stage">
+        <Fragment key={runId}>
+          <SaysPanel />
+          <WhichPanel />
+          <ChartsPanel />
+          <WhyPanel />
+        </Fragment>
+        {presenting && <Presenter />}
+        <Transport />
+      </main>
+      <Dialogs />
+    </div>
+  );
+}

@@ -1,0 +1,126 @@
+import { useMemo, type ReactElement, type ReactNode } from "react";
+import { describeMetric } from "../../schema/metrics";
+import { ArmMark, Hint, useSize } from "../kit";
+import { lab, useArms, useLab, useSeries, type Series } from "../lab";
+import { useNoun } from "../screen/hooks";
+import { armColour } from "../theme/arms";
+import { formatShare, formatValue } from "./format";
+import { horizonOf, rangeOf, smooth, thin, type Line } from "./lines";
+import { Overlay } from "./Overlay";
+import { Plot, type Stroke } from "./Plot";
+import { useReading } from "./reading";
+import type { ChartSpec } from "./stories";
+
+/** Steps are thinned to at most twice this many points a curve. */
+const COLUMNS = 300;
+
+/** One curve that each arm has: how it looks, and which numbers it shows. */
+interface Layer {
+  readonly role: Stroke["role"];
+  readonly key: string;
+  values(series: Series, horizon: number): readonly number[];
+}
+
+function layersOf({ key, beside }: ChartSpec, seeds: number, smoothing: boolean): Layer[] {
+  const layers: (Layer | false | undefined)[] = [
+    seeds > 1 && { role: "low", key, values: ({ low }) => low },
+    seeds > 1 && { role: "high", key, values: ({ high }) => high },
+    beside && { role: "faint", key: beside.key, values: ({ mean }) => mean },
+    { role: smoothing ? "faint" : "main", key, values: ({ mean }) => mean },
+    smoothing && {
+      role: "main",
+      key,
+      values: ({ steps, mean }, horizon) => smooth(steps, mean, horizon / 40),
+    },
+  ];
+  return layers.filter((layer) => !!layer);
+}
+
+function Readout({ spec }: { spec: ChartSpec }): ReactElement {
+  const series = useSeries(spec.key);
+  const cursor = useLab((state) => state.cursor);
+  const step = useReading((state) => state.hovered) ?? cursor;
+  const format = spec.share ? formatShare : formatValue;
+  return (
+    <dl className="readout numeric" data-arms={series.length}>
+      {series.map(({ arm }) => {
+        const text = format(lab.valueAt(arm.id, spec.key, step));
+        return (
+          <div key={arm.id} style={{ color: armColour(arm.colour) }}>
+            <dt>
+              <ArmMark index={arm.colour} />
+              <span className="visually-hidden">{arm.name}</span>
+            </dt>
+            <dd data-wordy={text === "unavailable"}>{text}</dd>
+            {spec.beside && (
+              <dd className="readout-beside">
+                <span className="visually-hidden">{spec.beside.name} </span>
+                {formatValue(lab.valueAt(arm.id, spec.beside.key, step))}
+              </dd>
+            )}
+          </div>
+        );
+      })}
+    </dl>
+  );
+}
+
+interface ChartProps {
+  spec: ChartSpec;
+  /** In a stack, only the last chart has the time axis, and only the first names the changes. */
+  timeAxis?: boolean;
+  labelled?: boolean;
+  /** Buttons at the end of the caption. */
+  tools?: ReactNode;
+}
+
+/** One metric over time, for every arm. */
+export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartProps): ReactElement {
+  const [ref, size] = useSize();
+  const arms = useArms();
+  const noun = useNoun();
+  const seeds = useLab((state) => state.experiment.seeds);
+  const horizon = useLab((state) => horizonOf(state.head));
+  const smoothing = useReading((state) => state.smoothing);
+  const series = useSeries(spec.key);
+  const ceiling = useLab(() => (spec.ceiling && lab.valueAt(arms[0].id, spec.ceiling)) || undefined);
+
+  const layers = useMemo(() => layersOf(spec, seeds, smoothing), [spec, seeds, smoothing]);
+  const strokes = useMemo(
+    () => arms.flatMap(({ colour }) => layers.map(({ role }) => ({ colour, role }))),
+    [arms, layers],
+  );
+  const { lines, range } = useMemo(() => {
+    const lines = arms.flatMap(({ id, fork }) =>
+      layers.map(({ key, values }): Line => {
+        const own = key === spec.key ? series.find(({ arm }) => arm.id === id) : lab.series(id, key);
+        // A fork's past is its parent's, so its curve begins where they part.
+        return own
+          ? thin(own.steps, values(own, horizon), fork?.step ?? 0, Math.ceil(horizon / COLUMNS))
+          : [[], []];
+      }),
+    );
+    return { lines, range: rangeOf(lines, spec.share ? 1 : ceiling && 1.04 * ceiling) };
+  }, [arms, layers, series, horizon, spec, ceiling]);
+
+  const { label, help, unit } = describeMetric(spec.key);
+  return (
+    <figure className="chart" aria-label={label}>
+      <figcaption className="chart-caption">
+        <h3>{spec.question?.replace("{noun}", noun) ?? label}</h3>
+        <Hint text={help || spec.key}>
+          <span className="chart-metric">
+            {[spec.question && label, unit].filter(Boolean).join(", ")}
+            {spec.beside && `, and ${spec.beside.name} (thin)`}
+          </span>
+        </Hint>
+        {tools}
+      </figcaption>
+      <div ref={ref} className="chart-area">
+        {size.width > 0 && <Plot {...{ strokes, lines, horizon, range, size, timeAxis }} />}
+        <Overlay metric={spec.key} {...{ horizon, range, ceiling, timeAxis, labelled }} />
+      </div>
+      <Readout spec={spec} />
+    </figure>
+  );
+}

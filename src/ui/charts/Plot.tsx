@@ -1,0 +1,90 @@
+import { useEffect, useRef, type ReactElement } from "react";
+import uPlot from "uplot";
+import "uplot/dist/uPlot.min.css";
+import type { Size } from "../kit";
+import { armDash } from "../theme/arms";
+import { token, useTheme } from "../theme/theme";
+import type { Line } from "./lines";
+
+export interface Stroke {
+  readonly colour: number;
+  /** A `high` comes straight after its `low`, and the band between them is filled. */
+  readonly role: "main" | "faint" | "low" | "high";
+}
+
+/** The margins around the plotting area, in rem. */
+export function insets(timeAxis: boolean): { top: number; right: number; bottom: number; left: number } {
+  return { top: 0.5, right: 0.75, bottom: timeAxis ? 1.25 : 0.45, left: 2.25 };
+}
+
+const tick = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+function optionsFor(strokes: readonly Stroke[], size: Size, timeAxis: boolean): uPlot.Options {
+  const { width, height, rem } = size;
+  const { top, right, bottom, left } = insets(timeAxis);
+  const colourOf = ({ colour }: Stroke): string => token(`--arm-${colour}`);
+  const axis: uPlot.Axis = {
+    font: `${0.75 * rem}px ${token("--font")}`,
+    stroke: token("--muted"),
+    gap: 0.3 * rem,
+    ticks: { show: false },
+    values: (_, splits) => splits.map((value) => tick.format(value)),
+  };
+  const series = strokes.map((stroke): uPlot.Series => {
+    const thickness = { main: rem / 7, faint: rem / 16, low: 0, high: 0 }[stroke.role];
+    return {
+      stroke: stroke.role === "main" ? colourOf(stroke) : `${colourOf(stroke)}80`,
+      width: thickness,
+      dash: stroke.role === "main" ? armDash(stroke.colour, thickness * devicePixelRatio) : [],
+      points: { show: false },
+      pxAlign: 0,
+    };
+  });
+  return {
+    width,
+    height,
+    padding: [top * rem, right * rem, timeAxis ? 0 : bottom * rem, 0],
+    legend: { show: false },
+    cursor: { show: false },
+    scales: { x: { time: false, auto: false }, y: { auto: false } },
+    axes: [
+      { ...axis, show: timeAxis, size: bottom * rem, space: 3 * rem, grid: { show: false } },
+      { ...axis, size: left * rem, space: 1.2 * rem, grid: { stroke: token("--line"), width: 1 } },
+    ],
+    series: [{}, ...series],
+    bands: strokes.flatMap((stroke, index): uPlot.Band[] =>
+      stroke.role === "high" ? [{ series: [index + 1, index], fill: `${colourOf(stroke)}30` }] : [],
+    ),
+  };
+}
+
+interface PlotProps {
+  /** The plot is rebuilt when this array changes, so keep it stable. */
+  strokes: readonly Stroke[];
+  /** One for each stroke. */
+  lines: readonly Line[];
+  horizon: number;
+  range: readonly [number, number];
+  size: Size;
+  timeAxis: boolean;
+}
+
+/** Axes, curves and bands on a canvas. */
+export function Plot({ strokes, lines, horizon, range, size, timeAxis }: PlotProps): ReactElement {
+  const host = useRef<HTMLDivElement>(null);
+  const plot = useRef<uPlot>(null);
+  const theme = useTheme();
+  useEffect(() => {
+    const made = new uPlot(optionsFor(strokes, size, timeAxis), undefined, host.current ?? undefined);
+    plot.current = made;
+    return () => made.destroy();
+  }, [strokes, size, timeAxis, theme]);
+  useEffect(() => {
+    plot.current?.batch((chart: uPlot) => {
+      chart.setData(uPlot.join([...lines]), false);
+      chart.setScale("x", { min: 0, max: horizon });
+      chart.setScale("y", { min: range[0], max: range[1] });
+    });
+  }, [strokes, size, timeAxis, theme, lines, horizon, range]);
+  return <div ref={host} className="plot" aria-hidden />;
+}

@@ -1,0 +1,57 @@
+import type { PresetName } from "../../schema/presets";
+
+export interface ChartSpec {
+  readonly key: string;
+  /** What the chart answers, in plain words. `{noun}` is the environment's word for a problem. */
+  readonly question?: string;
+  /** The metric that holds the most that this one can be. */
+  readonly ceiling?: string;
+  /** Whether it is a share, from 0 to 1. */
+  readonly share?: boolean;
+  /** A second metric on the same axis, drawn thin. */
+  readonly beside?: { readonly key: string; readonly name: string };
+}
+
+export const ENTROPY = {
+  key: "probe/entropy",
+  question: "Is the reasoning varied?",
+  ceiling: "probe/entropy_ceiling",
+} as const;
+export const INFORMATION = {
+  key: "probe/mi",
+  question: "Does it depend on the {noun}?",
+  ceiling: "probe/mi_ceiling",
+} as const;
+const SUCCESS = {
+  key: "val/success",
+  question: "Does it succeed?",
+  share: true,
+  beside: { key: "reward/mean", name: "reward" },
+};
+const IDENTICAL = { key: "rollout/identical_group_ratio", question: "Are all tries the same?", share: true };
+
+const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
+  "echo-trap": [
+    ENTROPY,
+    IDENTICAL,
+    { key: "rollout/in_group_reward_std", question: "Do rewards differ?" },
+    { key: "actor/grad_norm", question: "Are updates steady?" },
+  ],
+  "self-locking": [
+    { ...SUCCESS, beside: { key: "val/success_blanked", name: "replies withheld" } },
+    { key: "probe/as", question: "Does it ask useful questions?", share: true },
+    { key: "probe/bt", question: "Does it use the replies?" },
+  ],
+  "coherence-trap": [{ key: "carl/composite", question: "Does it sound sure?" }, IDENTICAL, SUCCESS],
+};
+
+/** The main screen's charts: those that tell the story of the preset's failure. */
+export function chartsFor(preset: PresetName | undefined): readonly ChartSpec[] {
+  return STORIES[preset ?? ""] ?? [ENTROPY, INFORMATION, SUCCESS];
+}
+
+/** Any metric's chart, with its ceiling or range where a story gives one. */
+export function chartOf(key: string): ChartSpec {
+  const known = [INFORMATION, ...Object.values(STORIES).flat()].find((spec) => spec.key === key);
+  return { ...known, key, question: undefined, beside: undefined };
+}

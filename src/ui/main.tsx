@@ -1,0 +1,9 @@
+import "./theme/base.css";
+import { createRoot } from "react-dom/client";
+import { App } from "./App";
+import { startLab } from "./lab";
+import { startTheme } from "./theme/theme";
+
+startTheme();
+void startLab();
+createRoot(document.getElementById("root") as HTMLElement).render(<App />);

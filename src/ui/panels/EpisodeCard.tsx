@@ -1,0 +1,79 @@
+import { Play, Square } from "lucide-react";
+import { memo, useState, type ReactElement } from "react";
+import { thinkPlaces } from "../../../envs/reply";
+import type { Arm } from "../../schema/experiment";
+import type { EpisodeView } from "../../schema/views";
+import { Actions, Phrases, Picture } from "../drawing";
+import { ArmName, Badge, Choices, IconButton, Popover } from "../kit";
+import { useEnvironment } from "../lab";
+import { Alternatives } from "./Alternatives";
+import { usePlayback } from "./usePlayback";
+
+interface EpisodeCardProps {
+  arm: Arm;
+  step: number;
+  episode: EpisodeView;
+}
+
+/** One arm's try at one problem: the picture, and beside it what the policy wrote. */
+export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): ReactElement {
+  const env = useEnvironment();
+  // An open phrase keeps the episode that it was opened on, while training goes on.
+  const [opened, setOpened] = useState<EpisodeCardProps & { place: number }>();
+  const { arm, step, episode } = opened ?? latest;
+  const playback = usePlayback(episode);
+  const turn = episode.turns[playback.turn];
+  const openable = (trigger: ReactElement, place: number): ReactElement => (
+    <Popover
+      label="Alternatives"
+      trigger={trigger}
+      align="start"
+      open={opened?.place === place}
+      onOpenChange={(open) => {
+        if (open && playback.replaying) playback.showTurn(playback.turn);
+        setOpened((now) => (open ? { arm, step, episode, place } : now?.place === place ? undefined : now));
+      }}
+    >
+      <Alternatives {...{ arm, step, turn, place }} />
+    </Popover>
+  );
+  return (
+    <article className="episode" aria-label={`${arm.name}'s episode`}>
+      <div className="episode-head">
+        <ArmName index={arm.colour}>{arm.name}</ArmName>
+        <Badge mood={episode.solved ? "good" : "neutral"}>{episode.solved ? "solved" : "not solved"}</Badge>
+        <span className="episode-turns pushed">
+          {env.horizon.turns > 1 && (
+            <>
+              <span aria-hidden>turn</span>
+              <Choices
+                label="Turn"
+                value={String(playback.turn)}
+                options={episode.turns.map((_, index) => ({ value: String(index), label: index + 1 }))}
+                onValueChange={(index) => playback.showTurn(Number(index))}
+              />
+            </>
+          )}
+          <IconButton
+            size="small"
+            icon={playback.replaying ? Square : Play}
+            label={playback.replaying ? "Stop the replay" : "Replay the episode"}
+            onClick={playback.toggleReplay}
+          />
+        </span>
+      </div>
+      <div className="episode-picture">
+        <Picture env={env} state={playback.state} />
+      </div>
+      <div className="episode-text">
+        <Phrases grammar={env.grammar} reply={turn.reply} verdicts={turn.verdicts} wrap={openable} />
+        {openable(
+          <button className="episode-answer">
+            <Actions actions={env.actions(turn.state, turn.reply)} />
+          </button>,
+          thinkPlaces(env.grammar),
+        )}
+      </div>
+    </article>
+  );
+});

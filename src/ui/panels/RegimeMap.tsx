@@ -1,0 +1,82 @@
+import type { ReactElement } from "react";
+import type { Arm } from "../../schema/experiment";
+import { indexAt } from "../charts/lines";
+import { ENTROPY, INFORMATION } from "../charts/stories";
+import { useSize } from "../kit";
+import { lab, useLab, useSeries } from "../lab";
+import { ARM_STYLES, armColour, armDash } from "../theme/arms";
+
+const TRAIL_POINTS = 80;
+
+/** RAGEN-2's four regimes, in reading order: high entropy first, and low MI first. */
+const REGIMES = ["Template collapse", "Diverse reasoning", "Low-entropy collapse", "Compressed reasoning"];
+
+type Point = readonly [information: number, entropy: number];
+
+/** An arm's way up to `cursor`, as shares of the two ceilings. */
+function trailOf({ id, fork }: Arm, cursor: number): Point[] {
+  const { steps } = lab.series(id, INFORMATION.key);
+  const last = indexAt(steps, cursor);
+  const first = Math.min(last, Math.max(0, indexAt(steps, fork?.step ?? 0)));
+  if (last < 0) return [];
+  const stride = 2 ** Math.ceil(Math.log2(Math.max(1, (last - first) / TRAIL_POINTS)));
+  const indices = Array.from({ length: Math.ceil((last - first) / stride) }, (_, n) => first + n * stride);
+  return [...indices, last]
+    .map((index): Point => {
+      const share = ({ key, ceiling }: typeof INFORMATION | typeof ENTROPY): number =>
+        (lab.valueAt(id, key, steps[index]) ?? NaN) / (lab.valueAt(id, ceiling, steps[index]) ?? NaN);
+      return [share(INFORMATION), share(ENTROPY)];
+    })
+    .filter((point) => point.every(Number.isFinite));
+}
+
+function regimeOf([information, entropy]: Point): string {
+  return REGIMES[Number(information >= 0.5) + 2 * Number(entropy < 0.5)];
+}
+
+/** MI against entropy. The lines between the regimes lie at half of each ceiling. */
+export function RegimeMap(): ReactElement {
+  const [ref, { width, height, rem }] = useSize();
+  const cursor = useLab((state) => state.cursor);
+  const trails = useSeries(INFORMATION.key)
+    .map(({ arm }) => ({ arm, points: trailOf(arm, cursor) }))
+    .filter(({ points }) => points.length > 0);
+  const margin = 0.4 * rem;
+  const along = (share: number, length: number): number =>
+    margin + (length - 2 * margin) * Math.max(0, Math.min(1, share));
+  const place = ([information, entropy]: Point): string =>
+    `${along(information, width).toFixed(1)} ${along(1 - entropy, height).toFixed(1)}`;
+  const summary = trails.map(({ arm, points }) => `${arm.name}: ${regimeOf(points[points.length - 1])}.`);
+  return (
+    <div
+      className="map"
+      role="img"
+      aria-label={["Map of mutual information against entropy.", ...summary].join(" ")}
+    >
+      <span className="map-axis map-entropy">Entropy: more varied</span>
+      <div ref={ref} className="map-field">
+        {REGIMES.map((regime) => (
+          <span key={regime}>{regime.replace(" ", "\n")}</span>
+        ))}
+        <svg>
+          {trails.map(({ arm: { id, colour }, points }) => (
+            <g key={id} color={armColour(colour)}>
+              <path
+                d={`M${points.map(place).join("L")}`}
+                className="map-trail"
+                strokeWidth={rem / 9}
+                strokeDasharray={armDash(colour, rem / 9).join(" ")}
+              />
+              <path
+                d={ARM_STYLES[colour].mark}
+                className="map-head"
+                transform={`translate(${place(points[points.length - 1])}) scale(${margin})`}
+              />
+            </g>
+          ))}
+        </svg>
+      </div>
+      <span className="map-axis map-information">Mutual information: more specific</span>
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { ChevronLeft, ChevronRight, Gamepad2, Pencil } from "lucide-react";
+import { useMemo, useState, type CSSProperties, type ReactElement } from "react";
+import type { Grammar } from "../../../envs/contract";
+import { definitionOf } from "../../schema/environment";
+import type { Arm } from "../../schema/experiment";
+import { VerdictLegend } from "../drawing";
+import { Bar, Button, IconButton, useSize } from "../kit";
+import { useArms, useEnvironment, useLab, useView } from "../lab";
+import { useNoun } from "../screen/hooks";
+import { Pointable } from "../screen/Pointable";
+import { askAbout, openDialog } from "../screen/view";
+import { EpisodeCard } from "./EpisodeCard";
+import "./says.css";
+
+/** The height that an episode needs for large type, in rem. */
+const ROW_HEIGHT = 10.5;
+
+/** How many lines the reasoning takes at one phrase a line, and how many letters the longest has. */
+function measure(grammar: Grammar): CSSProperties {
+  const think = grammar.filter(({ part }) => part === "think");
+  const letters = Math.max(...think.flatMap(({ tokens }) => tokens.map(({ text }) => text.length)));
+  return { "--lines": think.length, "--letters": letters } as CSSProperties;
+}
+
+function ArmEpisode({ arm, problem }: { arm: Arm; problem: number }): ReactElement {
+  const { data } = useView("policy", arm.id);
+  const warmStart = useLab((state) => state.warmStart);
+  if (data)
+    return <EpisodeCard arm={arm} step={data.step} episode={data.episodes[problem % data.episodes.length]} />;
+  return (
+    <div className="episode-wait">
+      {warmStart ? "These settings need a base policy of their own. Training it now…" : "Loading the policy…"}
+      {warmStart && <Bar share={warmStart.done / warmStart.total} />}
+    </div>
+  );
+}
+
+export function SaysPanel(): ReactElement {
+  const env = useEnvironment();
+  const noun = useNoun();
+  const task = useLab((state) => definitionOf(state.experiment.config).summary);
+  const arms = useArms();
+  const episodes = useView("policy", arms[0].id).data?.episodes;
+  const [ref, { height, rem }] = useSize();
+  const [first, setFirst] = useState(0);
+  const shown = Math.max(1, Math.floor(height / rem / ROW_HEIGHT / arms.length));
+  const count = episodes?.length ?? shown;
+  const problems = Array.from({ length: shown }, (_, offset) => (first + offset) % count);
+  const turnPage = (pages: number): void => setFirst((first + pages * shown + count) % count);
+  const measures = useMemo(() => measure(env.grammar), [env]);
+  return (
+    <Pointable
+      spot="says"
+      className="panel says"
+      role="region"
+      aria-labelledby="says-title"
+      data-arms={arms.length}
+    >
+      <div className="panel-head">
+        <h2 id="says-title">What it says</h2>
+        <span className="pushed">
+          <VerdictLegend />
+        </span>
+      </div>
+      {arms.length === 1 && <p className="says-task">{task}</p>}
+      <div ref={ref} className="episodes" style={measures}>
+        {problems.flatMap((problem) =>
+          arms.map((arm) => <ArmEpisode key={`${problem} ${arm.id}`} {...{ arm, problem }} />),
+        )}
+      </div>
+      <div className="panel-head says-foot">
+        <IconButton icon={ChevronLeft} size="small" label={`Previous ${noun}`} onClick={() => turnPage(-1)} />
+        <span className="says-page numeric" aria-live="polite">
+          {noun} {problems.map((problem) => problem + 1).join(", ")} of {count}
+        </span>
+        <IconButton icon={ChevronRight} size="small" label={`Next ${noun}`} onClick={() => turnPage(1)} />
+        <span className="pushed" />
+        {env.editor && (
+          <Button
+            size="small"
+            icon={Pencil}
+            disabled={!episodes}
+            onClick={() => askAbout(episodes?.[problems[0]].turns[0].state)}
+          >
+            Edit the {noun}
+          </Button>
+        )}
+        <Button size="small" icon={Gamepad2} onClick={() => openDialog("play")}>
+          Try it
+        </Button>
+      </div>
+    </Pointable>
+  );
+}

@@ -1,0 +1,97 @@
+import { useState, type ReactElement } from "react";
+import type { NumberSetting } from "../../../envs/settings";
+import type { Path } from "../../schema/config";
+import type { Preset } from "../../schema/preset";
+import { presetConfig, PRESETS } from "../../schema/presets";
+import { SETTINGS } from "../../schema/settings";
+import { Button, Hint, Popover, Slider, Switch } from "../kit";
+import { lab, useConfig, useLab, useLocked, useRemedy } from "../lab";
+import { showValue } from "../settings/words";
+import { accent } from "./ArmChoice";
+import { useSelectedArm } from "./hooks";
+import { Pointable } from "./Pointable";
+import { openDialog, useScreen } from "./view";
+
+/** The preset's main switch. */
+export function Remedy(): ReactElement | null {
+  const { label, on } = useRemedy();
+  const { name, colour } = useSelectedArm();
+  const disabled = useLocked("remedy");
+  if (useScreen((state) => state.unnamed)) return null;
+  return (
+    <Pointable spot="remedy" className="remedy" style={accent(colour)}>
+      <Switch {...{ label, disabled }} checked={on} onCheckedChange={lab.setRemedy} />
+      <span className="remedy-target">
+        {showValue(on)} for <strong>{name}</strong>
+      </span>
+    </Pointable>
+  );
+}
+
+/** Takes effect on letting go, so that a drag is one change of setting and not dozens. */
+function Cause({ path, max: top }: Preset["causes"][number]): ReactElement {
+  const { label, help, min, paper, type } = SETTINGS[path] as NumberSetting;
+  const set = useConfig()[path] as number;
+  const disabled = useLocked("causes");
+  const [dragged, setDragged] = useState<number>();
+  const value = dragged ?? set;
+  const max = Math.max(top, set);
+  return (
+    <div className="cause" onPointerUp={() => setDragged(undefined)} onKeyUp={() => setDragged(undefined)}>
+      <Hint text={help}>
+        <div className="cause-head" aria-hidden>
+          {label} <strong className="numeric">{value}</strong>
+        </div>
+      </Hint>
+      <Slider
+        {...{ label, value, min, max, disabled }}
+        step={type === "integer" ? 1 : 10 ** Math.floor(Math.log10(top / 20))}
+        valueText={paper === undefined ? undefined : `${value}; the paper has ${paper}`}
+        marks={paper === undefined || paper > max ? [] : [{ value: paper, label: `paper ${paper}` }]}
+        onValueChange={setDragged}
+        onValueCommit={(committed) => lab.set({ [path]: committed })}
+      />
+    </div>
+  );
+}
+
+function paperValue(path: Path): number | undefined {
+  return (SETTINGS[path] as NumberSetting).paper;
+}
+
+export function Causes(): ReactElement {
+  const preset = useLab((state) => state.experiment.preset);
+  const { id, colour } = useSelectedArm();
+  const unnamed = useScreen((state) => state.unnamed);
+  const { title, summary, causes } = PRESETS[preset];
+  const own = presetConfig(preset);
+  const staged = causes.some(({ path }) => (own[path] as number) > (paperValue(path) ?? Infinity));
+  const about = (
+    <button className="causes-note">
+      <strong>{staged ? "Staged" : "Causes"}</strong> {staged ? "to fail in seconds" : "to turn up or down"}
+    </button>
+  );
+  return (
+    <Pointable spot="causes" className="causes" style={accent(colour)}>
+      {!unnamed && (
+        <>
+          <Popover label="About this experiment" side="top" trigger={about}>
+            <div className="stack">
+              <h3>{title}</h3>
+              <p>{summary}</p>
+              {causes.map(({ path }) => (
+                <p key={path} className="muted">
+                  <strong>{SETTINGS[path].label}.</strong> {SETTINGS[path].help}
+                </p>
+              ))}
+            </div>
+          </Popover>
+          {causes.map((cause) => (
+            <Cause key={`${id} ${cause.path}`} {...cause} />
+          ))}
+        </>
+      )}
+      {unnamed && <Button onClick={() => openDialog("settings")}>All settings</Button>}
+    </Pointable>
+  );
+}

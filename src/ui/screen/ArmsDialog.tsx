@@ -1,0 +1,125 @@
+import { Trash2 } from "lucide-react";
+import type { ReactElement } from "react";
+import { range } from "../../../envs/chance";
+import { MAX_SEEDS } from "../../schema/experiment";
+import { describeMetric } from "../../schema/metrics";
+import { SETTINGS } from "../../schema/settings";
+import { formatStep, formatValue } from "../charts/format";
+import { chartsFor } from "../charts/stories";
+import { ArmMark, Choices, Dialog, IconButton, type DialogProps } from "../kit";
+import { armDifferences, lab, useLab, useLocked, useMarkers } from "../lab";
+import { TypedValue } from "../settings/TypedValue";
+import { showValue } from "../settings/words";
+import { useScreen } from "./view";
+
+function Row({ title, cells }: { title: string; cells: readonly string[] }): ReactElement {
+  return (
+    <tr>
+      <th scope="row">{title}</th>
+      {cells.map((cell, index) => (
+        <td key={index}>{cell}</td>
+      ))}
+    </tr>
+  );
+}
+
+function Seeds(): ReactElement {
+  const seeds = useLab((state) => state.experiment.seeds);
+  const disabled = useLocked("settings");
+  return (
+    <>
+      <p className="small muted seeds-note">
+        <strong>Seeds for each arm.</strong> With several, charts show their mean in a band from the lowest to
+        the highest. A change restarts the run.
+      </p>
+      <Choices
+        label="Seeds for each arm"
+        disabled={disabled}
+        value={String(seeds)}
+        options={range(MAX_SEEDS).map((index) => ({ value: String(index + 1), label: index + 1 }))}
+        onValueChange={lab.setSeeds}
+      />
+    </>
+  );
+}
+
+export function ArmsDialog(props: DialogProps): ReactElement {
+  const experiment = useLab((state) => state.experiment);
+  const cursor = useLab((state) => state.cursor);
+  const markers = useMarkers();
+  const locked = useLocked("arms");
+  const unnamed = useScreen((state) => state.unnamed);
+  const { arms } = experiment;
+  const differing = armDifferences(experiment, cursor + 1);
+  const history = arms.map(({ id, fork }) =>
+    [
+      fork
+        ? `Forked from ${arms.find((arm) => arm.id === fork.parent)?.name} at step ${formatStep(fork.step)}.`
+        : "From step 0.",
+      ...markers
+        .filter(({ armId }) => armId === id)
+        .map(({ label, step }) => `${label} from step ${formatStep(step)}.`),
+    ].join("\n"),
+  );
+  const heading = (text: string): ReactElement => (
+    <tr>
+      <th colSpan={arms.length + 1} scope="rowgroup" className="eyebrow">
+        {text}
+      </th>
+    </tr>
+  );
+  return (
+    <Dialog
+      {...props}
+      title="Compare arms"
+      description="An arm is one line of the comparison. Arms share their seeds, and differ only in the settings below."
+      size={arms.length > 2 ? "large" : "medium"}
+      footer={<Seeds />}
+    >
+      <table className="table arms-table">
+        <thead>
+          <tr>
+            <th scope="col">Arm</th>
+            {arms.map(({ id, name, colour }, index) => (
+              <th key={id} scope="col">
+                <div>
+                  <ArmMark index={colour} />
+                  <TypedValue
+                    label={`Name of arm ${index + 1}`}
+                    value={name}
+                    onCommit={(text) => (text.trim() ? void lab.renameArm(id, text) : "An arm needs a name.")}
+                  />
+                  <IconButton
+                    icon={Trash2}
+                    label={`Remove ${name}`}
+                    disabled={locked || arms.length === 1}
+                    onClick={() => lab.removeArm(id)}
+                  />
+                </div>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          <Row title="History" cells={history} />
+        </tbody>
+        <tbody>
+          {heading(differing.length > 0 ? "Settings that differ" : "No setting differs")}
+          {differing.map(({ path, values }) => (
+            <Row key={path} title={SETTINGS[path].label} cells={values.map(showValue)} />
+          ))}
+        </tbody>
+        <tbody>
+          {heading(`At step ${formatStep(cursor)}`)}
+          {chartsFor(unnamed ? undefined : experiment.preset).map(({ key }) => (
+            <Row
+              key={key}
+              title={describeMetric(key).label}
+              cells={arms.map(({ id }) => formatValue(lab.valueAt(id, key)))}
+            />
+          ))}
+        </tbody>
+      </table>
+    </Dialog>
+  );
+}

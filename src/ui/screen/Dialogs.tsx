@@ -1,0 +1,27 @@
+import { lazy, Suspense, type ComponentType, type ReactElement } from "react";
+import type { DialogProps } from "../kit";
+import { closeDialog, useScreen, type DialogName } from "./view";
+
+/** The component exported as `name`, fetched when it is first shown. */
+function later<Name extends string>(
+  name: Name,
+  load: () => Promise<Record<Name, ComponentType<DialogProps>>>,
+): ComponentType<DialogProps> {
+  return lazy<ComponentType<DialogProps>>(async () => ({ default: (await load())[name] }));
+}
+
+const DIALOGS: Partial<Record<DialogName, ComponentType<DialogProps>>> = {
+  settings: later("SettingsDialog", () => import("../settings/SettingsDialog")),
+  metrics: later("MetricsDialog", () => import("../charts/MetricsDialog")),
+  mechanism: later("MechanismDialog", () => import("../panels/MechanismDialog")),
+  ask: later("AskDialog", () => import("../panels/AskDialog")),
+  arms: later("ArmsDialog", () => import("./ArmsDialog")),
+  keys: later("KeysDialog", () => import("./KeysDialog")),
+};
+
+/** The one dialog that is open. A closed one is not mounted, so it costs nothing while training. */
+export function Dialogs(): ReactElement {
+  const name = useScreen((state) => state.dialog);
+  const Open = name && DIALOGS[name];
+  return <Suspense>{Open && <Open open onOpenChange={closeDialog} />}</Suspense>;
+}

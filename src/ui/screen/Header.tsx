@@ -1,0 +1,92 @@
+import {
+  BookA,
+  ChartLine,
+  Ellipsis,
+  FolderOpen,
+  Gauge,
+  Keyboard,
+  MessageSquareText,
+  Minimize2,
+  Moon,
+  Presentation,
+  Share2,
+  SlidersHorizontal,
+  Sun,
+  type LucideIcon,
+} from "lucide-react";
+import type { ReactElement } from "react";
+import { Button, IconButton, Menu, MenuItem } from "../kit";
+import { chooseTheme, useTheme } from "../theme/theme";
+import { BackendBadge } from "./BackendBadge";
+import { Pickers } from "./Pickers";
+import { openDialog, setPresenting, useScreen, type DialogName } from "./view";
+
+const MORE: readonly [dialog: DialogName, label: string, icon: LucideIcon][] = [
+  ["settings", "All settings", SlidersHorizontal],
+  ["metrics", "All metrics", ChartLine],
+  ["glossary", "Glossary", BookA],
+  ["llm", "How this differs from an LLM", MessageSquareText],
+  ["benchmark", "Benchmark this device", Gauge],
+  ["keys", "Keyboard shortcuts", Keyboard],
+];
+
+function Tools(): ReactElement {
+  const dark = useTheme() === "dark";
+  return (
+    <>
+      <Button
+        variant="quiet"
+        icon={Presentation}
+        className="tool present"
+        onClick={() => setPresenting(true)}
+      >
+        <span>Present</span>
+      </Button>
+      <Button variant="quiet" icon={Share2} className="tool" onClick={() => openDialog("share")}>
+        <span>Share</span>
+      </Button>
+      <Button variant="quiet" icon={FolderOpen} className="tool" onClick={() => openDialog("runs")}>
+        <span>Open</span>
+      </Button>
+      <IconButton
+        icon={dark ? Sun : Moon}
+        label={dark ? "Light theme" : "Dark theme"}
+        onClick={() => chooseTheme(dark ? "light" : "dark")}
+      />
+      <Menu
+        align="end"
+        trigger={<Button variant="quiet" icon={Ellipsis} className="icon-button" aria-label="More" />}
+      >
+        {MORE.map(([dialog, label, icon]) => (
+          <MenuItem key={dialog} icon={icon} onSelect={() => openDialog(dialog)}>
+            {label}
+          </MenuItem>
+        ))}
+      </Menu>
+    </>
+  );
+}
+
+export function Header(): ReactElement {
+  const presenting = useScreen((state) => state.presenting);
+  return (
+    <header className="header">
+      <h1>
+        <img src="icon.svg" alt="" />
+        Collapse Lab
+      </h1>
+      <div className="header-lessons" />
+      <Pickers />
+      <BackendBadge />
+      <div className="header-tools">
+        {presenting ? (
+          <Button variant="quiet" icon={Minimize2} onClick={() => setPresenting(false)}>
+            Stop presenting
+          </Button>
+        ) : (
+          <Tools />
+        )}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,12 @@
+import { definitionOf } from "../../schema/environment";
+import type { Arm } from "../../schema/experiment";
+import { useLab } from "../lab";
+
+/** The environment's word for one problem, such as "board". */
+export function useNoun(): string {
+  return useLab((state) => definitionOf(state.experiment.config).noun);
+}
+
+export function useSelectedArm(): Arm {
+  return useLab(({ experiment: { arms }, selected }) => arms.find(({ id }) => id === selected) ?? arms[0]);
+}
