@@ -1,0 +1,32 @@
+import Papa from "papaparse";
+import type { StoredRun } from "../../schema/runFile";
+
+/** A spreadsheet would run a cell that begins with one of these. Numbers are not text, and stay as they are. */
+const OPTIONS = { escapeFormulae: /^[=+\-@\t\r]/, newline: "\n" };
+
+/**
+ * A row for each arm, seed and step, with a column for each metric. A cell is empty where nothing was measured.
+ * It comes in parts, one for each arm and seed, to be joined or put in a Blob.
+ */
+export function metricsCsv({
+  experiment,
+  recordings,
+}: Pick<StoredRun, "experiment" | "recordings">): string[] {
+  const keys = [
+    ...new Set([...recordings.values()].flatMap(({ history }) => [...history.columns.keys()])),
+  ].sort();
+  const table = (rows: unknown[][]) => (rows.length > 0 ? `${Papa.unparse(rows, OPTIONS)}\n` : "");
+  const parts = experiment.arms.flatMap(({ id, name, changes }) =>
+    Array.from({ length: experiment.seeds }, (_, offset) => {
+      const reports = recordings.get(id)?.history.reports(Infinity, keys, offset) ?? [];
+      const rows = reports.map(({ step, metrics }) => {
+        const changed = changes
+          .filter((change) => change.step === step)
+          .map(({ path, value }) => `${path}=${value}`);
+        return [name, experiment.seed + offset, step, changed.join(" "), ...keys.map((key) => metrics[key])];
+      });
+      return table(rows);
+    }),
+  );
+  return [table([["arm", "seed", "step", "changes", ...keys]]), ...parts];
+}

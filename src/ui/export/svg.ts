@@ -1,0 +1,40 @@
+/** Just enough of SVG for a figure. Every attribute and all text pass through `escaped`. */
+
+type Attributes = Readonly<Record<string, string | number | undefined>>;
+
+function escaped(text: string): string {
+  // XML allows no control characters or lone surrogates, not even as references.
+  return text
+    .replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ")
+    .replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+}
+
+export function rounded(value: number): number {
+  return Math.round(value * 100) / 100;
+}
+
+/** `children` are elements, never raw text. */
+export function element(name: string, attributes: Attributes, ...children: string[]): string {
+  const listed = Object.entries(attributes).flatMap(([key, value]) =>
+    value === undefined ? [] : ` ${key}="${typeof value === "number" ? rounded(value) : escaped(value)}"`,
+  );
+  return `<${name}${listed.join("")}${children.length > 0 ? `>${children.join("")}</${name}>` : "/>"}`;
+}
+
+export function text(content: string, attributes: Attributes, name = "text"): string {
+  return element(name, attributes, escaped(content));
+}
+
+/** A generous guess at the width of Helvetica, since a pure function cannot measure. Ideographs are square. */
+export function textWidth(content: string, size: number): number {
+  const widths = [...content].map((sign) => (sign > "\u2e7f" ? 1 : /[A-Z@%mw]/.test(sign) ? 0.75 : 0.5));
+  return size * widths.reduce((sum, width) => sum + width, 0);
+}
+
+/** Cut short, with an ellipsis, where it would be wider than `width`. */
+export function fitted(content: string, size: number, width: number): string {
+  if (textWidth(content, size) <= width) return content;
+  const signs = [...content];
+  while (signs.length > 0 && textWidth(`${signs.join("")}…`, size) > width) signs.pop();
+  return `${signs.join("")}…`;
+}
