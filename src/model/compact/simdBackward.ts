@@ -30,7 +30,7 @@ export function backward(
   byScores: Pointer,
   gradient: Pointer,
 ): void {
-  const { heap, layout, weights, observations, rows } = pass;
+  const { heap, layout, weights, rows, seen } = pass;
   const { add, leakyBackward, logSoftmaxBackward, scatterAdd, sumRows } = heap.kernels;
   const by = (channel: number, t: number): Pointer =>
     at(byScores, (channel * layout.places.length + t) * rows);
@@ -64,13 +64,25 @@ export function backward(
     add(byState, byInput, rows * CONTEXT);
   }
 
+  const { count } = seen;
   const [first, second] = activations.encoder;
-  denseBackward(heap, layout.encoder[1], weights, gradient, { x: second, dx: byHidden, dy: byState, rows });
-  leakyBackward(byHidden, second, rows * ENCODER, SLOPE);
-  denseBackward(heap, layout.encoder[0], weights, gradient, { x: first, dx: byInput, dy: byHidden, rows });
-  leakyBackward(byInput, first, rows * ENCODER, SLOPE);
-  sumRows(at(gradient, layout.fieldBias), byInput, 0, rows, ENCODER);
+  scatterAdd(heap.zero(byInput, count * CONTEXT), byState, seen.indices, rows, CONTEXT);
+  denseBackward(heap, layout.encoder[1], weights, gradient, {
+    x: second,
+    dx: byHidden,
+    dy: byInput,
+    rows: count,
+  });
+  leakyBackward(byHidden, second, count * ENCODER, SLOPE);
+  denseBackward(heap, layout.encoder[0], weights, gradient, {
+    x: first,
+    dx: byInput,
+    dy: byHidden,
+    rows: count,
+  });
+  leakyBackward(byInput, first, count * ENCODER, SLOPE);
+  sumRows(at(gradient, layout.fieldBias), byInput, 0, count, ENCODER);
   layout.fields.forEach(({ table }, i) => {
-    scatterAdd(at(gradient, table), byInput, at(observations, i * rows), rows, ENCODER);
+    scatterAdd(at(gradient, table), byInput, at(seen.columns, i * rows), count, ENCODER);
   });
 }

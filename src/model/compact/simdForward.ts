@@ -1,5 +1,6 @@
 import { ENTROPY, LOG_PROB, TOKEN, VALUE } from "../network";
 import { denseForward } from "../simd/dense";
+import type { DistinctColumns } from "../simd/distinct";
 import { at, type Heap, type Pointer } from "../simd/heap";
 import { CONTEXT, ENCODER, HIDDEN, SLOPE, type CompactLayout, type PlaceLayout } from "./layout";
 
@@ -8,8 +9,9 @@ export interface Pass {
   readonly heap: Heap;
   readonly layout: CompactLayout;
   readonly weights: Pointer;
-  readonly observations: Pointer;
   readonly rows: number;
+  /** The observations, each once: a group's episodes begin alike, and often stay so. */
+  readonly seen: DistinctColumns;
 }
 
 export type PlaceActivations = Record<
@@ -43,18 +45,17 @@ export function activationsAt(start: Pointer, { layout, rows }: Pass): Activatio
 }
 
 /** Returns the context c of each row. */
-export function encode(
-  { heap, layout, weights, observations, rows }: Pass,
-  { encoder }: Activations,
-): Pointer {
-  const context = heap.temporary(rows * CONTEXT);
-  heap.zero(encoder[0], rows * ENCODER);
+export function encode({ heap, layout, weights, rows, seen }: Pass, { encoder }: Activations): Pointer {
+  const { count } = seen;
+  const [distinct, context] = [heap.temporary(count * CONTEXT), heap.temporary(rows * CONTEXT)];
+  heap.zero(encoder[0], count * ENCODER);
   layout.fields.forEach(({ table }, i) => {
-    heap.kernels.gatherAdd(encoder[0], at(weights, table), at(observations, i * rows), rows, ENCODER);
+    heap.kernels.gatherAdd(encoder[0], at(weights, table), at(seen.columns, i * rows), count, ENCODER);
   });
-  heap.kernels.addRow(encoder[0], encoder[0], at(weights, layout.fieldBias), rows, ENCODER, SLOPE);
-  denseForward(heap, layout.encoder[0], weights, { x: encoder[0], y: encoder[1], rows, slope: SLOPE });
-  denseForward(heap, layout.encoder[1], weights, { x: encoder[1], y: context, rows, slope: 1 });
+  heap.kernels.addRow(encoder[0], encoder[0], at(weights, layout.fieldBias), count, ENCODER, SLOPE);
+  denseForward(heap, layout.encoder[0], weights, { x: encoder[0], y: encoder[1], rows: count, slope: SLOPE });
+  denseForward(heap, layout.encoder[1], weights, { x: encoder[1], y: distinct, rows: count, slope: 1 });
+  heap.kernels.gatherAdd(heap.zero(context, rows * CONTEXT), distinct, seen.indices, rows, CONTEXT);
   return context;
 }
 

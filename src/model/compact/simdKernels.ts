@@ -1,4 +1,5 @@
 import type * as tf from "@tensorflow/tfjs-core";
+import { distinctColumns } from "../simd/distinct";
 import { at, type Heap, type Pointer } from "../simd/heap";
 import {
   COMPACT_CROSS_SCORE,
@@ -25,7 +26,7 @@ function passOver(
     heap,
     layout,
     weights: heap.pointer(weights),
-    observations: heap.pointer(observations),
+    seen: distinctColumns(heap, observations),
     rows: observations.shape[1],
   };
 }
