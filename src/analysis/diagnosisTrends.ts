@@ -1,0 +1,157 @@
+/** What was logged at one step. A key may be absent, null or NaN. Step reports fit this shape. */
+export interface MetricRow {
+  readonly step: number;
+  readonly metrics: Readonly<Record<string, number | null | undefined>>;
+}
+
+/** What the diagnosis looks at, each with the keys that can stand for it, best first. */
+const SOURCES = {
+  success: ["val/success", "train/success"],
+  reward: ["reward/mean"],
+  score: ["reward/score"],
+  mi: ["probe/mi"],
+  miCeiling: ["probe/mi_ceiling"],
+  entropy: ["probe/entropy", "actor/entropy"],
+  grounded: ["probe/grounded"],
+  identical: ["rollout/identical_group_ratio"],
+  spread: ["rollout/in_group_reward_std", "rollout/in_group_std"],
+  gradient: ["actor/grad_norm"],
+  blanked: ["val/success_blanked"],
+  selection: ["probe/as"],
+  phi: ["carl/phi"],
+  multiscale: ["carl/multiscale"],
+  kuramoto: ["carl/kuramoto_r"],
+  composite: ["carl/composite"],
+  compositeSpread: ["carl/in_group_composite_std"],
+  taskSpread: ["carl/in_group_task_std"],
+} as const;
+
+export type Signal = keyof typeof SOURCES;
+
+/** Every key that the diagnosis reads. Rows may leave out all others. */
+export const DIAGNOSIS_KEYS: readonly string[] = Object.values(SOURCES).flat();
+
+const OPENING_STEPS = 10;
+const RECENT_STEPS = 40;
+
+/** How one metric has moved. */
+export interface Trend {
+  readonly key: string;
+  /** Its mean over its first 10 steps. */
+  readonly start: number;
+  /** Its mean over the last 40 steps, or over the last quarter of a shorter run. */
+  readonly now: number;
+  /** The highest that `now` has been. */
+  readonly peak: number;
+}
+
+/** A signal is absent until it has been measured after its opening, and once it is no longer measured. */
+export type Trends = { readonly [Name in Signal]?: Trend } & {
+  /** From the first row to the last. */
+  readonly steps: number;
+};
+
+/** One metric, reduced as it arrives. */
+class Series {
+  private readonly opening = { total: 0, count: 0 };
+  private readonly recent: { step: number; value: number }[] = [];
+  private last: number;
+  private now = 0;
+  private peak = -Infinity;
+
+  constructor(
+    private readonly key: string,
+    private readonly first: number,
+  ) {
+    this.last = first;
+  }
+
+  add(step: number, value: number): void {
+    const { opening, recent } = this;
+    this.last = step;
+    if (step - this.first < OPENING_STEPS) {
+      opening.total += value;
+      opening.count++;
+      return;
+    }
+    recent.push({ step, value });
+    const width = Math.min(RECENT_STEPS, (step - this.first) / 4);
+    while (recent[0].step <= step - width) recent.shift();
+    this.now = recent.reduce((total, point) => total + point.value, 0) / recent.length;
+    this.peak = Math.max(this.peak, this.now);
+  }
+
+  trend(freshFrom: number): Trend | undefined {
+    if (this.recent.length === 0 || this.last < freshFrom) return undefined;
+    const start = this.opening.total / this.opening.count;
+    return { key: this.key, start, now: this.now, peak: Math.max(start, this.peak) };
+  }
+}
+
+/** Follows a run row by row, at a cost that does not grow with its length. Steps must rise. */
+export class TrendTracker {
+  private readonly series = new Map<string, Series>();
+  private first?: number;
+  private last = 0;
+
+  add({ step, metrics }: MetricRow): this {
+    this.first ??= step;
+    this.last = step;
+    for (const key of DIAGNOSIS_KEYS) {
+      const value = metrics[key];
+      if (typeof value !== "number" || !Number.isFinite(value)) continue;
+      if (!this.series.has(key)) this.series.set(key, new Series(key, step));
+      this.series.get(key)!.add(step, value);
+    }
+    return this;
+  }
+
+  get trends(): Trends {
+    const steps = this.last - (this.first ?? 0);
+    const laterHalf = this.last - steps / 2;
+    const found = Object.entries(SOURCES).map(([signal, keys]) => [
+      signal,
+      keys.map((key) => this.series.get(key)?.trend(laterHalf)).find(Boolean),
+    ]);
+    return { ...Object.fromEntries(found), steps };
+  }
+}
+
+/** Rows may come in any order. Those of one step are merged, and the later value stands. */
+export function trendsOf(rows: readonly MetricRow[]): Trends {
+  const tracker = new TrendTracker();
+  let pending: MetricRow | undefined;
+  for (const row of rows.toSorted((a, b) => a.step - b.step)) {
+    if (pending && pending.step !== row.step) tracker.add(pending);
+    pending = pending?.step === row.step ? { ...row, metrics: { ...pending.metrics, ...row.metrics } } : row;
+  }
+  return (pending ? tracker.add(pending) : tracker).trends;
+}
+
+/** The usual key of each of these signals that the run lacks. */
+export function missingKeys(trends: Trends, signals: readonly Signal[]): string[] {
+  return signals.filter((signal) => !trends[signal]).map((signal) => SOURCES[signal][0]);
+}
+
+/** now / start. It is NaN, which fails every comparison, for a metric that is absent or began at 0. */
+export function kept(trend: Trend | undefined): number {
+  return trend && trend.start > 0 ? trend.now / trend.start : NaN;
+}
+
+export function shown(value: number): string {
+  const small = Math.abs(value) < 0.01 && Math.abs(value) >= 0.0005;
+  return value
+    .toFixed(small ? 3 : 2)
+    .replace(/^-(?=0\.00$)/, "")
+    .replace("-", "−");
+}
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
+
+/** Such as "fell from 2.65 to 0.08". */
+export function moved({ start, now }: Trend): string {
+  if (shown(start) === shown(now)) return `stayed at ${shown(now)}`;
+  return `${now < start ? "fell" : "rose"} from ${shown(start)} to ${shown(now)}`;
+}
