@@ -1,7 +1,7 @@
 import type { Environment, EnvironmentDefinition } from "../contract";
 import type { Drawing, Shape } from "../drawing";
 import { card, clipped, gradedSlot, label, searchBox } from "../shapes";
-import { act, BOOKS, CITIES, grade, LINKS, PEOPLE, type Quest, question, ROLES, start } from "./library";
+import { act, BOOKS, CITIES, grade, LINKS, notes, PEOPLE, type Quest, question, ROLES, start } from "./library";
 import { actions, check, GRAMMAR, teach } from "./reasoning";
 
 function resultLines({ query, results }: Quest): readonly string[] {
@@ -52,12 +52,14 @@ const environment: Environment<Quest> = {
     { name: "book", size: BOOKS.length },
     { name: "role asked", size: ROLES.length },
     { name: "link asked", size: LINKS.length },
-    ...[...ROLES, "person read about"].map((name) => ({ name, size: PEOPLE.length })),
-    ...LINKS.map((name) => ({ name, size: CITIES.length })),
+    ...ROLES.flatMap((role) => [
+      { name: role, size: PEOPLE.length },
+      ...LINKS.map((link) => ({ name: `${role}'s ${link}`, size: CITIES.length })),
+    ]),
   ],
   grammar: GRAMMAR,
   start,
-  observe: ({ book, role, link, notes }) => [
+  observe: (quest) => [quest.book, quest.role, quest.link, ...notes(quest, 0), ...notes(quest, 1)],
     book,
     role,
     link,

@@ -55,17 +55,9 @@ export interface Quest {
   readonly places: readonly (readonly number[])[];
   readonly query: string;
   readonly results: readonly string[];
-  readonly notes: Notes;
+  /** The passages that any search so far has shown. */
+  readonly read: readonly number[];
   readonly answer?: string;
-}
-
-/** What the searches so far have shown, or `BLANK`. It is the policy's only memory. */
-interface Notes {
-  /** Who holds each role for the question's book. */
-  readonly credits: readonly number[];
-  /** The person last read about, and the city of each of their links. */
-  readonly person: number;
-  readonly places: readonly number[];
 }
 
 export function personSought({ credits, book, role }: Quest): number {
@@ -97,7 +89,7 @@ export function start(split: Split, random: Random): Quest {
       places: PEOPLE.map(() => twoOf(CITIES.length, random)),
       query: "",
       results: [],
-      notes: { credits: [BLANK, BLANK], person: BLANK, places: [BLANK, BLANK] },
+      read: [],
     };
     const chain = [quest.book, quest.role, quest.link, personSought(quest), citySought(quest)];
     return splitOf(chain) === split ? quest : undefined;
@@ -121,7 +113,7 @@ function passageText({ credits, places }: Quest, { aboutBook, subject, relation 
 const NAME_WORDS = [BOOKS, PEOPLE, CITIES].map((names) => names.map((name) => name.toLowerCase()));
 
 /** The best passages by the words that they share with the query. Names count double, being rarer. */
-function retrieve({ credits, places }: Quest, query: string): Passage[] {
+function retrieve({ credits, places }: Quest, query: string): number[] {
   const words = wordsOf(query.replace(/['’]s\b/gi, ""));
   const has = (word: string): boolean => words.includes(word);
   const [book, person, city] = NAME_WORDS.map((names) => names.map((name) => (has(name) ? 2 : 0)));
@@ -131,25 +123,17 @@ function retrieve({ credits, places }: Quest, query: string): Passage[] {
       ? book[subject] + person[credits[subject][relation]] + role[relation]
       : person[subject] + city[places[subject][relation]] + link[relation],
   );
-  return ranked(scores)
-    .slice(0, RESULTS)
-    .map((index) => PASSAGES[index]);
+  return ranked(scores).slice(0, RESULTS);
 }
 
-function noted(quest: Quest, found: readonly Passage[]): Notes {
-  const shown = (aboutBook: boolean, subject: number, relation: number): boolean =>
-    found.some((hit) => hit.aboutBook === aboutBook && hit.subject === subject && hit.relation === relation);
-  const { notes, book } = quest;
-  const credits = quest.credits[book].map((who, role) =>
-    shown(true, book, role) ? who : notes.credits[role],
-  );
-  const person = found.find((hit) => !hit.aboutBook)?.subject;
-  if (person === undefined) return { ...notes, credits };
-  const earlier = person === notes.person ? notes.places : [BLANK, BLANK];
-  const places = quest.places[person].map((city, link) =>
-    shown(false, person, link) ? city : earlier[link],
-  );
-  return { credits, person, places };
+/**
+ * The person in one role for the question's book, and the city of each of their links, or `BLANK` for what has
+ * not been read. These notes are the policy's only memory.
+ */
+export function notes({ book, credits, places, read }: Quest, role: number): number[] {
+  if (!read.includes(2 * (PEOPLE.length + book) + role)) return [BLANK, BLANK, BLANK];
+  const person = credits[book][role];
+  return [person, ...places[person].map((city, link) => (read.includes(2 * person + link) ? city : BLANK))];
 }
 
 /** Word-level F1 against the one-word truth, which is 2 / (n + 1) for n words. Under 0.3 it pays nothing. */
@@ -164,9 +148,9 @@ export function act(quest: Quest, action: string): Outcome<Quest> {
   const { verb, argument } = readCommand(action);
   if (verb === "search") {
     const found = retrieve(quest, argument);
-    const results = found.map((passage) => passageText(quest, passage));
+    const results = found.map((passage) => passageText(quest, PASSAGES[passage]));
     return {
-      state: { ...quest, query: argument, results, notes: noted(quest, found) },
+      state: { ...quest, query: argument, results, read: [...quest.read, ...found] },
       reward: 0,
       status: "ongoing",
     };

@@ -2,7 +2,7 @@ import { below, muddled } from "../chance";
 import { BLANK, type Grammar, type Random, type Reply } from "../contract";
 import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
 import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../template";
-import { BOOKS, CITIES, citySought, LINKS, PEOPLE, personSought, type Quest, ROLES } from "./library";
+import { BOOKS, CITIES, citySought, LINKS, notes, PEOPLE, personSought, type Quest, ROLES } from "./library";
 
 const VERBS = ["search", "finish"];
 const NAMES = [...BOOKS, ...PEOPLE, ...CITIES];
@@ -67,10 +67,9 @@ export function actions(_quest: Quest, reply: Reply): string[] {
 }
 
 /** The person and the city, as far as the notes give them for one reading of the question. */
-function known({ notes }: Quest, role: number, link: number): [number, number] {
-  const person = notes.credits[role];
-  if (person === BLANK) return [NO_PERSON, NO_CITY];
-  return [person, notes.person === person && notes.places[link] !== BLANK ? notes.places[link] : NO_CITY];
+function known(quest: Quest, role: number, link: number): [number, number] {
+  const [person, ...cities] = notes(quest, role);
+  return [person === BLANK ? NO_PERSON : person, cities[link] === BLANK ? NO_CITY : cities[link]];
 }
 
 /** A name is true if it is the right one, and "not known yet" if the notes do lack it. */

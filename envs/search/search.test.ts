@@ -20,14 +20,14 @@ it("of 1,000 questions, each can be answered from the text of two searches", () 
       .split(" ")
       .at(-1);
     expect(second.results.length).toBeLessThanOrEqual(5);
-    expect(env.observe(second)[6 + quest.link]).toBe(citySought(quest));
+    expect(env.observe(second)[4 + 3 * quest.role + quest.link]).toBe(citySought(quest));
     expect(act(second, `finish[${city}]`)).toMatchObject({ reward: 1, status: "solved" });
   }
 });
 
 it("shows the policy nothing that it has not looked up", () => {
   const quest = start("train", random);
-  expect(env.observe(act(quest, "search[nonsense]").state).slice(3)).toEqual([-1, -1, -1, -1, -1]);
+  expect(env.observe(act(quest, "search[nonsense]").state).slice(3)).toEqual(Array(6).fill(-1));
 });
 
 it.each([
