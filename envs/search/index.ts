@@ -1,7 +1,19 @@
 import type { Environment, EnvironmentDefinition } from "../contract";
 import type { Drawing, Shape } from "../drawing";
 import { card, clipped, gradedSlot, label, searchBox } from "../shapes";
-import { act, BOOKS, CITIES, grade, LINKS, notes, PEOPLE, type Quest, question, ROLES, start } from "./library";
+import {
+  act,
+  BOOKS,
+  CITIES,
+  grade,
+  LINKS,
+  notes,
+  PEOPLE,
+  type Quest,
+  question,
+  ROLES,
+  start,
+} from "./library";
 import { actions, check, GRAMMAR, teach } from "./reasoning";
 
 function resultLines({ query, results }: Quest): readonly string[] {
@@ -60,13 +72,6 @@ const environment: Environment<Quest> = {
   grammar: GRAMMAR,
   start,
   observe: (quest) => [quest.book, quest.role, quest.link, ...notes(quest, 0), ...notes(quest, 1)],
-    book,
-    role,
-    link,
-    ...notes.credits,
-    notes.person,
-    ...notes.places,
-  ],
   actions,
   act,
   check,
