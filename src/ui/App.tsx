@@ -9,8 +9,13 @@ import { Header } from "./screen/Header";
 import { Presenter } from "./screen/Presenter";
 import "./screen/screen.css";
 import { useShortcuts } from "./screen/shortcuts";
+import { slot } from "./screen/slots";
+import { Toasts } from "./screen/Toasts";
 import { Transport } from "./screen/Transport";
 import { useScreen } from "./screen/view";
+import { Banners } from "./share";
+
+const LessonBar = slot("LessonBar");
 
 export function App(): ReactElement {
   const runId = useLab((state) => state.runId);
@@ -18,8 +23,10 @@ export function App(): ReactElement {
   useShortcuts();
   return (
     <div className="app" data-presenting={presenting}>
-      <Header />
-      <div className="guide" />
+      {!presenting && <Header />}
+      <div className="guide">
+        <LessonBar />
+      </div>
       <main className="stage">
         <Fragment key={runId}>
           <SaysPanel />
@@ -30,6 +37,8 @@ export function App(): ReactElement {
         {presenting && <Presenter />}
         <Transport />
       </main>
+      <Banners />
+      <Toasts />
       <Dialogs />
     </div>
   );

@@ -55,7 +55,7 @@ function Readout({ spec }: { spec: ChartSpec }): ReactElement {
             {spec.beside && (
               <dd className="readout-beside">
                 <span className="visually-hidden">{spec.beside.name} </span>
-                {formatValue(lab.valueAt(arm.id, spec.beside.key, step))}
+                {format(lab.valueAt(arm.id, spec.beside.key, step))}
               </dd>
             )}
           </div>
@@ -110,14 +110,22 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
         <h3>{spec.question?.replace("{noun}", noun) ?? label}</h3>
         <Hint text={help || spec.key}>
           <span className="chart-metric">
-            {[spec.question && label, unit].filter(Boolean).join(", ")}
+            {spec.question && label}
+            {unit && (
+              <span className="chart-unit">
+                {spec.question && ", "}
+                {unit}
+              </span>
+            )}
             {spec.beside && `, and ${spec.beside.name} (thin)`}
           </span>
         </Hint>
-        {tools}
+        <span className="chart-tools">{tools}</span>
       </figcaption>
       <div ref={ref} className="chart-area">
-        {size.width > 0 && <Plot {...{ strokes, lines, horizon, range, size, timeAxis }} />}
+        {size.width > 0 && (
+          <Plot {...{ strokes, lines, horizon, range, size, timeAxis }} share={spec.share} />
+        )}
         <Overlay metric={spec.key} {...{ horizon, range, ceiling, timeAxis, labelled }} />
       </div>
       <Readout spec={spec} />

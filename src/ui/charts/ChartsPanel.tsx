@@ -1,21 +1,22 @@
 import { ChartLine, Spline } from "lucide-react";
-import type { ReactElement } from "react";
-import { IconButton } from "../kit";
+import { useState, type ReactElement } from "react";
+import { describeMetric } from "../../schema/metrics";
+import { Choices, IconButton, useSize } from "../kit";
 import { useLab } from "../lab";
 import { Pointable } from "../screen/Pointable";
 import { openDialog, useScreen } from "../screen/view";
 import { Chart } from "./Chart";
 import "./charts.css";
 import { useReading } from "./reading";
-import { chartsFor } from "./stories";
+import { chartsFor, type ChartSpec } from "./stories";
 
-export function ChartsPanel(): ReactElement {
-  const preset = useLab((state) => state.experiment.preset);
-  const unnamed = useScreen((state) => state.unnamed);
+/** From this height on, in rem, a chart's partner has a place of its own. */
+const ROOMY = 29;
+
+function Tools(): ReactElement {
   const smoothing = useReading((state) => state.smoothing);
-  const specs = chartsFor(unnamed ? undefined : preset);
-  const tools = (
-    <span className="chart-tools">
+  return (
+    <>
       <IconButton
         icon={Spline}
         size="small"
@@ -24,23 +25,50 @@ export function ChartsPanel(): ReactElement {
         onClick={() => useReading.setState({ smoothing: !smoothing })}
       />
       <IconButton icon={ChartLine} size="small" label="All metrics" onClick={() => openDialog("metrics")} />
-    </span>
+    </>
   );
+}
+
+function Place({
+  specs,
+  first,
+  last,
+}: {
+  specs: readonly ChartSpec[];
+  first: boolean;
+  last: boolean;
+}): ReactElement {
+  const [chosen, setChosen] = useState(specs[0].key);
+  const spec = specs.find(({ key }) => key === chosen) ?? specs[0];
+  const options = specs.map(({ key }) => ({ value: key, label: describeMetric(key).label }));
+  const choice = specs.length > 1 && (
+    <Choices label="Metric" value={spec.key} options={options} onValueChange={setChosen} />
+  );
+  return (
+    <Pointable spot={`chart:${specs[0].key}`}>
+      <Chart spec={spec} timeAxis={last} labelled={first} tools={first ? <Tools /> : choice} />
+    </Pointable>
+  );
+}
+
+export function ChartsPanel(): ReactElement {
+  const [ref, { height, rem }] = useSize();
+  const preset = useLab((state) => state.experiment.preset);
+  const unnamed = useScreen((state) => state.unnamed);
+  const places = chartsFor(unnamed ? undefined : preset).flatMap((spec) => {
+    const specs = spec.partner ? [spec, spec.partner] : [spec];
+    return height >= ROOMY * rem ? specs.map((alone) => [alone]) : [specs];
+  });
   return (
     <Pointable spot="charts" className="panel charts" role="region" aria-labelledby="charts-title">
       <h2 id="charts-title" className="visually-hidden">
         Charts
       </h2>
-      {specs.map((spec, index) => (
-        <Pointable key={spec.key} spot={`chart:${spec.key}`}>
-          <Chart
-            spec={spec}
-            timeAxis={index === specs.length - 1}
-            labelled={index === 0}
-            tools={index === 0 && tools}
-          />
-        </Pointable>
-      ))}
+      <div ref={ref} className="chart-stack">
+        {places.map((specs, index) => (
+          <Place key={specs[0].key} specs={specs} first={index === 0} last={index === places.length - 1} />
+        ))}
+      </div>
     </Pointable>
   );
 }

@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
-import { describeMetric } from "../../schema/metrics";
+import { describeMetric, NAMED_METRICS } from "../../schema/metrics";
 import { ArmName, Button, Dialog, Switch, TextField, type DialogProps } from "../kit";
 import { lab, useArms, useConfig, useLocked, useMetricKeys } from "../lab";
 import { matches } from "../settings/search";
@@ -40,8 +40,8 @@ export function MetricsDialog(props: DialogProps): ReactElement {
   const [query, setQuery] = useState("");
   const [chosen, setChosen] = useState(["probe/grounded", "probe/generic"]);
   const metrics = useMemo(() => {
-    const isFamily = (key: string): number => Number(/^(collapse|grad_norm)/.test(key));
-    return keys.toSorted((a, b) => isFamily(a) - isFamily(b)).map((key) => ({ key, ...describeMetric(key) }));
+    const named = NAMED_METRICS.filter((key) => keys.includes(key));
+    return [...new Set([...named, ...keys])].map((key) => ({ key, ...describeMetric(key) }));
   }, [keys]);
   const found = metrics.filter(({ key, label, help }) => matches(query, [key, label, help]));
   const toggle = (key: string): void =>

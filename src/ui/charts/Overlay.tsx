@@ -43,11 +43,6 @@ export function Overlay({ metric, horizon, range, ceiling, timeAxis, labelled }:
       onPointerLeave={() => useReading.setState({ hovered: undefined })}
       onClick={(event) => lab.setCursor(stepAt(event))}
     >
-      {ceiling !== undefined && (
-        <div className="overlay-ceiling" style={{ top: y(ceiling) }}>
-          <span>ceiling {formatValue(ceiling)}</span>
-        </div>
-      )}
       {markers.map((marker) => {
         // Labels of markers that lie close together would overprint, so the latest speaks for them.
         const crowded = markers.some(({ step }) => step > marker.step && step - marker.step < horizon / 4);
@@ -64,6 +59,11 @@ export function Overlay({ metric, horizon, range, ceiling, timeAxis, labelled }:
           </div>
         );
       })}
+      {ceiling !== undefined && (
+        <div className="overlay-ceiling" style={{ top: y(ceiling) }}>
+          <span>ceiling {formatValue(ceiling)}</span>
+        </div>
+      )}
       {cursor < head && <div className="overlay-future" style={{ left: x(cursor) }} />}
       {hovered !== undefined && (
         <div className="overlay-pointer" style={{ left: x(hovered) }}>

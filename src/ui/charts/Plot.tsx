@@ -4,6 +4,7 @@ import "uplot/dist/uPlot.min.css";
 import type { Size } from "../kit";
 import { armDash } from "../theme/arms";
 import { token, useTheme } from "../theme/theme";
+import { formatShare } from "./format";
 import type { Line } from "./lines";
 
 export interface Stroke {
@@ -14,12 +15,19 @@ export interface Stroke {
 
 /** The margins around the plotting area, in rem. */
 export function insets(timeAxis: boolean): { top: number; right: number; bottom: number; left: number } {
-  return { top: 0.5, right: 0.75, bottom: timeAxis ? 1.25 : 0.45, left: 2.25 };
+  return { top: 0.65, right: 0.75, bottom: timeAxis ? 1.25 : 0.45, left: 2.4 };
 }
 
 const tick = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
-function optionsFor(strokes: readonly Stroke[], size: Size, timeAxis: boolean): uPlot.Options {
+const PERCENT: uPlot.Axis = { splits: [0, 0.5, 1], values: (_, splits) => splits.map(formatShare) };
+
+function optionsFor(
+  strokes: readonly Stroke[],
+  size: Size,
+  timeAxis: boolean,
+  share?: boolean,
+): uPlot.Options {
   const { width, height, rem } = size;
   const { top, right, bottom, left } = insets(timeAxis);
   const colourOf = ({ colour }: Stroke): string => token(`--arm-${colour}`);
@@ -49,7 +57,13 @@ function optionsFor(strokes: readonly Stroke[], size: Size, timeAxis: boolean): 
     scales: { x: { time: false, auto: false }, y: { auto: false } },
     axes: [
       { ...axis, show: timeAxis, size: bottom * rem, space: 3 * rem, grid: { show: false } },
-      { ...axis, size: left * rem, space: 1.2 * rem, grid: { stroke: token("--line"), width: 1 } },
+      {
+        ...axis,
+        ...(share && PERCENT),
+        size: left * rem,
+        space: 1.2 * rem,
+        grid: { stroke: token("--line"), width: 1 },
+      },
     ],
     series: [{}, ...series],
     bands: strokes.flatMap((stroke, index): uPlot.Band[] =>
@@ -67,24 +81,25 @@ interface PlotProps {
   range: readonly [number, number];
   size: Size;
   timeAxis: boolean;
+  share?: boolean;
 }
 
 /** Axes, curves and bands on a canvas. */
-export function Plot({ strokes, lines, horizon, range, size, timeAxis }: PlotProps): ReactElement {
+export function Plot({ strokes, lines, horizon, range, size, timeAxis, share }: PlotProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
   const theme = useTheme();
   useEffect(() => {
-    const made = new uPlot(optionsFor(strokes, size, timeAxis), undefined, host.current ?? undefined);
+    const made = new uPlot(optionsFor(strokes, size, timeAxis, share), undefined, host.current ?? undefined);
     plot.current = made;
     return () => made.destroy();
-  }, [strokes, size, timeAxis, theme]);
+  }, [strokes, size, timeAxis, share, theme]);
   useEffect(() => {
     plot.current?.batch((chart: uPlot) => {
       chart.setData(uPlot.join([...lines]), false);
       chart.setScale("x", { min: 0, max: horizon });
       chart.setScale("y", { min: range[0], max: range[1] });
     });
-  }, [strokes, size, timeAxis, theme, lines, horizon, range]);
+  }, [strokes, size, timeAxis, share, theme, lines, horizon, range]);
   return <div ref={host} className="plot" aria-hidden />;
 }

@@ -1,18 +1,16 @@
+function digits(value: number): string {
+  const size = Math.abs(value);
+  if (size === 0) return "0";
+  if (size >= 1e5) return value.toExponential(1);
+  if (size < 0.001) return value.toExponential(0);
+  return value.toFixed([100, 10, 0.1, 0].findIndex((least) => size >= least));
+}
+
 /** A measurement to about three figures. NaN and null are values that could not be computed. */
 export function formatValue(value: number | null | undefined): string {
   if (value === undefined) return "–";
   if (value === null || !Number.isFinite(value)) return "unavailable";
-  const size = Math.abs(value);
-  const tiny = size > 0 && size < 0.01;
-  const text =
-    size >= 1e5
-      ? value.toExponential(1)
-      : tiny && size < 1e-4
-        ? value.toExponential(0)
-        : tiny
-          ? value.toPrecision(1)
-          : value.toFixed(size >= 100 ? 0 : size >= 10 ? 1 : 2);
-  return text.replace(/^-/, "−");
+  return digits(value).replace(/^-/, "−");
 }
 
 export function formatShare(share: number | null | undefined): string {

@@ -10,6 +10,8 @@ export interface ChartSpec {
   readonly share?: boolean;
   /** A second metric on the same axis, drawn thin. */
   readonly beside?: { readonly key: string; readonly name: string };
+  /** A chart on another scale. It gets a place of its own where there is room, and otherwise shares this one. */
+  readonly partner?: ChartSpec;
 }
 
 export const ENTROPY = {
@@ -26,7 +28,7 @@ const SUCCESS = {
   key: "val/success",
   question: "Does it succeed?",
   share: true,
-  beside: { key: "reward/mean", name: "reward" },
+  partner: { key: "reward/mean", question: "What does it earn?" },
 };
 const IDENTICAL = { key: "rollout/identical_group_ratio", question: "Are all tries the same?", share: true };
 
@@ -38,7 +40,7 @@ const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
     { key: "actor/grad_norm", question: "Are updates steady?" },
   ],
   "self-locking": [
-    { ...SUCCESS, beside: { key: "val/success_blanked", name: "replies withheld" } },
+    { ...SUCCESS, partner: undefined, beside: { key: "val/success_blanked", name: "replies withheld" } },
     { key: "probe/as", question: "Does it ask useful questions?", share: true },
     { key: "probe/bt", question: "Does it use the replies?" },
   ],

@@ -1,4 +1,4 @@
-import { Check, Ellipsis, X } from "lucide-react";
+import { Check, CornerDownRight, Ellipsis, X } from "lucide-react";
 import { Fragment, type ComponentProps, type ReactElement, type ReactNode } from "react";
 import type { Grammar, Reply } from "../../../envs/contract";
 import { tokenAt, type Verdict } from "../../../envs/reply";
@@ -28,7 +28,13 @@ export function Phrase({
   };
   return (
     <span className="phrase" data-verdict={verdict} {...rest} {...pressable}>
-      <VerdictMark verdict={verdict} />
+      {verdict !== "none" && (
+        // The word joiner keeps the mark on the line of the first word.
+        <span className="phrase-start">
+          <VerdictMark verdict={verdict} />
+          {"\u2060"}
+        </span>
+      )}
       {children}
     </span>
   );
@@ -63,7 +69,7 @@ export function Phrases({ grammar, reply, verdicts, actions, wrap }: PhrasesProp
 export function Actions({ actions }: { actions: readonly string[] }): ReactElement {
   return (
     <span className="actions">
-      <span className="visually-hidden">Answer: </span>
+      <CornerDownRight role="img" aria-label="Answer:" />
       {actions.length > 0 ? actions.join(", ") : "no action"}
     </span>
   );

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { useRef, type ReactElement, type ReactNode } from "react";
+import { useState, type ReactElement, type ReactNode } from "react";
 import { Button } from "./Button";
 
 /** What the screen passes to every dialog that it mounts. */
@@ -26,35 +26,45 @@ function opener(): HTMLElement | null {
   return menuButton ? document.getElementById(menuButton) : (document.activeElement as HTMLElement | null);
 }
 
-export function Dialog(props: FrameProps): ReactElement {
-  const { open, onOpenChange, title, description, size = "medium", toolbar, footer, children } = props;
-  const returnTo = useRef<HTMLElement>(null);
+function Frame({ title, description, size = "medium", toolbar, footer, children }: FrameProps): ReactElement {
+  const [returnTo] = useState(opener);
   return (
-    <Radix.Root {...{ open, onOpenChange }}>
+    <Radix.Content
+      className="dialog"
+      data-size={size}
+      {...(!description && { "aria-describedby": undefined })}
+      onOpenAutoFocus={(event) => {
+        event.preventDefault();
+        (event.currentTarget as HTMLElement).focus();
+      }}
+      onCloseAutoFocus={() => returnTo?.focus()}
+    >
+      <div className="dialog-head">
+        <div>
+          <Radix.Title className="dialog-title">{title}</Radix.Title>
+          {description && <Radix.Description className="muted">{description}</Radix.Description>}
+        </div>
+        <Radix.Close asChild>
+          <Button variant="quiet" icon={X} aria-label="Close" className="icon-button" />
+        </Radix.Close>
+      </div>
+      {toolbar && <div className="dialog-toolbar">{toolbar}</div>}
+      <div className="dialog-body" tabIndex={0}>
+        {children}
+      </div>
+      {footer && <div className="dialog-foot">{footer}</div>}
+    </Radix.Content>
+  );
+}
+
+export function Dialog(props: FrameProps): ReactElement {
+  return (
+    <Radix.Root open={props.open} onOpenChange={props.onOpenChange}>
       <Radix.Portal>
         <Radix.Overlay className="dialog-scrim" />
-        <Radix.Content
-          className="dialog"
-          data-size={size}
-          {...(!description && { "aria-describedby": undefined })}
-          onOpenAutoFocus={() => (returnTo.current = opener())}
-          onCloseAutoFocus={() => returnTo.current?.focus()}
-        >
-          <div className="dialog-head">
-            <div>
-              <Radix.Title className="dialog-title">{title}</Radix.Title>
-              {description && <Radix.Description className="muted">{description}</Radix.Description>}
-            </div>
-            <Radix.Close asChild>
-              <Button variant="quiet" icon={X} aria-label="Close" className="icon-button" />
-            </Radix.Close>
-          </div>
-          {toolbar && <div className="dialog-toolbar">{toolbar}</div>}
-          <div className="dialog-body" tabIndex={0}>
-            {children}
-          </div>
-          {footer && <div className="dialog-foot">{footer}</div>}
-        </Radix.Content>
+        <div>
+          <Frame {...props} />
+        </div>
       </Radix.Portal>
     </Radix.Root>
   );

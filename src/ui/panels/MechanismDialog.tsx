@@ -50,15 +50,13 @@ function Buckets({ buckets }: { buckets: readonly BucketView[] }): ReactElement 
               </th>
               {COLUMNS.map(({ measure, scale, grey }) => (
                 <td key={measure}>
-                  <div>
-                    <span>{formatValue(bucket[measure])}</span>
-                    {bucket[measure] !== null && (
-                      <Bar
-                        share={bucket[measure] / longest(scale)}
-                        colour={grey ? "var(--line-strong)" : "var(--accent)"}
-                      />
-                    )}
-                  </div>
+                  {formatValue(bucket[measure])}
+                  {bucket[measure] !== null && (
+                    <Bar
+                      share={bucket[measure] / longest(scale)}
+                      colour={grey ? "var(--line-strong)" : "var(--accent)"}
+                    />
+                  )}
                 </td>
               ))}
             </tr>

@@ -6,7 +6,7 @@ import { useSize } from "../kit";
 import { lab, useLab, useSeries } from "../lab";
 import { ARM_STYLES, armColour, armDash } from "../theme/arms";
 
-const TRAIL_POINTS = 80;
+const TRAIL_POINTS = 24;
 
 /** RAGEN-2's four regimes, in reading order: high entropy first, and low MI first. */
 const REGIMES = ["Template collapse", "Diverse reasoning", "Low-entropy collapse", "Compressed reasoning"];

@@ -14,6 +14,7 @@ import "./says.css";
 
 /** The height that an episode needs for large type, in rem. */
 const ROW_HEIGHT = 10.5;
+const MOST_SHOWN = 4;
 
 /** How many lines the reasoning takes at one phrase a line, and how many letters the longest has. */
 function measure(grammar: Grammar): CSSProperties {
@@ -25,8 +26,7 @@ function measure(grammar: Grammar): CSSProperties {
 function ArmEpisode({ arm, problem }: { arm: Arm; problem: number }): ReactElement {
   const { data } = useView("policy", arm.id);
   const warmStart = useLab((state) => state.warmStart);
-  if (data)
-    return <EpisodeCard arm={arm} step={data.step} episode={data.episodes[problem % data.episodes.length]} />;
+  if (data) return <EpisodeCard arm={arm} step={data.step} episode={data.episodes[problem]} />;
   return (
     <div className="episode-wait">
       {warmStart ? "These settings need a base policy of their own. Training it now…" : "Loading the policy…"}
@@ -43,10 +43,13 @@ export function SaysPanel(): ReactElement {
   const episodes = useView("policy", arms[0].id).data?.episodes;
   const [ref, { height, rem }] = useSize();
   const [first, setFirst] = useState(0);
-  const shown = Math.max(1, Math.floor(height / rem / ROW_HEIGHT / arms.length));
+  const shown = Math.max(1, Math.min(MOST_SHOWN, Math.floor(height / rem / ROW_HEIGHT / arms.length)));
   const count = episodes?.length ?? shown;
-  const problems = Array.from({ length: shown }, (_, offset) => (first + offset) % count);
-  const turnPage = (pages: number): void => setFirst((first + pages * shown + count) % count);
+  const pages = Math.ceil(count / shown);
+  const page = Math.floor(first / shown);
+  const start = Math.min(page * shown, count - shown);
+  const problems = Array.from({ length: shown }, (_, offset) => start + offset);
+  const turnPage = (by: number): void => setFirst(((page + by + pages) % pages) * shown);
   const measures = useMemo(() => measure(env.grammar), [env]);
   return (
     <Pointable
@@ -71,7 +74,7 @@ export function SaysPanel(): ReactElement {
       <div className="panel-head says-foot">
         <IconButton icon={ChevronLeft} size="small" label={`Previous ${noun}`} onClick={() => turnPage(-1)} />
         <span className="says-page numeric" aria-live="polite">
-          {noun} {problems.map((problem) => problem + 1).join(", ")} of {count}
+          {noun} {shown > 1 ? `${start + 1}–${start + shown}` : start + 1} of {count}
         </span>
         <IconButton icon={ChevronRight} size="small" label={`Next ${noun}`} onClick={() => turnPage(1)} />
         <span className="pushed" />

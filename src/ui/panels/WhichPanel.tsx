@@ -36,12 +36,7 @@ export function WhichPanel(): ReactElement {
     <section className="panel which" aria-labelledby="which-title">
       <div className="panel-head">
         <h2 id="which-title">Which {noun} was that?</h2>
-        <Popover
-          label="How to read this"
-          trigger={<IconButton icon={Info} size="small" label="How to read this" />}
-        >
-          <Explanation noun={noun} />
-        </Popover>
+
         <Button size="small" icon={Puzzle} className="pushed" onClick={() => openDialog("matchGame")}>
           Guess
         </Button>
@@ -59,6 +54,13 @@ export function WhichPanel(): ReactElement {
       </Pointable>
       <Pointable spot="map" className="map-holder">
         <RegimeMap />
+        <Popover
+          label="How to read this"
+          trigger={<IconButton icon={Info} size="small" label="How to read this" />}
+        >
+          {" "}
+          <Explanation noun={noun} />{" "}
+        </Popover>
       </Pointable>
     </section>
   );

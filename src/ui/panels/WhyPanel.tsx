@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { configAt } from "../../schema/run";
 import type { GradientSizes, WhyView } from "../../schema/views";
 import { formatValue } from "../charts/format";
-import { Bar, Button } from "../kit";
+import { ArmName, Bar, Button } from "../kit";
 import { useLab, useView } from "../lab";
 import { accent } from "../screen/ArmChoice";
 import { useSelectedArm } from "../screen/hooks";
@@ -73,6 +73,9 @@ export function WhyPanel(): ReactElement {
     >
       <div className="panel-head">
         <h2 id="why-title">Why</h2>
+        <span className="small why-arm">
+          <ArmName index={arm.colour}>{arm.name}</ArmName>
+        </span>
         <Notices arm={arm} />
         <span className="pushed" />
         {ownView && !unnamed && (

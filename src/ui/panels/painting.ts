@@ -4,13 +4,8 @@ export function gridOf(text: string): string[][] {
   return text.split("\n").map((row) => [...row]);
 }
 
-/** The commonest symbol away from the edge, which is the ground that things stand on. */
-function groundOf(grid: readonly string[][], editor: Editor<unknown>): string {
-  const inner = grid.slice(1, -1).flatMap((row) => row.slice(1, -1));
-  const ground = editor.palette?.find(({ name }) => /floor|ice/.test(name))?.symbol;
-  const count = (symbol: string): number => inner.filter((other) => other === symbol).length;
-  return ground ?? inner.toSorted((a, b) => count(b) - count(a))[0];
-}
+/** Open ground in RAGEN's grids: floor in Sokoban, and ice in FrozenLake. */
+const GROUND = "_";
 
 /**
  * The problem with one cell painted. Something of which there may be only one, such as the player, moves
@@ -36,6 +31,6 @@ export function paintCell<State>(
     return editor.read(painted(symbol));
   } catch (error) {
     if (grid.flat().filter((cell) => cell === symbol).length !== 1) throw error;
-    return editor.read(painted(groundOf(grid, editor as Editor<unknown>)));
+    return editor.read(painted(GROUND));
   }
 }

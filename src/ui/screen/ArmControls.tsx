@@ -4,8 +4,8 @@ import type { Path } from "../../schema/config";
 import type { Preset } from "../../schema/preset";
 import { presetConfig, PRESETS } from "../../schema/presets";
 import { SETTINGS } from "../../schema/settings";
-import { Button, Hint, Popover, Slider, Switch } from "../kit";
-import { lab, useConfig, useLab, useLocked, useRemedy } from "../lab";
+import { ArmName, Button, Hint, Popover, Slider, Switch } from "../kit";
+import { lab, useArms, useConfig, useLab, useLocked, useRemedy } from "../lab";
 import { showValue } from "../settings/words";
 import { accent } from "./ArmChoice";
 import { useSelectedArm } from "./hooks";
@@ -17,12 +17,19 @@ export function Remedy(): ReactElement | null {
   const { label, on } = useRemedy();
   const { name, colour } = useSelectedArm();
   const disabled = useLocked("remedy");
+  const alone = useArms().length === 1;
   if (useScreen((state) => state.unnamed)) return null;
   return (
     <Pointable spot="remedy" className="remedy" style={accent(colour)}>
       <Switch {...{ label, disabled }} checked={on} onCheckedChange={lab.setRemedy} />
       <span className="remedy-target">
-        {showValue(on)} for <strong>{name}</strong>
+        {alone ? (
+          `${showValue(on)}: flip it to compare`
+        ) : (
+          <>
+            {showValue(on)} in <ArmName index={colour}>{name}</ArmName>
+          </>
+        )}
       </span>
     </Pointable>
   );

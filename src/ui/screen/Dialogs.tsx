@@ -1,5 +1,6 @@
 import { lazy, Suspense, type ComponentType, type ReactElement } from "react";
 import type { DialogProps } from "../kit";
+import { slot } from "./slots";
 import { closeDialog, useScreen, type DialogName } from "./view";
 
 /** The component exported as `name`, fetched when it is first shown. */
@@ -11,6 +12,15 @@ function later<Name extends string>(
 }
 
 const DIALOGS: Partial<Record<DialogName, ComponentType<DialogProps>>> = {
+  share: later("ShareDialog", () => import("../share/ShareDialog")),
+  runs: later("RunsDialog", () => import("../share/RunsDialog")),
+  glossary: slot("GlossaryDialog"),
+  llm: slot("LlmDialog"),
+  slowMotion: slot("SlowMotionDialog"),
+  matchGame: slot("MatchGameDialog"),
+  play: slot("PlayDialog"),
+  failure: slot("FailureDialog"),
+  benchmark: slot("BenchmarkDialog"),
   settings: later("SettingsDialog", () => import("../settings/SettingsDialog")),
   metrics: later("MetricsDialog", () => import("../charts/MetricsDialog")),
   mechanism: later("MechanismDialog", () => import("../panels/MechanismDialog")),

@@ -6,7 +6,6 @@ import {
   Gauge,
   Keyboard,
   MessageSquareText,
-  Minimize2,
   Moon,
   Presentation,
   Share2,
@@ -19,7 +18,10 @@ import { Button, IconButton, Menu, MenuItem } from "../kit";
 import { chooseTheme, useTheme } from "../theme/theme";
 import { BackendBadge } from "./BackendBadge";
 import { Pickers } from "./Pickers";
-import { openDialog, setPresenting, useScreen, type DialogName } from "./view";
+import { slot } from "./slots";
+import { openDialog, setPresenting, type DialogName } from "./view";
+
+const LessonMenu = slot("LessonMenu");
 
 const MORE: readonly [dialog: DialogName, label: string, icon: LucideIcon][] = [
   ["settings", "All settings", SlidersHorizontal],
@@ -68,24 +70,19 @@ function Tools(): ReactElement {
 }
 
 export function Header(): ReactElement {
-  const presenting = useScreen((state) => state.presenting);
   return (
     <header className="header">
       <h1>
         <img src="icon.svg" alt="" />
         Collapse Lab
       </h1>
-      <div className="header-lessons" />
+      <div className="header-lessons">
+        <LessonMenu />
+      </div>
       <Pickers />
       <BackendBadge />
       <div className="header-tools">
-        {presenting ? (
-          <Button variant="quiet" icon={Minimize2} onClick={() => setPresenting(false)}>
-            Stop presenting
-          </Button>
-        ) : (
-          <Tools />
-        )}
+        <Tools />
       </div>
     </header>
   );

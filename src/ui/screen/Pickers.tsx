@@ -23,7 +23,9 @@ const ALGORITHM_OPTIONS = optionsOf(Object.keys(ALGORITHMS) as AlgorithmName[], 
 
 /** Loads a preset, and says which settings came with it. */
 function load(before: Config, preset: PresetName, overrides?: Partial<Config>): void {
+  const stale = lab.store.getState().messages;
   if (!lab.loadPreset(preset, { overrides })) return;
+  stale.forEach(({ id }) => lab.dismiss(id));
   const after = lab.store.getState().experiment.config;
   const changed = differences(before, after)
     .filter((path) => path !== "env" && path !== "algorithm" && !path.startsWith("metrics."))

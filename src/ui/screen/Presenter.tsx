@@ -1,5 +1,10 @@
-import { useEffect, type ReactElement } from "react";
+import { lazy, Suspense, useEffect, type ReactElement } from "react";
+import { Button } from "../kit";
 import { useRemedy } from "../lab";
+import { BackendBadge } from "./BackendBadge";
+import { setPresenting } from "./view";
+
+const QrCode = lazy(async () => ({ default: (await import("../share/QrCode")).QrCode }));
 
 /** What the room needs beside the run: the link as a QR code, and the lecturer's keys. */
 export function Presenter(): ReactElement {
@@ -8,9 +13,28 @@ export function Presenter(): ReactElement {
   useEffect(() => document.getElementById("play")?.focus(), []);
   return (
     <aside className="panel presenter" aria-label="For the room">
-      <p>
-        <kbd>Space</kbd> play <kbd>N</kbd> step <kbd>F</kbd> {label.toLowerCase()}
-      </p>
+      <h1>Collapse Lab</h1>
+      <BackendBadge />
+      <Suspense>
+        <QrCode />
+      </Suspense>
+      <dl>
+        {[
+          ["Space", "Play"],
+          ["N", "Step"],
+          ["F", label],
+        ].map(([key, does]) => (
+          <div key={key}>
+            <dt>
+              <kbd>{key}</kbd>
+            </dt>
+            <dd>{does}</dd>
+          </div>
+        ))}
+      </dl>
+      <Button size="small" onClick={() => setPresenting(false)}>
+        Stop presenting
+      </Button>
     </aside>
   );
 }
