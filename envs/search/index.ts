@@ -4,7 +4,7 @@ import { card, clipped, gradedSlot, label, searchBox } from "../shapes";
 import {
   act,
   BOOKS,
-  CITIES,
+  ANSWERS,
   grade,
   LINKS,
   notes,
@@ -32,7 +32,7 @@ function choices(quest: Quest): string[] {
   const shown = (name: string): boolean => quest.results.some((passage) => passage.includes(name));
   return [
     ...[BOOKS[quest.book], ...PEOPLE.filter(shown)].map((name) => `search[${name}]`),
-    ...CITIES.filter(shown).map((city) => `finish[${city}]`),
+    ...ANSWERS.filter(shown).map((fact) => `finish[${fact}]`),
   ];
 }
 
@@ -66,7 +66,7 @@ const environment: Environment<Quest> = {
     { name: "link asked", size: LINKS.length },
     ...ROLES.flatMap((role) => [
       { name: role, size: PEOPLE.length },
-      ...LINKS.map((link) => ({ name: `${role}'s ${link}`, size: CITIES.length })),
+      ...LINKS.map((link) => ({ name: `${role}'s ${link}`, size: ANSWERS.length })),
     ]),
   ],
   grammar: GRAMMAR,
@@ -86,8 +86,8 @@ export const search = {
   title: "Search",
   noun: "question",
   summary:
-    "Answer a two-hop question about made-up facts in five turns. Look things up with search[words], and answer with finish[city].",
+    "Answer a two-hop question about made-up facts in five turns. Look things up with search[words], and answer with finish[word].",
   settings: {},
-  warmStartSteps: 1000,
+  warmStartSteps: 2000,
   create: (): Environment<Quest> => environment,
 } satisfies EnvironmentDefinition;

@@ -16,21 +16,12 @@ export const BOOKS = [
   "Undertow",
   "Thistle",
 ];
-export const PEOPLE = ["Ada", "Bruno", "Chen", "Dara", "Emil", "Farah", "Goran", "Hana", "Ivo", "Jade"];
-export const CITIES = [
-  "Oslo",
-  "Lima",
-  "Cairo",
-  "Kyoto",
-  "Perth",
-  "Quito",
-  "Turin",
-  "Accra",
-  "Delhi",
-  "Porto",
-];
+export const PEOPLE = ["Ada", "Bruno", "Chen", "Dara", "Emil", "Farah", "Goran", "Hana"];
+const CITIES = ["Oslo", "Lima", "Cairo", "Kyoto", "Perth", "Quito"];
+const INSTRUMENTS = ["cello", "flute", "piano", "harp", "oboe", "banjo"];
+export const ANSWERS = [...CITIES, ...INSTRUMENTS];
 export const ROLES = ["author", "translator"];
-export const LINKS = ["birthplace", "home"];
+export const LINKS = ["birthplace", "instrument"];
 
 const RESULTS = 5;
 
@@ -41,18 +32,18 @@ const ROLE_WORDS = [
 ];
 const LINK_WORDS = [
   ["birthplace", "born"],
-  ["home", "live", "lives"],
+  ["instrument", "play", "plays"],
 ];
 
-/** A two-hop question (book → person → city) about facts that are drawn afresh for each problem. */
+/** A two-hop question (book → person → city or instrument) about facts that are drawn afresh for each problem. */
 export interface Quest {
   readonly book: number;
   readonly role: number;
   readonly link: number;
   /** For each book, the person in each role. */
   readonly credits: readonly (readonly number[])[];
-  /** For each person, the city of each link. */
-  readonly places: readonly (readonly number[])[];
+  /** For each person, the answer that each link leads to. */
+  readonly facts: readonly (readonly number[])[];
   readonly query: string;
   readonly results: readonly string[];
   /** The passages that any search so far has shown. */
@@ -64,18 +55,18 @@ export function personSought({ credits, book, role }: Quest): number {
   return credits[book][role];
 }
 
-export function citySought(quest: Quest): number {
-  return quest.places[personSought(quest)][quest.link];
+export function answerSought(quest: Quest): number {
+  return quest.facts[personSought(quest)][quest.link];
 }
 
 export function question({ book, role, link }: Quest): string {
   const who = `the ${ROLES[role]} of ${BOOKS[book]}`;
-  return link === 0 ? `Where was ${who} born?` : `Where does ${who} live?`;
+  return link === 0 ? `Where was ${who} born?` : `What does ${who} play?`;
 }
 
-function twoOf(n: number, random: Random): number[] {
-  const first = below(n, random);
-  return [first, (first + between(1, n - 1, random)) % n];
+function twoPeople(random: Random): number[] {
+  const first = below(PEOPLE.length, random);
+  return [first, (first + between(1, PEOPLE.length - 1, random)) % PEOPLE.length];
 }
 
 /** What is held out is the question together with the chain of facts that answers it. */
@@ -85,13 +76,16 @@ export function start(split: Split, random: Random): Quest {
       book: below(BOOKS.length, random),
       role: below(ROLES.length, random),
       link: below(LINKS.length, random),
-      credits: BOOKS.map(() => twoOf(PEOPLE.length, random)),
-      places: PEOPLE.map(() => twoOf(CITIES.length, random)),
+      credits: BOOKS.map(() => twoPeople(random)),
+      facts: PEOPLE.map(() => [
+        below(CITIES.length, random),
+        CITIES.length + below(INSTRUMENTS.length, random),
+      ]),
       query: "",
       results: [],
       read: [],
     };
-    const chain = [quest.book, quest.role, quest.link, personSought(quest), citySought(quest)];
+    const chain = [quest.book, quest.role, quest.link, personSought(quest), answerSought(quest)];
     return splitOf(chain) === split ? quest : undefined;
   });
 }
@@ -104,42 +98,42 @@ const PASSAGES = [
 
 type Passage = (typeof PASSAGES)[number];
 
-function passageText({ credits, places }: Quest, { aboutBook, subject, relation }: Passage): string {
+function passageText({ credits, facts }: Quest, { aboutBook, subject, relation }: Passage): string {
   return aboutBook
     ? `${PEOPLE[credits[subject][relation]]} ${relation ? "translated" : "wrote"} ${BOOKS[subject]}.`
-    : `${PEOPLE[subject]} ${relation ? "lives" : "was born"} in ${CITIES[places[subject][relation]]}.`;
+    : `${PEOPLE[subject]} ${relation ? "plays the" : "was born in"} ${ANSWERS[facts[subject][relation]]}.`;
 }
 
-const NAME_WORDS = [BOOKS, PEOPLE, CITIES].map((names) => names.map((name) => name.toLowerCase()));
+const NAME_WORDS = [BOOKS, PEOPLE, ANSWERS].map((names) => names.map((name) => name.toLowerCase()));
 
 /** The best passages by the words that they share with the query. Names count double, being rarer. */
-function retrieve({ credits, places }: Quest, query: string): number[] {
+function retrieve({ credits, facts }: Quest, query: string): number[] {
   const words = wordsOf(query.replace(/['’]s\b/gi, ""));
   const has = (word: string): boolean => words.includes(word);
-  const [book, person, city] = NAME_WORDS.map((names) => names.map((name) => (has(name) ? 2 : 0)));
+  const [book, person, fact] = NAME_WORDS.map((names) => names.map((name) => (has(name) ? 2 : 0)));
   const [role, link] = [ROLE_WORDS, LINK_WORDS].map((kinds) => kinds.map((kind) => Number(kind.some(has))));
   const scores = PASSAGES.map(({ aboutBook, subject, relation }) =>
     aboutBook
       ? book[subject] + person[credits[subject][relation]] + role[relation]
-      : person[subject] + city[places[subject][relation]] + link[relation],
+      : person[subject] + fact[facts[subject][relation]] + link[relation],
   );
   return ranked(scores).slice(0, RESULTS);
 }
 
 /**
- * The person in one role for the question's book, and the city of each of their links, or `BLANK` for what has
+ * The person in one role for the question's book, and the answer of each of their links, or `BLANK` for what has
  * not been read. These notes are the policy's only memory.
  */
-export function notes({ book, credits, places, read }: Quest, role: number): number[] {
+export function notes({ book, credits, facts, read }: Quest, role: number): number[] {
   if (!read.includes(2 * (PEOPLE.length + book) + role)) return [BLANK, BLANK, BLANK];
   const person = credits[book][role];
-  return [person, ...places[person].map((city, link) => (read.includes(2 * person + link) ? city : BLANK))];
+  return [person, ...facts[person].map((fact, link) => (read.includes(2 * person + link) ? fact : BLANK))];
 }
 
 /** Word-level F1 against the one-word truth, which is 2 / (n + 1) for n words. Under 0.3 it pays nothing. */
 export function grade(quest: Quest, answer: string): number {
   const words = wordsOf(answer);
-  const f1 = words.includes(CITIES[citySought(quest)].toLowerCase()) ? 2 / (words.length + 1) : 0;
+  const f1 = words.includes(ANSWERS[answerSought(quest)].toLowerCase()) ? 2 / (words.length + 1) : 0;
   return f1 >= 0.3 ? f1 : 0;
 }
 

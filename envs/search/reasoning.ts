@@ -2,14 +2,24 @@ import { below, muddled } from "../chance";
 import { BLANK, type Grammar, type Random, type Reply } from "../contract";
 import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
 import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../template";
-import { BOOKS, CITIES, citySought, LINKS, notes, PEOPLE, personSought, type Quest, ROLES } from "./library";
+import {
+  ANSWERS,
+  BOOKS,
+  answerSought,
+  LINKS,
+  notes,
+  PEOPLE,
+  personSought,
+  type Quest,
+  ROLES,
+} from "./library";
 
 const VERBS = ["search", "finish"];
-const NAMES = [...BOOKS, ...PEOPLE, ...CITIES];
+const NAMES = [...BOOKS, ...PEOPLE, ...ANSWERS];
 const [SEARCH, FINISH] = [0, 1];
 const [BOOK, NEED, PERSON, VERB, NAME] = [1, 2, 3, 5, 6];
 const NO_PERSON = PEOPLE.length;
-const NO_CITY = CITIES.length;
+const NO_FACT = ANSWERS.length;
 
 export const GRAMMAR: Grammar = [
   openerPlace([
@@ -50,13 +60,13 @@ export const GRAMMAR: Grammar = [
       "The person's name is still missing.",
     ],
   ]),
-  claimPlace("city", CONCLUDING, [
-    ...CITIES.map((city) => [
-      `So the answer is ${city}.`,
-      `The city must be ${city}.`,
-      `That points to ${city}.`,
+  claimPlace("fact", CONCLUDING, [
+    ...ANSWERS.map((fact) => [
+      `So the answer is ${fact}.`,
+      `The answer must be ${fact}.`,
+      `That points to ${fact}.`,
     ]),
-    ["I do not know the city yet.", "The city is still to be found.", "I cannot name the city so far."],
+    ["I do not know the answer yet.", "The last fact is still to be found.", "I cannot answer so far."],
   ]),
   answerPlace("tool", VERBS),
   answerPlace("argument", NAMES),
@@ -66,10 +76,10 @@ export function actions(_quest: Quest, reply: Reply): string[] {
   return [`${VERBS[reply[VERB]]}[${NAMES[reply[NAME]]}]`];
 }
 
-/** The person and the city, as far as the notes give them for one reading of the question. */
+/** The person and the answer, as far as the notes give them for one reading of the question. */
 function known(quest: Quest, role: number, link: number): [number, number] {
-  const [person, ...cities] = notes(quest, role);
-  return [person === BLANK ? NO_PERSON : person, cities[link] === BLANK ? NO_CITY : cities[link]];
+  const [person, ...facts] = notes(quest, role);
+  return [person === BLANK ? NO_PERSON : person, facts[link] === BLANK ? NO_FACT : facts[link]];
 }
 
 /** A name is true if it is the right one, and "not known yet" if the notes do lack it. */
@@ -77,13 +87,13 @@ export function check(quest: Quest, reply: Reply, place: number): boolean {
   const said = meaningAt(GRAMMAR, reply, place);
   if (place === BOOK) return said === quest.book;
   if (place === NEED) return said === quest.role * LINKS.length + quest.link;
-  const [person, city] = known(quest, quest.role, quest.link);
-  return (place === PERSON ? [person, personSought(quest)] : [city, citySought(quest)]).includes(said);
+  const [person, fact] = known(quest, quest.role, quest.link);
+  return (place === PERSON ? [person, personSought(quest)] : [fact, answerSought(quest)]).includes(said);
 }
 
 /**
  * Looks up the book, then the person, then answers. But at each turn it takes the role and the link at random
- * 80% of the time, and 20% of the time it guesses a city that it has not found.
+ * 80% of the time, and 20% of the time it guesses an answer that it has not found.
  */
 export function teach(quest: Quest, random: Random): Reply {
   if (random() < TEMPLATE_SHARE) {
@@ -93,8 +103,8 @@ export function teach(quest: Quest, random: Random): Reply {
   const role = muddled(quest.role, ROLES.length, 0.8, random);
   const link = muddled(quest.link, LINKS.length, 0.8, random);
   const [person, found] = known(quest, role, link);
-  const city = found === NO_CITY ? muddled(NO_CITY, CITIES.length, 0.2, random) : found;
+  const fact = found === NO_FACT ? muddled(NO_FACT, ANSWERS.length, 0.2, random) : found;
   const lookUp = person === NO_PERSON ? BOOKS[quest.book] : PEOPLE[person];
-  const action = city === NO_CITY ? [SEARCH, NAMES.indexOf(lookUp)] : [FINISH, NAMES.indexOf(CITIES[city])];
-  return speak(GRAMMAR, [0, quest.book, role * LINKS.length + link, person, city, ...action], random);
+  const action = fact === NO_FACT ? [SEARCH, NAMES.indexOf(lookUp)] : [FINISH, NAMES.indexOf(ANSWERS[fact])];
+  return speak(GRAMMAR, [0, quest.book, role * LINKS.length + link, person, fact, ...action], random);
 }
