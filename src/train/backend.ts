@@ -1,7 +1,12 @@
 import { onWasm, startPlainWasm, startWasm, type Engine } from "../model/engine";
+import { attemptWebGpu } from "../model/webgpu/start";
 import type { BackendChoice, BackendInfo } from "../schema/report";
+import { decideBackend } from "./backendChoice";
 
 export { DeviceLostError, tensorMemory } from "../model/engine";
+
+/** How long WebGPU may take to start. Whoever asks for it by name is willing to wait. */
+const START_SECONDS = { auto: 5, webgpu: 60 };
 
 let active: { engine: Engine; wasmUrl?: string } | undefined;
 
@@ -14,8 +19,15 @@ export async function startBackend(
     active = { engine: await startPlainWasm(wasmUrl), wasmUrl };
     return { name: choice, reason: "You chose the slow reference, which uses stock TensorFlow.js ops." };
   }
+  // WASM comes first in any case: it is the fallback, the check's reference, and what warm starts run on.
   active = { engine: await startWasm(wasmUrl), wasmUrl };
-  return { name: "wasm", reason: choice === "wasm" ? "You chose WASM." : "WebGPU is not available here." };
+  if (choice === "wasm") return { name: choice, reason: "You chose WASM." };
+
+  const { finding, engine, close } = await attemptWebGpu(choice === "auto", START_SECONDS[choice], wasmUrl);
+  const decision = decideBackend(choice, finding);
+  if (decision.name === "wasm") close();
+  active = { engine: decision.name === "webgpu" ? engine! : await startWasm(wasmUrl), wasmUrl };
+  return decision;
 }
 
 export function activeEngine(): Engine {

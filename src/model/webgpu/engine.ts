@@ -1,0 +1,37 @@
+import * as tf from "@tensorflow/tfjs-core";
+import { fusedCompact } from "../compact/fused";
+import { compactLayout, type CompactLayout } from "../compact/layout";
+import type { Engine } from "../engine";
+import { TensorPolicy } from "../tensorPolicy";
+import { ADAM_SHADERS, registerAdam } from "./adam";
+import { Gpu } from "./gpu";
+import { COMPACT_SHADERS, registerCompact, registerStock } from "./kernels";
+import { planOf } from "./plan";
+
+/** A piece of a batch has at most this many rows, and its record takes at most half of the default limit on a buffer. */
+const MAX_ROWS = 4096;
+const MAX_RECORD_BYTES = 64 * 2 ** 20;
+
+export function openGpu(adapter: GPUAdapter): Promise<Gpu> {
+  return Gpu.open(adapter, [...COMPACT_SHADERS, ...ADAM_SHADERS]);
+}
+
+/** Makes this device TensorFlow.js's active backend, in place of any earlier one. */
+export async function activateGpu(gpu: Gpu): Promise<Engine> {
+  if (tf.findBackendFactory("webgpu")) tf.removeBackend("webgpu");
+  tf.registerBackend("webgpu", () => gpu.backend);
+  registerCompact(gpu);
+  registerAdam(gpu);
+  registerStock(gpu);
+  await tf.setBackend("webgpu");
+
+  // Policies of one shape share a layout, so that its tables go to the GPU once.
+  const layouts = new Map<string, CompactLayout>();
+  return (shape, state) => {
+    const key = JSON.stringify(shape);
+    const layout = layouts.get(key) ?? compactLayout(shape);
+    layouts.set(key, layout);
+    const maxRows = Math.min(MAX_ROWS, 4 * Math.floor(MAX_RECORD_BYTES / 16 / planOf(layout).record));
+    return new TensorPolicy(fusedCompact(layout, maxRows), state, (tensor) => gpu.read(tensor));
+  };
+}

@@ -1,0 +1,253 @@
+import { lineReader, PLAN_BUFFERS, PLAN_WGSL, TILE_WGSL } from "./plan";
+import { shader } from "./shader";
+
+/**
+ * The layers, on one tile. Thread j works out column j, so that neighbouring threads read neighbouring weights,
+ * and activations pass from layer to layer in workgroup memory. `keep` saves them for a backward pass.
+ */
+function layers({ keeping }: { keeping: boolean }): string {
+  return /* wgsl */ `
+    ${PLAN_WGSL}
+    ${TILE_WGSL}
+    // The context plus the embeddings of the tokens so far, two layers' outputs, and the logits.
+    const STATE = 0u;
+    const A = STATE + CONTEXT;
+    const B = A + ENCODER;
+    const LOGITS = B + ENCODER;
+    var<workgroup> work: array<vec4f, LOGITS + MAX_TOKENS>;
+
+    fn keep(at: u32, value: vec4f) -> vec4f {
+      ${keeping ? "activations[record + at] = value;" : ""}
+      return value;
+    }
+
+    fn leaky(x: vec4f) -> vec4f {
+      return max(x, SLOPE * x);
+    }
+
+    // Column j of x·W + b, where x starts at work[x].
+    fn dense(layer: Layer, x: u32, j: u32) -> vec4f {
+      var sum = vec4f(weights[layer.bias + j]);
+      for (var i = 0u; i < layer.inputs; i++) {
+        sum += work[x + i] * weights[layer.weights + i * layer.outputs + j];
+      }
+      return sum;
+    }
+
+    // Column j of one row of a table for each lane, and 0 for a blank.
+    fn lookUp(table: u32, width: u32, index: vec4i, j: u32) -> vec4f {
+      let at = table + vec4u(max(index, vec4i(0))) * width + j;
+      return select(vec4f(weights[at.x], weights[at.y], weights[at.z], weights[at.w]), vec4f(0), index < vec4i(0));
+    }
+
+    // h_t = f(body(f(state + position_t))) goes to B, and head_t(h_t) to LOGITS.
+    fn predict(t: u32) {
+      let place = places[t];
+      let here = PLACES_AT + t * PLACE_STRIDE;
+      for (var j = thread; j < CONTEXT; j += THREADS) {
+        work[A + j] = keep(here + INPUT_AT + j, leaky(work[STATE + j] + weights[place.position + j]));
+      }
+      workgroupBarrier();
+      for (var j = thread; j < HIDDEN; j += THREADS) {
+        work[B + j] = keep(here + HIDDEN_AT + j, leaky(dense(plan.body, A, j)));
+      }
+      workgroupBarrier();
+      for (var j = thread; j < place.size; j += THREADS) {
+        work[LOGITS + j] = keep(place.logitsAt + j, dense(place.head, B, j));
+      }
+      workgroupBarrier();
+    }
+
+    // A thread only ever touches its own columns of the state, so this needs no barrier.
+    fn append(t: u32, tokens: vec4i) {
+      for (var j = thread; j < CONTEXT; j += THREADS) {
+        work[STATE + j] += lookUp(places[t].embedding, CONTEXT, tokens, j);
+      }
+    }
+
+    // ln p_j = coldness·(logit_j − top) − logSum. One thread adds the few terms, always in the same order.
+    struct Softmax { coldness: f32, top: vec4f, logSum: vec4f, entropy: vec4f }
+
+    fn softmax(size: u32, coldness: f32) -> Softmax {
+      var top = work[LOGITS];
+      for (var j = 1u; j < size; j++) { top = max(top, work[LOGITS + j]); }
+      var sum = vec4f(0);
+      var weighted = vec4f(0);
+      for (var j = 0u; j < size; j++) {
+        let z = coldness * (work[LOGITS + j] - top);
+        let e = exp(z);
+        sum += e;
+        weighted += e * z;
+      }
+      let logSum = log(sum);
+      return Softmax(coldness, top, logSum, logSum - weighted / sum);
+    }
+
+    fn logProb(s: Softmax, tokens: vec4i) -> vec4f {
+      let at = LOGITS + vec4u(max(tokens, vec4i(0)));
+      return s.coldness * (vec4f(work[at.x].x, work[at.y].y, work[at.z].z, work[at.w].w) - s.top) - s.logSum;
+    }`;
+}
+
+/** Puts the context c of each row in the state. */
+const ENCODE = /* wgsl */ `
+  ${lineReader("observations", "i32")}
+
+  fn encode() {
+    for (var j = thread; j < ENCODER; j += THREADS) {
+      var sum = vec4f(0);
+      for (var field = 0u; field < plan.fields; field++) {
+        sum += lookUp(plan.lists[field], ENCODER, observationsAt(field), j);
+      }
+      work[A + j] = keep(FIRST_AT + j, leaky(sum + weights[plan.fieldBias + j]));
+    }
+    workgroupBarrier();
+    for (var j = thread; j < ENCODER; j += THREADS) {
+      work[B + j] = keep(SECOND_AT + j, leaky(dense(plan.encoder[0], A, j)));
+    }
+    workgroupBarrier();
+    for (var j = thread; j < CONTEXT; j += THREADS) { work[STATE + j] = dense(plan.encoder[1], B, j); }
+  }`;
+
+/** Walks the places in order and fills in `scores`. The shader's `choose` draws or looks up the tokens of a place. */
+const DECODE = /* wgsl */ `
+  var<workgroup> chosen: vec4i;
+
+  fn report(channel: u32, t: u32, values: vec4f) {
+    for (var lane = 0u; lane < TILE; lane++) {
+      scores[(channel * plan.places + t) * u32(params.rows) + rows[lane]] = values[lane];
+    }
+  }
+
+  fn decode(coldness: f32) {
+    for (var t = 0u; t < plan.places; t++) {
+      predict(t);
+      if (thread == 0) {
+        let s = softmax(places[t].size, coldness);
+        let tokens = choose(t, s);
+        let blank = tokens < vec4i(0);
+        let here = PLACES_AT + t * PLACE_STRIDE;
+        let critic = Layer(HIDDEN, 1, plan.critic, plan.critic + HIDDEN);
+        keep(here + NORMALISER_AT, s.top + s.logSum);
+        report(TOKEN, t, keep(here + TOKEN_AT, vec4f(tokens)));
+        report(LOG_PROB, t, select(logProb(s, tokens), vec4f(0), blank));
+        report(ENTROPY, t, select(keep(here + ENTROPY_AT, s.entropy), vec4f(0), blank));
+        report(VALUE, t, select(dense(critic, B, 0), vec4f(0), blank));
+        chosen = tokens;
+      }
+      workgroupBarrier();
+      append(t, chosen);
+    }
+  }`;
+
+const POLICY = { ...PLAN_BUFFERS, weights: "array<f32>" };
+
+/** A whole reply for each row. One workgroup a tile. */
+export const SAMPLE = shader({
+  name: "sample",
+  reads: { ...POLICY, observations: "array<i32>", noise: "array<f32>" },
+  writes: { scores: "array<f32>" },
+  parameters: ["rows", "temperature"],
+  code: /* wgsl */ `
+    ${layers({ keeping: false })}
+    ${ENCODE}
+    ${DECODE}
+    ${lineReader("noise", "f32")}
+    var<private> nextPlace: vec4u;
+
+    // The first token at which the running sum of probabilities passes the noise, or a blank if jumped over.
+    fn choose(t: u32, s: Softmax) -> vec4i {
+      let place = places[t];
+      let goal = noiseAt(t);
+      var sum = vec4f(0);
+      var drawn = vec4u(0);
+      for (var j = 0u; j + 1 < place.size; j++) {
+        sum += exp(s.coldness * (work[LOGITS + j] - s.top) - s.logSum);
+        drawn += vec4u(sum <= goal);
+      }
+      let live = nextPlace == vec4u(t);
+      let at = place.next + drawn;
+      let next = vec4u(plan.lists[at.x], plan.lists[at.y], plan.lists[at.z], plan.lists[at.w]);
+      nextPlace = select(nextPlace, next, live);
+      return select(vec4i(-1), vec4i(drawn), live);
+    }
+
+    fn run(group: vec3u, groups: vec3u) {
+      enter(group.x);
+      encode();
+      decode(1 / params.temperature);
+    }`,
+});
+
+/** Scores given replies, and keeps a record for the backward pass. One workgroup a tile. */
+export const SCORE = shader({
+  name: "score",
+  reads: { ...POLICY, observations: "array<i32>", replies: "array<i32>" },
+  writes: { scores: "array<f32>", activations: "array<vec4f>" },
+  parameters: ["rows"],
+  code: /* wgsl */ `
+    ${layers({ keeping: true })}
+    ${ENCODE}
+    ${DECODE}
+    ${lineReader("replies", "i32")}
+
+    fn choose(t: u32, s: Softmax) -> vec4i {
+      return repliesAt(t);
+    }
+
+    fn run(group: vec3u, groups: vec3u) {
+      enter(group.x);
+      for (var field = thread; field < plan.fields; field += THREADS) {
+        keep(plan.fieldsAt + field, vec4f(observationsAt(field)));
+      }
+      encode();
+      decode(1);
+    }`,
+});
+
+/** The first half of cross-scoring: each observation's context, once. One workgroup a tile. */
+export const CONTEXTS = shader({
+  name: "contexts",
+  reads: { ...POLICY, observations: "array<i32>" },
+  writes: { contexts: "array<vec4f>" },
+  parameters: ["rows"],
+  code: /* wgsl */ `
+    ${layers({ keeping: false })}
+    ${ENCODE}
+
+    fn run(group: vec3u, groups: vec3u) {
+      enter(group.x);
+      encode();
+      for (var j = thread; j < CONTEXT; j += THREADS) { contexts[group.x * CONTEXT + j] = work[STATE + j]; }
+    }`,
+});
+
+/** The second half. Workgroups run over the tiles of observations in x, and share out the replies in y. */
+export const CROSS_SCORE = shader({
+  name: "cross-score",
+  reads: { ...POLICY, contexts: "array<vec4f>", replies: "array<i32>" },
+  writes: { sums: "array<f32>" },
+  parameters: ["rows", "count"],
+  code: /* wgsl */ `
+    ${layers({ keeping: false })}
+
+    fn run(group: vec3u, groups: vec3u) {
+      enter(group.x);
+      let count = u32(params.count);
+      for (var reply = group.y; reply < count; reply += groups.y) {
+        for (var j = thread; j < CONTEXT; j += THREADS) { work[STATE + j] = contexts[group.x * CONTEXT + j]; }
+        var sum = vec4f(0);
+        for (var t = 0u; t < plan.places; t++) {
+          let token = replies[t * count + reply];
+          if (token >= 0) {
+            predict(t);
+            if (thread == 0) { sum += logProb(softmax(places[t].size, 1), vec4i(token)); }
+            append(t, vec4i(token));
+          }
+        }
+        if (thread == 0) {
+          for (var lane = 0u; lane < TILE; lane++) { sums[reply * u32(params.rows) + rows[lane]] = sum[lane]; }
+        }
+      }
+    }`,
+});

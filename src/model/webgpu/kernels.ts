@@ -1,0 +1,100 @@
+import * as tf from "@tensorflow/tfjs-core";
+import {
+  COMPACT_CROSS_SCORE,
+  COMPACT_SAMPLE,
+  COMPACT_SCORE,
+  COMPACT_SCORE_GRAD,
+  type CompactAttributes,
+  type SampleAttributes,
+  type SampleInputs,
+  type ScoreGradInputs,
+  type ScoreInputs,
+} from "../compact/fused";
+import { CONTEXT, type CompactLayout } from "../compact/layout";
+import { ADD, BACKWARD, GRADIENT } from "./backward";
+import { CONTEXTS, CROSS_SCORE, SAMPLE, SCORE } from "./forward";
+import type { Gpu } from "./gpu";
+import { planOf, TILE } from "./plan";
+import { THREADS } from "./shader";
+
+export const COMPACT_SHADERS = [SAMPLE, SCORE, CONTEXTS, CROSS_SCORE, BACKWARD, GRADIENT, ADD];
+
+/** The most workgroups along one axis that every device allows. */
+const MAX_GROUPS = 65_535;
+
+export function registerCompact(gpu: Gpu): void {
+  const uploaded = new WeakMap<CompactLayout, ReturnType<typeof upload>>();
+
+  function upload(layout: CompactLayout) {
+    const { record, tables } = planOf(layout);
+    const [plan, places, terms] = [tables.plan, tables.places, tables.terms].map((t) => gpu.constant(t));
+    return { record, tables: { plan, places, terms } };
+  }
+
+  /** What every dispatch over a batch needs. `recorded` is the number of floats in the batch's records. */
+  function passOver<Inputs extends { observations: tf.TensorInfo }>(layout: CompactLayout, inputs: Inputs) {
+    if (!uploaded.has(layout)) uploaded.set(layout, upload(layout));
+    const { record, tables } = uploaded.get(layout)!;
+    const rows = inputs.observations.shape[1];
+    const tiles = Math.ceil(rows / TILE);
+    return { buffers: { ...tables, ...inputs }, rows, tiles, recorded: tiles * record * TILE };
+  }
+
+  gpu.register<SampleInputs, SampleAttributes>(COMPACT_SAMPLE, (inputs, { layout, temperature }) => {
+    const { buffers, rows, tiles } = passOver(layout, inputs);
+    const scores = gpu.output([4, layout.places.length, rows]);
+    gpu.dispatch(SAMPLE, { ...buffers, scores }, { rows, temperature }, tiles);
+    return scores;
+  });
+
+  gpu.register<ScoreInputs, CompactAttributes>(COMPACT_SCORE, (inputs, { layout }) => {
+    const { buffers, rows, tiles, recorded } = passOver(layout, inputs);
+    const [scores, activations] = [gpu.output([4, layout.places.length, rows]), gpu.output([recorded])];
+    gpu.dispatch(SCORE, { ...buffers, scores, activations }, { rows }, tiles);
+    return [scores, activations];
+  });
+
+  gpu.register<ScoreGradInputs, CompactAttributes>(COMPACT_SCORE_GRAD, (inputs, { layout }) => {
+    const { buffers, rows, tiles, recorded } = passOver(layout, inputs);
+    const { size } = layout;
+    const [derivatives, gradient] = [gpu.temporary(recorded), gpu.output([size])];
+    gpu.dispatch(BACKWARD, { ...buffers, derivatives }, { rows }, tiles);
+    gpu.dispatch(
+      GRADIENT,
+      { ...buffers, derivatives, gradient },
+      { tiles, size },
+      Math.ceil(size / 4 / THREADS),
+    );
+    return gradient;
+  });
+
+  gpu.register<ScoreInputs, CompactAttributes>(COMPACT_CROSS_SCORE, (inputs, { layout }) => {
+    const { buffers, rows, tiles } = passOver(layout, inputs);
+    const count = inputs.replies.shape[1];
+    const [contexts, sums] = [gpu.temporary(tiles * CONTEXT * TILE), gpu.output([count, rows])];
+    gpu.dispatch(CONTEXTS, { ...buffers, contexts }, { rows }, tiles);
+    gpu.dispatch(
+      CROSS_SCORE,
+      { ...buffers, contexts, sums },
+      { rows, count },
+      tiles,
+      Math.min(count, MAX_GROUPS),
+    );
+    return sums;
+  });
+}
+
+/** The two stock kernels that `tf.customGrad` and the sum over a batch's pieces call. */
+export function registerStock(gpu: Gpu): void {
+  gpu.register<Record<"x", tf.TensorInfo>>(tf.Identity, ({ x: { dataId, shape, dtype } }) => {
+    gpu.backend.incRef(dataId);
+    return { dataId, shape, dtype };
+  });
+
+  gpu.register<Record<"a" | "b", tf.TensorInfo>>(tf.Add, ({ a, b }) => {
+    tf.util.assertShapesMatch(a.shape, b.shape, "Add does not broadcast on WebGPU:");
+    const [sum, size] = [gpu.output(a.shape), tf.util.sizeFromShape(a.shape)];
+    gpu.dispatch(ADD, { a, b, sum }, { size }, Math.ceil(size / THREADS));
+    return sum;
+  });
+}
