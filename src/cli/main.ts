@@ -36,6 +36,9 @@ program
   .option("--backend <name>", BACKENDS.join(", "), "auto")
   .option("--set <path=value>", "change a setting; may be repeated", collect)
   .option("--at <step:path=value>", "change a setting from that step on; may be repeated", collect)
+  .option("--out <file>", "save a run file, also after an error or Ctrl-C; the page opens it too")
+  .option("--resume <file>", "go on from a run file, and print the steps after its last")
+  .option("--arm <name>", "with --resume, which arm of a file from the page (default: the selected one)")
   .addHelpText("after", settingsHelp)
   .action(train);
 

@@ -10,7 +10,7 @@ export interface SpecOptions {
   readonly at?: readonly string[];
 }
 
-function parseSet(text: string): [path: string, value: string] {
+export function parseSet(text: string): [path: string, value: string] {
   const [, path, value] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
   if (path === undefined)
     throw new InputError(`--set takes PATH=VALUE, such as entropyCoef=0.01; got ${quote(text)}.`);

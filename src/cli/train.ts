@@ -1,14 +1,23 @@
+import { constants } from "node:os";
+import { setImmediate } from "node:timers/promises";
+import { DivergedError, InputError } from "../schema/errors";
+import { DEFAULT_PRESET, parsePreset } from "../schema/presets";
 import { BACKENDS, type BackendChoice, type StepReport } from "../schema/report";
 import { MAX_STEPS } from "../schema/run";
+import { checkOrigin } from "../schema/runFile";
 import { parseValue, parseWhole } from "../schema/values";
 import { startBackend } from "../train/backend";
-import { openRun } from "../train/run";
+import { openRun, type Run } from "../train/run";
 import { baseStore } from "./files";
-import { specOf, type SpecOptions } from "./spec";
+import { checkOut, Recorder } from "./recorder";
+import { resume, type Resumed, type ResumeOptions } from "./resume";
+import { specOf } from "./spec";
 
-export interface TrainOptions extends SpecOptions {
+export interface TrainOptions extends ResumeOptions {
   readonly steps: string;
   readonly backend: string;
+  readonly out?: string;
+  readonly resume?: string;
 }
 
 const PROGRESS_EVERY = 50;
@@ -37,17 +46,70 @@ function showProgress({ step, metrics, notices }: StepReport, steps: number): vo
   );
 }
 
-/** Writes one JSON object a step to stdout, from step 0, and progress to stderr. */
-export async function train(options: TrainOptions): Promise<void> {
-  const spec = specOf(options);
-  const steps = parseWhole("--steps", options.steps, 0, MAX_STEPS);
-  const backend = await startBackend(parseBackend(options.backend));
-  console.error(`Training on ${backend.name}. ${backend.reason}`);
-  const run = await openRun(spec, baseStore);
-  while (run.step < steps) {
+/** Turns the first Ctrl-C into a request to stop after the step in hand. A second one ends the program. */
+function listenForStop(): { signal?: NodeJS.Signals } {
+  const stop: { signal?: NodeJS.Signals } = {};
+  for (const signal of ["SIGINT", "SIGTERM"] as const) process.once(signal, () => (stop.signal = signal));
+  return stop;
+}
+
+async function trainUntil(run: Run, steps: number, recorder?: Recorder): Promise<void> {
+  const stop = recorder && listenForStop();
+  while (run.step < steps && !stop?.signal) {
     const report = await run.advance();
+    await recorder?.record(report);
     if (!(await writeLine({ step: report.step, ...report.metrics }))) return;
     showProgress(report, steps);
     if (report.stopped) return console.error(`Stopped at step ${report.step}, since earlyStop is on.`);
+    // Training never leaves the microtask queue, and signals are heard only outside it.
+    if (stop) await setImmediate();
+  }
+  if (stop?.signal) process.exitCode = 128 + constants.signals[stop.signal];
+}
+
+/** Brings a new run to the last step of a stored one. */
+async function catchUp(run: Run, { stored, checkpoint, history }: Resumed, backend: string): Promise<void> {
+  checkOrigin(stored.origin, run.origin);
+  if (checkpoint) run.restore(checkpoint);
+  while (run.step < history.head) await run.advance();
+  console.error(`Resuming after step ${run.step}.`);
+  if (stored.backend !== backend)
+    console.error(`The run began on ${stored.backend}, so it goes on closely, not exactly.`);
+}
+
+/** Writes one JSON object a step to stdout, from step 0 or from a run file's last, and progress to stderr. */
+export async function train(options: TrainOptions): Promise<void> {
+  if (options.arm !== undefined && options.resume === undefined)
+    throw new InputError("--arm needs --resume.");
+  const resumed = options.resume === undefined ? undefined : await resume(options.resume, options);
+  const spec = resumed?.spec ?? specOf(options);
+  const steps = parseWhole("--steps", options.steps, 0, MAX_STEPS);
+  if (resumed && steps < resumed.history.head) {
+    throw new InputError(
+      `--steps is the last step, and this run is already at step ${resumed.history.head}; got ${steps}.`,
+    );
+  }
+  const choice = parseBackend(options.backend);
+  const out = options.out === undefined ? undefined : await checkOut(options.out, steps, resumed);
+
+  const backend = await startBackend(choice);
+  const run = await openRun(spec, baseStore);
+  if (resumed) await catchUp(run, resumed, backend.name);
+  console.error(`Training on ${backend.name}. ${backend.reason}`);
+  if (out === undefined) return trainUntil(run, steps);
+
+  const recorder = new Recorder(
+    run,
+    { preset: parsePreset(options.preset ?? DEFAULT_PRESET), choice, backend: backend.name },
+    resumed,
+  );
+  try {
+    await trainUntil(run, steps, recorder);
+    await recorder.keepCheckpoint();
+  } catch (error) {
+    if (error instanceof DivergedError) recorder.ended = "diverged";
+    throw error;
+  } finally {
+    await recorder.save(out);
   }
 }

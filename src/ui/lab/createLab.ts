@@ -93,8 +93,7 @@ export function createLab(platform: Platform): Lab {
       if (!loaded) return false;
       const { experiment, answers } = engine.state;
       const { backend, locked, questions, lesson } = experiment;
-      if (lesson !== undefined && lesson === options.lesson)
-        engine.begin({ ...loaded, backend, locked, questions }, answers);
+      if (lesson === options.lesson) engine.begin({ ...loaded, backend, locked, questions }, answers);
       else engine.begin({ ...loaded, backend }, { ...NO_ANSWERS, name: answers.name });
       return true;
     },

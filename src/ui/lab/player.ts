@@ -27,7 +27,6 @@ export interface Stage {
 interface Goal {
   readonly step: number;
   readonly speed?: Speed;
-  settle(reached: boolean): void;
 }
 
 /** Walks the cursor on in rounds. In each, every arm trains to the same step, so the arms stay side by side. */
@@ -37,6 +36,7 @@ export class Player {
   /** Where the round in flight will leave the cursor, unless the user has dragged it since. */
   landing?: number;
   private goal?: Goal;
+  private settle?: (reached: boolean) => void;
   private wake?: () => void;
   /** How many steps the slowest arm trains in a round's time. */
   private capacity = 1;
@@ -45,15 +45,15 @@ export class Player {
 
   /** Gives whether the cursor came to `step`. */
   playTo(step: number, speed?: Speed): Promise<boolean> {
-    this.goal?.settle(false);
+    this.settle?.(false);
     return new Promise((settle) => {
-      this.goal = { step: Math.min(step, MAX_STEPS), speed, settle };
+      this.settle = settle;
+      this.goal = { step: Math.min(step, MAX_STEPS), speed };
       if (!this.playing) void this.loop();
     });
   }
 
   pause(): void {
-    this.goal?.settle(false);
     this.goal = undefined;
     this.wake?.();
   }
@@ -73,11 +73,11 @@ export class Player {
     } catch (error) {
       stage.fail(error);
     }
-    const { goal } = this;
-    this.goal = this.landing = undefined;
+    const { goal, settle } = this;
+    this.goal = this.settle = this.landing = undefined;
     this.playing = false;
     stage.publish();
-    goal?.settle(stage.cursor() >= goal.step);
+    settle?.(goal !== undefined && stage.cursor() >= goal.step);
   }
 
   /** The lowest step that an arm can still train from. */

@@ -144,7 +144,7 @@ export interface LabActions {
 
   /**
    * Starts a new run, paused at step 0. The pinned backend is kept. Answers, questions and locks are kept
-   * while `options.lesson` is the lesson already open.
+   * unless a lesson begins, ends or changes.
    */
   loadPreset(preset: PresetName, options?: LoadOptions): boolean;
   /** These three restart the same arms and changes from step 0. */

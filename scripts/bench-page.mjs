@@ -1,0 +1,162 @@
+// Measures the built page in Chromium: `node scripts/bench-page.mjs [--long]`. `--long` goes on to 20,000 steps.
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import { quantile } from "simple-statistics";
+import { BUILT_PAGE, host } from "../e2e/support/host.mjs";
+import { findBrowser } from "./browser.mjs";
+import { page as buildPage } from "./build.mjs";
+
+const { long } = parseArgs({ options: { long: { type: "boolean" } } }).values;
+if (!process.env.LAB_DIST) await buildPage();
+const server = await host();
+const browser = await chromium.launch({ executablePath: await findBrowser() });
+const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+const button = (name) => page.getByRole("button", { name, exact: true });
+const shownStep = async () => Number((await page.getByTestId("step").textContent()).replace(/\D/g, ""));
+const megabytes = (bytes, digits = 0) => `${(bytes / 1e6).toFixed(digits)} MB`;
+const row = (measure, result, limit = "") =>
+  console.log(`| ${measure.padEnd(52)} | ${result.padEnd(26)} | ${limit.padEnd(10)} |`);
+
+/** Runs in the page before its own code. */
+function instrument() {
+  window.tasks = [];
+  new PerformanceObserver((list) =>
+    window.tasks.push(...list.getEntries().map(({ duration }) => duration)),
+  ).observe({ type: "longtask" });
+  window.Worker = class extends Worker {
+    constructor(url, options) {
+      super(url, options);
+      if (String(url).includes("/arm-")) window.firstArm ??= this;
+    }
+  };
+}
+
+/** Calls the first training worker's `memory`, in Comlink's own terms. */
+function tensorMemory() {
+  return new Promise((resolve) => {
+    window.firstArm.addEventListener("message", ({ data }) => data.id === "bench" && resolve(data.value));
+    window.firstArm.postMessage({ id: "bench", type: "APPLY", path: ["memory"], argumentList: [] });
+  });
+}
+
+/** The resident memory of the tab's process, workers and Chromium's own code included. */
+async function tabBytes() {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  return (
+    1024 *
+    Math.max(
+      ...execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" })
+        .trim()
+        .split(/\s+/)
+        .map(Number),
+    )
+  );
+}
+
+/** Plays until `step` is passed, and gives steps a second. */
+async function playPast(step) {
+  const [from, began] = [await shownStep(), performance.now()];
+  await button("Play").click();
+  while ((await shownStep()) < step) await sleep(500);
+  const rate = (1000 * ((await shownStep()) - from)) / (performance.now() - began);
+  await button("Pause").click();
+  await button("Play").waitFor();
+  return rate;
+}
+
+async function measureLoad() {
+  await page.addInitScript(instrument);
+  await page.goto(server.address);
+  // The service worker is asked for just after step 0 is shown.
+  while (!server.requested.includes("/sw.js")) await sleep(100);
+  const paths = new Set(server.requested.slice(0, server.requested.indexOf("/sw.js")));
+  const files = [...paths]
+    .map((path) => join(BUILT_PAGE, path === "/" ? "index.html" : path))
+    .filter(existsSync);
+  row(
+    "Loaded before the first step, gzipped",
+    megabytes(
+      files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0),
+      2,
+    ),
+    "1.5 MB",
+  );
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+}
+
+async function measureOneArm() {
+  await page.getByRole("combobox", { name: "Speed" }).click();
+  await page.getByRole("option", { name: "Flat out" }).click();
+  await playPast(200);
+  const before = { ...(await page.evaluate(tensorMemory)), tab: await tabBytes() };
+  const rate = await playPast(2200);
+  const after = { ...(await page.evaluate(tensorMemory)), tab: await tabBytes() };
+  const backend = await page.getByRole("button", { name: /^Live/ }).textContent();
+  row(`Steps a second, one arm (${backend})`, rate.toFixed(1), "5 or more");
+  row("Tensors, over 2,000 steps", `${before.tensors} → ${after.tensors}`, "flat");
+  row(
+    "Tensors' memory, over 2,000 steps",
+    `${megabytes(before.bytes, 2)} → ${megabytes(after.bytes, 2)}`,
+    "flat",
+  );
+  row("The tab's memory, over 2,000 steps", `${megabytes(before.tab)} → ${megabytes(after.tab)}`);
+}
+
+async function measureFourArms() {
+  await page.getByRole("switch", { name: "Filter" }).click();
+  for (const name of ["Random control", "Fork here"]) await button(name).click();
+  await playPast((await shownStep()) + 20);
+  await page.evaluate(() => (window.tasks = []));
+  const rate = await playPast((await shownStep()) + 200);
+  const tasks = await page.evaluate(() => window.tasks);
+  row("Steps a second, each of 4 arms", rate.toFixed(1));
+  row(
+    "Longest main-thread task, 4 arms training",
+    tasks.length > 0 ? `${Math.max(...tasks)} ms (${tasks.length} over 50)` : "none over 50 ms",
+    "50 ms",
+  );
+  row(`The tab's memory, 4 arms at step ${await shownStep()}`, megabytes(await tabBytes()), "500 MB");
+}
+
+/** Drags the time cursor back over the run, a move a frame, and notes the time between frames. */
+async function measureFrames() {
+  const thumb = await page.getByRole("slider", { name: "Time cursor" }).boundingBox();
+  const y = thumb.y + thumb.height / 2;
+  await page.mouse.move(thumb.x + thumb.width / 2, y);
+  await page.mouse.down();
+  const stamps = await page.evaluateHandle(() => {
+    const times = [];
+    const note = (time) => times.push(time) && requestAnimationFrame(note);
+    requestAnimationFrame(note);
+    return times;
+  });
+  await page.mouse.move((await page.locator(".timeline").boundingBox()).x + 20, y, { steps: 200 });
+  await page.mouse.up();
+  const times = await stamps.jsonValue();
+  const frames = times.slice(1).map((time, index) => time - times[index]);
+  row(
+    "Frames while dragging the cursor: median, 95%",
+    [0.5, 0.95].map((share) => `${quantile(frames, share).toFixed(0)} ms`).join(", "),
+  );
+}
+
+try {
+  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}\n`);
+  row("Measure", "Result", "Limit");
+  row("-".repeat(52), "-".repeat(26), "-".repeat(10));
+  await measureLoad();
+  await measureOneArm();
+  if (long) await playPast(20_000);
+  await measureFourArms();
+  if (long) await measureFrames();
+} finally {
+  await browser.close();
+  server.close();
+}

@@ -1,0 +1,113 @@
+import { readFile, realpath, stat } from "node:fs/promises";
+import { getSystemErrorMap } from "node:util";
+import { configure, differences } from "../schema/config";
+import { InputError, quote } from "../schema/errors";
+import type { Arm, Experiment } from "../schema/experiment";
+import { History } from "../schema/history";
+import { parsePreset } from "../schema/presets";
+import { configAt, timeline, type Change, type Checkpoint, type RunSpec } from "../schema/run";
+import { checkFileSize, readRunFile, type StoredRun } from "../schema/runFile";
+import { parseWhole } from "../schema/values";
+import { parseAt, parseSet, type SpecOptions } from "./spec";
+
+export interface ResumeOptions extends SpecOptions {
+  readonly arm?: string;
+}
+
+/** One arm and seed of a run file, ready to go on. */
+export interface Resumed {
+  /** The file's real path. */
+  readonly path: string;
+  readonly stored: StoredRun;
+  readonly arm: Arm;
+  readonly spec: RunSpec;
+  readonly history: History;
+  /** At or before the history's head. */
+  readonly checkpoint?: Checkpoint;
+}
+
+/** Runs a file operation, and turns the system's refusal into a line such as "Cannot read x: no such file". */
+export async function onFile<T>(verb: string, path: string, operation: () => Promise<T>): Promise<T> {
+  try {
+    return await operation();
+  } catch (error) {
+    const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    throw reason
+      ? new InputError(`Cannot ${verb} ${JSON.stringify(path)}: ${reason}.`, { cause: error })
+      : error;
+  }
+}
+
+function chooseArm({ experiment: { arms }, selected }: StoredRun, name?: string): Arm {
+  const exact = arms.filter((arm) => (name === undefined ? arm.id === selected : arm.name === name));
+  const found =
+    exact.length > 0 ? exact : arms.filter((arm) => arm.name.toLowerCase() === name?.trim().toLowerCase());
+  if (found.length === 1) return found[0];
+  const names = arms.map((arm) => quote(arm.name)).join(", ");
+  throw new InputError(`--arm must name one of the file's arms, which are ${names}; got ${quote(name)}.`);
+}
+
+/** The flags that began the run may be repeated, but they cannot alter its start. */
+function checkStart({ preset, config }: Experiment, options: ResumeOptions): void {
+  if (options.preset !== undefined && parsePreset(options.preset) !== preset) {
+    throw new InputError(`--preset cannot change on --resume; this run's is ${preset}.`);
+  }
+  const [path] = differences(
+    config,
+    configure(config, Object.fromEntries((options.set ?? []).map(parseSet))),
+  );
+  if (path) {
+    throw new InputError(
+      `--set cannot change the start of a resumed run, whose ${path} is ${config[path]}; use --at STEP:${path}=VALUE.`,
+    );
+  }
+}
+
+function isSame(a: Change, b: Change): boolean {
+  return a.step === b.step && a.path === b.path && a.value === b.value;
+}
+
+export async function resume(file: string, options: ResumeOptions): Promise<Resumed> {
+  const [path, bytes] = await onFile("read", file, async () => {
+    checkFileSize((await stat(file)).size);
+    return Promise.all([realpath(file), readFile(file)]);
+  });
+  const stored = readRunFile(new TextDecoder().decode(bytes));
+  const { experiment } = stored;
+  checkStart(experiment, options);
+  const arm = chooseArm(stored, options.arm);
+  const seed = parseWhole(
+    "--seed, for this run file,",
+    options.seed ?? experiment.seed,
+    experiment.seed,
+    experiment.seed + experiment.seeds - 1,
+  );
+  const offset = seed - experiment.seed;
+  const { history, checkpoints, ended } = stored.recordings.get(arm.id)!;
+
+  const added = (options.at ?? [])
+    .map(parseAt)
+    .filter((change) => !arm.changes.some((known) => isSame(known, change)));
+  const last = Math.min(history.head, ...added.map(({ step }) => step - 1));
+  // A diverged run has no future as it stands, so it alone may be taken back.
+  if (last < history.head && ended !== "diverged") {
+    throw new InputError(
+      `--at cannot change step ${last + 1}, since this run is already at step ${history.head}.`,
+    );
+  }
+  const spec = { config: experiment.config, seed, changes: [...arm.changes, ...added] };
+  timeline(spec);
+  if (ended === "stopped" && configAt(spec, last + 1).earlyStop) {
+    throw new InputError(
+      `This run stopped early at step ${last}. To go on, add --at ${last + 1}:earlyStop=false.`,
+    );
+  }
+  return {
+    path,
+    stored,
+    arm,
+    spec,
+    history: new History(1).extend(history.stretch(0, last, offset)),
+    checkpoint: checkpoints.findLast(([{ step }]) => step <= last)?.[offset],
+  };
+}
