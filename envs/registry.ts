@@ -1,8 +1,10 @@
 import { bandit } from "./bandit";
 import { code } from "./code";
 import { countdown } from "./countdown";
+import { diagnosis } from "./diagnosis";
 import { frozenLake } from "./frozen-lake";
 import { math } from "./math";
+import { preference } from "./preference";
 import { search } from "./search";
 import { shop } from "./shop";
 import { sokoban } from "./sokoban";
@@ -17,6 +19,8 @@ export const ENVIRONMENTS = {
   search,
   shop,
   code,
+  diagnosis,
+  preference,
 } as const;
 
 export type EnvironmentName = keyof typeof ENVIRONMENTS;

@@ -1,5 +1,7 @@
 import type { Preset } from "./preset";
 
+const AREW_REMEDY: Preset["remedy"] = { label: "AReW", settings: { "arew.mode": "as+bt" } };
+
 /** The failures other than template collapse. */
 export const FAILURE_PRESETS = {
   "echo-trap": {
@@ -8,6 +10,21 @@ export const FAILURE_PRESETS = {
       "On the bandit, training narrows to a few phrasings, until the episodes of a group are identical.",
     settings: { env: "bandit", groups: 8, groupSize: 16, minibatchSize: 32, clipHigh: 0.2, klCoef: 0.001 },
     remedy: { label: "KL anchor", settings: { klType: "k3", klCoef: 0.1 } },
+    causes: [{ path: "entropyCoef", max: 0.15 }],
+  },
+  "self-locking": {
+    title: "Self-locking",
+    summary:
+      "Paid only for the right diagnosis, the agent learns to answer “all fine”. It ignores its readings, so good probes earn nothing, so there is nothing to read.",
+    settings: { env: "diagnosis", groups: 16, groupSize: 8 },
+    remedy: AREW_REMEDY,
+    causes: [{ path: "entropyCoef", max: 0.15 }],
+  },
+  "preference-locking": {
+    title: "Self-locking on preferences",
+    summary: "The agent asks a viewer to compare films, and is paid only for its last guess at their taste.",
+    settings: { env: "preference", groups: 16, groupSize: 8 },
+    remedy: AREW_REMEDY,
     causes: [{ path: "entropyCoef", max: 0.15 }],
   },
   "coherence-trap": {

@@ -2,17 +2,19 @@ import { mean } from "simple-statistics";
 import type { Grammar } from "../../envs/contract";
 import {
   coherenceTerms,
+  type CoherenceTerms,
   composite,
   kuramotoR,
   orderParameter,
   PHASE_WEIGHTS,
   phaseOf,
-  STATIC_WEIGHTS,
 } from "../rl/coherence";
 import { diversityCredit } from "../rl/diversity";
+import { groupStd } from "../rl/stats";
 import type { Metrics } from "../schema/report";
-import type { StepContext } from "./context";
+import { isDue, type StepContext } from "./context";
 import { meanOf, tokenRow, type Episode, type Group, type Turn } from "./episode";
+import type { Stage } from "./stage";
 
 function vocabularySize(grammar: Grammar): number {
   return grammar.reduce((sum, place) => sum + place.tokens.length, 0);
@@ -37,28 +39,88 @@ export interface Bonuses {
   readonly metrics: Metrics;
 }
 
-/** CARL's two rewards. Each reply is a completion, and an episode's coherence is the mean of its replies'. */
-export function bonuses({ stage, memory }: StepContext, groups: readonly Group[]): Bonuses {
-  const { config, env } = stage;
-  if (config["carl.weight"] === 0 && config["carl.diversityWeight"] === 0) return { metrics: {} };
-  const weights = config["carl.phaseAdaptive"] && memory.phase ? PHASE_WEIGHTS[memory.phase] : STATIC_WEIGHTS;
-  const order: number[] = [];
-  const ofReply = (turn: Turn): number => {
-    const phi = phiOf(env.grammar, [turn]);
-    order.push(kuramotoR(phi));
-    return composite(
-      coherenceTerms({ phi, selectedProb: tokenRow([turn], (t) => t.logProbs).map(Math.exp) }),
-      weights,
-    );
+/** One reply, as CARL sees it. */
+interface Completion extends CoherenceTerms {
+  readonly phi: number;
+  readonly kuramoto: number;
+  readonly composite: number;
+}
+
+function weightsOf({ stage: { config }, memory }: StepContext): CoherenceTerms {
+  if (config["carl.phaseAdaptive"] && memory.phase) return PHASE_WEIGHTS[memory.phase];
+  return {
+    multiscale: config["carl.multiscaleWeight"],
+    cloud: config["carl.cloudWeight"],
+    discontinuity: config["carl.discontinuityWeight"],
   };
-  const coherence = groups.map(({ episodes }) => episodes.map(({ turns }) => mean(turns.map(ofReply))));
-  if (order.length > 0) memory.phase = phaseOf(mean(order));
-  const diversity =
-    config["carl.diversityWeight"] > 0
-      ? groups.map(({ episodes }) => {
-          const completions = episodes.map((episode) => tokenIds(env.grammar, episode));
-          return diversityCredit(completions, config["carl.diversity"], vocabularySize(env.grammar));
-        })
-      : undefined;
-  return { coherence, diversity, metrics: { "carl/composite": meanOf(coherence, mean) } };
+}
+
+function completionOf(grammar: Grammar, turn: Turn, weights: CoherenceTerms): Completion {
+  const phi = phiOf(grammar, [turn]);
+  const terms = coherenceTerms({ phi, selectedProb: tokenRow([turn], (t) => t.logProbs).map(Math.exp) });
+  const { multiscale, cloud, discontinuity } = terms;
+  return {
+    multiscale,
+    cloud,
+    discontinuity,
+    phi: mean(phi),
+    kuramoto: kuramotoR(phi),
+    composite: composite(terms, weights),
+  };
+}
+
+/** Diversity compares every pair in a group, so in larger groups than this it is worked out only if it is paid. */
+const LARGEST_MEASURED_GROUP = 32;
+
+function diversityOf({ env: { grammar }, config }: Stage, groups: readonly Group[]): number[][] | undefined {
+  const measurable = config.groupSize >= 3 && config.groupSize <= LARGEST_MEASURED_GROUP;
+  if (config["carl.diversityWeight"] === 0 && !measurable) return undefined;
+  return groups.map(({ episodes }) => {
+    const completions = episodes.map((episode) => tokenIds(grammar, episode));
+    return diversityCredit(completions, config["carl.diversity"], vocabularySize(grammar));
+  });
+}
+
+/**
+ * CARL's two rewards. Each reply is a completion, and an episode's coherence is the mean of its replies'.
+ * A run that pays neither still measures both, as often as it probes.
+ */
+export function bonuses(context: StepContext, groups: readonly Group[]): Bonuses {
+  const { stage, memory } = context;
+  const paid = stage.config["carl.weight"] > 0 || stage.config["carl.diversityWeight"] > 0;
+  if (!paid && !isDue(context, "metrics.probeEvery")) return { metrics: {} };
+
+  const weights = weightsOf(context);
+  const byGroup = groups.map(({ episodes }) =>
+    episodes.map(({ turns }) => turns.map((turn) => completionOf(stage.env.grammar, turn, weights))),
+  );
+  const coherence = byGroup.map((group) =>
+    group.map((replies) => mean(replies.map((reply) => reply.composite))),
+  );
+  const diversity = diversityOf(stage, groups);
+  const completions = byGroup.flat(2);
+  const average = (term: keyof Completion): number | null => meanOf(completions, (reply) => reply[term]);
+  const metrics = {
+    "carl/composite": meanOf(coherence, mean),
+    "carl/phi": average("phi"),
+    "carl/multiscale": average("multiscale"),
+    "carl/cloud": average("cloud"),
+    "carl/discontinuity": average("discontinuity"),
+    "carl/kuramoto_r": average("kuramoto"),
+    "carl/in_group_composite_std": meanOf(coherence, groupStd),
+    "carl/in_group_task_std": meanOf(groups, ({ episodes }) =>
+      groupStd(episodes.map(({ reward }) => reward)),
+    ),
+    "carl/diversity": meanOf(diversity ?? [], mean),
+  };
+  // Measuring alone must leave no trace in the run, so only a paid batch sets the next one's phase.
+  if (!paid) return { metrics };
+  if (metrics["carl/kuramoto_r"] !== null) memory.phase = phaseOf(metrics["carl/kuramoto_r"]);
+  return { coherence, diversity, metrics };
+}
+
+/** Counts this step, and gives the share of all steps so far that had no task gradient. */
+export function countZeroGradient({ step, memory }: StepContext, metrics: Metrics): Metrics {
+  memory.zeroGradientSteps += metrics["rollout/zero_gradient"] ?? 0;
+  return { "rollout/zero_gradient_ratio": memory.zeroGradientSteps / (step + 1) };
 }

@@ -3,6 +3,7 @@ import type { Phase } from "../rl/coherence";
 import { INITIAL_EARLY_STOPS, type EarlyStopState } from "../rl/earlyStop";
 import type { InformationEma } from "../rl/information";
 import type { Random } from "../rl/random";
+import type { Config } from "../schema/config";
 import type { Notice } from "../schema/report";
 import type { Stage } from "./stage";
 
@@ -13,12 +14,14 @@ export interface Memory {
   informationEma: Partial<Record<string, InformationEma>>;
   /** The previous batch's, for CARL's phase-adaptive weights. */
   phase?: Phase;
+  /** How many steps so far had no advantage but zero. */
+  zeroGradientSteps: number;
   /** The notices that have been given, each of which comes once. */
   noticed: Notice["kind"][];
 }
 
 export function freshMemory(): Memory {
-  return { earlyStops: INITIAL_EARLY_STOPS, informationEma: {}, noticed: [] };
+  return { earlyStops: INITIAL_EARLY_STOPS, informationEma: {}, zeroGradientSteps: 0, noticed: [] };
 }
 
 export type Phases = "rollout" | "credit" | "update" | "metrics";
@@ -36,4 +39,13 @@ export interface StepContext {
   random(purpose: string): Random;
   /** Told as each phase begins, for the benchmark. */
   readonly onPhase?: (phase: Phases) => void;
+}
+
+/** Whether a measurement falls on this step. */
+export function isDue(
+  { step, stage }: StepContext,
+  schedule: keyof Config & `metrics.${string}Every`,
+): boolean {
+  const every = stage.config[schedule];
+  return every > 0 && step % every === 0;
 }

@@ -1,4 +1,5 @@
 import type { StepReport } from "../schema/report";
+import { countZeroGradient } from "./coherence";
 import type { StepContext } from "./context";
 import { credit } from "./credit";
 import { measureBatch, measurePolicy } from "./measure";
@@ -56,6 +57,7 @@ export async function trainStep(context: StepContext): Promise<StepResult> {
     ...updateMetrics(updates),
     ...selected.metrics,
     ...metrics,
+    ...countZeroGradient(context, metrics),
     ...(await measurePolicy(context)),
   };
   return { report: { step, metrics: all, ...takeNotice(context, all) }, groups, selected, updates };

@@ -1,3 +1,4 @@
+import { STATIC_WEIGHTS } from "../../rl/coherence";
 import { choice, number, toggle } from "./build";
 import { MAX_EPISODES } from "./task";
 
@@ -84,6 +85,24 @@ export const CARL = {
     label: "Coherence reward",
     help: "Rewards a reply for being confident and steady from token to token, whether or not it is right.",
     paper: 1.5,
+  }),
+  "carl.multiscaleWeight": number(STATIC_WEIGHTS.multiscale, [0, 1], {
+    label: "Weight of steadiness",
+    help: "The part of coherence that pays for confidence staying level, over short stretches and long ones. Phase-adaptive weights replace it.",
+    paper: STATIC_WEIGHTS.multiscale,
+    upstream: "multiscale coherence",
+  }),
+  "carl.cloudWeight": number(STATIC_WEIGHTS.cloud, [0, 1], {
+    label: "Weight of confidence",
+    help: "The part of coherence that pays for drawing a likely token from a narrow distribution. Phase-adaptive weights replace it.",
+    paper: STATIC_WEIGHTS.cloud,
+    upstream: "cloud quality",
+  }),
+  "carl.discontinuityWeight": number(STATIC_WEIGHTS.discontinuity, [0, 1], {
+    label: "Weight of jumps",
+    help: "The part of coherence that judges jumps in confidence: making up one's mind pays, and losing one's nerve does not. Phase-adaptive weights replace it.",
+    paper: STATIC_WEIGHTS.discontinuity,
+    upstream: "discontinuity",
   }),
   "carl.phaseAdaptive": toggle(false, {
     label: "Phase-adaptive weights",

@@ -1,17 +1,11 @@
-import type { Config } from "../../schema/config";
 import type { Metrics } from "../../schema/report";
-import type { StepContext } from "../context";
+import { isDue, type StepContext } from "../context";
 import type { ScoredGroup } from "../scoring";
 import { batchMetrics } from "./batch";
 import { bucketMetrics, gradientBuckets } from "./gradients";
 import { informationFamily } from "./information";
 import { probe } from "./probe";
 import { validate } from "./validation";
-
-function isDue({ step, stage }: StepContext, schedule: keyof Config & `metrics.${string}Every`): boolean {
-  const every = stage.config[schedule];
-  return every > 0 && step % every === 0;
-}
 
 /** Measures the rollout, with the policy that made it. */
 export async function measureBatch(context: StepContext, groups: readonly ScoredGroup[]): Promise<Metrics> {
