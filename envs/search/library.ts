@@ -35,7 +35,7 @@ const LINK_WORDS = [
   ["instrument", "play", "plays"],
 ];
 
-/** A two-hop question (book → person → city or instrument) about facts that are drawn afresh for each problem. */
+/** A two-hop question (book → person → city or instrument) about facts drawn afresh for each problem. */
 export interface Quest {
   readonly book: number;
   readonly role: number;
@@ -121,7 +121,7 @@ function retrieve({ credits, facts }: Quest, query: string): number[] {
 }
 
 /**
- * The person in one role for the question's book, and the answer of each of their links, or `BLANK` for what has
+ * The person in one role for the question's book, and where each of their links leads, or `BLANK` for what has
  * not been read. These notes are the policy's only memory.
  */
 export function notes({ book, credits, facts, read }: Quest, role: number): number[] {
