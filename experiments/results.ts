@@ -4,11 +4,13 @@ import { fileURLToPath } from "node:url";
 import { isMainThread } from "node:worker_threads";
 import { format } from "prettier";
 import { collapse } from "./collapse";
+import { environments } from "./environments";
 import { serveJobs } from "./runs";
 
 /** Each experiment returns Markdown, which goes between `<!-- results:NAME -->` and `<!-- /results -->` of its page. */
 const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   collapse: { page: "results.md", run: collapse },
+  environments: { page: "environments.md", run: environments },
 };
 
 async function rewrite(name: string): Promise<void> {
