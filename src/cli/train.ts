@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import { setImmediate } from "node:timers/promises";
+import { DIAGNOSIS_KEYS, diagnoseTrends, TrendTracker } from "../analysis/diagnosis";
 import { DivergedError, InputError } from "../schema/errors";
 import { DEFAULT_PRESET, parsePreset } from "../schema/presets";
 import { BACKENDS, type BackendChoice, type StepReport } from "../schema/report";
@@ -53,12 +54,15 @@ function listenForStop(): { signal?: NodeJS.Signals } {
   return stop;
 }
 
-async function trainUntil(run: Run, steps: number, recorder?: Recorder): Promise<void> {
+async function trainUntil(run: Run, steps: number, resumed?: Resumed, recorder?: Recorder): Promise<void> {
   const stop = recorder && listenForStop();
+  const tracker = new TrendTracker();
+  for (const report of resumed?.history.reports(run.step, DIAGNOSIS_KEYS) ?? []) tracker.add(report);
   while (run.step < steps && !stop?.signal) {
     const report = await run.advance();
     await recorder?.record(report);
-    if (!(await writeLine({ step: report.step, ...report.metrics }))) return;
+    const { diagnosis } = diagnoseTrends(tracker.add(report).trends);
+    if (!(await writeLine({ step: report.step, ...report.metrics, diagnosis }))) return;
     showProgress(report, steps);
     if (report.stopped) return console.error(`Stopped at step ${report.step}, since earlyStop is on.`);
     // Training never leaves the microtask queue, and signals are heard only outside it.
@@ -96,7 +100,7 @@ export async function train(options: TrainOptions): Promise<void> {
   const run = await openRun(spec, baseStore);
   if (resumed) await catchUp(run, resumed, backend.name);
   console.error(`Training on ${backend.name}. ${backend.reason}`);
-  if (out === undefined) return trainUntil(run, steps);
+  if (out === undefined) return trainUntil(run, steps, resumed);
 
   const recorder = new Recorder(
     run,
@@ -104,7 +108,7 @@ export async function train(options: TrainOptions): Promise<void> {
     resumed,
   );
   try {
-    await trainUntil(run, steps, recorder);
+    await trainUntil(run, steps, resumed, recorder);
     await recorder.keepCheckpoint();
   } catch (error) {
     if (error instanceof DivergedError) recorder.ended = "diverged";
