@@ -1,5 +1,5 @@
 import { Play, Square } from "lucide-react";
-import { memo, useState, type ReactElement } from "react";
+import { memo, useState, type CSSProperties, type ReactElement } from "react";
 import { thinkPlaces } from "../../../envs/reply";
 import type { Arm } from "../../schema/experiment";
 import type { EpisodeView } from "../../schema/views";
@@ -8,6 +8,9 @@ import { ArmName, Badge, Choices, IconButton, Popover } from "../kit";
 import { useEnvironment } from "../lab";
 import { Alternatives } from "./Alternatives";
 import { usePlayback } from "./usePlayback";
+
+/** A picture that is this many times as wide as it is high holds text, and needs more room. */
+const WIDE = 2;
 
 interface EpisodeCardProps {
   arm: Arm;
@@ -23,6 +26,9 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
   const { arm, step, episode } = opened ?? latest;
   const playback = usePlayback(episode);
   const turn = episode.turns[playback.turn];
+  const picture = <Picture env={env} state={playback.state} />;
+  const drawing = env.draw?.(turn.state);
+  const aspect = drawing ? drawing.width / drawing.height : WIDE;
   const openable = (trigger: ReactElement, place: number): ReactElement => (
     <Popover
       label="Alternatives"
@@ -38,7 +44,12 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
     </Popover>
   );
   return (
-    <article className="episode" aria-label={`${arm.name}'s episode`}>
+    <article
+      className="episode"
+      data-wide={aspect >= WIDE}
+      style={{ "--aspect": aspect } as CSSProperties}
+      aria-label={`${arm.name}'s episode`}
+    >
       <div className="episode-head">
         <ArmName index={arm.colour}>{arm.name}</ArmName>
         <Badge mood={episode.solved ? "good" : "neutral"}>{episode.solved ? "solved" : "not solved"}</Badge>
@@ -62,9 +73,17 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
           />
         </span>
       </div>
-      <div className="episode-picture">
-        <Picture env={env} state={playback.state} />
-      </div>
+      <Popover
+        label="The picture, larger"
+        side="right"
+        trigger={
+          <button className="episode-picture" aria-label={`Enlarge: ${env.describe(playback.state)}`}>
+            {picture}
+          </button>
+        }
+      >
+        <div className="enlarged">{picture}</div>
+      </Popover>
       <div className="episode-text">
         <Phrases grammar={env.grammar} reply={turn.reply} verdicts={turn.verdicts} wrap={openable} />
         {openable(

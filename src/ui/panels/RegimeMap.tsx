@@ -5,15 +5,11 @@ import { ENTROPY, INFORMATION } from "../charts/stories";
 import { useSize } from "../kit";
 import { lab, useLab, useSeries } from "../lab";
 import { ARM_STYLES, armColour, armDash } from "../theme/arms";
+import { along, regimeOf, REGIMES, type Point } from "./regimes";
 
 const TRAIL_POINTS = 24;
 
-/** RAGEN-2's four regimes, in reading order: high entropy first, and low MI first. */
-const REGIMES = ["Template collapse", "Diverse reasoning", "Low-entropy collapse", "Compressed reasoning"];
-
-type Point = readonly [information: number, entropy: number];
-
-/** An arm's way up to `cursor`, as shares of the two ceilings. */
+/** An arm's way up to `cursor`. */
 function trailOf({ id, fork }: Arm, cursor: number): Point[] {
   const { steps } = lab.series(id, INFORMATION.key);
   const last = indexAt(steps, cursor);
@@ -23,18 +19,15 @@ function trailOf({ id, fork }: Arm, cursor: number): Point[] {
   const indices = Array.from({ length: Math.ceil((last - first) / stride) }, (_, n) => first + n * stride);
   return [...indices, last]
     .map((index): Point => {
+      const at = (key: string, step = steps[index]): number => lab.valueAt(id, key, step) ?? NaN;
       const share = ({ key, ceiling }: typeof INFORMATION | typeof ENTROPY): number =>
-        (lab.valueAt(id, key, steps[index]) ?? NaN) / (lab.valueAt(id, ceiling, steps[index]) ?? NaN);
+        along(at(key), at(key, steps[0]), at(ceiling));
       return [share(INFORMATION), share(ENTROPY)];
     })
     .filter((point) => point.every(Number.isFinite));
 }
 
-function regimeOf([information, entropy]: Point): string {
-  return REGIMES[Number(information >= 0.5) + 2 * Number(entropy < 0.5)];
-}
-
-/** MI against entropy. The lines between the regimes lie at half of each ceiling. */
+/** MI against entropy.  */
 export function RegimeMap(): ReactElement {
   const [ref, { width, height, rem }] = useSize();
   const cursor = useLab((state) => state.cursor);
@@ -42,10 +35,9 @@ export function RegimeMap(): ReactElement {
     .map(({ arm }) => ({ arm, points: trailOf(arm, cursor) }))
     .filter(({ points }) => points.length > 0);
   const margin = 0.4 * rem;
-  const along = (share: number, length: number): number =>
-    margin + (length - 2 * margin) * Math.max(0, Math.min(1, share));
+  const pixel = (share: number, length: number): number => margin + (length - 2 * margin) * share;
   const place = ([information, entropy]: Point): string =>
-    `${along(information, width).toFixed(1)} ${along(1 - entropy, height).toFixed(1)}`;
+    `${pixel(information, width).toFixed(1)} ${pixel(1 - entropy, height).toFixed(1)}`;
   const summary = trails.map(({ arm, points }) => `${arm.name}: ${regimeOf(points[points.length - 1])}.`);
   return (
     <div

@@ -1,4 +1,4 @@
-import { Info, Puzzle } from "lucide-react";
+import { Info } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button, IconButton, Popover } from "../kit";
 import { useArms } from "../lab";
@@ -23,7 +23,8 @@ function Explanation({ noun }: { noun: string }): ReactElement {
       </p>
       <p>
         <strong>The map</strong> shows RAGEN-2's four regimes, and the way that each arm has come. The paper
-        draws no borders; ours lie at half of each ceiling.
+        draws no borders; ours lie at half of the base policy's values, so every run starts in the middle of
+        the upper right field. The far edges are the ceilings.
       </p>
     </div>
   );
@@ -37,7 +38,7 @@ export function WhichPanel(): ReactElement {
       <div className="panel-head">
         <h2 id="which-title">Which {noun} was that?</h2>
 
-        <Button size="small" icon={Puzzle} className="pushed" onClick={() => openDialog("matchGame")}>
+        <Button size="small" className="pushed" onClick={() => openDialog("matchGame")}>
           Guess
         </Button>
       </div>

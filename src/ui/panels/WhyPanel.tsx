@@ -9,6 +9,7 @@ import { accent } from "../screen/ArmChoice";
 import { useSelectedArm } from "../screen/hooks";
 import { Pointable } from "../screen/Pointable";
 import { openDialog, useScreen } from "../screen/view";
+import { DiagnosisChip } from "./DiagnosisChip";
 import { GroupBars } from "./GroupBars";
 import { rank } from "./groups";
 import { Notices } from "./Notices";
@@ -76,6 +77,7 @@ export function WhyPanel(): ReactElement {
         <span className="small why-arm">
           <ArmName index={arm.colour}>{arm.name}</ArmName>
         </span>
+        {!unnamed && <DiagnosisChip arm={arm} />}
         <Notices arm={arm} />
         <span className="pushed" />
         {ownView && !unnamed && (

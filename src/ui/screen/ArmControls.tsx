@@ -5,7 +5,7 @@ import type { Preset } from "../../schema/preset";
 import { presetConfig, PRESETS } from "../../schema/presets";
 import { SETTINGS } from "../../schema/settings";
 import { ArmName, Button, Hint, Popover, Slider, Switch } from "../kit";
-import { lab, useArms, useConfig, useLab, useLocked, useRemedy } from "../lab";
+import { lab, useArms, useConfig, useEnvironment, useLab, useLocked, useRemedy } from "../lab";
 import { showValue } from "../settings/words";
 import { accent } from "./ArmChoice";
 import { useSelectedArm } from "./hooks";
@@ -70,12 +70,14 @@ export function Causes(): ReactElement {
   const preset = useLab((state) => state.experiment.preset);
   const { id, colour } = useSelectedArm();
   const unnamed = useScreen((state) => state.unnamed);
-  const { title, summary, causes } = PRESETS[preset];
+  const env = useEnvironment();
+  const { title, summary } = PRESETS[preset];
+  const causes = PRESETS[preset].causes.filter(({ path }) => path !== "outOfReach" || env.startOutOfReach);
   const own = presetConfig(preset);
-  const staged = causes.some(({ path }) => (own[path] as number) > (paperValue(path) ?? Infinity));
+  const staged = causes.some(({ path }) => (own[path] as number) > 2 * (paperValue(path) ?? Infinity));
   const about = (
     <button className="causes-note">
-      <strong>{staged ? "Staged" : "Causes"}</strong> {staged ? "to fail in seconds" : "to turn up or down"}
+      <strong>{staged ? "Staged" : "Causes"}</strong> {staged ? "to fail in seconds" : "to try out"}
     </button>
   );
   return (
