@@ -1,4 +1,4 @@
-import { below, range } from "../chance";
+import { below } from "../chance";
 import type { Outcome, Random, Split } from "../contract";
 import { readCommand, wordsOf } from "../words";
 
@@ -107,7 +107,8 @@ export function act(device: Device, action: string): Outcome<Device> {
     };
   }
   if (device.probed.length === PROBES) return { state: device, reward: 0, status: "failed" };
-  const point = range(POINTS).indexOf(Number(argument.replace(/^probe/i, "")) - 1);
+  const typed = Number(argument.replace(/^probe/i, ""));
+  const point = Number.isInteger(typed) && typed >= 1 && typed <= POINTS ? typed - 1 : NONE;
   return { state: { ...device, probed: [...device.probed, point] }, reward: 0, status: "ongoing" };
 }
 

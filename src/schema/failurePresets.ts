@@ -20,9 +20,10 @@ export const FAILURE_PRESETS = {
     remedy: AREW_REMEDY,
     causes: [{ path: "entropyCoef", max: 0.15 }],
   },
-  "preference-locking": {
-    title: "Self-locking on preferences",
-    summary: "The agent asks a viewer to compare films, and is paid only for its last guess at their taste.",
+  preference: {
+    title: "Preference estimation",
+    summary:
+      "The agent asks a viewer to compare films, and is paid only for its last guess at their taste. It learns to use the replies, but hardly to ask better.",
     settings: { env: "preference", groups: 16, groupSize: 8 },
     remedy: AREW_REMEDY,
     causes: [{ path: "entropyCoef", max: 0.15 }],
