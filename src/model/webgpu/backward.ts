@@ -11,12 +11,8 @@ export const BACKWARD = shader({
     ${PLAN_WGSL}
     ${TILE_WGSL}
     ${lineReader("byScores", "f32")}
-    // The derivatives by the state, the critic's weights, a hidden layer and the logits.
-    const STATE = 0u;
-    const BY_CRITIC = STATE + CONTEXT;
-    const LAYER = BY_CRITIC + CRITIC;
-    const LOGITS = LAYER + ENCODER;
-    var<workgroup> work: array<vec4f, LOGITS + MAX_TOKENS>;
+    // In this shader, work and state hold derivatives. Those by the critic are shared out as the state is.
+    var<private> byCritic: array<vec4f, (CRITIC + THREADS - 1) / THREADS>;
 
     fn keep(at: u32, value: vec4f) -> vec4f {
       derivatives[record + at] = value;
@@ -54,17 +50,17 @@ export const BACKWARD = shader({
       }
       // The critic reads the hidden state but sends no gradient into it. Its bias comes last.
       for (var j = thread; j <= HIDDEN; j += THREADS) {
-        work[BY_CRITIC + j] += byValue * select(activations[record + here + HIDDEN_AT + j], vec4f(1), j == HIDDEN);
+        byCritic[j / THREADS] += byValue * select(activations[record + here + HIDDEN_AT + j], vec4f(1), j == HIDDEN);
       }
       workgroupBarrier();
       for (var i = thread; i < HIDDEN; i += THREADS) {
-        work[LAYER + i] = denseBack(place.head, LOGITS, here + HIDDEN_AT, i);
+        work[LOW + i] = denseBack(place.head, LOGITS, here + HIDDEN_AT, i);
       }
       workgroupBarrier();
       for (var i = thread; i < CONTEXT; i += THREADS) {
         // So far the state's derivative covers the later places, which are the ones that read this token.
-        let later = keep(here + EMBEDDING_AT + i, work[STATE + i]);
-        work[STATE + i] = later + denseBack(plan.body, LAYER, here + INPUT_AT, i);
+        let later = keep(here + EMBEDDING_AT + i, state[i / THREADS]);
+        state[i / THREADS] = later + denseBack(plan.body, LOW, here + INPUT_AT, i);
       }
     }
 
@@ -72,14 +68,14 @@ export const BACKWARD = shader({
       enter(group.x);
       let inBatch = rows == TILE * group.x + vec4u(0, 1, 2, 3);
       for (var t = plan.places; t > 0; t--) { placeBack(t - 1, inBatch); }
-      for (var j = thread; j < CRITIC; j += THREADS) { keep(CRITIC_AT + j, work[BY_CRITIC + j]); }
-      for (var j = thread; j < CONTEXT; j += THREADS) { keep(CONTEXT_AT + j, work[STATE + j]); }
+      for (var j = thread; j < CRITIC; j += THREADS) { keep(CRITIC_AT + j, byCritic[j / THREADS]); }
+      for (var j = thread; j < CONTEXT; j += THREADS) { work[HIGH + j] = keep(CONTEXT_AT + j, state[j / THREADS]); }
       workgroupBarrier();
       for (var i = thread; i < ENCODER; i += THREADS) {
-        work[LAYER + i] = denseBack(plan.encoder[1], STATE, SECOND_AT, i);
+        work[LOW + i] = denseBack(plan.encoder[1], HIGH, SECOND_AT, i);
       }
       workgroupBarrier();
-      for (var i = thread; i < ENCODER; i += THREADS) { denseBack(plan.encoder[0], LAYER, FIRST_AT, i); }
+      for (var i = thread; i < ENCODER; i += THREADS) { denseBack(plan.encoder[0], LOW, FIRST_AT, i); }
     }`,
 });
 
@@ -119,6 +115,7 @@ export const GRADIENT = shader({
           var x = activations[record + xAt];
           if (term.kind == ONE_HOT) { x = vec4f(x == vec4f(f32(i))); }
           if (term.kind == BIAS) { x = vec4f(1); }
+          if (all(x == vec4f(0))) { continue; }
           let dy = record + term.dyAt + j;
           sum += x * mat4x4f(derivatives[dy], derivatives[dy + 1], derivatives[dy + 2], derivatives[dy + 3]);
         }

@@ -9,7 +9,7 @@ const SHAPE: PolicyShape = {
   next: [[1, 1, 1, 5], ...[48, 48, 48, 51, 4, 5].map((size, t) => new Array<number>(size).fill(t + 2))],
 };
 const [CHECKED_ROWS, TIMED_EPISODES, TIMED_TURNS, TIMINGS] = [9, 128, 3, 3];
-const ADAM = {
+export const ADAM = {
   learningRate: 1e-4,
   criticLearningRate: 1e-3,
   beta1: 0.9,

@@ -4,17 +4,12 @@ import { shader } from "./shader";
 /**
  * The layers, on one tile. Thread j works out column j, so that neighbouring threads read neighbouring weights,
  * and activations pass from layer to layer in workgroup memory. `keep` saves them for a backward pass.
+ * The state is the context c plus the embeddings of the tokens so far.
  */
 function layers({ keeping }: { keeping: boolean }): string {
   return /* wgsl */ `
     ${PLAN_WGSL}
     ${TILE_WGSL}
-    // The context plus the embeddings of the tokens so far, two layers' outputs, and the logits.
-    const STATE = 0u;
-    const A = STATE + CONTEXT;
-    const B = A + ENCODER;
-    const LOGITS = B + ENCODER;
-    var<workgroup> work: array<vec4f, LOGITS + MAX_TOKENS>;
 
     fn keep(at: u32, value: vec4f) -> vec4f {
       ${keeping ? "activations[record + at] = value;" : ""}
@@ -40,28 +35,27 @@ function layers({ keeping }: { keeping: boolean }): string {
       return select(vec4f(weights[at.x], weights[at.y], weights[at.z], weights[at.w]), vec4f(0), index < vec4i(0));
     }
 
-    // h_t = f(body(f(state + position_t))) goes to B, and head_t(h_t) to LOGITS.
+    // h_t = f(body(f(state + position_t))) goes to LOW, and head_t(h_t) to LOGITS.
     fn predict(t: u32) {
       let place = places[t];
       let here = PLACES_AT + t * PLACE_STRIDE;
       for (var j = thread; j < CONTEXT; j += THREADS) {
-        work[A + j] = keep(here + INPUT_AT + j, leaky(work[STATE + j] + weights[place.position + j]));
+        work[HIGH + j] = keep(here + INPUT_AT + j, leaky(state[j / THREADS] + weights[place.position + j]));
       }
       workgroupBarrier();
       for (var j = thread; j < HIDDEN; j += THREADS) {
-        work[B + j] = keep(here + HIDDEN_AT + j, leaky(dense(plan.body, A, j)));
+        work[LOW + j] = keep(here + HIDDEN_AT + j, leaky(dense(plan.body, HIGH, j)));
       }
       workgroupBarrier();
       for (var j = thread; j < place.size; j += THREADS) {
-        work[LOGITS + j] = keep(place.logitsAt + j, dense(place.head, B, j));
+        work[LOGITS + j] = keep(place.logitsAt + j, dense(place.head, LOW, j));
       }
       workgroupBarrier();
     }
 
-    // A thread only ever touches its own columns of the state, so this needs no barrier.
     fn append(t: u32, tokens: vec4i) {
       for (var j = thread; j < CONTEXT; j += THREADS) {
-        work[STATE + j] += lookUp(places[t].embedding, CONTEXT, tokens, j);
+        state[j / THREADS] += lookUp(places[t].embedding, CONTEXT, tokens, j);
       }
     }
 
@@ -99,14 +93,14 @@ const ENCODE = /* wgsl */ `
       for (var field = 0u; field < plan.fields; field++) {
         sum += lookUp(plan.lists[field], ENCODER, observationsAt(field), j);
       }
-      work[A + j] = keep(FIRST_AT + j, leaky(sum + weights[plan.fieldBias + j]));
+      work[HIGH + j] = keep(FIRST_AT + j, leaky(sum + weights[plan.fieldBias + j]));
     }
     workgroupBarrier();
     for (var j = thread; j < ENCODER; j += THREADS) {
-      work[B + j] = keep(SECOND_AT + j, leaky(dense(plan.encoder[0], A, j)));
+      work[LOW + j] = keep(SECOND_AT + j, leaky(dense(plan.encoder[0], HIGH, j)));
     }
     workgroupBarrier();
-    for (var j = thread; j < CONTEXT; j += THREADS) { work[STATE + j] = dense(plan.encoder[1], B, j); }
+    for (var j = thread; j < CONTEXT; j += THREADS) { state[j / THREADS] = dense(plan.encoder[1], LOW, j); }
   }`;
 
 /** Walks the places in order and fills in `scores`. The shader's `choose` draws or looks up the tokens of a place. */
@@ -132,7 +126,7 @@ const DECODE = /* wgsl */ `
         report(TOKEN, t, keep(here + TOKEN_AT, vec4f(tokens)));
         report(LOG_PROB, t, select(logProb(s, tokens), vec4f(0), blank));
         report(ENTROPY, t, select(keep(here + ENTROPY_AT, s.entropy), vec4f(0), blank));
-        report(VALUE, t, select(dense(critic, B, 0), vec4f(0), blank));
+        report(VALUE, t, select(dense(critic, LOW, 0), vec4f(0), blank));
         chosen = tokens;
       }
       workgroupBarrier();
@@ -205,12 +199,12 @@ export const SCORE = shader({
     }`,
 });
 
-/** The first half of cross-scoring: each observation's context, once. One workgroup a tile. */
-export const CONTEXTS = shader({
-  name: "contexts",
-  reads: { ...POLICY, observations: "array<i32>" },
-  writes: { contexts: "array<vec4f>" },
-  parameters: ["rows"],
+/** Workgroups run over the tiles of observations in x. In y they share out the replies, and each encodes once. */
+export const CROSS_SCORE = shader({
+  name: "cross-score",
+  reads: { ...POLICY, observations: "array<i32>", replies: "array<i32>" },
+  writes: { sums: "array<f32>" },
+  parameters: ["rows", "count"],
   code: /* wgsl */ `
     ${layers({ keeping: false })}
     ${ENCODE}
@@ -218,30 +212,17 @@ export const CONTEXTS = shader({
     fn run(group: vec3u, groups: vec3u) {
       enter(group.x);
       encode();
-      for (var j = thread; j < CONTEXT; j += THREADS) { contexts[group.x * CONTEXT + j] = work[STATE + j]; }
-    }`,
-});
-
-/** The second half. Workgroups run over the tiles of observations in x, and share out the replies in y. */
-export const CROSS_SCORE = shader({
-  name: "cross-score",
-  reads: { ...POLICY, contexts: "array<vec4f>", replies: "array<i32>" },
-  writes: { sums: "array<f32>" },
-  parameters: ["rows", "count"],
-  code: /* wgsl */ `
-    ${layers({ keeping: false })}
-
-    fn run(group: vec3u, groups: vec3u) {
-      enter(group.x);
+      let context = state;
       let count = u32(params.count);
       for (var reply = group.y; reply < count; reply += groups.y) {
-        for (var j = thread; j < CONTEXT; j += THREADS) { work[STATE + j] = contexts[group.x * CONTEXT + j]; }
+        state = context;
         var sum = vec4f(0);
         for (var t = 0u; t < plan.places; t++) {
           let token = replies[t * count + reply];
           if (token >= 0) {
             predict(t);
             if (thread == 0) { sum += logProb(softmax(places[t].size, 1), vec4i(token)); }
+            workgroupBarrier();
             append(t, vec4i(token));
           }
         }

@@ -10,17 +10,17 @@ import {
   type ScoreGradInputs,
   type ScoreInputs,
 } from "../compact/fused";
-import { CONTEXT, type CompactLayout } from "../compact/layout";
+import type { CompactLayout } from "../compact/layout";
 import { ADD, BACKWARD, GRADIENT } from "./backward";
-import { CONTEXTS, CROSS_SCORE, SAMPLE, SCORE } from "./forward";
+import { CROSS_SCORE, SAMPLE, SCORE } from "./forward";
 import type { Gpu } from "./gpu";
 import { planOf, TILE } from "./plan";
 import { THREADS } from "./shader";
 
-export const COMPACT_SHADERS = [SAMPLE, SCORE, CONTEXTS, CROSS_SCORE, BACKWARD, GRADIENT, ADD];
+export const COMPACT_SHADERS = [SAMPLE, SCORE, CROSS_SCORE, BACKWARD, GRADIENT, ADD];
 
-/** The most workgroups along one axis that every device allows. */
-const MAX_GROUPS = 65_535;
+/** In cross-scoring, a workgroup takes this many replies, which makes encoding a small part of its work. */
+const REPLIES_A_GROUP = 8;
 
 export function registerCompact(gpu: Gpu): void {
   const uploaded = new WeakMap<CompactLayout, ReturnType<typeof upload>>();
@@ -71,14 +71,13 @@ export function registerCompact(gpu: Gpu): void {
   gpu.register<ScoreInputs, CompactAttributes>(COMPACT_CROSS_SCORE, (inputs, { layout }) => {
     const { buffers, rows, tiles } = passOver(layout, inputs);
     const count = inputs.replies.shape[1];
-    const [contexts, sums] = [gpu.temporary(tiles * CONTEXT * TILE), gpu.output([count, rows])];
-    gpu.dispatch(CONTEXTS, { ...buffers, contexts }, { rows }, tiles);
+    const sums = gpu.output([count, rows]);
     gpu.dispatch(
       CROSS_SCORE,
-      { ...buffers, contexts, sums },
+      { ...buffers, sums },
       { rows, count },
       tiles,
-      Math.min(count, MAX_GROUPS),
+      Math.ceil(count / REPLIES_A_GROUP),
     );
     return sums;
   });

@@ -5,8 +5,8 @@ import { constants, members } from "./shader";
 
 /** A workgroup takes a tile of four rows, as the lanes of a vec4, so that each weight it reads is used four times. */
 export const TILE = 4;
-/** The logits of one place must fit in workgroup memory. */
-const MAX_TOKENS = 256;
+/** The logits of one place must fit in workgroup memory, beside the hidden layer. */
+const MAX_TOKENS = 2 * ENCODER - HIDDEN;
 
 /**
  * A tile's record, in vec4s: the encoder, the critic, the places, then each place's logits and the observed
@@ -42,7 +42,7 @@ export interface Plan {
 export const PLAN_BUFFERS = { plan: "Plan", places: "array<Place>" };
 
 export const PLAN_WGSL = /* wgsl */ `
-  ${constants({ ENCODER, CONTEXT, HIDDEN, CRITIC, SLOPE, MAX_TOKENS, TOKEN, LOG_PROB, ENTROPY, VALUE })}
+  ${constants({ ENCODER, CONTEXT, HIDDEN, CRITIC, SLOPE, TOKEN, LOG_PROB, ENTROPY, VALUE })}
   ${constants({ FIRST_AT, SECOND_AT, CONTEXT_AT, CRITIC_AT, PLACES_AT, PLACE_STRIDE })}
   ${constants({ INPUT_AT, HIDDEN_AT, EMBEDDING_AT, TOKEN_AT, NORMALISER_AT, ENTROPY_AT })}
   ${constants({ TILE, DENSE, ONE_HOT, BIAS })}
@@ -52,8 +52,16 @@ export const PLAN_WGSL = /* wgsl */ `
   // \`lists\` holds each field's table, and then the place that follows each token.
   struct Plan { ${members(PLAN, "u32")} encoder: array<Layer, 2>, body: Layer, lists: array<u32> }`;
 
-/** The rows of this workgroup's tile. Lanes past the end of the batch repeat its last row. */
+/** What a workgroup holds of its tile. Lanes past the end of the batch repeat its last row. */
 export const TILE_WGSL = /* wgsl */ `
+  // Two layers at a time, one at LOW and one at HIGH. Logits lie right after the hidden layer, and so over HIGH.
+  const LOW = 0u;
+  const HIGH = ENCODER;
+  const LOGITS = LOW + HIDDEN;
+  var<workgroup> work: array<vec4f, 2 * ENCODER>;
+
+  // Only one thread ever touches column j of the state, so it keeps it to itself, at j / THREADS.
+  var<private> state: array<vec4f, (CONTEXT + THREADS - 1) / THREADS>;
   var<private> record: u32;
   var<private> rows: vec4u;
 

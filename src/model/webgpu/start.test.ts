@@ -39,6 +39,6 @@ describe("the start-up check", () => {
 });
 
 it("refuses a place with more tokens than a workgroup can hold", () => {
-  const layout = compactLayout({ fields: [1], next: [Array(257).fill(1)] });
-  expect(() => planOf(layout)).toThrow("256 tokens at one place of a reply, not 257");
+  const layout = compactLayout({ fields: [1], next: [Array(193).fill(1)] });
+  expect(() => planOf(layout)).toThrow("192 tokens at one place of a reply, not 193");
 });

@@ -1,0 +1,256 @@
+import { expect, test as base, type Worker } from "@playwright/test";
+import { ENVIRONMENTS } from "../envs/registry";
+import { findBrowser } from "../scripts/browser.mjs";
+import { hostHarness, SOFTWARE_ADAPTER } from "./webgpu/launch.mjs";
+
+// The software adapter is slow to compile shaders, so most tests share one worker, `gpu`, and its device.
+const test = base.extend<object, { site: Awaited<ReturnType<typeof hostHarness>>; gpu: Worker }>({
+  site: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+    async ({}, provide) => {
+      const site = await hostHarness();
+      await provide(site);
+      await site.close();
+    },
+    { scope: "worker" },
+  ],
+  gpu: [
+    async ({ browser, site }, provide) => {
+      const worker = await site.open(await browser.newPage());
+      expect(await worker.evaluate(() => harness.start("webgpu"))).toMatchObject({ name: "webgpu" });
+      await provide(worker);
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+});
+test.use({ launchOptions: { executablePath: await findBrowser(), args: SOFTWARE_ADAPTER } });
+
+const chain = (sizes: number[]) => sizes.map((size, t) => Array<number>(size).fill(t + 1));
+const UNMEASURED = { "metrics.probeEvery": 0, "metrics.validateEvery": 0, "metrics.informationEvery": 0 };
+const TINY = { ...UNMEASURED, groups: 2, groupSize: 4 };
+
+/** Trains on WebGPU and on WASM, and expects every metric of every step to agree. */
+async function trainOnBoth(gpu: Worker, preset: string, overrides: object, steps: number) {
+  const [onGpu, onWasm] = await gpu.evaluate(
+    async (args) => [await harness.train(...args), await harness.trainOnWasm(...args)],
+    [preset, overrides, steps],
+  );
+  expect(onGpu).toHaveLength(steps + 1);
+  onGpu.forEach(({ metrics, dispatches }, step) => {
+    expect(dispatches).toBeGreaterThan(0);
+    expect(onWasm[step].dispatches).toBe(0);
+    const near = Object.entries(onWasm[step].metrics).map(([key, value]) => [
+      key,
+      value === null ? null : expect.closeTo(value as number, 2),
+    ]);
+    expect(metrics).toEqual(Object.fromEntries(near));
+  });
+  return onGpu;
+}
+
+test.describe("the shaders agree with WASM", () => {
+  const CASES = [
+    ["Sokoban's sizes", { fields: Array(7).fill(16), next: chain([4, 48, 48, 48, 51, 4, 5]) }, 8],
+    ["odd sizes", { fields: [3, 1, 17], next: chain([1, 9, 2, 67]) }, 7],
+    ["one row", { fields: [3], next: chain([5, 2]) }, 1],
+    ["replies that skip places", { fields: [5], next: [[1, 2, 4], [2, 3, 3, 4, 2], [3, 4], [4, 4, 4]] }, 18], // prettier-ignore
+    ["the largest sizes", { fields: Array(70).fill(3), next: chain([192, ...Array(15).fill(128)]) }, 2],
+  ] as const;
+  for (const [name, shape, rows] of CASES) {
+    test(`on ${name}`, async ({ gpu }) => {
+      const { tokens, moves, ...others } = await gpu.evaluate(
+        (args) => harness.differences(...args),
+        [shape, rows],
+      );
+      expect(tokens).toBe(0);
+      // Adam divides a gradient by its own size, which magnifies the rounding of those near 0.
+      expect(moves).toBeLessThan(2e-3);
+      expect(Object.keys(others)).toEqual(expect.arrayContaining(["logProbs", "crossScores", "gradient"]));
+      for (const [key, difference] of Object.entries(others)) expect(difference, key).toBeLessThan(2e-4);
+    });
+  }
+});
+
+test("a batch that is cut into pieces has the gradient of the whole", async ({ gpu }) => {
+  const { whole, cut } = await gpu.evaluate(async () => {
+    const gradientOf = async (maxRows) => {
+      const policy = harness.withLogits([0.3, -0.2, 0.1]);
+      Object.assign(policy.network, { maxRows });
+      const turns = [0, 1, 2, 2, 1].map((token, i) => ({ observation: [0], reply: [token], byLogProb: [i] }));
+      return [...(await policy.gradient(turns).finally(() => policy.dispose()))].filter((g) => g !== 0);
+    };
+    return { whole: await gradientOf(5), cut: await gradientOf(2) };
+  });
+  expect(whole).toHaveLength(3);
+  expect(cut).toEqual(whole.map((g) => expect.closeTo(g, 5)));
+});
+
+test("[0.1, 0.9] is sampled as such in every row, the first too", async ({ gpu }) => {
+  const ones = await gpu.evaluate(async () => {
+    const policy = harness.withLogits([Math.log(0.1), Math.log(0.9)]);
+    const counts = Array(5).fill(0);
+    // Evenly spread noise, in another order for each row, makes the right count exact.
+    for (let draw = 0; draw < 20; draw++) {
+      let row = 0;
+      const turns = await policy.sample(Array(5).fill([0]), () => (((draw + 3 * row++) % 20) + 0.5) / 20);
+      turns.forEach(({ reply }, i) => (counts[i] += reply[0]));
+    }
+    policy.dispose();
+    return counts;
+  });
+  expect(ones).toEqual([18, 18, 18, 18, 18]);
+});
+
+test("a gradient that is not finite moves nothing", async ({ gpu }) => {
+  const { norm, before, after } = await gpu.evaluate(async () => {
+    const policy = harness.withLogits([0.5, -0.5]);
+    const nonZero = async () => [...(await policy.save()).weights].filter((weight) => weight !== 0);
+    const before = await nonZero();
+    const update = await policy.update([{ observation: [0], reply: [1], byLogProb: [NaN] }], harness.ADAM);
+    return { norm: update.gradientNorm, before, after: await nonZero().finally(() => policy.dispose()) };
+  });
+  expect(norm).toBeNaN();
+  expect(before).toEqual([0.5, -0.5]);
+  expect(after).toEqual(before);
+});
+
+for (const preset of ["template-collapse", "template-collapse-ppo"]) {
+  test(`${preset} trains as on WASM, in few dispatches and read-backs`, async ({ gpu }) => {
+    // The KL term costs a read-back of its own, so this is the dearest kind of step.
+    const [, first, ...later] = await trainOnBoth(gpu, preset, { ...TINY, klCoef: 0.001 }, 3);
+    for (const step of [first, ...later]) {
+      expect(step.metrics["actor/grad_norm"]).toBeGreaterThan(0);
+      expect(step.dispatches).toBeLessThanOrEqual(60);
+      expect(step.readBacks).toBeLessThanOrEqual(5);
+      expect(step).toMatchObject({ pipelines: 0, tensors: first.tensors });
+      // The weights alone are some 340 kB.
+      expect(step.bytesRead).toBeLessThan(20_000);
+    }
+    for (const step of later) expect(step.bytesWritten).toBeLessThan(20_000);
+  });
+}
+
+for (const env of Object.keys(ENVIRONMENTS)) {
+  test(`${env} takes a step as on WASM`, async ({ gpu }) => {
+    const preset = await gpu.evaluate((name) => harness.suitedPreset(name, "grpo"), env);
+    const [, step] = await trainOnBoth(gpu, preset.preset, { ...preset.overrides, ...TINY, groupSize: 2 }, 1);
+    expect(step.metrics["actor/updates"]).toBeGreaterThan(0);
+  });
+}
+
+test("a rewound run repeats itself bit for bit, with a job on WASM in between", async ({ gpu }) => {
+  const { first, again, warmed } = await gpu.evaluate(async (overrides) => {
+    const run = await harness.open("template-collapse", overrides);
+    await run.advance();
+    const checkpoint = await run.checkpoint();
+    const stepOn = async () => {
+      const { metrics, dispatches } = await harness.counted(() => run.advance());
+      return { metrics, dispatches, weights: (await run.checkpoint()).weights.join() };
+    };
+    const first = await stepOn();
+    run.restore(checkpoint);
+    const warmed = await harness.counted(async () => ({ size: (await harness.warmStart(2)).length }));
+    return { first, warmed, again: await stepOn().finally(() => run.dispose()) };
+  }, TINY);
+  expect(warmed.size).toBeGreaterThan(0);
+  expect(warmed.dispatches).toBe(0);
+  expect(first.dispatches).toBeGreaterThan(0);
+  expect(again).toEqual(first);
+});
+
+test("tensors and GPU memory stay flat over saves, loads and new batch sizes", async ({ gpu }) => {
+  const { before, after, used } = await gpu.evaluate(async () => {
+    const policy = harness.withLogits([0.5, -0.5]);
+    const cycle = async (rows) => {
+      const turns = await policy.sample(Array(rows).fill([0]), harness.stream(1, "noise"));
+      await policy.update(turns.map((turn) => ({ ...turn, byLogProb: [1] })), harness.ADAM); // prettier-ignore
+      policy.load(await policy.save());
+    };
+    await cycle(5);
+    const before = harness.tensorMemory();
+    const used = await harness.counted(async () => {
+      for (const rows of [6, 7, 8]) await cycle(rows);
+    });
+    const after = harness.tensorMemory();
+    policy.dispose();
+    return { before, after, used };
+  });
+  expect(after).toEqual(before);
+  expect(used).toMatchObject({ bytesAllocated: 0, pipelines: 0 });
+});
+
+test("a lost device fails the call in progress and every later one, and WASM takes over", async ({ gpu }) => {
+  const { failures, resumed } = await gpu.evaluate(async (overrides) => {
+    const run = await harness.open("template-collapse", overrides);
+    await run.advance();
+    const checkpoint = await run.checkpoint();
+    const policy = harness.withLogits([0.5, -0.5]);
+    const turns = [{ observation: [0], reply: [1], byLogProb: [1] }];
+    const failure = (call) => call.then(() => "none", ({ name }) => name); // prettier-ignore
+    const inProgress = failure(run.advance());
+    for (const device of harness.devices) device.destroy();
+    const failures = [
+      await inProgress,
+      await failure(policy.sample([[0]], () => 0.5)),
+      await failure(policy.score(turns)),
+      await failure(policy.crossScore([[0]], [[1]])),
+      await failure(policy.gradient(turns)),
+      await failure(policy.update(turns, harness.ADAM)),
+      await failure(policy.save()),
+    ];
+    await harness.start("wasm");
+    const next = await harness.open("template-collapse", overrides);
+    next.restore(checkpoint);
+    return { failures, resumed: await next.advance() };
+  }, TINY);
+  expect(failures).toEqual(Array(7).fill("DeviceLostError"));
+  expect(resumed.step).toBe(1);
+  expect(resumed.metrics["actor/grad_norm"]).toBeGreaterThan(0);
+});
+
+test("on a graphics card the start-up check runs, and a failed command is never read as a result", async ({
+  page,
+  site,
+}) => {
+  const worker = await site.open(page);
+  const { finding, failure } = await worker.evaluate(async () => {
+    Object.defineProperty(GPUAdapter.prototype, "info", { value: { vendor: "intel" } });
+    const { finding, engine } = await harness.attemptWebGpu(true, 150);
+    // A dispatch past the device's limit is skipped without an exception, as one is when memory runs out.
+    const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = function () {
+      dispatchWorkgroups.call(this, 2 ** 20);
+    };
+    const sampling = harness.withLogits([0, 0], engine).sample([[0]], () => 0.5);
+    return { finding, failure: await sampling.catch(({ name }) => name) };
+  });
+  expect(finding).toMatchObject({ kind: "started", software: false });
+  expect(finding.check.difference).toBeLessThan(1e-3);
+  expect(finding.check.stepMs).toBeGreaterThan(0);
+  expect(failure).toBe("DeviceLostError");
+});
+
+test("auto passes over a software adapter, without loading the WebGPU code", async ({ page, site }) => {
+  const worker = await site.open(page);
+  const scripts: string[] = [];
+  page.on("request", (request) => request.url().endsWith(".js") && scripts.push(request.url()));
+  expect(await worker.evaluate(() => harness.start("auto"))).toEqual({
+    name: "wasm",
+    reason: expect.stringContaining("emulated in software"),
+  });
+  expect(scripts).toEqual([]);
+});
+
+test("auto gives up on a graphics card that never gets ready, and trains on WASM", async ({ page, site }) => {
+  const worker = await site.open(page);
+  const { backend, steps } = await worker.evaluate(async (overrides) => {
+    const stuck = { info: { vendor: "intel" }, requestDevice: () => new Promise(() => undefined) };
+    navigator.gpu.requestAdapter = async () => stuck;
+    return {
+      backend: await harness.start("auto"),
+      steps: await harness.train("template-collapse", overrides, 1),
+    };
+  }, TINY);
+  expect(backend).toEqual({ name: "wasm", reason: expect.stringContaining("not ready within") });
+  expect(steps[1]).toMatchObject({ step: 1, dispatches: 0 });
+});
