@@ -10,6 +10,13 @@ export default defineConfig({
   worker: { format: "es" },
   plugins: [
     react(),
+    {
+      // KaTeX lists each font in three formats, and every browser that runs the lab reads the first.
+      name: "katex-woff2-only",
+      enforce: "pre",
+      transform: (css, id) =>
+        id.endsWith("katex.min.css") ? css.replace(/,url\([^)]+\) format\("(woff|truetype)"\)/g, "") : null,
+    },
     VitePWA({
       // The page registers the service worker itself, after the first step, and a new version waits.
       registerType: "prompt",

@@ -49,6 +49,11 @@ export function meaningAt(grammar: Grammar, reply: Reply, place: number): number
   return tokenAt(grammar, reply, place)?.meaning ?? GENERIC;
 }
 
+/** How many tokens there are over all places. */
+export function vocabularySize(grammar: Grammar): number {
+  return grammar.reduce((sum, place) => sum + place.tokens.length, 0);
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

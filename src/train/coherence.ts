@@ -1,5 +1,6 @@
 import { mean } from "simple-statistics";
 import type { Grammar } from "../../envs/contract";
+import { vocabularySize } from "../../envs/grammar";
 import {
   coherenceTerms,
   type CoherenceTerms,
@@ -15,10 +16,6 @@ import type { Metrics } from "../schema/report";
 import { isDue, type StepContext } from "./context";
 import { meanOf, tokenRow, type Episode, type Group, type Turn } from "./episode";
 import type { Stage } from "./stage";
-
-function vocabularySize(grammar: Grammar): number {
-  return grammar.reduce((sum, place) => sum + place.tokens.length, 0);
-}
 
 /** CARL's Φ of each token. V is the whole vocabulary, not the few tokens allowed at one place. */
 export function phiOf(grammar: Grammar, turns: readonly Turn[]): number[] {
