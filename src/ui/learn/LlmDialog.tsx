@@ -1,0 +1,111 @@
+import type { ReactElement } from "react";
+import type { NumberSetting } from "../../../envs/settings";
+import type { Path } from "../../schema/config";
+import { DEFAULT_PRESET, presetConfig, PRESETS } from "../../schema/presets";
+import { SETTINGS } from "../../schema/settings";
+import { Dialog, type DialogProps } from "../kit";
+import "./learn.css";
+import { Terms } from "./Term";
+
+// prettier-ignore
+const DIFFERENCES: readonly (readonly [what: string, here: string, llm: string])[] = [
+  ["Size", "About 100,000 weights", "Half a billion and more"],
+  ["A token", "A whole phrase, from a grammar, so it cannot write gibberish", "A piece of a word, with no grammar imposed"],
+  ["Input", "A few fields, such as the cell that the box is on", "The whole conversation, as text"],
+  ["Before RL", "Imitates a sloppy scripted teacher for seconds", "Pre-training on much of the web"],
+  ["Templates", "Generic phrases that we wrote, and that outnumber the wordings of any one fact", "Whatever it finds in language"],
+  ["Its claims", "Each is checked against the problem", "Nobody checks them all"],
+];
+
+const STAGED: readonly (readonly [path: Path, why: string])[] = [
+  ["entropyCoef", "Makes the drift take seconds"],
+  ["outOfReach", "Stands in for prompts that an LLM never solves"],
+  ["stepCost", "Without it, failed tries tie exactly"],
+  ["groupSize", "Small groups tie more often"],
+  ["adam.beta2", "A short memory answers the switch sooner"],
+];
+
+function Staged(): ReactElement {
+  const config = presetConfig(DEFAULT_PRESET);
+  const rows = STAGED.map(([path, why]) => ({
+    ...(SETTINGS[path] as NumberSetting),
+    value: config[path],
+    why,
+  }));
+  return (
+    <table className="table">
+      <thead>
+        <tr>
+          <th>Setting</th>
+          <th>Here</th>
+          <th>Paper</th>
+          <th>Why</th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows
+          .filter(({ value, paper }) => value !== paper)
+          .map(({ label, value, paper, why }) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              <td>{value}</td>
+              <td>{paper}</td>
+              <td>{why}</td>
+            </tr>
+          ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function LlmDialog(props: DialogProps): ReactElement {
+  return (
+    <Dialog
+      {...props}
+      title="How this differs from an LLM"
+      description="The algorithms are the papers'. The model is a stand-in, and the first failure is staged."
+      size="large"
+    >
+      <div className="essay">
+        <section>
+          <h3>What is the same</h3>
+          <p>
+            <Terms text="The [policy](policy) samples its reasoning one [token](token) at a time, and its answer depends on what it wrote. Rewards, [advantages](advantage), the clipped loss, the [filter](filter) and [mutual information](mi) follow the papers' formulas. Every live curve is trained in this tab, now." />
+          </p>
+          <h3>What is not</h3>
+          <table className="table">
+            <thead>
+              <tr>
+                <td />
+                <th>Here</th>
+                <th>In the papers</th>
+              </tr>
+            </thead>
+            <tbody>
+              {DIFFERENCES.map(([what, here, llm]) => (
+                <tr key={what}>
+                  <th scope="row">{what}</th>
+                  <td>{here}</td>
+                  <td>{llm}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </section>
+        <section>
+          <h3>What is staged</h3>
+          <p>
+            “{PRESETS[DEFAULT_PRESET].title}” turns the causes up, so that the failure takes seconds. With the
+            experiment “{PRESETS["paper-coefficients"].title}”, this policy does not collapse. RAGEN-2 itself
+            blames low reward variance, not a strong regulariser.
+          </p>
+          <Staged />
+          <h3>What you may conclude</h3>
+          <p>
+            <Terms text="That a mechanism is enough to cause a failure, and which measures see it. Not how soon or how badly a language model will fail: compare directions with the papers, never sizes. And one [seed](seed) is one anecdote, so run several under Compare before you believe a small gap." />
+          </p>
+        </section>
+      </div>
+    </Dialog>
+  );
+}

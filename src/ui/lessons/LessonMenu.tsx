@@ -1,0 +1,44 @@
+import { Check, ChevronDown, FileText, GraduationCap, X } from "lucide-react";
+import type { ReactElement } from "react";
+import { Button, Menu, MenuItem, MenuSeparator } from "../kit";
+import { useLab, useLocked } from "../lab";
+import { openDialog } from "../screen/view";
+import { LESSONS } from "./course";
+import { director } from "./guide";
+import "./lessons.css";
+
+export function LessonMenu(): ReactElement {
+  const open = useLab((state) => state.experiment.lesson);
+  const locked = useLocked("task");
+  const trigger = (
+    <Button variant="quiet" icon={GraduationCap}>
+      Lessons <ChevronDown aria-hidden className="muted" />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {LESSONS.map((lesson, index) => (
+        <MenuItem
+          key={lesson.id}
+          description={lesson.summary}
+          aside={lesson.id === open && <Check role="img" aria-label="open now" />}
+          disabled={locked && lesson.id !== open}
+          onSelect={() => director.start(lesson)}
+        >
+          {index + 1}. {lesson.title}
+        </MenuItem>
+      ))}
+      {open && (
+        <>
+          <MenuSeparator />
+          <MenuItem icon={FileText} onSelect={() => openDialog("report")}>
+            Your report so far
+          </MenuItem>
+          <MenuItem icon={X} disabled={locked} onSelect={() => director.leave()}>
+            Leave the lesson, and keep its run
+          </MenuItem>
+        </>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,23 @@
+import type { Lesson } from "../lesson";
+import { BANDIT } from "./bandit";
+import { CAUSES } from "./causes";
+import { COHERENCE } from "./coherence";
+import { COLLAPSE } from "./collapse";
+import { ECHO } from "./echo";
+import { HIDDEN } from "./hidden";
+import { LIMITS } from "./limits";
+import { LOCKING } from "./locking";
+import { MYSTERY } from "./mystery";
+
+/** In the order of the menu. */
+export const LESSONS: readonly Lesson[] = [
+  COLLAPSE,
+  CAUSES,
+  HIDDEN,
+  BANDIT,
+  LIMITS,
+  ECHO,
+  LOCKING,
+  COHERENCE,
+  MYSTERY,
+];

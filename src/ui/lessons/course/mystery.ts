@@ -1,0 +1,161 @@
+import { DIAGNOSIS_TITLES, REMEDIES, type Failure } from "../../../analysis/diagnosis";
+import type { PresetName } from "../../../schema/presets";
+import { seen, unseen, type Choices, type Finding, type Lesson, type Scene } from "../lesson";
+import { ENTROPY, IDENTICAL, MI, num, pct, SUCCESS, went, type Reading } from "../reading";
+import { isTrapped } from "./coherence";
+import { hasCollapsed } from "./collapse";
+import { isEchoing } from "./echo";
+
+interface Patient {
+  readonly preset: PresetName;
+  readonly failure: Failure;
+  readonly steps: number;
+  /** What tells this failure from the others. */
+  readonly sign: string;
+  isIll(run: Reading, role: string): boolean;
+}
+
+/** Two share a task, so that the task gives neither away. */
+const PATIENTS: Readonly<Record<string, Patient>> = {
+  a: {
+    preset: "coherence-trap",
+    failure: "coherence-trap",
+    steps: 150,
+    sign: "The tries became copies and success fell with them, because it was paid for [sounding sure](coherence).",
+    isIll: isTrapped,
+  },
+  b: {
+    preset: "math-collapse",
+    failure: "template-collapse",
+    steps: 150,
+    sign: "[MI](mi) fell while [entropy](entropy) held: varied words that no longer follow the sum.",
+    isIll: hasCollapsed,
+  },
+  c: {
+    preset: "echo-trap",
+    failure: "echo-trap",
+    steps: 400,
+    sign: "[Entropy](entropy) halved and the tries became copies, with nothing but the task paying for it.",
+    isIll: isEchoing,
+  },
+};
+
+const CURES: Readonly<Record<string, { readonly name: string; readonly for: Failure }>> = {
+  filter: { name: "Filter", for: "template-collapse" },
+  anchor: { name: "KL anchor", for: "echo-trap" },
+  diversity: { name: "Diversity", for: "coherence-trap" },
+};
+
+const patientOf = (choices: Choices): Patient => PATIENTS[choices.patient] ?? PATIENTS.a;
+const cureOf = (choices: Choices): (typeof CURES)[string] => CURES[choices.cure] ?? CURES.filter;
+const stepsOf = (choices: Choices): number => patientOf(choices).steps;
+
+function ward(preset: PresetName): Scene {
+  const overrides = { "metrics.probeEvery": 5, "metrics.validateEvery": 10 };
+  return { preset, overrides, title: "Unnamed run", control: "Untreated", unnamed: true };
+}
+
+function symptoms(run: Reading): Finding {
+  const facts = `Entropy ${went(run.change("control", ENTROPY))}, MI ${went(run.change("control", MI))}, and success ${went(run.change("control", SUCCESS), pct)}. In ${pct(run.recent("control", IDENTICAL))} of recent groups, every try is the same.`;
+  return patientOf(run.choices).isIll(run, "control")
+    ? seen("Something is wrong.", facts)
+    : unseen("This run has not fallen clearly ill.", `${facts} Say which way it is heading.`);
+}
+
+function verdict(run: Reading): Finding {
+  const { failure, sign, isIll } = patientOf(run.choices);
+  const name = DIAGNOSIS_TITLES[failure];
+  return isIll(run, "control")
+    ? seen(`${name}.`, sign)
+    : unseen(
+        "No diagnosis can be marked.",
+        `The run was set up for “${name}”, but its numbers do not show that clearly.`,
+      );
+}
+
+function outcome(run: Reading): Finding {
+  const pair = (key: string, format = num): string =>
+    `${format(run.at("treated", key))} against ${format(run.at("control", key))}`;
+  const facts = `Treated against untreated: success ${pair(SUCCESS, pct)}, MI ${pair(MI)}, entropy ${pair(ENTROPY)}, identical groups ${pct(run.recent("treated", IDENTICAL))} against ${pct(run.recent("control", IDENTICAL))}.`;
+  const well =
+    Object.values(PATIENTS).every(({ isIll }) => !isIll(run, "treated")) &&
+    run.change("treated", SUCCESS).kept >= 0.9;
+  if (!patientOf(run.choices).isIll(run, "control")) return unseen("There was little to cure.", facts);
+  return well
+    ? seen("Cured.", facts)
+    : unseen("Not cured.", `${facts} Go back a page to try another remedy.`);
+}
+
+export const MYSTERY: Lesson = {
+  id: "diagnose",
+  title: "Diagnose it yourself",
+  summary: "An unnamed run is sick. Find out with what, and cure it.",
+  figure: [ENTROPY, MI, SUCCESS, IDENTICAL],
+  pages: [
+    {
+      kind: "choice",
+      id: "patient",
+      scene: ward("math-collapse"),
+      lead: "Your turn.",
+      question:
+        "Three runs are each going wrong in a different way, and nothing on the screen will name it. Which will you take?",
+      options: { a: "Run A", b: "Run B", c: "Run C" },
+    },
+    {
+      kind: "moment",
+      id: "symptoms",
+      scene: (choices) => ward(patientOf(choices).preset),
+      step: stepsOf,
+      speed: 25,
+      watch: "Read what it says, and watch which curves move together.",
+      opens: { dialog: "failure", label: "See one group" },
+      explain: symptoms,
+    },
+    {
+      kind: "choice",
+      id: "diagnosis",
+      lead: "Diagnose.",
+      question: "What ails this run?",
+      options: {
+        "template-collapse": "Template collapse",
+        "echo-trap": "Echo trap",
+        "self-locking": "Self-locking",
+        "coherence-trap": "Coherence trap",
+      },
+      answer: (choices) => patientOf(choices).failure,
+      opens: { dialog: "metrics", label: "All metrics" },
+    },
+    { kind: "moment", id: "verdict", step: stepsOf, explain: verdict },
+    {
+      kind: "choice",
+      id: "cure",
+      lead: "Prescribe.",
+      question:
+        "We will run it again from step 0 with one remedy: the [filter](filter), a [KL anchor](kl) or a [diversity reward](diversity). Which?",
+      options: Object.fromEntries(Object.entries(CURES).map(([id, { name }]) => [id, name])),
+    },
+    {
+      kind: "moment",
+      id: "outcome",
+      forks: (choices) => [
+        {
+          role: "treated",
+          name: cureOf(choices).name,
+          at: 0,
+          overrides: REMEDIES[cureOf(choices).for].settings,
+        },
+      ],
+      step: stepsOf,
+      speed: "max",
+      watch: "The treated [arm](arm) starts from the same weights, with the same luck.",
+      select: "treated",
+      spots: ["charts"],
+      explain: outcome,
+    },
+    {
+      kind: "write",
+      id: "explain",
+      question: "Write the case note: which evidence ruled out each of the other three failures?",
+    },
+  ],
+};
