@@ -3,14 +3,23 @@ import { readFile, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { isMainThread } from "node:worker_threads";
 import { format } from "prettier";
+import { arew } from "./arew";
 import { collapse } from "./collapse";
+import { confusion } from "./diagnosis";
+import { echoSearch, starpo } from "./echo";
 import { environments } from "./environments";
+import { failures } from "./failures";
 import { serveJobs } from "./runs";
 
 /** Each experiment returns Markdown, which goes between `<!-- results:NAME -->` and `<!-- /results -->` of its page. */
 const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   collapse: { page: "results.md", run: collapse },
   environments: { page: "environments.md", run: environments },
+  failures: { page: "failures.md", run: failures },
+  starpo: { page: "failures.md", run: starpo },
+  diagnosis: { page: "failures.md", run: confusion },
+  "echo-search": { page: "failures.md", run: echoSearch },
+  arew: { page: "failures.md", run: arew },
 };
 
 async function rewrite(name: string): Promise<void> {

@@ -73,6 +73,16 @@ describe("diagnose", () => {
       { ...COLLAPSED, "val/success": [0.3, 0.5], "probe/mi": [2.6, 1.7] },
     ],
     ["template-collapse", "MI gone, with no entropy logged", without(COLLAPSED, "probe/entropy")],
+    [
+      "unknown",
+      "MI gone on held-out prompts alone",
+      { ...COLLAPSED, "collapse_first_turn_sample/mi_seq_estimate": [2] },
+    ],
+    [
+      "template-collapse",
+      "MI gone on both",
+      { ...COLLAPSED, "collapse_first_turn_sample/mi_seq_estimate": [2, 0.1] },
+    ],
     ["echo-trap", "repetition without gain", ECHO],
     ["healthy", "repetition of a task that was learned", { ...ECHO, "val/success": [0.3, 0.95] }],
     [

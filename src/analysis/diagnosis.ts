@@ -135,6 +135,11 @@ function miKept({ mi, miCeiling }: Trends): number {
   return mi && mi.start >= THRESHOLDS.miFloor * (miCeiling?.start ?? 0) ? kept(mi) : NaN;
 }
 
+/** MI that falls only on held-out prompts shows overfitting, not a template. */
+function holdsInTraining({ trainingMi }: Trends): boolean {
+  return kept(trainingMi) >= THRESHOLDS.miKept;
+}
+
 /** What withholding the replies to its queries costs the agent. */
 function blankingCost({ success, blanked }: Trends): number {
   return success && blanked ? success.now - blanked.now : NaN;
@@ -161,6 +166,11 @@ function selfLocking(trends: Trends): Evidence | undefined {
   ];
 }
 
+/** Whether the score that is trained on comes mostly from something other than the task. Undefined if not logged. */
+function isPaidElsewhere({ score, reward }: Trends): boolean | undefined {
+  return score && reward && score.now > THRESHOLDS.paidElsewhere * Math.abs(reward.now);
+}
+
 /** Certain, identical and wrong, while something other than the task keeps paying. */
 function coherenceTrap(trends: Trends): Evidence | undefined {
   const { identical, success, score, reward } = trends;
@@ -168,7 +178,7 @@ function coherenceTrap(trends: Trends): Evidence | undefined {
   const has = (id: string): boolean => shownSignatures.some((signature) => signature.id === id);
   if (!has("no-task-variance") || !has("certain") || success!.now >= 0.5) return undefined;
   if (identical && identical.now < THRESHOLDS.frozen) return undefined;
-  if (score && reward && score.now <= THRESHOLDS.paidElsewhere * Math.abs(reward.now)) return undefined;
+  if (isPaidElsewhere(trends) === false) return undefined;
   return [
     ...shownSignatures.filter(({ id }) => id !== "locked-phase").map(({ evidence }) => evidence),
     identicalLine(trends),
@@ -181,7 +191,7 @@ function templateCollapse(trends: Trends): Evidence | undefined {
   const { mi, entropy, grounded } = trends;
   const lost = miKept(trends) <= THRESHOLDS.miLost && !(kept(entropy) <= THRESHOLDS.entropyLost);
   const hidden = miKept(trends) < THRESHOLDS.miKept && kept(entropy) >= THRESHOLDS.entropyHeld;
-  if (!lost && !hidden) return undefined;
+  if ((!lost && !hidden) || holdsInTraining(trends)) return undefined;
   return [
     `Mutual information ${moved(mi!)}: the reasoning depends less and less on the problem.`,
     entropyLine(trends),
@@ -193,6 +203,8 @@ function templateCollapse(trends: Trends): Evidence | undefined {
 /** Episodes stop differing. A task that has been learned does that too, so there must also be no gain, or harm. */
 function echoTrap(trends: Trends): Evidence | undefined {
   const { entropy, identical, spread, gradient, grounded } = trends;
+  // Repetition that a bonus pays for is a coherence trap in the making.
+  if (isPaidElsewhere(trends)) return undefined;
   const narrowed = kept(entropy) <= THRESHOLDS.entropyLost;
   const tied = kept(spread) <= THRESHOLDS.spreadLost;
   const spiked = gradient && gradient.start > 0 && gradient.peak >= THRESHOLDS.spike * gradient.start;
@@ -233,7 +245,10 @@ function doubt(trends: Trends): string | undefined {
     return "Template collapse cannot be ruled out without mutual information: entropy does not show it.";
   if (Number.isNaN(miKept(trends)))
     return "Mutual information was near zero from the start, so it can show no fall.";
-  return miKept(trends) < THRESHOLDS.miKept ? "Mutual information has slipped, but not yet far." : undefined;
+  if (miKept(trends) >= THRESHOLDS.miKept) return undefined;
+  return holdsInTraining(trends)
+    ? "Mutual information has fallen on held-out prompts, but held on training ones when last measured. That looks like overfitting."
+    : "Mutual information has slipped, but not in the pattern of template collapse.";
 }
 
 /** The diagnosis of a run that a `TrendTracker` follows. It equals `diagnose` of the rows so far. */

@@ -11,6 +11,7 @@ const SOURCES = {
   score: ["reward/score"],
   mi: ["probe/mi"],
   miCeiling: ["probe/mi_ceiling"],
+  trainingMi: ["collapse_first_turn_sample/mi_seq_estimate"],
   entropy: ["probe/entropy", "actor/entropy"],
   grounded: ["probe/grounded"],
   identical: ["rollout/identical_group_ratio"],
