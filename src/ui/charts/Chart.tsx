@@ -1,7 +1,8 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { describeMetric } from "../../schema/metrics";
-import { ArmMark, Hint, useSize } from "../kit";
+import { ArmMark, useSize } from "../kit";
 import { lab, useArms, useLab, useSeries, type Series } from "../lab";
+import { Term } from "../learn/Term";
 import { useNoun } from "../screen/hooks";
 import { armColour } from "../theme/arms";
 import { formatShare, formatValue } from "./format";
@@ -108,18 +109,16 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
     <figure className="chart" aria-label={label}>
       <figcaption className="chart-caption">
         <h3>{spec.question?.replace("{noun}", noun) ?? label}</h3>
-        <Hint text={help || spec.key}>
-          <span className="chart-metric">
-            {spec.question && label}
-            {unit && (
-              <span className="chart-unit">
-                {spec.question && ", "}
-                {unit}
-              </span>
-            )}
-            {spec.beside && `, and ${spec.beside.name} (thin)`}
-          </span>
-        </Hint>
+        <span className="chart-metric" title={help}>
+          {spec.question && (spec.term ? <Term id={spec.term}>{label}</Term> : label)}
+          {unit && (
+            <span className="chart-unit">
+              {spec.question && ", "}
+              {unit}
+            </span>
+          )}
+          {spec.beside && `, and ${spec.beside.name} (thin)`}
+        </span>
         <span className="chart-tools">{tools}</span>
       </figcaption>
       <div ref={ref} className="chart-area">

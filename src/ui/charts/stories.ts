@@ -1,9 +1,12 @@
 import type { PresetName } from "../../schema/presets";
+import type { TermId } from "../learn/glossary";
 
 export interface ChartSpec {
   readonly key: string;
   /** What the chart answers, in plain words. `{noun}` is the environment's word for a problem. */
   readonly question?: string;
+  /** The glossary entry that its name opens. */
+  readonly term?: TermId;
   /** The metric that holds the most that this one can be. */
   readonly ceiling?: string;
   /** Whether it is a share, from 0 to 1. */
@@ -16,16 +19,19 @@ export interface ChartSpec {
 
 export const ENTROPY = {
   key: "probe/entropy",
+  term: "entropy",
   question: "Is the reasoning varied?",
   ceiling: "probe/entropy_ceiling",
 } as const;
 export const INFORMATION = {
   key: "probe/mi",
+  term: "mi",
   question: "Does it depend on the {noun}?",
   ceiling: "probe/mi_ceiling",
 } as const;
-const SUCCESS = {
+const SUCCESS: ChartSpec = {
   key: "val/success",
+  term: "success",
   question: "Does it succeed?",
   share: true,
   partner: { key: "reward/mean", question: "What does it earn?" },
@@ -36,15 +42,19 @@ const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
   "echo-trap": [
     ENTROPY,
     IDENTICAL,
-    { key: "rollout/in_group_reward_std", question: "Do rewards differ?" },
+    { key: "rollout/in_group_reward_std", term: "rewardVariance", question: "Do rewards differ?" },
     { key: "actor/grad_norm", question: "Are updates steady?" },
   ],
   "self-locking": [
     { ...SUCCESS, partner: undefined, beside: { key: "val/success_blanked", name: "replies withheld" } },
-    { key: "probe/as", question: "Does it ask useful questions?", share: true },
-    { key: "probe/bt", question: "Does it use the replies?" },
+    { key: "probe/as", term: "as", question: "Does it ask useful questions?", share: true },
+    { key: "probe/bt", term: "bt", question: "Does it use the replies?" },
   ],
-  "coherence-trap": [{ key: "carl/composite", question: "Does it sound sure?" }, IDENTICAL, SUCCESS],
+  "coherence-trap": [
+    { key: "carl/composite", term: "coherence", question: "Does it sound sure?" },
+    IDENTICAL,
+    SUCCESS,
+  ],
 };
 
 /** The main screen's charts: those that tell the story of the preset's failure. */

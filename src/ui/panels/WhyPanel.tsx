@@ -5,6 +5,7 @@ import type { GradientSizes, WhyView } from "../../schema/views";
 import { formatValue } from "../charts/format";
 import { ArmName, Bar, Button } from "../kit";
 import { useLab, useView } from "../lab";
+import { Term } from "../learn/Term";
 import { accent } from "../screen/ArmChoice";
 import { useSelectedArm } from "../screen/hooks";
 import { Pointable } from "../screen/Pointable";
@@ -31,7 +32,9 @@ function Forces({ gradient: { task, regulariser } }: { gradient: GradientSizes }
       <span>Task</span>
       <Bar share={task / larger} colour="var(--accent)" />
       <span>{formatValue(task)}</span>
-      <span>Regulariser</span>
+      <span>
+        <Term id="regulariser">Regulariser</Term>
+      </span>
       <Bar share={regulariser / larger} colour="var(--line-strong)" />
       <span>{formatValue(regulariser)}</span>
     </figure>
@@ -48,7 +51,7 @@ export function Groups({ view }: { view: WhyView }): ReactElement {
     <figure className="spreads numeric">
       <figcaption className="why-caption">
         <strong>
-          Rewards vary on {ranking.varying} of {total} prompts
+          <Term id="rewardVariance">Rewards vary</Term> on {ranking.varying} of {total} prompts
         </strong>
         <span className="pushed">
           {ranking.kept} of {total} kept

@@ -20,6 +20,7 @@ const DIALOGS: Partial<Record<DialogName, ComponentType<DialogProps>>> = {
   matchGame: slot("MatchGameDialog"),
   play: slot("PlayDialog"),
   failure: slot("FailureDialog"),
+  report: slot("ReportDialog"),
   benchmark: slot("BenchmarkDialog"),
   settings: later("SettingsDialog", () => import("../settings/SettingsDialog")),
   metrics: later("MetricsDialog", () => import("../charts/MetricsDialog")),

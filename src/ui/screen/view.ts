@@ -15,6 +15,7 @@ export type DialogName =
   | "matchGame"
   | "play"
   | "failure"
+  | "report"
   | "benchmark";
 
 /** The parts of the main screen that a lesson can point at. */
