@@ -40,6 +40,7 @@ const PLAIN: MetricTable = {
   "actor/pg_loss": ["Task loss", "The clipped policy-gradient term of the loss."],
   "actor/entropy": ["Entropy (kept groups)", "Mean token entropy in the update. It covers only kept groups, so do not compare it between filters."],
   "actor/kl_loss": ["KL to the base policy", "The KL estimate in the loss, before its coefficient."],
+  "actor/kl_coef": ["KL coefficient", "The weight of the KL term in the loss."],
   "actor/reward_kl_penalty": ["KL in the reward", "The mean KL estimate taken from each token's reward, before its coefficient."],
   "actor/ppo_kl": ["KL to the old policy", "The mean fall in log-probability since the rollout. It is 0 with one update a step."],
   "actor/pg_clipfrac": ["Clipped share", "The share of tokens on which the clip stopped the push."],
