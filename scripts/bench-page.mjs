@@ -17,6 +17,7 @@ if (!process.env.LAB_DIST) await buildPage();
 const server = await host();
 const browser = await chromium.launch({ executablePath: await findBrowser() });
 const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+page.setDefaultTimeout(120_000);
 const button = (name) => page.getByRole("button", { name, exact: true });
 const shownStep = async () => Number((await page.getByTestId("step").textContent()).replace(/\D/g, ""));
 const megabytes = (bytes, digits = 0) => `${(bytes / 1e6).toFixed(digits)} MB`;
@@ -25,10 +26,6 @@ const row = (measure, result, limit = "") =>
 
 /** Runs in the page before its own code. */
 function instrument() {
-  window.tasks = [];
-  new PerformanceObserver((list) =>
-    window.tasks.push(...list.getEntries().map(({ duration }) => duration)),
-  ).observe({ type: "longtask" });
   window.Worker = class extends Worker {
     constructor(url, options) {
       super(url, options);
@@ -109,20 +106,28 @@ async function measureOneArm() {
   row("The tab's memory, over 2,000 steps", `${megabytes(before.tab)} → ${megabytes(after.tab)}`);
 }
 
+function mainThreadTasks(events) {
+  const threads = events.filter(({ name, args }) => name === "thread_name" && args.name === "CrRendererMain");
+  return events.filter(
+    ({ name, pid, tid }) =>
+      name === "RunTask" && threads.some((main) => main.pid === pid && main.tid === tid),
+  );
+}
+
 async function measureFourArms() {
   await page.getByRole("switch", { name: "Filter" }).click();
   for (const name of ["Random control", "Fork here"]) await button(name).click();
-  await playPast((await shownStep()) + 20);
-  await page.evaluate(() => (window.tasks = []));
-  const rate = await playPast((await shownStep()) + 200);
-  const tasks = await page.evaluate(() => window.tasks);
-  row("Steps a second, each of 4 arms", rate.toFixed(1));
-  row(
-    "Longest main-thread task, 4 arms training",
-    tasks.length > 0 ? `${Math.max(...tasks)} ms (${tasks.length} over 50)` : "none over 50 ms",
-    "50 ms",
-  );
+  await playPast((await shownStep()) + 100);
   row(`The tab's memory, 4 arms at step ${await shownStep()}`, megabytes(await tabBytes()), "500 MB");
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  const rate = await playPast((await shownStep()) + 200);
+  const tasks = mainThreadTasks(JSON.parse(await browser.stopTracing()).traceEvents);
+  // With fewer cores than workers, a task's length by the clock includes its waits for a core.
+  const longest = (key) =>
+    `${(tasks.reduce((most, task) => Math.max(most, task[key] ?? 0), 0) / 1000).toFixed(0)} ms`;
+  row("Steps a second, each of 4 arms", rate.toFixed(1));
+  row("Longest main-thread task, 4 arms: by the clock", longest("dur"), "50 ms");
+  row("Longest main-thread task, 4 arms: processor time", longest("tdur"), "50 ms");
 }
 
 /** Drags the time cursor back over the run, a move a frame, and notes the time between frames. */

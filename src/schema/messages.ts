@@ -67,3 +67,13 @@ export interface ArmWorker extends Trainer {
   /** Takes a Web Lock for as long as the worker lives. No event tells of a worker's death; its lock does. */
   holdLock(name: string): Promise<void>;
 }
+
+/** A queue: each task starts when the one before it has settled. */
+export function oneAtATime(): <T>(task: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (task) => {
+    const result = last.then(task);
+    last = result.catch(() => undefined);
+    return result;
+  };
+}

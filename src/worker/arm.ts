@@ -8,8 +8,8 @@ import { createTrainer } from "./trainer";
 const worker: ArmWorker = {
   ...createTrainer({ wasmUrl, baseStore: browserBaseStore }),
   holdLock: (name) =>
-    new Promise((held) => {
-      void navigator.locks.request(name, () => new Promise(() => held()));
+    new Promise((held, refused) => {
+      navigator.locks.request(name, () => new Promise(() => held())).catch(refused);
     }),
 };
 

@@ -1,5 +1,13 @@
 import { DivergedError } from "../schema/errors";
-import type { Batch, Findings, Inspected, Inspection, Question, Trainer } from "../schema/messages";
+import {
+  oneAtATime,
+  type Batch,
+  type Findings,
+  type Inspected,
+  type Inspection,
+  type Question,
+  type Trainer,
+} from "../schema/messages";
 import type { StepReport } from "../schema/report";
 import type { Change } from "../schema/run";
 import { startBackend, tensorMemory } from "../train/backend";
@@ -34,13 +42,7 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
   const runs: Run[] = [];
   let store: BaseStore;
   let viewer: Run | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
-
-  function inTurn<T>(task: () => Promise<T>): Promise<T> {
-    const result = queue.then(task);
-    queue = result.catch(() => undefined);
-    return result;
-  }
+  const inTurn = oneAtATime();
 
   async function advance(changes: readonly Change[], until: number): Promise<Batch> {
     const deadline = performance.now() + TRAINING_SLICE_MS;

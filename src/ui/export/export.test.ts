@@ -72,14 +72,17 @@ describe("a figure", () => {
 
   it("puts points where the axes say, and leaves a gap where there is no value", () => {
     // Steps 0–4 span x = 46–286, and values 0–5 span y = 194–36.
-    expect(curves(svg)[0][1]).toBe("M46 178.2 106 146.6M226 83.4 286 51.8");
+    expect(curves(svg).map(([, path]) => path)).toEqual([
+      "M46 178.2 106 146.6M226 83.4 286 51.8",
+      "M106 146.6M226 83.4 286 51.8",
+    ]);
   });
 
   it("has bands, a ceiling, the change and the seeds, and tells arms apart without colour", () => {
     expect(svg.match(/fill-opacity/g)).toHaveLength(4);
     for (const words of ["Mutual information (nats)", ">ceiling<", "(a) from step 2: Filter on", "seeds 7–8"])
       expect(svg).toContain(words);
-    expect(curves(svg).map(([, , style]) => style.includes("dasharray"))).toEqual([true, false]);
+    expect(curves(svg).map(([, , style]) => style.includes("dasharray"))).toEqual([false, true]);
   });
 
   it("keeps typed names as text", () => {

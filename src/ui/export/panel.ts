@@ -1,4 +1,5 @@
 import type { Arm } from "../../schema/experiment";
+import { countUpTo } from "../../schema/history";
 import { describeMetric } from "../../schema/metrics";
 import type { Series } from "../lab/types";
 import { ARM_STYLES, armDash } from "../theme/arms";
@@ -82,8 +83,10 @@ export function armMark({ colour }: Arm, x: number, y: number): string {
 /** One metric against steps, in a box of `PANEL`'s size. */
 export function panelSvg({ key, curves, ceiling, lastStep, marks }: Panel): string {
   const drawn = curves.map(({ arm, series }) => {
+    // A shared past is drawn once, as the parent's.
+    const first = Math.max(0, countUpTo(series.steps, arm.fork?.step ?? 0) - 1);
     const [mean, low, high] = [series.mean, series.low, series.high].map((values) =>
-      runsOf(series.steps, values, lastStep),
+      runsOf(series.steps.slice(first), values.slice(first), lastStep),
     );
     return { arm, mean, low, high, banded: series.bySeed.length > 1 };
   });
@@ -170,8 +173,7 @@ export function panelSvg({ key, curves, ceiling, lastStep, marks }: Panel): stri
         )
       : [],
   );
-  // Parents come last, so that a shared past is drawn as theirs.
-  const lines = drawn.toReversed().flatMap(({ arm, mean }) => {
+  const lines = drawn.flatMap(({ arm, mean }) => {
     const end = mean.at(-1)?.at(-1);
     if (!end) return [];
     return [

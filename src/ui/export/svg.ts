@@ -27,7 +27,9 @@ export function text(content: string, attributes: Attributes, name = "text"): st
 
 /** A generous guess at the width of Helvetica, since a pure function cannot measure. Ideographs are square. */
 export function textWidth(content: string, size: number): number {
-  const widths = [...content].map((sign) => (sign > "\u2e7f" ? 1 : /[A-Z@%mw]/.test(sign) ? 0.75 : 0.5));
+  const widths = [...content].map((sign) =>
+    sign > "\u2e7f" ? 1 : /[A-Z@%mw]/.test(sign) ? 0.78 : /[ .,:;()iljtfr]/.test(sign) ? 0.3 : 0.56,
+  );
   return size * widths.reduce((sum, width) => sum + width, 0);
 }
 

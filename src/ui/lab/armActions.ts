@@ -11,6 +11,7 @@ import {
   remedySettings,
   replaceFuture,
   withoutArm,
+  withRandomControl,
 } from "./arms";
 import type { Engine } from "./engine";
 import { needsRestart, remedyName, withConfig } from "./experiments";
@@ -39,6 +40,17 @@ export function armActions(engine: Engine): ArmActions {
     }
   }
 
+  /** Adds the arm that `make` forks under a new id, and gives it its parent's past. */
+  function add(make: (id: number) => Experiment): number {
+    const id = Math.max(lastId, ...engine.state.experiment.arms.map((arm) => arm.id)) + 1;
+    const experiment = make(id);
+    const { fork } = armOf(experiment, id);
+    const past = fork && engine.sessions.get(fork.parent)?.pastUntil(fork.step);
+    lastId = id;
+    engine.edit(experiment, { selected: id }, past && { [id]: past });
+    return id;
+  }
+
   function fork(
     overrides: Overrides,
     name?: string,
@@ -46,12 +58,19 @@ export function armActions(engine: Engine): ArmActions {
     from = engine.state.experiment,
   ): number {
     requireLive(parent);
-    const step = engine.edge;
-    const id = Math.max(lastId, ...from.arms.map((arm) => arm.id)) + 1;
-    const experiment = forkArm(from, { id, fork: { parent, step }, name }, overrides);
-    const past = engine.sessions.get(parent)?.pastUntil(step);
-    lastId = id;
-    engine.edit(experiment, { selected: id }, past && { [id]: past });
+    return add((id) => forkArm(from, { id, fork: { parent, step: engine.edge }, name }, overrides));
+  }
+
+  function forkRandomControl(): number {
+    const { experiment, selected } = engine.state;
+    const { edge, player } = engine;
+    requireLive(selected);
+    const id = add((id) => withRandomControl(experiment, id, selected, edge));
+    const from = armOf(engine.state.experiment, id).fork?.step ?? edge;
+    if (from < edge) {
+      engine.say(`The control leaves at step ${from}, where the filter came on, and catches up from there.`);
+      if (!player.playing) void player.playTo(edge);
+    }
     return id;
   }
 
@@ -99,8 +118,7 @@ export function armActions(engine: Engine): ArmActions {
     set: (overrides) => engine.attempt(() => set(overrides)) ?? false,
     setRemedy: (on) => engine.attempt(() => setRemedy(on)) ?? false,
     fork: (overrides = {}, { name, from } = {}) => engine.attempt(() => fork(overrides, name, from)),
-    forkRandomControl: () =>
-      engine.attempt(() => fork({ "filter.enabled": true, "filter.strategy": "random" }, "Random filter")),
+    forkRandomControl: () => engine.attempt(forkRandomControl),
 
     select(armId) {
       if (engine.sessions.has(armId)) engine.publish({ selected: armId });

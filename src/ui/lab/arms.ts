@@ -149,6 +149,29 @@ export function forkArm(
   return { ...experiment, arms: [...arms, arm] };
 }
 
+/**
+ * Adds the control for an arm's filter: as many groups, chosen at random. If the filter is already on after `step`,
+ * the control leaves where it came on and repeats the arm's later changes, or it would start with the filter's gains.
+ */
+export function withRandomControl(
+  experiment: Experiment,
+  id: number,
+  parent: number,
+  step: number,
+): Experiment {
+  const { changes } = armOf(experiment, parent);
+  const stages = timeline({ config: experiment.config, changes }).filter(({ from }) => from <= step + 1);
+  const lastOff = stages.findLastIndex(({ config }) => !config["filter.enabled"]);
+  const filtered = stages.slice(lastOff + 1);
+  const first = Math.max(1, filtered[0]?.from ?? step + 1);
+  const random = { "filter.enabled": true, "filter.strategy": "random" };
+  const forked = forkArm(experiment, { id, fork: { parent, step: first - 1 }, name: "Random filter" }, {});
+  return (filtered.length > 0 ? filtered : stages.slice(-1)).reduce(
+    (result, { from, config }) => changeArm(result, id, Math.max(from, first), { ...config, ...random }),
+    forked,
+  );
+}
+
 /** Its forks pass to its own parent, for as long as they share that one's past. */
 export function withoutArm(experiment: Experiment, armId: number): Experiment {
   if (experiment.arms.length === 1) throw new InputError("The last arm cannot be removed.");

@@ -1,10 +1,12 @@
-import type { Opened, Opening, Trainer } from "../../schema/messages";
+import type { Opened, Trainer } from "../../schema/messages";
 import type { Platform, Spawned } from "./platform";
 
 /** The worker was given up on purpose: its arm was removed, or another run began. */
 export class ClosedError extends Error {}
 
 export class WorkerDiedError extends Error {}
+
+type Send = <T>(request: (trainer: Trainer) => Promise<T>) => Promise<T>;
 
 /** One worker's life. Unlike a bare call to a worker, each call here settles even if the worker is gone. */
 export class Connection {
@@ -13,10 +15,11 @@ export class Connection {
   private readonly inFlight = new Set<(error: Error) => void>();
   private end?: Error;
 
-  constructor(platform: Platform, opening: Opening, onWarmStart: (done: number, total: number) => void) {
+  /** `open` decides when the worker gets its runs, and sends them. */
+  constructor(platform: Platform, open: (send: Send) => Promise<Opened>) {
     this.worker = platform.spawn();
     void this.worker.died.then(() => this.close(new WorkerDiedError("The training worker keeps stopping.")));
-    this.opened = this.send((trainer) => trainer.open(opening, onWarmStart));
+    this.opened = open((request) => this.send(request));
     // The failure is met by the first call, which may come later.
     this.opened.catch(() => undefined);
   }

@@ -2,10 +2,10 @@ import { createStore, type StoreApi } from "zustand/vanilla";
 import { InputError } from "../../schema/errors";
 import { NO_ANSWERS, specsOf, type Answers, type Experiment } from "../../schema/experiment";
 import type { Recording } from "../../schema/history";
-import type { BackendInfo } from "../../schema/report";
 import type { Origin } from "../../schema/run";
 import { checkOrigin, type StoredRun } from "../../schema/runFile";
 import { armOf, openingArms } from "./arms";
+import { RunBackend } from "./backends";
 import { ClosedError } from "./connection";
 import { divergence } from "./divergence";
 import { uniqueId, type Platform } from "./platform";
@@ -14,16 +14,12 @@ import { Session } from "./session";
 import type { ArmProgress, LabState, Message, Status } from "./types";
 
 const MAX_MESSAGES = 5;
-const DEVICE_LOST: BackendInfo = {
-  name: "wasm",
-  reason: "The GPU device was lost, so training went on without it.",
-};
 
 /** One run of an experiment: its arms' sessions, and what they have in common. */
 interface Run {
   experiment: Experiment;
   readonly sessions: Map<number, Session>;
-  backend?: BackendInfo;
+  readonly backend: RunBackend;
   origin?: Origin;
 }
 
@@ -43,7 +39,7 @@ export class Engine {
     experiment: Experiment,
   ) {
     this.opening = experiment.arms;
-    this.run = { experiment, sessions: new Map() };
+    this.run = { experiment, sessions: new Map(), backend: new RunBackend(experiment.backend) };
     this.player = this.playerOf(this.run);
     this.store = createStore<LabState>(() => ({
       runId: "",
@@ -75,8 +71,7 @@ export class Engine {
   /** Trains `experiment` from step 0, in place of the open run. */
   begin(experiment: Experiment, answers: Answers): void {
     this.openings++;
-    const run: Run = { experiment, sessions: new Map() };
-    for (const { id } of experiment.arms) run.sessions.set(id, this.sessionOf(run, id));
+    const run = this.runOf(experiment);
     this.opening = experiment.arms;
     this.install(run, { runId: uniqueId(), answers, selected: Math.max(...run.sessions.keys()), cursor: 0 });
   }
@@ -92,9 +87,8 @@ export class Engine {
   /** Opens a stored run once its workers have accepted it. If they do not, it throws, and the open run stays. */
   async resume(stored: StoredRun, runId = uniqueId()): Promise<boolean> {
     const turn = ++this.openings;
-    const { experiment, recordings, answers, selected } = stored;
-    const run: Run = { experiment, sessions: new Map() };
-    for (const { id } of experiment.arms) run.sessions.set(id, this.sessionOf(run, id, recordings.get(id)));
+    const { experiment, answers, selected } = stored;
+    const run = this.runOf(experiment, stored);
     const sessions = [...run.sessions.values()];
     try {
       const [{ origin }] = await Promise.all(sessions.map((session) => session.ready()));
@@ -110,9 +104,10 @@ export class Engine {
     } finally {
       if (this.run !== run) for (const session of sessions) session.close();
     }
-    if (run.backend && run.backend.name !== stored.backend) {
+    const now = run.backend.info?.name;
+    if (now !== stored.backend) {
       this.say(
-        `This run began on ${stored.backend} and goes on with ${run.backend.name}, so its replays are close, not exact.`,
+        `This run began on ${stored.backend} and goes on with ${now}, so its replays are close, not exact.`,
       );
     }
     return true;
@@ -139,8 +134,15 @@ export class Engine {
   snapshot(): StoredRun | undefined {
     const { experiment, answers, selected, head } = this.state;
     const { origin, backend, sessions } = this.run;
-    if (!origin || !backend || head < 0) return undefined;
-    return { experiment, answers, selected, origin, backend: backend.name, recordings: new Map(sessions) };
+    if (!origin || !backend.info || head < 0) return undefined;
+    return {
+      experiment,
+      answers,
+      selected,
+      origin,
+      backend: backend.info.name,
+      recordings: new Map(sessions),
+    };
   }
 
   /** After a failure, gives every arm another chance to start. */
@@ -169,8 +171,8 @@ export class Engine {
 
   /** Brings the store up to date with the sessions, with `patch` on top. */
   publish(patch: Partial<LabState> = {}): void {
-    const { experiment, sessions, backend } = this.run;
-    const next = { ...this.state, experiment, backend, ...patch };
+    const { experiment, sessions, backend, origin } = this.run;
+    const next = { ...this.state, experiment, backend: origin && backend.info, ...patch };
     const before = next.progress;
     const entries = [...sessions].map(([id, { head, ended, history }]): [number, ArmProgress] => {
       const known = before[id];
@@ -229,6 +231,14 @@ export class Engine {
     this.publish({ fault: { kind: "failed", text: `Training cannot go on. ${(error as Error).message}` } });
   }
 
+  private runOf(experiment: Experiment, stored?: StoredRun): Run {
+    const backend = new RunBackend(experiment.backend, this.run.backend, stored?.backend);
+    const run: Run = { experiment, sessions: new Map(), backend };
+    for (const { id } of experiment.arms)
+      run.sessions.set(id, this.sessionOf(run, id, stored?.recordings.get(id)));
+    return run;
+  }
+
   private playerOf(run: Run): Player {
     return new Player({
       sessions: () => [...run.sessions.values()],
@@ -245,15 +255,10 @@ export class Engine {
       {
         platform: this.platform,
         specs: () => specsOf(run.experiment, armOf(run.experiment, armId)),
-        // A fork must compute exactly as its parent does, so the first worker's choice holds for all.
-        backend: () => run.backend?.name ?? run.experiment.backend,
-        onOpened: ({ backend, origin }) => {
-          run.backend ??= backend;
-          run.origin ??= origin;
-        },
+        backend: run.backend,
+        onOpened: ({ origin }) => (run.origin ??= origin),
         onWarmStart: (done, total) => this.ifOpen(run)?.publish({ warmStart: { done, total } }),
         onRestart: (cause, step) => {
-          if (cause === "device") run.backend = DEVICE_LOST;
           this.ifOpen(run)?.say(
             cause === "device"
               ? `The GPU device was lost. Training resumed on WASM from the checkpoint at step ${step}.`

@@ -138,6 +138,28 @@ describe("arms", () => {
     expect(state().experiment.arms.at(-1).colour).toBe(1);
   });
 
+  it("starts the random control where the filter came on, with the same later changes", async () => {
+    const { lab, state, until } = await readyLab();
+    await lab.runTo(4);
+    lab.setRemedy(true);
+    await lab.runTo(7);
+    lab.set({ klCoef: 0.01 });
+    await lab.runTo(10);
+    lab.forkRandomControl();
+    await until(({ status }) => status === "paused");
+    lab.select(0);
+    lab.forkRandomControl();
+    const { experiment, progress } = state();
+    expect(experiment.arms.slice(2).map(({ fork }) => fork)).toEqual([
+      { parent: 1, step: 4 },
+      { parent: 0, step: 10 },
+    ]);
+    expect(progress[2].head).toBe(10);
+    const pair = { ...experiment, arms: experiment.arms.slice(1, 3) };
+    for (const step of [5, 10])
+      expect(armDifferences(pair, step)).toEqual([{ path: "filter.strategy", values: ["top-p", "random"] }]);
+  });
+
   it("keeps a value that resists an algorithm's bundle", async () => {
     const { lab, state } = await readyLab();
     lab.set({ algorithm: "starpo" });
@@ -223,6 +245,19 @@ describe("faults", () => {
     expect(texts(state)).toMatch(/GPU device was lost/);
     expect(state().backend).toMatchObject({ name: "wasm", reason: expect.stringMatching(/lost/) });
     expect(curve(lab, 0)).toEqual(plain);
+  });
+
+  it("opens a run that was pinned to WebGPU where there is none, and says so", async () => {
+    const { lab, state } = await readyLab();
+    await lab.runTo(3);
+    const stored = readRunFile(writeRunFile(lab.engine.snapshot()));
+    await lab.engine.resume({
+      ...stored,
+      backend: "webgpu",
+      experiment: { ...stored.experiment, backend: "webgpu" },
+    });
+    expect(state()).toMatchObject({ head: 3, backend: { name: "wasm" } });
+    expect(texts(state)).toMatch(/began on webgpu.*close, not exact/);
   });
 
   it("stops at any other error, and can try again", async () => {

@@ -1,7 +1,14 @@
 import { History, type Recording } from "../../schema/history";
-import type { Batch, Findings, Opened, Question, Trainer } from "../../schema/messages";
-import type { BackendChoice } from "../../schema/report";
+import {
+  oneAtATime,
+  type Batch,
+  type Findings,
+  type Opened,
+  type Question,
+  type Trainer,
+} from "../../schema/messages";
 import type { RunSpec } from "../../schema/run";
+import type { RunBackend } from "./backends";
 import { ARM_BUDGET, isDue, thinned } from "./checkpoints";
 import { ClosedError, Connection, WorkerDiedError } from "./connection";
 import type { Platform } from "./platform";
@@ -13,21 +20,11 @@ export interface Surroundings {
   readonly platform: Platform;
   /** The arm's runs as they stand now. Their changes may grow, though never at a step already claimed. */
   specs(): readonly RunSpec[];
-  backend(): BackendChoice;
+  readonly backend: RunBackend;
   onOpened(opened: Opened): void;
   onWarmStart(done: number, total: number): void;
   /** Called before the worker restarts from the checkpoint of `step`. */
   onRestart(cause: "worker" | "device", step: number): void;
-}
-
-/** Runs tasks one after another. */
-function queue(): <T>(task: () => Promise<T>) => Promise<T> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (task) => {
-    const result = last.then(task);
-    last = result.catch(() => undefined);
-    return result;
-  };
 }
 
 /**
@@ -44,8 +41,8 @@ export class Session implements Recording {
   private workerStep = -1;
   private restarts = 0;
   private closed = false;
-  private readonly training = queue();
-  private readonly inspecting = queue();
+  private readonly training = oneAtATime();
+  private readonly inspecting = oneAtATime();
 
   constructor(
     private readonly around: Surroundings,
@@ -151,9 +148,17 @@ export class Session implements Recording {
     if (!this.connection) {
       const { platform, specs, backend, onOpened, onWarmStart } = this.around;
       const checkpoints = this.checkpoints.at(-1);
-      const opening = { backend: backend(), baseUrl: platform.baseUrl(), specs: specs(), checkpoints };
       this.workerStep = checkpoints?.[0].step ?? -1;
-      this.connection = new Connection(platform, opening, onWarmStart);
+      this.connection = new Connection(platform, (send) =>
+        backend.open((choice) =>
+          send((trainer) =>
+            trainer.open(
+              { backend: choice, baseUrl: platform.baseUrl(), specs: specs(), checkpoints },
+              onWarmStart,
+            ),
+          ),
+        ),
+      );
       this.connection.opened.then(onOpened, () => undefined);
     }
     return this.connection;
@@ -180,6 +185,7 @@ export class Session implements Recording {
           this.restarts = 0;
           throw error;
         }
+        if (deviceLost) this.around.backend.loseDevice();
         this.around.onRestart(deviceLost ? "device" : "worker", this.checkpoints.at(-1)?.[0].step ?? 0);
       }
     }

@@ -135,7 +135,10 @@ export interface LabActions {
     overrides?: Overrides,
     options?: { readonly name?: string; readonly from?: number },
   ): number | undefined;
-  /** Forks an arm that keeps as many groups as the filter would, chosen at random. */
+  /**
+   * Forks an arm that keeps as many groups as the filter would, chosen at random: at the cursor or, if the
+   * selected arm's filter is on, where it came on.
+   */
   forkRandomControl(): number | undefined;
   select(armId: number): void;
   renameArm(armId: number, name: string): void;
