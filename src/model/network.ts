@@ -16,8 +16,10 @@ export interface Network {
   /** Larger batches are cut into pieces of this many rows, which bounds the memory of activations. */
   readonly maxRows: number;
   sample(weights: tf.Tensor, observations: tf.Tensor, noise: tf.Tensor, temperature: number): tf.Tensor;
-  /** Differentiable by `weights`. The value's gradient reaches the critic alone. */
+  /** Differentiable by `weights`, unless there is a `gradient`. The value's gradient reaches the critic alone. */
   score(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
+  /** That of Σ byScores·scores, for a network that does not leave `tf.grad` to differentiate `score`. */
+  gradient?(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor, byScores: tf.Tensor): tf.Tensor;
   /** [replies, observations]. */
   crossScore(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
   readonly adam: AdamStep;

@@ -152,8 +152,10 @@ export class TensorPolicy implements Policy {
       const before = total;
       total = tf.tidy(() => {
         const [observations, replies] = this.tensorsOf(piece);
-        const differentiate = tf.grad((weights) => this.network.score(weights, observations, replies));
-        const gradient = differentiate(this.weights, tf.tensor(byScores, [4, places, piece.length]));
+        const dy = tf.tensor(byScores, [4, places, piece.length]);
+        const gradient =
+          this.network.gradient?.(this.weights, observations, replies, dy) ??
+          tf.grad((weights) => this.network.score(weights, observations, replies))(this.weights, dy);
         return before ? tf.add(before, gradient) : gradient;
       });
       before?.dispose();

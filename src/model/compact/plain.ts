@@ -5,77 +5,125 @@ import { LOG_PROB, type Network } from "../network";
 import { plainAdam } from "../optimiser";
 import { SLOPE, type CompactLayout, type PlaceLayout } from "./layout";
 
-const detach = tf.customGrad((x) => ({
-  value: tf.clone(x as tf.Tensor),
-  gradFunc: (dy) => tf.zerosLike(dy),
-}));
+// The benchmark's ratios rest on this file, so it avoids the ops that are slow on WASM. Tokens are drawn and
+// one-hot rows are filled on typed arrays, since comparisons that broadcast cost more than the products.
 
-/** Rows of zeros for negative indices. A product with this stands in for `gather`, whose gradient throws on WASM. */
-function oneHot(indices: tf.Tensor, size: number): tf.Tensor {
-  return tf.cast(tf.equal(tf.expandDims(indices, 1), tf.range(0, size, 1, "int32")), "float32");
+/** The same values, with no gradient: an op without inputs has nowhere to send one. */
+function detach(x: tf.Tensor): tf.Tensor {
+  return tf.customGrad(() => ({ value: tf.reshape(x, x.shape), gradFunc: () => [] }))();
 }
 
-/** The network's pieces, on one flat vector of weights. */
-function unpack(layout: CompactLayout, weights: tf.Tensor) {
-  const parts = tf.split(weights, layout.blocks.map(({ rows, columns }) => rows * columns)); // prettier-ignore
-  const matrices = new Map(
-    layout.blocks.map(({ offset, rows, columns, used }, i) => {
-      const matrix = tf.reshape(parts[i], [rows, columns]);
-      return [offset, used === columns ? matrix : tf.slice(matrix, [0, 0], [rows, used])];
-    }),
-  );
-  const block = (offset: number): tf.Tensor => matrices.get(offset)!;
-  const dense = (layer: Dense, x: tf.Tensor): tf.Tensor =>
-    tf.add(tf.matMul(x, block(layer.weights)), block(layer.bias));
+/**
+ * [rows, Σ sizes], from indices that are [sizes, rows]. A negative index leaves zeros. A product with this
+ * stands in for `gather`, whose gradient throws on WASM.
+ */
+function oneHot(indices: Int32Array, sizes: readonly number[]): tf.Tensor {
+  const [rows, width] = [indices.length / sizes.length, sizes.reduce((sum, size) => sum + size)];
+  const values = new Float32Array(rows * width);
+  let start = 0;
+  sizes.forEach((size, part) => {
+    for (let i = 0; i < rows; i++) {
+      const index = indices[part * rows + i];
+      if (index >= 0) values[i * width + start + index] = 1;
+    }
+    start += size;
+  });
+  return tf.tensor(values, [rows, width]);
+}
+
+/** A tensor for each block, as one would keep variables. `tf.split` would copy all the weights for each. */
+function blocksOf(layout: CompactLayout, weights: tf.Tensor): tf.Tensor[] {
+  const flat = weights.dataSync();
+  return layout.blocks.map(({ offset, rows, columns, used }) => {
+    const values = flat.subarray(offset, offset + rows * columns);
+    // A single row is a vector, as the fused product wants of a bias.
+    if (rows === 1) return tf.tensor(values.subarray(0, used));
+    const matrix = tf.tensor(values, [rows, columns]);
+    return used === columns ? matrix : tf.slice(matrix, [0, 0], [rows, used]);
+  });
+}
+
+/** The reverse of `blocksOf`. A block that is missing is zeros. */
+function flatten(layout: CompactLayout, blocks: readonly (tf.Tensor | undefined)[]): tf.Tensor {
+  const flat = new Float32Array(layout.size);
+  layout.blocks.forEach(({ offset, rows, columns, used }, b) => {
+    const values = blocks[b]?.dataSync();
+    for (let i = 0; values && i < rows; i++)
+      flat.set(values.subarray(i * used, (i + 1) * used), offset + i * columns);
+  });
+  return tf.tensor(flat);
+}
+
+/** The network's pieces. */
+function layersOf(layout: CompactLayout, tensors: readonly tf.Tensor[]) {
+  const blocks = new Map(layout.blocks.map(({ offset }, b) => [offset, tensors[b]]));
+  const block = (offset: number): tf.Tensor => blocks.get(offset)!;
+  const matrix = (offset: number): tf.Tensor =>
+    block(offset).rank === 1 ? tf.expandDims(block(offset)) : block(offset);
+  const dense = (layer: Pick<Dense, "weights" | "bias">, x: tf.Tensor): tf.Tensor =>
+    tf.fused.matMul({ a: x, b: matrix(layer.weights), bias: block(layer.bias) });
   const f = (x: tf.Tensor): tf.Tensor => tf.leakyRelu(x, SLOPE);
+  const critic = tf.reshape(block(layout.critic), [-1, 1]);
   return {
     encode(observations: tf.Tensor): tf.Tensor {
-      const seen = tf.concat(tf.unstack(observations).map((values, i) => oneHot(values, layout.fields[i].size)), 1); // prettier-ignore
-      const first = f(tf.add(tf.matMul(seen, block(layout.fields[0].table)), block(layout.fieldBias)));
+      const seen = oneHot(observations.dataSync<"int32">(), layout.fields.map(({ size }) => size)); // prettier-ignore
+      const first = f(dense({ weights: layout.fields[0].table, bias: layout.fieldBias }, seen));
       return dense(layout.encoder[1], f(dense(layout.encoder[0], first)));
     },
     predict(place: PlaceLayout, state: tf.Tensor, temperature: number) {
       const hidden = f(dense(layout.body, f(tf.add(state, block(place.position)))));
       const logits = dense(place.head, hidden);
       const logProbs = tf.logSoftmax(temperature === 1 ? logits : tf.div(logits, temperature));
-      const value = tf.add(
-        tf.sum(tf.mul(detach(hidden), block(layout.critic)), 1),
-        tf.reshape(block(layout.blocks.at(-1)!.offset), [1]),
-      );
-      return { logProbs, probabilities: tf.exp(logProbs), value };
+      return { logProbs, probabilities: tf.exp(logProbs), value: tf.matMul(detach(hidden), critic) };
     },
-    embed: (place: PlaceLayout, chosen: tf.Tensor): tf.Tensor => tf.matMul(chosen, block(place.embedding)),
+    embed: (place: PlaceLayout, chosen: tf.Tensor): tf.Tensor => tf.matMul(chosen, matrix(place.embedding)),
+    criticBias: block(layout.blocks.at(-1)!.offset),
   };
 }
 
 /** Walks the places in order. `tokensAt` draws or looks up the tokens of a place. */
 function decode(
   layout: CompactLayout,
-  net: ReturnType<typeof unpack>,
+  net: ReturnType<typeof layersOf>,
   context: tf.Tensor,
   temperature: number,
-  tokensAt: (place: number, probabilities: tf.Tensor) => tf.Tensor,
+  tokensAt: (place: number, probabilities: tf.Tensor) => Int32Array,
 ): tf.Tensor {
+  const shape = [layout.places.length, context.shape[0]];
+  const replies = new Float32Array(shape[0] * shape[1]);
   let state = context;
   const byPlace = layout.places.map((place, t) => {
     const { logProbs, probabilities, value } = net.predict(place, state, temperature);
     const tokens = tokensAt(t, probabilities);
-    const chosen = oneHot(tokens, place.size);
-    const live = tf.sum(chosen, 1);
+    replies.set(tokens, t * tokens.length);
+    const chosen = oneHot(tokens, [place.size]);
     if (t + 1 < layout.places.length) state = tf.add(state, net.embed(place, chosen));
-    const entropy = tf.neg(tf.sum(tf.mul(probabilities, logProbs), 1));
-    return [
-      tf.cast(tokens, "float32"),
-      tf.sum(tf.mul(chosen, logProbs), 1),
-      tf.mul(entropy, live),
-      tf.mul(value, live),
-    ];
+    return [tf.sum(tf.mul(chosen, logProbs), 1), tf.sum(tf.mul(probabilities, logProbs), 1), value];
   });
-  return tf.stack([0, 1, 2, 3].map((channel) => tf.stack(byPlace.map((scores) => scores[channel]))));
+  const [logProbs, negentropies, values] = [0, 1, 2].map((i) =>
+    tf.reshape(tf.concat(byPlace.map((scores) => scores[i])), shape),
+  );
+  const live = tf.tensor(replies.map((token) => Number(token >= 0)), shape); // prettier-ignore
+  return tf.stack([
+    tf.tensor(replies, shape),
+    logProbs,
+    tf.mul(tf.neg(negentropies), live),
+    tf.mul(tf.add(values, net.criticBias), live),
+  ]);
+}
+
+/** The tokens of each place, from a [places, rows] tensor. */
+function tokensOf(replies: tf.Tensor): (place: number) => Int32Array {
+  const [tokens, rows] = [replies.dataSync<"int32">(), replies.shape[1]!];
+  return (t) => tokens.subarray(t * rows, (t + 1) * rows);
 }
 
 /** The compact policy in stock TensorFlow.js ops: the reference that the kernels are tested and timed against. */
 export function plainCompact(layout: CompactLayout): Network {
+  const score = (blocks: tf.Tensor[], observations: tf.Tensor, replies: tf.Tensor): tf.Tensor => {
+    const net = layersOf(layout, blocks);
+    return decode(layout, net, net.encode(observations), 1, tokensOf(replies));
+  };
   return {
     fields: layout.fields.length,
     places: layout.places.length,
@@ -83,31 +131,37 @@ export function plainCompact(layout: CompactLayout): Network {
     criticFrom: layout.critic,
     maxRows: 2048,
     sample(weights, observations, noise, temperature) {
-      const net = unpack(layout, weights);
-      const draws = tf.unstack(noise);
-      let nextPlace: tf.Tensor = tf.zeros([observations.shape[1]!], "int32");
+      const net = layersOf(layout, blocksOf(layout, weights));
+      const draws = noise.dataSync();
+      const nextPlace = new Int32Array(observations.shape[1]!);
       return decode(layout, net, net.encode(observations), temperature, (t, probabilities) => {
         const { size, next } = layout.places[t];
-        const passed = tf.lessEqual(tf.cumsum(probabilities, 1), tf.expandDims(draws[t], 1));
-        const drawn = tf.cast(tf.minimum(tf.sum(tf.cast(passed, "float32"), 1), size - 1), "int32");
-        const live = tf.equal(nextPlace, tf.scalar(t, "int32"));
-        nextPlace = tf.where(live, tf.gather(tf.tensor1d([...next], "int32"), drawn), nextPlace);
-        return tf.where(live, drawn, tf.fill(drawn.shape, -1, "int32"));
+        const sums = tf.cumsum(probabilities, 1).dataSync();
+        return nextPlace.map((place, i) => {
+          if (place !== t) return -1;
+          let token = 0;
+          while (token < size - 1 && sums[i * size + token] <= draws[t * nextPlace.length + i]) token++;
+          nextPlace[i] = next[token];
+          return token;
+        });
       });
     },
-    score(weights, observations, replies) {
-      const net = unpack(layout, weights);
-      const tokens = tf.unstack(replies);
-      return decode(layout, net, net.encode(observations), 1, (t) => tokens[t]);
+    score: (weights, observations, replies) => score(blocksOf(layout, weights), observations, replies),
+    gradient(weights, observations, replies, byScores) {
+      const blocks = blocksOf(layout, weights);
+      // Unlike `tf.grads`, this allows a block that no score depends on, such as the last place's embedding.
+      const { grads } = tf
+        .engine()
+        .gradients(() => score(blocks, observations, replies), blocks, byScores, true);
+      return flatten(layout, grads);
     },
     crossScore(weights, observations, replies) {
-      const net = unpack(layout, weights);
+      const net = layersOf(layout, blocksOf(layout, weights));
       const [prompts, count] = [observations.shape[1]!, replies.shape[1]!];
-      const pairs = Array.from({ length: count * prompts }, (_, i) => i);
+      const pairs = Int32Array.from({ length: count * prompts }, (_, i) => i);
       const contexts = tf.gather(net.encode(observations), pairs.map((i) => i % prompts)); // prettier-ignore
-      const replyOfPair = tf.tensor1d(pairs.map((i) => Math.floor(i / prompts)), "int32"); // prettier-ignore
-      const tokens = tf.unstack(replies);
-      const scores = decode(layout, net, contexts, 1, (t) => tf.gather(tokens[t], replyOfPair));
+      const ofPairs = tf.gather(replies, pairs.map((i) => i / prompts), 1); // prettier-ignore
+      const scores = decode(layout, net, contexts, 1, tokensOf(ofPairs));
       return tf.reshape(tf.sum(tf.unstack(scores)[LOG_PROB], 0), [count, prompts]);
     },
     adam: plainAdam,
