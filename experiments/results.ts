@@ -4,22 +4,28 @@ import { fileURLToPath } from "node:url";
 import { isMainThread } from "node:worker_threads";
 import { format } from "prettier";
 import { arew } from "./arew";
+import { algorithms } from "./algorithms";
 import { collapse } from "./collapse";
+import { reference } from "./reference";
 import { confusion } from "./diagnosis";
 import { echoSearch, starpo } from "./echo";
 import { environments } from "./environments";
 import { failures } from "./failures";
 import { serveJobs } from "./runs";
+import { speed } from "./speed";
 
 /** Each experiment returns Markdown, which goes between `<!-- results:NAME -->` and `<!-- /results -->` of its page. */
 const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   collapse: { page: "results.md", run: collapse },
+  algorithms: { page: "results.md", run: algorithms },
+  reference: { page: "reference.md", run: reference },
   environments: { page: "environments.md", run: environments },
   failures: { page: "failures.md", run: failures },
   starpo: { page: "failures.md", run: starpo },
   diagnosis: { page: "failures.md", run: confusion },
   "echo-search": { page: "failures.md", run: echoSearch },
   arew: { page: "failures.md", run: arew },
+  speed: { page: "speed.md", run: speed },
 };
 
 async function rewrite(name: string): Promise<void> {

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { description, version } from "../../package.json";
 import { InputError, quote } from "../schema/errors";
 import { DEFAULT_PRESET } from "../schema/presets";
 import { BACKENDS } from "../schema/report";
+import { bench } from "./bench";
 import { settingsHelp } from "./help";
 import { DEFAULT_PORT, serve } from "./serve";
 import { train } from "./train";
@@ -41,6 +42,13 @@ program
   .option("--arm <name>", "with --resume, which arm of a file from the page (default: the selected one)")
   .addHelpText("after", settingsHelp)
   .action(train);
+
+program
+  .command("bench")
+  .description("time training against plain TensorFlow.js and jax-js; about half a minute")
+  .option("--json", "print the report as JSON")
+  .addOption(new Option("--memory-at <scale>", "how the benchmark asks a fresh process").hideHelp())
+  .action(bench);
 
 // A write to a closed pipe is answered where it is made. Unheard, the stream's own event would crash us.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

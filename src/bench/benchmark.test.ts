@@ -1,0 +1,103 @@
+import { readFile } from "node:fs/promises";
+import { afterEach, expect, it, vi } from "vitest";
+import * as baselines from "../model/baselines";
+import { tensorMemory } from "../model/engine";
+import { benchTables } from "../schema/benchTables";
+import { benchmark, type Host, type Plan } from "./benchmark";
+
+const TINY: Plan = {
+  overrides: {
+    groups: 2,
+    "metrics.probeEvery": 2,
+    "metrics.validateEvery": 3,
+    "metrics.informationEvery": 0,
+    "metrics.validationSize": 4,
+  },
+  comparison: { warmUp: 1, timed: 2, steps: 1 },
+  scaling: { warmUp: 0, timed: 1, steps: 1 },
+  periods: 1,
+  productTries: 1,
+};
+
+/** Its clock moves on by 1 ms at each reading, so that no figure depends on the machine. */
+function host(more: Partial<Host> = {}): Host {
+  let time = 0;
+  return {
+    store: { read: (file) => readFile(`public/base/${file}`) },
+    hardware: { cpu: "Test CPU", cores: 2, runtime: "Test" },
+    now: () => time++,
+    onProgress: () => {},
+    ...more,
+  };
+}
+
+async function withEngines(change: (engines: baselines.Engines) => Partial<baselines.Engines>) {
+  const engines = await baselines.startEngines();
+  vi.spyOn(baselines, "startEngines").mockResolvedValue({ ...engines, ...change(engines) });
+}
+
+/** The same engine, but `cost` is called in every update. */
+const costing = (engine, cost: () => void) => (shape, state) => {
+  const policy = engine(shape, state);
+  const update = policy.update.bind(policy);
+  return Object.assign(policy, { update: (...given) => (cost(), update(...given)) });
+};
+
+afterEach(() => vi.restoreAllMocks());
+
+it("charges time to the right implementation and phase, and derives the ratios from it", async () => {
+  // A step reads the clock at its start, at each of its six phases and at its end: 7 ms, 2 of them in metrics.
+  let time = 0;
+  await withEngines(({ tuned, plain, fixed, peer }) => ({
+    tuned: costing(tuned, () => (time += 3)),
+    plain: costing(plain, () => (time += 113)),
+    fixed: costing(fixed, () => (time += 28)),
+    peer: costing(peer, () => (time += 43)),
+  }));
+  const memory = [
+    { beforeBytes: 100e6, peakBytes: 120e6 },
+    { beforeBytes: 110e6, peakBytes: 160e6 },
+  ] as const;
+  const before = tensorMemory();
+  const report = await benchmark(host({ now: () => time++, memory }), TINY);
+  expect(tensorMemory()).toEqual(before);
+
+  expect(JSON.parse(JSON.stringify(report))).toEqual(report);
+  expect(report.workload).toEqual({
+    preset: "template-collapse",
+    episodes: 8,
+    warmUpSteps: 1,
+    timedSteps: 2,
+  });
+  expect(report.implementations.tuned).toEqual({
+    stepMs: { median: 10, low: 10, high: 10 },
+    phaseMs: { rollout: 2, credit: 2, update: 4, metrics: 2 },
+    gradientError: 0,
+  });
+  expect(report.ratios).toEqual({ plainOverTuned: 12, fixedOverTuned: 3.5, peerOverTuned: 5 });
+  expect(report.metrics).toMatchObject({ periodSteps: 6, share: { median: 2 / 8 } });
+  expect(report.limit.productGflops).toBeCloseTo((8 * 2 * 128 ** 3) / 1e6);
+  expect(report.limit.share).toBeCloseTo(report.limit.stepGflops / report.limit.productGflops);
+  expect(report.scaling).toMatchObject({ large: { episodes: 80 }, timeRatio: 1, memoryRatio: 2.5 });
+  expect(benchTables(report)[0].rows.slice(0, 2)).toEqual([
+    ["Speed against plain TensorFlow.js", "12.0×", "≥ 8×", "yes"],
+    ["Speed against it, transposing first", "3.5×", "≥ 4×", "no"],
+  ]);
+});
+
+it("reports jax-js and memory as absent where they are", async () => {
+  await withEngines(() => ({ peer: null }));
+  const report = await benchmark(host(), TINY);
+  expect([report.implementations.peer, report.ratios.peerOverTuned, report.scaling.memoryRatio]).toEqual([null, null, null]); // prettier-ignore
+  expect(benchTables(report)[1].rows[3].slice(0, 2)).toEqual(["jax-js with jit", "not installed"]);
+});
+
+it("times nothing if a baseline computes another gradient", async () => {
+  await withEngines(({ tuned }) => ({
+    fixed: (shape, state) =>
+      tuned(shape, { ...state, weights: state.weights.map((weight) => 1.01 * weight) }),
+  }));
+  const now = vi.fn(() => 0);
+  await expect(benchmark(host({ now }), TINY)).rejects.toThrow(/Nothing was timed.*transposing first/);
+  expect(now).not.toHaveBeenCalled();
+});

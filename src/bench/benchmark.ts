@@ -1,0 +1,169 @@
+import { chunk, sumSimple } from "simple-statistics";
+import { startEngines, type Engines } from "../model/baselines";
+import { productRate } from "../model/baselines/products";
+import {
+  IMPLEMENTATIONS,
+  type BatchCost,
+  type BenchProgress,
+  type BenchReport,
+  type Hardware,
+  type Implementation,
+  type MemoryUse,
+  type PhaseTimes,
+} from "../schema/bench";
+import { IMPLEMENTATION_NAMES } from "../schema/benchTables";
+import type { Overrides } from "../schema/config";
+import type { RunSpec } from "../schema/run";
+import type { BaseStore } from "../train/base";
+import { openRun } from "../train/run";
+import { interleave, phaseMedians, spreadOf, totalOf, type Clock, type Rounds } from "./timing";
+import {
+  episodesOf,
+  firstStep,
+  measuredSpec,
+  PRESET,
+  SCHEDULES,
+  trainingSpec,
+  type FirstStep,
+} from "./workload";
+
+/** The large batch is this many times the preset's. */
+export const SCALE = 10;
+/** Rounding in float32 gives about 1e-6. */
+const GRADIENT_TOLERANCE = 1e-3;
+
+/** How much is timed. */
+export interface Plan {
+  /** On top of the preset. */
+  readonly overrides: Overrides;
+  readonly comparison: Rounds;
+  readonly scaling: Rounds;
+  /** Whole periods of the metrics' schedules. */
+  readonly periods: number;
+  readonly productTries: number;
+}
+
+const FULL_PLAN: Plan = {
+  overrides: {},
+  comparison: { warmUp: 2, timed: 8, steps: 5 },
+  scaling: { warmUp: 1, timed: 7, steps: 3 },
+  periods: 3,
+  productTries: 60,
+};
+
+/** What the benchmark needs from Node or from the browser. */
+export interface Host {
+  readonly store: BaseStore;
+  readonly hardware: Hardware;
+  readonly now: Clock;
+  readonly wasmUrl?: string;
+  /** Of training on the preset's batch and on the large one, where the host can measure it. */
+  readonly memory?: readonly [small: MemoryUse, large: MemoryUse];
+  onProgress(progress: BenchProgress): void;
+}
+
+/** Each implementation's distance from the tuned gradient. Throws if any is too far for a timing to mean anything. */
+export async function checkGradients(
+  engines: Engines,
+  step: FirstStep,
+): Promise<Map<Implementation, number>> {
+  const length = (x: Float32Array): number => Math.sqrt(x.reduce((sum, value) => sum + value * value, 0));
+  const expected = await step.gradientOn(engines.tuned);
+  const errors = new Map<Implementation, number>();
+  for (const name of IMPLEMENTATIONS) {
+    if (!engines[name]) continue;
+    const gradient = await step.gradientOn(engines[name]);
+    const error = length(expected.map((value, i) => gradient[i] - value)) / length(expected);
+    if (!(error <= GRADIENT_TOLERANCE)) {
+      throw new Error(
+        `Nothing was timed: the gradient of "${IMPLEMENTATION_NAMES[name]}" differs from the tuned one by ${error.toPrecision(2)} of its length.`,
+      );
+    }
+    errors.set(name, error);
+  }
+  return errors;
+}
+
+/** The fewest steps after which every schedule repeats. */
+function periodOf({ config }: RunSpec): number {
+  let period = 1;
+  while (SCHEDULES.some((path) => config[path] > 0 && period % config[path] !== 0)) period++;
+  return period;
+}
+
+/** Measuring over training. What every step reports counts as measuring. */
+function metricsShare(steps: readonly PhaseTimes[]): number {
+  const measuring = sumSimple(steps.map((times) => times.metrics));
+  return measuring / (sumSimple(steps.map(totalOf)) - measuring);
+}
+
+/** Times whole training steps, of the real trainer, on every implementation. */
+export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<BenchReport> {
+  const { store, now, memory } = host;
+  host.onProgress({ task: "Checking that all gradients agree", done: 0 });
+  const engines = await startEngines(host.wasmUrl);
+  const time = async (
+    task: string,
+    rounds: Rounds,
+    arms: [RunSpec, Implementation][],
+  ): Promise<PhaseTimes[][]> => {
+    const runs = await Promise.all(arms.map(([spec, name]) => openRun(spec, store, engines[name]!)));
+    return interleave(runs, rounds, now, (done) => host.onProgress({ task, done }));
+  };
+
+  const spec = trainingSpec(plan.overrides);
+  const step = await firstStep(spec, store, engines.tuned);
+  const errors = await checkGradients(engines, step);
+
+  // First, since its hundreds of steps also warm up the trainer's own code, which all implementations share.
+  const measured = measuredSpec(plan.overrides);
+  const periodSteps = periodOf(measured);
+  const periods = { warmUp: 1, timed: plan.periods, steps: periodSteps };
+  const [withMetrics] = await time("Timing the metrics", periods, [[measured, "tuned"]]);
+
+  const names = [...errors.keys()];
+  const compared = await time("Timing each implementation", plan.comparison, names.map((name) => [spec, name])); // prettier-ignore
+  const [tuned, plain, fixed, peer = null] = compared.map((steps, i) => ({
+    stepMs: spreadOf(steps.map(totalOf)),
+    phaseMs: phaseMedians(steps),
+    gradientError: errors.get(names[i])!,
+  }));
+
+  const productGflops = (await productRate(plan.productTries, now)) / 1e9;
+  const stepGflops = step.operations / tuned.stepMs.median / 1e6;
+
+  const sizes = [spec, trainingSpec(plan.overrides, SCALE)];
+  const scaled = await time("Timing a larger batch", plan.scaling, sizes.map((size) => [size, "tuned"])); // prettier-ignore
+  const [small, large] = scaled.map((steps, i): BatchCost => ({
+    episodes: episodesOf(sizes[i]),
+    stepMs: spreadOf(steps.map(totalOf)),
+    memory: memory?.[i] ?? null,
+  }));
+  const added = memory?.map(({ beforeBytes, peakBytes }) => peakBytes - beforeBytes);
+
+  const { warmUp, timed, steps } = plan.comparison;
+  return {
+    version: 1,
+    hardware: host.hardware,
+    workload: {
+      preset: PRESET,
+      episodes: episodesOf(spec),
+      warmUpSteps: warmUp * steps,
+      timedSteps: timed * steps,
+    },
+    implementations: { tuned, plain, fixed, peer },
+    ratios: {
+      plainOverTuned: plain.stepMs.median / tuned.stepMs.median,
+      fixedOverTuned: fixed.stepMs.median / tuned.stepMs.median,
+      peerOverTuned: peer && peer.stepMs.median / tuned.stepMs.median,
+    },
+    metrics: { periodSteps, share: spreadOf(chunk(withMetrics, periodSteps).map(metricsShare)) },
+    limit: { productGflops, stepGflops, share: stepGflops / productGflops },
+    scaling: {
+      small,
+      large,
+      timeRatio: large.stepMs.median / small.stepMs.median,
+      memoryRatio: added ? added[1] / added[0] : null,
+    },
+  };
+}

@@ -1,0 +1,67 @@
+import { forwardOperations } from "../model/baselines/products";
+import type { Engine } from "../model/engine";
+import { freshState } from "../model/policy";
+import type { Overrides } from "../schema/config";
+import { presetConfig } from "../schema/presets";
+import type { RunSpec } from "../schema/run";
+import { loadBase, type BaseStore } from "../train/base";
+import { weightedTurns } from "../train/loss";
+import { openRun } from "../train/run";
+import { shapeOf } from "../train/shape";
+import { trainStep } from "../train/step";
+
+export const PRESET = "template-collapse";
+const SEED = 101;
+
+export const SCHEDULES = [
+  "metrics.probeEvery",
+  "metrics.validateEvery",
+  "metrics.informationEvery",
+  "metrics.gradientsEvery",
+] as const;
+
+/** The preset as users get it, with its default schedules. */
+export function measuredSpec(overrides: Overrides): RunSpec {
+  return { config: presetConfig(PRESET, overrides), seed: SEED, changes: [] };
+}
+
+/** Training alone, on `scale` times as many groups. */
+export function trainingSpec(overrides: Overrides, scale = 1): RunSpec {
+  const groups = scale * presetConfig(PRESET, overrides).groups;
+  return measuredSpec({ ...overrides, groups, ...Object.fromEntries(SCHEDULES.map((path) => [path, 0])) });
+}
+
+export function episodesOf({ config }: RunSpec): number {
+  return config.groups * config.groupSize;
+}
+
+export interface FirstStep {
+  /** In the tuned path's matrix products. */
+  readonly operations: number;
+  /** The gradient of that step's batch, from the base policy on any engine. */
+  gradientOn(engine: Engine): Promise<Float32Array>;
+}
+
+/** Takes one real step, untimed, to look at its batch. */
+export async function firstStep(spec: RunSpec, store: BaseStore, tuned: Engine): Promise<FirstStep> {
+  const run = await openRun(spec, store, tuned);
+  const context = run.contextAt(1);
+  const { groups, updates } = await trainStep(context).finally(() => run.dispose());
+  const { weights } = await loadBase(spec.config, store);
+  const shape = shapeOf(context.stage.env);
+  const batch = weightedTurns(updates[0].samples, updates[0].derivatives);
+
+  // A forward pass for each turn of the rollout; then one forward and one backward over the whole batch.
+  const episodes = groups.flatMap((group) => group.episodes);
+  let operations = 3 * forwardOperations(shape, batch);
+  for (let turn = 0; turn < context.stage.env.horizon.turns; turn++)
+    operations += forwardOperations(shape, episodes.flatMap(({ turns }) => turns[turn] ?? [])); // prettier-ignore
+
+  return {
+    operations,
+    gradientOn(engine) {
+      const policy = engine(shape, freshState(weights));
+      return policy.gradient(batch).finally(() => policy.dispose());
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { execFileSync } from "node:child_process";
+import { availableParallelism, cpus } from "node:os";
+import { fileURLToPath } from "node:url";
+import { benchmark, SCALE } from "../bench/benchmark";
+import { trainingSpec } from "../bench/workload";
+import type { MemoryUse } from "../schema/bench";
+import { benchTables, type BenchTable } from "../schema/benchTables";
+import { parseWhole } from "../schema/values";
+import { startBackend } from "../train/backend";
+import { openRun } from "../train/run";
+import { baseStore } from "./files";
+
+const MEMORY_STEPS = 10;
+
+/** Trains on `scale` times the preset's batch, and tells what this process has needed. */
+async function ownMemory(scale: number): Promise<MemoryUse> {
+  await startBackend("wasm");
+  const run = await openRun(trainingSpec({}, scale), baseStore);
+  const beforeBytes = process.memoryUsage.rss();
+  while (run.step < MEMORY_STEPS) await run.advance();
+  return { beforeBytes, peakBytes: 1024 * process.resourceUsage().maxRSS };
+}
+
+/** A peak never falls, so each batch size needs a process of its own. */
+function freshMemory(scale: number): MemoryUse {
+  const command = [fileURLToPath(import.meta.url), "bench", "--memory-at", String(scale)];
+  return JSON.parse(execFileSync(process.execPath, command, { encoding: "utf8" }));
+}
+
+function asText({ title, header, rows, note }: BenchTable): string {
+  const lines = [header, ...rows];
+  const widths = header.map((_, i) => Math.max(...lines.map((cells) => cells[i].length)));
+  const aligned = lines.map((cells) =>
+    `  ${cells.map((cell, i) => cell.padEnd(widths[i])).join("   ")}`.trimEnd(),
+  );
+  return [title, ...aligned, note].join("\n");
+}
+
+export async function bench({ json, memoryAt }: { json?: boolean; memoryAt?: string }): Promise<void> {
+  if (memoryAt)
+    return console.log(JSON.stringify(await ownMemory(parseWhole("--memory-at", memoryAt, 1, SCALE))));
+
+  // Before this process grows, since on Linux a child starts with its parent's peak.
+  console.error("Measuring memory…");
+  const memory = [freshMemory(1), freshMemory(SCALE)] as const;
+  const report = await benchmark({
+    store: baseStore,
+    hardware: {
+      cpu: cpus()[0]?.model.trim() ?? null,
+      cores: availableParallelism(),
+      runtime: `Node ${process.versions.node} on ${process.platform} ${process.arch}`,
+    },
+    now: () => performance.now(),
+    memory,
+    onProgress: ({ task, done }) => done === 0 && console.error(`${task}…`),
+  });
+  console.log(json ? JSON.stringify(report, null, 2) : benchTables(report).map(asText).join("\n\n"));
+}

@@ -1,0 +1,186 @@
+import type { Array as JaxArray } from "@jax-js/jax";
+import { chunk, sumSimple } from "simple-statistics";
+import type { Random } from "../../rl/random";
+import { compactLayout, type CompactLayout } from "../compact/layout";
+import type { Engine } from "../engine";
+import type { OptimiserSettings } from "../optimiser";
+import type { Policy, PolicyState, ScoredTurn, Turn, UpdateResult, WeightedTurn } from "../policy";
+import { jaxNetwork, type Blocks, type Jax, type JaxNetwork, type Scores } from "./jaxNetwork";
+
+type Row = readonly number[];
+
+/** `jit` compiles anew for each shape, so batches are filled up with blank rows to a multiple of this. */
+const ROW_MULTIPLE = 128;
+
+const filledUp = (rows: number): number => Math.ceil(Math.max(1, rows) / ROW_MULTIPLE) * ROW_MULTIPLE;
+const read = (arrays: JaxArray[]): ArrayLike<number>[] => arrays.map((array) => array.dataSync());
+
+/** The compact policy on jax-js's WASM device: the benchmark's peer. */
+class JaxPolicy implements Policy {
+  private readonly network: JaxNetwork;
+  /** The weights, the first moments and the second. */
+  private state: Blocks[] = [];
+  private updates = 0;
+
+  constructor(
+    private readonly jax: Jax,
+    private readonly layout: CompactLayout,
+    state: PolicyState,
+  ) {
+    this.network = jaxNetwork(jax, layout);
+    this.load(state);
+  }
+
+  async sample(observations: readonly Row[], random: Random, temperature = 1): Promise<ScoredTurn[]> {
+    const noise = this.byPlace(observations.map(() => this.layout.places.map(() => random())));
+    const heat = this.jax.numpy.array(temperature);
+    const [tokens, ...scores] = this.network.sample(this.weights(), this.oneHot(observations), noise, heat);
+    const replies = this.byRow(tokens, observations.length);
+    return this.scored(observations.map((observation, i) => ({ observation, reply: replies[i] })), scores); // prettier-ignore
+  }
+
+  async score(turns: readonly Turn[]): Promise<ScoredTurn[]> {
+    return this.scored(turns, this.network.score(...this.inputsOf(turns)));
+  }
+
+  async crossScore(observations: readonly Row[], replies: readonly Row[]): Promise<number[][]> {
+    if (observations.length === 0) return replies.map(() => []);
+    const pairs = replies.flatMap((reply) => observations.map((observation) => ({ observation, reply })));
+    const sums = (await this.score(pairs)).map(({ logProbs }) => sumSimple([...logProbs]));
+    return chunk(sums, observations.length);
+  }
+
+  async gradient(turns: readonly WeightedTurn[]): Promise<Float32Array> {
+    const [gradient, squares] = this.backPropagate(turns);
+    this.jax.tree.dispose(squares);
+    return this.flatten(gradient);
+  }
+
+  async update(turns: readonly WeightedTurn[], settings: OptimiserSettings): Promise<UpdateResult> {
+    const [gradient, squares] = this.backPropagate(turns);
+    const norms = this.norms(squares);
+    const [gradientNorm, criticGradientNorm] = norms;
+    this.updates++;
+    if (!norms.every(Number.isFinite)) {
+      this.jax.tree.dispose(gradient);
+      return { gradientNorm, criticGradientNorm, weightNorm: NaN };
+    }
+    const scalar = (value: number): JaxArray => this.jax.numpy.array(value);
+    const rates = [settings.learningRate, settings.criticLearningRate];
+    const [weights, firsts, seconds, weightSquares] = this.network.adam(this.state, gradient, {
+      beta1: scalar(settings.beta1),
+      beta2: scalar(settings.beta2),
+      secondCorrection: scalar(1 / (1 - settings.beta2 ** this.updates)),
+      clip: norms.map((norm) => scalar(Math.min(1, settings.maxGradNorm / (norm + 1e-6)))),
+      keep: rates.map((rate) => scalar(1 - rate * settings.weightDecay)),
+      rate: rates.map((rate) => scalar(rate / (1 - settings.beta1 ** this.updates))),
+    });
+    // Arrays are lazy, and what is left pending here would be paid for in the next rollout.
+    this.state = await this.jax.blockUntilReady([weights, firsts, seconds]);
+    return { gradientNorm, criticGradientNorm, weightNorm: this.norms(weightSquares)[0] };
+  }
+
+  async save(): Promise<PolicyState> {
+    const copies = this.jax.tree.ref(this.state);
+    const [weights, firstMoments, secondMoments] = copies.map((blocks) => this.flatten(blocks));
+    return { weights, firstMoments, secondMoments, updates: this.updates };
+  }
+
+  load({ weights, firstMoments, secondMoments, updates }: PolicyState): void {
+    this.jax.tree.dispose(this.state);
+    this.state = [weights, firstMoments, secondMoments].map((flat) =>
+      this.layout.blocks.map(({ offset, rows, columns, used }) => {
+        const values = flat.subarray(offset, offset + rows * columns).filter((_, i) => i % columns < used);
+        return this.jax.numpy.array(values as Float32Array<ArrayBuffer>, { shape: [rows, used] });
+      }),
+    );
+    this.updates = updates;
+  }
+
+  dispose(): void {
+    this.jax.tree.dispose(this.state);
+    for (const compiled of Object.values(this.network)) compiled.dispose();
+  }
+
+  private weights(): Blocks {
+    return this.jax.tree.ref(this.state[0]);
+  }
+
+  private flatten(blocks: Blocks): Float32Array {
+    const flat = new Float32Array(this.layout.size);
+    read(blocks).forEach((values, b) => {
+      const { offset, columns, used } = this.layout.blocks[b];
+      for (let i = 0; i < values.length; i++)
+        flat[offset + Math.floor(i / used) * columns + (i % used)] = values[i];
+    });
+    return flat;
+  }
+
+  /** The policy's and the critic's, from each block's sum of squares. */
+  private norms(squares: JaxArray[]): number[] {
+    const sums = [0, 0];
+    read(squares).forEach(
+      (sum, b) => (sums[Number(this.layout.blocks[b].offset >= this.layout.critic)] += sum[0]),
+    );
+    return sums.map(Math.sqrt);
+  }
+
+  private oneHot(observations: readonly Row[]): JaxArray {
+    const [rows, width] = [filledUp(observations.length), this.layout.blocks[0].rows];
+    const values = new Float32Array(rows * width);
+    observations.forEach((observation, i) => {
+      let start = i * width;
+      this.layout.fields.forEach(({ size }, field) => {
+        if (observation[field] >= 0) values[start + observation[field]] = 1;
+        start += size;
+      });
+    });
+    return this.jax.numpy.array(values, { shape: [rows, width] });
+  }
+
+  private byPlace(
+    rows: readonly (Row | undefined)[],
+    Kind: typeof Float32Array | typeof Int32Array = Float32Array,
+  ): JaxArray[] {
+    return this.layout.places.map((_, t) => {
+      const column = new Kind(filledUp(rows.length));
+      for (let i = 0; i < rows.length; i++) column[i] = rows[i]?.[t] ?? 0;
+      return this.jax.numpy.array(column);
+    });
+  }
+
+  private byRow(places: JaxArray[], rows: number): number[][] {
+    const columns = read(places);
+    return Array.from({ length: rows }, (_, i) => columns.map((column) => column[i]));
+  }
+
+  private scored(turns: readonly Turn[], scores: Scores): ScoredTurn[] {
+    const [logProbs, entropies, values] = scores.map((places) => this.byRow(places, turns.length));
+    return turns.map(({ observation, reply }, i) => {
+      return { observation, reply, logProbs: logProbs[i], entropies: entropies[i], values: values[i] };
+    });
+  }
+
+  private inputsOf(turns: readonly Turn[]): [weights: Blocks, seen: JaxArray, replies: JaxArray[]] {
+    const seen = this.oneHot(turns.map((turn) => turn.observation));
+    return [this.weights(), seen, this.byPlace(turns.map((turn) => turn.reply), Int32Array)]; // prettier-ignore
+  }
+
+  private backPropagate(turns: readonly WeightedTurn[]): [gradient: Blocks, squares: JaxArray[]] {
+    const keys = ["byLogProb", "byEntropy", "byValue"] as const;
+    const byScores = keys.map((key) => this.byPlace(turns.map((turn) => turn[key])));
+    return this.network.gradient(...this.inputsOf(turns), byScores as Scores);
+  }
+}
+
+/** Null where jax-js, a development dependency, is not installed. */
+export async function startJax(): Promise<Engine | null> {
+  const jax = await import("@jax-js/jax").catch((error: { code?: string }) => {
+    if (error.code === "ERR_MODULE_NOT_FOUND") return null;
+    throw error;
+  });
+  if (!jax) return null;
+  await jax.init("wasm");
+  jax.defaultDevice("wasm");
+  return (shape, state) => new JaxPolicy(jax, compactLayout(shape), state);
+}

@@ -1,0 +1,45 @@
+import * as tf from "@tensorflow/tfjs-core";
+import { compactLayout } from "../compact/layout";
+import type { PolicyShape, Turn } from "../policy";
+import { Heap } from "../simd/heap";
+
+/** Three matrices of this side stay in a CPU's second-level cache. */
+const SIDE = 128;
+const PRODUCTS_A_TRY = 8;
+
+/**
+ * The best rate, in floating-point operations a second, that a bare matrix product reaches on the WASM
+ * backend: by our kernel or by TensorFlow.js's own, whichever is quicker.
+ */
+export async function productRate(tries: number, now: () => number): Promise<number> {
+  const heap = await Heap.attach();
+  return tf.tidy(() => {
+    const matrices = [0.5, 0.25, 0].map((value) => tf.fill([SIDE, SIDE], value));
+    const [a, b, c] = matrices.map((matrix) => heap.pointer(matrix));
+    const products = [
+      () => heap.kernels.matmul(c, SIDE, SIDE, SIDE, a, SIDE, 1, b, SIDE, 1, 0, 0, 1, heap.panel),
+      () => tf.matMul(matrices[0], matrices[1]).dispose(),
+    ];
+    let bestMs = Infinity;
+    for (let i = 0; i < tries; i++) {
+      for (const product of products) {
+        const start = now();
+        for (let j = 0; j < PRODUCTS_A_TRY; j++) product();
+        bestMs = Math.min(bestMs, now() - start);
+      }
+    }
+    return (PRODUCTS_A_TRY * 2 * SIDE ** 3) / (bestMs / 1000);
+  });
+}
+
+/**
+ * The operations in the tuned path's matrix products, for one forward pass over these turns. Equal
+ * observations count once, and look-ups and padding not at all. A backward pass has twice as many.
+ */
+export function forwardOperations(shape: PolicyShape, turns: readonly Turn[]): number {
+  const { encoder, body, places } = compactLayout(shape);
+  const distinct = new Set(turns.map(({ observation }) => observation.join())).size;
+  const encoding = encoder.reduce((sum, { inputs, outputs }) => sum + inputs * outputs, 0);
+  const decoding = places.reduce((sum, { size }) => sum + (body.inputs + size) * body.outputs, 0);
+  return 2 * (distinct * encoding + turns.length * decoding);
+}
