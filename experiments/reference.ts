@@ -1,0 +1,60 @@
+import { ALGORITHMS } from "../src/schema/algorithms";
+import { describeMetric, NAMED_METRICS } from "../src/schema/metrics";
+import { PRESETS } from "../src/schema/presets";
+import { SECTIONS, SETTINGS, type Config, type Setting } from "../src/schema/settings";
+import { allowedValues } from "../src/schema/values";
+import { table } from "./tables";
+
+const code = (text: unknown): string => `\`${text}\``;
+const cell = (text: string): string => text.replaceAll("|", "\\|");
+const assignments = (settings: Partial<Config>): string =>
+  Object.entries(settings)
+    .map(([path, value]) => code(`${path}=${value}`))
+    .join(" ");
+
+function settingRow(path: keyof Config): string[] {
+  const setting: Setting = SETTINGS[path];
+  const notes = [
+    !setting.live && "Fixed for the run.",
+    "paper" in setting && `Papers: ${setting.paper}.`,
+    setting.upstream && `Upstream: ${code(setting.upstream)}.`,
+  ];
+  return [
+    code(path),
+    code(setting.default),
+    allowedValues(setting),
+    cell([setting.help, ...notes].filter(Boolean).join(" ")),
+  ];
+}
+
+/** The tables of the reference page, made from the schema. It trains nothing. */
+export async function reference(): Promise<string> {
+  const presets = Object.entries(PRESETS).map(([name, { summary, settings, remedy }]) => [
+    code(name),
+    summary,
+    assignments(settings),
+    assignments(remedy.settings),
+  ]);
+  const algorithms = Object.entries(ALGORITHMS).map(([name, { summary, settings }]) => [
+    code(name),
+    summary,
+    assignments(settings),
+  ]);
+  const metrics = NAMED_METRICS.map((key) => {
+    const { help, unit } = describeMetric(key);
+    return [code(key), cell(unit ? `${help} In ${unit}.` : help)];
+  });
+  return [
+    "## Presets",
+    table(["Name", "What it shows", "Settings", "Remedy"], presets),
+    "## Algorithms",
+    table(["Name", "What it does", "Sets"], algorithms),
+    "## Settings",
+    ...SECTIONS.flatMap(({ title, paths }) => [
+      `### ${title}`,
+      table(["Path", "Default", "Allowed", "Meaning"], paths.map(settingRow)),
+    ]),
+    "## Metrics",
+    table(["Key", "Meaning"], metrics),
+  ].join("\n\n");
+}

@@ -1,0 +1,98 @@
+import { describe, expect, it } from "vitest";
+import { BLANK } from "../../../envs/contract";
+import type { Policy } from "../../model/policy";
+import { credit } from "../credit";
+import { rollOut } from "../rollout";
+import { scoreGroups } from "../scoring";
+import { advanceTo, testRun } from "../testing";
+import { probe } from "./probe";
+
+describe("mutual information", () => {
+  it("is 0 for a policy that cannot see its prompt, while entropy is not", async () => {
+    const [{ metrics }] = await advanceTo(await testRun("template-collapse", { blind: true, groups: 4 }), 0);
+    expect(metrics["probe/mi"]).toBeCloseTo(0, 6);
+    expect(metrics["collapse_first_turn_sample/mi_estimate"]).toBeCloseTo(0, 6);
+    expect(metrics["probe/entropy"]).toBeGreaterThan(1);
+  });
+
+  it.each([
+    ["template-collapse", 32],
+    ["bandit-lock-in", 16],
+  ] as const)("is ln P on %s for a policy that names its prompt", async (preset, prompts) => {
+    const context = (await testRun(preset)).contextAt(0);
+    const { env, probeProblems } = context.stage;
+    const keys = probeProblems.map((state) => env.observe(state).join());
+    const name = (observation: readonly number[]) =>
+      env.grammar.map((_, t) => (t === 1 ? keys.indexOf(observation.join()) : 0));
+    const policy = {
+      sample: async (observations) =>
+        observations.map((observation) => ({ observation, reply: name(observation) })),
+      crossScore: async (observations, replies) =>
+        replies.map((reply) => observations.map((seen) => (name(seen)[1] === reply[1] ? 0 : -1e4))),
+    } as Policy;
+    const { metrics } = await probe({ ...context, policy });
+    expect(metrics["probe/mi"]).toBeCloseTo(Math.log(prompts), 9);
+    expect(metrics["probe/retrieval"]).toBe(1);
+  });
+
+  it("counts the reasoning's tokens, and not the answer's", async () => {
+    const context = (await testRun("template-collapse")).contextAt(0);
+    const { rows, problems } = (await probe(context)).view;
+    const [{ logProbs }] = await context.policy.score([
+      { observation: context.stage.observe(problems[3]), reply: rows[0].reply },
+    ]);
+    expect(rows[0].logProbs[3]).toBeCloseTo(
+      logProbs.slice(0, 5).reduce((a, b) => a + b),
+      4,
+    );
+  });
+
+  it("is measured before the filter", async () => {
+    const family = async (enabled: boolean) => {
+      const [{ metrics }] = await advanceTo(
+        await testRun("template-collapse", { "filter.enabled": enabled }),
+        0,
+      );
+      return Object.entries(metrics).filter(([key]) => key.startsWith("collapse"));
+    };
+    const unfiltered = await family(false);
+    expect(unfiltered.length).toBeGreaterThan(50);
+    expect(await family(true)).toEqual(unfiltered);
+  });
+
+  it("is unavailable, not 0, when no reply has any reasoning", async () => {
+    const context = (await testRun("template-collapse", { "reply.earlyEnd": true })).contextAt(0);
+    const { grammar } = context.stage.env;
+    const end = grammar[0].tokens.findIndex(({ text }) => text === "");
+    const reply = grammar.map((place, t) => (t === 0 ? end : place.part === "think" ? BLANK : 0));
+    const policy = Object.assign(Object.create(context.policy), {
+      sample: async (observations: unknown[]) => observations.map(() => ({ reply })),
+    });
+    expect((await probe({ ...context, policy })).metrics).toMatchObject({
+      "probe/mi": null,
+      "probe/entropy": null,
+      "probe/length": 0,
+    });
+  });
+});
+
+it.each([false, true])(
+  "credits every turn's reward to episodes of unequal length (perTurn %s)",
+  async (perTurn) => {
+    const context = (
+      await testRun("paper-coefficients", { outOfReach: 0, algorithm: "ppo", "reward.perTurn": perTurn })
+    ).contextAt(1);
+    const { samples } = await credit(context, scoreGroups(context, await rollOut(context)).groups);
+    expect(
+      new Set(samples.filter(({ episode }) => episode.solved).map(({ episode }) => episode.turns.length))
+        .size,
+    ).toBeGreaterThan(1);
+    for (const { episode, rewards, returns } of samples) {
+      expect(returns![0]).toBeCloseTo(
+        episode.turns.reduce((sum, { played }) => sum + played.reward, 0),
+        9,
+      );
+      expect(rewards.filter((reward) => reward !== 0)).toHaveLength(perTurn ? episode.turns.length : 1);
+    }
+  },
+);

@@ -1,0 +1,35 @@
+import { readFile } from "node:fs/promises";
+import type { Overrides } from "../schema/config";
+import { presetConfig, type PresetName } from "../schema/presets";
+import type { StepReport } from "../schema/report";
+import type { Change } from "../schema/run";
+import { startBackend } from "./backend";
+import type { BaseStore } from "./base";
+import { openRun, type Run } from "./run";
+
+/** The checkout's base policies, for tests. */
+export const testStore: BaseStore = {
+  read: (file) => readFile(new URL(`../../public/base/${file}`, import.meta.url)),
+};
+
+export const UNMEASURED = {
+  "metrics.probeEvery": 0,
+  "metrics.validateEvery": 0,
+  "metrics.informationEvery": 0,
+};
+
+export async function testRun(
+  preset: PresetName,
+  overrides: Overrides = {},
+  changes: Change[] = [],
+  seed = 1,
+): Promise<Run> {
+  await startBackend("wasm");
+  return openRun({ config: presetConfig(preset, overrides), seed, changes }, testStore);
+}
+
+export async function advanceTo(run: Run, step: number): Promise<StepReport[]> {
+  const reports: StepReport[] = [];
+  while (run.step < step) reports.push(await run.advance());
+  return reports;
+}
