@@ -1,6 +1,8 @@
 import { expect, test as base, type Worker } from "@playwright/test";
 import { ENVIRONMENTS } from "../envs/registry";
 import { findBrowser } from "../scripts/browser.mjs";
+import { presetExperiment } from "../src/ui/lab/experiments";
+import { button, curves, open, passes, pause, shownStep } from "./support/lab";
 import { hostHarness, SOFTWARE_ADAPTER } from "./webgpu/launch.mjs";
 
 // The software adapter is slow to compile shaders, so most tests share one worker, `gpu`, and its device.
@@ -214,7 +216,9 @@ test("on a graphics card the start-up check runs, and a failed command is never 
 }) => {
   const worker = await site.open(page);
   const { finding, failure } = await worker.evaluate(async () => {
-    Object.defineProperty(GPUAdapter.prototype, "info", { value: { vendor: "intel" } });
+    Object.defineProperty(GPUAdapter.prototype, "info", {
+      value: { vendor: "intel", architecture: "gen-9" },
+    });
     const { finding, engine } = await harness.attemptWebGpu(true, 150);
     // A dispatch past the device's limit is skipped without an exception, as one is when memory runs out.
     const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
@@ -253,4 +257,38 @@ test("auto gives up on a graphics card that never gets ready, and trains on WASM
   }, TINY);
   expect(backend).toEqual({ name: "wasm", reason: expect.stringContaining("not ready within") });
   expect(steps[1]).toMatchObject({ step: 1, dispatches: 0 });
+});
+
+test("the page trains on WebGPU when it is chosen, and goes on with WASM when the device is lost", async ({
+  page,
+}) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await open(
+    page,
+    presetExperiment("template-collapse", { overrides: { ...TINY, groups: 4, outOfReach: 0 } }),
+  );
+  await button(page, "Live · WASM").click();
+  await expect(page.getByText(/It runs on the processor, since WebGPU/)).toBeVisible();
+  await page.getByRole("radio", { name: /^WebGPU/ }).click();
+  await expect(page.getByText(/You chose WebGPU/)).toBeVisible();
+  await page.keyboard.press("Escape");
+  await button(page, "Play").click();
+  await passes(page, 3);
+  await expect(button(page, "Live · WebGPU")).toBeVisible();
+
+  // The trainer's device destroys itself as it is given its next commands.
+  const trainer = page.workers().findLast((worker) => worker.url().includes("/arm-"));
+  await trainer.evaluate(() => {
+    const { createCommandEncoder } = GPUDevice.prototype;
+    GPUDevice.prototype.createCommandEncoder = function () {
+      this.destroy();
+      return createCommandEncoder.call(this);
+    };
+  });
+  await expect(page.getByText(/The GPU device was lost. Training resumed on WASM/).first()).toBeVisible();
+  await expect(button(page, "Live · WASM")).toBeVisible();
+  await passes(page, (await shownStep(page)) + 3);
+  const last = await pause(page);
+  const [curve] = Object.values(await curves(page));
+  expect([...curve].filter((norm) => norm > 0)).toHaveLength(last + 1);
 });

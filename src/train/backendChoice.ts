@@ -21,9 +21,9 @@ function objection(finding: GpuFinding): string | undefined {
     case "software":
       return "WebGPU is only emulated in software here, which is far slower";
     case "timed-out":
-      return `the graphics card was not ready within ${finding.seconds} seconds`;
+      return `WebGPU was not ready within ${finding.seconds} seconds`;
     case "failed":
-      return `the graphics card failed to start (${finding.message.split("\n")[0].replace(/\.$/, "")})`;
+      return `WebGPU failed to start (${finding.message.split("\n")[0].replace(/\.$/, "")})`;
     case "started": {
       if (!finding.check) return undefined;
       const { difference, stepMs } = finding.check;
@@ -47,7 +47,7 @@ export function decideBackend(choice: "auto" | "webgpu", finding: GpuFinding): B
   }
   if (why) {
     const remedy = finding.kind === "node" ? "Use --backend wasm, or run `collapse-lab serve` and choose WebGPU in the page." : "Choose WASM instead."; // prettier-ignore
-    throw new InputError(`WebGPU cannot run, since ${why}. ${remedy}`);
+    throw new InputError(`WebGPU was chosen, but ${why}. ${remedy}`);
   }
   const emulated = finding.kind === "started" && finding.software;
   return {

@@ -9,6 +9,8 @@ const SHAPE: PolicyShape = {
   next: [[1, 1, 1, 5], ...[48, 48, 48, 51, 4, 5].map((size, t) => new Array<number>(size).fill(t + 2))],
 };
 const [CHECKED_ROWS, TIMED_EPISODES, TIMED_TURNS, TIMINGS] = [9, 128, 3, 3];
+/** No further timing begins after this long. */
+const TIMING_MS = 1000;
 export const ADAM = {
   learningRate: 1e-4,
   criticLearningRate: 1e-3,
@@ -108,7 +110,8 @@ function timeStep(engine: Engine): Promise<number> {
   return withPolicy(engine, SHAPE, TIMED_EPISODES, async (policy, observations) => {
     const random = stream(0, "backend-check-noise");
     let quickest = Infinity;
-    for (let timing = 0; timing < TIMINGS; timing++) {
+    const enough = performance.now() + TIMING_MS;
+    for (let timing = 0; timing < TIMINGS && performance.now() < enough; timing++) {
       const start = performance.now();
       const turns: ScoredTurn[] = [];
       for (let turn = 0; turn < TIMED_TURNS; turn++)
