@@ -98,12 +98,12 @@ export const STAGES: readonly Stage[] = [
     name: "Update",
     say: ({ metrics }) =>
       metrics["actor/updates"]
-        ? `Every kept [token](token) adds a term to the loss, and Adam follows its gradient, of length ${formatValue(metrics["actor/grad_norm"])}. Choose any phrase or action to see its own term.`
+        ? `Each kept [token](token) adds a term to the loss, whose gradient has length ${formatValue(metrics["actor/grad_norm"])}. Choose a phrase or an action to see its term.`
         : "No group was kept, so this update is skipped and the weights stay as they are.",
     legend: "↑ now likelier, ↓ now rarer",
     cell: ({ episodes }, index) => signed(logChange(episodes[index]), "↑↓"),
     figure: ({ episodes }, index) =>
-      episodes[index].tokens ? `× ${formatValue(Math.exp(logChange(episodes[index])!))}` : "dropped",
+      episodes[index].tokens ? `π × ${formatValue(Math.exp(logChange(episodes[index])!))}` : "dropped",
     work: working.update,
   },
 ];

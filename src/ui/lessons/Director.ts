@@ -5,7 +5,8 @@ import { writeFragment } from "../../schema/link";
 import { figureSvg } from "../export/figure";
 import { armConfig, armOf } from "../lab/arms";
 import type { Lab } from "../lab/createLab";
-import type { LabState } from "../lab/types";
+import { presetExperiment } from "../lab/experiments";
+import type { LabState, LoadOptions } from "../lab/types";
 import { resolve, type Exhibit, type Lesson, type MomentPage, type Page, type Scene } from "./lesson";
 import { armFor, findingIn, notesOf, pagesOf, stagingAt, type Staging } from "./plan";
 import { readingOf } from "./reading";
@@ -34,6 +35,20 @@ export interface Place {
   readonly step: number;
   /** Names this page on this run. */
   readonly visit: string;
+}
+
+function optionsOf(
+  { overrides, title, control }: Scene,
+  { config, lesson, seed, seeds }: Partial<Experiment>,
+): LoadOptions {
+  return {
+    overrides: config ?? overrides,
+    title,
+    arms: control ? [{ name: control }] : undefined,
+    lesson,
+    seed,
+    seeds,
+  };
 }
 
 /** Walks the lab through a lesson. All that must outlast a reload is in the lab's answers. */
@@ -74,7 +89,10 @@ export class Director {
     const { key, scene } = stagingAt(lesson.pages, 0, {})!;
     const texts = Object.entries(answers.texts).filter(([id]) => id.startsWith("question-"));
     this.act(() => {
-      this.load(scene, { lesson: lesson.id });
+      // A first visit already has the first lesson's run open, and need not wait for it twice.
+      const wanted = presetExperiment(scene.preset, optionsOf(scene, {}));
+      const isOpen = this.state.head <= 0 && writeFragment(wanted) === writeFragment(experiment);
+      if (!isOpen) this.lab.loadPreset(scene.preset, optionsOf(scene, { lesson: lesson.id }));
       this.lab.store.setState({
         answers: {
           ...NO_ANSWERS,
@@ -83,7 +101,7 @@ export class Director {
           notes: { scene: key },
         },
       });
-      this.lab.annotate({ questions: experiment.questions, locked: experiment.locked });
+      this.lab.annotate({ lesson: lesson.id, questions: experiment.questions, locked: experiment.locked });
     });
   }
 
@@ -167,17 +185,6 @@ export class Director {
     }
   }
 
-  private load({ preset, overrides, title, control }: Scene, kept: Partial<Experiment>): void {
-    this.lab.loadPreset(preset, {
-      overrides: kept.config ?? overrides,
-      title,
-      arms: control ? [{ name: control }] : undefined,
-      lesson: kept.lesson,
-      seed: kept.seed,
-      seeds: kept.seeds,
-    });
-  }
-
   /** Opens the page's run if another is open, and keeps that one's figure for the report. */
   private stage(): void {
     const { staging, staged } = this.place();
@@ -191,7 +198,7 @@ export class Director {
         const { figure, fragment } = this.record();
         this.lab.answer({ notes: { [`${left}.figure`]: figure, [`${left}.link`]: fragment } });
       }
-      this.load(staging.scene, { ...experiment, config });
+      this.lab.loadPreset(staging.scene.preset, optionsOf(staging.scene, { ...experiment, config }));
       this.lab.answer({ notes: { scene: staging.key } });
     });
   }

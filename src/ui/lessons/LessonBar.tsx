@@ -249,9 +249,7 @@ function Invitation(): ReactElement {
       <GraduationCap className="lesson-place" aria-hidden />
       <p className="lesson-words">
         <Words lead="Can training make an agent stop thinking, while it still sounds thoughtful?">
-          {locked
-            ? "Press Play to find out."
-            : "Watch it happen, live in this tab, and fix it with one switch. It takes a minute."}
+          {locked ? "Press Play to find out." : "Watch it happen live, and fix it with one switch."}
         </Words>
       </p>
       {!locked && (
