@@ -22,6 +22,7 @@ const STAGED: readonly (readonly [path: Path, why: string])[] = [
   ["outOfReach", "Stands in for prompts that an LLM never solves"],
   ["stepCost", "Without it, failed tries tie exactly"],
   ["groupSize", "Small groups tie more often"],
+  ["adam.beta1", "Less momentum leaves more to rescue"],
   ["adam.beta2", "A short memory answers the switch sooner"],
 ];
 

@@ -2,13 +2,14 @@ import { lazy, Suspense, useEffect, type ReactElement } from "react";
 import { Button } from "../kit";
 import { useRemedy } from "../lab";
 import { BackendBadge } from "./BackendBadge";
-import { setPresenting } from "./view";
+import { setPresenting, useScreen } from "./view";
 
 const QrCode = lazy(async () => ({ default: (await import("../share/QrCode")).QrCode }));
 
 /** What the room needs beside the run: the link as a QR code, and the lecturer's keys. */
 export function Presenter(): ReactElement {
   const { label } = useRemedy();
+  const unnamed = useScreen((state) => state.unnamed);
   // Space presses whichever button has the focus.
   useEffect(() => document.getElementById("play")?.focus(), []);
   return (
@@ -19,11 +20,7 @@ export function Presenter(): ReactElement {
         <QrCode />
       </Suspense>
       <dl>
-        {[
-          ["Space", "Play"],
-          ["N", "Step"],
-          ["F", label],
-        ].map(([key, does]) => (
+        {[["Space", "Play"], ["N", "Step"], ...(unnamed ? [] : [["F", label]])].map(([key, does]) => (
           <div key={key}>
             <dt>
               <kbd>{key}</kbd>

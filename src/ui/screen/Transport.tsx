@@ -10,7 +10,7 @@ import { Pointable } from "./Pointable";
 import { togglePlay } from "./shortcuts";
 import { Timeline } from "./Timeline";
 import "./transport.css";
-import { openDialog } from "./view";
+import { openDialog, useScreen } from "./view";
 
 const RATES = [2, 5, 10, 25];
 
@@ -46,6 +46,7 @@ function PlayButton(): ReactElement {
 function ArmBar(): ReactElement {
   const full = useArms().length >= MAX_ARMS;
   const locked = useLocked("arms");
+  const unnamed = useScreen((state) => state.unnamed);
   const filters = useLab((state) => "filter.enabled" in PRESETS[state.experiment.preset].remedy.settings);
   const seeds = useLab((state) => state.experiment.seeds);
   return (
@@ -65,7 +66,7 @@ function ArmBar(): ReactElement {
               <span>Fork here</span>
             </Button>
           </Hint>
-          {filters && (
+          {filters && !unnamed && (
             <Hint text="Adds a control that keeps as many groups as the filter, but at random.">
               <Button
                 size="small"

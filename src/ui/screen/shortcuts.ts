@@ -5,6 +5,7 @@ import type { Control } from "../../schema/experiment";
 import { configAt } from "../../schema/run";
 import { lab } from "../lab";
 import { isRemedyOn } from "../lab/arms";
+import { director } from "../lessons/guide";
 import { openDialog, setPresenting, useScreen } from "./view";
 
 interface Shortcut {
@@ -56,6 +57,8 @@ export const SHORTCUTS: readonly Shortcut[] = [
     does: "Move the time cursor, by ten with Shift",
     run: moveCursor,
   },
+  { keys: ["."], shown: ["."], does: "Next page of the lesson", run: () => director.next() },
+  { keys: [","], shown: [","], does: "Previous page of the lesson", run: () => director.back() },
   { keys: ["b"], shown: ["B"], does: "Fork at the cursor", lockedBy: "arms", run: () => lab.fork() },
   { keys: ["1", "2", "3", "4"], shown: ["1", "2", "3", "4"], does: "Select an arm", run: selectArm },
   { keys: ["r"], shown: ["R"], does: "Reset", run: () => lab.reset() },

@@ -3,7 +3,7 @@ import { seen, unseen, type Finding, type Lesson } from "../lesson";
 import { ENTROPY, GENERIC, MI, num, pct, SUCCESS, went, type Reading } from "../reading";
 
 const FLIP = 40;
-const END = 240;
+const END = 200;
 
 /** Whether MI has lost over 40% while entropy has held. */
 export function hasCollapsed(run: Reading, role = "control"): boolean {
@@ -27,10 +27,14 @@ function rescue(run: Reading): Finding {
   const [mi, without] = [run.at("filter", MI), run.at("control", MI)];
   const since = went({ from: run.at("filter", MI, FLIP), to: mi });
   const facts = `With the [filter](filter), MI ${since}; without it, MI is ${num(without)}. [Success](success) is ${pct(run.at("filter", SUCCESS))} against ${pct(run.at("control", SUCCESS))}.`;
-  const lead = 0.25 * run.at("control", MI, 0);
-  return mi - without >= lead && mi - run.at("filter", MI, FLIP) >= lead
-    ? seen("Rescued.", `${facts} All that changed is which prompts it learns from.`)
-    : unseen("No clear rescue in this run.", `${facts} Press Play to give it longer.`);
+  const start = run.at("control", MI, 0);
+  const gain = Math.min(mi - without, mi - run.at("filter", MI, FLIP));
+  if (!(gain >= 0.25 * start))
+    return unseen("No clear rescue in this run.", `${facts} Press Play to give it longer.`);
+  return seen(
+    mi >= 0.7 * start ? "Rescued." : "On its way back.",
+    `${facts} All that changed is which prompts it learns from.`,
+  );
 }
 
 function retrieval(run: Reading): Finding {

@@ -138,6 +138,14 @@ it("names no failure before the student has diagnosed the unnamed run", () => {
   }
 });
 
+it("does not call half a recovery a rescue", () => {
+  const [lesson] = LESSONS;
+  const page = lesson.pages.find(({ id }) => id === "rescue");
+  const headline = (end) =>
+    findingOf(lesson, page, { control: COLLAPSED, filter: { ...HEALTHY, [MI]: [0.6, end] } }).headline;
+  expect([headline(1.4), headline(2.4)]).toEqual(["On its way back.", "Rescued."]);
+});
+
 it("words a change by its figures as shown", () => {
   expect(went({ from: 0.231, to: 0.229 })).toBe("stayed at 0.23");
   expect(went({ from: 1, to: NaN })).toBe("was not measured");
