@@ -1,6 +1,7 @@
 import { Fragment, type ReactElement } from "react";
 import { ChartsPanel } from "./charts/ChartsPanel";
 import { useLab } from "./lab";
+import { LessonBar } from "./lessons/LessonBar";
 import { SaysPanel } from "./panels/SaysPanel";
 import { WhichPanel } from "./panels/WhichPanel";
 import { WhyPanel } from "./panels/WhyPanel";
@@ -9,13 +10,10 @@ import { Header } from "./screen/Header";
 import { Presenter } from "./screen/Presenter";
 import "./screen/screen.css";
 import { useShortcuts } from "./screen/shortcuts";
-import { slot } from "./screen/slots";
 import { Toasts } from "./screen/Toasts";
 import { Transport } from "./screen/Transport";
 import { useScreen } from "./screen/view";
 import { Banners } from "./share";
-
-const LessonBar = slot("LessonBar");
 
 export function App(): ReactElement {
   const runId = useLab((state) => state.runId);

@@ -52,7 +52,9 @@ function Readout({ spec }: { spec: ChartSpec }): ReactElement {
               <ArmMark index={arm.colour} />
               <span className="visually-hidden">{arm.name}</span>
             </dt>
-            <dd data-wordy={text === "unavailable"}>{text}</dd>
+            <dd data-wordy={text === "unavailable"} data-long={text.length > 4}>
+              {text}
+            </dd>
             {spec.beside && (
               <dd className="readout-beside">
                 <span className="visually-hidden">{spec.beside.name} </span>
@@ -68,7 +70,7 @@ function Readout({ spec }: { spec: ChartSpec }): ReactElement {
 
 interface ChartProps {
   spec: ChartSpec;
-  /** In a stack, only the last chart has the time axis, and only the first names the changes. */
+  /** In a stack, only the last chart has the time axis, and only one names the changes. */
   timeAxis?: boolean;
   labelled?: boolean;
   /** Buttons at the end of the caption. */

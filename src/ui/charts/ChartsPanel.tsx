@@ -33,10 +33,12 @@ function Place({
   specs,
   first,
   last,
+  labelled,
 }: {
   specs: readonly ChartSpec[];
   first: boolean;
   last: boolean;
+  labelled: boolean;
 }): ReactElement {
   const [chosen, setChosen] = useState(specs[0].key);
   const spec = specs.find(({ key }) => key === chosen) ?? specs[0];
@@ -46,7 +48,7 @@ function Place({
   );
   return (
     <Pointable spot={`chart:${specs[0].key}`}>
-      <Chart spec={spec} timeAxis={last} labelled={first} tools={first ? <Tools /> : choice} />
+      <Chart spec={spec} timeAxis={last} labelled={labelled} tools={first ? <Tools /> : choice} />
     </Pointable>
   );
 }
@@ -66,7 +68,13 @@ export function ChartsPanel(): ReactElement {
       </h2>
       <div ref={ref} className="chart-stack">
         {places.map((specs, index) => (
-          <Place key={specs[0].key} specs={specs} first={index === 0} last={index === places.length - 1} />
+          <Place
+            key={specs[0].key}
+            specs={specs}
+            first={index === 0}
+            labelled={specs === places.find(([{ share }]) => share)}
+            last={index === places.length - 1}
+          />
         ))}
       </div>
     </Pointable>

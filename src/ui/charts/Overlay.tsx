@@ -3,6 +3,7 @@ import { ArmMark } from "../kit";
 import { lab, useArms, useLab, useMarkers } from "../lab";
 import { armColour } from "../theme/arms";
 import { formatStep, formatValue } from "./format";
+import { indexAt } from "./lines";
 import { insets } from "./Plot";
 import { useReading } from "./reading";
 
@@ -23,7 +24,7 @@ export function Overlay({ metric, horizon, range, ceiling, timeAxis, labelled }:
   const arms = useArms();
   const markers = useMarkers().filter(({ step }) => step - 1 <= horizon);
   const cursor = useLab((state) => state.cursor);
-  const progress = useLab((state) => state.progress);
+
   const head = useLab((state) => state.head);
   const hovered = useReading((state) => state.hovered);
   const step = hovered ?? cursor;
@@ -53,6 +54,7 @@ export function Overlay({ metric, horizon, range, ceiling, timeAxis, labelled }:
             key={`${marker.armId} ${marker.step}`}
             className="overlay-marker"
             data-flipped={marker.step > 0.7 * horizon}
+            data-low={(lab.valueAt(marker.armId, metric, marker.step) ?? 0) > (range[0] + range[1]) / 2}
             style={{ left: x(marker.step - 1), color: armColour(colour) }}
           >
             {labelled && !crowded && twins.at(-1) === marker && <span>{marker.label}</span>}
@@ -71,14 +73,11 @@ export function Overlay({ metric, horizon, range, ceiling, timeAxis, labelled }:
         </div>
       )}
       {arms.map(({ id, colour, fork }) => {
-        const value = lab.valueAt(id, metric, step);
-        if (value === undefined || !Number.isFinite(value) || step < (fork?.step ?? 0)) return null;
+        const { steps, mean } = lab.series(id, metric);
+        const index = indexAt(steps, step);
+        if (!Number.isFinite(mean[index]) || step < (fork?.step ?? 0)) return null;
         return (
-          <span
-            key={id}
-            className="overlay-dot"
-            style={{ left: x(Math.min(step, progress[id]?.head ?? 0)), top: y(value) }}
-          >
+          <span key={id} className="overlay-dot" style={{ left: x(steps[index]), top: y(mean[index]) }}>
             <ArmMark index={colour} />
           </span>
         );

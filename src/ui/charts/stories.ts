@@ -57,9 +57,14 @@ const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
   ],
 };
 
+/** The name under which a preset's story is kept. Both inquiry environments tell the same one.  */
+export function failureOf(preset: PresetName | undefined): string | undefined {
+  return preset === "preference" ? "self-locking" : preset;
+}
+
 /** The main screen's charts: those that tell the story of the preset's failure. */
 export function chartsFor(preset: PresetName | undefined): readonly ChartSpec[] {
-  return STORIES[preset ?? ""] ?? [ENTROPY, INFORMATION, SUCCESS];
+  return STORIES[failureOf(preset) ?? ""] ?? [ENTROPY, INFORMATION, SUCCESS];
 }
 
 /** Any metric's chart, with its ceiling or range where a story gives one. */

@@ -26,7 +26,7 @@ function outline(shape: Shape): ReactElement {
   }
 }
 
-export function DrawingView({ drawing, label }: { drawing: Drawing; label: string }): ReactElement {
+function DrawingView({ drawing, label }: { drawing: Drawing; label: string }): ReactElement {
   return (
     <svg className="picture" viewBox={`0 0 ${drawing.width} ${drawing.height}`} role="img" aria-label={label}>
       {drawing.shapes.map((shape, index) => (

@@ -41,7 +41,7 @@ export function DiagnosisChip({ arm }: { arm: Arm }): ReactElement | null {
   const chip = (
     <button className="badge chip" data-mood={mood} aria-label={`Diagnosis: ${title}`}>
       <Icon aria-hidden />
-      {title}
+      <span>{title}</span>
     </button>
   );
   return (
@@ -50,9 +50,7 @@ export function DiagnosisChip({ arm }: { arm: Arm }): ReactElement | null {
         <div className="stack">
           <div>
             <h3>{title}</h3>
-            <p className="muted">
-              Judged from the metrics of {arm.name} alone, without a look at its settings.
-            </p>
+            <p className="muted">Judged from the metrics of this arm alone, never from its settings.</p>
           </div>
           <ul className="evidence">
             {evidence.map((line, index) => (

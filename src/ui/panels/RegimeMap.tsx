@@ -4,10 +4,13 @@ import { indexAt } from "../charts/lines";
 import { ENTROPY, INFORMATION } from "../charts/stories";
 import { useSize } from "../kit";
 import { lab, useLab, useSeries } from "../lab";
+import { useNoun } from "../screen/hooks";
 import { ARM_STYLES, armColour, armDash } from "../theme/arms";
 import { along, regimeOf, REGIMES, type Point } from "./regimes";
 
 const TRAIL_POINTS = 24;
+/** MI that starts under this share of its ceiling is too small for its changes to mean anything. */
+const FLOOR = 0.05;
 
 /** An arm's way up to `cursor`. */
 function trailOf({ id, fork }: Arm, cursor: number): Point[] {
@@ -31,9 +34,22 @@ function trailOf({ id, fork }: Arm, cursor: number): Point[] {
 export function RegimeMap(): ReactElement {
   const [ref, { width, height, rem }] = useSize();
   const cursor = useLab((state) => state.cursor);
-  const trails = useSeries(INFORMATION.key)
+  const noun = useNoun();
+  const series = useSeries(INFORMATION.key);
+  const blank = series.some(
+    ({ arm, mean }) => mean[0] < FLOOR * lab.series(arm.id, INFORMATION.ceiling).mean[0],
+  );
+  const trails = series
     .map(({ arm }) => ({ arm, points: trailOf(arm, cursor) }))
     .filter(({ points }) => points.length > 0);
+  if (blank) {
+    return (
+      <p className="map-blank">
+        Here the first reply says next to nothing about the {noun}, even before training. So MI has nothing to
+        lose, and this panel cannot show a collapse.
+      </p>
+    );
+  }
   const margin = 0.4 * rem;
   const pixel = (share: number, length: number): number => margin + (length - 2 * margin) * share;
   const place = ([information, entropy]: Point): string =>

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { configAt } from "../../schema/run";
 import type { GradientSizes, WhyView } from "../../schema/views";
 import { formatValue } from "../charts/format";
+import { failureOf } from "../charts/stories";
 import { ArmName, Bar, Button } from "../kit";
 import { useLab, useView } from "../lab";
 import { Term } from "../learn/Term";
@@ -16,7 +17,7 @@ import { rank } from "./groups";
 import { Notices } from "./Notices";
 import "./why.css";
 
-/** The presets whose failure has a view of its own. */
+/** The failures that have a view of their own. */
 const OWN_VIEWS: Readonly<Record<string, string>> = {
   "self-locking": "Its belief",
   "coherence-trap": "One group",
@@ -65,7 +66,7 @@ export function Groups({ view }: { view: WhyView }): ReactElement {
 export function WhyPanel(): ReactElement {
   const arm = useSelectedArm();
   const view = useView("why", arm.id).data;
-  const ownView = useLab((state) => OWN_VIEWS[state.experiment.preset]);
+  const ownView = useLab((state) => OWN_VIEWS[failureOf(state.experiment.preset) ?? ""]);
   const unnamed = useScreen((state) => state.unnamed);
   return (
     <Pointable
@@ -81,7 +82,7 @@ export function WhyPanel(): ReactElement {
           <ArmName index={arm.colour}>{arm.name}</ArmName>
         </span>
         {!unnamed && <DiagnosisChip arm={arm} />}
-        <Notices arm={arm} />
+        {!unnamed && <Notices arm={arm} />}
         <span className="pushed" />
         {ownView && !unnamed && (
           <Button size="small" icon={ScanSearch} onClick={() => openDialog("failure")}>

@@ -1,6 +1,5 @@
 import { lazy, Suspense, type ComponentType, type ReactElement } from "react";
 import type { DialogProps } from "../kit";
-import { slot } from "./slots";
 import { closeDialog, useScreen, type DialogName } from "./view";
 
 /** The component exported as `name`, fetched when it is first shown. */
@@ -11,17 +10,17 @@ function later<Name extends string>(
   return lazy<ComponentType<DialogProps>>(async () => ({ default: (await load())[name] }));
 }
 
-const DIALOGS: Partial<Record<DialogName, ComponentType<DialogProps>>> = {
+const DIALOGS: Record<DialogName, ComponentType<DialogProps>> = {
   share: later("ShareDialog", () => import("../share/ShareDialog")),
   runs: later("RunsDialog", () => import("../share/RunsDialog")),
-  glossary: slot("GlossaryDialog"),
-  llm: slot("LlmDialog"),
-  slowMotion: slot("SlowMotionDialog"),
-  matchGame: slot("MatchGameDialog"),
-  play: slot("PlayDialog"),
-  failure: slot("FailureDialog"),
-  report: slot("ReportDialog"),
-  benchmark: slot("BenchmarkDialog"),
+  glossary: later("GlossaryDialog", () => import("../learn/GlossaryDialog")),
+  llm: later("LlmDialog", () => import("../learn/LlmDialog")),
+  slowMotion: later("SlowMotionDialog", () => import("../inspect/SlowMotionDialog")),
+  matchGame: later("MatchGameDialog", () => import("../inspect/MatchGameDialog")),
+  play: later("PlayDialog", () => import("../inspect/PlayDialog")),
+  failure: later("FailureDialog", () => import("../inspect/FailureDialog")),
+  report: later("ReportDialog", () => import("../lessons/ReportDialog")),
+  benchmark: later("BenchmarkDialog", () => import("../benchmark/BenchmarkDialog")),
   settings: later("SettingsDialog", () => import("../settings/SettingsDialog")),
   metrics: later("MetricsDialog", () => import("../charts/MetricsDialog")),
   mechanism: later("MechanismDialog", () => import("../panels/MechanismDialog")),

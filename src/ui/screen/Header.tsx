@@ -15,13 +15,11 @@ import {
 } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button, IconButton, Menu, MenuItem } from "../kit";
+import { LessonMenu } from "../lessons/LessonMenu";
 import { chooseTheme, useTheme } from "../theme/theme";
 import { BackendBadge } from "./BackendBadge";
 import { Pickers } from "./Pickers";
-import { slot } from "./slots";
 import { openDialog, setPresenting, type DialogName } from "./view";
-
-const LessonMenu = slot("LessonMenu");
 
 const MORE: readonly [dialog: DialogName, label: string, icon: LucideIcon][] = [
   ["settings", "All settings", SlidersHorizontal],
