@@ -69,6 +69,14 @@ export interface Answers {
 
 export const NO_ANSWERS: Answers = { name: "", position: 0, predictions: {}, texts: {}, notes: {} };
 
+/** A typed name on one line, within the limit. */
+export function cleanName(name: string): string {
+  return name
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .slice(0, MAX_NAME_LENGTH);
+}
+
 /** The run of each of an arm's seeds. */
 export function specsOf({ config, seed, seeds }: Experiment, { changes }: Arm): RunSpec[] {
   return Array.from({ length: seeds }, (_, offset) => ({ config, seed: seed + offset, changes }));

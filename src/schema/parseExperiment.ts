@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { configure, DEFAULTS } from "./config";
 import { InputError, quote } from "./errors";
 import {
+  cleanName,
   CONTROLS,
   MAX_ARMS,
   MAX_CHANGES,
@@ -30,7 +31,10 @@ export function parseShape<T>(shape: z.ZodMiniType<T>, given: unknown): T {
 }
 
 export const STEP = z.int().check(z.gte(0), z.lte(MAX_STEPS));
-const NAME = z.string().check(z.maxLength(MAX_NAME_LENGTH));
+const NAME = z.string().check(
+  z.maxLength(MAX_NAME_LENGTH),
+  z.overwrite((name) => cleanName(name) || "Unnamed"),
+);
 
 const ARM = z.object({
   id: z.int(),

@@ -62,12 +62,25 @@ describe("a run file", () => {
     expect(readRunFile(JSON.stringify(JSON.parse(text), null, 2).replaceAll("\n", "\r\n"))).toEqual(run);
   });
 
+  it("puts names on one line, and fills in an empty one", () => {
+    const { experiment } = readRunFile(
+      edited((json) =>
+        Object.assign(json.experiment, {
+          title: " a\n\tb\0",
+          arms: [{ ...json.experiment.arms[0], name: "" }],
+        }),
+      ),
+    );
+    expect([experiment.title, experiment.arms[0].name]).toEqual(["a b", "Unnamed"]);
+  });
+
   it.each([
     ["", /empty/],
     ["step,reward\n0,1", /not a run file/],
     ['{"step":0}\n{"step":1}', /not a run file/],
     [text.slice(0, -40), /cut short/],
     [edited((json) => (json.version = 2)), /newer version.*format 2/],
+    [edited((json) => (json.version = "1")), /"version" is missing or damaged/],
     [edited((json) => delete json.origin), /"origin" is missing/],
     [edited((json) => (json.recordings = [])), /arms are missing/],
     [edited((json) => (json.experiment.config.groups = 0)), /groups must be/],

@@ -53,7 +53,8 @@ const STEPS = z.custom<number[]>(
     list.every((step, index) => Number.isInteger(step) && step > (list[index - 1] ?? -1)),
 );
 
-const HEADER = z.object({ format: z.literal(FORMAT), version: z.int().check(z.gte(1)) });
+const MARKED = z.object({ format: z.literal(FORMAT) });
+const VERSIONED = z.object({ version: z.int().check(z.gte(1)) });
 
 const CHECKPOINT = z.object({
   step: STEP,
@@ -184,13 +185,12 @@ function parseJson(text: string): unknown {
 export function readRunFile(text: string): StoredRun {
   return opening("This file", () => {
     const json = parseJson(text);
-    const header = HEADER.safeParse(json);
-    if (!header.success) {
+    if (!MARKED.safeParse(json).success) {
       throw new InputError(
         "It is not a run file of Collapse Lab; those come from the page's export or from train --out.",
       );
     }
-    checkVersion(header.data.version, VERSION);
+    checkVersion(parseShape(VERSIONED, json).version, VERSION);
     const { answers = NO_ANSWERS, origin, backend, ...file } = parseShape(FILE, json);
     const experiment = parseExperiment(file.experiment);
     const recordings = new Map(

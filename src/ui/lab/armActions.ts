@@ -1,11 +1,10 @@
 import { configure, differences, type Overrides } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import { MAX_ARMS, type Experiment } from "../../schema/experiment";
+import { cleanName, MAX_ARMS, type Experiment } from "../../schema/experiment";
 import {
   armConfig,
   armOf,
   changeArm,
-  cleanName,
   forkArm,
   isRemedyOn,
   remedySettings,

@@ -9,7 +9,14 @@ import {
   type Path,
 } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import { MAX_ARMS, MAX_CHANGES, MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/experiment";
+import {
+  cleanName,
+  MAX_ARMS,
+  MAX_CHANGES,
+  MAX_NAME_LENGTH,
+  type Arm,
+  type Experiment,
+} from "../../schema/experiment";
 import { presetConfig, PRESETS, type PresetName } from "../../schema/presets";
 import { configAt, parseChange, timeline, type Change } from "../../schema/run";
 import { SETTINGS, type SettingValue } from "../../schema/settings";
@@ -116,10 +123,6 @@ export function replaceFuture(
     return { ...arm, fork, changes: arm.id === armId ? changes : arm.changes };
   });
   return { ...experiment, arms };
-}
-
-export function cleanName(name: string): string {
-  return name.replace(/\s+/g, " ").trim().slice(0, MAX_NAME_LENGTH);
 }
 
 function unusedName(arms: readonly Arm[], wanted: string): string {

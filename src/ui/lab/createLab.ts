@@ -1,10 +1,9 @@
 import type { StoreApi } from "zustand/vanilla";
 import { clamp } from "../../rl/stats";
-import { NO_ANSWERS, type Experiment } from "../../schema/experiment";
+import { cleanName, NO_ANSWERS, type Experiment } from "../../schema/experiment";
 import type { Findings, Question } from "../../schema/messages";
 import { DEFAULT_PRESET } from "../../schema/presets";
 import { armActions } from "./armActions";
-import { cleanName } from "./arms";
 import { ClosedError } from "./connection";
 import { Engine } from "./engine";
 import { presetExperiment, withSeeds } from "./experiments";

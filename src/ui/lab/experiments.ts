@@ -1,10 +1,10 @@
 import { configure, parseOverrides, type Config, type Overrides, type Path } from "../../schema/config";
-import { MAX_SEEDS, type Experiment } from "../../schema/experiment";
+import { cleanName, MAX_SEEDS, type Experiment } from "../../schema/experiment";
 import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../schema/presets";
 import { MAX_SEED, timeline } from "../../schema/run";
 import { SETTINGS } from "../../schema/settings";
 import { parseWhole } from "../../schema/values";
-import { changeArm, cleanName, forkArm, isRemedyOn } from "./arms";
+import { changeArm, forkArm, isRemedyOn } from "./arms";
 import type { LoadOptions } from "./types";
 
 /** Collapse forms in about 30 steps, so the page measures more often than the presets do. Training is the same. */

@@ -1,10 +1,9 @@
 import { FolderOpen, Pencil, Trash2 } from "lucide-react";
 import { useCallback, useEffect, useRef, useState, type ReactElement } from "react";
 import { useStore } from "zustand";
-import { MAX_NAME_LENGTH } from "../../schema/experiment";
+import { cleanName, MAX_NAME_LENGTH } from "../../schema/experiment";
 import { Badge, Button, Callout, IconButton, TextField } from "../kit";
 import { lab } from "../lab";
-import { cleanName } from "../lab/arms";
 import { autosave } from "../lab/instance";
 import { openFile, openSaved, type Refusal } from "../lab/open";
 import { describeStorageError } from "../storage/autosave";
