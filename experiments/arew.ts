@@ -1,7 +1,7 @@
 import { freshSeeds, trainArms } from "./runs";
 import { table, valuesAt, withRange } from "./tables";
 
-const STEPS = 250;
+const STEPS = 200;
 const SEEDS = 3;
 
 const CASES: readonly [task: string, algorithm: string, preset: string, modes: readonly string[]][] = [
