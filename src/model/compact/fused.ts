@@ -29,12 +29,19 @@ export function fusedCompact(layout: CompactLayout, maxRows: number): Network {
     sample: (weights, observations, noise, temperature) =>
       runKernel(COMPACT_SAMPLE, { weights, observations, noise }, { layout, temperature }),
     score(weights, observations, replies) {
-      const scoreWithGradient = tf.customGrad((_, save) => {
+      const differentiated = tf.engine().isTapeOn();
+      const scoreWithGradient = tf.customGrad(() => {
         const inputs = { weights, observations, replies };
         const [scores, activations] = runKernel<tf.Tensor[]>(COMPACT_SCORE, inputs, { layout });
-        (save as tf.GradSaveFunc)([activations]);
-        const gradFunc = (byScores: tf.Tensor, [saved]: tf.Tensor[]): tf.Tensor =>
-          runKernel(COMPACT_SCORE_GRAD, { ...inputs, activations: saved, byScores }, { layout });
+        // Kept by hand, since on WASM `save` would copy these megabytes.
+        if (differentiated) tf.keep(activations);
+        const gradFunc = (byScores: tf.Tensor): tf.Tensor => {
+          try {
+            return runKernel(COMPACT_SCORE_GRAD, { ...inputs, activations, byScores }, { layout });
+          } finally {
+            activations.dispose();
+          }
+        };
         return { value: scores, gradFunc };
       });
       return scoreWithGradient(weights);
