@@ -127,7 +127,9 @@ async function timeSizes(worker, sizes) {
 async function inBrowser(site, args, allowSoftware) {
   const browser = await chromium.launch({ executablePath: await findBrowser(), args });
   try {
-    const worker = await site.open(await browser.newPage());
+    const page = await browser.newPage();
+    page.on("console", (message) => message.type() === "debug" && console.error(`  ${message.text()}`));
+    const worker = await site.open(page);
     const adapter = await worker.evaluate(() => harness.adapter());
     if (!adapter || (adapter.software && !allowSoftware)) return undefined;
     await worker.evaluate(() => harness.start("webgpu"));

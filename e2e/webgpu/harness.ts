@@ -28,6 +28,7 @@ async function train(preset, overrides, steps, seed = 1, engine = activeEngine()
     const start = performance.now();
     const report = await counted(() => run.advance());
     reports.push({ ...report, ms: performance.now() - start, tensors: tensorMemory().tensors });
+    if (run.step % 10 === 0) console.debug(`step ${run.step}/${steps}`);
   }
   run.dispose();
   return reports;

@@ -6,7 +6,7 @@ import { decideBackend } from "./backendChoice";
 export { DeviceLostError, tensorMemory } from "../model/engine";
 
 /** How long WebGPU may take to start. Whoever asks for it by name is willing to wait. */
-const START_SECONDS = { auto: 5, webgpu: 60 };
+const START_SECONDS = { auto: 5, webgpu: 120 };
 
 let active: { engine: Engine; wasmUrl?: string } | undefined;
 
