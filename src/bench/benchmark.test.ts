@@ -76,7 +76,7 @@ it("charges time to the right implementation and phase, and derives the ratios f
   });
   expect(report.ratios).toEqual({ plainOverTuned: 12, fixedOverTuned: 3.5, peerOverTuned: 5 });
   expect(report.metrics).toMatchObject({ periodSteps: 6, share: { median: 2 / 8 } });
-  expect(report.limit.productGflops).toBeCloseTo((8 * 2 * 128 ** 3) / 1e6);
+  expect(report.limit.productGflops).toBeCloseTo((64 * 2 * 128 ** 3) / 1e6);
   expect(report.limit.share).toBeCloseTo(report.limit.stepGflops / report.limit.productGflops);
   expect(report.scaling).toMatchObject({ large: { episodes: 80 }, timeRatio: 1, memoryRatio: 2.5 });
   expect(benchTables(report)[0].rows.slice(0, 2)).toEqual([

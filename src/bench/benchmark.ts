@@ -48,7 +48,7 @@ const FULL_PLAN: Plan = {
   comparison: { warmUp: 2, timed: 8, steps: 5 },
   scaling: { warmUp: 1, timed: 7, steps: 3 },
   periods: 3,
-  productTries: 60,
+  productTries: 20,
 };
 
 /** What the benchmark needs from Node or from the browser. */

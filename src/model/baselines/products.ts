@@ -5,7 +5,8 @@ import { Heap } from "../simd/heap";
 
 /** Three matrices of this side stay in a CPU's second-level cache. */
 const SIDE = 128;
-const PRODUCTS_A_TRY = 8;
+/** About 10 ms of work, since some browsers' clocks count whole milliseconds. */
+const PRODUCTS_A_TRY = 64;
 
 /**
  * The best rate, in floating-point operations a second, that a bare matrix product reaches on the WASM

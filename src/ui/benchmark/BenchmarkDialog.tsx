@@ -9,9 +9,9 @@ import { useBenchmark } from "./useBenchmark";
 function Table({ title, header, rows, note }: BenchTable): ReactElement {
   return (
     <div>
+      <h3 className="eyebrow">{title}</h3>
       <div className="bench-table" role="region" aria-label={title} tabIndex={0}>
         <table className="table">
-          <caption className="eyebrow">{title}</caption>
           <thead>
             <tr>
               {header.map((name) => (
