@@ -1,4 +1,4 @@
-import { Fragment, type ReactElement, type ReactNode } from "react";
+import { type ReactElement, type ReactNode } from "react";
 import { Popover } from "../kit";
 import { GLOSSARY, isTermId, splitTerms, type TermId } from "./glossary";
 import "./learn.css";
@@ -26,8 +26,11 @@ export function Term({ id, children }: { id: TermId; children: ReactNode }): Rea
 export function Terms({ text }: { text: string }): ReactElement {
   return (
     <>
-      {splitTerms(text).map(({ words, id }, index) => (
-        <Fragment key={index}>{id && isTermId(id) ? <Term id={id}>{words}</Term> : words}</Fragment>
+      {splitTerms(text).map(({ words, id, mark }, index) => (
+        <span key={index} className={id && "term-and-mark"}>
+          {id && isTermId(id) ? <Term id={id}>{words}</Term> : words}
+          {mark}
+        </span>
       ))}
     </>
   );

@@ -81,16 +81,16 @@ export function isTermId(id: string): id is TermId {
   return Object.hasOwn(GLOSSARY, id);
 }
 
-/** Splits text in which a term is written `[its words](id)`. */
-export function splitTerms(text: string): { words: string; id?: string }[] {
-  return text.split(/(\[[^\]]+\]\(\w+\))/).map((piece) => {
-    const [, words = piece, id] = /^\[(.+)\]\((\w+)\)$/.exec(piece) ?? [];
-    return { words, id };
+/** Splits text in which a term is written `[its words](id)`. A term keeps the punctuation `mark` after it. */
+export function splitTerms(text: string): { words: string; id?: string; mark: string }[] {
+  return text.split(/(\[[^\]]+\]\(\w+\)[.,:;?]?)/).map((piece) => {
+    const [, words = piece, id, mark = ""] = /^\[(.+)\]\((\w+)\)(.?)$/.exec(piece) ?? [];
+    return { words, id, mark };
   });
 }
 
 export function withoutTerms(text: string): string {
   return splitTerms(text)
-    .map(({ words }) => words)
+    .map(({ words, mark }) => words + mark)
     .join("");
 }

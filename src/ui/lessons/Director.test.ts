@@ -153,6 +153,16 @@ describe("a lesson", () => {
     ]);
   });
 
+  it("loses nothing when it is left and rejoined", async () => {
+    const { director, state, settled, found, real } = await atFirstMoment();
+    director.leave();
+    expect(director.place().page).toBeUndefined();
+    director.rejoin();
+    await settled();
+    expect(state().answers).toMatchObject({ position: 1, predictions: { guess: "b" } });
+    expect(found("first")).toBe(real(0, 3));
+  });
+
   it("starts again with nothing but the student's name", async () => {
     const { lab, director, state } = await atFirstMoment();
     lab.answer({ name: "Student" });

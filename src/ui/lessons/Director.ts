@@ -2,6 +2,7 @@ import { createStore, type StoreApi } from "zustand/vanilla";
 import { clamp } from "../../rl/stats";
 import { NO_ANSWERS, type Experiment } from "../../schema/experiment";
 import { writeFragment } from "../../schema/link";
+import { presetConfig } from "../../schema/presets";
 import { figureSvg } from "../export/figure";
 import { armConfig, armOf } from "../lab/arms";
 import type { Lab } from "../lab/createLab";
@@ -77,7 +78,7 @@ export class Director {
     const pages = pagesOf(lesson, experiment.questions);
     const position = clamp(Math.floor(answers.position), 0, Math.max(0, pages.length - 1));
     const staging = stagingAt(pages, position, answers.predictions);
-    const staged = staging?.key === answers.notes.scene;
+    const staged = staging?.key === answers.notes.scene && staging?.scene.preset === experiment.preset;
     const page = pages[position] as Page | undefined;
     const step = page?.kind === "moment" ? resolve(page.step, answers.predictions) : NaN;
     return { lesson, pages, position, page, staging, staged, step, visit: `${runId}/${position}` };
@@ -105,11 +106,20 @@ export class Director {
     });
   }
 
+  /** The run and the answers stay, so that a slip of the finger loses nothing. */
   leave(): void {
-    this.turn++;
-    this.lab.pause();
+    const { lesson, position } = this.place();
+    if (!lesson) return;
+    this.stop();
     this.lab.annotate({ lesson: undefined });
-    this.lab.answer({ position: 0 });
+    this.lab.answer({ position: 0, notes: { "left.lesson": lesson.id, "left.position": position } });
+  }
+
+  /** Goes back to the page at which the lesson was left. */
+  rejoin(): void {
+    const { notes } = this.state.answers;
+    this.act(() => this.lab.annotate({ lesson: String(notes["left.lesson"]) }));
+    this.go(Number(notes["left.position"]));
   }
 
   choose(option: string): void {
@@ -157,9 +167,7 @@ export class Director {
 
   private go(position: number): void {
     if (!this.place().pages[position]) return;
-    this.turn++;
-    if (this.store.getState().working) this.lab.pause();
-    this.store.setState({ working: undefined, exhibit: undefined });
+    this.stop();
     this.act(() => this.lab.answer({ position }));
     const { page, pages } = this.place();
     const { notes, predictions } = this.state.answers;
@@ -173,6 +181,12 @@ export class Director {
       return;
     if (page?.kind === "moment") void this.perform();
     else this.stage();
+  }
+
+  private stop(): void {
+    this.turn++;
+    if (this.store.getState().working) this.lab.pause();
+    this.store.setState({ working: undefined, exhibit: undefined });
   }
 
   /** Makes changes that `follow` must not answer half-way. */
@@ -192,13 +206,16 @@ export class Director {
     const { experiment, answers, head } = this.state;
     const left = answers.notes.scene;
     // A link that has just been opened may bring its teacher's settings.
-    const config = !left && experiment.preset === staging.scene.preset ? experiment.config : undefined;
+    const { preset, overrides } = staging.scene;
+    const fits =
+      experiment.preset === preset && experiment.config.env === presetConfig(preset, overrides).env;
+    const config = !left && fits ? experiment.config : undefined;
     this.act(() => {
-      if (left && head > 0) {
+      if (String(left).endsWith(`/${experiment.preset}`) && head > 0) {
         const { figure, fragment } = this.record();
         this.lab.answer({ notes: { [`${left}.figure`]: figure, [`${left}.link`]: fragment } });
       }
-      this.lab.loadPreset(staging.scene.preset, optionsOf(staging.scene, { ...experiment, config }));
+      this.lab.loadPreset(preset, optionsOf(staging.scene, { ...experiment, config }));
       this.lab.answer({ notes: { scene: staging.key } });
     });
   }

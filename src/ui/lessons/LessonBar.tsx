@@ -244,6 +244,20 @@ function Guide({ place, page }: { place: Place; page: Page }): ReactElement {
 
 function Invitation(): ReactElement {
   const locked = useLocked("task");
+  const left = useLab(({ answers }) => LESSONS.find(({ id }) => id === answers.notes["left.lesson"]));
+  if (left) {
+    return (
+      <>
+        <GraduationCap className="lesson-place" aria-hidden />
+        <p className="lesson-words">
+          <Words lead="The controls are yours.">Your answers to “{left.title}” are kept with this run.</Words>
+        </p>
+        <div className="lesson-actions">
+          <Button onClick={() => director.rejoin()}>Back to the lesson</Button>
+        </div>
+      </>
+    );
+  }
   return (
     <>
       <GraduationCap className="lesson-place" aria-hidden />

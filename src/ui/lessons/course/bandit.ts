@@ -22,7 +22,7 @@ function group({ exhibit }: Reading): Finding {
   const safe = exhibit.episodes.find(({ solved }) => !solved)!;
   return seen(
     `Here ${num(safe.reward)} counts like a jackpot.`,
-    `In this [group](group) of update ${exhibit.step}, the risky arm paid nothing, as it mostly does. [GRPO](grpo) divides by the group's tiny spread, so the safe pull gets an advantage of ${num(advantageOf(safe))}.`,
+    `In this [group](group) of update ${exhibit.step}, the risky arm paid nothing, as it mostly does. [GRPO](grpo) divides by the group's tiny spread, so the safe pull gets an advantage of ${num(advantageOf(safe))}, just as a payout of 1 would.`,
   );
 }
 

@@ -2,7 +2,7 @@ import { PRESETS } from "../../../schema/presets";
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
 import { IDENTICAL, pct, SUCCESS, went, type Reading } from "../reading";
 
-const END = 200;
+const END = 150;
 
 /** Whether most groups are copies of an answer that is mostly wrong. */
 export function isTrapped(run: Reading, role = "control"): boolean {

@@ -50,11 +50,13 @@ export function repairedOpening(update: UpdateView): Episodes | undefined {
   );
 }
 
-/** On the bandit, a group in which the risky arm paid nothing and the safe arm is pushed up. */
+/** On the bandit, the group that pushes a safe pull up most, which it can only do if the risky arm paid nothing. */
 export function safeArmRewarded({ groups }: UpdateView): Episodes | undefined {
-  return groups.find(({ episodes }) =>
-    episodes.some((episode) => !episode.solved && advantageOf(episode) > 0),
-  )?.episodes;
+  const pushes = groups.map(({ episodes }) =>
+    Math.max(0, ...episodes.map((episode) => (episode.solved ? 0 : advantageOf(episode) || 0))),
+  );
+  const most = Math.max(...pushes);
+  return most > 0 ? groups[pushes.indexOf(most)].episodes : undefined;
 }
 
 /** On the bandit, a kept group whose episodes all pulled the better arm, and were paid differently. */

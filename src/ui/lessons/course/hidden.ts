@@ -53,7 +53,7 @@ function repaired({ exhibit }: Reading): Finding {
 
 function price(run: Reading): Finding {
   const [success, without] = [run.at("filter", SUCCESS), run.at("control", SUCCESS)];
-  const facts = `With the [filter](filter) from the start, [success](success) is ${pct(success)} against ${pct(without)}, and MI ${num(run.at("filter", MI))} against ${num(run.at("control", MI))}.`;
+  const facts = `With the [filter](filter) from the start, [success](success) at step ${run.step} is ${pct(success)} against ${pct(without)}, and MI ${num(run.at("filter", MI))} against ${num(run.at("control", MI))}.`;
   return success - without >= 0.1 && run.at("filter", MI) > run.at("control", MI)
     ? seen(
         "The decay had a price.",
@@ -116,7 +116,7 @@ export const HIDDEN: Lesson = {
       id: "price",
       action: "Compare with the filter",
       forks: [{ role: "filter", name: "Filter", at: 0, overrides: { "filter.enabled": true } }],
-      step: END,
+      step: END / 2,
       speed: "max",
       watch: "Did the templates cost anything? The same run again from step 0, with the [filter](filter) on.",
       spots: ["chart:val/success", "chart:probe/mi"],

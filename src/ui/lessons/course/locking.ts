@@ -1,7 +1,7 @@
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
 import { pct, SUCCESS, went, type Reading } from "../reading";
 
-const END = 200;
+const END = 150;
 const BLANKED = "val/success_blanked";
 const SELECTION = "probe/as";
 const ABSORBED = "probe/absorbed";
