@@ -99,7 +99,8 @@ function paint(canvas: HTMLCanvasElement, shares: readonly number[][], colour: s
 
 /** One arm's cross-scoring. A click, or the arrow keys and Enter, opens a cell. */
 export function Matrix({ arm }: { arm: Arm }): ReactElement {
-  const latest = useView("policy", arm.id).data?.cross;
+  const { data, pending } = useView("policy", arm.id);
+  const latest = data?.cross;
   // An open cell keeps the scores that it was opened on, while training goes on.
   const [opened, setOpened] = useState<CrossView>();
   const cross = opened ?? latest;
@@ -145,7 +146,7 @@ export function Matrix({ arm }: { arm: Arm }): ReactElement {
     </button>
   );
   return (
-    <figure className="matrix">
+    <figure className="matrix" aria-busy={pending}>
       <Popover
         trigger={grid}
         label="A cell of the matrix"

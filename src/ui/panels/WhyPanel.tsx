@@ -21,6 +21,7 @@ import "./why.css";
 const OWN_VIEWS: Readonly<Record<string, string>> = {
   "self-locking": "Its belief",
   "coherence-trap": "One group",
+  "echo-trap": "One group",
 };
 
 function Forces({ gradient: { task, regulariser } }: { gradient: GradientSizes }): ReactElement {
@@ -65,7 +66,7 @@ export function Groups({ view }: { view: WhyView }): ReactElement {
 
 export function WhyPanel(): ReactElement {
   const arm = useSelectedArm();
-  const view = useView("why", arm.id).data;
+  const { data: view, pending } = useView("why", arm.id);
   const ownView = useLab((state) => OWN_VIEWS[failureOf(state.experiment.preset) ?? ""]);
   const unnamed = useScreen((state) => state.unnamed);
   return (
@@ -96,7 +97,7 @@ export function WhyPanel(): ReactElement {
           Mechanism
         </Button>
       </div>
-      <div className="why-body">
+      <div className="why-body" aria-busy={pending}>
         {view && (
           <>
             <Groups view={view} />

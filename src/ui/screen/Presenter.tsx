@@ -1,5 +1,6 @@
 import { lazy, Suspense, useEffect, type ReactElement } from "react";
-import { Button } from "../kit";
+import { VerdictLegend } from "../drawing";
+import { Button, Popover } from "../kit";
 import { useRemedy } from "../lab";
 import { BackendBadge } from "./BackendBadge";
 import { setPresenting, useScreen } from "./view";
@@ -17,8 +18,21 @@ export function Presenter(): ReactElement {
       <h1>Collapse Lab</h1>
       <BackendBadge />
       <Suspense>
-        <QrCode />
+        <Popover
+          label="QR code"
+          side="left"
+          trigger={
+            <button className="presenter-code">
+              <QrCode />
+            </button>
+          }
+        >
+          <div className="large-code">
+            <QrCode />
+          </div>
+        </Popover>
       </Suspense>
+      <VerdictLegend />
       <dl>
         {[["Space", "Play"], ["N", "Step"], ...(unnamed ? [] : [["F", label]])].map(([key, does]) => (
           <div key={key}>

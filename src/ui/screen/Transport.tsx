@@ -86,10 +86,10 @@ function ArmBar(): ReactElement {
         size="small"
         variant="quiet"
         icon={Columns3}
-        className="pushed"
+        className="tool pushed"
         onClick={() => openDialog("arms")}
       >
-        Compare{seeds > 1 && ` · ${seeds} seeds`}
+        <span>Compare{seeds > 1 && ` · ${seeds} seeds`}</span>
       </Button>
     </Pointable>
   );
