@@ -5,7 +5,7 @@ import type { Engine } from "../engine";
 import { TensorPolicy } from "../tensorPolicy";
 import { ADAM_SHADERS, registerAdam } from "./adam";
 import { Gpu } from "./gpu";
-import { COMPACT_SHADERS, registerCompact, registerStock } from "./kernels";
+import { COMPACT_SHADERS, registerAdd, registerCompact } from "./kernels";
 import { planOf } from "./plan";
 
 /** A piece of a batch has at most this many rows, and its record takes at most half of the default limit on a buffer. */
@@ -22,7 +22,7 @@ export async function activateGpu(gpu: Gpu): Promise<Engine> {
   tf.registerBackend("webgpu", () => gpu.backend);
   registerCompact(gpu);
   registerAdam(gpu);
-  registerStock(gpu);
+  registerAdd(gpu);
   await tf.setBackend("webgpu");
 
   // Policies of one shape share a layout, so that its tables go to the GPU once.

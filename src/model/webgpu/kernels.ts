@@ -83,13 +83,8 @@ export function registerCompact(gpu: Gpu): void {
   });
 }
 
-/** The two stock kernels that `tf.customGrad` and the sum over a batch's pieces call. */
-export function registerStock(gpu: Gpu): void {
-  gpu.register<Record<"x", tf.TensorInfo>>(tf.Identity, ({ x: { dataId, shape, dtype } }) => {
-    gpu.backend.incRef(dataId);
-    return { dataId, shape, dtype };
-  });
-
+/** The one stock kernel that a policy calls, to sum the gradients of a batch's pieces. */
+export function registerAdd(gpu: Gpu): void {
   gpu.register<Record<"a" | "b", tf.TensorInfo>>(tf.Add, ({ a, b }) => {
     tf.util.assertShapesMatch(a.shape, b.shape, "Add does not broadcast on WebGPU:");
     const [sum, size] = [gpu.output(a.shape), tf.util.sizeFromShape(a.shape)];
