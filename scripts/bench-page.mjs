@@ -1,5 +1,5 @@
 // Measures the built page in Chromium: `node scripts/bench-page.mjs [--long]`. `--long` goes on to 20,000 steps.
-import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -42,18 +42,30 @@ function tensorMemory() {
   });
 }
 
-/** The resident memory of the tab's process, workers and Chromium's own code included. */
+/** Gives the events that Chromium traced in `category` while `action` ran. */
+async function traced(category, action) {
+  const session = await browser.newBrowserCDPSession();
+  const events = [];
+  session.on("Tracing.dataCollected", ({ value }) => events.push(value));
+  await session.send("Tracing.start", {
+    traceConfig: { includedCategories: [`disabled-by-default-${category}`], excludedCategories: ["*"] },
+  });
+  await action(session);
+  await Promise.all([once(session, "Tracing.tracingComplete"), session.send("Tracing.end")]);
+  return events.flat();
+}
+
+/** The tab's memory footprint, workers included, as Chromium's task manager shows it. No collection is forced. */
 async function tabBytes() {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-  return (
-    1024 *
-    Math.max(
-      ...execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" })
-        .trim()
-        .split(/\s+/)
-        .map(Number),
-    )
+  const events = await traced("memory-infra", (session) =>
+    session.send("Tracing.requestMemoryDump", { levelOfDetail: "light" }),
+  );
+  const renderers = events.filter(({ name, args }) => name === "process_name" && args.name === "Renderer");
+  const totals = events.filter(
+    ({ pid, args }) => args.dumps?.process_totals && renderers.some((process) => process.pid === pid),
+  );
+  return Math.max(
+    ...totals.map(({ args }) => parseInt(args.dumps.process_totals.private_footprint_bytes, 16)),
   );
 }
 
@@ -119,9 +131,12 @@ async function measureFourArms() {
   for (const name of ["Random control", "Fork here"]) await button(name).click();
   await playPast((await shownStep()) + 100);
   row(`The tab's memory, 4 arms at step ${await shownStep()}`, megabytes(await tabBytes()), "500 MB");
-  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
-  const rate = await playPast((await shownStep()) + 200);
-  const tasks = mainThreadTasks(JSON.parse(await browser.stopTracing()).traceEvents);
+  let rate;
+  const events = await traced(
+    "devtools.timeline",
+    async () => (rate = await playPast((await shownStep()) + 200)),
+  );
+  const tasks = mainThreadTasks(events);
   // With fewer cores than workers, a task's length by the clock includes its waits for a core.
   const longest = (key) =>
     `${(tasks.reduce((most, task) => Math.max(most, task[key] ?? 0), 0) / 1000).toFixed(0)} ms`;

@@ -22,6 +22,8 @@ export interface Batch {
   /** For each finished step, a report for each seed. */
   readonly steps: readonly (readonly StepReport[])[];
   readonly ended?: "diverged" | "stopped";
+  /** How long the worker trained. */
+  readonly ms: number;
 }
 
 export type Question =

@@ -45,21 +45,22 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
   const inTurn = oneAtATime();
 
   async function advance(changes: readonly Change[], until: number): Promise<Batch> {
-    const deadline = performance.now() + TRAINING_SLICE_MS;
+    const began = performance.now();
     const steps: StepReport[][] = [];
+    const batch = (ended?: Batch["ended"]): Batch => ({ steps, ended, ms: performance.now() - began });
     for (const run of runs) follow(run, changes);
-    while (runs[0].step < until && (steps.length === 0 || performance.now() < deadline)) {
+    while (runs[0].step < until && (steps.length === 0 || performance.now() - began < TRAINING_SLICE_MS)) {
       const reports: StepReport[] = [];
       try {
         for (const run of runs) reports.push(await run.advance());
       } catch (error) {
-        if (error instanceof DivergedError) return { steps, ended: "diverged" };
+        if (error instanceof DivergedError) return batch("diverged");
         throw error;
       }
       steps.push(reports);
-      if (reports.some(({ stopped }) => stopped)) return { steps, ended: "stopped" };
+      if (reports.some(({ stopped }) => stopped)) return batch("stopped");
     }
-    return { steps };
+    return batch();
   }
 
   async function inspect({

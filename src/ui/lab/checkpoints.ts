@@ -4,7 +4,7 @@ import type { Checkpoint } from "../../schema/run";
 type Together = readonly Checkpoint[];
 
 /** How many checkpoints an arm keeps in memory over all its seeds. Each is about 1 MB. */
-export const ARM_BUDGET = 24;
+export const ARM_BUDGET = 16;
 
 /** Whether a new checkpoint is worth its copy: a replay from the last would be 10 steps, or 2% of the run. */
 export function isDue(kept: readonly Together[], head: number): boolean {

@@ -3,8 +3,8 @@ import { MAX_STEPS } from "../../schema/run";
 import type { Session } from "./session";
 import type { Speed } from "./types";
 
-/** A round is about this long, so the page hears of new steps about ten times a second. */
-const ROUND_MS = 100;
+/** The page hears of new steps ten times a second, or less often where drawing them would hold up training. */
+const ROUND_MS = { least: 100, most: 400 };
 /** How fast "flat out" walks through steps that are already recorded. */
 const RECORDED_RATE = 500;
 
@@ -38,8 +38,8 @@ export class Player {
   private goal?: Goal;
   private settle?: (reached: boolean) => void;
   private wake?: () => void;
-  /** How many steps the slowest arm trains in a round's time. */
-  private capacity = 1;
+  /** The part of a round that is not training: messages, views, and drawing the round before. */
+  private overheadMs = 0;
 
   constructor(private readonly stage: Stage) {}
 
@@ -104,21 +104,29 @@ export class Player {
     // An arm that is behind the cursor catches up flat out.
     const wanted = lowest < cursor ? Infinity : stepsPerSecond(goal.speed ?? stage.speed(), cursor);
     const rate = recorded && wanted === Infinity ? RECORDED_RATE : wanted;
-    const room = recorded
-      ? lowest - cursor
-      : lowest < cursor
-        ? Math.min(this.capacity, cursor - lowest)
-        : this.capacity;
-    const target = Math.min(from + clamp(Math.round((rate * ROUND_MS) / 1000), 1, room), this.lastStep(goal));
+    const sessions = stage.sessions();
+    const stepMs = Math.max(
+      0.1,
+      ...sessions.map(({ head, ended, stepMs }) => (ended || head > lowest ? 0 : stepMs)),
+    );
+    const roundMs = clamp(3 * this.overheadMs, ROUND_MS.least, ROUND_MS.most);
+    const count = Math.max(
+      1,
+      Math.round(Math.min((rate * roundMs) / 1000, recorded ? Infinity : roundMs / stepMs)),
+    );
+    // A round is of one kind: it walks recorded steps, or catches up, or trains at the cursor.
+    const target = Math.min(
+      from + count,
+      cursor === lowest ? Infinity : Math.max(cursor, lowest),
+      this.lastStep(goal),
+    );
 
     this.landing = Math.max(cursor, target);
-    const sessions = stage.sessions();
     await Promise.all(
       sessions.map((session) => session.trainTo(target, () => this.goal !== undefined).catch(stage.fail)),
     );
     const spent = performance.now() - began;
-    if (!recorded)
-      this.capacity = clamp(Math.round(((target - from) * ROUND_MS) / spent), 1, 2 * this.capacity);
+    if (!recorded) this.overheadMs = (this.overheadMs + Math.max(0, spent - (target - from) * stepMs)) / 2;
     const landing = this.landing;
     this.landing = undefined;
     stage.publish(landing);

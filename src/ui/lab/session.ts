@@ -37,6 +37,8 @@ export class Session implements Recording {
   ended: Recording["ended"];
   /** The last step that has been trained or asked for. Changes may only come after it. */
   claimed: number;
+  /** How long a step has lately taken in the worker. */
+  stepMs = Infinity;
   private connection?: Connection;
   private workerStep = -1;
   private restarts = 0;
@@ -121,7 +123,9 @@ export class Session implements Recording {
     this.disconnect(new ClosedError());
   }
 
-  private record({ steps, ended }: Batch): void {
+  private record({ steps, ended, ms }: Batch): void {
+    if (steps.length > 0)
+      this.stepMs = Math.min((this.stepMs + ms / steps.length) / 2, (2 * ms) / steps.length);
     for (const reports of steps) {
       this.workerStep = reports[0].step;
       // Earlier steps are a replay from a checkpoint.
