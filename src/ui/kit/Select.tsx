@@ -23,7 +23,15 @@ export function Select<Value extends string>(props: SelectProps<Value>): ReactEl
   const { label, showLabel, value, placeholder, options, onValueChange, disabled } = props;
   return (
     <Radix.Root value={value ?? ""} onValueChange={onValueChange} disabled={disabled}>
-      <Radix.Trigger className="select" data-labelled={showLabel} aria-label={label}>
+      <Radix.Trigger
+        className="select"
+        data-labelled={showLabel}
+        aria-label={label}
+        // A letter must not choose an option while the list is shut: a choice can restart the run.
+        onKeyDown={(event) =>
+          /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey && event.preventDefault()
+        }
+      >
         <span className="select-text">
           {showLabel && <span className="select-label">{label}</span>}
           <span className="select-value">

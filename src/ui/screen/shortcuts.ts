@@ -84,11 +84,11 @@ function isTaken({ target, key, defaultPrevented, ctrlKey, metaKey, altKey }: Ke
   const within = (selector: string): boolean =>
     target instanceof Element && target.closest(selector) !== null;
   return (
-    defaultPrevented ||
+    (defaultPrevented && !/^\S$/.test(key)) ||
     ctrlKey ||
     metaKey ||
     altKey ||
-    within("input, textarea, [role=dialog], [role=menu], [role=listbox], [role=combobox]") ||
+    within("input, textarea, [role=dialog], [role=menu], [role=listbox]") ||
     (key === " " && within("button, summary"))
   );
 }

@@ -1,0 +1,103 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "@playwright/test";
+import { arms, button, open, passes, playPast } from "./support/lab";
+
+/** The page, and each part of it, whose content is larger than its box. */
+function overflowing(page, selector = "html, .header, .panel, .transport, .arm-bar, .episode-text") {
+  return page
+    .locator(selector)
+    .evaluateAll((parts) =>
+      parts
+        .filter(
+          (part) => part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1,
+        )
+        .map((part) => part.className || part.tagName),
+    );
+}
+
+async function seriousFaults(page, within = "body") {
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .include(within)
+    .analyze();
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`));
+}
+
+test("everything fits one screen, with one arm, two and four", async ({ page }) => {
+  await open(page);
+  await playPast(page, 2);
+  const fits = async (episodes) => {
+    await expect(page.getByRole("article")).toHaveCount(episodes);
+    await expect.poll(() => overflowing(page), { timeout: 5000 }).toEqual([]);
+  };
+  await fits(2);
+  await page.getByRole("switch", { name: "Filter" }).click();
+  await fits(2);
+  await button(page, "Present").click();
+  await fits(2);
+  await button(page, "Stop presenting").click();
+  await button(page, "Random control").click();
+  await button(page, "Fork here").click();
+  await fits(4);
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await fits(4);
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+
+  test("nothing is wider than the screen, and Play and the switch stay in reach", async ({ page }) => {
+    await open(page);
+    await page.getByRole("figure", { name: "Success" }).scrollIntoViewIfNeeded();
+    await expect(button(page, "Play")).toBeInViewport();
+    await button(page, "Play").tap();
+    await passes(page, 2);
+    await page.getByRole("switch", { name: "Filter" }).tap();
+    await expect(arms(page)).toHaveCount(2);
+    await button(page, "Pause").tap();
+    await expect(page.getByRole("article")).toHaveCount(2);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    expect(await seriousFaults(page)).toEqual([]);
+  });
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe finds nothing serious on the main screen or what it opens, in the ${colorScheme} theme`, async ({
+    page,
+  }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await open(page);
+    await playPast(page, 2);
+    for (const key of ["f", "b", "b"]) await page.keyboard.press(key);
+    await expect(page.getByRole("article")).toHaveCount(4);
+    expect(await seriousFaults(page)).toEqual([]);
+
+    const click = (name) => () => page.getByRole("button", { name }).first().click();
+    const key = (name) => () => page.keyboard.press(name);
+    const views = [
+      [click(/^(true|false|generic):/), "What else could it have said?"],
+      [click(/reasoning for board/), "Written for board"],
+      [click(/^Live/), "trained in this tab"],
+      [click(/^Diagnosis/), "Judged from the metrics"],
+      [click("Edit the board"), "solved"],
+      [click("Mechanism"), "Entropy gradient"],
+      [click("Compare"), "Settings that differ"],
+      [key("s"), "Number of seeds"],
+      [key("m"), "True claims"],
+      [key("?"), "Play or pause"],
+    ];
+    for (const [show, text] of views) {
+      await show();
+      await expect(page.getByRole("dialog")).toContainText(text);
+      expect.soft(await seriousFaults(page, "[role=dialog]"), text).toEqual([]);
+      await page.keyboard.press("Escape");
+      await expect(page.getByRole("dialog")).toBeHidden();
+    }
+    await page.keyboard.press("p");
+    await expect(page.getByRole("img", { name: "QR code of the link" })).toBeVisible();
+    expect(await seriousFaults(page)).toEqual([]);
+  });
+}
