@@ -1,5 +1,13 @@
 import { ArrowRight, StepForward } from "lucide-react";
-import { cloneElement, Fragment, useEffect, useState, type ComponentProps, type ReactElement } from "react";
+import {
+  cloneElement,
+  Fragment,
+  useEffect,
+  useRef,
+  useState,
+  type ComponentProps,
+  type ReactElement,
+} from "react";
 import { BLANK } from "../../../envs/contract";
 import { tokenAt } from "../../../envs/reply";
 import { ALGORITHMS } from "../../schema/algorithms";
@@ -109,6 +117,11 @@ function Walk({
   );
   const [picked, setEpisode] = useState<number>();
   const [where, setWhere] = useState<Where>();
+  const detail = useRef<HTMLDivElement>(null);
+  // On a phone the term lies below the fold.
+  useEffect(() => {
+    if (where) detail.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }, [where]);
   const [stage, group] = [STAGES[at], groups[p]];
   const index = picked ?? indexOfLargest(group.scores);
   const episode = group.episodes[index];
@@ -131,7 +144,7 @@ function Walk({
         chosen={p}
         onChoose={(chosen) => (setGroup(chosen), setEpisode(undefined))}
       />
-      <div className="slow-group">
+      <div className="slow-group" ref={detail}>
         <div className="row">
           <h3 className="eyebrow">Group {p + 1}</h3>
           <Choices

@@ -5,6 +5,7 @@ import { ENTROPY, INFORMATION } from "../charts/stories";
 import { useSize } from "../kit";
 import { lab, useLab, useSeries } from "../lab";
 import { useNoun } from "../screen/hooks";
+import { useScreen } from "../screen/view";
 import { ARM_STYLES, armColour, armDash } from "../theme/arms";
 import { along, regimeOf, REGIMES, type Point } from "./regimes";
 
@@ -54,7 +55,10 @@ export function RegimeMap(): ReactElement {
   const pixel = (share: number, length: number): number => margin + (length - 2 * margin) * share;
   const place = ([information, entropy]: Point): string =>
     `${pixel(information, width).toFixed(1)} ${pixel(1 - entropy, height).toFixed(1)}`;
-  const summary = trails.map(({ arm, points }) => `${arm.name}: ${regimeOf(points[points.length - 1])}.`);
+  const unnamed = useScreen((state) => state.unnamed);
+  const summary = (unnamed ? [] : trails).map(
+    ({ arm, points }) => `${arm.name}: ${regimeOf(points[points.length - 1])}.`,
+  );
   return (
     <div
       className="map"
@@ -64,7 +68,7 @@ export function RegimeMap(): ReactElement {
       <span className="map-axis map-entropy">Entropy: more varied</span>
       <div ref={ref} className="map-field">
         {REGIMES.map((regime) => (
-          <span key={regime}>{regime.replace(" ", "\n")}</span>
+          <span key={regime}>{!unnamed && regime.replace(" ", "\n")}</span>
         ))}
         <svg>
           {trails.map(({ arm: { id, colour }, points }) => (

@@ -2,7 +2,7 @@ import { SETTINGS } from "../../../schema/settings";
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
 import { ENTROPY, GENERIC, MI, num, pct, SUCCESS, went, type Reading } from "../reading";
 
-const FLIP = 40;
+const FLIP = 50;
 const END = 200;
 
 /** Whether MI has lost over 40% while entropy has held. */
@@ -15,7 +15,7 @@ function collapse(run: Reading): Finding {
   return hasCollapsed(run)
     ? seen(
         "Template collapse.",
-        `${facts} It sounds as varied as ever, but it has stopped looking at the board.`,
+        `${facts} It sounds as varied as ever, but says less and less about the board.`,
       )
     : unseen(
         "No template collapse in this run.",
@@ -77,7 +77,7 @@ export const COLLAPSE: Lesson = {
       kind: "moment",
       id: "collapse",
       step: FLIP,
-      speed: 4,
+      speed: 5,
       watch:
         "[Entropy](entropy) is the usual health check: while it stays high, the reasoning is varied. But is it still about the board? Read what it says.",
       spots: ["says", "chart:probe/mi"],

@@ -34,7 +34,10 @@ function anchor(run: Reading): Finding {
   return isEchoing(run) &&
     run.change("anchor", ENTROPY).kept > 0.7 &&
     run.recent("anchor", IDENTICAL, SPAN) < 0.1
-    ? seen("The anchor keeps it varied.", facts)
+    ? seen(
+        `The anchor keeps it varied${run.change("anchor", GROUNDED).kept <= 0.6 ? ", though not true" : ""}.`,
+        facts,
+      )
     : unseen("The anchor made no clear difference in this run.", facts);
 }
 

@@ -81,8 +81,10 @@ function outcome(run: Reading): Finding {
     Object.values(PATIENTS).every(({ isIll }) => !isIll(run, "treated")) &&
     run.change("treated", SUCCESS).kept >= 0.9;
   if (!patientOf(run.choices).isIll(run, "control")) return unseen("There was little to cure.", facts);
+  const usual = cureOf(run.choices).for === patientOf(run.choices).failure;
+  const headline = usual ? "Cured." : "Cured, though not by the usual remedy.";
   return well
-    ? seen("Cured.", facts)
+    ? seen(headline, facts)
     : unseen("Not cured.", `${facts} Go back a page to try another remedy.`);
 }
 
