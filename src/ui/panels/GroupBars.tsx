@@ -4,6 +4,8 @@ import type { Ranking } from "./groups";
 
 /** A group with no spread still shows, as a stub this high out of 100. */
 const STUB = 9;
+/** Past this share of the groups, the cut has room for one word only. */
+const ROOM_FOR_WORDS = 0.6;
 
 /** A bar for each group's reward spread: filled if the update learns from it, and hollow if it is dropped. */
 export function GroupBars({ ranking, filtering }: { ranking: Ranking; filtering: boolean }): ReactElement {
@@ -31,10 +33,16 @@ export function GroupBars({ ranking, filtering }: { ranking: Ranking; filtering:
         <div
           className="groups-cut"
           data-on={filtering}
-          data-flipped={cut > 0.6 * sorted.length}
+
           style={{ left: `${(100 * cut) / sorted.length}%` }}
         >
-          <span>{filtering ? "the filter cuts here" : "the filter would cut here"}</span>
+          <span>
+            {cut > ROOM_FOR_WORDS * sorted.length
+              ? "cut"
+              : filtering
+                ? "the filter cuts here"
+                : "the filter would cut here"}
+          </span>
         </div>
       )}
     </div>
