@@ -31,11 +31,12 @@ function trailOf({ id, fork }: Arm, cursor: number): Point[] {
     .filter((point) => point.every(Number.isFinite));
 }
 
-/** MI against entropy.  */
+/** MI against entropy. */
 export function RegimeMap(): ReactElement {
   const [ref, { width, height, rem }] = useSize();
   const cursor = useLab((state) => state.cursor);
   const noun = useNoun();
+  const unnamed = useScreen((state) => state.unnamed);
   const series = useSeries(INFORMATION.key);
   const blank = series.some(
     ({ arm, mean }) => mean[0] < FLOOR * lab.series(arm.id, INFORMATION.ceiling).mean[0],
@@ -55,7 +56,7 @@ export function RegimeMap(): ReactElement {
   const pixel = (share: number, length: number): number => margin + (length - 2 * margin) * share;
   const place = ([information, entropy]: Point): string =>
     `${pixel(information, width).toFixed(1)} ${pixel(1 - entropy, height).toFixed(1)}`;
-  const unnamed = useScreen((state) => state.unnamed);
+
   const summary = (unnamed ? [] : trails).map(
     ({ arm, points }) => `${arm.name}: ${regimeOf(points[points.length - 1])}.`,
   );

@@ -3,6 +3,7 @@ import { VerdictLegend } from "../drawing";
 import { Button, Popover } from "../kit";
 import { useRemedy } from "../lab";
 import { BackendBadge } from "./BackendBadge";
+import "./presenter.css";
 import { setPresenting, useScreen } from "./view";
 
 const QrCode = lazy(async () => ({ default: (await import("../share/QrCode")).QrCode }));
