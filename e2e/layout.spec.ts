@@ -1,5 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { seriousFaults } from "./support/axe";
 import { arms, button, open, passes, playPast } from "./support/lab";
 
 /** The page, and each part of it, whose content is larger than its box. */
@@ -13,17 +13,6 @@ function overflowing(page, selector = "html, .header, .panel, .transport, .arm-b
         )
         .map((part) => part.className || part.tagName),
     );
-}
-
-async function seriousFaults(page, within = "body") {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
-    .include(within)
-    .analyze();
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`));
 }
 
 test("everything fits one screen, with one arm, two and four", async ({ page }) => {

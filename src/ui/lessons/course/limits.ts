@@ -1,5 +1,5 @@
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
-import { KEPT, num, pct, SUCCESS, type Reading } from "../reading";
+import { KEPT, MI, num, pct, SUCCESS, type Reading } from "../reading";
 import { advantageOf, luckAlone } from "./evidence";
 
 const CALM_WATCH = { "metrics.probeEvery": 10, "metrics.validateEvery": 10 };
@@ -17,7 +17,7 @@ function noise(run: Reading): Finding {
   return firm >= 0.1 && gain("slipFilter", "slip") <= firm / 2
     ? seen(
         "Noise blunts the filter.",
-        `${facts} The ice leaves less to gain, and rewards that differ no longer mean that one plan was better.`,
+        `${facts} On that ice a gap in reward is often luck, and there is less to gain; MI is ${num(run.at("slipFilter", MI))} against ${num(run.at("slip", MI))}.`,
       )
     : unseen("Slip did not blunt the filter in this run.", facts);
 }
@@ -49,7 +49,7 @@ export const LIMITS: Lesson = {
   id: "filter-limits",
   title: "The filter's limits",
   summary: "Noisy rewards, too few groups, and variance that is only luck.",
-  figure: [SUCCESS, "probe/mi", KEPT],
+  figure: [SUCCESS, MI, KEPT],
   pages: [
     {
       kind: "choice",
