@@ -10,11 +10,8 @@ import { ticks } from "./panel";
 
 const NAME = '=HYPERLINK("x"), <script>&\u0001';
 const base = presetExperiment("template-collapse", { seed: 7, seeds: 2, title: "</title><a>" });
-const experiment = forkArm(
-  base,
-  { id: 1, fork: { parent: 0, step: 1 }, name: NAME },
-  { "filter.enabled": true },
-);
+const forked = forkArm(base, { id: 1, fork: { parent: 0, step: 1 } }, { "filter.enabled": true });
+const experiment = { ...forked, arms: forked.arms.with(1, { ...forked.arms[1], name: NAME }) };
 
 function recorded(steps, metricsAt) {
   const history = new History(2);
