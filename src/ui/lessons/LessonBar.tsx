@@ -196,6 +196,11 @@ function Guide({ place, page }: { place: Place; page: Page }): ReactElement {
     pointAt(...(spots ?? []));
     return () => pointAt();
   }, [spots]);
+  // On a phone, a new arm makes the panels above taller, and pushes the ringed one out of sight.
+  const armCount = useLab((state) => state.experiment.arms.length);
+  useEffect(() => {
+    document.querySelector(`[data-spot="${spots?.[0]}"]`)?.scrollIntoView({ block: "nearest" });
+  }, [spots, waiting, armCount]);
   return (
     <>
       <div className="lesson-place">
