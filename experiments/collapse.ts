@@ -1,6 +1,6 @@
-import { mean } from "simple-statistics";
 import { freshSeeds, trainArms, type Arm, type Reports } from "./runs";
-import { figure, keptAt, table, valuesAt, withRange } from "./tables";
+import { keptAt, table, valuesAt, withInterval, withRange } from "./tables";
+import { targetTable, type TargetRow } from "./targets";
 
 const FILTER = "filter.enabled=true";
 
@@ -27,8 +27,6 @@ const ARMS = {
   paperFilter: arm("paper-coefficients", [FILTER]),
 };
 
-type Row = [arm: string, measure: string, values: number[], bound?: "≤" | "≥", target?: number];
-
 const mi = (runs: Reports[], step?: number): number[] => keptAt(runs, "probe/mi", step);
 const success = (runs: Reports[]): number[] => valuesAt(runs, "val/success");
 const minus = (a: number[], b: number[]): number[] => a.map((value, i) => value - b[i]);
@@ -38,7 +36,7 @@ const change = (runs: Reports[], key: string): number[] => minus(valuesAt(runs, 
 /** Template collapse and its rescue, against the targets that the presets must meet. */
 export async function collapse(): Promise<string> {
   const r = await trainArms(ARMS, freshSeeds(5));
-  const rows: Row[] = [
+  const rows: TargetRow[] = [
     ["`template-collapse`, no filter", "MI kept", mi(r.none), "≤", 0.15],
     ["", "change in entropy", change(r.none, "probe/entropy"), "≥", 0],
     ["", "change in success", change(r.none, "val/success"), "≤", 0],
@@ -67,12 +65,16 @@ export async function collapse(): Promise<string> {
     ["`paper-coefficients`, no filter", "MI kept", mi(r.paper)],
     ["filter", "success above no filter", gain(r.paperFilter, r.paper), "≥", 0.05],
   ];
-  return table(
-    ["Arm", "Measure", "Mean (range)", "Target", "Met"],
-    rows.map(([name, measure, values, bound, target]) => {
-      if (target === undefined) return [name, measure, withRange(values), "", ""];
-      const met = bound === "≤" ? mean(values) <= target : mean(values) >= target;
-      return [name, measure, withRange(values), `${bound} ${figure(target)}`, met ? "yes" : "**no**"];
-    }),
-  );
+  return targetTable(rows);
+}
+
+/** What the preset's short steps and low momentum do for a late rescue, against Adam's usual settings. */
+export async function rescue(): Promise<string> {
+  const usual = arm("template-collapse", ["learningRate=0.001", "adam.beta1=0.9"], [`100:${FILTER}`]);
+  const r = await trainArms({ preset: ARMS.late, usual }, freshSeeds(5));
+  const rows = [100, 150, 200, 300, 600].map((step) => {
+    const [ours, theirs] = [mi(r.preset, step), mi(r.usual, step)];
+    return [String(step), withRange(ours), withRange(theirs), withInterval(ours, theirs)];
+  });
+  return table(["MI kept at step", "The preset", "Rate 0.001, β₁ 0.9", "Difference [95% interval]"], rows);
 }

@@ -5,7 +5,7 @@ import { isMainThread } from "node:worker_threads";
 import { format } from "prettier";
 import { arew } from "./arew";
 import { algorithms } from "./algorithms";
-import { collapse } from "./collapse";
+import { collapse, rescue } from "./collapse";
 import { reference } from "./reference";
 import { confusion } from "./diagnosis";
 import { echoSearch, starpo } from "./echo";
@@ -17,6 +17,7 @@ import { speed } from "./speed";
 /** Each experiment returns Markdown, which goes between `<!-- results:NAME -->` and `<!-- /results -->` of its page. */
 const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   collapse: { page: "results.md", run: collapse },
+  rescue: { page: "results.md", run: rescue },
   algorithms: { page: "results.md", run: algorithms },
   reference: { page: "reference.md", run: reference },
   environments: { page: "environments.md", run: environments },
