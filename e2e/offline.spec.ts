@@ -4,7 +4,7 @@ import { expect, test } from "@playwright/test";
 import { ENVIRONMENTS } from "../envs/registry";
 import { presetExperiment } from "../src/ui/lab/experiments";
 import { BUILT_PAGE, host } from "./support/host.mjs";
-import { button, open, passes, pause, playPast, ready, shownStep, SMALL } from "./support/lab";
+import { button, open, passes, pause, playPast, ready, setSpeed, shownStep, SMALL } from "./support/lab";
 
 test.use({ serviceWorkers: "allow" });
 
@@ -19,6 +19,7 @@ test("a new version waits for the run, and after one visit the lab needs no netw
     await open(page, SMALL, server.address);
     await page.waitForFunction(() => navigator.serviceWorker.controller);
 
+    await setSpeed(page, "2 steps/s");
     await button(page, "Play").click();
     appendFileSync(join(folder, "sw.js"), "\n// A later release.");
     await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
@@ -30,7 +31,7 @@ test("a new version waits for the run, and after one visit the lab needs no netw
     const step = await pause(page);
     await Promise.all([page.waitForEvent("load"), button(page, "Update and reload").click()]);
     await ready(page);
-    await expect(page.getByTestId("step")).toHaveText(String(step));
+    await expect.poll(() => shownStep(page)).toBe(step);
   } finally {
     server.close();
   }

@@ -106,7 +106,7 @@ test("a run file goes to the command line and back, and figures export", async (
   ]) {
     await button(page, "Reset").click();
     await openFile(page, path);
-    await expect(page.getByTestId("step")).toHaveText(String(step));
+    await expect.poll(() => shownStep(page)).toBe(step);
   }
   const last = await playPast(page, paused + 13);
   expect((await curves(page))["No filter"]).toEqual(plainCurve(last));

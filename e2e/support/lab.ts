@@ -47,7 +47,7 @@ export async function rewind(page, step) {
   const cursor = page.getByRole("slider", { name: "Time cursor" });
   await cursor.press("Home");
   for (let moved = 0; moved < step; moved++) await cursor.press("ArrowRight");
-  await expect(page.getByTestId("step")).toHaveText(String(step));
+  await expect.poll(() => shownStep(page)).toBe(step);
 }
 
 /** Downloads one of the exports, and gives its path. */
