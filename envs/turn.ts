@@ -57,7 +57,16 @@ export function playActions<State>(
     }
   }
   const penalty = wellFormed ? 0 : 0 - rules.formatPenalty;
-  return { state, status, reward, parsed, moves, wellFormed, penalty, actionsLeft: actionsLeft - moves.length };
+  return {
+    state,
+    status,
+    reward,
+    parsed,
+    moves,
+    wellFormed,
+    penalty,
+    actionsLeft: actionsLeft - moves.length,
+  };
 }
 
 /** Plays a policy's reply. Where the reasoning is also the agent's memory, it is written down first. */

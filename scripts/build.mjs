@@ -33,7 +33,10 @@ export function install() {
     return;
   console.error("Installing dependencies…");
   const options = { cwd: ROOT, stdio: ["ignore", 2, 2], shell: true };
-  const { status } = spawnSync("npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund", options);
+  const { status } = spawnSync(
+    "npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund",
+    options,
+  );
   if (status !== 0) process.exit(status ?? 1);
 }
 
