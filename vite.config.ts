@@ -7,7 +7,17 @@ export default defineConfig({
   base: "./",
   envPrefix: "LAB_PUBLIC_",
   build: { outDir: "dist/page", emptyOutDir: true, chunkSizeWarningLimit: 1000 },
-  worker: { format: "es" },
+  worker: {
+    format: "es",
+    // Lazy chunks must not import from a worker's entry, which a browser may then run a second time.
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [{ name: "core", tags: ["$initial"], test: (id) => !id.includes("/src/worker/") }],
+        },
+      },
+    },
+  },
   plugins: [
     react(),
     {

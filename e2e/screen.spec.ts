@@ -213,6 +213,6 @@ test("a dialog that cannot be fetched says so, and the run goes on", async ({ pa
   await open(page);
   await page.route(/MechanismDialog/, (route) => route.abort());
   await button(page, "Mechanism").click();
-  await expect(page.getByRole("alert")).toContainText("could not be opened");
+  await expect(page.getByRole("alert")).toContainText("could not be shown");
   await playPast(page, 2);
 });

@@ -1,4 +1,4 @@
-import { Fragment, type ReactElement } from "react";
+import type { ReactElement } from "react";
 import { ChartsPanel } from "./charts/ChartsPanel";
 import { useLab } from "./lab";
 import { LessonBar } from "./lessons/LessonBar";
@@ -6,6 +6,7 @@ import { SaysPanel } from "./panels/SaysPanel";
 import { WhichPanel } from "./panels/WhichPanel";
 import { WhyPanel } from "./panels/WhyPanel";
 import { Dialogs } from "./screen/Dialogs";
+import { Guard } from "./screen/Guard";
 import { Header } from "./screen/Header";
 import { Presenter } from "./screen/Presenter";
 import "./screen/screen.css";
@@ -14,6 +15,8 @@ import { Toasts } from "./screen/Toasts";
 import { Transport } from "./screen/Transport";
 import { useScreen } from "./screen/view";
 import { Banners } from "./share";
+
+const PANELS = [SaysPanel, WhichPanel, ChartsPanel, WhyPanel];
 
 export function App(): ReactElement {
   const runId = useLab((state) => state.runId);
@@ -26,12 +29,11 @@ export function App(): ReactElement {
         <LessonBar />
       </div>
       <main className="stage">
-        <Fragment key={runId}>
-          <SaysPanel />
-          <WhichPanel />
-          <ChartsPanel />
-          <WhyPanel />
-        </Fragment>
+        {PANELS.map((Panel, place) => (
+          <Guard key={`${runId}/${place}`}>
+            <Panel />
+          </Guard>
+        ))}
         {presenting && <Presenter />}
         <Transport />
       </main>

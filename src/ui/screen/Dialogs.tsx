@@ -1,6 +1,6 @@
-import { Component, lazy, Suspense, type ComponentType, type ReactElement, type ReactNode } from "react";
+import { lazy, Suspense, type ComponentType, type ReactElement } from "react";
 import type { DialogProps } from "../kit";
-import { lab } from "../lab";
+import { Guard } from "./Guard";
 import { closeDialog, useScreen, type DialogName } from "./view";
 
 /** The component exported as `name`, fetched when it is first shown. */
@@ -30,33 +30,12 @@ const DIALOGS: Record<DialogName, ComponentType<DialogProps>> = {
   keys: later("KeysDialog", () => import("./KeysDialog")),
 };
 
-/** A dialog that cannot be fetched, as on a dropped connection, must not take the running page with it. */
-class Guard extends Component<{ children: ReactNode }, { failed: boolean }> {
-  override state = { failed: false };
-
-  static getDerivedStateFromError(): { failed: boolean } {
-    return { failed: true };
-  }
-
-  override componentDidCatch({ message }: Error): void {
-    closeDialog();
-    lab.say(
-      `That view could not be opened (${message}). The run is unharmed; reload the page to try again.`,
-      "error",
-    );
-  }
-
-  override render(): ReactNode {
-    return this.state.failed ? null : this.props.children;
-  }
-}
-
 /** The one dialog that is open. A closed one is not mounted, so it costs nothing while training. */
 export function Dialogs(): ReactElement {
   const name = useScreen((state) => state.dialog);
   const Open = name && DIALOGS[name];
   return (
-    <Guard key={name}>
+    <Guard key={name} onFail={closeDialog}>
       <Suspense>{Open && <Open open onOpenChange={closeDialog} />}</Suspense>
     </Guard>
   );
