@@ -14,7 +14,6 @@ const ALL = {
     title: "Template collapse",
     summary:
       "On Sokoban, the reasoning stays varied but stops depending on the board. Staged to take seconds: the entropy bonus is far above the paper's, and most boards are out of reach.",
-    // Shorter steps with less momentum keep more of the base policy under the template, so rescue comes sooner.
     settings: { ...SOKOBAN, learningRate: 0.0007, "adam.beta1": 0.5 },
     ...WITH_FILTER,
   },
