@@ -126,6 +126,24 @@ function mainThreadTasks(events) {
   );
 }
 
+async function changeSettings(values) {
+  await button("More").click();
+  await page.getByRole("menuitem", { name: "All settings" }).click();
+  for (const [name, value] of Object.entries(values)) {
+    const field = page.getByRole("textbox", { name, exact: true });
+    await field.fill(String(value));
+    await field.press("Enter");
+  }
+  await button("Close").click();
+}
+
+/** Gets to `step` on tiny batches. They record as many metrics and checkpoints as full ones, but sooner. */
+async function skipAhead(step) {
+  await changeSettings({ "Prompts a step": 1, "Validation problems": 1 });
+  await playPast(step);
+  await changeSettings({ "Prompts a step": 32, "Validation problems": 256 });
+}
+
 async function measureFourArms() {
   await page.getByRole("switch", { name: "Filter" }).click();
   for (const name of ["Random control", "Fork here"]) await button(name).click();
@@ -173,7 +191,7 @@ try {
   row("-".repeat(52), "-".repeat(26), "-".repeat(10));
   await measureLoad();
   await measureOneArm();
-  if (long) await playPast(20_000);
+  if (long) await skipAhead(20_000);
   await measureFourArms();
   if (long) await measureFrames();
 } finally {
