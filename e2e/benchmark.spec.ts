@@ -14,7 +14,7 @@ async function openBenchmark(page) {
 
 const benchWorkers = (page) => page.workers().filter((worker) => worker.url().includes("benchmark"));
 
-test("the page times every implementation, and saves what it shows", async ({ page }) => {
+test("the page times every implementation, and saves what it shows @slow", async ({ page }) => {
   await openBenchmark(page);
   expect(benchWorkers(page)).toEqual([]);
   await button(page, "Run the benchmark").click();
@@ -44,7 +44,7 @@ test("stopping or closing ends the benchmark's worker", async ({ page }) => {
   }
 });
 
-test("the command line prints one JSON report, with the memory of both batch sizes", () => {
+test("the command line prints one JSON report, with the memory of both batch sizes @slow", () => {
   const output = execFileSync(process.execPath, ["dist/cli.js", "bench", "--json"], { stdio: "pipe" });
   const { ratios, scaling } = JSON.parse(output.toString());
   expect(Object.keys(ratios)).toEqual(["plainOverTuned", "fixedOverTuned", "peerOverTuned"]);
