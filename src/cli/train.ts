@@ -3,10 +3,10 @@ import { setImmediate } from "node:timers/promises";
 import { DIAGNOSIS_KEYS, diagnoseTrends, TrendTracker } from "../analysis/diagnosis";
 import { DivergedError, InputError } from "../schema/errors";
 import { DEFAULT_PRESET, parsePreset } from "../schema/presets";
-import { BACKENDS, type BackendChoice, type StepReport } from "../schema/report";
+import { BACKENDS, type StepReport } from "../schema/report";
 import { MAX_STEPS } from "../schema/run";
 import { checkOrigin } from "../schema/runFile";
-import { parseValue, parseWhole } from "../schema/values";
+import { parseChoice, parseWhole } from "../schema/values";
 import { startBackend } from "../train/backend";
 import { openRun, type Run } from "../train/run";
 import { baseStore } from "./files";
@@ -22,11 +22,6 @@ export interface TrainOptions extends ResumeOptions {
 }
 
 const PROGRESS_EVERY = 50;
-
-function parseBackend(given: string): BackendChoice {
-  const about = { default: "auto", label: "Backend", help: "", live: false };
-  return parseValue("--backend", { type: "choice", choices: BACKENDS, ...about }, given) as BackendChoice;
-}
 
 /** Waits until the line is written. False means that the reader has gone, as `head` does. */
 function writeLine(line: object): Promise<boolean> {
@@ -93,7 +88,7 @@ export async function train(options: TrainOptions): Promise<void> {
       `--steps is the last step, and this run is already at step ${resumed.history.head}; got ${steps}.`,
     );
   }
-  const choice = parseBackend(options.backend);
+  const choice = parseChoice("--backend", options.backend, BACKENDS);
   const out = options.out === undefined ? undefined : await checkOut(options.out, steps, resumed);
 
   const backend = await startBackend(choice);

@@ -4,7 +4,7 @@ import { configure, DEFAULTS, type Config, type Overrides } from "./config";
 import { ENVIRONMENT_PRESETS } from "./environmentPresets";
 import { FAILURE_PRESETS } from "./failurePresets";
 import { COLLAPSE_CAUSES, FILTER_REMEDY, type Preset } from "./preset";
-import { parseValue } from "./values";
+import { parseChoice } from "./values";
 
 const SOKOBAN = { env: "sokoban", outOfReach: 0.7, entropyCoef: 0.025, "adam.beta2": 0.95 } as const;
 const WITH_FILTER = { remedy: FILTER_REMEDY, causes: COLLAPSE_CAUSES };
@@ -63,8 +63,7 @@ export const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
 export const DEFAULT_PRESET: PresetName = "template-collapse";
 
 export function parsePreset(given: unknown): PresetName {
-  const about = { default: DEFAULT_PRESET, label: "Preset", help: "", live: false };
-  return parseValue("preset", { type: "choice", choices: PRESET_NAMES, ...about }, given) as PresetName;
+  return parseChoice("preset", given, PRESET_NAMES);
 }
 
 export function presetConfig(name: PresetName, overrides: Overrides = {}): Config {

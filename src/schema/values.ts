@@ -53,3 +53,20 @@ export function parseWhole(name: string, given: unknown, min: number, max: numbe
   const setting: Setting = { type: "integer", default: min, min, max, label: name, help: "", live: false };
   return parseValue(name, setting, given) as number;
 }
+
+/** Checks a choice that is not a setting, such as a preset or a backend. */
+export function parseChoice<Choice extends string>(
+  name: string,
+  given: unknown,
+  choices: readonly Choice[],
+): Choice {
+  const setting: Setting = {
+    type: "choice",
+    default: choices[0],
+    choices,
+    label: name,
+    help: "",
+    live: false,
+  };
+  return parseValue(name, setting, given) as Choice;
+}
