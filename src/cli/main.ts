@@ -5,8 +5,10 @@ import { InputError, quote } from "../schema/errors";
 import { DEFAULT_PRESET } from "../schema/presets";
 import { BACKENDS } from "../schema/report";
 import { bench } from "./bench";
+import { addDiagnose } from "./diagnose";
 import { settingsHelp } from "./help";
 import { DEFAULT_PORT, serve } from "./serve";
+import { addSweep } from "./sweep";
 import { train } from "./train";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -42,6 +44,9 @@ program
   .option("--arm <name>", "with --resume, which arm of a file from the page (default: the selected one)")
   .addHelpText("after", settingsHelp)
   .action(train);
+
+addSweep(program);
+addDiagnose(program);
 
 program
   .command("bench")

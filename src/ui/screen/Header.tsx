@@ -2,8 +2,12 @@ import {
   BookA,
   ChartLine,
   Ellipsis,
+  FileSearch,
+  FlaskConical,
   FolderOpen,
   Gauge,
+  Grid3x3,
+  Images,
   Keyboard,
   MessageSquareText,
   Moon,
@@ -21,7 +25,15 @@ import { BackendBadge } from "./BackendBadge";
 import { Pickers } from "./Pickers";
 import { openDialog, setPresenting, type DialogName } from "./view";
 
-const MORE: readonly [dialog: DialogName, label: string, icon: LucideIcon][] = [
+type Entry = readonly [dialog: DialogName, label: string, icon: LucideIcon];
+
+const RESEARCH: readonly Entry[] = [
+  ["gallery", "Reproduce the papers", Images],
+  ["sweep", "Sweep settings and seeds", Grid3x3],
+  ["logs", "Diagnose a training log", FileSearch],
+];
+
+const MORE: readonly Entry[] = [
   ["settings", "All settings", SlidersHorizontal],
   ["metrics", "All metrics", ChartLine],
   ["glossary", "Glossary", BookA],
@@ -30,10 +42,27 @@ const MORE: readonly [dialog: DialogName, label: string, icon: LucideIcon][] = [
   ["keys", "Keyboard shortcuts", Keyboard],
 ];
 
+function items(entries: readonly Entry[]): ReactElement[] {
+  return entries.map(([dialog, label, icon]) => (
+    <MenuItem key={dialog} icon={icon} onSelect={() => openDialog(dialog)}>
+      {label}
+    </MenuItem>
+  ));
+}
+
 function Tools(): ReactElement {
   const dark = useTheme() === "dark";
   return (
     <>
+      <Menu
+        trigger={
+          <Button variant="quiet" icon={FlaskConical} className="tool">
+            <span>Research</span>
+          </Button>
+        }
+      >
+        {items(RESEARCH)}
+      </Menu>
       <Button
         variant="quiet"
         icon={Presentation}
@@ -57,11 +86,7 @@ function Tools(): ReactElement {
         align="end"
         trigger={<Button variant="quiet" icon={Ellipsis} className="icon-button" aria-label="More" />}
       >
-        {MORE.map(([dialog, label, icon]) => (
-          <MenuItem key={dialog} icon={icon} onSelect={() => openDialog(dialog)}>
-            {label}
-          </MenuItem>
-        ))}
+        {items(MORE)}
       </Menu>
     </>
   );

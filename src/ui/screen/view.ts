@@ -16,7 +16,10 @@ export type DialogName =
   | "play"
   | "failure"
   | "report"
-  | "benchmark";
+  | "benchmark"
+  | "gallery"
+  | "sweep"
+  | "logs";
 
 /** The parts of the main screen that a lesson can point at. */
 export type Spot =
