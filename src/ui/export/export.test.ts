@@ -6,7 +6,7 @@ import { presetExperiment } from "../lab/experiments";
 import { metricsCsv } from "./csv";
 import { fileName } from "./download";
 import { figureSvg } from "./figure";
-import { ticks } from "./panel";
+import { ticks } from "../../analysis/figure/ticks";
 
 const NAME = '=HYPERLINK("x"), <script>&\u0001';
 const base = presetExperiment("template-collapse", { seed: 7, seeds: 2, title: "</title><a>" });

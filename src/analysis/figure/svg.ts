@@ -40,3 +40,14 @@ export function fitted(content: string, size: number, width: number): string {
   while (signs.length > 0 && textWidth(`${signs.join("")}…`, size) > width) signs.pop();
   return `${signs.join("")}…`;
 }
+
+/** Broken at spaces into lines that fit `width`. */
+export function wrapped(content: string, size: number, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of content.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && textWidth(longer, size) <= width) lines[lines.length - 1] = longer;
+    else lines.push(fitted(word, size, width));
+  }
+  return lines;
+}

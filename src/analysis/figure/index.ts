@@ -1,0 +1,123 @@
+import { describeMetric } from "../../schema/metrics";
+import { curvesSvg, type Curves } from "./curves";
+import { finalsHeight, finalsSvg, type Finals } from "./finals";
+import { PANEL, Pen, type FigureArm, type FigureTheme } from "./pen";
+import { element, fitted, text, textWidth, wrapped } from "./svg";
+
+export { MAX_STYLES, type FigureArm, type FigureTheme } from "./pen";
+export { bandOf, meanInterval, trackOf, type Band, type Track } from "./series";
+
+const MARGIN = 12;
+const LINE = 16;
+const SIZE = 11;
+
+/** The subtitle takes the place of the letters of `marks`, so a panel has one or the other. */
+export type Panel = (Curves | Finals) & { readonly title: string; readonly subtitle?: string };
+
+export interface Figure {
+  /** The document's name, for screen readers. It is not drawn. */
+  readonly title: string;
+  readonly arms: readonly FigureArm[];
+  readonly panels: readonly Panel[];
+  /** Panels to a row. By default three, or two where there are four in all. */
+  readonly columns?: number;
+  /** Small print under the legend. */
+  readonly notes?: readonly string[];
+  /** Dark is for the screen, and has no background. */
+  readonly theme?: FigureTheme;
+}
+
+interface Item {
+  readonly width: number;
+  draw(x: number, y: number): string;
+}
+
+/** Lays items out like words, from `top`. Gives them drawn, and where the next line would be. */
+function flow(items: readonly Item[], top: number, width: number): { drawn: string[]; next: number } {
+  let [x, y] = [0, top];
+  const drawn = items.map((item) => {
+    if (x > 0 && x + item.width > width) [x, y] = [0, y + LINE];
+    x += item.width + 14;
+    return item.draw(MARGIN + x - item.width - 14, y);
+  });
+  return { drawn, next: items.length > 0 ? y + LINE : top };
+}
+
+/** A metric as a panel's title: "Mutual information (nats)". */
+export function metricTitle(key: string): string {
+  const { label, unit } = describeMetric(key);
+  return unit ? `${label} (${unit})` : label;
+}
+
+function panelSvg(panel: Panel, pen: Pen): string {
+  const [x, room] = [PANEL.left, PANEL.width - PANEL.left];
+  return [
+    text(fitted(panel.title, 12, room), { x, y: 14, "font-size": 12, "font-weight": "bold" }),
+    panel.subtitle &&
+      text(fitted(panel.subtitle, 10, room), { x, y: 27, "font-size": 10, fill: pen.colours.muted }),
+    "curves" in panel ? curvesSvg(panel, pen) : finalsSvg(panel, pen),
+  ].join("");
+}
+
+/** A standalone SVG document: panels in rows, a legend and notes. Arms differ in dash and mark as well as in colour. */
+export function drawFigure({ title, arms, panels, notes = [], theme = "light", ...layout }: Figure): string {
+  const pen = new Pen(arms, theme);
+  const columns = Math.max(1, layout.columns ?? (panels.length === 4 ? 2 : Math.min(3, panels.length)));
+  const width = columns * PANEL.width;
+  const room = width - MARGIN;
+
+  let bottom = MARGIN;
+  const placed: string[] = [];
+  for (let first = 0; first < panels.length; first += columns) {
+    const row = panels.slice(first, first + columns);
+    for (const [column, panel] of row.entries())
+      placed.push(
+        element("g", { transform: `translate(${column * PANEL.width} ${bottom})` }, panelSvg(panel, pen)),
+      );
+    bottom += Math.max(...row.map((panel) => ("curves" in panel ? PANEL.height : finalsHeight(panel))));
+  }
+
+  // A panel of final values names its arms itself.
+  const legend = (panels.some((panel) => "curves" in panel) ? arms : []).map((arm, index): Item => {
+    const name = fitted(arm.name, SIZE, room - 42);
+    return {
+      width: 42 + textWidth(name, SIZE),
+      draw: (x, y) =>
+        element("path", { d: `M${x} ${y - 4}h30`, ...pen.stroke(index) }) +
+        pen.mark(index, x + 32, y - 4) +
+        text(name, { x: x + 42, y }),
+    };
+  });
+  const smallPrint = notes
+    .flatMap((note) => wrapped(note, 10, room))
+    .map((line): Item => ({
+      width: textWidth(line, 10),
+      draw: (x, y) => text(line, { x, y, "font-size": 10, fill: pen.colours.muted }),
+    }));
+  const names = flow(legend, bottom + 12, room);
+  const remarks = flow(smallPrint, names.next + 2, room);
+
+  const size = { width: width + MARGIN, height: remarks.next - 4 };
+  return element(
+    "svg",
+    {
+      xmlns: "http://www.w3.org/2000/svg",
+      ...size,
+      viewBox: `0 0 ${size.width} ${size.height}`,
+      role: "img",
+      "font-family": "Helvetica, Arial, sans-serif",
+      "font-size": SIZE,
+      fill: pen.colours.ink,
+    },
+    text(title, {}, "title"),
+    theme === "light" ? element("rect", { ...size, fill: pen.colours.paper }) : "",
+    ...placed,
+    ...names.drawn,
+    ...remarks.drawn,
+  );
+}
+
+/** For an `img`, where the figure can run nothing and takes no styles from the page. */
+export function svgAddress(svg: string): string {
+  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
+}

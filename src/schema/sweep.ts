@@ -1,0 +1,28 @@
+import type { StepReport } from "./report";
+import type { RunSpec } from "./run";
+
+/** One run to train, from step 0 to step `steps`. Jobs train on WASM, so that no result depends on the machine. */
+export interface Job extends RunSpec {
+  readonly steps: number;
+}
+
+export interface JobError {
+  /** A run that diverged will do so again. One that failed, as when its worker crashed, is worth another try. */
+  readonly kind: "diverged" | "failed";
+  readonly message: string;
+}
+
+export interface JobResult {
+  /** From step 0. They end early after an error, or where `earlyStop` ended the run. */
+  readonly reports: readonly StepReport[];
+  readonly error?: JobError;
+}
+
+/** What a worker says about its job: the steps since its last message, until it is done. */
+export interface JobMessage extends JobResult {
+  readonly done: boolean;
+}
+
+export function failure(cause: unknown): JobError {
+  return { kind: "failed", message: cause instanceof Error ? cause.message : String(cause) };
+}
