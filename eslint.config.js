@@ -14,6 +14,7 @@ const LAYERS = {
   bench: ["train", "model", "schema", "rl"],
   worker: ["train", "bench", "analysis", "schema"],
   cli: ["train", "bench", "analysis", "schema"],
+  api: ["cli", "train", "schema", "envs", "rl"],
   ui: ["analysis", "schema", "envs", "rl"],
 };
 

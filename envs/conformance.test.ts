@@ -33,7 +33,7 @@ describe("the suite", () => {
     [
       "mutation",
       { act: (board, action) => env.act(Object.assign(board, { player: 7 }), action) },
-      "never change",
+      "Never change",
     ],
     [
       "a Set in the state",
@@ -50,9 +50,10 @@ describe("the suite", () => {
     ["splits that meet", { start: (_, random) => env.start("train", random) }, "out of training"],
     [
       "a throw on garbage",
-      { act: (board, action) => env.act(board, action.match(/\w+/)[0]) },
-      "typing: Never throw",
+      { actionNames: undefined, act: (board, action) => env.act(board, action.match(/\w+/)[0]) },
+      "act must take any text",
     ],
+    ["an action that has no name", { actionNames: ["Up", "Down", "Left"] }, 'Add "Right" to actionNames'],
     ["a NaN in a drawing", { draw: (board) => ({ ...env.draw(board), width: NaN }) }, "drawing finite"],
     [
       "a lossy editor",

@@ -1,6 +1,8 @@
 import { below, range } from "./chance";
-import { BLANK, type Environment, type Grammar, type Random, type Reply } from "./contract";
-import { parseReply, replyText, thinkPlaces, verdicts } from "./reply";
+import { BLANK, type Environment, type EnvironmentDefinition, type Random, type Reply } from "./contract";
+import { OwnCodeError } from "./own/guard";
+import { isGrammatical, parseReply, replyText, thinkPlaces, verdicts, walk } from "./reply";
+import type { Setting, SettingValue } from "./settings";
 import { isOver, playReply } from "./turn";
 
 /** A check yields what to fix. `seeded` gives a fresh stream, the same one for the same seed. */
@@ -44,23 +46,6 @@ function isPlainData(value: unknown): boolean {
     return value === null || ["string", "boolean"].includes(typeof value);
   const present = Object.values(value).filter((entry) => entry !== undefined);
   return Object.getPrototypeOf(value) === Object.prototype && present.every(isPlainData);
-}
-
-/** Walks the grammar, asking `choose` for a token at each place that is reached. */
-function walk(grammar: Grammar, choose: (place: number) => number): Reply {
-  const reply = grammar.map(() => BLANK);
-  for (let place = 0; place < grammar.length;) {
-    reply[place] = choose(place);
-    place = Math.max(place + 1, grammar[place].tokens[reply[place]]?.next ?? 0);
-  }
-  return reply;
-}
-
-function isGrammatical(grammar: Grammar, reply: Reply): boolean {
-  return same(
-    reply,
-    walk(grammar, (place) => (grammar[place].tokens[reply[place]] ? reply[place] : NaN)),
-  );
 }
 
 /** Episodes played half by the teacher and half at random, as the states met and the replies made. */
@@ -145,6 +130,10 @@ const CHECKS: Record<string, Check> = {
       if (!same(parseReply(replyText(env, state, reply)), env.actions(state, reply))) {
         yield "Spell actions so that they survive the text format: not empty, not padded, and without ||.";
       }
+      const names = env.actionNames?.map((name) => name.toLowerCase());
+      const unknown =
+        !env.text && names && env.actions(state, reply).find((one) => !names.includes(one.toLowerCase()));
+      if (unknown) yield `Add "${unknown}" to actionNames, or act never sees it.`;
       if (env.inquiry && env.inquiry.critique(state, reply).length !== reply.length)
         yield "Give one critique a place.";
     }
@@ -168,13 +157,15 @@ const CHECKS: Record<string, Check> = {
       env.startOutOfReach?.(random),
     ]);
     if (training.some((state) => heldOut.has(JSON.stringify(state))))
-      yield "Keep held-out problems out of training.";
+      yield "Keep held-out problems out of training: start(split) must draw only problems of that split. splitOf helps.";
   },
 
   *typing(env, seeded) {
     const random = seeded(6);
+    // Where actions have names, the turn drops any other text before `act` sees it.
+    const typed = env.actionNames ?? GARBAGE;
     for (const { state } of play(env, random).turns.slice(0, 12)) {
-      for (const action of [...GARBAGE, ...(env.choices?.(state) ?? [])]) {
+      for (const action of [...typed, ...(env.choices?.(state) ?? [])]) {
         const outcome = env.act(state, action, random);
         if (!Number.isFinite(outcome.reward)) yield "Pay a finite reward for any text.";
         yield* stateFaults(env, outcome.state);
@@ -198,18 +189,51 @@ const CHECKS: Record<string, Check> = {
   },
 };
 
+const NO_CHANGES = "Never change a state or a reply: return a copy, as in { ...state, count: 1 }.";
+const ANY_TEXT = "Without actionNames, act must take any text, since a person may type it.";
+
+/** What to fix about an error that a check met. */
+function advice(check: string, error: unknown): string {
+  const what = error instanceof OwnCodeError ? error.message : `It threw ${String(error)}.`;
+  if (/read.only|not extensible|Cannot delete/.test(what)) return `${what} ${NO_CHANGES}`;
+  return check === "typing" ? `${what} ${ANY_TEXT}` : what;
+}
+
 /**
  * Everything that an environment must fix to keep the contract, or nothing. States and replies are frozen, so
- * a method that changes one is reported as throwing.
+ * a method that changes one throws. The checks end at the first error, which the later ones would only meet again.
  */
 export function conformanceFaults(env: Environment, seeded: (seed: number) => Random): string[] {
   const faults = new Set<string>();
   for (const [name, check] of Object.entries(CHECKS)) {
     try {
-      for (const fault of check(env, seeded)) faults.add(`${name}: ${fault}`);
+      for (const fault of check(env, seeded)) faults.add(fault);
     } catch (error) {
-      faults.add(`${name}: Never throw here, and never change a state or a reply. It threw ${String(error)}`);
+      return [...faults, advice(name, error)];
     }
   }
   return [...faults];
+}
+
+function extremes(setting: Setting): readonly SettingValue[] {
+  if (setting.type === "choice") return setting.choices;
+  if (setting.type === "boolean") return [!setting.default];
+  return setting.type === "text" ? [] : [setting.min, setting.max];
+}
+
+/** A setting that can change during a run must leave the policy's inputs and outputs as they are. */
+export function liveSettingFaults(
+  { settings, create }: EnvironmentDefinition,
+  defaults: Readonly<Record<string, SettingValue>>,
+): string[] {
+  const sizesWith = (values: object): unknown => {
+    const { fields, grammar } = create({ ...defaults, ...values });
+    return [fields.map(({ size }) => size), grammar.map(({ tokens }) => tokens.map(({ next }) => next))];
+  };
+  return Object.entries(settings)
+    .filter(
+      ([path, setting]) =>
+        setting.live && extremes(setting).some((value) => !same(sizesWith({ [path]: value }), sizesWith({}))),
+    )
+    .map(([path]) => `Take live: true off ${path}, since it changes the fields or the grammar.`);
 }

@@ -95,7 +95,7 @@ export interface Environment<State = unknown> {
   actions(state: State, reply: Reply): readonly string[];
   /** The whole reply as text, where that may depart from RAGEN's format. Call `replyText`, not this. */
   text?(state: State, reply: Reply): string;
-  /** Runs one action. Text that makes no sense is an ordinary move, never an exception. */
+  /** Runs one action. Without `actionNames`, text that makes no sense is an ordinary move, never an exception. */
   act(state: State, action: string, random: Random): Outcome<State>;
   /** Whether the claim at `place` is true. It is asked only of claim tokens. */
   check(state: State, reply: Reply, place: number): boolean;

@@ -41,3 +41,18 @@ export function parseReply(text: string): string[] {
     .map((piece) => piece.trim())
     .filter(Boolean);
 }
+
+/** Walks the grammar, asking `choose` for a token at each place that is reached. */
+export function walk(grammar: Grammar, choose: (place: number) => number): Reply {
+  const reply = grammar.map(() => BLANK);
+  for (let place = 0; place < grammar.length;) {
+    reply[place] = choose(place);
+    place = Math.max(place + 1, grammar[place].tokens[reply[place]]?.next ?? 0);
+  }
+  return reply;
+}
+
+export function isGrammatical(grammar: Grammar, reply: Reply): boolean {
+  const walked = walk(grammar, (place) => (grammar[place].tokens[reply[place]] ? reply[place] : NaN));
+  return reply.length === walked.length && walked.every((token, place) => token === reply[place]);
+}

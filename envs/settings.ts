@@ -33,8 +33,15 @@ export interface ChoiceSetting extends Described {
   readonly choices: readonly string[];
 }
 
+/** The user's own problems, in a stored form that the environment reads. Empty for its generated ones. */
+export interface TextSetting extends Described {
+  readonly type: "text";
+  readonly default: "";
+  readonly maxLength: number;
+}
+
 /** One setting, as plain data. Controls, validation, CLI help and the reference are all made from these. */
-export type Setting = NumberSetting | BooleanSetting | ChoiceSetting;
+export type Setting = NumberSetting | BooleanSetting | ChoiceSetting | TextSetting;
 
 export type SettingTable = { readonly [path: string]: Setting };
 
@@ -42,6 +49,8 @@ type ValueOf<S extends Setting> = S extends ChoiceSetting
   ? S["choices"][number]
   : S extends BooleanSetting
     ? boolean
-    : number;
+    : S extends TextSetting
+      ? string
+      : number;
 
 export type ValuesOf<Table extends SettingTable> = { readonly [Path in keyof Table]: ValueOf<Table[Path]> };

@@ -111,3 +111,11 @@ export const CONCLUDING: readonly string[] = [
   "Therefore I can proceed as planned.",
   "In conclusion, I know what to do.",
 ];
+
+/** The four stages in order, for a grammar of the user's. */
+export const GENERIC_PHRASES: readonly (readonly string[])[] = [
+  UNDERSTANDING,
+  ANALYSING,
+  PLANNING,
+  CONCLUDING,
+];

@@ -87,7 +87,9 @@ export async function bundle(entry, output) {
   return join(ROOT, output);
 }
 
-export function cli() {
+/** The command and the package's entry points. `define.js` is `collapse-lab` as a module of the user's gets it. */
+export async function cli() {
+  for (const name of ["define", "maths"]) await bundle(`src/api/${name}.ts`, `dist/${name}.js`);
   return bundle("src/cli/main.ts", "dist/cli.js");
 }
 

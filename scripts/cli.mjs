@@ -4,5 +4,5 @@ import { cli, install, page } from "./build.mjs";
 
 install();
 const [command] = process.argv.slice(2);
-if (command === undefined || command === "serve" || command.startsWith("--port")) await page();
+if (command === undefined || command === "serve" || /^--(port|env)/.test(command)) await page();
 await import(pathToFileURL(await cli()));

@@ -2,7 +2,7 @@
 import { Command, Option } from "commander";
 import { description, version } from "../../package.json";
 import { InputError, quote } from "../schema/errors";
-import { DEFAULT_PRESET } from "../schema/presets";
+import { DEFAULT_PRESET, OWN_PRESET } from "../schema/presets";
 import { BACKENDS } from "../schema/report";
 import { bench } from "./bench";
 import { addDiagnose } from "./diagnose";
@@ -23,6 +23,7 @@ program
   .command("serve", { isDefault: true })
   .description("serve the lab on localhost")
   .option("--port <number>", "the port; 0 takes any free one", String(DEFAULT_PORT))
+  .option("--env <file>", "put an environment of your own in the page; may be repeated", collect)
   .allowExcessArguments()
   .action((options, { args }: Command) => {
     if (args.length === 0) return serve(options);
@@ -33,7 +34,11 @@ program
 program
   .command("train")
   .description("train, and write one JSON object a step to stdout")
-  .option("--preset <name>", `where the settings start from (default: ${DEFAULT_PRESET})`)
+  .option(
+    "--preset <name>",
+    `where the settings start from (default: ${DEFAULT_PRESET}, or ${OWN_PRESET} for your own task)`,
+  )
+  .option("--env <file>", "train on an environment of your own, which this module exports", collect)
   .option("--seed <number>", "the seed of all chance in the run (default: 1)")
   .option("--steps <number>", "the last step", "600")
   .option("--backend <name>", BACKENDS.join(", "), "auto")

@@ -1,4 +1,4 @@
-import { access, constants, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { access, constants, realpath, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { InputError } from "../schema/errors";
 import { NO_ANSWERS, type Experiment } from "../schema/experiment";
@@ -8,6 +8,7 @@ import type { BackendChoice, BackendInfo, StepReport } from "../schema/report";
 import type { Checkpoint } from "../schema/run";
 import { writeRunFile } from "../schema/runFile";
 import type { Run } from "../train/run";
+import { writeWhole } from "./files";
 import { onFile, type Resumed } from "./resume";
 
 const CHECKPOINT_EVERY = 20;
@@ -79,15 +80,7 @@ export class Recorder {
       backend: this.launch.backend,
       recordings: new Map([[0, { history, checkpoints: checkpoint ? [[checkpoint]] : [], ended }]]),
     });
-    const partial = `${path}.${process.pid}.partial`;
-    await onFile("write", path, async () => {
-      try {
-        await writeFile(partial, text);
-        await rename(partial, path);
-      } finally {
-        await rm(partial, { force: true });
-      }
-    });
+    await onFile("write", path, () => writeWhole(path, text));
     console.error(`Saved the run at step ${history.head} in ${path}.`);
   }
 

@@ -5,7 +5,9 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import sirv from "sirv";
 import { InputError } from "../schema/errors";
+import { SERVED_ENVIRONMENTS, type EnvironmentSource, type ServedEnvironments } from "../schema/own";
 import { parseWhole } from "../schema/values";
+import { loadModule, loadModules } from "./environments";
 import { PAGE_FOLDER } from "./files";
 
 export const DEFAULT_PORT = 5173;
@@ -15,13 +17,32 @@ const PORT_FAULTS: Record<string, string> = {
   EACCES: "needs more privileges",
 };
 
-/** Serves the built page, and nothing else, to this machine only. */
-export async function serve(options: { port: string }): Promise<void> {
+/** The modules as they are now, so that a reload of the page follows an edit. */
+async function served(files: readonly string[]): Promise<ServedEnvironments> {
+  const sources: EnvironmentSource[] = [];
+  const faults: string[] = [];
+  for (const file of files) {
+    await loadModule(file).then(
+      ({ source }) => sources.push(source),
+      (error: Error) => faults.push(error.message),
+    );
+  }
+  return { sources, faults };
+}
+
+/** Serves the built page and the user's modules, and nothing else, to this machine only. */
+export async function serve(options: { port: string; env?: readonly string[] }): Promise<void> {
   const port = parseWhole("--port", options.port, 0, 65535);
   if (!existsSync(join(PAGE_FOLDER, "index.html")))
     throw new InputError("The page is not built; run npm run build.");
+  await loadModules(options.env);
   // sirv lists the folder once, and answers only for the files on that list.
-  const server = createServer(sirv(PAGE_FOLDER, { etag: true, maxAge: 0 }));
+  const page = sirv(PAGE_FOLDER, { etag: true, maxAge: 0 });
+  const server = createServer(async (request, response) => {
+    if (request.url !== `/${SERVED_ENVIRONMENTS}`) return page(request, response);
+    const body = JSON.stringify(await served(options.env ?? []));
+    response.writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store" }).end(body);
+  });
   try {
     await once(server.listen(port, "127.0.0.1"), "listening");
   } catch (error) {

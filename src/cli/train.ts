@@ -10,11 +10,12 @@ import { parseChoice, parseWhole } from "../schema/values";
 import { startBackend } from "../train/backend";
 import { openRun, type Run } from "../train/run";
 import { baseStore } from "./files";
+import { withOwnTask, type OwnOptions } from "./own";
 import { checkOut, Recorder } from "./recorder";
 import { resume, type Resumed, type ResumeOptions } from "./resume";
 import { specOf } from "./spec";
 
-export interface TrainOptions extends ResumeOptions {
+export interface TrainOptions extends ResumeOptions, OwnOptions {
   readonly steps: string;
   readonly backend: string;
   readonly out?: string;
@@ -77,7 +78,8 @@ async function catchUp(run: Run, { stored, checkpoint, history }: Resumed, backe
 }
 
 /** Writes one JSON object a step to stdout, from step 0 or from a run file's last, and progress to stderr. */
-export async function train(options: TrainOptions): Promise<void> {
+export async function train(flags: TrainOptions): Promise<void> {
+  const options = await withOwnTask(flags);
   if (options.arm !== undefined && options.resume === undefined)
     throw new InputError("--arm needs --resume.");
   const resumed = options.resume === undefined ? undefined : await resume(options.resume, options);

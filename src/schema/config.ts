@@ -1,6 +1,6 @@
 import { ALGORITHMS } from "./algorithms";
 import { findConflict } from "./conflicts";
-import { environmentOf } from "./environment";
+import { defaultsOf, definitionOf, environmentOf } from "./environment";
 import { InputError } from "./errors";
 import { SETTINGS, type Config, type Path } from "./settings";
 import { parsePath, parseValue } from "./values";
@@ -10,9 +10,7 @@ export type { Config, Path } from "./settings";
 /** Values by path, as they come from flags, links and files: typed or as text, and not yet checked. */
 export type Overrides = Readonly<Record<string, unknown>>;
 
-export const DEFAULTS = Object.fromEntries(
-  Object.entries(SETTINGS).map(([path, setting]) => [path, setting.default]),
-) as Config;
+export const DEFAULTS = defaultsOf(SETTINGS) as Config;
 
 export function parseOverrides(overrides: Overrides): Partial<Config> {
   return Object.fromEntries(
@@ -23,6 +21,13 @@ export function parseOverrides(overrides: Overrides): Partial<Config> {
   );
 }
 
+/** The settings of a user's environment are in its own configs only, so that no other link needs its module. */
+function withOwnSettings(config: Config): Config {
+  const own = defaultsOf(definitionOf(config).settings);
+  const kept = Object.entries(config).filter(([path]) => path in DEFAULTS || path in own);
+  return { ...DEFAULTS, ...own, ...Object.fromEntries(kept) };
+}
+
 /**
  * `base` with `overrides` on top, checked. An algorithm brings its bundle, and a change of environment
  * drops `outOfReach` where the new one has no such problems. Values given outright win over both.
@@ -30,7 +35,7 @@ export function parseOverrides(overrides: Overrides): Partial<Config> {
 export function configure(base: Config, overrides: Overrides): Config {
   const given = parseOverrides(overrides);
   const bundle = given.algorithm && ALGORITHMS[given.algorithm].settings;
-  let config: Config = { ...base, ...bundle, ...given };
+  let config = withOwnSettings({ ...base, ...bundle, ...given });
   if (given.env && given.outOfReach === undefined && !environmentOf(config).startOutOfReach) {
     config = { ...config, outOfReach: 0 };
   }

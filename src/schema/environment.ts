@@ -1,8 +1,10 @@
 import type { Environment, EnvironmentDefinition } from "../../envs/contract";
 import { withEarlyEnd, withLooseFormat } from "../../envs/options";
 import { ENVIRONMENTS } from "../../envs/registry";
+import type { SettingTable } from "../../envs/settings";
 import { InputError } from "./errors";
-import { SETTINGS, type Config, type Path, type Setting } from "./settings";
+import { OWN_ENVIRONMENTS } from "./own";
+import { SETTINGS, type Config, type Path, type Setting, type SettingValue } from "./settings";
 
 export type { Environment } from "../../envs/contract";
 
@@ -10,11 +12,16 @@ export function definitionOf(config: Pick<Config, "env">): EnvironmentDefinition
   return ENVIRONMENTS[config.env] as EnvironmentDefinition;
 }
 
+export function defaultsOf(settings: SettingTable): Record<string, SettingValue> {
+  return Object.fromEntries(Object.entries(settings).map(([path, setting]) => [path, setting.default]));
+}
+
 /** The environment that a config describes, reply options included. */
 export function environmentOf(config: Config): Environment {
   let env: Environment;
   try {
-    env = definitionOf(config).create(config);
+    const { create, settings } = definitionOf(config);
+    env = create({ ...defaultsOf(settings), ...config });
   } catch (error) {
     throw new InputError((error as Error).message, { cause: error });
   }
@@ -36,10 +43,14 @@ export function baseSettings(config: Config): Partial<Config> {
   return Object.fromEntries(changed.map((path) => [path, config[path]]));
 }
 
-/** Names the base policy that a config starts from, such as `sokoban-v1` or `sokoban-v1-earlyEnd`. */
+/**
+ * Names the base policy that a config starts from, such as `sokoban-v1` or `sokoban-v1-earlyEnd`. That of the
+ * user's module ends in a digest of its code, so that no edit meets the weights of an earlier one.
+ */
 export function baseName(config: Config): string {
   const options = Object.entries(baseSettings(config)).map(
     ([path, value]) => `${path.split(".").at(-1)}${value === true ? "" : value}`,
   );
-  return [config.env, `v${definitionOf(config).version}`, ...options].join("-");
+  const digest = OWN_ENVIRONMENTS.get(config.env)?.digest ?? [];
+  return [config.env, `v${definitionOf(config).version}`, ...options].concat(digest).join("-");
 }

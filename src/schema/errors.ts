@@ -1,3 +1,5 @@
+export { OwnCodeError } from "../../envs/own/guard";
+
 /** A fault in what the user gave us. Its message is one line, and is shown as it is, without a stack. */
 export class InputError extends Error {
   override name = "InputError";

@@ -1,5 +1,6 @@
 /** What the page can ask of a training worker. One worker runs all the seeds of one arm. */
 import type { Reply } from "../../envs/contract";
+import type { EnvironmentSource } from "./own";
 import type { BackendChoice, BackendInfo, StepReport } from "./report";
 import type { Change, Checkpoint, Origin, RunSpec } from "./run";
 import type { BucketView, EpisodeView, PolicyView, UpdateView, WhyView } from "./views";
@@ -8,6 +9,8 @@ export interface Opening {
   readonly backend: BackendChoice;
   /** The address of the folder of base policies. */
   readonly baseUrl: string;
+  /** The user's own modules. */
+  readonly environments?: readonly EnvironmentSource[];
   readonly specs: readonly RunSpec[];
   /** One for each seed. Without them, the runs begin before step 0. */
   readonly checkpoints?: readonly Checkpoint[];
@@ -22,6 +25,8 @@ export interface Batch {
   /** For each finished step, a report for each seed. */
   readonly steps: readonly (readonly StepReport[])[];
   readonly ended?: "diverged" | "stopped";
+  /** How the user's code failed in the step after these. The worker is then of no more use. */
+  readonly fault?: string;
   /** How long the worker trained. */
   readonly ms: number;
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { configure, DEFAULTS } from "./config";
+import { configure, DEFAULTS, type Config } from "./config";
 import { InputError, quote } from "./errors";
 import {
   cleanName,
@@ -14,6 +14,7 @@ import {
   type Control,
   type Experiment,
 } from "./experiment";
+import { OWN_ENVIRONMENTS } from "./own";
 import { parsePreset } from "./presets";
 import { BACKENDS } from "./report";
 import { MAX_SEED, MAX_STEPS, parseChange, timeline } from "./run";
@@ -77,15 +78,25 @@ function checkFamily(arms: readonly Arm[]): void {
   }
 }
 
+/** Stored data names its environment and that one's settings, and never holds its code. */
+export function checkKnown(config: Readonly<Record<string, unknown>>): void {
+  const env = config.env as Config["env"];
+  if (typeof env === "string" && !SETTINGS.env.choices.includes(env)) {
+    throw new InputError(
+      `It needs the environment ${quote(env)}, which is not loaded. Links and runs carry no code: get its module, and add --env FILE to collapse-lab serve or train.`,
+    );
+  }
+  const unknown = Object.keys(config).find((path) => !Object.hasOwn(SETTINGS, path));
+  if (!unknown) return;
+  const own = unknown.startsWith(`${env}.`) && OWN_ENVIRONMENTS.get(env);
+  const source = own ? `another version of ${own.file}` : "a newer version of Collapse Lab";
+  throw new InputError(`It has the setting ${quote(unknown)}, so it may come from ${source}.`);
+}
+
 /** An experiment from a link, a file or the database. Settings that it does not know take their defaults. */
 export function parseExperiment(given: unknown): Experiment {
   const stored = parseShape(EXPERIMENT, given);
-  const unknown = Object.keys(stored.config).find((path) => !Object.hasOwn(SETTINGS, path));
-  if (unknown) {
-    throw new InputError(
-      `It has the setting ${quote(unknown)}, so it may come from a newer version of Collapse Lab.`,
-    );
-  }
+  checkKnown(stored.config);
   const config = configure(DEFAULTS, stored.config);
   const seeds = parseWhole("The number of seeds", stored.seeds, 1, MAX_SEEDS);
   const seed = parseWhole("The seed", stored.seed, 0, MAX_SEED - seeds + 1);

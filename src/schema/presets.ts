@@ -55,12 +55,21 @@ const ALL = {
   },
   ...FAILURE_PRESETS,
   ...ENVIRONMENT_PRESETS,
+  unstaged: {
+    title: "Nothing staged",
+    summary:
+      "The default settings, with the paper's entropy bonus and no problem out of reach. Your own environment, levels or arms start from it.",
+    settings: {},
+    ...WITH_FILTER,
+  },
 } satisfies Record<string, Preset>;
 
 export type PresetName = keyof typeof ALL;
 export const PRESETS: Readonly<Record<PresetName, Preset>> = ALL;
 export const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
 export const DEFAULT_PRESET: PresetName = "template-collapse";
+/** Where the user's own environment, levels or arms start. */
+export const OWN_PRESET: PresetName = "unstaged";
 
 export function parsePreset(given: unknown): PresetName {
   return parseChoice("preset", given, PRESET_NAMES);
@@ -78,9 +87,7 @@ export function suitedPreset(
   const critic = usesCritic({ ...DEFAULTS, ...ALGORITHMS[algorithm].settings });
   const candidates = PRESET_NAMES.filter((name) => PRESETS[name].settings.env === env);
   const preset =
-    candidates.find((name) => usesCritic(presetConfig(name)) === critic) ??
-    candidates[0] ??
-    "paper-coefficients";
+    candidates.find((name) => usesCritic(presetConfig(name)) === critic) ?? candidates[0] ?? OWN_PRESET;
   const config = presetConfig(preset);
   return {
     preset,

@@ -6,6 +6,7 @@ import { SETTINGS, type Path, type Setting, type SettingValue } from "./settings
 export function allowedValues(setting: Setting): string {
   if (setting.type === "boolean") return "true or false";
   if (setting.type === "choice") return `one of ${setting.choices.join(", ")}`;
+  if (setting.type === "text") return `text of at most ${setting.maxLength.toLocaleString("en")} characters`;
   const [min, max] = [setting.min, setting.max].map((n) =>
     n.toLocaleString("en", { maximumFractionDigits: 9 }),
   );
@@ -15,6 +16,7 @@ export function allowedValues(setting: Setting): string {
 /** Accepts a value of the setting's type, or the text that someone would type for it. */
 function parser(setting: Setting): z.ZodMiniType<SettingValue> {
   if (setting.type === "boolean") return z.union([z.boolean(), z.stringbool()]);
+  if (setting.type === "text") return z.string().check(z.maxLength(setting.maxLength));
   if (setting.type === "choice") {
     const spelled = z.string().check(
       z.toLowerCase(),

@@ -2,7 +2,7 @@ import type { Engine } from "../model/engine";
 import { freshState, type Policy } from "../model/policy";
 import { stream } from "../rl/random";
 import { definitionOf, environmentOf } from "../schema/environment";
-import { DivergedError, InputError } from "../schema/errors";
+import { DivergedError, InputError, OwnCodeError } from "../schema/errors";
 import type { StepReport } from "../schema/report";
 import { timeline, type Change, type Checkpoint, type Origin, type RunSpec } from "../schema/run";
 import { activeEngine } from "./backend";
@@ -14,6 +14,14 @@ import { trainStep, type StepResult } from "./step";
 
 /** Weights this many times the size of the base policy's have blown up: every softmax is saturated. */
 const DIVERGED_GROWTH = 5;
+
+/** Adds to a fault of the user's code when it came. */
+function stoppedIn(when: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof OwnCodeError)) throw error;
+    throw new OwnCodeError(`Training stopped ${when}: ${error.message}`, { cause: error.cause });
+  };
+}
 
 /** A policy in training, and its place in the run. Calls on one run must not overlap. */
 export class Run {
@@ -59,7 +67,7 @@ export class Run {
 
   async advance(onPhase?: StepContext["onPhase"]): Promise<StepReport> {
     const context = { ...this.contextAt(this.step + 1), onPhase };
-    const result = await trainStep(context);
+    const result = await trainStep(context).catch(stoppedIn(`at step ${context.step}`));
     this.refuseDivergence(result, context);
     this.step = context.step;
     this.memory = context.memory;
@@ -106,6 +114,6 @@ export async function openRun(
   store: BaseStore,
   engine: Engine = activeEngine(),
 ): Promise<Run> {
-  const { weights, hash } = await loadBase(spec.config, store);
+  const { weights, hash } = await loadBase(spec.config, store).catch(stoppedIn("in the warm start"));
   return new Run(spec, { envVersion: definitionOf(spec.config).version, baseHash: hash }, weights, engine);
 }

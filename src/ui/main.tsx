@@ -1,9 +1,11 @@
 import "./theme/base.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
-import { startLab } from "./lab";
+import { loadServedEnvironments, startLab } from "./lab";
 import { startTheme } from "./theme/theme";
 
 startTheme();
-void startLab();
-createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+void loadServedEnvironments().then(() => {
+  void startLab();
+  createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+});

@@ -1,4 +1,4 @@
-import { DivergedError } from "../schema/errors";
+import { DivergedError, OwnCodeError } from "../schema/errors";
 import {
   oneAtATime,
   type Batch,
@@ -8,6 +8,7 @@ import {
   type Question,
   type Trainer,
 } from "../schema/messages";
+import { loadEnvironments } from "../schema/own";
 import type { StepReport } from "../schema/report";
 import type { Change } from "../schema/run";
 import { startBackend, tensorMemory } from "../train/backend";
@@ -55,6 +56,7 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
         for (const run of runs) reports.push(await run.advance());
       } catch (error) {
         if (error instanceof DivergedError) return batch("diverged");
+        if (error instanceof OwnCodeError) return { ...batch(), fault: error.message };
         throw error;
       }
       steps.push(reports);
@@ -92,8 +94,9 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
   }
 
   return {
-    open: ({ backend: choice, baseUrl, specs, checkpoints }, onWarmStart) =>
+    open: ({ backend: choice, baseUrl, environments, specs, checkpoints }, onWarmStart) =>
       inTurn(async () => {
+        await loadEnvironments(environments);
         const backend = await startBackend(choice, { wasmUrl });
         store = { ...baseStore(baseUrl), onWarmStart };
         for (const spec of specs) runs.push(await openRun(spec, store));

@@ -228,7 +228,13 @@ export class Engine {
   private fail(error: unknown): void {
     if (error instanceof ClosedError) return;
     this.player.pause();
-    this.publish({ fault: { kind: "failed", text: `Training cannot go on. ${(error as Error).message}` } });
+    const { name, message } = error as Error;
+    // By name, since an error loses its class on the way from a worker.
+    const text =
+      name === "OwnCodeError"
+        ? `${message} The run so far is kept. Fix the file, then reload the page.`
+        : `Training cannot go on. ${message}`;
+    this.publish({ fault: { kind: "failed", text } });
   }
 
   private runOf(experiment: Experiment, stored?: StoredRun): Run {

@@ -9,5 +9,6 @@ export { armDifferences, markersOf } from "./arms";
 export * from "./hooks";
 export { lab } from "./instance";
 export { currentLink } from "./links";
+export { loadServedEnvironments } from "./served";
 export { startLab } from "./start";
 export type * from "./types";

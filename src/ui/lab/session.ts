@@ -1,3 +1,4 @@
+import { OwnCodeError } from "../../schema/errors";
 import { History, type Recording } from "../../schema/history";
 import {
   oneAtATime,
@@ -7,6 +8,7 @@ import {
   type Question,
   type Trainer,
 } from "../../schema/messages";
+import { environmentSources } from "../../schema/own";
 import type { RunSpec } from "../../schema/run";
 import type { RunBackend } from "./backends";
 import { ARM_BUDGET, isDue, thinned } from "./checkpoints";
@@ -123,7 +125,7 @@ export class Session implements Recording {
     this.disconnect(new ClosedError());
   }
 
-  private record({ steps, ended, ms }: Batch): void {
+  private record({ steps, ended, fault, ms }: Batch): void {
     if (steps.length > 0)
       this.stepMs = Math.min((this.stepMs + ms / steps.length) / 2, (2 * ms) / steps.length);
     for (const reports of steps) {
@@ -133,6 +135,7 @@ export class Session implements Recording {
       this.history.append(reports);
       this.restarts = 0;
     }
+    if (fault) throw new OwnCodeError(fault);
     this.ended = ended;
     // The worker's weights are ruined, and later questions about the head must not be put to them.
     if (ended === "diverged") this.disconnect(new WorkerDiedError());
@@ -157,7 +160,13 @@ export class Session implements Recording {
         backend.open((choice) =>
           send((trainer) =>
             trainer.open(
-              { backend: choice, baseUrl: platform.baseUrl(), specs: specs(), checkpoints },
+              {
+                backend: choice,
+                baseUrl: platform.baseUrl(),
+                environments: environmentSources(),
+                specs: specs(),
+                checkpoints,
+              },
               onWarmStart,
             ),
           ),

@@ -1,5 +1,7 @@
+import { definitionOf } from "../../schema/environment";
 import { hasExperiment, writeFragment } from "../../schema/link";
-import { DEFAULT_PRESET } from "../../schema/presets";
+import { OWN_ENVIRONMENTS } from "../../schema/own";
+import { DEFAULT_PRESET, OWN_PRESET } from "../../schema/presets";
 import { autosave, lab } from "./instance";
 import { keepOffline } from "./offline";
 import { openLink, openSaved } from "./open";
@@ -18,22 +20,26 @@ function writeAddress(): void {
     history.replaceState({ savedId: autosave.store.getState().savedId }, "", writeFragment(experiment));
 }
 
+/** Whoever serves an environment of their own has come to see that one. */
+function openDefault(): void {
+  const [env] = OWN_ENVIRONMENTS.keys();
+  const opened =
+    env && lab.loadPreset(OWN_PRESET, { overrides: { env }, title: definitionOf({ env }).title });
+  if (!opened) lab.loadPreset(DEFAULT_PRESET);
+}
+
 async function openAddress(): Promise<void> {
   const { hash } = location;
   const savedId: string | undefined = history.state?.savedId;
   if (savedId && savedId === autosave.store.getState().savedId) return;
   const before = lab.store.getState().runId;
   const untouched = () => lab.store.getState().runId === before;
-  if (savedId) {
-    const refusal = await openSaved(savedId);
-    if (refusal) lab.say(`${refusal} Its experiment starts again from step 0.`, "error");
-    else lab.say(`Your run is back, at step ${lab.store.getState().cursor}.`);
-  }
-  if (untouched() && hasExperiment(hash)) {
-    const refusal = await openLink(hash);
-    if (refusal) lab.say(refusal, "error");
-  }
-  if (!lab.store.getState().runId) lab.loadPreset(DEFAULT_PRESET);
+  const unsaved = savedId && (await openSaved(savedId));
+  if (savedId && !unsaved) lab.say(`Your run is back, at step ${lab.store.getState().cursor}.`);
+  const refusal = untouched() && hasExperiment(hash) && (await openLink(hash));
+  if (unsaved) lab.say(refusal ? unsaved : `${unsaved} Its experiment starts again from step 0.`, "error");
+  else if (refusal) lab.say(refusal, "error");
+  if (!lab.store.getState().runId) openDefault();
   writeAddress();
 }
 

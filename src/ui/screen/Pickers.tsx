@@ -18,7 +18,6 @@ const optionsOf = <Name extends string>(
   names.map((value) => ({ value, label: table[value].title, description: table[value].summary }));
 
 const PRESET_OPTIONS = optionsOf(PRESET_NAMES, PRESETS);
-const ENVIRONMENT_OPTIONS = optionsOf(Object.keys(ENVIRONMENTS) as EnvironmentName[], ENVIRONMENTS);
 const ALGORITHM_OPTIONS = optionsOf(Object.keys(ALGORITHMS) as AlgorithmName[], ALGORITHMS);
 
 /** Loads a preset, and says which settings came with it. */
@@ -29,6 +28,7 @@ function load(before: Config, preset: PresetName, overrides?: Partial<Config>): 
   const after = lab.store.getState().experiment.config;
   const changed = differences(before, after)
     .filter((path) => path !== "env" && path !== "algorithm" && !path.startsWith("metrics."))
+    .filter((path) => path in before && path in after)
     .map((path) => `${SETTINGS[path].label}: ${showValue(after[path])} (was ${showValue(before[path])}).`);
   const rest = changed.length > MOST_NAMED ? [`And ${changed.length - MOST_NAMED} more.`] : [];
   lab.say([`Loaded “${PRESETS[preset].title}”.`, ...changed.slice(0, MOST_NAMED), ...rest].join(" "));
@@ -59,7 +59,7 @@ export function Pickers(): ReactElement {
         showLabel
         disabled={disabled}
         value={config.env}
-        options={ENVIRONMENT_OPTIONS}
+        options={optionsOf(Object.keys(ENVIRONMENTS) as EnvironmentName[], ENVIRONMENTS)}
         onValueChange={(env) => loadSuited(env, config.algorithm)}
       />
       <Select

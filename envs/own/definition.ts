@@ -1,0 +1,154 @@
+import * as z from "zod/mini";
+import type { Environment, EnvironmentDefinition } from "../contract";
+import type { Setting, SettingValue } from "../settings";
+import { guarded, guardedEnvironment, OwnCodeError, shown } from "./guard";
+
+const DEFAULT_WARM_START_STEPS = 300;
+const MAX_WARM_START_STEPS = 100_000;
+const MAX_TURNS = 100;
+const MAX_VALUES = 4096;
+
+// Each schema's `error` finishes the sentence "PATH must be …".
+const text = z.string("text");
+const whole = (min: number, max: number) => {
+  const error = `a whole number from ${min} to ${max.toLocaleString("en")}`;
+  return z.int(error).check(z.gte(min, error), z.lte(max, error));
+};
+const SLUG = 'lower-case letters, digits and hyphens, such as "my-task"';
+const slug = z.string(SLUG).check(z.regex(/^[a-z0-9][a-z0-9-]{0,39}$/, SLUG));
+const method = z.custom((value) => typeof value === "function", "a function");
+const listOf = <Item extends z.ZodMiniType>(item: Item, what: string) =>
+  z.array(item, `an array of ${what}`).check(z.minLength(1, `an array of ${what}, and not empty`));
+
+const ABOUT = {
+  label: z.optional(text),
+  help: z.optional(text),
+  live: z.optional(z.boolean("true or false")),
+};
+const number = z.number("a finite number");
+const SETTING = z.discriminatedUnion(
+  "type",
+  [
+    z
+      .object({ ...ABOUT, type: z.enum(["number", "integer"]), default: number, min: number, max: number })
+      .check(
+        z.refine(
+          ({ type, min, max, default: value }) =>
+            min <= value && value <= max && (type === "number" || Number.isInteger(value)),
+          "given a default of its type from min to max",
+        ),
+      ),
+    z.object({ ...ABOUT, type: z.literal("boolean"), default: z.boolean("true or false") }),
+    z
+      .object({ ...ABOUT, type: z.literal("choice"), default: text, choices: listOf(slug, "names") })
+      .check(
+        z.refine(
+          ({ choices, default: value }) => choices.includes(value),
+          "given a default among its choices",
+        ),
+      ),
+  ],
+  'described with a type of "number", "integer", "boolean" or "choice"',
+);
+
+const DEFINITION = z.object({
+  name: slug,
+  title: z.optional(text),
+  noun: z.optional(text),
+  summary: z.optional(text),
+  version: z.optional(whole(1, 1_000_000)),
+  warmStartSteps: z.optional(whole(1, MAX_WARM_START_STEPS)),
+  settings: z.optional(
+    z.record(
+      z.string().check(z.regex(/^[a-z][\w.-]*$/i)),
+      SETTING,
+      "keyed by names such as noise or stepSize",
+    ),
+  ),
+  create: method,
+});
+
+const TOKEN = z.object(
+  { text, kind: z.enum(["claim", "generic", "plain"], '"claim", "generic" or "plain"'), meaning: number },
+  "{ text, kind, meaning }",
+);
+const PLACE = z.object(
+  {
+    name: text,
+    part: z.enum(["think", "answer"], '"think" or "answer"'),
+    tokens: listOf(TOKEN, "tokens").check(z.maxLength(MAX_VALUES, `at most ${MAX_VALUES} tokens`)),
+  },
+  "a place, such as claimPlace and answerPlace make",
+);
+const ENVIRONMENT = z.object(
+  {
+    horizon: z.object(
+      {
+        turns: whole(1, MAX_TURNS),
+        actionsPerTurn: whole(1, MAX_TURNS),
+        actions: whole(1, MAX_TURNS ** 2),
+      },
+      "{ turns, actionsPerTurn, actions }",
+    ),
+    fields: listOf(z.object({ name: text, size: whole(1, MAX_VALUES) }, "{ name, size }"), "fields"),
+    grammar: listOf(PLACE, "places").check(
+      z.refine((places) => places.some(({ part }) => part === "think"), "begun by a place of reasoning"),
+    ),
+    actionNames: z.optional(listOf(text, "strings")),
+    start: method,
+    observe: method,
+    actions: method,
+    act: method,
+    check: method,
+    teach: method,
+    describe: method,
+  },
+  "an object with the environment's fields, grammar and functions",
+);
+
+/** All that does not fit, as clauses such as "fields[0].size must be a whole number". */
+function misfits(shape: z.ZodMiniType, given: unknown): string {
+  const clauses = (shape.safeParse(given, { reportInput: true }).error?.issues ?? []).map(
+    ({ path, message, input }) =>
+      `${z.core.toDotPath(path) || "it"} must be ${message} (${input === undefined ? "missing" : `got ${shown(input)}`})`,
+  );
+  return clauses.slice(0, 8).join("; ");
+}
+
+/**
+ * The user's definition as one like ours: checked, with its defaults filled in, its settings under full paths and
+ * its functions guarded. `file` is what errors call it.
+ */
+export function completeDefinition(given: object, file: string): EnvironmentDefinition & { name: string } {
+  const faults = misfits(DEFINITION, given);
+  if (faults) throw new OwnCodeError(`In ${file}, ${faults}.`);
+  const { name, settings = {}, ...about } = DEFINITION.parse(given);
+  const keys = Object.keys(settings);
+  const pathOf = (key: string): string => (key.includes(".") ? key : `${name}.${key}`);
+  const described = (key: string): Setting => {
+    const { label = key, help = "", live = false } = settings[key];
+    return { ...settings[key], label, help, live, changesBase: !live };
+  };
+  const create = guarded(
+    "create",
+    file,
+    (values: Record<string, SettingValue>) => (given as EnvironmentDefinition).create(values),
+    (env) => {
+      const wrong = misfits(ENVIRONMENT, env);
+      return wrong !== "" && `returned an environment in which ${wrong}`;
+    },
+  );
+  return {
+    name,
+    title: about.title ?? name,
+    noun: about.noun ?? "problem",
+    summary: about.summary ?? "An environment of your own.",
+    version: about.version ?? 1,
+    warmStartSteps: about.warmStartSteps ?? DEFAULT_WARM_START_STEPS,
+    settings: Object.fromEntries(keys.map((key) => [pathOf(key), described(key)])),
+    create(values): Environment {
+      const own = Object.fromEntries(keys.map((key) => [key, values[pathOf(key)]]));
+      return guardedEnvironment(create(own), file);
+    },
+  };
+}

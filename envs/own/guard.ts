@@ -1,0 +1,127 @@
+import { BLANK, type Environment, type Outcome } from "../contract";
+import { isGrammatical } from "../reply";
+
+/** The user's code threw, or broke its contract. The message names the function and its file. */
+export class OwnCodeError extends Error {
+  override name = "OwnCodeError";
+}
+
+const STATUSES = ["ongoing", "solved", "failed"];
+const MOST_SHOWN = 80;
+
+/** Any value as short text, for a message. */
+export function shown(value: unknown): string {
+  if (value instanceof Promise) return "a promise (it must not be async)";
+  let text: string;
+  try {
+    text = typeof value === "object" || typeof value === "string" ? JSON.stringify(value) : String(value);
+  } catch {
+    text = "a value that is not plain data";
+  }
+  return text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN - 1)}…` : text;
+}
+
+/** The innermost place in the stack that lies in a file of this name, as " at line 12". */
+function lineIn(file: string, error: unknown): string {
+  const name = file.split(/[\\/]/).at(-1);
+  const line = error instanceof Error && /^\d+/.exec(error.stack?.split(`${name}:`)[1] ?? "")?.[0];
+  return line ? ` at line ${line}` : "";
+}
+
+/** What is wrong with a function's result, in words that follow its name. */
+type Fault = (result: never) => string | false;
+
+/** The user's function, with whatever it throws or gets wrong turned into an error that names it. */
+export function guarded<Given extends unknown[], Result>(
+  name: string,
+  file: string | undefined,
+  call: (...given: Given) => Result,
+  faultOf?: Fault,
+): (...given: Given) => Result {
+  const subject = file ? `${name} in ${file}` : name;
+  return (...given) => {
+    let result: Result;
+    try {
+      result = call(...given);
+    } catch (error) {
+      const thrown = error instanceof Error ? String(error) : shown(error);
+      const where = file ? lineIn(file, error) : "";
+      throw new OwnCodeError(`${subject} threw${where}: ${thrown.replace(/\.?$/, ".")}`, { cause: error });
+    }
+    const fault = result instanceof Promise ? `returned ${shown(result)}` : faultOf?.(result as never);
+    if (fault) throw new OwnCodeError(`${subject} ${fault}.`);
+    return result;
+  };
+}
+
+function must(isRight: (result: unknown) => boolean, wanted: string): Fault {
+  return (result) => !isRight(result) && `must return ${wanted}, but returned ${shown(result)}`;
+}
+
+function outcomeFault(outcome: Outcome<unknown> | undefined): string | false {
+  if (outcome?.state === undefined)
+    return `must return { state, reward, status }, but returned ${shown(outcome)}`;
+  if (!Number.isFinite(outcome.reward))
+    return `paid ${shown(outcome.reward)}; a reward must be a finite number`;
+  return (
+    !STATUSES.includes(outcome.status) &&
+    `gave the status ${shown(outcome.status)}; it must be "ongoing", "solved" or "failed"`
+  );
+}
+
+function observationFault({ fields }: Environment, values: readonly number[]): string | false {
+  if (!Array.isArray(values) || values.length !== fields.length)
+    return `must return an array with one number for each of the ${fields.length} fields, but returned ${shown(values)}`;
+  const wrong = fields.findIndex(
+    ({ size }, i) => !(Number.isInteger(values[i]) && values[i] >= BLANK && values[i] < size),
+  );
+  if (wrong < 0) return false;
+  const { name, size } = fields[wrong];
+  return `gave ${shown(values[wrong])} for the field "${name}", which takes whole numbers from 0 to ${size - 1}, or BLANK`;
+}
+
+const isText = (value: unknown): boolean => typeof value === "string";
+const STATE = must((state) => state !== undefined, "a state");
+const TEXT = must(isText, "text");
+const TEXTS = must((texts) => Array.isArray(texts) && texts.every(isText), "an array of strings");
+
+/** `methods` with each of its functions guarded. They may be a class's, and may use `this`. */
+function withGuards<Methods extends object>(
+  methods: Methods,
+  file: string,
+  faults: { readonly [Name in keyof Methods]?: Fault | undefined },
+): Methods {
+  const names = new Set([...Object.keys(methods), ...Object.keys(faults)]) as Set<keyof Methods & string>;
+  const entries = [...names].map((name) => {
+    const member = methods[name];
+    return [
+      name,
+      typeof member === "function" ? guarded(name, file, member.bind(methods), faults[name]) : member,
+    ];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The same environment, from which no exception and no malformed result reaches training unnamed. */
+export function guardedEnvironment(env: Environment, file: string): Environment {
+  return {
+    ...withGuards(env, file, {
+      start: STATE,
+      startOutOfReach: STATE,
+      teachingState: STATE,
+      observe: (values) => observationFault(env, values),
+      actions: TEXTS,
+      choices: TEXTS,
+      act: outcomeFault,
+      check: must((verdict) => typeof verdict === "boolean", "true or false"),
+      teach: must(
+        (reply) => Array.isArray(reply) && isGrammatical(env.grammar, reply),
+        `a token's index for each of the grammar's ${env.grammar.length} places (speak gives -1 for a meaning that a place lacks)`,
+      ),
+      text: TEXT,
+      describe: TEXT,
+      draw: must((drawing) => Array.isArray(Object(drawing).shapes), "{ width, height, shapes }"),
+    }),
+    inquiry: env.inquiry && withGuards(env.inquiry, file, {}),
+  };
+}

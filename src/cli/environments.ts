@@ -1,0 +1,80 @@
+import { createHash } from "node:crypto";
+import { stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { BuildFailure, Message } from "esbuild";
+import { InputError, quote } from "../schema/errors";
+import { loadEnvironments, type EnvironmentSource } from "../schema/own";
+import { checkEnvironment } from "../schema/ownRegistry";
+import { SETTINGS, type Config } from "../schema/settings";
+import { MODULE_IMPORTS } from "./files";
+import { onFile } from "./resume";
+
+const MAX_CODE_BYTES = 20e6;
+
+function describe({ text, location, notes }: Message, file: string): string {
+  const where = location ? `${join(dirname(file), location.file)}, line ${location.line}` : file;
+  const ofNode = notes.some((note) => note.text.includes("built into node"));
+  const advice = ofNode
+    ? " An environment runs in the page too, so it cannot use Node's modules; import data from a .json or .txt file."
+    : "";
+  return `Cannot load ${where}: ${text.replace(/\.?$/, ".")}${advice}`;
+}
+
+/** The module and what it imports, as one piece of code that Node, the page and their workers all run alike. */
+async function bundle(file: string): Promise<EnvironmentSource> {
+  if ((SETTINGS.env.choices as readonly string[]).includes(file))
+    throw new InputError(`--env takes a file of your own; for ${file}, use --set env=${file}.`);
+  if (!(await onFile("read", file, () => stat(file))).isFile())
+    throw new InputError(`--env must name a JavaScript file, which ${quote(file)} is not.`);
+  const folder = resolve(dirname(file));
+  const { build } = await import("esbuild");
+  const { outputFiles } = await build({
+    entryPoints: [resolve(file)],
+    absWorkingDir: folder,
+    bundle: true,
+    format: "esm",
+    alias: MODULE_IMPORTS,
+    loader: { ".csv": "text" },
+    // Stdout is the stream of results.
+    define: { "console.log": "console.warn" },
+    sourcemap: "inline",
+    sourceRoot: `${pathToFileURL(folder)}/`,
+    sourcesContent: false,
+    logLevel: "silent",
+    write: false,
+  }).catch((error: BuildFailure) => {
+    throw error.errors?.length ? new InputError(describe(error.errors[0], file), { cause: error }) : error;
+  });
+  const [{ text: code, contents }] = outputFiles;
+  if (contents.length > MAX_CODE_BYTES)
+    throw new InputError(`${file} and its imports are over the limit of ${MAX_CODE_BYTES / 1e6} MB.`);
+  return { file, code, digest: createHash("sha256").update(contents).digest("hex").slice(0, 16) };
+}
+
+export interface Loaded {
+  readonly name: Config["env"];
+  readonly source: EnvironmentSource;
+}
+
+/** Loads the module of an `--env` flag into this thread, and checks it. */
+export async function loadModule(file: string): Promise<Loaded> {
+  // So that an error can name its line in the user's file.
+  process.setSourceMapsEnabled(true);
+  const source = await bundle(file);
+  const [name] = await loadEnvironments([source]);
+  checkEnvironment(name);
+  return { name, source };
+}
+
+/** Loads the modules of all `--env` flags, and gives their environments' names. */
+export async function loadModules(files: readonly string[] = []): Promise<Config["env"][]> {
+  const names: Config["env"][] = [];
+  for (const file of files) {
+    const { name } = await loadModule(file);
+    const other = files[names.indexOf(name)];
+    if (other) throw new InputError(`${other} and ${file} both have the name ${quote(name)}; rename one.`);
+    names.push(name);
+  }
+  return names;
+}
