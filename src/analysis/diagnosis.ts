@@ -114,10 +114,18 @@ function hasLearned(trends: Trends): boolean {
   return now - start > THRESHOLDS.learned * (trends.success ? 1 : Math.abs(start));
 }
 
+/** Whether success has doubled, or its failures have halved: learning, for a model that starts near 0 or 1. */
+function hasMultiplied({ success }: Trends): boolean {
+  if (!success || success.now - success.start < THRESHOLDS.slight / 2) return false;
+  return success.now >= 2 * success.start || 1 - success.now <= (1 - success.start) / 2;
+}
+
 function performanceLine(trends: Trends): string | undefined {
   const trend = performance(trends);
   if (!trend) return undefined;
-  const peaked = hasFallen(trends) && trend.peak > trend.start;
+  // A language model's success may peak near 0.1, so a fall that is too small to count is still worth telling.
+  const peaked =
+    trend.peak > trend.start && trend.peak - trend.now > THRESHOLDS.setback * Math.abs(trend.peak);
   return `${trend.name} ${moved(trend)}${peaked ? `, after a peak of ${shown(trend.peak)}` : ""}.`;
 }
 
@@ -210,7 +218,9 @@ function echoTrap(trends: Trends): Evidence | undefined {
   const spiked = gradient && gradient.start > 0 && gradient.peak >= THRESHOLDS.spike * gradient.start;
   const repeating = identical ? identical.now >= THRESHOLDS.repeating : tied;
   const untrue = kept(grounded) <= THRESHOLDS.groundedLost;
-  const fruitless = hasFallen(trends) || untrue || (performance(trends) && !hasLearned(trends));
+  // Tied rewards only hint at repetition, so without a count of identical groups a smaller gain excuses them.
+  const gained = hasLearned(trends) || (!identical && hasMultiplied(trends));
+  const fruitless = hasFallen(trends) || untrue || (performance(trends) && !gained);
   if (!(narrowed && repeating && fruitless) && !(tied && spiked && hasFallen(trends))) return undefined;
   return [
     entropyLine(trends),
@@ -231,6 +241,8 @@ const FAILURES: readonly (readonly [Failure, (trends: Trends) => Evidence | unde
   ["echo-trap", echoTrap],
 ];
 
+const NO_MI = "Template collapse cannot be ruled out without mutual information: entropy does not show it.";
+
 /** Why a run that shows no failure cannot be called healthy, if it cannot. */
 function doubt(trends: Trends): string | undefined {
   const { mi, success, blanked } = trends;
@@ -241,8 +253,7 @@ function doubt(trends: Trends): string | undefined {
     return blankingCost(trends) > THRESHOLDS.slight
       ? undefined
       : "The agent makes little use of its replies so far.";
-  if (!mi)
-    return "Template collapse cannot be ruled out without mutual information: entropy does not show it.";
+  if (!mi) return NO_MI;
   if (Number.isNaN(miKept(trends)))
     return "Mutual information was near zero from the start, so it can show no fall.";
   if (miKept(trends) >= THRESHOLDS.miKept) return undefined;
@@ -279,6 +290,7 @@ export function diagnoseTrends(trends: Trends): Diagnosis {
   const reason = doubt(trends);
   return verdict(reason ? "unknown" : "healthy", [
     reason,
+    reason !== undefined && reason !== NO_MI && !trends.mi && NO_MI,
     performanceLine(trends),
     blankingLine(trends) ?? (trends.mi && `Mutual information ${moved(trends.mi)}.`),
     entropyLine(trends),

@@ -34,6 +34,8 @@ export const DIAGNOSIS_KEYS: readonly string[] = Object.values(SOURCES).flat();
 
 const OPENING_STEPS = 10;
 const RECENT_STEPS = 40;
+/** The reward of a language model's few prompts swings so much that only a mean of 10 steps can be its peak. */
+const NOISY = "reward/mean";
 
 /** How one metric has moved. */
 export interface Trend {
@@ -55,7 +57,10 @@ export type Trends = { readonly [Name in Signal]?: Trend } & {
 /** One metric, reduced as it arrives. */
 class Series {
   private readonly opening = { total: 0, count: 0 };
-  private readonly recent: { step: number; value: number }[] = [];
+  /** The steps and values after the opening. Those before `oldest` have left the window. */
+  private readonly steps: number[] = [];
+  private readonly values: number[] = [];
+  private oldest = 0;
   private last: number;
   private now = 0;
   private peak = -Infinity;
@@ -68,24 +73,30 @@ class Series {
   }
 
   add(step: number, value: number): void {
-    const { opening, recent } = this;
+    const { opening, steps, values } = this;
     this.last = step;
     if (step - this.first < OPENING_STEPS) {
       opening.total += value;
       opening.count++;
       return;
     }
-    recent.push({ step, value });
+    steps.push(step);
+    values.push(value);
     const width = Math.min(RECENT_STEPS, (step - this.first) / 4);
-    while (recent[0].step <= step - width) recent.shift();
-    this.now = recent.reduce((total, point) => total + point.value, 0) / recent.length;
-    this.peak = Math.max(this.peak, this.now);
+    while (steps[this.oldest] <= step - width) this.oldest++;
+    let total = 0;
+    for (let index = this.oldest; index < values.length; index++) total += values[index];
+    this.now = total / (values.length - this.oldest);
+    if (this.key !== NOISY || width >= OPENING_STEPS) this.peak = Math.max(this.peak, this.now);
+    if (this.oldest < 10 * RECENT_STEPS) return;
+    for (const list of [steps, values]) list.splice(0, this.oldest);
+    this.oldest = 0;
   }
 
   trend(freshFrom: number): Trend | undefined {
-    if (this.recent.length === 0 || this.last < freshFrom) return undefined;
+    if (this.steps.length === 0 || this.last < freshFrom) return undefined;
     const start = this.opening.total / this.opening.count;
-    return { key: this.key, start, now: this.now, peak: Math.max(start, this.peak) };
+    return { key: this.key, start, now: this.now, peak: Math.max(start, this.now, this.peak) };
   }
 }
 
@@ -96,15 +107,22 @@ export class TrendTracker {
   private last = 0;
 
   add({ step, metrics }: MetricRow): this {
+    this.reach(step);
+    for (const key of DIAGNOSIS_KEYS) this.measure(key, metrics[key] ?? NaN);
+    return this;
+  }
+
+  /** With `measure`, the two halves of `add`, for millions of rows that are not objects. */
+  reach(step: number): void {
     this.first ??= step;
     this.last = step;
-    for (const key of DIAGNOSIS_KEYS) {
-      const value = metrics[key];
-      if (typeof value !== "number" || !Number.isFinite(value)) continue;
-      if (!this.series.has(key)) this.series.set(key, new Series(key, step));
-      this.series.get(key)!.add(step, value);
-    }
-    return this;
+  }
+
+  measure(key: string, value: number): void {
+    if (!Number.isFinite(value)) return;
+    let series = this.series.get(key);
+    if (!series) this.series.set(key, (series = new Series(key, this.last)));
+    series.add(this.last, value);
   }
 
   get trends(): Trends {

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { ChartsPanel } from "./charts/ChartsPanel";
 import { useLab } from "./lab";
 import { LessonBar } from "./lessons/LessonBar";
+import { DropZone } from "./logs/DropZone";
 import { SaysPanel } from "./panels/SaysPanel";
 import { WhichPanel } from "./panels/WhichPanel";
 import { WhyPanel } from "./panels/WhyPanel";
@@ -40,6 +41,7 @@ export function App(): ReactElement {
       <Banners />
       <Toasts />
       <Dialogs />
+      <DropZone />
     </div>
   );
 }

@@ -6,9 +6,10 @@ import { Term } from "../learn/Term";
 import { useNoun } from "../screen/hooks";
 import { armColour } from "../theme/arms";
 import { formatShare, formatValue } from "./format";
-import { horizonOf, rangeOf, smooth, thin, type Line } from "./lines";
+import { LogMark, useLaid } from "./LaidLog";
+import { horizonOf, rangeOf, smooth, thin, valueOn, type Line } from "./lines";
 import { Overlay } from "./Overlay";
-import { Plot, type Stroke } from "./Plot";
+import { LOG_STROKE, Plot, type Stroke } from "./Plot";
 import { useReading } from "./reading";
 import type { ChartSpec } from "./stories";
 
@@ -40,12 +41,17 @@ function layersOf({ key, beside }: ChartSpec, seeds: number, smoothing: boolean)
 function Readout({ spec }: { spec: ChartSpec }): ReactElement {
   const series = useSeries(spec.key);
   const cursor = useLab((state) => state.cursor);
+  const head = useLab((state) => state.head);
+  const logged = useLaid((state) => state.log?.lines[spec.key]);
   const step = useReading((state) => state.hovered) ?? cursor;
+  // A log may reach further than the run.
+  const valueOf = (armId: number, key: string): number | undefined =>
+    step > head ? undefined : lab.valueAt(armId, key, step);
   const format = spec.share ? formatShare : formatValue;
   return (
-    <dl className="readout numeric" data-arms={series.length}>
+    <dl className="readout numeric" data-arms={series.length + (logged ? 1 : 0)}>
       {series.map(({ arm }) => {
-        const text = format(lab.valueAt(arm.id, spec.key, step));
+        const text = format(valueOf(arm.id, spec.key));
         return (
           <div key={arm.id} style={{ color: armColour(arm.colour) }}>
             <dt>
@@ -58,12 +64,21 @@ function Readout({ spec }: { spec: ChartSpec }): ReactElement {
             {spec.beside && (
               <dd className="readout-beside">
                 <span className="visually-hidden">{spec.beside.name} </span>
-                {format(lab.valueAt(arm.id, spec.beside.key, step))}
+                {format(valueOf(arm.id, spec.beside.key))}
               </dd>
             )}
           </div>
         );
       })}
+      {logged && (
+        <div>
+          <dt>
+            <LogMark />
+            <span className="visually-hidden">Log</span>
+          </dt>
+          <dd data-long={format(valueOn(logged, step)).length > 4}>{format(valueOn(logged, step))}</dd>
+        </div>
+      )}
     </dl>
   );
 }
@@ -83,15 +98,21 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   const arms = useArms();
   const noun = useNoun();
   const seeds = useLab((state) => state.experiment.seeds);
-  const horizon = useLab((state) => horizonOf(state.head));
+  const log = useLaid((state) => state.log);
+  const logged = log?.lines[spec.key];
+  const logCeiling = logged && spec.ceiling ? (log.lines[spec.ceiling]?.[1].at(-1) ?? undefined) : undefined;
+  const horizon = useLab((state) => horizonOf(Math.max(state.head, log?.lastStep ?? 0)));
   const smoothing = useReading((state) => state.smoothing);
   const series = useSeries(spec.key);
   const ceiling = useLab(() => (spec.ceiling && lab.valueAt(arms[0].id, spec.ceiling)) || undefined);
 
   const layers = useMemo(() => layersOf(spec, seeds, smoothing), [spec, seeds, smoothing]);
   const strokes = useMemo(
-    () => arms.flatMap(({ colour }) => layers.map(({ role }) => ({ colour, role }))),
-    [arms, layers],
+    (): Stroke[] => [
+      ...arms.flatMap(({ colour }) => layers.map(({ role }) => ({ colour, role }))),
+      ...(logged ? [LOG_STROKE] : []),
+    ],
+    [arms, layers, logged],
   );
   const { lines, range } = useMemo(() => {
     const lines = arms.flatMap(({ id, fork }) =>
@@ -103,8 +124,9 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
           : [[], []];
       }),
     );
-    return { lines, range: rangeOf(lines, spec.share ? 1 : ceiling && 1.04 * ceiling) };
-  }, [arms, layers, series, horizon, spec, ceiling]);
+    if (logged) lines.push(logged);
+    return { lines, range: rangeOf(lines, spec.share ? 1 : 1.04 * Math.max(ceiling ?? 0, logCeiling ?? 0)) };
+  }, [arms, layers, series, horizon, spec, ceiling, logged, logCeiling]);
 
   const { label, help, unit } = describeMetric(spec.key);
   return (
@@ -127,7 +149,7 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
         {size.width > 0 && (
           <Plot {...{ strokes, lines, horizon, range, size, timeAxis }} share={spec.share} />
         )}
-        <Overlay metric={spec.key} {...{ horizon, range, ceiling, timeAxis, labelled }} />
+        <Overlay metric={spec.key} {...{ horizon, range, ceiling, logCeiling, timeAxis, labelled }} />
       </div>
       <Readout spec={spec} />
     </figure>

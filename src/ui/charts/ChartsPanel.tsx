@@ -7,6 +7,7 @@ import { Pointable } from "../screen/Pointable";
 import { openDialog, useScreen } from "../screen/view";
 import { Chart } from "./Chart";
 import "./charts.css";
+import { LaidLog } from "./LaidLog";
 import { useReading } from "./reading";
 import { chartsFor, type ChartSpec } from "./stories";
 
@@ -66,6 +67,7 @@ export function ChartsPanel(): ReactElement {
       <h2 id="charts-title" className="visually-hidden">
         Charts
       </h2>
+      <LaidLog />
       <div ref={ref} className="chart-stack">
         {places.map((specs, index) => (
           <Place

@@ -5,6 +5,7 @@ import { ArmName, Button, Dialog, Switch, TextField, type DialogProps } from "..
 import { lab, useArms, useConfig, useLocked, useMetricKeys } from "../lab";
 import { matches } from "../settings/search";
 import { Chart } from "./Chart";
+import { LaidLog } from "./LaidLog";
 import { useReading } from "./reading";
 import { chartOf } from "./stories";
 
@@ -75,6 +76,7 @@ export function MetricsDialog(props: DialogProps): ReactElement {
               <ArmName index={colour}>{name}</ArmName>
             </span>
           ))}
+          <LaidLog />
         </>
       }
     >

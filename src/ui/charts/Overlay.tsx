@@ -1,49 +1,32 @@
-import type { PointerEvent, ReactElement } from "react";
+import type { ReactElement } from "react";
 import { ArmMark } from "../kit";
 import { lab, useArms, useLab, useMarkers } from "../lab";
 import { armColour } from "../theme/arms";
-import { formatStep, formatValue } from "./format";
+import { useLaid } from "./LaidLog";
 import { indexAt } from "./lines";
-import { insets } from "./Plot";
 import { useReading } from "./reading";
+import { Ceiling, placesOn, Sheet, type SheetProps } from "./Sheet";
 
-interface OverlayProps {
+interface OverlayProps extends Omit<SheetProps, "reach" | "onPick" | "children"> {
   metric: string;
-  horizon: number;
-  range: readonly [number, number];
   ceiling?: number;
-  timeAxis: boolean;
+  logCeiling?: number;
   /** Whether markers and the pointer carry their words, which one chart of a stack is enough for. */
   labelled: boolean;
 }
 
-const percent = (share: number): string => `${100 * Math.min(1, Math.max(0, share))}%`;
-
 /** What lies over a plot: the ceiling, changes of setting, the time cursor, and each arm's mark on it. */
-export function Overlay({ metric, horizon, range, ceiling, timeAxis, labelled }: OverlayProps): ReactElement {
+export function Overlay({ metric, ceiling, logCeiling, labelled, ...axes }: OverlayProps): ReactElement {
+  const { horizon, range } = axes;
   const arms = useArms();
   const markers = useMarkers().filter(({ step }) => step - 1 <= horizon);
   const cursor = useLab((state) => state.cursor);
-
   const head = useLab((state) => state.head);
-  const hovered = useReading((state) => state.hovered);
-  const step = hovered ?? cursor;
-  const x = (at: number): string => percent(at / horizon);
-  const y = (value: number): string => percent((range[1] - value) / (range[1] - range[0]));
-  const stepAt = ({ clientX, currentTarget }: Pick<PointerEvent, "clientX" | "currentTarget">): number => {
-    const { left, width } = currentTarget.getBoundingClientRect();
-    return Math.max(0, Math.min(head, Math.round((horizon * (clientX - left)) / width)));
-  };
-  const { top, right, bottom, left } = insets(timeAxis);
+  const reach = useLaid((state) => Math.max(head, state.log?.lastStep ?? 0));
+  const step = useReading((state) => state.hovered) ?? cursor;
+  const { x, y } = placesOn(axes);
   return (
-    <div
-      className="overlay"
-      aria-hidden
-      style={{ inset: [top, right, bottom, left].map((side) => `${side}rem`).join(" ") }}
-      onPointerMove={(event) => useReading.setState({ hovered: stepAt(event) })}
-      onPointerLeave={() => useReading.setState({ hovered: undefined })}
-      onClick={(event) => lab.setCursor(stepAt(event))}
-    >
+    <Sheet {...axes} reach={reach} onPick={(picked) => lab.setCursor(picked)}>
       {markers.map((marker) => {
         // Labels of markers that lie close together would overprint, so the latest speaks for them.
         const crowded = markers.some(({ step }) => step > marker.step && step - marker.step < horizon / 4);
@@ -61,17 +44,11 @@ export function Overlay({ metric, horizon, range, ceiling, timeAxis, labelled }:
           </div>
         );
       })}
-      {ceiling !== undefined && (
-        <div className="overlay-ceiling" style={{ top: y(ceiling) }}>
-          <span>ceiling {formatValue(ceiling)}</span>
-        </div>
+      {ceiling !== undefined && <Ceiling value={ceiling} top={y(ceiling)} />}
+      {logCeiling !== undefined && logCeiling !== ceiling && (
+        <Ceiling value={logCeiling} top={y(logCeiling)} ofLog />
       )}
       {cursor < head && <div className="overlay-future" style={{ left: x(cursor) }} />}
-      {hovered !== undefined && (
-        <div className="overlay-pointer" style={{ left: x(hovered) }}>
-          {timeAxis && <span>step {formatStep(hovered)}</span>}
-        </div>
-      )}
       {arms.map(({ id, colour, fork }) => {
         const { steps, mean } = lab.series(id, metric);
         const index = indexAt(steps, step);
@@ -82,6 +59,6 @@ export function Overlay({ metric, horizon, range, ceiling, timeAxis, labelled }:
           </span>
         );
       })}
-    </div>
+    </Sheet>
   );
 }

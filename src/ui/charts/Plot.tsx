@@ -8,10 +8,13 @@ import { formatShare } from "./format";
 import type { Line } from "./lines";
 
 export interface Stroke {
-  readonly colour: number;
+  /** An arm's, or the ink in which a log is drawn. */
+  readonly colour: number | "log";
   /** A `high` comes straight after its `low`, and the band between them is filled. */
   readonly role: "main" | "faint" | "low" | "high";
 }
+
+export const LOG_STROKE: Stroke = { colour: "log", role: "main" };
 
 /** The margins around the plotting area, in rem. */
 export function insets(timeAxis: boolean): { top: number; right: number; bottom: number; left: number } {
@@ -22,6 +25,13 @@ const tick = new Intl.NumberFormat("en", { notation: "compact", maximumSignifica
 
 const PERCENT: uPlot.Axis = { splits: [0, 0.5, 1], values: (_, splits) => splits.map(formatShare) };
 
+/** The points between two gaps, which no line would show. Undefined is a step that only other curves have. */
+function lonePoints({ data }: uPlot, series: number): number[] {
+  const own = [...data[series].keys()].filter((index) => data[series][index] !== undefined);
+  const drawn = (place: number): boolean => typeof data[series][own[place]] === "number";
+  return own.filter((_, place) => drawn(place) && !drawn(place - 1) && !drawn(place + 1));
+}
+
 function optionsFor(
   strokes: readonly Stroke[],
   size: Size,
@@ -30,7 +40,7 @@ function optionsFor(
 ): uPlot.Options {
   const { width, height, rem } = size;
   const { top, right, bottom, left } = insets(timeAxis);
-  const colourOf = ({ colour }: Stroke): string => token(`--arm-${colour}`);
+  const colourOf = ({ colour }: Stroke): string => token(colour === "log" ? "--ink" : `--arm-${colour}`);
   const axis: uPlot.Axis = {
     font: `${0.75 * rem}px ${token("--font")}`,
     stroke: token("--muted"),
@@ -39,6 +49,10 @@ function optionsFor(
     values: (_, splits) => splits.map((value) => tick.format(value)),
   };
   const series = strokes.map((stroke): uPlot.Series => {
+    if (stroke.colour === "log") {
+      const points = { show: false, filter: lonePoints, size: rem / 4, fill: colourOf(stroke) };
+      return { stroke: colourOf(stroke), width: rem / 12, points, pxAlign: 0 };
+    }
     const thickness = { main: rem / 7, faint: rem / 16, low: 0, high: 0 }[stroke.role];
     return {
       stroke: stroke.role === "main" ? colourOf(stroke) : `${colourOf(stroke)}80`,

@@ -13,6 +13,11 @@ export function indexAt(steps: readonly number[], step: number): number {
   return low - 1;
 }
 
+/** A line's value as last drawn at or before `step`. Undefined before its start and in a gap. */
+export function valueOn([steps, values]: Line, step: number): number | undefined {
+  return values[indexAt(steps, step)] ?? undefined;
+}
+
 /**
  * The points from step `from` on, keeping only the lowest and the highest of each `stride` steps, so that a
  * long run is quick to draw and loses no spike. The first and the last point always stay.

@@ -29,12 +29,13 @@ export const INFORMATION = {
   question: "Does it depend on the {noun}?",
   ceiling: "probe/mi_ceiling",
 } as const;
-const SUCCESS: ChartSpec = {
+export const REWARD: ChartSpec = { key: "reward/mean", question: "What does it earn?" };
+export const SUCCESS: ChartSpec = {
   key: "val/success",
   term: "success",
   question: "Does it succeed?",
   share: true,
-  partner: { key: "reward/mean", question: "What does it earn?" },
+  partner: REWARD,
 };
 const IDENTICAL = { key: "rollout/identical_group_ratio", question: "Are all tries the same?", share: true };
 

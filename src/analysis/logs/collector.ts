@@ -1,0 +1,141 @@
+// What the readers of all formats share: names of runs and keys, the reading of a value, and notes on flaws.
+import { InputError, quote } from "../../schema/errors";
+import { Entries, LAST_STEP, type LoggedRun } from "./entries";
+import { recognise } from "./keys";
+
+const MAX_RUNS = 10_000;
+const MAX_KEYS = 1000;
+/** How many spellings of keys are remembered, of use or not. */
+const REMEMBERED = 20_000;
+
+export const UNUSED = -1;
+
+/** Such as `np.float64(0.625)` or `tensor(0.625, device='cuda:0')`. */
+const WRAPPED = /^[a-z][\w.]*\(([^,()]+)[^()]*\)/i;
+const NO_NUMBER = /^([-+]?(nan|inf|infinity)|none|null|#?n\/?a|[-–—])$/i;
+
+/** NaN for a word that says that there is no number, and undefined for any other text. */
+function parseValue(text: string): number | undefined {
+  if (text === "") return NaN;
+  const plain = Number(text);
+  if (!Number.isNaN(plain)) return plain;
+  const bare = WRAPPED.exec(text)?.[1] ?? text.split(/\s+(?![\d%])/, 1)[0];
+  if (NO_NUMBER.test(bare)) return NaN;
+  const value = Number(bare.replace("−", "-").replace(/\s*%$/, "e-2"));
+  return Number.isNaN(value) ? undefined : value;
+}
+
+function decimalsOf(text: string): number {
+  const point = text.indexOf(".");
+  return point < 0 ? 0 : text.length - point - 1;
+}
+
+/** A copy. A piece of a string keeps the whole of it in memory, and so a few names could keep the file. */
+export function detached(text: string): string {
+  return structuredClone(text);
+}
+
+export class Collector {
+  /** The number of the line in hand. */
+  line = 0;
+  private readonly entries = new Entries();
+  private readonly runs: string[] = [];
+  private readonly keys: string[] = [];
+  private readonly spellings = new Map<string, number>();
+  /** By key, the most decimals that it has been written with. */
+  private readonly decimals: number[] = [];
+  private readonly flaws = new Map<string, { readonly first: string; count: number }>();
+
+  /** One sentence for each kind of flaw that was read past. */
+  get notes(): string[] {
+    return [...this.flaws.values()].map(({ first, count }) =>
+      count > 1 ? `${first} This happens ${count.toLocaleString("en")} times.` : first,
+    );
+  }
+
+  note(kind: string, describe: (line: string) => string): void {
+    const flaw = this.flaws.get(kind);
+    if (flaw) flaw.count++;
+    else this.flaws.set(kind, { first: describe(`Line ${this.line}`), count: 1 });
+  }
+
+  noteCut(): void {
+    this.note("cut", (line) => `${line}, the last, is cut short and was left out.`);
+  }
+
+  addRun(name: string): number {
+    if (this.runs.length === MAX_RUNS)
+      throw new InputError(`It holds over ${MAX_RUNS.toLocaleString("en")} runs, which is the limit.`);
+    return this.runs.push(name) - 1;
+  }
+
+  renameRun(run: number, name: string): void {
+    this.runs[run] = name;
+  }
+
+  /** The number under which a key's values are put, or `UNUSED`. */
+  key(written: string): number {
+    const known = this.spellings.get(written);
+    if (known !== undefined) return known;
+    const key = recognise(written);
+    let id =
+      key === undefined ? UNUSED : this.keys.findIndex((old) => old.toLowerCase() === key.toLowerCase());
+    if (key !== undefined && id === UNUSED) {
+      if (this.keys.length === MAX_KEYS)
+        throw new InputError(`It has too many environment tags: over ${MAX_KEYS} keys would be read.`);
+      id = this.keys.push(detached(key)) - 1;
+      this.decimals.push(0);
+    }
+    if (this.spellings.size < REMEMBERED) this.spellings.set(detached(written), id);
+    return id;
+  }
+
+  begin(run: number, step: number): void {
+    if (!Number.isInteger(step) || step < 0 || step > LAST_STEP) {
+      throw new InputError(
+        `Line ${this.line} is of step ${step}; a step is a whole number from 0 to ${LAST_STEP.toLocaleString("en")}.`,
+      );
+    }
+    this.entries.begin(run, step);
+  }
+
+  put(key: number, value: number): void {
+    this.entries.put(key, value);
+  }
+
+  /** Puts a value that is written as text, without padding. */
+  putText(key: number, text: string): void {
+    const value = parseValue(text);
+    if (value === undefined)
+      this.note(
+        "value",
+        (line) => `${line}: ${quote(text)} is not a number, so ${this.keys[key]} has a gap.`,
+      );
+    this.decimals[key] = Math.max(this.decimals[key], decimalsOf(text));
+    this.entries.put(key, value ?? NaN);
+  }
+
+  /**
+   * Puts a value that nothing follows, not even a line break, so that it may have been cut. It counts only if
+   * a bracket closes it, or if it has just as many decimals as its key has had at most.
+   */
+  putLast(key: number, text: string): void {
+    const whole = decimalsOf(text) > 0 && decimalsOf(text) === this.decimals[key];
+    if (whole || WRAPPED.test(text) || NO_NUMBER.test(text)) return this.putText(key, text);
+    this.note(
+      "unended",
+      (line) =>
+        `${line} has no line break after ${quote(text)}, so that value of ${this.keys[key]} may be cut short and was left out.`,
+    );
+  }
+
+  finish(): LoggedRun[] {
+    const counts = new Map<string, number>();
+    const names = this.runs.map((written) => {
+      const name = written.replace(/\p{Cc}/gu, " ").trim() || "Unnamed";
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+      return counts.get(name) === 1 ? name : `${name} (${counts.get(name)})`;
+    });
+    return this.entries.finish(names, this.keys);
+  }
+}
