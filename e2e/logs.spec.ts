@@ -1,0 +1,97 @@
+import { readFile, truncate, writeFile } from "node:fs/promises";
+import { expect, test } from "@playwright/test";
+import { asConsole, asPanel, COLLAPSED, HEALTHY, MI, ragenRun } from "../src/analysis/logs/testing";
+import { seriousFaults } from "./support/axe";
+import { train } from "./support/cli";
+import { button, open, shownStep } from "./support/lab";
+
+async function drop(page, name, text) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, text]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    },
+    [name, text],
+  );
+  await page.dispatchEvent("main", "dragover", { dataTransfer });
+  await expect(page.getByText("Drop a training log")).toBeVisible();
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+const choose = (page, file) => page.locator("input[type=file]").setInputFiles(file);
+const verdict = (page) => page.getByRole("region", { name: "Diagnosis" });
+
+test("a dropped log is diagnosed and laid over the run, and nothing is sent", async ({ page, context }) => {
+  await open(page);
+  const requests = [];
+  context.on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
+  await drop(
+    page,
+    "panel.csv",
+    asPanel([
+      ["<b>none</b>", ragenRun(COLLAPSED)],
+      ["top-p - 0.9", ragenRun(HEALTHY)],
+    ]),
+  );
+  await expect(verdict(page).getByRole("heading", { level: 3 })).toHaveText("Template collapse");
+  await expect(verdict(page)).toContainText("<b>none</b>: 201 steps");
+  const dialog = page.getByRole("dialog");
+  await expect(dialog.getByRole("figure", { name: "Mutual information" })).toContainText("0.20");
+  expect(await seriousFaults(page, ".dialog")).toEqual([]);
+
+  await dialog.getByRole("combobox", { name: /^Run/ }).click();
+  await page.getByRole("option", { name: "top-p - 0.9" }).click();
+  await expect(verdict(page).getByRole("heading", { level: 3 })).toHaveText("Healthy");
+  await button(page, "Lay over the lab's run").click();
+  const success = page.getByRole("figure", { name: "Success" });
+  await expect(page.getByText("Log: top-p - 0.9")).toBeVisible();
+  await expect(success).toContainText("Log10%");
+  await success
+    .locator(".overlay")
+    .hover({ position: { x: (await success.locator(".overlay").boundingBox()).width * 0.51, y: 9 } });
+  await expect(success).toContainText("Log30%");
+  await button(page, "Remove the log from the charts").click();
+  await expect(success).not.toContainText("Log");
+
+  // Only the page's own code is fetched.
+  const code = new RegExp(`^GET ${new URL("assets/", page.url())}[\\w-]+\\.(js|css)$`);
+  expect(requests.filter((request) => code.test(request))).not.toEqual([]);
+  expect(requests.filter((request) => !code.test(request))).toEqual([]);
+});
+
+test("a refused or cancelled file leaves the open log alone, and a run file opens as a run", async ({
+  page,
+  context,
+}, info) => {
+  await open(page);
+  await button(page, "Research").click();
+  await page.getByRole("menuitem", { name: /log/ }).click();
+  const plain = asConsole(ragenRun({ "actor/entropy": [0.9, 0.8] }));
+  await choose(page, { name: "verl.log", mimeType: "text/plain", buffer: Buffer.from(plain) });
+  await expect(verdict(page)).toContainText("Not enough evidence");
+  await expect(verdict(page)).toContainText(MI);
+  await expect(verdict(page)).toContainText("The entropy shown is actor/entropy");
+
+  const path = info.outputPath("large.log");
+  await writeFile(path, "");
+  await choose(page, path);
+  await expect(page.getByRole("alert")).toContainText("It is empty");
+  await truncate(path, 1e9 + 1);
+  await choose(page, path);
+  await expect(page.getByRole("alert")).toContainText("limit of 1 GB");
+
+  // The worker is kept from loading, so that the reading cannot end before it is cancelled.
+  await context.route(/assets\/log-.*\.js/, () => {});
+  await truncate(path, 1000);
+  await choose(page, path);
+  await expect(page.getByText("Reading large.log")).toBeVisible();
+  await button(page, "Cancel").click();
+  await expect(page.getByText("verl.log, read as console output")).toBeVisible();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+
+  train("--steps", "3", "--set", "groups=8", "--out", path);
+  await drop(page, "run.json", await readFile(path, "utf8"));
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await expect.poll(() => shownStep(page)).toBe(3);
+});

@@ -1,0 +1,88 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { asConsole, COLLAPSED, HEALTHY, MI, ragenRun } from "../analysis/logs/testing";
+import { readRunFile } from "../schema/runFile";
+import { metricsCsv } from "../ui/export/csv";
+
+const folder = mkdtempSync(join(tmpdir(), "diagnose-"));
+const cli = (args, input?) =>
+  spawnSync(process.execPath, ["dist/cli.js", ...args], { encoding: "utf8", input });
+
+function saved(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+beforeAll(() => void execFileSync(process.execPath, ["scripts/build.mjs", "cli"]));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+it("prints a report, and warns of a cut line on stderr", () => {
+  const { status, stdout, stderr } = cli([
+    "diagnose",
+    saved("job.log", `${asConsole(ragenRun(COLLAPSED))}step:201 - act`),
+  ]);
+  expect(status).toBe(0);
+  expect(stdout).toContain("job (201 steps, from 0 to 200)");
+  expect(stdout).toContain("Diagnosis: Template collapse");
+  expect(stdout).toContain(`probe/mi is ${MI}`);
+  expect(stderr).toMatch(/^warning: Line \d+, the last, is cut short/);
+});
+
+it("prints flat steps with our keys, also from standard input", () => {
+  const { runs, ...others } = JSON.parse(
+    cli(["diagnose", "-", "--json"], asConsole(ragenRun(HEALTHY))).stdout,
+  );
+  expect(others).toEqual({});
+  expect(runs).toMatchObject([{ name: "stdin", diagnosis: "healthy" }]);
+  expect(runs[0].steps).toHaveLength(201);
+  expect(runs[0].steps[0]).toEqual({ step: 0, "val/success": 0.1 });
+});
+
+it.each([
+  ["template-collapse", "metrics.probeEvery=10"],
+  ["unknown", "metrics.probeEvery=0"],
+])("gives our own output and CSV export the run's steps, and its diagnosis of %s", (expected, probe) => {
+  const out = join(folder, "run.json");
+  const settings = [
+    probe,
+    "groups=8",
+    "entropyCoef=0.2",
+    "metrics.validationSize=16",
+    "metrics.informationEvery=10",
+  ];
+  const { stdout } = cli([
+    "train",
+    "--steps",
+    "40",
+    "--out",
+    out,
+    ...settings.flatMap((setting) => ["--set", setting]),
+  ]);
+  const lines = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const steps = lines.map((line) =>
+    Object.fromEntries(Object.entries(line).filter(([, value]) => typeof value === "number")),
+  );
+  expect(lines.at(-1).diagnosis).toBe(expected);
+  for (const text of [stdout, metricsCsv(readRunFile(readFileSync(out, "utf8"))).join("")]) {
+    const [run] = JSON.parse(cli(["diagnose", "-", "--json"], text).stdout).runs;
+    expect(run.diagnosis).toBe(expected);
+    expect(run.steps).toEqual(steps);
+  }
+});
+
+it("refuses a missing file, a folder and a file over 1 GB, each in one line", () => {
+  const huge = saved("huge.log", "");
+  truncateSync(huge, 1e9 + 1);
+  const causes = { [join(folder, "absent")]: "no such file", [folder]: "directory", [huge]: "limit of 1 GB" };
+  for (const [file, cause] of Object.entries(causes)) {
+    const { status, stdout, stderr } = cli(["diagnose", file]);
+    expect([status, stdout]).toEqual([1, ""]);
+    expect(stderr).toMatch(new RegExp(`^error: .*${cause}.*\n$`));
+  }
+});
