@@ -1,7 +1,8 @@
+import type { EnvironmentSource } from "./own";
 import type { StepReport } from "./report";
 import type { RunSpec } from "./run";
 
-/** One run to train, from step 0 to step `steps`. Jobs train on WASM, so that no result depends on the machine. */
+/** One run to train, from step 0 to step `steps`. Jobs always train on WASM, never on a GPU. */
 export interface Job extends RunSpec {
   readonly steps: number;
 }
@@ -16,6 +17,14 @@ export interface JobResult {
   /** From step 0. They end early after an error, or where `earlyStop` ended the run. */
   readonly reports: readonly StepReport[];
   readonly error?: JobError;
+}
+
+/** What the page sends to a worker. */
+export interface JobRequest {
+  readonly job: Job;
+  /** The folder of the shipped base policies. */
+  readonly baseUrl: string;
+  readonly environments: readonly EnvironmentSource[];
 }
 
 /** What a worker says about its job: the steps since its last message, until it is done. */

@@ -1,16 +1,20 @@
 // eslint-disable-next-line no-restricted-imports -- only the address of a file, which the bundler fills in
 import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
-import type { Job } from "../schema/sweep";
+import { loadEnvironments } from "../schema/own";
+import type { JobRequest } from "../schema/sweep";
 import type { BaseStore } from "../train/base";
 import { answerJob } from "../train/job";
 import { browserBaseStore } from "./baseStore";
 
 let store: BaseStore | undefined;
 
-addEventListener("message", ({ data }: MessageEvent<{ job: Job; baseUrl: string }>) => {
-  store ??= browserBaseStore(data.baseUrl);
-  answerJob(data.job, { store, wasmUrl }, (message) => postMessage(message)).catch(reportError);
-});
+async function answer({ job, baseUrl, environments }: JobRequest): Promise<void> {
+  if (!store) await loadEnvironments(environments);
+  store ??= browserBaseStore(baseUrl);
+  await answerJob(job, { store, wasmUrl }, (message) => postMessage(message));
+}
+
+addEventListener("message", ({ data }) => void answer(data).catch(reportError));
 
 // The browser frees this lock when the worker dies, which is the page's only way to hear of a silent death.
 void navigator.locks?.request(self.name, () => new Promise(() => postMessage("locked")));

@@ -1,8 +1,5 @@
-import Papa from "papaparse";
+import { csvLines } from "../../analysis/sweep/csv";
 import type { StoredRun } from "../../schema/runFile";
-
-/** A spreadsheet would run a cell that begins with one of these. Numbers are not text, and stay as they are. */
-const OPTIONS = { escapeFormulae: /^[=+\-@\t\r]/, newline: "\n" };
 
 /**
  * A row for each arm, seed and step, with a column for each metric. A cell is empty where nothing was measured.
@@ -15,7 +12,6 @@ export function metricsCsv({
   const keys = [
     ...new Set([...recordings.values()].flatMap(({ history }) => [...history.columns.keys()])),
   ].sort();
-  const table = (rows: unknown[][]) => (rows.length > 0 ? `${Papa.unparse(rows, OPTIONS)}\n` : "");
   const parts = experiment.arms.flatMap(({ id, name, changes }) =>
     Array.from({ length: experiment.seeds }, (_, offset) => {
       const reports = recordings.get(id)?.history.reports(Infinity, keys, offset) ?? [];
@@ -25,8 +21,8 @@ export function metricsCsv({
           .map(({ path, value }) => `${path}=${value}`);
         return [name, experiment.seed + offset, step, changed.join(" "), ...keys.map((key) => metrics[key])];
       });
-      return table(rows);
+      return csvLines(rows);
     }),
   );
-  return [table([["arm", "seed", "step", "changes", ...keys]]), ...parts];
+  return [csvLines([["arm", "seed", "step", "changes", ...keys]]), ...parts];
 }

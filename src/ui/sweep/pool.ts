@@ -1,5 +1,6 @@
 import { schedule, type PoolOptions, type Spawn } from "../../analysis/sweep/schedule";
-import type { Job, JobMessage } from "../../schema/sweep";
+import { environmentSources } from "../../schema/own";
+import type { Job, JobMessage, JobRequest } from "../../schema/sweep";
 import { BROWSER, uniqueId } from "../lab/platform";
 
 export { timeLeft, type Progress } from "../../analysis/sweep/progress";
@@ -13,7 +14,12 @@ const spawn: Spawn = (onMessage, onDeath) => {
   });
   worker.addEventListener("error", ({ message }) => onDeath(message ?? "it could not be loaded."));
   return {
-    post: (job) => worker.postMessage({ job, baseUrl: BROWSER.baseUrl() }),
+    post: (job) =>
+      worker.postMessage({
+        job,
+        baseUrl: BROWSER.baseUrl(),
+        environments: environmentSources(),
+      } satisfies JobRequest),
     terminate: () => worker.terminate(),
   };
 };

@@ -1,0 +1,170 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import Papa from "papaparse";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { cli } from "../../scripts/build.mjs";
+
+const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
+const at = (...names) => join(folder, ...names);
+const SMALL = [
+  "--set",
+  "groups=8",
+  "--set",
+  "metrics.validationSize=16",
+  "--set",
+  "metrics.informationEvery=0",
+  "--steps",
+  "4",
+];
+const SWEEP = [...SMALL, "--grid", "filter.enabled=false,true", "--seeds", "2"];
+let program;
+
+const run = (args, node = []) =>
+  spawnSync(process.execPath, [...node, program, ...args], { cwd: folder, encoding: "utf8" });
+const sweep = (...flags) => run(["sweep", ...flags]);
+const table = (...names) =>
+  Papa.parse(readFileSync(at(...names), "utf8"), { header: true, dynamicTyping: true, skipEmptyLines: true })
+    .data;
+
+function contents(name) {
+  const files = readdirSync(at(name), { recursive: true }).filter(
+    (file) => file !== "shards.txt" && statSync(at(name, file)).isFile(),
+  );
+  return Object.fromEntries(files.map((file) => [file, readFileSync(at(name, file), "latin1")]));
+}
+
+/** Node's flags for making the worker that gets the filtered run of seed 1 do this first. */
+function sabotage(action) {
+  const hook = `const { parentPort: port } = require("node:worker_threads");
+    if (port) port.on = (name, hear) => Object.getPrototypeOf(port).on.call(port, name, (job) => {
+      if (job.seed === 1 && job.config["filter.enabled"]) { ${action} }
+      hear(job);
+    });`;
+  writeFileSync(at("hook.cjs"), hook);
+  return ["--require", at("hook.cjs")];
+}
+
+beforeAll(async () => {
+  program = await cli();
+  expect(sweep(...SWEEP, "--out", "whole").status).toBe(0);
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+describe("a sweep", () => {
+  it("has a row for each run and step, with the very numbers of train", () => {
+    const rows = table("whole", "steps.csv");
+    expect(rows).toHaveLength(4 * 5);
+    const lines = run(["train", ...SMALL, "--seed", "2", "--set", "filter.enabled=true"])
+      .stdout.trim()
+      .split("\n");
+    lines.forEach((line, step) => {
+      const metrics = JSON.parse(line);
+      delete metrics.diagnosis;
+      expect(rows[15 + step]).toMatchObject({ "filter.enabled": true, seed: 2, ...metrics });
+    });
+    expect(lines).toHaveLength(5);
+    expect(Object.keys(contents("whole"))).toEqual(
+      expect.arrayContaining([join("figures", "curves.svg"), join("figures", "finals.svg")]),
+    );
+  });
+
+  it("resumes after SIGKILL, and trains only what had not ended", async () => {
+    const child = spawn(
+      process.execPath,
+      [...sabotage("return;"), program, "sweep", ...SWEEP, "--jobs", "1", "--out", "killed"],
+      { cwd: folder },
+    );
+    for await (const said of child.stderr) if (String(said).includes("1/4 runs")) break;
+    child.kill("SIGKILL");
+    await once(child, "exit");
+    writeFileSync(at("killed", `.${crypto.randomUUID()}.partial`), "half a file");
+    const first = statSync(at("killed", "runs", "0000.json.gz"));
+
+    expect(sweep(...SWEEP, "--out", "killed").stderr).toContain(
+      "Runs to train: 3, after 1 already in killed.",
+    );
+    expect(statSync(at("killed", "runs", "0000.json.gz")).mtimeMs).toBe(first.mtimeMs);
+    expect(contents("killed")).toEqual(contents("whole"));
+  });
+
+  it("goes on after a worker crashes, and retries that run next time", () => {
+    const { status, stderr } = run(
+      ["sweep", ...SWEEP, "--jobs", "1", "--out", "crashed"],
+      sabotage("process.exit(7);"),
+    );
+    expect(status).toBe(1);
+    expect(stderr).toContain(
+      "The run filter.enabled=true, seed 1 failed. Its worker crashed: it exited with code 7.",
+    );
+    expect(table("crashed", "runs.csv").map((row) => row.status)).toEqual([
+      "finished",
+      "finished",
+      "failed",
+      "finished",
+    ]);
+    expect(sweep(...SWEEP, "--out", "crashed").stderr).toContain("Runs to train: 1,");
+    expect(contents("crashed")).toEqual(contents("whole"));
+  });
+
+  it("keeps the steps of a run that diverges, as its result", () => {
+    const flags = [
+      ...SMALL,
+      "--grid",
+      "3:learningRate=1",
+      "--seeds",
+      "1",
+      "--steps",
+      "40",
+      "--out",
+      "diverged",
+    ];
+    expect(sweep(...flags).status).toBe(0);
+    const [{ status, last_step: last, error }] = table("diverged", "runs.csv");
+    expect([status, error]).toEqual(["diverged", expect.stringContaining(`diverged at step ${last + 1}`)]);
+    expect(last).toBeGreaterThanOrEqual(2);
+    expect(table("diverged", "steps.csv")).toHaveLength(last + 1);
+  });
+
+  it("gives the same bytes in shards, and its merge names the missing ones", () => {
+    const merge = ["--merge", "s1", "s2", "s3", "--out", "merged"];
+    sweep(...SWEEP, "--shard", "1/3", "--out", "s1");
+    expect(sweep(...merge)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("shards 2-3 of 3. 2 of 4 runs have no result."),
+    });
+    expect(existsSync(at("merged"))).toBe(false);
+    for (const shard of [2, 3]) sweep(...SWEEP, "--shard", `${shard}/3`, "--out", `s${shard}`);
+    expect(sweep(...merge).status).toBe(0);
+    expect(contents("merged")).toEqual(contents("whole"));
+  });
+
+  it("refuses a folder that is not its own, and names a damaged file", () => {
+    const before = contents("whole");
+    expect(sweep(...SWEEP, "--seed", "2", "--out", "whole").stderr).toMatch(
+      /^error: "whole" holds a different sweep.*--seeds 2 --steps 4\n$/,
+    );
+    expect(contents("whole")).toEqual(before);
+
+    mkdirSync(at("mine"));
+    writeFileSync(at("mine", "runs.csv"), "mine");
+    expect(sweep(...SWEEP, "--out", "mine").stderr).toContain('already has "runs.csv"');
+    expect(contents("mine")).toEqual({ "runs.csv": "mine" });
+
+    cpSync(at("whole"), at("damaged"), { recursive: true });
+    writeFileSync(at("damaged", "runs", "0002.json.gz"), "");
+    expect(sweep("--merge", "damaged").stderr).toContain('0002.json.gz" is damaged.');
+  });
+});
