@@ -57,6 +57,8 @@ test.describe("the shaders agree with WASM", () => {
     ["one row", { fields: [3], next: chain([5, 2]) }, 1],
     ["replies that skip places", { fields: [5], next: [[1, 2, 4], [2, 3, 3, 4, 2], [3, 4], [4, 4, 4]] }, 18], // prettier-ignore
     ["the largest sizes", { fields: Array(70).fill(3), next: chain([192, ...Array(15).fill(128)]) }, 2],
+    ["a transformer", { fields: Array(7).fill(16), next: chain([4, 48, 5]), transformer: { layers: 2, width: 32, heads: 2, turns: 1 } }, 33], // prettier-ignore
+    ["an odd transformer with a transcript", { fields: [5], next: [[1, 2, 3], [2, 3, 3], [3, 3]], transformer: { layers: 2, width: 40, heads: 5, turns: 3 } }, 7], // prettier-ignore
   ] as const;
   for (const [name, shape, rows] of CASES) {
     test(`on ${name}`, async ({ gpu }) => {
@@ -71,6 +73,17 @@ test.describe("the shaders agree with WASM", () => {
       for (const [key, difference] of Object.entries(others)) expect(difference, key).toBeLessThan(2e-4);
     });
   }
+});
+
+test("the transformer trains on its transcript as on WASM", async ({ gpu }) => {
+  const small = { "transformer.width": 16, "transformer.warmStartSteps": 2, "context.mode": "transcript" };
+  const steps = await trainOnBoth(
+    gpu,
+    "template-collapse-ppo",
+    { ...TINY, ...small, policy: "transformer" },
+    2,
+  );
+  for (const { metrics } of steps) expect(metrics["actor/grad_norm"]).toBeGreaterThan(0);
 });
 
 test("a batch that is cut into pieces has the gradient of the whole", async ({ gpu }) => {
@@ -94,7 +107,10 @@ test("[0.1, 0.9] is sampled as such in every row, the first too", async ({ gpu }
     // Evenly spread noise, in another order for each row, makes the right count exact.
     for (let draw = 0; draw < 20; draw++) {
       let row = 0;
-      const turns = await policy.sample(Array(5).fill([0]), () => (((draw + 3 * row++) % 20) + 0.5) / 20);
+      const turns = await policy.sample(
+        Array(5).fill({ observation: [0] }),
+        () => (((draw + 3 * row++) % 20) + 0.5) / 20,
+      );
       turns.forEach(({ reply }, i) => (counts[i] += reply[0]));
     }
     policy.dispose();
@@ -164,7 +180,7 @@ test("tensors and GPU memory stay flat over saves, loads and new batch sizes", a
   const { before, after, used } = await gpu.evaluate(async () => {
     const policy = harness.withLogits([0.5, -0.5]);
     const cycle = async (rows) => {
-      const turns = await policy.sample(Array(rows).fill([0]), harness.stream(1, "noise"));
+      const turns = await policy.sample(Array(rows).fill({ observation: [0] }), harness.stream(1, "noise"));
       await policy.update(turns.map((turn) => ({ ...turn, byLogProb: [1] })), harness.ADAM); // prettier-ignore
       policy.load(await policy.save());
     };
@@ -193,9 +209,9 @@ test("a lost device fails the call in progress and every later one, and WASM tak
     for (const device of harness.devices) device.destroy();
     const failures = [
       await inProgress,
-      await failure(policy.sample([[0]], () => 0.5)),
+      await failure(policy.sample([{ observation: [0] }], () => 0.5)),
       await failure(policy.score(turns)),
-      await failure(policy.crossScore([[0]], [[1]])),
+      await failure(policy.crossScore([{ observation: [0] }], [[1]])),
       await failure(policy.gradient(turns)),
       await failure(policy.update(turns, harness.ADAM)),
       await failure(policy.save()),
@@ -225,7 +241,7 @@ test("on a graphics card the start-up check runs, and a failed command is never 
     GPUComputePassEncoder.prototype.dispatchWorkgroups = function () {
       dispatchWorkgroups.call(this, 2 ** 20);
     };
-    const sampling = harness.withLogits([0, 0], engine).sample([[0]], () => 0.5);
+    const sampling = harness.withLogits([0, 0], engine).sample([{ observation: [0] }], () => 0.5);
     return { finding, failure: await sampling.catch(({ name }) => name) };
   });
   expect(finding).toMatchObject({ kind: "started", software: false });

@@ -9,6 +9,7 @@ import { environmentOf } from "../../src/schema/environment";
 import { presetConfig, suitedPreset } from "../../src/schema/presets";
 import { activeEngine, reproducibly, startBackend, tensorMemory } from "../../src/train/backend";
 import { openRun } from "../../src/train/run";
+import { shapeOf } from "../../src/train/shape";
 import { warmStart } from "../../src/train/warmStart";
 import { browserBaseStore } from "../../src/worker/baseStore";
 import { counted, devices } from "./spy";
@@ -45,8 +46,11 @@ globalThis.harness = {
     weights.set(logits, layout.places[0].head.bias);
     return engine(shape, freshState(weights));
   },
-  warmStart: (steps) =>
-    reproducibly((wasm) => warmStart(wasm, environmentOf(presetConfig("template-collapse")), steps)),
+  warmStart(steps) {
+    const config = presetConfig("template-collapse");
+    const env = environmentOf(config);
+    return reproducibly((wasm) => warmStart(wasm, env, shapeOf(env, config), steps));
+  },
   ADAM,
   suitedPreset,
   open,

@@ -48,7 +48,7 @@ export async function firstStep(spec: RunSpec, store: BaseStore, tuned: Engine):
   const context = run.contextAt(1);
   const { groups, updates } = await trainStep(context).finally(() => run.dispose());
   const { weights } = await loadBase(spec.config, store);
-  const shape = shapeOf(context.stage.env);
+  const shape = shapeOf(context.stage.env, spec.config);
   const batch = weightedTurns(updates[0].samples, updates[0].derivatives);
 
   // A forward pass for each turn of the rollout; then one forward and one backward over the whole batch.

@@ -2,13 +2,17 @@ import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import type { Random } from "../rl/random";
 import { fusedCompact } from "./compact/fused";
-import { compactLayout } from "./compact/layout";
+import { compactLayout, type CompactLayout } from "./compact/layout";
 import { registerCompact } from "./compact/simdKernels";
 import { randomWeights } from "./layout";
+import type { Network } from "./network";
 import type { Policy, PolicyShape, PolicyState } from "./policy";
 import { registerAdam } from "./simd/adam";
 import { Heap } from "./simd/heap";
+import { registerMachine } from "./simd/machine";
 import { TensorPolicy } from "./tensorPolicy";
+import { transformerLayout, type TransformerLayout } from "./transformer/layout";
+import { floatsARow, tunedTransformer } from "./transformer/tuned";
 
 /** Makes policies on one backend. They work while that backend is TensorFlow.js's active one. */
 export type Engine = (shape: PolicyShape, state: PolicyState) => Policy;
@@ -20,6 +24,17 @@ export class DeviceLostError extends Error {
 
 /** A piece this large keeps each layer's working set in a CPU's second-level cache. */
 const CPU_ROWS = 384;
+/**
+ * A piece of the transformer's takes about this many floats at most, and far fewer where its turns share tokens.
+ * The pieces fix the order in which a gradient is summed, so stored runs replay exactly only while they stay.
+ */
+const CPU_FLOATS = 8 * 2 ** 20;
+
+function tunedNetwork(shape: PolicyShape): Network {
+  if (!shape.transformer) return fusedCompact(compactLayout(shape), CPU_ROWS);
+  const layout = transformerLayout(shape, shape.transformer);
+  return tunedTransformer(layout, Math.ceil(CPU_FLOATS / floatsARow(layout)));
+}
 
 let wasmStarted: Promise<void> | undefined;
 
@@ -37,6 +52,7 @@ async function activateWasm(wasmUrl?: string): Promise<void> {
     if (!(await tf.setBackend("wasm"))) throw new Error("WebAssembly with SIMD could not be started here.");
     const heap = await Heap.attach();
     registerCompact(heap);
+    registerMachine(heap);
     registerAdam(heap);
   })();
   await wasmStarted;
@@ -46,14 +62,14 @@ async function activateWasm(wasmUrl?: string): Promise<void> {
 /** TensorFlow.js's WASM backend with our SIMD kernels. In a browser, `wasmUrl` locates its binary. */
 export async function startWasm(wasmUrl?: string): Promise<Engine> {
   await activateWasm(wasmUrl);
-  return (shape, state) => new TensorPolicy(fusedCompact(compactLayout(shape), CPU_ROWS), state);
+  return (shape, state) => new TensorPolicy(tunedNetwork(shape), state);
 }
 
 /** The same backend with stock ops alone. */
 export async function startPlainWasm(wasmUrl?: string): Promise<Engine> {
   await activateWasm(wasmUrl);
-  const { plainCompact } = await import("./compact/plain");
-  return (shape, state) => new TensorPolicy(plainCompact(compactLayout(shape)), state);
+  const { plainNetwork } = await import("./plain");
+  return (shape, state) => new TensorPolicy(plainNetwork(shape), state);
 }
 
 /** Runs a job on WASM whatever the active backend, for results that must be the same everywhere. */
@@ -69,8 +85,12 @@ export async function onWasm<Result>(
   }
 }
 
+export function layoutOf(shape: PolicyShape): CompactLayout | TransformerLayout {
+  return shape.transformer ? transformerLayout(shape, shape.transformer) : compactLayout(shape);
+}
+
 export function initialWeights(shape: PolicyShape, random: Random): Float32Array {
-  return randomWeights(compactLayout(shape), random);
+  return randomWeights(layoutOf(shape), random);
 }
 
 export function tensorMemory(): { tensors: number; bytes: number } {

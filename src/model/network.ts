@@ -1,5 +1,6 @@
 import type * as tf from "@tensorflow/tfjs-core";
 import type { AdamStep } from "./optimiser";
+import type { Attention, Prompt } from "./policy";
 
 /** The channels of a [4, places, rows] tensor of scores. At a blank place they are −1, 0, 0 and 0. */
 export const [TOKEN, LOG_PROB, ENTROPY, VALUE] = [0, 1, 2, 3];
@@ -15,12 +16,20 @@ export interface Network {
   readonly criticFrom: number;
   /** Larger batches are cut into pieces of this many rows, which bounds the memory of activations. */
   readonly maxRows: number;
+  /** The `fields` numbers that the network reads of a prompt. By default, its observation. */
+  read?(prompt: Prompt): readonly number[];
   sample(weights: tf.Tensor, observations: tf.Tensor, noise: tf.Tensor, temperature: number): tf.Tensor;
   /** Differentiable by `weights`, unless there is a `gradient`. The value's gradient reaches the critic alone. */
   score(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
   /** That of Σ byScores·scores, for a network that does not leave `tf.grad` to differentiate `score`. */
   gradient?(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor, byScores: tf.Tensor): tf.Tensor;
-  /** [replies, observations]. */
-  crossScore(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
+  /** [replies, observations]. Without it, every pair is scored. */
+  crossScore?(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
+  /** Of one row. */
+  attention?(
+    weights: tf.Tensor,
+    observations: tf.Tensor,
+    replies: tf.Tensor,
+  ): { tensor: tf.Tensor; unpack(values: Float32Array): Attention };
   readonly adam: AdamStep;
 }

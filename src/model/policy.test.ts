@@ -1,14 +1,27 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { gaussian, stream } from "../rl/random";
 import { compactLayout } from "./compact/layout";
-import { initialWeights, startPlainWasm, startWasm, tensorMemory, type Engine } from "./engine";
+import { startPlainWasm, startWasm, tensorMemory, type Engine } from "./engine";
 import { freshState, type PolicyShape } from "./policy";
+import { samplePrompts, sampleWeights } from "./samples";
 
 const chain = (sizes: number[]) => sizes.map((size, t) => Array<number>(size).fill(t + 1));
 const SHAPES: Record<string, PolicyShape> = {
   "Sokoban's sizes": { fields: Array(7).fill(16), next: chain([4, 48, 48, 48, 51, 4, 5]) },
   "odd sizes": { fields: [3, 1, 17], next: chain([1, 9, 2, 67]) },
   "replies that skip places": { fields: [5], next: [[1, 2, 4], [2, 3, 3, 4, 2], [3, 4], [4, 4, 4]] }, // prettier-ignore
+};
+SHAPES["a transformer"] = {
+  ...SHAPES["Sokoban's sizes"],
+  transformer: { layers: 2, width: 64, heads: 4, turns: 1 },
+};
+SHAPES["an odd transformer with a transcript"] = {
+  ...SHAPES["replies that skip places"],
+  transformer: { layers: 3, width: 120, heads: 6, turns: 3 },
+};
+SHAPES["the smallest transformer"] = {
+  ...SHAPES["odd sizes"],
+  transformer: { layers: 1, width: 8, heads: 1, turns: 2 },
 };
 const ADAM = {
   learningRate: 1e-3,
@@ -25,20 +38,9 @@ beforeAll(async () => {
   engines.plain = await startPlainWasm();
 });
 
-function weightsFor(shape: PolicyShape) {
-  const random = stream(1, "weights");
-  const weights = initialWeights(shape, random).map((w) => 2 * w);
-  const { critic } = compactLayout(shape);
-  for (let i = critic; i <= critic + 64; i++) weights[i] = 0.1 * gaussian(random);
-  return weights;
-}
-
-function observationsFor(shape: PolicyShape, rows: number) {
-  const random = stream(2, "observations");
-  return Array.from({ length: rows }, () =>
-    shape.fields.map((size) => Math.floor(random() * (size + 1)) - 1),
-  );
-}
+const weightsFor = (shape: PolicyShape) => sampleWeights(shape, stream(1, "weights"));
+const promptsFor = (shape: PolicyShape, rows: number) =>
+  samplePrompts(shape, rows, stream(2, "observations"));
 
 /** The largest difference, relative to the largest expected value. */
 function error(actual: ArrayLike<number>, expected: ArrayLike<number>) {
@@ -52,11 +54,11 @@ function error(actual: ArrayLike<number>, expected: ArrayLike<number>) {
 }
 
 describe.each(Object.entries(SHAPES))("the SIMD kernels against plain ops: %s", (_, shape) => {
-  it.each([1, 7, 401])("agree on %i rows", async (rows) => {
+  it.each(shape.transformer ? [1, 7, 41] : [1, 7, 401])("agree on %i rows", async (rows) => {
     const [tuned, plain] = [engines.tuned, engines.plain].map((make) =>
       make(shape, freshState(weightsFor(shape))),
     );
-    const observations = observationsFor(shape, rows);
+    const observations = promptsFor(shape, rows);
     const [ours, theirs] = [
       await tuned.sample(observations, stream(3, "noise"), 0.7),
       await plain.sample(observations, stream(3, "noise"), 0.7),
@@ -123,7 +125,7 @@ describe.each(["tuned", "plain"])("a %s policy", (name) => {
     const policy = withLogits([Math.log(0.1), Math.log(0.9)]);
     const ones = [0, 0, 0];
     for (let draw = 0; draw < 500; draw++) {
-      (await policy.sample([[0], [0], [0]], stream(5, "noise", draw))).forEach(
+      (await policy.sample(Array(3).fill({ observation: [0] }), stream(5, "noise", draw))).forEach(
         (turn, i) => (ones[i] += turn.reply[0]),
       );
     }
@@ -132,7 +134,7 @@ describe.each(["tuned", "plain"])("a %s policy", (name) => {
 
   it("gives a lone allowed token probability 1, no entropy and a zero gradient", async () => {
     const policy = withLogits([-0.03]);
-    const [turn] = await policy.sample([[0]], stream(1, "noise"));
+    const [turn] = await policy.sample([{ observation: [0] }], stream(1, "noise"));
     expect([turn.reply[0], Math.abs(turn.logProbs[0]), Math.abs(turn.entropies[0])]).toEqual([0, 0, 0]);
     const gradient = await policy.gradient([{ ...turn, byLogProb: [1], byEntropy: [1] }]);
     expect(gradient.every((g) => g === 0)).toBe(true);
@@ -149,7 +151,7 @@ describe.each(["tuned", "plain"])("a %s policy", (name) => {
   it("leaves the places that a token jumps over blank", async () => {
     const shape = SHAPES["replies that skip places"];
     const turns = await engines[name](shape, freshState(weightsFor(shape))).sample(
-      observationsFor(shape, 60),
+      promptsFor(shape, 60),
       stream(1, "noise"),
     );
     for (const { reply } of turns) {
@@ -160,18 +162,21 @@ describe.each(["tuned", "plain"])("a %s policy", (name) => {
     expect(turns.some(({ reply }) => reply.includes(-1))).toBe(true);
   });
 
-  it("holds as many tensors after 100 cycles of update, save and load as before", async () => {
-    const shape = SHAPES["odd sizes"];
-    const policy = engines[name](shape, freshState(weightsFor(shape)));
-    const before = tensorMemory();
-    for (let cycle = 0; cycle < 100; cycle++) {
-      const turns = await policy.sample(observationsFor(shape, 2), stream(1, "noise", cycle));
-      await policy.update(
-        turns.map((turn) => ({ ...turn, byLogProb: [1, 1, 1, 1] })),
-        ADAM,
-      );
-      policy.load(await policy.save());
-    }
-    expect(tensorMemory()).toEqual(before);
-  });
+  it.each(["odd sizes", "the smallest transformer"])(
+    "holds as many tensors after 100 cycles of update, save and load as before: %s",
+    async (sizes) => {
+      const shape = SHAPES[sizes];
+      const policy = engines[name](shape, freshState(weightsFor(shape)));
+      const before = tensorMemory();
+      for (let cycle = 0; cycle < 100; cycle++) {
+        const turns = await policy.sample(promptsFor(shape, 2), stream(1, "noise", cycle));
+        await policy.update(
+          turns.map((turn) => ({ ...turn, byLogProb: [1, 1, 1, 1] })),
+          ADAM,
+        );
+        policy.load(await policy.save());
+      }
+      expect(tensorMemory()).toEqual(before);
+    },
+  );
 });

@@ -1,19 +1,44 @@
 import type { Random } from "../rl/random";
 import type { OptimiserSettings } from "./optimiser";
 
-/** What a network must know of an environment. */
+export interface TransformerSize {
+  readonly layers: number;
+  readonly width: number;
+  readonly heads: number;
+  /** How many turns its context holds, the present one included. */
+  readonly turns: number;
+}
+
+/** What a network must know of an environment, and which network it is. */
 export interface PolicyShape {
   /** The number of values of each observed field. */
   readonly fields: readonly number[];
   /** For each place of a reply and each token allowed there, the place that follows it. */
   readonly next: readonly (readonly number[])[];
+  /** Absent for the compact policy. */
+  readonly transformer?: TransformerSize;
 }
 
-/** A value for each field, and a token for each place. Negative means blank. */
-export interface Turn {
+/** A finished turn, as a transcript holds it. */
+export interface PastTurn extends Omit<Turn, "earlier"> {
+  readonly reward: number;
+}
+
+/** All that a reply answers. */
+export interface Prompt {
+  /** A value for each field. Negative means blank. */
   readonly observation: readonly number[];
+  /** The episode so far, oldest first. A policy reads as much of its end as its context holds. */
+  readonly earlier?: readonly PastTurn[];
+}
+
+export interface Turn extends Prompt {
+  /** A token for each place. Negative means blank. */
   readonly reply: readonly number[];
 }
+
+/** [layer][head][place]: the share of attention that each token before that place got. Empty at a blank place. */
+export type Attention = number[][][][];
 
 /** One number for each place, and 0 at blank places. */
 export interface ScoredTurn extends Turn {
@@ -46,17 +71,12 @@ export interface PolicyState {
 /** All that the trainer sees of a network. Losses are worked out elsewhere, and arrive as derivatives. */
 export interface Policy {
   /** Reasons and then acts. It draws one number for each place of each row, in that order. */
-  sample(
-    observations: readonly Turn["observation"][],
-    random: Random,
-    temperature?: number,
-  ): Promise<ScoredTurn[]>;
+  sample(prompts: readonly Prompt[], random: Random, temperature?: number): Promise<ScoredTurn[]>;
   score(turns: readonly Turn[]): Promise<ScoredTurn[]>;
-  /** log p(reply i | observation j), summed over the reply's non-blank places. */
-  crossScore(
-    observations: readonly Turn["observation"][],
-    replies: readonly Turn["reply"][],
-  ): Promise<number[][]>;
+  /** log p(reply i | prompt j), summed over the reply's non-blank places. */
+  crossScore(prompts: readonly Prompt[], replies: readonly Turn["reply"][]): Promise<number[][]>;
+  /** Undefined for a network that does not attend. */
+  attention?(turn: Turn): Promise<Attention | undefined>;
   /** The loss's gradient by every weight, without an update. */
   gradient(turns: readonly WeightedTurn[]): Promise<Float32Array>;
   update(turns: readonly WeightedTurn[], settings: OptimiserSettings): Promise<UpdateResult>;
@@ -69,4 +89,18 @@ export interface Policy {
 export function freshState(weights: Float32Array): PolicyState {
   const zeros = new Float32Array(weights.length);
   return { weights, firstMoments: zeros, secondMoments: zeros, updates: 0 };
+}
+
+/** Cross-scoring by `score` alone. The pairs of one prompt go in together, so that a network can share its work. */
+export async function scoreEveryPair(
+  policy: Policy,
+  prompts: readonly Prompt[],
+  replies: readonly Turn["reply"][],
+): Promise<number[][]> {
+  const scored = await policy.score(
+    prompts.flatMap(({ observation, earlier }) => replies.map((reply) => ({ observation, earlier, reply }))),
+  );
+  return replies.map((_, i) =>
+    prompts.map((_, j) => scored[j * replies.length + i].logProbs.reduce((sum, logProb) => sum + logProb, 0)),
+  );
 }

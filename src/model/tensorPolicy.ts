@@ -2,7 +2,17 @@ import * as tf from "@tensorflow/tfjs-core";
 import type { Random } from "../rl/random";
 import { ENTROPY, LOG_PROB, TOKEN, VALUE, type Network } from "./network";
 import type { OptimiserSettings } from "./optimiser";
-import type { Policy, PolicyState, ScoredTurn, Turn, UpdateResult, WeightedTurn } from "./policy";
+import {
+  scoreEveryPair,
+  type Attention,
+  type Policy,
+  type PolicyState,
+  type Prompt,
+  type ScoredTurn,
+  type Turn,
+  type UpdateResult,
+  type WeightedTurn,
+} from "./policy";
 
 type Row = readonly number[];
 
@@ -45,38 +55,39 @@ export class TensorPolicy implements Policy {
     this.load(state);
   }
 
-  async sample(observations: readonly Row[], random: Random, temperature = 1): Promise<ScoredTurn[]> {
-    const { fields, places } = this.network;
-    return this.inPieces(
-      observations.map((observation) => ({ observation })),
-      (piece) => {
-        const noise = new Float32Array(places * piece.length);
-        for (let i = 0; i < piece.length; i++)
-          for (let t = 0; t < places; t++) noise[t * piece.length + i] = random();
-        const seen = integerColumns(
-          piece.map((turn) => turn.observation),
-          fields,
-        );
-        return this.network.sample(this.weights, seen, tf.tensor(noise, [places, piece.length]), temperature);
-      },
-    );
+  async sample(prompts: readonly Prompt[], random: Random, temperature = 1): Promise<ScoredTurn[]> {
+    const { places } = this.network;
+    return this.inPieces(prompts, (piece) => {
+      const noise = new Float32Array(places * piece.length);
+      for (let i = 0; i < piece.length; i++)
+        for (let t = 0; t < places; t++) noise[t * piece.length + i] = random();
+      const draws = tf.tensor(noise, [places, piece.length]);
+      return this.network.sample(this.weights, this.seen(piece), draws, temperature);
+    });
   }
 
   async score(turns: readonly Turn[]): Promise<ScoredTurn[]> {
     return this.inPieces(turns, (piece) => this.network.score(this.weights, ...this.tensorsOf(piece)));
   }
 
-  async crossScore(observations: readonly Row[], replies: readonly Row[]): Promise<number[][]> {
-    if (observations.length === 0 || replies.length === 0) return replies.map(() => []);
-    const { fields, places } = this.network;
+  async crossScore(prompts: readonly Prompt[], replies: readonly Row[]): Promise<number[][]> {
+    if (prompts.length === 0 || replies.length === 0) return replies.map(() => []);
+    const { crossScore, places } = this.network;
+    if (!crossScore) return scoreEveryPair(this, prompts, replies);
     const sums = await this.take(() =>
-      this.network.crossScore(
-        this.weights,
-        integerColumns(observations, fields),
-        integerColumns(replies, places),
-      ),
+      crossScore(this.weights, this.seen(prompts), integerColumns(replies, places)),
     );
-    return pieces(Array.from(sums), observations.length);
+    return pieces(Array.from(sums), prompts.length);
+  }
+
+  async attention(turn: Turn): Promise<Attention | undefined> {
+    if (!this.network.attention) return undefined;
+    let packed!: ReturnType<typeof this.network.attention>;
+    const values = await this.take(() => {
+      packed = this.network.attention!(this.weights, ...this.tensorsOf([turn]));
+      return packed.tensor;
+    });
+    return packed.unpack(values);
   }
 
   async gradient(turns: readonly WeightedTurn[]): Promise<Float32Array> {
@@ -135,9 +146,13 @@ export class TensorPolicy implements Policy {
   }
 
   private tensorsOf(turns: readonly Turn[]): [observations: tf.Tensor, replies: tf.Tensor] {
-    const observations = turns.map((turn) => turn.observation);
     const replies = turns.map((turn) => turn.reply);
-    return [integerColumns(observations, this.network.fields), integerColumns(replies, this.network.places)];
+    return [this.seen(turns), integerColumns(replies, this.network.places)];
+  }
+
+  private seen(prompts: readonly Prompt[]): tf.Tensor {
+    const { read = ({ observation }: Prompt): Row => observation, fields } = this.network;
+    return integerColumns(prompts.map(read), fields);
   }
 
   private backPropagate(turns: readonly WeightedTurn[]): tf.Tensor {
@@ -169,7 +184,7 @@ export class TensorPolicy implements Policy {
     return (await this.read(tensor).finally(() => tensor.dispose())) as Float32Array;
   }
 
-  private async inPieces<Item extends { observation: Row }>(
+  private async inPieces<Item extends Prompt>(
     items: readonly Item[],
     compute: (piece: Item[]) => tf.Tensor,
   ): Promise<ScoredTurn[]> {
@@ -182,10 +197,11 @@ export class TensorPolicy implements Policy {
         for (let t = 0; t < places; t++) values[t] = scores[(channel * places + t) * piece.length + row];
         return values;
       };
-      piece.forEach(({ observation }, i) => {
+      piece.forEach(({ observation, earlier }, i) => {
         const reply = column(TOKEN, i).map((token) => token | 0);
         turns.push({
           observation,
+          earlier,
           reply,
           logProbs: column(LOG_PROB, i),
           entropies: column(ENTROPY, i),

@@ -1,6 +1,7 @@
 import { isGroupRelative } from "./algorithms";
 import { definitionOf, environmentOf } from "./environment";
 import { MAX_EPISODES, type Config } from "./settings";
+import { MAX_MODEL_BYTES, transformerCost } from "./transformer";
 
 type Rule = readonly [broken: boolean, reason: string];
 
@@ -99,9 +100,31 @@ function environmentRules(config: Config): Rule[] {
   ];
 }
 
+function policyRules(config: Config): Rule[] {
+  const { "transformer.width": width, "transformer.heads": heads, "context.mode": mode } = config;
+  if (config.policy === "compact") {
+    const reason = `The compact policy reads only the current turn, so context.mode=${mode} needs policy=transformer.`;
+    return [[mode !== "current", reason]];
+  }
+  const { weights, tokens, bytes } = transformerCost(config, environmentOf(config));
+  const gigabytes = (count: number): string =>
+    `${(Math.ceil((10 * count) / 2 ** 30) / 10).toLocaleString("en")} GB`;
+  return [
+    [width % 8 !== 0, `transformer.width must be a multiple of 8; got ${width}.`],
+    [
+      width % (4 * heads) !== 0,
+      `transformer.heads must cut the width into multiples of 4, and ${heads} heads do not do that to ${width}.`,
+    ],
+    [
+      bytes > MAX_MODEL_BYTES,
+      `This transformer is too large for memory: with about ${Number(weights.toPrecision(2)).toLocaleString("en")} weights and a context of ${tokens.toLocaleString("en")} tokens, a run needs ${gigabytes(bytes)}, and the limit is ${gigabytes(MAX_MODEL_BYTES)}. Lower transformer.width or transformer.depth, or shorten the context.`,
+    ],
+  ];
+}
+
 /** Why these settings cannot work together, if they cannot. */
 export function findConflict(config: Config): string | undefined {
-  for (const rules of [sizeRules, filterRules, creditRules, environmentRules]) {
+  for (const rules of [sizeRules, filterRules, creditRules, environmentRules, policyRules]) {
     const broken = rules(config).find(([isBroken]) => isBroken);
     if (broken) return broken[1];
   }

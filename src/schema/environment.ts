@@ -5,6 +5,7 @@ import type { SettingTable } from "../../envs/settings";
 import { InputError } from "./errors";
 import { OWN_ENVIRONMENTS } from "./own";
 import { SETTINGS, type Config, type Path, type Setting, type SettingValue } from "./settings";
+import { transformerOptions } from "./transformer";
 
 export type { Environment } from "../../envs/contract";
 
@@ -51,6 +52,7 @@ export function baseName(config: Config): string {
   const options = Object.entries(baseSettings(config)).map(
     ([path, value]) => `${path.split(".").at(-1)}${value === true ? "" : value}`,
   );
+  if (config.policy === "transformer") options.push(...transformerOptions(config, environmentOf(config)));
   const digest = OWN_ENVIRONMENTS.get(config.env)?.digest ?? [];
   return [config.env, `v${definitionOf(config).version}`, ...options].concat(digest).join("-");
 }

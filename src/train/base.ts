@@ -2,6 +2,7 @@ import { ENVIRONMENTS } from "../../envs/registry";
 import { DEFAULTS, type Config } from "../schema/config";
 import { baseName, baseSettings, definitionOf, environmentOf } from "../schema/environment";
 import { reproducibly } from "./backend";
+import { shapeOf } from "./shape";
 import { warmStart } from "./warmStart";
 
 /** Where base policies come from. A file holds the flat weights, as little-endian float32. */
@@ -16,12 +17,13 @@ export interface BaseStore {
   onWarmStart?(done: number, total: number): void;
 }
 
-/** A config for each shipped base policy: every environment, and Sokoban with each reply option. */
+/** A config for each shipped base policy: every environment, Sokoban with each reply option, and transformers. */
 export const SHIPPED: readonly Config[] = [
   ...Object.keys(ENVIRONMENTS).map((env) => ({ env }) as Partial<Config>),
   { "reply.earlyEnd": true },
   { "reply.looseFormat": true },
   { "reply.earlyEnd": true, "reply.looseFormat": true },
+  ...(["sokoban", "bandit", "math"] as const).map((env) => ({ env, policy: "transformer" }) as const),
 ].map((settings) => ({ ...DEFAULTS, ...settings }));
 
 export function baseFile(config: Config): string {
@@ -31,9 +33,11 @@ export function baseFile(config: Config): string {
 /** Warm-starts the base policy of a config. Settings that leave the base alone are at their defaults. */
 export async function buildBase(config: Config, onProgress?: BaseStore["onWarmStart"]): Promise<Uint8Array> {
   const env = environmentOf({ ...DEFAULTS, env: config.env, ...baseSettings(config) });
-  const { warmStartSteps } = definitionOf(config);
+  const shape = shapeOf(env, config);
+  const usual = definitionOf(config).warmStartSteps;
+  const steps = shape.transformer ? config["transformer.warmStartSteps"] || 3 * usual : usual;
   return new Uint8Array(
-    (await reproducibly((engine) => warmStart(engine, env, warmStartSteps, onProgress))).buffer,
+    (await reproducibly((engine) => warmStart(engine, env, shape, steps, onProgress))).buffer,
   );
 }
 

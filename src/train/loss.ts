@@ -56,9 +56,10 @@ export function weightedTurns(
     const byLogProb = logProbRow && spreadRow(turns, logProbRow);
     const byEntropy = entropy && spreadRow(turns, entropy[i]);
     const byValue = value && spreadRow(turns, value[i]);
-    turns.forEach(({ observation, reply }, n) => {
+    turns.forEach(({ observation, earlier, reply }, n) => {
       weighted.push({
         observation,
+        earlier,
         reply,
         byLogProb: byLogProb?.[n],
         byEntropy: byEntropy?.[n],

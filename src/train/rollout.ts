@@ -20,13 +20,13 @@ export async function playEpisodes(
   const episodes = starts.map((): Episode => ({ turns: [], reward: 0, penalty: 0, solved: false }));
   let playing = starts.map((state, i) => ({ episode: episodes[i], state, actionsLeft: env.horizon.actions }));
   for (let turn = 0; turn < env.horizon.turns && playing.length > 0; turn++) {
-    const observations = playing.map(({ state }) => stage.observe(state));
-    const sampled = await policy.sample(observations, random, temperature);
+    const prompts = playing.map(({ state, episode }) => stage.prompt(state, episode.turns));
+    const sampled = await policy.sample(prompts, random, temperature);
     playing = playing.filter((game, i) => {
-      const { observation, reply, logProbs, entropies, values } = sampled[i];
+      const { observation, earlier, reply, logProbs, entropies, values } = sampled[i];
       const { episode, state } = game;
       const played = playReply(env, state, reply, game.actionsLeft, config, random);
-      episode.turns.push({ observation, reply, logProbs, entropies, values, state, played });
+      episode.turns.push({ observation, earlier, reply, logProbs, entropies, values, state, played });
       episode.reward += played.reward;
       episode.penalty += played.penalty;
       episode.solved = played.status === "solved";

@@ -40,7 +40,7 @@ export class Run {
     engine: Engine,
   ) {
     this.setChanges(spec.changes);
-    const shape = shapeOf(environmentOf(spec.config));
+    const shape = shapeOf(environmentOf(spec.config), spec.config);
     this.policy = engine(shape, freshState(baseWeights));
     this.reference = engine(shape, freshState(baseWeights));
     this.baseNorm = Math.sqrt(baseWeights.reduce((sum, weight) => sum + weight * weight, 0));

@@ -1,7 +1,10 @@
 import { BLANK, type Environment, type Observation } from "../../envs/contract";
+import type { Prompt } from "../model/policy";
 import { stream } from "../rl/random";
 import type { Config } from "../schema/config";
 import { environmentOf } from "../schema/environment";
+import { contextTurns } from "../schema/transformer";
+import type { Turn } from "./episode";
 
 const PROBE_PROMPTS = 32;
 
@@ -18,6 +21,17 @@ export class Stage {
   /** What the policy is shown of a state. */
   observe(state: unknown): Observation {
     return this.config.blind ? this.env.fields.map(() => BLANK) : this.env.observe(state);
+  }
+
+  /** All that the policy reads before it replies: the state, and as many of the turns so far as its context holds. */
+  prompt(state: unknown, turns: readonly Turn[] = []): Prompt {
+    const observation = this.observe(state);
+    const remembered = Math.min(turns.length, contextTurns(this.config, this.env) - 1);
+    if (remembered === 0) return { observation };
+    const earlier = turns.slice(-remembered).map(({ observation, reply, played }) => {
+      return { observation, reply, reward: played.reward + played.penalty };
+    });
+    return { observation, earlier };
   }
 
   /** Up to 32 held-out problems that all look different, the same in every run. */

@@ -31,9 +31,9 @@ describe.each(["plain", "fixed", "peer"] as const)("the %s baseline", (name) => 
     for (let i = critic; i <= critic + 64; i++) weights[i] = 0.1 * gaussian(random);
     const policies = [engines[name]!, engines.tuned].map((engine) => engine(SHAPE, freshState(weights)));
     const [ours, tuned] = policies;
-    const observations = Array.from({ length: 37 }, () =>
-      SHAPE.fields.map((size) => Math.floor(random() * (size + 1)) - 1),
-    );
+    const observations = Array.from({ length: 37 }, () => ({
+      observation: SHAPE.fields.map((size) => Math.floor(random() * (size + 1)) - 1),
+    }));
 
     const turns = await tuned.sample(observations, stream(2, "noise"), 0.7);
     const sampled = await ours.sample(observations, stream(2, "noise"), 0.7);

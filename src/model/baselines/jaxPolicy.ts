@@ -1,10 +1,18 @@
 import type { Array as JaxArray } from "@jax-js/jax";
-import { chunk, sumSimple } from "simple-statistics";
 import type { Random } from "../../rl/random";
 import { compactLayout, type CompactLayout } from "../compact/layout";
 import type { Engine } from "../engine";
 import type { OptimiserSettings } from "../optimiser";
-import type { Policy, PolicyState, ScoredTurn, Turn, UpdateResult, WeightedTurn } from "../policy";
+import {
+  scoreEveryPair,
+  type Policy,
+  type PolicyState,
+  type Prompt,
+  type ScoredTurn,
+  type Turn,
+  type UpdateResult,
+  type WeightedTurn,
+} from "../policy";
 import { jaxNetwork, type Blocks, type Jax, type JaxNetwork, type Scores } from "./jaxNetwork";
 
 type Row = readonly number[];
@@ -31,7 +39,8 @@ class JaxPolicy implements Policy {
     this.load(state);
   }
 
-  async sample(observations: readonly Row[], random: Random, temperature = 1): Promise<ScoredTurn[]> {
+  async sample(prompts: readonly Prompt[], random: Random, temperature = 1): Promise<ScoredTurn[]> {
+    const observations = prompts.map(({ observation }) => observation);
     const noise = this.byPlace(observations.map(() => this.layout.places.map(() => random())));
     const heat = this.jax.numpy.array(temperature);
     const [tokens, ...scores] = this.network.sample(this.weights(), this.oneHot(observations), noise, heat);
@@ -43,11 +52,8 @@ class JaxPolicy implements Policy {
     return this.scored(turns, this.network.score(...this.inputsOf(turns)));
   }
 
-  async crossScore(observations: readonly Row[], replies: readonly Row[]): Promise<number[][]> {
-    if (observations.length === 0) return replies.map(() => []);
-    const pairs = replies.flatMap((reply) => observations.map((observation) => ({ observation, reply })));
-    const sums = (await this.score(pairs)).map(({ logProbs }) => sumSimple([...logProbs]));
-    return chunk(sums, observations.length);
+  crossScore(prompts: readonly Prompt[], replies: readonly Row[]): Promise<number[][]> {
+    return scoreEveryPair(this, prompts, replies);
   }
 
   async gradient(turns: readonly WeightedTurn[]): Promise<Float32Array> {

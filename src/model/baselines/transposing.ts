@@ -1,5 +1,4 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { compactLayout } from "../compact/layout";
 import { startPlainWasm, type Engine } from "../engine";
 import type { OptimiserSettings } from "../optimiser";
 import type { UpdateResult, WeightedTurn } from "../policy";
@@ -56,6 +55,6 @@ class TransposingPolicy extends TensorPolicy {
 /** Stock ops on WASM, with the one fix that a profile of them suggests. */
 export async function startTransposingWasm(wasmUrl?: string): Promise<Engine> {
   await startPlainWasm(wasmUrl);
-  const { plainCompact } = await import("../compact/plain");
-  return (shape, state) => new TransposingPolicy(plainCompact(compactLayout(shape)), state);
+  const { plainNetwork } = await import("../plain");
+  return (shape, state) => new TransposingPolicy(plainNetwork(shape), state);
 }

@@ -1,58 +1,9 @@
 import * as tf from "@tensorflow/tfjs-core";
-import "@tensorflow/tfjs-core/dist/register_all_gradients.js";
 import type { Dense } from "../layout";
 import { LOG_PROB, type Network } from "../network";
 import { plainAdam } from "../optimiser";
+import { blocksOf, detach, drawer, gradientOf, oneHot } from "../plainOps";
 import { SLOPE, type CompactLayout, type PlaceLayout } from "./layout";
-
-// The benchmark's ratios rest on this file, so it avoids the ops that are slow on WASM. Tokens are drawn and
-// one-hot rows are filled on typed arrays, since comparisons that broadcast cost more than the products.
-
-/** The same values, with no gradient: an op without inputs has nowhere to send one. */
-function detach(x: tf.Tensor): tf.Tensor {
-  return tf.customGrad(() => ({ value: tf.reshape(x, x.shape), gradFunc: () => [] }))();
-}
-
-/**
- * [rows, Σ sizes], from indices that are [sizes, rows]. A negative index leaves zeros. A product with this
- * stands in for `gather`, whose gradient throws on WASM.
- */
-function oneHot(indices: Int32Array, sizes: readonly number[]): tf.Tensor {
-  const [rows, width] = [indices.length / sizes.length, sizes.reduce((sum, size) => sum + size)];
-  const values = new Float32Array(rows * width);
-  let start = 0;
-  sizes.forEach((size, part) => {
-    for (let i = 0; i < rows; i++) {
-      const index = indices[part * rows + i];
-      if (index >= 0) values[i * width + start + index] = 1;
-    }
-    start += size;
-  });
-  return tf.tensor(values, [rows, width]);
-}
-
-/** A tensor for each block, as one would keep variables. `tf.split` would copy all the weights for each. */
-function blocksOf(layout: CompactLayout, weights: tf.Tensor): tf.Tensor[] {
-  const flat = weights.dataSync();
-  return layout.blocks.map(({ offset, rows, columns, used }) => {
-    const values = flat.subarray(offset, offset + rows * columns);
-    // A single row is a vector, as the fused product wants of a bias.
-    if (rows === 1) return tf.tensor(values.subarray(0, used));
-    const matrix = tf.tensor(values, [rows, columns]);
-    return used === columns ? matrix : tf.slice(matrix, [0, 0], [rows, used]);
-  });
-}
-
-/** The reverse of `blocksOf`. A block that is missing is zeros. */
-function flatten(layout: CompactLayout, blocks: readonly (tf.Tensor | undefined)[]): tf.Tensor {
-  const flat = new Float32Array(layout.size);
-  layout.blocks.forEach(({ offset, rows, columns, used }, b) => {
-    const values = blocks[b]?.dataSync();
-    for (let i = 0; values && i < rows; i++)
-      flat.set(values.subarray(i * used, (i + 1) * used), offset + i * columns);
-  });
-  return tf.tensor(flat);
-}
 
 /** The network's pieces. */
 function layersOf(layout: CompactLayout, tensors: readonly tf.Tensor[]) {
@@ -132,29 +83,11 @@ export function plainCompact(layout: CompactLayout): Network {
     maxRows: 2048,
     sample(weights, observations, noise, temperature) {
       const net = layersOf(layout, blocksOf(layout, weights));
-      const draws = noise.dataSync();
-      const nextPlace = new Int32Array(observations.shape[1]!);
-      return decode(layout, net, net.encode(observations), temperature, (t, probabilities) => {
-        const { size, next } = layout.places[t];
-        const sums = tf.cumsum(probabilities, 1).dataSync();
-        return nextPlace.map((place, i) => {
-          if (place !== t) return -1;
-          let token = 0;
-          while (token < size - 1 && sums[i * size + token] <= draws[t * nextPlace.length + i]) token++;
-          nextPlace[i] = next[token];
-          return token;
-        });
-      });
+      return decode(layout, net, net.encode(observations), temperature, drawer(layout.places, noise));
     },
     score: (weights, observations, replies) => score(blocksOf(layout, weights), observations, replies),
-    gradient(weights, observations, replies, byScores) {
-      const blocks = blocksOf(layout, weights);
-      // Unlike `tf.grads`, this allows a block that no score depends on, such as the last place's embedding.
-      const { grads } = tf
-        .engine()
-        .gradients(() => score(blocks, observations, replies), blocks, byScores, true);
-      return flatten(layout, grads);
-    },
+    gradient: (weights, observations, replies, byScores) =>
+      gradientOf(layout, weights, (blocks) => score(blocks, observations, replies), byScores),
     crossScore(weights, observations, replies) {
       const net = layersOf(layout, blocksOf(layout, weights));
       const [prompts, count] = [observations.shape[1]!, replies.shape[1]!];

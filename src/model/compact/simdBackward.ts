@@ -1,6 +1,6 @@
 import { ENTROPY, LOG_PROB, VALUE } from "../network";
 import { denseBackward } from "../simd/dense";
-import { at, type Pointer } from "../simd/heap";
+import { at, type Pointer } from "../machine";
 import { CONTEXT, ENCODER, HIDDEN, SLOPE } from "./layout";
 import type { Activations, Pass } from "./simdForward";
 

@@ -1,7 +1,8 @@
 import { ENTROPY, LOG_PROB, TOKEN, VALUE } from "../network";
 import { denseForward } from "../simd/dense";
 import type { DistinctColumns } from "../simd/distinct";
-import { at, type Heap, type Pointer } from "../simd/heap";
+import { at, type Pointer } from "../machine";
+import type { Heap } from "../simd/heap";
 import { CONTEXT, ENCODER, HIDDEN, SLOPE, type CompactLayout, type PlaceLayout } from "./layout";
 
 /** What every part of one pass over a batch shares. */

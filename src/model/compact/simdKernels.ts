@@ -1,6 +1,7 @@
 import type * as tf from "@tensorflow/tfjs-core";
 import { distinctColumns } from "../simd/distinct";
-import { at, type Heap, type Pointer } from "../simd/heap";
+import { at, type Pointer } from "../machine";
+import type { Heap } from "../simd/heap";
 import {
   COMPACT_CROSS_SCORE,
   COMPACT_SAMPLE,

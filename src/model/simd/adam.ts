@@ -1,5 +1,6 @@
 import { ADAM_EPSILON, ADAM_STEP, type AdamAttributes, type AdamInputs } from "../optimiser";
-import { at, type Heap } from "./heap";
+import { at } from "../machine";
+import type { Heap } from "./heap";
 
 export function registerAdam(heap: Heap): void {
   heap.register<AdamInputs, AdamAttributes>(ADAM_STEP, (inputs, attributes) => {

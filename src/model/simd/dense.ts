@@ -1,5 +1,6 @@
 import type { Dense } from "../layout";
-import { at, type Heap, type Pointer } from "./heap";
+import { at, type Pointer } from "../machine";
+import type { Heap } from "./heap";
 
 /** y = f(x·W + b) on `rows` rows, with f(x) = max(x, slope·x). A slope of 1 leaves it linear. */
 export function denseForward(

@@ -1,5 +1,6 @@
 import type * as tf from "@tensorflow/tfjs-core";
-import type { Heap, Pointer } from "./heap";
+import type { Pointer } from "../machine";
+import type { Heap } from "./heap";
 
 export interface DistinctColumns {
   readonly count: number;

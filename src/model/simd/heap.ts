@@ -1,29 +1,11 @@
 import type { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
+import { at, type Pointer, type RoutineName } from "../machine";
 import { KERNELS_BASE64 } from "./kernels.generated";
-
-/** A byte address in the WASM backend's heap. */
-export type Pointer = number;
-
-/** The address `count` floats further on. */
-export function at(pointer: Pointer, count: number): Pointer {
-  return pointer + 4 * count;
-}
 
 /** The exports of `assembly/`, where each is documented. */
 export type Kernels = Record<
-  | "matmul"
-  | "add"
-  | "addRow"
-  | "dotRows"
-  | "gatherAdd"
-  | "leakyBackward"
-  | "scatterAdd"
-  | "sumRows"
-  | "draw"
-  | "logSoftmax"
-  | "logSoftmaxBackward"
-  | "adam",
+  RoutineName | "add" | "addRow" | "dotRows" | "gatherAdd" | "scatterAdd" | "sumRows" | "adam",
   (...args: number[]) => void
 > & { dot(x: Pointer, y: Pointer, count: number): number };
 
@@ -71,7 +53,7 @@ export class Heap {
 
   /** Room for `count` floats or integers, until the kernel returns. Its contents are arbitrary. */
   temporary(count: number): Pointer {
-    const pointer = this.wasm._malloc(4 * count) >>> 0;
+    const pointer = this.wasm._malloc(4 * Math.max(count, 1)) >>> 0;
     if (pointer === 0) throw new Error("The WASM heap is out of memory.");
     this.temporaries.push(pointer);
     return pointer;

@@ -1,7 +1,7 @@
 import { gaussian, stream } from "../../rl/random";
-import { compactLayout, HIDDEN } from "../compact/layout";
-import { initialWeights, onWasm, type Engine } from "../engine";
-import { freshState, type Policy, type PolicyShape, type ScoredTurn } from "../policy";
+import { onWasm, type Engine } from "../engine";
+import { freshState, type Policy, type PolicyShape, type Prompt, type ScoredTurn } from "../policy";
+import { samplePrompts, sampleWeights } from "../samples";
 
 /** Sokoban's sizes, with a first place whose last token skips the reasoning. */
 const SHAPE: PolicyShape = {
@@ -27,21 +27,17 @@ export interface CheckResult {
   readonly stepMs: number;
 }
 
-/** Seeded weights, with a critic that is not 0, and seeded observations, with some blank fields. */
 async function withPolicy<Result>(
   engine: Engine,
   shape: PolicyShape,
   rows: number,
-  job: (policy: Policy, observations: number[][], weights: Float32Array) => Promise<Result>,
+  job: (policy: Policy, prompts: Prompt[], weights: Float32Array) => Promise<Result>,
 ): Promise<Result> {
   const random = stream(0, "backend-check");
-  const weights = initialWeights(shape, random).map((weight) => 2 * weight);
-  const { critic } = compactLayout(shape);
-  for (let i = critic; i <= critic + HIDDEN; i++) weights[i] = 0.1 * gaussian(random);
-  const observe = (): number[] => shape.fields.map((size) => Math.floor(random() * (size + 1)) - 1);
+  const weights = sampleWeights(shape, random);
   const policy = engine(shape, freshState(weights));
   try {
-    return await job(policy, Array.from({ length: rows }, observe), weights);
+    return await job(policy, samplePrompts(shape, rows, random), weights);
   } finally {
     policy.dispose();
   }
@@ -53,16 +49,18 @@ function exercise(
   shape: PolicyShape,
   rows: number,
 ): Promise<Record<string, ArrayLike<number>>> {
-  return withPolicy(engine, shape, rows, async (policy, observations, before) => {
+  return withPolicy(engine, shape, rows, async (policy, prompts, before) => {
     const random = stream(0, "backend-check-noise");
     const noise = (): number[] => shape.next.map(() => gaussian(random));
-    const sampled = await policy.sample(observations, random, 0.7);
+    const sampled = await policy.sample(prompts, random, 0.7);
     const scored = await policy.score(sampled);
-    const both = (key: keyof ScoredTurn): number[] => [...sampled, ...scored].flatMap((turn) => turn[key]);
+    const both = (key: "reply" | "logProbs" | "entropies" | "values"): number[] =>
+      [...sampled, ...scored].flatMap((turn) => turn[key]);
     const replies = sampled.slice(0, 6).map(({ reply }) => reply);
-    const crossScores = (await policy.crossScore(observations.slice(0, 5), replies)).flat();
+    const crossScores = (await policy.crossScore(prompts.slice(0, 5), replies)).flat();
     const weighted = sampled.map((turn) => ({ ...turn, byLogProb: noise(), byEntropy: noise(), byValue: noise() })); // prettier-ignore
     const gradient = await policy.gradient(weighted);
+    const attention = (await policy.attention?.(sampled[rows - 1])) ?? [];
     const updates = [await policy.update(weighted, ADAM), await policy.update(weighted.slice(0, 3), ADAM)];
     const { weights, firstMoments, secondMoments } = await policy.save();
     return {
@@ -71,6 +69,7 @@ function exercise(
       entropies: both("entropies"),
       values: both("values"),
       crossScores,
+      attention: attention.flat(3),
       gradient,
       gradientNorms: updates.map((update) => update.gradientNorm),
       criticGradientNorms: updates.map((update) => update.criticGradientNorm),
@@ -107,15 +106,14 @@ export async function differencesFromWasm(
 }
 
 function timeStep(engine: Engine): Promise<number> {
-  return withPolicy(engine, SHAPE, TIMED_EPISODES, async (policy, observations) => {
+  return withPolicy(engine, SHAPE, TIMED_EPISODES, async (policy, prompts) => {
     const random = stream(0, "backend-check-noise");
     let quickest = Infinity;
     const enough = performance.now() + TIMING_MS;
     for (let timing = 0; timing < TIMINGS && performance.now() < enough; timing++) {
       const start = performance.now();
       const turns: ScoredTurn[] = [];
-      for (let turn = 0; turn < TIMED_TURNS; turn++)
-        turns.push(...(await policy.sample(observations, random)));
+      for (let turn = 0; turn < TIMED_TURNS; turn++) turns.push(...(await policy.sample(prompts, random)));
       await policy.update(turns.map((turn) => ({ ...turn, byLogProb: turn.logProbs })), ADAM); // prettier-ignore
       quickest = Math.min(quickest, performance.now() - start);
     }

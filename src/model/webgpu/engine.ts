@@ -2,10 +2,15 @@ import * as tf from "@tensorflow/tfjs-core";
 import { fusedCompact } from "../compact/fused";
 import { compactLayout, type CompactLayout } from "../compact/layout";
 import type { Engine } from "../engine";
+import type { Network } from "../network";
+import type { PolicyShape } from "../policy";
 import { TensorPolicy } from "../tensorPolicy";
+import { transformerLayout } from "../transformer/layout";
+import { floatsARow, tunedTransformer } from "../transformer/tuned";
 import { ADAM_SHADERS, registerAdam } from "./adam";
 import { Gpu } from "./gpu";
 import { COMPACT_SHADERS, registerAdd, registerCompact } from "./kernels";
+import { MACHINE_FLOATS, registerMachine } from "./machine";
 import { planOf } from "./plan";
 
 /** A piece of a batch has at most this many rows, and its record takes at most half of the default limit on a buffer. */
@@ -23,15 +28,25 @@ export async function activateGpu(gpu: Gpu): Promise<Engine> {
   registerCompact(gpu);
   registerAdam(gpu);
   registerAdd(gpu);
+  registerMachine(gpu);
   await tf.setBackend("webgpu");
 
   // Policies of one shape share a layout, so that its tables go to the GPU once.
   const layouts = new Map<string, CompactLayout>();
-  return (shape, state) => {
+  function networkOf(shape: PolicyShape): Network {
+    if (shape.transformer) {
+      const layout = transformerLayout(shape, shape.transformer);
+      // The weights and their gradient share the machine's memory with the rows.
+      const rows = Math.floor((MACHINE_FLOATS - 2 * layout.size) / floatsARow(layout));
+      return tunedTransformer(layout, Math.max(1, rows));
+    }
     const key = JSON.stringify(shape);
     const layout = layouts.get(key) ?? compactLayout(shape);
     layouts.set(key, layout);
-    const maxRows = Math.min(MAX_ROWS, 4 * Math.floor(MAX_RECORD_BYTES / 16 / planOf(layout).record));
-    return new TensorPolicy(fusedCompact(layout, maxRows), state, (tensor) => gpu.read(tensor));
-  };
+    return fusedCompact(
+      layout,
+      Math.min(MAX_ROWS, 4 * Math.floor(MAX_RECORD_BYTES / 16 / planOf(layout).record)),
+    );
+  }
+  return (shape, state) => new TensorPolicy(networkOf(shape), state, (tensor) => gpu.read(tensor));
 }

@@ -32,7 +32,7 @@ async function compile(device: GPUDevice, shader: Shader): Promise<Program> {
 
 /** Our shaders, dispatched directly on the buffers of the tensors of TensorFlow.js's WebGPU backend. */
 export class Gpu {
-  private readonly device: GPUDevice;
+  readonly device: GPUDevice;
   private readonly loss = new AbortController();
   /** The dispatches of the running kernel, and the buffers to free when it returns. */
   private pending: ((pass: GPUComputePassEncoder) => void)[] = [];
@@ -72,8 +72,8 @@ export class Gpu {
   }
 
   /** Room for `count` floats, until the kernel returns. Its contents are arbitrary. */
-  temporary(count: number): GPUBuffer {
-    const buffer = this.storage(count);
+  temporary(count: number, usage?: number): GPUBuffer {
+    const buffer = usage ? this.acquire(4 * count, usage) : this.storage(count);
     this.temporaries.push(buffer);
     return buffer;
   }
@@ -168,7 +168,7 @@ export class Gpu {
   }
 
   /** Uploads a tensor on its first use. */
-  private bufferOf(source: tf.TensorInfo | GPUBuffer): GPUBuffer {
+  bufferOf(source: tf.TensorInfo | GPUBuffer): GPUBuffer {
     if (!("dataId" in source)) return source;
     const data = this.backend.tensorMap.get(source.dataId);
     if (!data.resource) {

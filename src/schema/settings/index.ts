@@ -2,6 +2,7 @@ import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
 import type { SettingTable, ValuesOf } from "../../../envs/settings";
 import { ALGORITHM, OPTIMISER, REGULARISERS } from "./learning";
 import { MEASURING } from "./measuring";
+import { TRANSFORMER } from "./policy";
 import { AREW, CARL, FILTER } from "./remedies";
 import { REWARD, ROLLOUT, TASK } from "./task";
 
@@ -10,6 +11,7 @@ export { MAX_EPISODES } from "./task";
 
 const COMMON = {
   ...TASK,
+  ...TRANSFORMER,
   ...ROLLOUT,
   ...REWARD,
   ...ALGORITHM,
@@ -56,6 +58,7 @@ export const SECTIONS: readonly Section[] = [
   ...Object.entries(ENVIRONMENTS).map(([name, { title, settings }]) =>
     section(title, settings, name as EnvironmentName),
   ),
+  section("Transformer", TRANSFORMER),
   section("Rollout", ROLLOUT),
   section("Reward", REWARD),
   section("Algorithm", ALGORITHM),

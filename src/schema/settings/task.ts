@@ -9,9 +9,9 @@ export const TASK = {
     help: "The task that the policy plays.",
     live: false,
   }),
-  policy: choice(["compact"], {
+  policy: choice(["compact", "transformer"], {
     label: "Policy",
-    help: "The network that reasons and acts. The compact one has about 100,000 weights and reads only the current turn.",
+    help: "The network that reasons and acts. The compact one has about 100,000 weights and reads only the current turn. The transformer is slower, and can read its own transcript.",
     live: false,
   }),
   outOfReach: number(0, [0, 1], {

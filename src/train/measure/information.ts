@@ -1,4 +1,5 @@
-import type { Observation, Reply } from "../../../envs/contract";
+import type { Reply } from "../../../envs/contract";
+import type { Prompt } from "../../model/policy";
 import { informationMetrics } from "../../rl/information";
 import { shuffled } from "../../rl/random";
 import type { Metrics } from "../../schema/report";
@@ -11,7 +12,7 @@ const MAX_PAIRS = 64;
 async function sampled(
   context: StepContext,
   sampler: string,
-  prompts: readonly Observation[],
+  prompts: readonly Prompt[],
   rows: readonly { problem: number; reply: Reply }[],
 ): Promise<Metrics> {
   const { informationEma } = context.memory;
@@ -50,13 +51,13 @@ export async function informationFamily(context: StepContext, groups: readonly G
     ...(await sampled(
       context,
       "first_turn",
-      columns.map((group) => group.episodes[0].turns[0].observation),
+      columns.map((group) => group.episodes[0].turns[0]),
       first.map(({ group, turn }) => ({ problem: columns.indexOf(group), reply: turn.reply })),
     )),
     ...(await sampled(
       context,
       "trajectory",
-      anywhere.map((turn) => turn.observation),
+      anywhere,
       anywhere.map(({ reply }, problem) => ({ problem, reply })),
     )),
   };

@@ -26,9 +26,11 @@ describe("mutual information", () => {
       env.grammar.map((_, t) => (t === 1 ? keys.indexOf(observation.join()) : 0));
     const policy = {
       sample: async (observations) =>
-        observations.map((observation) => ({ observation, reply: name(observation) })),
+        observations.map(({ observation }) => ({ observation, reply: name(observation) })),
       crossScore: async (observations, replies) =>
-        replies.map((reply) => observations.map((seen) => (name(seen)[1] === reply[1] ? 0 : -1e4))),
+        replies.map((reply) =>
+          observations.map((seen) => (name(seen.observation)[1] === reply[1] ? 0 : -1e4)),
+        ),
     } as Policy;
     const { metrics } = await probe({ ...context, policy });
     expect(metrics["probe/mi"]).toBeCloseTo(Math.log(prompts), 9);

@@ -1,7 +1,9 @@
 import { mean } from "simple-statistics";
-import type { Observation, Reply } from "../../../envs/contract";
+import type { Reply } from "../../../envs/contract";
 import { verdicts } from "../../../envs/reply";
+import type { Prompt } from "../../model/policy";
 import { informationMetrics, type CrossScores } from "../../rl/information";
+import { rewardToken } from "../../rl/transcript";
 import type { Metrics } from "../../schema/report";
 import type { CrossView } from "../../schema/views";
 import type { StepContext } from "../context";
@@ -12,7 +14,7 @@ const SAMPLES_A_PROMPT = 4;
 /** Scores each reply's reasoning, and nothing of its answer, under every prompt. */
 export async function crossScores(
   { stage, policy }: StepContext,
-  prompts: readonly Observation[],
+  prompts: readonly Prompt[],
   rows: readonly { problem: number; reply: Reply }[],
 ): Promise<CrossScores> {
   const { grammar } = stage.env;
@@ -20,7 +22,12 @@ export async function crossScores(
     logProbSum: await policy.crossScore(prompts, rows.map(({ reply }) => reasoningOf(grammar, reply))), // prettier-ignore
     lengths: rows.map(({ reply }) => reasoningLength(grammar, reply)),
     rowColumn: rows.map(({ problem }) => problem),
-    columnPrompt: prompts.map((prompt) => prompt.join()),
+    columnPrompt: prompts.map(({ observation, earlier = [] }) =>
+      JSON.stringify([
+        observation,
+        earlier.map((turn) => [turn.observation, turn.reply, rewardToken(turn.reward)]),
+      ]),
+    ),
   };
 }
 
@@ -28,7 +35,7 @@ export async function crossScores(
 export async function probe(context: StepContext): Promise<{ view: CrossView; metrics: Metrics }> {
   const { stage, policy, random } = context;
   const { env, probeProblems: problems } = stage;
-  const prompts = problems.map((state) => stage.observe(state));
+  const prompts = problems.map((state) => stage.prompt(state));
   const sampled = await policy.sample(
     Array.from({ length: SAMPLES_A_PROMPT }, () => prompts).flat(),
     random("probe"),

@@ -7,7 +7,7 @@ const MASKED: f32 = -1e30;
 const EXP_FLOOR: f32 = -40;
 
 /** eˣ for x ≤ 0, as 2ⁿ·eʳ with |r| ≤ ln 2 / 2 and a Taylor series for eʳ. */
-function exp(x: v128): v128 {
+export function exp(x: v128): v128 {
   const floor = f32x4.splat(EXP_FLOOR);
   const clamped = f32x4.pmax(x, floor);
   // Adding 1.5·2²³ rounds to a whole number, and leaves that number in the low bits.

@@ -1,0 +1,89 @@
+// What the networks in stock TensorFlow.js ops share. The benchmark's ratios rest on them, so they avoid the ops
+// that are slow on WASM: tokens are drawn and one-hot rows are filled on typed arrays, since comparisons that
+// broadcast cost more than the products.
+import * as tf from "@tensorflow/tfjs-core";
+import "@tensorflow/tfjs-core/dist/register_all_gradients.js";
+import type { Block } from "./layout";
+
+interface Laid {
+  readonly blocks: readonly Block[];
+  readonly size: number;
+}
+
+/** The same values, with no gradient: an op without inputs has nowhere to send one. */
+export function detach(x: tf.Tensor): tf.Tensor {
+  return tf.customGrad(() => ({ value: tf.reshape(x, x.shape), gradFunc: () => [] }))();
+}
+
+/**
+ * [rows, Σ sizes], from indices that are [sizes, rows]. A negative index leaves zeros. A product with this
+ * stands in for `gather`, whose gradient throws on WASM.
+ */
+export function oneHot(indices: Int32Array, sizes: readonly number[]): tf.Tensor {
+  const [rows, width] = [indices.length / sizes.length, sizes.reduce((sum, size) => sum + size)];
+  const values = new Float32Array(rows * width);
+  let start = 0;
+  sizes.forEach((size, part) => {
+    for (let i = 0; i < rows; i++) {
+      const index = indices[part * rows + i];
+      if (index >= 0) values[i * width + start + index] = 1;
+    }
+    start += size;
+  });
+  return tf.tensor(values, [rows, width]);
+}
+
+/** A tensor for each block, as one would keep variables. `tf.split` would copy all the weights for each. */
+export function blocksOf(layout: Laid, weights: tf.Tensor): tf.Tensor[] {
+  const flat = weights.dataSync();
+  return layout.blocks.map(({ offset, rows, columns, used }) => {
+    const values = flat.subarray(offset, offset + rows * columns);
+    // A single row is a vector, as the fused product wants of a bias.
+    if (rows === 1) return tf.tensor(values.subarray(0, used));
+    const matrix = tf.tensor(values, [rows, columns]);
+    return used === columns ? matrix : tf.slice(matrix, [0, 0], [rows, used]);
+  });
+}
+
+/** The reverse of `blocksOf`. A block that is missing is zeros. */
+function flatten(layout: Laid, blocks: readonly (tf.Tensor | undefined)[]): tf.Tensor {
+  const flat = new Float32Array(layout.size);
+  layout.blocks.forEach(({ offset, rows, columns, used }, b) => {
+    const values = blocks[b]?.dataSync();
+    for (let i = 0; values && i < rows; i++)
+      flat.set(values.subarray(i * used, (i + 1) * used), offset + i * columns);
+  });
+  return tf.tensor(flat);
+}
+
+/** The flat gradient of Σ byScores·scores. */
+export function gradientOf(
+  layout: Laid,
+  weights: tf.Tensor,
+  score: (blocks: tf.Tensor[]) => tf.Tensor,
+  byScores: tf.Tensor,
+): tf.Tensor {
+  const blocks = blocksOf(layout, weights);
+  // Unlike `tf.grads`, this allows a block that no score depends on, such as the last place's embedding.
+  return flatten(layout, tf.engine().gradients(() => score(blocks), blocks, byScores, true).grads);
+}
+
+/** Draws the tokens of each place in turn, by `noise`, which is [places, rows], and follows the grammar. */
+export function drawer(
+  places: readonly { readonly size: number; readonly next: readonly number[] }[],
+  noise: tf.Tensor,
+): (place: number, probabilities: tf.Tensor) => Int32Array {
+  const draws = noise.dataSync();
+  const nextPlace = new Int32Array(noise.shape[1]!);
+  return (t, probabilities) => {
+    const { size, next } = places[t];
+    const sums = tf.cumsum(probabilities, 1).dataSync();
+    return nextPlace.map((place, i) => {
+      if (place !== t) return -1;
+      let token = 0;
+      while (token < size - 1 && sums[i * size + token] <= draws[t * nextPlace.length + i]) token++;
+      nextPlace[i] = next[token];
+      return token;
+    });
+  };
+}
