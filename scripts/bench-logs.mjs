@@ -60,6 +60,7 @@ const LOGS = {
     quoted(["Step", ...PANEL.flatMap((name) => [name, `${name}__MIN`, `${name}__MAX`])]),
     (step) => quoted([step, ...cells(PANEL, step).flatMap((cell) => [cell, cell, cell])]),
   ],
+  "W&B history, 1 key a step": [`_step,${FEW[2]}\n`, (step) => `${step},${short(step, 0)}\n`],
   "W&B history, 4 keys a step": [`_step,${FEW}\n`, (step) => `${step},${cells(FEW, step)}\n`],
   "W&B history, 56 keys, all read": [`_step,${READ}\n`, (step) => `${step},${cells(READ, step)}\n`],
   "sweep, 600 steps a run": [
@@ -93,12 +94,23 @@ async function onCommandLine(program, path, status = 0) {
   return [seconds(began), `${cpu} s`, `${Math.round((maxRSS * 1024) / 1e6)} MB`];
 }
 
-/** The most resident memory that any of the browser's tabs has had, workers included. Linux only. */
-async function peakOfTab(browser) {
-  if (process.platform !== "linux") return NaN;
+/**
+ * Samples the tab's private memory, workers included, which is what Chromium's task manager shows. It gives a
+ * function that stops, and says what that was at first and at most. Linux only.
+ */
+async function watchMemory(browser) {
+  if (process.platform !== "linux") return () => "not measured";
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const peakOf = ({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1] * 1024;
-  return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peakOf));
+  const bytesOf = ({ id }) => /RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1] * 1024;
+  const tab = processInfo
+    .filter(({ type }) => type === "renderer")
+    .sort((a, b) => bytesOf(b) - bytesOf(a))[0];
+  const samples = [bytesOf(tab)];
+  const timer = setInterval(() => samples.push(bytesOf(tab)), 20);
+  return () => {
+    clearInterval(timer);
+    return `${Math.round(samples[0] / 1e6)} → ${Math.round(Math.max(...samples) / 1e6)} MB`;
+  };
 }
 
 /** From choosing the file to the charts, in a fresh browser. */
@@ -118,12 +130,11 @@ async function inPage(address, path) {
         window.longest = Math.max(window.longest, ...tasks.getEntries().map(({ duration }) => duration));
       }).observe({ type: "longtask" });
     });
-    const [before, began] = [await peakOfTab(browser), performance.now()];
+    const [stopWatching, began] = [await watchMemory(browser), performance.now()];
     await page.locator("input[type=file]").setInputFiles(path);
     await page.locator(".log-chart canvas").first().waitFor();
-    const [time, after] = [seconds(began), await peakOfTab(browser)];
+    const [time, memory] = [seconds(began), stopWatching()];
     const longest = await page.evaluate(() => window.longest);
-    const memory = `${Math.round(before / 1e6)} + ${Math.round((after - before) / 1e6)} MB`;
     return [time, memory, longest > 0 ? `${Math.round(longest)} ms` : "under 50 ms"];
   } finally {
     await browser.close();
@@ -142,7 +153,7 @@ try {
   console.log(
     `${options.megabytes} MB logs on ${cpus().length} × ${cpus()[0].model}. Limits: 10 s and 300 MB.`,
   );
-  console.log("The tab's memory is its peak before the file is chosen, plus what reading adds.\n");
+  console.log("The tab's memory is given before the file is chosen, and at its peak.\n");
   const titles = [
     "CLI time",
     "CPU time",

@@ -132,7 +132,7 @@ export class Collector {
   finish(): LoggedRun[] {
     const counts = new Map<string, number>();
     const names = this.runs.map((written) => {
-      const name = written.replace(/\p{Cc}/gu, " ").trim() || "Unnamed";
+      const name = written.replace(/[\s\p{Cc}]+/gu, " ").trim() || "Unnamed";
       counts.set(name, (counts.get(name) ?? 0) + 1);
       return counts.get(name) === 1 ? name : `${name} (${counts.get(name)})`;
     });

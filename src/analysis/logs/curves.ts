@@ -28,7 +28,7 @@ class Thinner {
 
   add(step: number, value: number): void {
     const { buckets, pauses } = this;
-    const bucket = buckets.at(-1);
+    const bucket = buckets[buckets.length - 1] as Bucket | undefined;
     this.last = value;
     if (bucket && pauses.length < SAMPLE) pauses.push(step - bucket.to);
     if (!bucket || step - bucket.from >= (step - buckets[0].from) * FINEST) {
@@ -36,8 +36,8 @@ class Thinner {
       return;
     }
     bucket.to = step;
-    if (value < bucket.low) Object.assign(bucket, { low: value, lowAt: step });
-    if (value > bucket.high) Object.assign(bucket, { high: value, highAt: step });
+    if (value < bucket.low) [bucket.low, bucket.lowAt] = [value, step];
+    if (value > bucket.high) [bucket.high, bucket.highAt] = [value, step];
   }
 
   get curve(): Curve {

@@ -23,7 +23,7 @@ export interface LoggedRun {
 export const LAST_STEP = 2 ** 32 - 1;
 const END = 0;
 
-/** On the tape, an entry is its run, its step, pairs of key + 1 and value, and `END`. */
+/** On the tape, an entry is its run, its step less the one before (mod 2³²), pairs of key + 1 and value, and `END`. */
 export class Entries {
   private readonly tape = new Tape();
   /** By run: how many entries it has, and which keys have a number. */
@@ -31,6 +31,7 @@ export class Entries {
   private run = 0;
   private step = 0;
   private written = false;
+  private stepBefore = 0;
 
   /** Begins an entry, which takes no room unless a value follows. */
   begin(run: number, step: number): void {
@@ -45,7 +46,8 @@ export class Entries {
     const tally = (this.tallies[run] ??= { count: 0, seen: [] });
     if (!this.written) {
       tape.writeWhole(run);
-      tape.writeWhole(this.step);
+      tape.writeWhole((this.step - this.stepBefore) >>> 0);
+      this.stepBefore = this.step;
       tally.count++;
       this.written = true;
     }
@@ -71,10 +73,12 @@ export class Entries {
     const { tape, tallies } = this;
     const indices = Array.from({ length: runs }, (_, run) => new Uint32Array(2 * (tallies[run]?.count ?? 0)));
     const filled = new Uint32Array(runs);
+    let step = 0;
     for (tape.position = 0; tape.position < tape.length;) {
       const run = tape.readWhole();
-      indices[run][filled[run] + 1] = tape.readWhole();
+      step = (step + tape.readWhole()) >>> 0;
       indices[run][filled[run]] = tape.position;
+      indices[run][filled[run] + 1] = step;
       filled[run] += 2;
       while (tape.readWhole() !== END) tape.readValue();
     }
@@ -114,7 +118,7 @@ export class Entries {
         }
       }
       for (const { place, from } of means) values[place] = meanAt(values, from);
-      if (values.some(Number.isFinite)) yield row;
+      if (!isClear(values)) yield row;
     }
   }
 
@@ -133,9 +137,14 @@ export class Entries {
   }
 }
 
-/** For a few values, this is several times as fast as `fill`. */
+// For a row's few values, plain loops are much faster than `fill` and `some`.
 function clear(values: Float64Array): void {
   for (let place = 0; place < values.length; place++) values[place] = NaN;
+}
+
+function isClear(values: Float64Array): boolean {
+  for (let place = 0; place < values.length; place++) if (!Number.isNaN(values[place])) return false;
+  return true;
 }
 
 /** The mean of the numbers at these places, or NaN if there is none. */

@@ -21,6 +21,8 @@ export interface Column {
 
 export interface Header {
   readonly width: number;
+  /** The width without unnamed columns at the end. */
+  readonly named: number;
   readonly step: number;
   readonly labels: readonly number[];
   readonly seed?: number;
@@ -55,7 +57,8 @@ export function headerOf(cells: readonly string[]): Header | undefined {
   if (step === undefined) return undefined;
   const columns = names.map(columnOf).filter(({ key }) => looksLikeMetric(key) || recognise(key));
   return {
-    width: names.findLastIndex((name) => name !== "") + 1,
+    width: names.length,
+    named: names.findLastIndex((name) => name !== "") + 1,
     step,
     labels: indicesOf(LABEL_NAMES),
     seed: indicesOf(["seed"])[0],

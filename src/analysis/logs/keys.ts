@@ -41,9 +41,9 @@ export function isValidation(key: string): boolean {
   return /^val[-/]/i.test(key);
 }
 
-/** The key as we keep it, from any letter case and padding. Undefined if it is of no use to us. */
+/** The key as we keep it, from any letter case, padding, or spaces between its words. Undefined if it is of no use to us. */
 export function recognise(written: string): string | undefined {
-  const key = written.trim();
+  const key = written.trim().replace(/\s+/g, "_").replace(/^val_/i, "val-");
   const lower = key.toLowerCase();
   if (isOurs(NAMED.get(lower) ?? lower)) return NAMED.get(lower) ?? lower;
   return STAND_INS.some(({ pattern }) => pattern.test(key)) ? key : undefined;

@@ -78,6 +78,7 @@ describe("the formats", () => {
     ["tabs", (text) => text.replaceAll(",", "\t")],
     ["rows of separators", (text) => `,,,\n${text.replaceAll("\n", "\n,,,\n")}`],
     ["padding", (text) => text.replaceAll(",", " , ")],
+    ["an unnamed last column", (text) => text.replace(/$/gm, ",7").replace(",7", ",").replace(/\n,7$/, "\n")],
     ["a second header", (text) => text.replace(/^(.*\n)((.*\n){9})/, "$1$2$1")],
     [
       "the newest row first",
@@ -87,8 +88,8 @@ describe("the formats", () => {
     for (const text of [FILES.history, FILES.panel]) expect(await steps(save(text))).toEqual(CLEAN);
   });
 
-  it("read keys in any letter case", async () => {
-    expect((await steps(FILES.history.toUpperCase()))[60]).toMatchObject({
+  it("read keys in any letter case, and with spaces", async () => {
+    expect((await steps(FILES.history.toUpperCase().replaceAll("_", " ")))[60]).toMatchObject({
       "val/success": 0.01,
       "probe/mi": 0.2,
     });
@@ -125,6 +126,7 @@ describe("the formats", () => {
       "b",
       "b (2)",
     ]);
+    expect(names(await read(`${header}${rows("a", 1)}Total,3,3,,3\n`))).toEqual(["a"]);
     expect(names(await read(header + rows("a", 1) + rows("a", 2)))).toEqual(["a, seed 1", "a, seed 2"]);
   });
 });
@@ -215,7 +217,7 @@ describe("refusals", () => {
     ["not UTF-8 text", gzipSync(FILES.console)],
     ["not UTF-8 text", Buffer.from(FILES.history, "utf16le")],
     ["no training steps", "Dear all,\nStep: 1 - mix the flour\n"],
-    ["no training steps", '[{"step":1,"reward/mean":1},{"step":2,"reward/mean":1}]'],
+    ["one JSON document", '[{"step":1,"reward/mean":1},{"step":2,"reward/mean":1}]'],
     ["run file", '{"format":"collapse-lab-run","version":1,"recordings":[{"step":1}]}\n'],
     ["steps.csv", "arm,seed,status,last_step,error,reward/mean\na,1,finished,9,,1\n"],
     ["none for a metric", "step,height\n1,2\n"],

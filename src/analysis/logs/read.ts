@@ -34,6 +34,8 @@ function causeOf(head: string, stepColumn: boolean, notes: readonly string[]): s
   if (/^arm,.*,(last_step|ci95_low),/.test(head))
     return "It sums up a sweep. Diagnose the sweep's steps.csv.";
   if (stepColumn) return "It has a step column, but none for a metric such as val-env/<Tag>/success.";
+  if (/^(\[\s*\{|\{\s*\n)/.test(head))
+    return "It is one JSON document. Save it with one object a line, or as CSV.";
   const expected =
     'It has no training steps: no line like "step:10 - actor/entropy:0.6", no line that is one JSON object with a step, and no CSV header with a Step column.';
   return [expected, ...notes].join(" ");

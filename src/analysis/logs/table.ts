@@ -7,6 +7,7 @@ import { bare, headerOf, type Header } from "./header";
 
 /** pandas writes a step as `10.0`. `1.000` could be a thousand. */
 const WHOLE = /^\d+([.,]00?)?$/;
+const TOTAL = /^((grand )?total|sum|mean|average)$/i;
 const NUMERIC = /^[-+−]?[\d.,]*\d[\d.,]*(e[-+]?\d+)? ?%?$/i;
 
 /** The columns of one run or, outside a panel, of whichever run a row names. */
@@ -75,6 +76,8 @@ export class Table {
       if (!this.held) return;
       collector.line = this.held.line;
       if (this.isCut(this.held.cells, ended)) collector.noteCut();
+      else if (this.isTotal(this.held.cells))
+        collector.note("total", (line) => `${line} is a total, and was left out.`);
       else this.readRow(this.held.cells, ended);
     }
     const { runs } = this;
@@ -117,13 +120,21 @@ export class Table {
   }
 
   private isCut(cells: readonly string[], ended: boolean): boolean {
-    const { width, step, labels, seed } = this.header;
+    const { named, step, labels, seed } = this.header;
     const last = cells.length - 1;
-    if (cells.length < width && (!this.ragged || (!ended && last <= step))) return true;
+    if (cells.length < named && (!this.ragged || (!ended && last <= step))) return true;
     if (ended) return false;
     if (last === step) return !(Number.parseInt(cells[step]) > this.lastStep);
-    const names = labels.includes(last) || last === seed;
-    return names && !this.ids.has(this.identityOf(this.groups[0], cells));
+    return (labels.includes(last) || last === seed) && this.beginsRun(cells);
+  }
+
+  /** A spreadsheet sums the steps too, so its total would pass for a step of a run. */
+  private isTotal(cells: readonly string[]): boolean {
+    return TOTAL.test(bare(cells[0])) && (!this.header.labels.includes(0) || this.beginsRun(cells));
+  }
+
+  private beginsRun(cells: readonly string[]): boolean {
+    return !this.ids.has(this.identityOf(this.groups[0], cells));
   }
 
   private identityOf({ name, twin }: Group, cells: readonly string[]): string {
@@ -151,7 +162,7 @@ export class Table {
     const { collector, header } = this;
     const written = bare(cells[header.step] ?? "");
     if (!WHOLE.test(written)) return this.readOther(cells, written);
-    if (cells.length < header.width) this.ragged = true;
+    if (cells.length < header.named) this.ragged = true;
     if (cells.length > header.width && cells.slice(header.width).some((cell) => cell.trim() !== "")) {
       throw new InputError(
         `Line ${collector.line} has ${cells.length} cells, and the header ${header.width}. Decimal commas need semicolons or tabs between cells.`,

@@ -59,7 +59,7 @@ export function LogChart({ spec, curves, lastStep, source, picker }: LogChartPro
         ) : (
           <p className="log-absent small muted">
             <span>
-              Not in this log. It needs <code>{source}</code>.
+              Not in this log. It needs <code>{source}</code>
             </span>
           </p>
         )}
