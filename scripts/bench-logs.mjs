@@ -85,7 +85,9 @@ const seconds = (since) => `${((performance.now() - since) / 1000).toFixed(1)} s
 /** Runs `diagnose --json` into a pipe that is read and thrown away. */
 async function onCommandLine(program, path, status = 0) {
   const began = performance.now();
-  const child = spawn(process.execPath, ["--import", REPORT_USAGE, program, "diagnose", path, "--json"]);
+  // A process starts with its parent's peak memory as its own, so a small shell stands between the two.
+  const command = [process.execPath, "--import", REPORT_USAGE, program, "diagnose", path, "--json"];
+  const child = spawn("sh", ["-c", '"$@"; exit $?', "sh", ...command]);
   child.stdout.resume();
   const [errors, [code]] = await Promise.all([textOf(child.stderr), once(child, "close")]);
   if (code !== status) throw new Error(errors);
