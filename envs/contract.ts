@@ -8,6 +8,8 @@ export type Random = () => number;
 export interface Field {
   readonly name: string;
   readonly size: number;
+  /** What each value is called where the page shows the transformer's context. By default, its number. */
+  readonly values?: readonly string[];
 }
 
 /** A value for each field, or `BLANK`. */

@@ -2,6 +2,7 @@ import { bandit } from "./bandit";
 import { code } from "./code";
 import { countdown } from "./countdown";
 import { diagnosis } from "./diagnosis";
+import { doors } from "./doors";
 import { frozenLake } from "./frozen-lake";
 import { math } from "./math";
 import { preference } from "./preference";
@@ -21,6 +22,7 @@ export const ENVIRONMENTS = {
   code,
   diagnosis,
   preference,
+  doors,
 } as const;
 
 export type EnvironmentName = keyof typeof ENVIRONMENTS;

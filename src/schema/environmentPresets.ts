@@ -52,4 +52,11 @@ export const ENVIRONMENT_PRESETS = {
     settings: { env: "bandit", "bandit.reversed": true, algorithm: "dr-grpo" },
     ...WITH_ENTROPY_CAUSE,
   },
+  memory: {
+    title: "Memory",
+    summary:
+      "The clue is two turns back. A transformer that reads its whole transcript learns to use it; one that reads only the current turn can only guess.",
+    settings: { env: "doors", policy: "transformer", "context.mode": "transcript" },
+    ...WITH_ENTROPY_CAUSE,
+  },
 } satisfies Record<string, Preset>;

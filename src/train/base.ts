@@ -24,6 +24,9 @@ export const SHIPPED: readonly Config[] = [
   { "reply.looseFormat": true },
   { "reply.earlyEnd": true, "reply.looseFormat": true },
   ...(["sokoban", "bandit", "math"] as const).map((env) => ({ env, policy: "transformer" }) as const),
+  ...(["current", "last-k", "transcript"] as const).map(
+    (mode) => ({ env: "doors", policy: "transformer", "context.mode": mode }) as const,
+  ),
 ].map((settings) => ({ ...DEFAULTS, ...settings }));
 
 export function baseFile(config: Config): string {
