@@ -30,7 +30,7 @@ function withOwnSettings(config: Config): Config {
 
 /**
  * `base` with `overrides` on top, checked. An algorithm brings its bundle, and a change of environment
- * drops `outOfReach` where the new one has no such problems. Values given outright win over both.
+ * drops `outOfReach` where the new one has no such problems, as the compact policy drops the context. Values given outright win over both.
  */
 export function configure(base: Config, overrides: Overrides): Config {
   const given = parseOverrides(overrides);
@@ -39,6 +39,7 @@ export function configure(base: Config, overrides: Overrides): Config {
   if (given.env && given.outOfReach === undefined && !environmentOf(config).startOutOfReach) {
     config = { ...config, outOfReach: 0 };
   }
+  if (given.policy === "compact" && !given["context.mode"]) config = { ...config, "context.mode": "current" };
   const conflict = findConflict(config);
   if (conflict) throw new InputError(conflict);
   return config;

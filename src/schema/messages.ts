@@ -3,7 +3,7 @@ import type { Reply } from "../../envs/contract";
 import type { EnvironmentSource } from "./own";
 import type { BackendChoice, BackendInfo, StepReport } from "./report";
 import type { Change, Checkpoint, Origin, RunSpec } from "./run";
-import type { BucketView, EpisodeView, PolicyView, UpdateView, WhyView } from "./views";
+import type { BucketView, ContextView, EpisodeView, PolicyView, PromptView, UpdateView, WhyView } from "./views";
 
 export interface Opening {
   readonly backend: BackendChoice;
@@ -34,7 +34,8 @@ export interface Batch {
 export type Question =
   | { readonly kind: "policy" | "why" | "buckets" | "update" }
   | { readonly kind: "ask"; readonly state: unknown; readonly attempt: number }
-  | { readonly kind: "alternatives"; readonly state: unknown; readonly reply: Reply; readonly place: number };
+  | { readonly kind: "context"; readonly prompt: PromptView; readonly reply: Reply }
+  | { readonly kind: "alternatives"; readonly prompt: PromptView; readonly reply: Reply; readonly place: number };
 
 export interface Findings {
   readonly policy: PolicyView;
@@ -43,6 +44,7 @@ export interface Findings {
   readonly update: UpdateView;
   readonly ask: EpisodeView;
   readonly alternatives: number[];
+  readonly context: ContextView;
 }
 
 /** A question to the first seed's policy after `step`. */

@@ -3,14 +3,38 @@
  * `environmentOf(config)`. Per-token arrays have one entry for each place of the grammar, and 0 at the
  * places that the reply skipped.
  */
-import type { Critique, Reply } from "../../envs/contract";
+import type { Critique, Observation, Reply } from "../../envs/contract";
 import type { Verdict } from "../../envs/reply";
 import type { Move } from "../../envs/turn";
 import type { Config } from "./config";
 
+/** All that the policy read before a reply. */
+export interface PromptView {
+  readonly observation: Observation;
+  /** The turns before it that its context holds. */
+  readonly earlier?: readonly { observation: Observation; reply: Reply; reward: number }[];
+}
+
+export interface ContextToken {
+  readonly role: "observation" | "start" | "reply" | "reward";
+  /** Its field or place. */
+  readonly name: string;
+  /** Absent for a blank, which is a token too. */
+  readonly text?: string;
+  readonly inLoss: boolean;
+}
+
+export interface ContextView {
+  /** The tokens of each turn in the context, ending with the reply. */
+  readonly turns: readonly (readonly ContextToken[])[];
+  /** [layer][head][place][token before that place]. Only a transformer has it. */
+  readonly attention?: number[][][][];
+}
+
 export interface TurnView {
   /** What the policy saw. */
   readonly state: unknown;
+  readonly prompt: PromptView;
   readonly reply: Reply;
   readonly verdicts: readonly Verdict[];
   readonly logProbs: readonly number[];

@@ -7,6 +7,7 @@ import type {
   EpisodeView,
   GroupSummary,
   PolicyView,
+  PromptView,
   TokenTerm,
   UpdateView,
   WhyView,
@@ -34,8 +35,9 @@ function episodeView(env: Environment, { turns, reward, penalty, solved }: Episo
   return {
     reward: reward + penalty,
     solved,
-    turns: turns.map(({ state, reply, logProbs, entropies, played }) => ({
+    turns: turns.map(({ state, observation, earlier, reply, logProbs, entropies, played }) => ({
       state,
+      prompt: { observation, earlier },
       reply,
       verdicts: verdicts(env, state, reply),
       logProbs,
@@ -72,11 +74,10 @@ export async function ask(run: Run, state: unknown, attempt: number): Promise<Ep
 }
 
 /** The probability of each token at `place`, after the reply's earlier tokens. */
-export async function alternatives(run: Run, state: unknown, reply: Reply, place: number): Promise<number[]> {
+export async function alternatives(run: Run, prompt: PromptView, reply: Reply, place: number): Promise<number[]> {
   const { stage, policy } = present(run);
-  const observation = stage.observe(state);
   const turns = stage.env.grammar[place].tokens.map((_, token) => ({
-    observation,
+    ...prompt,
     reply: reply.with(place, token),
   }));
   return (await policy.score(turns)).map(({ logProbs }) => Math.exp(logProbs[place]));

@@ -236,8 +236,8 @@ describe("looking into a run", () => {
     ];
     const [, last] = await advanceTo(watched, 1);
     const { episodes, cross } = await viewPolicy(watched);
-    const [{ state, reply, logProbs }] = episodes[0].turns;
-    const options = await alternatives(watched, state, reply, 2);
+    const [{ state, prompt, reply, logProbs }] = episodes[0].turns;
+    const options = await alternatives(watched, prompt, reply, 2);
     await ask(watched, state, 0);
     const [why, buckets, update] = [
       await viewWhy(watched),

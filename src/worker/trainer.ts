@@ -14,6 +14,7 @@ import type { Change } from "../schema/run";
 import { startBackend, tensorMemory } from "../train/backend";
 import type { BaseStore } from "../train/base";
 import { alternatives, ask, viewBuckets, viewPolicy, viewUpdate, viewWhy } from "../train/inspect";
+import { viewContext } from "../train/reading";
 import { openRun, type Run } from "../train/run";
 
 const TRAINING_SLICE_MS = 200;
@@ -24,7 +25,8 @@ const VIEWS = { policy: viewPolicy, why: viewWhy, buckets: viewBuckets, update: 
 function answer(run: Run, question: Question): Promise<Findings[keyof Findings]> {
   if (question.kind === "ask") return ask(run, question.state, question.attempt);
   if (question.kind === "alternatives")
-    return alternatives(run, question.state, question.reply, question.place);
+    return alternatives(run, question.prompt, question.reply, question.place);
+  if (question.kind === "context") return viewContext(run, question.prompt, question.reply);
   return VIEWS[question.kind](run);
 }
 

@@ -7,7 +7,7 @@ import type { Overrides, Path } from "../../schema/config";
 import type { Answers, Experiment } from "../../schema/experiment";
 import type { PresetName } from "../../schema/presets";
 import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/report";
-import type { BucketView, EpisodeView, PolicyView, UpdateView, WhyView } from "../../schema/views";
+import type { BucketView, ContextView, EpisodeView, PolicyView, PromptView, UpdateView, WhyView } from "../../schema/views";
 
 /**
  * `ready` is paused at step 0. `diverged` and `failed` come with a `fault`. `stopped` means that an
@@ -183,9 +183,11 @@ export interface LabActions {
   /** The probability of each token of `place`, given the reply before it. Pass the `step` of the view shown. */
   alternatives(
     armId: number,
-    state: unknown,
+    prompt: PromptView,
     reply: Reply,
     place: number,
     step?: number,
   ): Promise<number[] | undefined>;
+  /** The tokens behind a reply, their mask, and the attention among them. */
+  context(armId: number, prompt: PromptView, reply: Reply, step?: number): Promise<ContextView | undefined>;
 }

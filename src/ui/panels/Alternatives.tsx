@@ -26,7 +26,7 @@ function PlaceAlternatives({ arm, step, turn, place }: AlternativesProps): React
   const [chances, setChances] = useState<number[]>();
   const [all, setAll] = useState(false);
   useEffect(() => {
-    void lab.alternatives(arm.id, turn.state, turn.reply, place, step).then(setChances);
+    void lab.alternatives(arm.id, turn.prompt, turn.reply, place, step).then(setChances);
   }, [arm.id, turn, place, step]);
   if (!chances) return <p className="alternatives muted">Asking the policy…</p>;
 

@@ -1,4 +1,4 @@
-import { ChevronLeft, ChevronRight, Gamepad2, Pencil } from "lucide-react";
+import { ChevronLeft, ChevronRight, Gamepad2, Pencil, ScanText } from "lucide-react";
 import { useMemo, useState, type CSSProperties, type ReactElement } from "react";
 import type { Grammar } from "../../../envs/contract";
 import { definitionOf } from "../../schema/environment";
@@ -88,6 +88,9 @@ export function SaysPanel(): ReactElement {
             Edit the {noun}
           </Button>
         )}
+        <Button size="small" icon={ScanText} onClick={() => openDialog("context")}>
+          Context
+        </Button>
         <Button size="small" icon={Gamepad2} onClick={() => openDialog("play")}>
           Try it
         </Button>

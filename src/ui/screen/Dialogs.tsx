@@ -19,6 +19,7 @@ const DIALOGS: Record<DialogName, ComponentType<DialogProps>> = {
   slowMotion: later("SlowMotionDialog", () => import("../inspect/SlowMotionDialog")),
   matchGame: later("MatchGameDialog", () => import("../inspect/MatchGameDialog")),
   play: later("PlayDialog", () => import("../inspect/PlayDialog")),
+  context: later("ContextDialog", () => import("../inspect/ContextDialog")),
   failure: later("FailureDialog", () => import("../inspect/FailureDialog")),
   report: later("ReportDialog", () => import("../lessons/ReportDialog")),
   benchmark: later("BenchmarkDialog", () => import("../benchmark/BenchmarkDialog")),

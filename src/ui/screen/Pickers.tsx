@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
 import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
-import { differences, type Config } from "../../schema/config";
-import { PRESET_NAMES, PRESETS, suitedPreset, type PresetName } from "../../schema/presets";
+import { differences, type Config, type Path } from "../../schema/config";
+import { PRESET_NAMES, PRESETS, presetConfig, suitedPreset, type PresetName } from "../../schema/presets";
 import { SETTINGS } from "../../schema/settings";
 import { Select, type Option } from "../kit";
 import { lab, useConfig, useLab, useLocked } from "../lab";
@@ -19,6 +19,21 @@ const optionsOf = <Name extends string>(
 
 const PRESET_OPTIONS = optionsOf(PRESET_NAMES, PRESETS);
 const ALGORITHM_OPTIONS = optionsOf(Object.keys(ALGORITHMS) as AlgorithmName[], ALGORITHMS);
+const POLICY_OPTIONS: Option<Config["policy"]>[] = [
+  { value: "compact", label: "Compact", description: "A small, quick network that reads only the current turn." },
+  {
+    value: "transformer",
+    label: "Transformer",
+    description: "A causal transformer, which can read its own transcript. A step takes several times as long.",
+  },
+];
+
+/** What the user has chosen of the network, over and above the preset. It outlasts a change of task or algorithm. */
+function chosenNetwork(preset: PresetName, config: Config): Partial<Config> {
+  const chosen = differences(presetConfig(preset), config).filter((path) => /^(policy$|transformer\.|context\.)/.test(path));
+  if (chosen.length === 0) return {};
+  return Object.fromEntries([...chosen, "policy", "context.mode"].map((path) => [path, config[path as Path]]));
+}
 
 /** Loads a preset, and says which settings came with it. */
 function load(before: Config, preset: PresetName, overrides?: Partial<Config>): void {
@@ -41,7 +56,7 @@ export function Pickers(): ReactElement {
   const disabled = useLocked("task");
   const loadSuited = (env: EnvironmentName, algorithm: AlgorithmName): void => {
     const suited = suitedPreset(env, algorithm);
-    load(config, suited.preset, suited.overrides);
+    load(config, suited.preset, { ...suited.overrides, ...chosenNetwork(preset, config) });
   };
   return (
     <div className="pickers">
@@ -69,6 +84,14 @@ export function Pickers(): ReactElement {
         value={config.algorithm}
         options={ALGORITHM_OPTIONS}
         onValueChange={(algorithm) => loadSuited(config.env, algorithm)}
+      />
+      <Select
+        label="Policy"
+        showLabel
+        disabled={disabled}
+        value={config.policy}
+        options={POLICY_OPTIONS}
+        onValueChange={(policy) => lab.set({ policy })}
       />
     </div>
   );

@@ -14,6 +14,7 @@ export type DialogName =
   | "slowMotion"
   | "matchGame"
   | "play"
+  | "context"
   | "failure"
   | "report"
   | "benchmark"

@@ -1,0 +1,110 @@
+import { ChevronLeft, ChevronRight, RefreshCw } from "lucide-react";
+import { useCallback, useState, type ReactElement } from "react";
+import { formatStep } from "../charts/format";
+import { Picture } from "../drawing";
+import { Bar, Button, Choices, Dialog, IconButton, type DialogProps } from "../kit";
+import { lab, useConfig, useEnvironment, useLab, useLocked } from "../lab";
+import { ArmChoice } from "../screen/ArmChoice";
+import { useNoun } from "../screen/hooks";
+import "./reading.css";
+import { Reading, type Focus } from "./Reading";
+import { useAsked } from "./useAsked";
+
+/** The compact policy, or the transformer in one of its context modes. Choosing starts the run again. */
+function ReaderChoice(): ReactElement {
+  const config = useConfig();
+  return (
+    <Choices
+      label="Policy and context"
+      disabled={useLocked("task")}
+      value={config.policy === "compact" ? "compact" : config["context.mode"]}
+      options={[
+        { value: "compact", label: "Compact" },
+        { value: "current", label: "Transformer: this turn" },
+        { value: "last-k", label: `Last ${config["context.turns"]} turns` },
+        { value: "transcript", label: "Whole transcript" },
+      ]}
+      onValueChange={(reader) =>
+        lab.set(
+          reader === "compact"
+            ? { policy: reader }
+            : { policy: "transformer", "context.mode": reader },
+        )
+      }
+    />
+  );
+}
+
+/** It holds on to the step that it was opened on, while training goes on. */
+function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): ReactElement {
+  const [env, noun] = [useEnvironment(), useNoun()];
+  const warmStart = useLab((state) => state.warmStart);
+  const policy = useAsked(useCallback(() => lab.view("policy", armId), [armId]));
+  const [problem, setProblem] = useState(0);
+  const [wantedTurn, setTurn] = useState(Infinity);
+  const [focus, onFocus] = useState<Focus>({ place: 1, layer: "all", head: "all" });
+  const turns = policy?.episodes[problem].turns ?? [];
+  const index = Math.min(wantedTurn, turns.length - 1);
+  const [turn, step] = [turns.at(index), policy?.step];
+  const view = useAsked(
+    useCallback(async () => turn && lab.context(armId, turn.prompt, turn.reply, step), [armId, turn, step]),
+  );
+  if (!policy || !turn) {
+    return (
+      <div className="stack muted" role="status">
+        {warmStart ? "This policy needs a base of its own. Training it now…" : "Asking the policy…"}
+        {warmStart && <Bar share={warmStart.done / warmStart.total} />}
+      </div>
+    );
+  }
+  const count = policy.episodes.length;
+  const turnPage = (by: number): void => setProblem((problem + by + count) % count);
+  return (
+    <div className="stack">
+      <div className="row reading-bar">
+        <Picture env={env} state={turn.state} />
+        <IconButton icon={ChevronLeft} size="small" label={`Previous ${noun}`} onClick={() => turnPage(-1)} />
+        <span className="numeric" aria-live="polite">
+          {noun} {problem + 1} of {count}
+        </span>
+        <IconButton icon={ChevronRight} size="small" label={`Next ${noun}`} onClick={() => turnPage(1)} />
+        <span aria-hidden>turn</span>
+        <Choices
+          label="Turn"
+          value={String(index)}
+          options={turns.map((_, n) => ({ value: String(n), label: n + 1 }))}
+          onValueChange={(n) => setTurn(Number(n))}
+        />
+        <span className="muted pushed">At step {formatStep(policy.step)}</span>
+        <Button size="small" icon={RefreshCw} onClick={onUpdate}>
+          Update
+        </Button>
+      </div>
+      {view && <Reading view={view} turn={index} {...{ focus, onFocus }} />}
+    </div>
+  );
+}
+
+export function ContextDialog(props: DialogProps): ReactElement {
+  const armId = useLab((state) => state.selected);
+  const runId = useLab((state) => state.runId);
+  const [updates, setUpdates] = useState(0);
+  return (
+    <Dialog
+      {...props}
+      size="full"
+      title="What it reads"
+      description="The tokens behind one reply. Choosing another policy or context starts the run again."
+      toolbar={
+        <div className="row reading-bar">
+          <ReaderChoice />
+          <span className="pushed">
+            <ArmChoice />
+          </span>
+        </div>
+      }
+    >
+      <Episodes key={`${runId} ${armId} ${updates}`} armId={armId} onUpdate={() => setUpdates(updates + 1)} />
+    </Dialog>
+  );
+}
