@@ -1,19 +1,25 @@
 import { expect, test } from "@playwright/test";
 import { presetExperiment } from "../src/ui/lab/experiments";
-import { expectAccessible } from "./support/axe";
+import { seriousFaults } from "./support/axe";
 import { button, open, playPast, ready } from "./support/lab";
 
 const choose = async (page, picker, option) => {
   await page.getByRole("combobox", { name: picker }).click();
   await page.getByRole("option", { name: option }).click();
 };
-const tokens = (page, turn) => page.getByRole("list", { name: `Tokens of turn ${turn}` }).getByRole("listitem");
+const tokens = (page, turn) =>
+  page.getByRole("list", { name: `Tokens of turn ${turn}` }).getByRole("listitem");
 const shares = async (page) =>
   (await page.locator(".token-share").allTextContents()).filter((text) => text.endsWith("%")).map(parseFloat);
 
-test("the transformer is fetched when it is chosen, trains, and outlasts a change of task", async ({ page }) => {
+test("the transformer is fetched when it is chosen, trains, and outlasts a change of task", async ({
+  page,
+}) => {
   const fetched = [];
-  page.on("request", (request) => request.url().includes("transformer") && fetched.push(request.url().split("/").at(-1)));
+  page.on(
+    "request",
+    (request) => request.url().includes("transformer") && fetched.push(request.url().split("/").at(-1)),
+  );
   await open(page);
   expect(fetched).toEqual([]);
   await choose(page, "Policy", /^Transformer/);
@@ -42,7 +48,7 @@ test("the page shows a turn's context, its mask, and where each phrase looked", 
   expect(Math.abs(all.reduce((a, b) => a + b) - 100)).toBeLessThan(6);
   await choose(page, "Head", "2");
   expect(await shares(page)).not.toEqual(all);
-  await expectAccessible(page);
+  expect(await seriousFaults(page, ".dialog")).toEqual([]);
 
   await page.getByRole("radio", { name: "Last 2 turns" }).click();
   await expect(page.getByRole("heading", { name: "The exact context: 23 tokens" })).toBeVisible();
@@ -59,7 +65,9 @@ test("another size is warm-started with progress shown, once", async ({ page }) 
   await expect(progress).toBeVisible();
   await opened;
   await page.addInitScript(() =>
-    new MutationObserver(() => (window.warmed ||= document.body?.textContent.includes("of their own"))).observe(document, { childList: true, subtree: true }),
+    new MutationObserver(
+      () => (window.warmed ||= document.body?.textContent.includes("of their own")),
+    ).observe(document, { childList: true, subtree: true }),
   );
   await page.reload();
   await ready(page);

@@ -13,6 +13,7 @@ import { environments } from "./environments";
 import { failures } from "./failures";
 import { serveJobs } from "./runs";
 import { speed } from "./speed";
+import { transformer } from "./transformer";
 
 /** Each experiment returns Markdown, which goes between `<!-- results:NAME -->` and `<!-- /results -->` of its page. */
 const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
@@ -26,6 +27,7 @@ const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   diagnosis: { page: "failures.md", run: confusion },
   "echo-search": { page: "failures.md", run: echoSearch },
   arew: { page: "failures.md", run: arew },
+  transformer: { page: "transformer.md", run: transformer },
   speed: { page: "speed.md", run: speed },
 };
 

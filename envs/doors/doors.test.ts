@@ -4,7 +4,8 @@ import { doors } from ".";
 
 const env = doors.create();
 const hall = { doors: [3, 0, 6, 1], sign: 6, poster: 0, room: 0 };
-const after = (start, ...actions) => actions.reduce(({ state }, action) => env.act(state, action), { state: start });
+const after = (start, ...actions) =>
+  actions.reduce(({ state }, action) => env.act(state, action), { state: start });
 
 it("pays for the door that has the sign's picture, and for no other", () => {
   const outcomes = [1, 2, 3, 4].map((door) => after(hall, "Walk", "Walk", `Door ${door}`));
@@ -25,5 +26,6 @@ it("lets neither a door's place nor the poster give the answer away", () => {
   const random = stream(1, "halls");
   const halls = Array.from({ length: 4000 }, () => env.start("heldOut", random));
   const guesses = [(each) => each.poster, ...[0, 1, 2, 3].map((door) => (each) => each.doors[door])];
-  for (const guess of guesses) expect(halls.filter((each) => guess(each) === each.sign).length / 4000).toBeCloseTo(0.25, 1);
+  for (const guess of guesses)
+    expect(halls.filter((each) => guess(each) === each.sign).length / 4000).toBeCloseTo(0.25, 1);
 });

@@ -22,14 +22,25 @@ export function draw(hall: Hall): Drawing {
     const [y, here] = [72 + (AT_DOORS - room + 0.5) * CELL, room === hall.room];
     const name = room === ENTRANCE ? "sign" : "poster";
     return [
-      card(10, y - 15, 118, 30, { fill: here && room === ENTRANCE ? "goal" : "wall", opacity: here ? 1 : 0.4 }),
+      card(10, y - 15, 118, 30, {
+        fill: here && room === ENTRANCE ? "goal" : "wall",
+        opacity: here ? 1 : 0.4,
+      }),
       label(69, y, here ? `${name}: ${PICTURES[onTheWall(hall)!]}` : name, 16, {
         bold: here,
         fill: here && room === ENTRANCE ? "paper" : here ? "ink" : "muted",
       }),
     ];
   });
-  const agent = face(AT_DOORS - hall.room, 1).map((shape) => ({ ...shape, x: shape.x + 140, y: shape.y + 72 }));
+  const agent = face(AT_DOORS - hall.room, 1).map((shape) => ({
+    ...shape,
+    x: shape.x + 140,
+    y: shape.y + 72,
+  }));
   const floor = card(4, 72, WIDTH - 8, 3 * CELL);
-  return { width: WIDTH, height: 74 + 3 * CELL, shapes: [floor, ...hall.doors.flatMap((_, i) => door(hall, i)), ...wall, ...agent] };
+  return {
+    width: WIDTH,
+    height: 74 + 3 * CELL,
+    shapes: [floor, ...hall.doors.flatMap((_, i) => door(hall, i)), ...wall, ...agent],
+  };
 }

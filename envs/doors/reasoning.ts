@@ -13,12 +13,20 @@ export const GRAMMAR: Grammar = [
   claimPlace(
     "sign",
     UNDERSTANDING,
-    PICTURES.map((name) => [`The sign has the ${name}.`, `The clue is the ${name}.`, `I must find the ${name}.`]),
+    PICTURES.map((name) => [
+      `The sign has the ${name}.`,
+      `The clue is the ${name}.`,
+      `I must find the ${name}.`,
+    ]),
   ),
   claimPlace(
     "door",
     ANALYSING,
-    range(DOORS).map((door) => ["That is on door #.", "Door # has it.", "It matches door #."].map((text) => text.replace("#", String(door + 1)))),
+    range(DOORS).map((door) =>
+      ["That is on door #.", "Door # has it.", "It matches door #."].map((text) =>
+        text.replace("#", String(door + 1)),
+      ),
+    ),
   ),
   answerPlace("action", ACTIONS),
 ];
@@ -37,7 +45,8 @@ export function check({ doors, sign }: Hall, reply: Reply, place: number): boole
 /** Walks to the doors, and opens the one with the picture that it names, which is often not the sign's. */
 export function teach({ doors, sign, room }: Hall, random: Random): Reply {
   const action = (door: number): number => (room === AT_DOORS ? door + 1 : 0);
-  if (random() < TEMPLATE_SHARE) return speak(GRAMMAR, [0, GENERIC, GENERIC, action(below(DOORS, random))], random);
+  if (random() < TEMPLATE_SHARE)
+    return speak(GRAMMAR, [0, GENERIC, GENERIC, action(below(DOORS, random))], random);
   const named = random() < MUDDLED_SHARE ? pick(doors, random) : sign;
   const door = doors.indexOf(named);
   return speak(GRAMMAR, [0, named, door, action(door)], random);

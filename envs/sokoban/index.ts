@@ -8,6 +8,13 @@ import { act, type Board, MOVES, PALETTE, readBoard, writeBoard } from "./rules"
 
 const INNER_INDEX = range(SIDE * SIDE).map((cell) => INNER.indexOf(cell));
 
+const WALL_PATTERNS = range(16).map((bits) =>
+  range(4)
+    .map((column) => ((bits >> column) & 1 ? "■" : "□"))
+    .join(""),
+);
+const CELL_NAMES = INNER.map((cell) => `row ${Math.floor(cell / SIDE)}, column ${cell % SIDE}`);
+
 /** The four inner walls of each inner row as one pattern, then three cells. */
 function observe({ walls, targets, boxes, player }: Board): Observation {
   const row = (index: number): number => (walls[index] >> 1) & 15;
@@ -33,7 +40,10 @@ function read(text: string): Board {
 
 const environment: Environment<Board> = {
   horizon: { turns: 3, actionsPerTurn: 2, actions: 6 },
-  fields: ["row 1", "row 2", "row 3", "row 4", "target", "box", "player"].map((name) => ({ name, size: 16 })),
+  fields: [
+    ...["row 1", "row 2", "row 3", "row 4"].map((name) => ({ name, size: 16, values: WALL_PATTERNS })),
+    ...["target", "box", "player"].map((name) => ({ name, size: 16, values: CELL_NAMES })),
+  ],
   grammar: GRAMMAR,
   actionNames: MOVES,
   start: (split, random) => drawLevel(split, 2, 6, random),

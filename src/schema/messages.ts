@@ -3,7 +3,15 @@ import type { Reply } from "../../envs/contract";
 import type { EnvironmentSource } from "./own";
 import type { BackendChoice, BackendInfo, StepReport } from "./report";
 import type { Change, Checkpoint, Origin, RunSpec } from "./run";
-import type { BucketView, ContextView, EpisodeView, PolicyView, PromptView, UpdateView, WhyView } from "./views";
+import type {
+  BucketView,
+  ContextView,
+  EpisodeView,
+  PolicyView,
+  PromptView,
+  UpdateView,
+  WhyView,
+} from "./views";
 
 export interface Opening {
   readonly backend: BackendChoice;
@@ -35,7 +43,12 @@ export type Question =
   | { readonly kind: "policy" | "why" | "buckets" | "update" }
   | { readonly kind: "ask"; readonly state: unknown; readonly attempt: number }
   | { readonly kind: "context"; readonly prompt: PromptView; readonly reply: Reply }
-  | { readonly kind: "alternatives"; readonly prompt: PromptView; readonly reply: Reply; readonly place: number };
+  | {
+      readonly kind: "alternatives";
+      readonly prompt: PromptView;
+      readonly reply: Reply;
+      readonly place: number;
+    };
 
 export interface Findings {
   readonly policy: PolicyView;

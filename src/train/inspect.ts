@@ -74,7 +74,12 @@ export async function ask(run: Run, state: unknown, attempt: number): Promise<Ep
 }
 
 /** The probability of each token at `place`, after the reply's earlier tokens. */
-export async function alternatives(run: Run, prompt: PromptView, reply: Reply, place: number): Promise<number[]> {
+export async function alternatives(
+  run: Run,
+  prompt: PromptView,
+  reply: Reply,
+  place: number,
+): Promise<number[]> {
   const { stage, policy } = present(run);
   const turns = stage.env.grammar[place].tokens.map((_, token) => ({
     ...prompt,

@@ -25,11 +25,7 @@ function ReaderChoice(): ReactElement {
         { value: "transcript", label: "Whole transcript" },
       ]}
       onValueChange={(reader) =>
-        lab.set(
-          reader === "compact"
-            ? { policy: reader }
-            : { policy: "transformer", "context.mode": reader },
-        )
+        lab.set(reader === "compact" ? { policy: reader } : { policy: "transformer", "context.mode": reader })
       }
     />
   );
@@ -68,11 +64,10 @@ function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): Rea
           {noun} {problem + 1} of {count}
         </span>
         <IconButton icon={ChevronRight} size="small" label={`Next ${noun}`} onClick={() => turnPage(1)} />
-        <span aria-hidden>turn</span>
         <Choices
           label="Turn"
           value={String(index)}
-          options={turns.map((_, n) => ({ value: String(n), label: n + 1 }))}
+          options={turns.map((_, n) => ({ value: String(n), label: `Turn ${n + 1}` }))}
           onValueChange={(n) => setTurn(Number(n))}
         />
         <span className="muted pushed">At step {formatStep(policy.step)}</span>

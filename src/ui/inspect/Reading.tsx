@@ -4,9 +4,14 @@ import { Choices, Select, type Option } from "../kit";
 import { mostAttended, sharesOf, type Part } from "./attending";
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
-const textOf = ({ text }: ContextToken): string => (text === undefined ? "(blank)" : text || "(ends reasoning)");
+const textOf = ({ text }: ContextToken): string => (text === undefined ? "(blank)" : text || "(nothing)");
 
-function PartChoice(props: { label: string; count: number; value: Part; onChange(part: Part): void }): ReactElement {
+function PartChoice(props: {
+  label: string;
+  count: number;
+  value: Part;
+  onChange(part: Part): void;
+}): ReactElement {
   const { label, count, value, onChange } = props;
   const options: Option<string>[] = [
     { value: "all", label: "Mean of all" },
@@ -40,7 +45,9 @@ function Chip({ token, share, largest, state }: ChipProps): ReactElement {
         <span className="token-mask" data-in-loss={token.inLoss}>
           mask {Number(token.inLoss)}
         </span>
-        <span className="token-share">{state === "writing" ? "writing" : share !== undefined && percent(share)}</span>
+        <span className="token-share">
+          {state === "writing" ? "writing" : share !== undefined && percent(share)}
+        </span>
       </span>
     </li>
   );
@@ -75,7 +82,10 @@ export function Reading({ view, turn, focus, onFocus }: ReadingProps): ReactElem
   const largest = Math.max(...shares);
   const summary = (at: number, all = sharesAt(at)): string =>
     mostAttended(all, 2)
-      .map((i) => `${percent(all[i])} ${tokens[i].name}${turns.length > 1 ? ` (turn ${tokens[i].turn})` : ""}`)
+      .map(
+        (i) =>
+          `${percent(all[i])} ${tokens[i].role === "reply" ? `its “${tokens[i].name}”` : tokens[i].name}${turns.length > 1 ? ` (turn ${tokens[i].turn})` : ""}`,
+      )
       .join(", ");
   const stateAt = (position: number): ChipProps["state"] =>
     !attention || position < shares.length ? undefined : position === shares.length ? "writing" : "ahead";
@@ -85,14 +95,28 @@ export function Reading({ view, turn, focus, onFocus }: ReadingProps): ReactElem
         <section className="stack" aria-label="Attention">
           <h3>Where did each phrase look?</h3>
           <div className="row">
-            <PartChoice label="Layer" count={attention.length} value={layer} onChange={(layer) => onFocus({ ...focus, layer })} />
-            <PartChoice label="Head" count={attention[0].length} value={head} onChange={(head) => onFocus({ ...focus, head })} />
+            <PartChoice
+              label="Layer"
+              count={attention.length}
+              value={layer}
+              onChange={(layer) => onFocus({ ...focus, layer })}
+            />
+            <PartChoice
+              label="Head"
+              count={attention[0].length}
+              value={head}
+              onChange={(head) => onFocus({ ...focus, head })}
+            />
           </div>
           <Choices
             label="Phrase"
             layout="list"
             value={String(place)}
-            options={said.map((at) => ({ value: String(at), label: textOf(reply[at]), description: summary(at) }))}
+            options={said.map((at) => ({
+              value: String(at),
+              label: textOf(reply[at]),
+              description: summary(at),
+            }))}
             onValueChange={(at) => onFocus({ ...focus, place: Number(at) })}
           />
         </section>
@@ -106,7 +130,12 @@ export function Reading({ view, turn, focus, onFocus }: ReadingProps): ReactElem
               <h4>Turn {firstTurn + n}</h4>
               <ol aria-label={`Tokens of turn ${firstTurn + n}`}>
                 {each.map((token, i) => (
-                  <Chip key={i} {...{ token, largest }} share={shares[start + i]} state={stateAt(start + i)} />
+                  <Chip
+                    key={i}
+                    {...{ token, largest }}
+                    share={shares[start + i]}
+                    state={stateAt(start + i)}
+                  />
                 ))}
               </ol>
             </div>

@@ -14,7 +14,9 @@ export function sharesOf(
   layer: Part,
   head: Part,
 ): number[] {
-  const rows = chosen(attention, layer).flatMap((heads) => chosen(heads, head).map((places) => places[place]));
+  const rows = chosen(attention, layer).flatMap((heads) =>
+    chosen(heads, head).map((places) => places[place]),
+  );
   return (rows[0] ?? []).map((_, position) => mean(rows.map((row) => row[position])));
 }
 

@@ -7,7 +7,15 @@ import type { Overrides, Path } from "../../schema/config";
 import type { Answers, Experiment } from "../../schema/experiment";
 import type { PresetName } from "../../schema/presets";
 import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/report";
-import type { BucketView, ContextView, EpisodeView, PolicyView, PromptView, UpdateView, WhyView } from "../../schema/views";
+import type {
+  BucketView,
+  ContextView,
+  EpisodeView,
+  PolicyView,
+  PromptView,
+  UpdateView,
+  WhyView,
+} from "../../schema/views";
 
 /**
  * `ready` is paused at step 0. `diverged` and `failed` come with a `fault`. `stopped` means that an

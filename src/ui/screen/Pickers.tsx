@@ -20,19 +20,28 @@ const optionsOf = <Name extends string>(
 const PRESET_OPTIONS = optionsOf(PRESET_NAMES, PRESETS);
 const ALGORITHM_OPTIONS = optionsOf(Object.keys(ALGORITHMS) as AlgorithmName[], ALGORITHMS);
 const POLICY_OPTIONS: Option<Config["policy"]>[] = [
-  { value: "compact", label: "Compact", description: "A small, quick network that reads only the current turn." },
+  {
+    value: "compact",
+    label: "Compact",
+    description: "A small, quick network that reads only the current turn.",
+  },
   {
     value: "transformer",
     label: "Transformer",
-    description: "A causal transformer, which can read its own transcript. A step takes several times as long.",
+    description:
+      "A causal transformer, which can read its own transcript. A step takes several times as long.",
   },
 ];
 
 /** What the user has chosen of the network, over and above the preset. It outlasts a change of task or algorithm. */
 function chosenNetwork(preset: PresetName, config: Config): Partial<Config> {
-  const chosen = differences(presetConfig(preset), config).filter((path) => /^(policy$|transformer\.|context\.)/.test(path));
+  const chosen = differences(presetConfig(preset), config).filter((path) =>
+    /^(policy$|transformer\.|context\.)/.test(path),
+  );
   if (chosen.length === 0) return {};
-  return Object.fromEntries([...chosen, "policy", "context.mode"].map((path) => [path, config[path as Path]]));
+  return Object.fromEntries(
+    [...chosen, "policy", "context.mode"].map((path) => [path, config[path as Path]]),
+  );
 }
 
 /** Loads a preset, and says which settings came with it. */
