@@ -28,6 +28,9 @@ test("the page times every implementation, and saves what it shows @slow", async
     ["Speed against plain TensorFlow.js", ratios.plainOverTuned],
     ["Speed against it, transposing first", ratios.fixedOverTuned],
     ["Speed against jax-js", ratios.peerOverTuned],
+    ["Transformer against plain TensorFlow.js", ratios.transformerPlainOverTuned],
+    ["Transformer against it, transposing first", ratios.transformerFixedOverTuned],
+    ["Transformer against jax-js", ratios.transformerPeerOverTuned],
   ]) {
     await expect(page.getByRole("row", { name })).toContainText(`${ratio.toFixed(1)}×`);
   }
@@ -47,7 +50,14 @@ test("stopping or closing ends the benchmark's worker", async ({ page }) => {
 test("the command line prints one JSON report, with the memory of both batch sizes @slow", () => {
   const output = execFileSync(process.execPath, ["dist/cli.js", "bench", "--json"], { stdio: "pipe" });
   const { ratios, scaling } = JSON.parse(output.toString());
-  expect(Object.keys(ratios)).toEqual(["plainOverTuned", "fixedOverTuned", "peerOverTuned"]);
+  expect(Object.keys(ratios)).toEqual([
+    "plainOverTuned",
+    "fixedOverTuned",
+    "peerOverTuned",
+    "transformerPlainOverTuned",
+    "transformerFixedOverTuned",
+    "transformerPeerOverTuned",
+  ]);
   expect([scaling.small.episodes, scaling.large.episodes]).toEqual([128, 1280]);
   for (const { memory } of [scaling.small, scaling.large])
     expect(memory.peakBytes).toBeGreaterThan(memory.beforeBytes);

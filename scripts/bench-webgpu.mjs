@@ -1,7 +1,7 @@
 // Trains on WebGPU beside WASM in Chromium, and prints Markdown. Without a graphics card it uses the software adapter.
 /* global harness */
 import { chromium } from "@playwright/test";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { max, median } from "simple-statistics";
 import { hostHarness, SOFTWARE_ADAPTER } from "../e2e/webgpu/launch.mjs";
 import { findBrowser } from "./browser.mjs";
@@ -19,7 +19,20 @@ const SHOWN = {
   "probe/generic": "Generic",
   "val/success": "Success",
 };
-const EPISODES = [128, 256, 512, 1024, 2048, 4096];
+/** The default transformer is shipped. A wide one is warm-started on the spot, briefly, since only its speed matters. */
+const POLICIES = {
+  compact: { title: "The compact policy", episodes: [128, 256, 512, 1024, 2048, 4096], settings: {} },
+  transformer: {
+    title: "The transformer",
+    episodes: [32, 128, 512, 2048],
+    settings: { policy: "transformer" },
+  },
+  wide: {
+    title: "The transformer at width 256",
+    episodes: [32, 128, 512],
+    settings: { policy: "transformer", "transformer.width": 256, "transformer.warmStartSteps": 10 },
+  },
+};
 const [GROUP_SIZE, WARM_UP, TIMED] = [4, 2, 9];
 
 function multipleOf(unit, most) {
@@ -34,8 +47,13 @@ const options = new Command("bench-webgpu")
   .option("--steps <n>", "steps of each arm", multipleOf(2, 10_000), 100)
   .option(
     "--episodes <n...>",
-    `batch sizes to time (default: ${EPISODES.join(" ")} on a graphics card, and none in software)`,
+    "batch sizes to time (default: a range for each policy on a graphics card, and none in software)",
     (text, sizes = []) => [...sizes, multipleOf(GROUP_SIZE, 4096)(text)],
+  )
+  .addOption(
+    new Option("--policies <name...>", "policies to time")
+      .choices(Object.keys(POLICIES))
+      .default(Object.keys(POLICIES)),
   )
   .parse()
   .opts();
@@ -94,13 +112,13 @@ async function compareArms(worker, steps) {
 }
 
 /** The median time of a whole training step, and the batch size from which WebGPU stays ahead. */
-async function timeSizes(worker, sizes) {
+async function timeSizes(worker, { title, settings }, sizes) {
   const rows = [];
   for (const episodes of sizes.toSorted((a, b) => a - b)) {
-    console.error(`Timing ${episodes} episodes…`);
+    console.error(`${title}, on ${episodes} episodes…`);
     const row = { episodes };
     for (const backend of Object.keys(BACKENDS)) {
-      const batch = { groups: episodes / GROUP_SIZE, groupSize: GROUP_SIZE };
+      const batch = { ...settings, groups: episodes / GROUP_SIZE, groupSize: GROUP_SIZE };
       const reports = await train(worker, backend, batch, WARM_UP + TIMED, 0);
       row[backend] = median(reports.slice(-TIMED).map(({ ms }) => ms));
     }
@@ -108,6 +126,7 @@ async function timeSizes(worker, sizes) {
   }
   const crossover = rows[rows.findLastIndex(({ webgpu, wasm }) => wasm <= webgpu) + 1];
   return [
+    `${title}:`,
     table(
       ["Episodes a step", "WebGPU, ms", "WASM, ms", "WASM / WebGPU"],
       rows.map(({ episodes, webgpu, wasm }) => [
@@ -133,13 +152,15 @@ async function inBrowser(site, args, allowSoftware) {
     const adapter = await worker.evaluate(() => harness.adapter());
     if (!adapter || (adapter.software && !allowSoftware)) return undefined;
     await worker.evaluate(() => harness.start("webgpu"));
-    const sizes = options.episodes ?? (adapter.software ? [] : EPISODES);
-    return [
+    const report = [
       `\`${PRESET}\`, seed ${SEED}, in Chromium ${browser.version()} on the ${adapter.software ? "software" : "hardware"} adapter "${adapter.name}".`,
       ...(await compareArms(worker, options.steps)),
-      ...(sizes.length > 0 ? await timeSizes(worker, sizes) : []),
-      ...(adapter.software ? ["Speed on a graphics card is unmeasured."] : []),
     ];
+    for (const policy of options.policies.map((name) => POLICIES[name])) {
+      const sizes = options.episodes ?? (adapter.software ? [] : policy.episodes);
+      if (sizes.length > 0) report.push(...(await timeSizes(worker, policy, sizes)));
+    }
+    return adapter.software ? [...report, "Speed on a graphics card is unmeasured."] : report;
   } finally {
     await browser.close();
   }

@@ -14,6 +14,7 @@ const TINY: Plan = {
     "metrics.validationSize": 4,
   },
   comparison: { warmUp: 1, timed: 2, steps: 1 },
+  transformer: { warmUp: 0, timed: 1, steps: 1 },
   scaling: { warmUp: 0, timed: 1, steps: 1 },
   periods: 1,
   productTries: 1,
@@ -36,11 +37,11 @@ async function withEngines(change: (engines: baselines.Engines) => Partial<basel
   vi.spyOn(baselines, "startEngines").mockResolvedValue({ ...engines, ...change(engines) });
 }
 
-/** The same engine, but `cost` is called in every update. */
-const costing = (engine, cost: () => void) => (shape, state) => {
+/** The same engine, but `cost` is called in every update, and told whether it is a transformer's. */
+const costing = (engine, cost: (transformer: boolean) => void) => (shape, state) => {
   const policy = engine(shape, state);
   const update = policy.update.bind(policy);
-  return Object.assign(policy, { update: (...given) => (cost(), update(...given)) });
+  return Object.assign(policy, { update: (...given) => (cost("transformer" in shape), update(...given)) });
 };
 
 afterEach(() => vi.restoreAllMocks());
@@ -48,11 +49,12 @@ afterEach(() => vi.restoreAllMocks());
 it("charges time to the right implementation and phase, and derives the ratios from it", async () => {
   // A step reads the clock at its start, at each of its six phases and at its end: 7 ms, 2 of them in metrics.
   let time = 0;
-  await withEngines(({ tuned, plain, fixed, peer }) => ({
-    tuned: costing(tuned, () => (time += 3)),
-    plain: costing(plain, () => (time += 113)),
-    fixed: costing(fixed, () => (time += 28)),
-    peer: costing(peer, () => (time += 43)),
+  await withEngines(({ tuned, plain, fixed }) => ({
+    tuned: costing(tuned, (transformer) => (time += transformer ? 13 : 3)),
+    plain: costing(plain, (transformer) => (time += transformer ? 93 : 113)),
+    fixed: costing(fixed, (transformer) => (time += transformer ? 43 : 28)),
+    // A stand-in, since jax-js takes seconds to compile.
+    peer: costing(tuned, (transformer) => (time += transformer ? 73 : 43)),
   }));
   const memory = [
     { beforeBytes: 100e6, peakBytes: 120e6 },
@@ -74,7 +76,18 @@ it("charges time to the right implementation and phase, and derives the ratios f
     phaseMs: { rollout: 2, credit: 2, update: 4, metrics: 2 },
     gradientError: 0,
   });
-  expect(report.ratios).toEqual({ plainOverTuned: 12, fixedOverTuned: 3.5, peerOverTuned: 5 });
+  expect(report.ratios).toEqual({
+    plainOverTuned: 12,
+    fixedOverTuned: 3.5,
+    peerOverTuned: 5,
+    transformerPlainOverTuned: 5,
+    transformerFixedOverTuned: 2.5,
+    transformerPeerOverTuned: 4,
+  });
+  expect(report.transformer).toMatchObject({
+    workload: { episodes: 8, warmUpSteps: 0, timedSteps: 1 },
+    implementations: { tuned: { stepMs: { median: 20 } }, plain: { phaseMs: { update: 94 } } },
+  });
   expect(report.metrics).toMatchObject({ periodSteps: 6, share: { median: 2 / 8 } });
   expect(report.limit.productGflops).toBeCloseTo((64 * 2 * 128 ** 3) / 1e6);
   expect(report.limit.share).toBeCloseTo(report.limit.stepGflops / report.limit.productGflops);
@@ -83,21 +96,39 @@ it("charges time to the right implementation and phase, and derives the ratios f
     ["Speed against plain TensorFlow.js", "12.0×", "≥ 8×", "yes"],
     ["Speed against it, transposing first", "3.5×", "≥ 4×", "no"],
   ]);
+  expect(benchTables(report)[0].rows.slice(-3)).toEqual([
+    ["Transformer against plain TensorFlow.js", "5.0×", "≥ 3×", "yes"],
+    ["Transformer against it, transposing first", "2.5×", "", ""],
+    ["Transformer against jax-js", "4.0×", "", ""],
+  ]);
+  expect(benchTables(report)[2].rows[1].slice(0, 2)).toEqual([
+    "Plain TensorFlow.js",
+    "100.0 (100.0 to 100.0)",
+  ]);
 });
 
 it("reports jax-js and memory as absent where they are", async () => {
   await withEngines(() => ({ peer: null }));
   const report = await benchmark(host(), TINY);
   expect([report.implementations.peer, report.ratios.peerOverTuned, report.scaling.memoryRatio]).toEqual([null, null, null]); // prettier-ignore
-  expect(benchTables(report)[1].rows[3].slice(0, 2)).toEqual(["jax-js with jit", "not installed"]);
+  expect([report.transformer.implementations.peer, report.ratios.transformerPeerOverTuned]).toEqual([null, null]); // prettier-ignore
+  for (const { rows } of benchTables(report).slice(1, 3))
+    expect(rows[3].slice(0, 2)).toEqual(["jax-js with jit", "not installed"]);
 });
 
-it("times nothing if a baseline computes another gradient", async () => {
-  await withEngines(({ tuned }) => ({
-    fixed: (shape, state) =>
-      tuned(shape, { ...state, weights: state.weights.map((weight) => 1.01 * weight) }),
-  }));
-  const now = vi.fn(() => 0);
-  await expect(benchmark(host({ now }), TINY)).rejects.toThrow(/Nothing was timed.*transposing first/);
-  expect(now).not.toHaveBeenCalled();
-});
+it.each(["compact", "transformer"])(
+  "times nothing if a baseline computes another gradient: %s",
+  async (policy) => {
+    await withEngines(({ tuned }) => ({
+      fixed(shape, state) {
+        const factor = "transformer" in shape === (policy === "transformer") ? 1.01 : 1;
+        return tuned(shape, { ...state, weights: state.weights.map((weight) => factor * weight) });
+      },
+    }));
+    const now = vi.fn(() => 0);
+    await expect(benchmark(host({ now }), TINY)).rejects.toThrow(
+      new RegExp(`Nothing was timed.*${policy}.*transposing first`),
+    );
+    expect(now).not.toHaveBeenCalled();
+  },
+);

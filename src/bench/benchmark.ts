@@ -1,15 +1,17 @@
 import { chunk, sumSimple } from "simple-statistics";
 import { startEngines, type Engines } from "../model/baselines";
-import { productRate } from "../model/baselines/products";
+import { productRate, repeatedTokenShare } from "../model/baselines/products";
 import {
   IMPLEMENTATIONS,
   type BatchCost,
   type BenchProgress,
   type BenchReport,
+  type Comparison,
   type Hardware,
   type Implementation,
   type MemoryUse,
   type PhaseTimes,
+  type Timing,
 } from "../schema/bench";
 import { IMPLEMENTATION_NAMES } from "../schema/benchTables";
 import type { Overrides } from "../schema/config";
@@ -21,6 +23,7 @@ import {
   episodesOf,
   firstStep,
   measuredSpec,
+  operationsOf,
   PRESET,
   SCHEDULES,
   trainingSpec,
@@ -37,6 +40,7 @@ export interface Plan {
   /** On top of the preset. */
   readonly overrides: Overrides;
   readonly comparison: Rounds;
+  readonly transformer: Rounds;
   readonly scaling: Rounds;
   /** Whole periods of the metrics' schedules. */
   readonly periods: number;
@@ -45,7 +49,8 @@ export interface Plan {
 
 const FULL_PLAN: Plan = {
   overrides: {},
-  comparison: { warmUp: 2, timed: 8, steps: 5 },
+  comparison: { warmUp: 2, timed: 6, steps: 5 },
+  transformer: { warmUp: 1, timed: 4, steps: 2 },
   scaling: { warmUp: 1, timed: 7, steps: 3 },
   periods: 3,
   productTries: 20,
@@ -75,8 +80,9 @@ export async function checkGradients(
     const gradient = await step.gradientOn(engines[name]);
     const error = length(expected.map((value, i) => gradient[i] - value)) / length(expected);
     if (!(error <= GRADIENT_TOLERANCE)) {
+      const policy = step.shape.transformer ? "transformer" : "compact policy";
       throw new Error(
-        `Nothing was timed: the gradient of "${IMPLEMENTATION_NAMES[name]}" differs from the tuned one by ${error.toPrecision(2)} of its length.`,
+        `Nothing was timed: for the ${policy}, the gradient of "${IMPLEMENTATION_NAMES[name]}" differs from the tuned one by ${error.toPrecision(2)} of its length.`,
       );
     }
     errors.set(name, error);
@@ -97,6 +103,13 @@ function metricsShare(steps: readonly PhaseTimes[]): number {
   return measuring / (sumSimple(steps.map(totalOf)) - measuring);
 }
 
+/** Each baseline's median step over the tuned one's. */
+function ratiosOf({ implementations }: Comparison): [plain: number, fixed: number, peer: number | null] {
+  const { tuned, plain, fixed, peer } = implementations;
+  const overTuned = ({ stepMs }: Timing): number => stepMs.median / tuned.stepMs.median;
+  return [overTuned(plain), overTuned(fixed), peer && overTuned(peer)];
+}
+
 /** Times whole training steps, of the real trainer, on every implementation. */
 export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<BenchReport> {
   const { store, now, memory } = host;
@@ -110,10 +123,32 @@ export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<Ben
     const runs = await Promise.all(arms.map(([spec, name]) => openRun(spec, store, engines[name]!)));
     return interleave(runs, rounds, now, (done) => host.onProgress({ task, done }));
   };
+  const compare = async (
+    task: string,
+    rounds: Rounds,
+    spec: RunSpec,
+    errors: Map<Implementation, number>,
+  ): Promise<Comparison> => {
+    const names = [...errors.keys()];
+    const compared = await time(task, rounds, names.map((name) => [spec, name])); // prettier-ignore
+    const [tuned, plain, fixed, peer = null] = compared.map((steps, i) => ({
+      stepMs: spreadOf(steps.map(totalOf)),
+      phaseMs: phaseMedians(steps),
+      gradientError: errors.get(names[i])!,
+    }));
+    const [warmUpSteps, timedSteps] = [rounds.warmUp * rounds.steps, rounds.timed * rounds.steps];
+    return {
+      workload: { preset: PRESET, episodes: episodesOf(spec), warmUpSteps, timedSteps },
+      implementations: { tuned, plain, fixed, peer },
+    };
+  };
 
   const spec = trainingSpec(plan.overrides);
   const step = await firstStep(spec, store, engines.tuned);
   const errors = await checkGradients(engines, step);
+  const transformerSpec = trainingSpec({ ...plan.overrides, policy: "transformer" });
+  const transformerStep = await firstStep(transformerSpec, store, engines.tuned);
+  const transformerErrors = await checkGradients(engines, transformerStep);
 
   // First, since its hundreds of steps also warm up the trainer's own code, which all implementations share.
   const measured = measuredSpec(plan.overrides);
@@ -121,16 +156,10 @@ export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<Ben
   const periods = { warmUp: 1, timed: plan.periods, steps: periodSteps };
   const [withMetrics] = await time("Timing the metrics", periods, [[measured, "tuned"]]);
 
-  const names = [...errors.keys()];
-  const compared = await time("Timing each implementation", plan.comparison, names.map((name) => [spec, name])); // prettier-ignore
-  const [tuned, plain, fixed, peer = null] = compared.map((steps, i) => ({
-    stepMs: spreadOf(steps.map(totalOf)),
-    phaseMs: phaseMedians(steps),
-    gradientError: errors.get(names[i])!,
-  }));
+  const compact = await compare("Timing each implementation", plan.comparison, spec, errors);
 
   const productGflops = (await productRate(plan.productTries, now)) / 1e9;
-  const stepGflops = step.operations / tuned.stepMs.median / 1e6;
+  const stepGflops = operationsOf(step) / compact.implementations.tuned.stepMs.median / 1e6;
 
   const sizes = [spec, trainingSpec(plan.overrides, SCALE)];
   const scaled = await time("Timing a larger batch", plan.scaling, sizes.map((size) => [size, "tuned"])); // prettier-ignore
@@ -141,21 +170,31 @@ export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<Ben
   }));
   const added = memory?.map(({ beforeBytes, peakBytes }) => peakBytes - beforeBytes);
 
-  const { warmUp, timed, steps } = plan.comparison;
+  const transformer = await compare(
+    "Timing the transformer",
+    plan.transformer,
+    transformerSpec,
+    transformerErrors,
+  );
+
+  const [plainOverTuned, fixedOverTuned, peerOverTuned] = ratiosOf(compact);
+  const [transformerPlainOverTuned, transformerFixedOverTuned, transformerPeerOverTuned] =
+    ratiosOf(transformer);
   return {
     version: 1,
     hardware: host.hardware,
-    workload: {
-      preset: PRESET,
-      episodes: episodesOf(spec),
-      warmUpSteps: warmUp * steps,
-      timedSteps: timed * steps,
+    ...compact,
+    transformer: {
+      ...transformer,
+      repeatedTokenShare: repeatedTokenShare(transformerStep.shape, transformerStep.batch),
     },
-    implementations: { tuned, plain, fixed, peer },
     ratios: {
-      plainOverTuned: plain.stepMs.median / tuned.stepMs.median,
-      fixedOverTuned: fixed.stepMs.median / tuned.stepMs.median,
-      peerOverTuned: peer && peer.stepMs.median / tuned.stepMs.median,
+      plainOverTuned,
+      fixedOverTuned,
+      peerOverTuned,
+      transformerPlainOverTuned,
+      transformerFixedOverTuned,
+      transformerPeerOverTuned,
     },
     metrics: { periodSteps, share: spreadOf(chunk(withMetrics, periodSteps).map(metricsShare)) },
     limit: { productGflops, stepGflops, share: stepGflops / productGflops },

@@ -1,6 +1,6 @@
 import { forwardOperations } from "../model/baselines/products";
 import type { Engine } from "../model/engine";
-import { freshState } from "../model/policy";
+import { freshState, type PolicyShape, type Turn, type WeightedTurn } from "../model/policy";
 import type { Overrides } from "../schema/config";
 import { presetConfig } from "../schema/presets";
 import type { RunSpec } from "../schema/run";
@@ -36,8 +36,10 @@ export function episodesOf({ config }: RunSpec): number {
 }
 
 export interface FirstStep {
-  /** In the tuned path's matrix products. */
-  readonly operations: number;
+  readonly shape: PolicyShape;
+  /** What was sampled at each turn of the rollout. */
+  readonly sampled: readonly Turn[][];
+  readonly batch: readonly WeightedTurn[];
   /** The gradient of that step's batch, from the base policy on any engine. */
   gradientOn(engine: Engine): Promise<Float32Array>;
 }
@@ -50,18 +52,24 @@ export async function firstStep(spec: RunSpec, store: BaseStore, tuned: Engine):
   const { weights } = await loadBase(spec.config, store);
   const shape = shapeOf(context.stage.env, spec.config);
   const batch = weightedTurns(updates[0].samples, updates[0].derivatives);
-
-  // A forward pass for each turn of the rollout; then one forward and one backward over the whole batch.
   const episodes = groups.flatMap((group) => group.episodes);
-  let operations = 3 * forwardOperations(shape, batch);
-  for (let turn = 0; turn < context.stage.env.horizon.turns; turn++)
-    operations += forwardOperations(shape, episodes.flatMap(({ turns }) => turns[turn] ?? [])); // prettier-ignore
-
   return {
-    operations,
+    shape,
+    sampled: Array.from({ length: context.stage.env.horizon.turns }, (_, turn) =>
+      episodes.flatMap(({ turns }) => turns[turn] ?? []),
+    ),
+    batch,
     gradientOn(engine) {
       const policy = engine(shape, freshState(weights));
       return policy.gradient(batch).finally(() => policy.dispose());
     },
   };
+}
+
+/** In the compact policy's tuned products: a forward pass for each turn, then a forward and a backward over the batch. */
+export function operationsOf({ shape, sampled, batch }: FirstStep): number {
+  return sampled.reduce(
+    (sum, turns) => sum + forwardOperations(shape, turns),
+    3 * forwardOperations(shape, batch),
+  );
 }

@@ -20,6 +20,20 @@ export interface Timing {
   readonly gradientError: number;
 }
 
+/** `peer` is null where jax-js is not installed. */
+export type Timings = Record<Exclude<Implementation, "peer">, Timing> & { readonly peer: Timing | null };
+
+/** Whole steps of one policy, on every implementation. */
+export interface Comparison {
+  readonly workload: {
+    readonly preset: string;
+    readonly episodes: number;
+    readonly warmUpSteps: number;
+    readonly timedSteps: number;
+  };
+  readonly implementations: Timings;
+}
+
 /** The resident memory of a process that does nothing but train. */
 export interface MemoryUse {
   readonly beforeBytes: number;
@@ -40,25 +54,23 @@ export interface Hardware {
   readonly runtime: string;
 }
 
-/** What `collapse-lab bench --json` prints. Times are by the wall clock. */
-export interface BenchReport {
+/** What `collapse-lab bench --json` prints. Times are by the wall clock, and of the compact policy unless they say otherwise. */
+export interface BenchReport extends Comparison {
   readonly version: 1;
   readonly hardware: Hardware;
-  readonly workload: {
-    readonly preset: string;
-    readonly episodes: number;
-    readonly warmUpSteps: number;
-    readonly timedSteps: number;
-  };
-  /** `peer` is null where jax-js is not installed. */
-  readonly implementations: Record<Exclude<Implementation, "peer">, Timing> & {
-    readonly peer: Timing | null;
+  /** The same preset with `policy=transformer`. */
+  readonly transformer: Comparison & {
+    /** Of the tokens in the first update, those that repeat another turn's beginning. The tuned path skips them. */
+    readonly repeatedTokenShare: number;
   };
   /** Of median step times. */
   readonly ratios: {
     readonly plainOverTuned: number;
     readonly fixedOverTuned: number;
     readonly peerOverTuned: number | null;
+    readonly transformerPlainOverTuned: number;
+    readonly transformerFixedOverTuned: number;
+    readonly transformerPeerOverTuned: number | null;
   };
   /** Time spent measuring over time spent training, in each whole period of the default schedules. */
   readonly metrics: { readonly periodSteps: number; readonly share: Spread };

@@ -3,6 +3,7 @@ import {
   IMPLEMENTATIONS,
   type BatchCost,
   type BenchReport,
+  type Comparison,
   type Implementation,
   type Spread,
 } from "./bench";
@@ -34,6 +35,10 @@ function target(name: string, value: number | null, sign: "≥" | "≤", bound: 
   return [name, show(value), goal, (sign === "≥" ? value >= bound : value <= bound) ? "yes" : "no"];
 }
 
+function withoutTarget(name: string, ratio: number | null): string[] {
+  return [name, ratio === null ? "not measured" : times(ratio), "", ""];
+}
+
 function targets({ ratios, metrics, scaling, hardware }: BenchReport): BenchTable {
   const batches = `${count(scaling.large.episodes)} episodes against ${count(scaling.small.episodes)}`;
   return {
@@ -46,24 +51,24 @@ function targets({ ratios, metrics, scaling, hardware }: BenchReport): BenchTabl
       target("Default metrics and validation, on top of training", metrics.share.median, "≤", 0.25, percent),
       target(`Time of ${batches}`, scaling.timeRatio, "≤", 11),
       target(`Memory of ${batches}`, scaling.memoryRatio, "≤", 11),
+      target("Transformer against plain TensorFlow.js", ratios.transformerPlainOverTuned, "≥", 3),
+      withoutTarget("Transformer against it, transposing first", ratios.transformerFixedOverTuned),
+      withoutTarget("Transformer against jax-js", ratios.transformerPeerOverTuned),
     ],
     note: `On one core of ${hardware.cores}${hardware.cpu ? `, ${hardware.cpu}` : ""}. ${hardware.runtime}.`,
   };
 }
 
-function steps({ implementations, workload, limit }: BenchReport): BenchTable {
+function steps({ implementations, workload }: Comparison, variant: string, remark: string): BenchTable {
   return {
-    title: `One step of ${workload.preset}, ${count(workload.episodes)} episodes, in ms`,
+    title: `One step of ${workload.preset}${variant}, ${count(workload.episodes)} episodes, in ms`,
     header: ["Implementation", "Median (quartiles)", "Rollout", "Credit", "Update", "Metrics"],
     rows: IMPLEMENTATIONS.map((name) => {
       const timing = implementations[name];
       const phases = BENCH_PHASES.map((phase) => timing?.phaseMs[phase].toFixed(1) ?? "");
       return [IMPLEMENTATION_NAMES[name], timing ? withQuartiles(timing.stepMs) : "not installed", ...phases];
     }),
-    note:
-      `${workload.timedSteps} steps each, after ${workload.warmUpSteps} to warm up. ` +
-      `A bare matrix product runs at ${limit.productGflops.toFixed(1)} GFLOP/s here, ` +
-      `and a whole tuned step reaches ${percent(limit.share)} of that.`,
+    note: `${workload.timedSteps} steps each, after ${workload.warmUpSteps} to warm up. ${remark}`,
   };
 }
 
@@ -86,5 +91,17 @@ function batches({ scaling }: BenchReport): BenchTable {
 
 /** The report in words, the same for the terminal, the page and the docs. */
 export function benchTables(report: BenchReport): BenchTable[] {
-  return [targets(report), steps(report), batches(report)];
+  const { limit, transformer } = report;
+  const rate =
+    `A bare matrix product runs at ${limit.productGflops.toFixed(1)} GFLOP/s here, ` +
+    `and a whole tuned step reaches ${percent(limit.share)} of that.`;
+  const sharing =
+    `In the first update, ${percent(transformer.repeatedTokenShare)} of the tokens repeat another turn's beginning. ` +
+    "Only the tuned path computes such a beginning once.";
+  return [
+    targets(report),
+    steps(report, "", rate),
+    steps(transformer, " with the transformer", sharing),
+    batches(report),
+  ];
 }

@@ -1,14 +1,15 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { beforeAll, describe, expect, it } from "vitest";
 import { gaussian, stream } from "../../rl/random";
-import { compactLayout } from "../compact/layout";
 import { initialWeights } from "../engine";
 import { freshState } from "../policy";
+import { samplePrompts, sampleWeights } from "../samples";
 import { startEngines, type Engines } from ".";
-import { forwardOperations } from "./products";
+import { forwardOperations, repeatedTokenShare } from "./products";
 
 /** Odd sizes, and tokens that skip a place. */
 const SHAPE = { fields: [3, 1, 17], next: [[1, 2, 1], Array<number>(9).fill(2), [3, 3]] };
+const transformer = (turns: number) => ({ ...SHAPE, transformer: { layers: 2, width: 16, heads: 2, turns } });
 const ADAM = { learningRate: 1e-3, criticLearningRate: 1e-2, beta1: 0.9, beta2: 0.95, weightDecay: 0.5, maxGradNorm: 1 }; // prettier-ignore
 
 let engines: Engines;
@@ -24,25 +25,30 @@ function distance(actual: ArrayLike<number>, expected: ArrayLike<number>) {
 }
 
 describe.each(["plain", "fixed", "peer"] as const)("the %s baseline", (name) => {
-  it("samples, scores, differentiates and updates as the tuned path does", async () => {
+  it.each([
+    ["the compact policy", SHAPE],
+    ["a transformer", transformer(1)],
+    ["a transformer with a transcript", transformer(3)],
+  ])("samples, scores, differentiates and updates %s as the tuned path does", async (_, shape) => {
     const random = stream(1, "baselines");
-    const weights = initialWeights(SHAPE, random);
-    const { critic } = compactLayout(SHAPE);
-    for (let i = critic; i <= critic + 64; i++) weights[i] = 0.1 * gaussian(random);
-    const policies = [engines[name]!, engines.tuned].map((engine) => engine(SHAPE, freshState(weights)));
+    const weights = sampleWeights(shape, random);
+    const policies = [engines[name]!, engines.tuned].map((engine) => engine(shape, freshState(weights)));
     const [ours, tuned] = policies;
-    const observations = Array.from({ length: 37 }, () => ({
-      observation: SHAPE.fields.map((size) => Math.floor(random() * (size + 1)) - 1),
-    }));
+    const prompts = samplePrompts(shape, 37, random);
 
-    const turns = await tuned.sample(observations, stream(2, "noise"), 0.7);
-    const sampled = await ours.sample(observations, stream(2, "noise"), 0.7);
+    const turns = await tuned.sample(prompts, stream(2, "noise"), 0.7);
+    const sampled = await ours.sample(prompts, stream(2, "noise"), 0.7);
     expect(sampled.map((turn) => turn.reply)).toEqual(turns.map((turn) => turn.reply));
-    for (const key of ["logProbs", "entropies", "values"] as const) {
-      const [actual, expected] = [sampled, turns].map((each) => each.flatMap((turn) => turn[key]));
-      expect(distance(actual, expected)).toBeLessThan(1e-5);
+    for (const pair of [
+      [sampled, turns],
+      [await ours.score(sampled), await tuned.score(turns)],
+    ]) {
+      for (const key of ["logProbs", "entropies", "values"] as const) {
+        const [actual, expected] = pair.map((each) => each.flatMap((turn) => turn[key]));
+        expect(distance(actual, expected)).toBeLessThan(1e-5);
+      }
     }
-    const cross = [observations.slice(0, 3), turns.slice(0, 4).map((turn) => turn.reply)] as const;
+    const cross = [prompts.slice(0, 3), turns.slice(0, 4).map((turn) => turn.reply)] as const;
     expect(distance((await ours.crossScore(...cross)).flat(), (await tuned.crossScore(...cross)).flat())).toBeLessThan(1e-5); // prettier-ignore
 
     const noise = () => SHAPE.next.map(() => gaussian(random));
@@ -87,4 +93,10 @@ it("counts the encoder's products once for equal observations", () => {
   const turns = [[0, 0, 0], [0, 0, 0], [1, 0, 0]].map((observation) => ({ observation, reply: [] })); // prettier-ignore
   const [encoding, decoding] = [128 * 128 + 128 * 96, 3 * 96 * 64 + 64 * (3 + 9 + 2)];
   expect(forwardOperations(SHAPE, turns)).toBe(2 * (2 * encoding + 3 * decoding));
+});
+
+it("counts the tokens that repeat the beginning of an earlier turn", () => {
+  // Each is 3 fields, the start and 2 tokens of its reply. The second repeats 5 of them, and the third 1.
+  const turns = [[[0, 0, 0], [0, 0, 0]], [[0, 0, 0], [0, 1, 0]], [[0, -1, 0], [0, 0, 0]]].map(([observation, reply]) => ({ observation, reply })); // prettier-ignore
+  expect(repeatedTokenShare(transformer(1), turns)).toBeCloseTo(6 / 18);
 });

@@ -1,7 +1,8 @@
+// What the networks in jax-js share. As everywhere in jax-js, functions consume the arrays that they are given.
 import type { Array as JaxArray, OwnedFunction } from "@jax-js/jax";
-import { SLOPE, type CompactLayout } from "../compact/layout";
-import type { Dense } from "../layout";
+import type { Block } from "../layout";
 import { ADAM_EPSILON } from "../optimiser";
+import type { Prompt, Turn } from "../policy";
 
 export type Jax = typeof import("@jax-js/jax");
 
@@ -13,15 +14,33 @@ export type Scores = [JaxArray[], JaxArray[], JaxArray[]];
 export type AdamScalars = Record<"beta1" | "beta2" | "secondCorrection", JaxArray> &
   Record<"clip" | "keep" | "rate", JaxArray[]>;
 
-/** As everywhere in jax-js, these consume their arguments. `seen` is one-hot, [rows, values of all fields]. */
+/** What the layouts of both policies have in common. */
+export interface Layout {
+  readonly places: readonly { readonly size: number; readonly next: readonly number[] }[];
+  readonly blocks: readonly Block[];
+  readonly critic: number;
+  readonly size: number;
+}
+
+/** Scores a place from its logits and values, and gives its tokens, which were drawn or looked up. */
+export type Choose = (place: number, logits: JaxArray, values: JaxArray) => JaxArray;
+
+export interface Architecture {
+  readonly layout: Layout;
+  /** The network's input for these prompts and any replies, filled up with blanks to `rows` rows. */
+  read(turns: readonly (Prompt & Partial<Turn>)[], rows: number): JaxArray[];
+  /** Calls `choose` for each place in order. `block` gives the weights at an offset of the layout. */
+  decode(block: (offset: number) => JaxArray, seen: JaxArray[], choose: Choose, sampling: boolean): void;
+}
+
 export interface JaxNetwork {
   sample: OwnedFunction<
-    (weights: Blocks, seen: JaxArray, noise: JaxArray[], temperature: JaxArray) => [JaxArray[], ...Scores]
+    (weights: Blocks, seen: JaxArray[], noise: JaxArray[], temperature: JaxArray) => [JaxArray[], ...Scores]
   >;
-  score: OwnedFunction<(weights: Blocks, seen: JaxArray, replies: JaxArray[]) => Scores>;
+  score: OwnedFunction<(weights: Blocks, seen: JaxArray[], replies: JaxArray[]) => Scores>;
   /** Also gives each block's sum of squares. */
   gradient: OwnedFunction<
-    (weights: Blocks, seen: JaxArray, replies: JaxArray[], byScores: Scores) => [Blocks, JaxArray[]]
+    (weights: Blocks, seen: JaxArray[], replies: JaxArray[], byScores: Scores) => [Blocks, JaxArray[]]
   >;
   /** The new weights, the new moments, and each block's sum of squared weights. */
   adam: OwnedFunction<
@@ -29,51 +48,48 @@ export interface JaxNetwork {
   >;
 }
 
-/** The compact policy in jax-js, each part compiled whole by `jit`. */
-export function jaxNetwork({ numpy: np, nn, lax, jit, vjp, tree }: Jax, layout: CompactLayout): JaxNetwork {
-  const f = (x: JaxArray): JaxArray => nn.leakyRelu(x, SLOPE);
+/** [rows, size]. A negative index leaves zeros. */
+export function oneHot(np: Jax["numpy"], indices: JaxArray, size: number): JaxArray {
+  return np.equal(indices.reshape([-1, 1]), np.arange(size)).astype(np.float32);
+}
+
+/** A policy's work in jax-js, each part compiled whole by `jit`. */
+export function jaxNetwork({ numpy: np, nn, jit, vjp, tree }: Jax, architecture: Architecture): JaxNetwork {
+  const { layout } = architecture;
   const squares = (x: JaxArray): JaxArray => np.square(x.ref).sum();
   const indexOf = new Map(layout.blocks.map(({ offset }, i) => [offset, i]));
 
-  /** Walks the places in order. `tokensAt` draws or looks up the tokens of a place. */
+  /** `tokensAt` draws or looks up the tokens of a place. Only sampling has a temperature. */
   function decode(
     weights: Blocks,
-    seen: JaxArray,
+    seen: JaxArray[],
     tokensAt: (place: number, probabilities: JaxArray) => JaxArray,
     temperature?: JaxArray,
   ): Scores {
-    const block = (offset: number): JaxArray => weights[indexOf.get(offset)!].ref;
-    const dense = (layer: Dense, x: JaxArray): JaxArray =>
-      np.matmul(x, block(layer.weights)).add(block(layer.bias));
-    const first = f(np.matmul(seen, block(layout.fields[0].table)).add(block(layout.fieldBias)));
-    let state = dense(layout.encoder[1], f(dense(layout.encoder[0], first)));
     const scores: Scores = [[], [], []];
-    layout.places.forEach((place, t) => {
-      const hidden = f(dense(layout.body, f(state.ref.add(block(place.position)))));
-      const logits = dense(place.head, hidden.ref);
+    const choose: Choose = (t, logits, values) => {
       const logProbs = nn.logSoftmax(temperature ? logits.div(temperature.ref) : logits);
       const probabilities = np.exp(logProbs.ref);
       const tokens = tokensAt(t, probabilities.ref);
       const live = np.greaterEqual(tokens.ref, 0).astype(np.float32);
-      const chosen = np.equal(tokens.reshape([-1, 1]), np.arange(place.size)).astype(np.float32);
-      const value = lax.stopGradient(hidden).mul(block(layout.critic)).sum(1);
-      scores[0].push(chosen.ref.mul(logProbs.ref).sum(1));
+      scores[0].push(oneHot(np, tokens.ref, layout.places[t].size).mul(logProbs.ref).sum(1));
       scores[1].push(probabilities.mul(logProbs).sum(1).neg().mul(live.ref));
-      scores[2].push(value.add(weights.at(-1)!.ref.reshape([1])).mul(live));
-      state = state.add(np.matmul(chosen, block(place.embedding)));
-    });
-    tree.dispose([state, weights]);
+      scores[2].push(values.mul(live));
+      return tokens;
+    };
+    architecture.decode((offset) => weights[indexOf.get(offset)!].ref, seen, choose, Boolean(temperature));
+    tree.dispose(weights);
     return scores;
   }
 
-  function score(weights: Blocks, seen: JaxArray, replies: JaxArray[]): Scores {
+  function score(weights: Blocks, seen: JaxArray[], replies: JaxArray[]): Scores {
     return decode(weights, seen, (t, probabilities) => (probabilities.dispose(), replies[t]));
   }
 
   return {
-    sample: jit((weights: Blocks, seen: JaxArray, noise: JaxArray[], temperature: JaxArray) => {
+    sample: jit((weights: Blocks, seen: JaxArray[], noise: JaxArray[], temperature: JaxArray) => {
       const replies: JaxArray[] = [];
-      let nextPlace = np.zeros([seen.shape[0]], { dtype: np.int32 });
+      let nextPlace = np.zeros([noise[0].size], { dtype: np.int32 });
       const draw = (t: number, probabilities: JaxArray): JaxArray => {
         const { size, next } = layout.places[t];
         // jax-js's own `cumsum` is this same product, but not vectorised.
@@ -90,7 +106,7 @@ export function jaxNetwork({ numpy: np, nn, lax, jit, vjp, tree }: Jax, layout: 
       return [replies, ...scores] as [JaxArray[], ...Scores];
     }),
     score: jit(score),
-    gradient: jit((weights: Blocks, seen: JaxArray, replies: JaxArray[], byScores: Scores) => {
+    gradient: jit((weights: Blocks, seen: JaxArray[], replies: JaxArray[], byScores: Scores) => {
       const [scores, pullBack] = vjp((w: Blocks) => score(w, seen, replies), [weights]);
       const [gradient] = pullBack(byScores);
       tree.dispose(scores);

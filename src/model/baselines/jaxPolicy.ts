@@ -1,6 +1,6 @@
 import type { Array as JaxArray } from "@jax-js/jax";
 import type { Random } from "../../rl/random";
-import { compactLayout, type CompactLayout } from "../compact/layout";
+import { compactLayout } from "../compact/layout";
 import type { Engine } from "../engine";
 import type { OptimiserSettings } from "../optimiser";
 import {
@@ -13,7 +13,18 @@ import {
   type UpdateResult,
   type WeightedTurn,
 } from "../policy";
-import { jaxNetwork, type Blocks, type Jax, type JaxNetwork, type Scores } from "./jaxNetwork";
+import { transformerLayout } from "../transformer/layout";
+import { jaxCompact } from "./jaxCompact";
+import {
+  jaxNetwork,
+  type Architecture,
+  type Blocks,
+  type Jax,
+  type JaxNetwork,
+  type Layout,
+  type Scores,
+} from "./jaxNetwork";
+import { jaxTransformer } from "./jaxTransformer";
 
 type Row = readonly number[];
 
@@ -23,8 +34,9 @@ const ROW_MULTIPLE = 128;
 const filledUp = (rows: number): number => Math.ceil(Math.max(1, rows) / ROW_MULTIPLE) * ROW_MULTIPLE;
 const read = (arrays: JaxArray[]): ArrayLike<number>[] => arrays.map((array) => array.dataSync());
 
-/** The compact policy on jax-js's WASM device: the benchmark's peer. */
+/** A policy on jax-js's WASM device: the benchmark's peer. */
 class JaxPolicy implements Policy {
+  private readonly layout: Layout;
   private readonly network: JaxNetwork;
   /** The weights, the first moments and the second. */
   private state: Blocks[] = [];
@@ -32,20 +44,20 @@ class JaxPolicy implements Policy {
 
   constructor(
     private readonly jax: Jax,
-    private readonly layout: CompactLayout,
+    private readonly architecture: Architecture,
     state: PolicyState,
   ) {
-    this.network = jaxNetwork(jax, layout);
+    this.layout = architecture.layout;
+    this.network = jaxNetwork(jax, architecture);
     this.load(state);
   }
 
   async sample(prompts: readonly Prompt[], random: Random, temperature = 1): Promise<ScoredTurn[]> {
-    const observations = prompts.map(({ observation }) => observation);
-    const noise = this.byPlace(observations.map(() => this.layout.places.map(() => random())));
+    const noise = this.byPlace(prompts.map(() => this.layout.places.map(() => random())));
     const heat = this.jax.numpy.array(temperature);
-    const [tokens, ...scores] = this.network.sample(this.weights(), this.oneHot(observations), noise, heat);
-    const replies = this.byRow(tokens, observations.length);
-    return this.scored(observations.map((observation, i) => ({ observation, reply: replies[i] })), scores); // prettier-ignore
+    const [tokens, ...scores] = this.network.sample(this.weights(), this.seen(prompts), noise, heat);
+    const replies = this.byRow(tokens, prompts.length);
+    return this.scored(prompts.map((prompt, i) => ({ ...prompt, reply: replies[i] })), scores); // prettier-ignore
   }
 
   async score(turns: readonly Turn[]): Promise<ScoredTurn[]> {
@@ -131,17 +143,8 @@ class JaxPolicy implements Policy {
     return sums.map(Math.sqrt);
   }
 
-  private oneHot(observations: readonly Row[]): JaxArray {
-    const [rows, width] = [filledUp(observations.length), this.layout.blocks[0].rows];
-    const values = new Float32Array(rows * width);
-    observations.forEach((observation, i) => {
-      let start = i * width;
-      this.layout.fields.forEach(({ size }, field) => {
-        if (observation[field] >= 0) values[start + observation[field]] = 1;
-        start += size;
-      });
-    });
-    return this.jax.numpy.array(values, { shape: [rows, width] });
+  private seen(prompts: readonly Prompt[]): JaxArray[] {
+    return this.architecture.read(prompts, filledUp(prompts.length));
   }
 
   private byPlace(
@@ -162,14 +165,20 @@ class JaxPolicy implements Policy {
 
   private scored(turns: readonly Turn[], scores: Scores): ScoredTurn[] {
     const [logProbs, entropies, values] = scores.map((places) => this.byRow(places, turns.length));
-    return turns.map(({ observation, reply }, i) => {
-      return { observation, reply, logProbs: logProbs[i], entropies: entropies[i], values: values[i] };
+    return turns.map(({ observation, earlier, reply }, i) => {
+      return {
+        observation,
+        earlier,
+        reply,
+        logProbs: logProbs[i],
+        entropies: entropies[i],
+        values: values[i],
+      };
     });
   }
 
-  private inputsOf(turns: readonly Turn[]): [weights: Blocks, seen: JaxArray, replies: JaxArray[]] {
-    const seen = this.oneHot(turns.map((turn) => turn.observation));
-    return [this.weights(), seen, this.byPlace(turns.map((turn) => turn.reply), Int32Array)]; // prettier-ignore
+  private inputsOf(turns: readonly Turn[]): [weights: Blocks, seen: JaxArray[], replies: JaxArray[]] {
+    return [this.weights(), this.seen(turns), this.byPlace(turns.map((turn) => turn.reply), Int32Array)]; // prettier-ignore
   }
 
   private backPropagate(turns: readonly WeightedTurn[]): [gradient: Blocks, squares: JaxArray[]] {
@@ -188,5 +197,10 @@ export async function startJax(): Promise<Engine | null> {
   if (!jax) return null;
   await jax.init("wasm");
   jax.defaultDevice("wasm");
-  return (shape, state) => new JaxPolicy(jax, compactLayout(shape), state);
+  return (shape, state) => {
+    const architecture = shape.transformer
+      ? jaxTransformer(jax, transformerLayout(shape, shape.transformer))
+      : jaxCompact(jax, compactLayout(shape));
+    return new JaxPolicy(jax, architecture, state);
+  };
 }

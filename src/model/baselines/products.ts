@@ -2,6 +2,9 @@ import * as tf from "@tensorflow/tfjs-core";
 import { compactLayout } from "../compact/layout";
 import type { PolicyShape, Turn } from "../policy";
 import { Heap } from "../simd/heap";
+import { Forest } from "../transformer/forest";
+import { transformerLayout } from "../transformer/layout";
+import { promptIds, replyIds } from "../transformer/transcript";
 
 /** Three matrices of this side stay in a CPU's second-level cache. */
 const SIDE = 128;
@@ -43,4 +46,20 @@ export function forwardOperations(shape: PolicyShape, turns: readonly Turn[]): n
   const encoding = encoder.reduce((sum, { inputs, outputs }) => sum + inputs * outputs, 0);
   const decoding = places.reduce((sum, { size }) => sum + (body.inputs + size) * body.outputs, 0);
   return 2 * (distinct * encoding + turns.length * decoding);
+}
+
+/** The share of a transformer's input tokens that repeat the beginning of an earlier turn of the batch. */
+export function repeatedTokenShare(shape: PolicyShape, turns: readonly Turn[]): number {
+  const layout = transformerLayout(shape, shape.transformer!);
+  const forest = new Forest(layout);
+  let tokens = 0;
+  for (const turn of turns) {
+    const ids = [
+      ...promptIds(layout, turn).filter((id) => id >= 0),
+      ...replyIds(layout, turn.reply).slice(0, -1),
+    ];
+    ids.reduce((node, id) => forest.step(node, id), -1);
+    tokens += ids.length;
+  }
+  return 1 - forest.size / tokens;
 }

@@ -46,7 +46,7 @@ export function BenchmarkDialog(props: DialogProps): ReactElement {
     <Dialog
       {...props}
       title="Benchmark this device"
-      description="Times whole training steps on one core: the lab's own kernels against plain TensorFlow.js and jax-js."
+      description="Times whole training steps of both policies on one core: the lab's own kernels against plain TensorFlow.js and jax-js."
       footer={
         <>
           {report && (
@@ -67,7 +67,7 @@ export function BenchmarkDialog(props: DialogProps): ReactElement {
           {report && "Finished."}
           {!progress &&
             !report &&
-            "It takes about half a minute on a laptop, and pauses training. Keep this tab in front."}
+            "It takes about a minute on a laptop, and pauses training. Keep this tab in front."}
         </p>
         {progress && <Bar share={progress.done} />}
         {report && benchTables(report).map((table) => <Table key={table.title} {...table} />)}
