@@ -27,13 +27,23 @@ function open(file: string): Promise<Log> {
   });
 }
 
+/** Writing a number takes longer than all else, and a log that is rounded to 3 decimals repeats them. */
+const THOUSANDTHS = new Array<string | undefined>(2 ** 16);
+
+function written(value: number): string {
+  const count = Math.round(1000 * value);
+  if (count / 1000 !== value || Math.abs(count) >= 2 ** 15) return String(value);
+  return (THOUSANDTHS[count + 2 ** 15] ??= String(value));
+}
+
 /** A run's steps as the items of a JSON array, in pieces: together they can be far larger than the log. */
 function* stepsAsJson(run: LoggedRun): Generator<string> {
   const ours = run.keys.flatMap((key, place) => (isOurs(key) ? [{ place, label: `,"${key}":` }] : []));
   let [text, opening] = ["", '\n{"step":'];
   for (const { step, values } of run.rows()) {
     text += opening + step;
-    for (const { place, label } of ours) if (!Number.isNaN(values[place])) text += label + values[place];
+    for (const { place, label } of ours)
+      if (!Number.isNaN(values[place])) text += label + written(values[place]);
     text += "}";
     opening = ',\n{"step":';
     if (text.length < WRITE_LENGTH) continue;

@@ -10,6 +10,10 @@ const REMEMBERED = 20_000;
 
 export const UNUSED = -1;
 
+const SHORT = 12;
+const POWERS = Array.from({ length: SHORT }, (_, power) => Number(`1e${power}`));
+const [MINUS, POINT, ZERO] = [..."-.0"].map((sign) => sign.charCodeAt(0));
+
 /** Such as `np.float64(0.625)` or `tensor(0.625, device='cuda:0')`. */
 const WRAPPED = /^[a-z][\w.]*\(([^,()]+)[^()]*\)/i;
 const NO_NUMBER = /^([-+]?(nan|inf|infinity)|none|null|#?n\/?a|[-–—])$/i;
@@ -103,8 +107,30 @@ export class Collector {
     this.entries.put(key, value);
   }
 
+  /**
+   * Puts a value such as `-0.625`, or gives false. A dense log has tens of millions of these, and this is
+   * much faster than the general way. It is exact too, since both digits and power are.
+   */
+  putShort(key: number, text: string): boolean {
+    if (text.length > SHORT) return false;
+    const first = text.charCodeAt(0) === MINUS ? 1 : 0;
+    let digits = 0;
+    let decimals = 0;
+    for (let at = first; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code >= ZERO && code <= ZERO + 9) digits = 10 * digits + code - ZERO;
+      else if (code === POINT && decimals === 0 && at < text.length - 1) decimals = text.length - 1 - at;
+      else return false;
+    }
+    if (text.length === first) return false;
+    if (decimals > this.decimals[key]) this.decimals[key] = decimals;
+    this.entries.put(key, (first ? -digits : digits) / POWERS[decimals]);
+    return true;
+  }
+
   /** Puts a value that is written as text, without padding. */
   putText(key: number, text: string): void {
+    if (this.putShort(key, text)) return;
     const value = parseValue(text);
     if (value === undefined)
       this.note(

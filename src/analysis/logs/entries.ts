@@ -73,17 +73,19 @@ export class Entries {
     const { tape, tallies } = this;
     const indices = Array.from({ length: runs }, (_, run) => new Uint32Array(2 * (tallies[run]?.count ?? 0)));
     const filled = new Uint32Array(runs);
+    const unordered = new Set<Uint32Array>();
     let step = 0;
     for (tape.position = 0; tape.position < tape.length;) {
       const run = tape.readWhole();
       step = (step + tape.readWhole()) >>> 0;
+      if (filled[run] > 0 && step < indices[run][filled[run] - 1]) unordered.add(indices[run]);
       indices[run][filled[run]] = tape.position;
       indices[run][filled[run] + 1] = step;
       filled[run] += 2;
       while (tape.readWhole() !== END) tape.readValue();
     }
     // Each pair is one little-endian number, and sorting those needs neither a comparator nor a copy.
-    for (const { buffer } of indices) new BigUint64Array(buffer).sort();
+    for (const { buffer } of unordered) new BigUint64Array(buffer).sort();
     return indices;
   }
 

@@ -146,6 +146,12 @@ describe("values", () => {
     expect(log.notes).toEqual([]);
   });
 
+  it("reads a decimal to the same double as JavaScript does", async () => {
+    const texts = fc.sample(fc.stringMatching(/^-?[1-9]\d{0,5}\.\d{1,9}$/), { numRuns: 2000, seed: 1 });
+    const got = await steps(`step,reward/mean\n${texts.map((text, step) => `${step},${text}\n`).join("")}`);
+    expect(got.map((step) => step["reward/mean"])).toEqual(texts.map(Number));
+  });
+
   it("reads Python's NaN in JSON", async () => {
     const text =
       '{"step": 1, "data": {"actor/entropy": NaN, "actor/loss": -Infinity, "actor/grad_norm": 2}}\n';

@@ -42,7 +42,8 @@ export class Table {
     header: Header,
     delimiter: string,
   ) {
-    this.parser = new Papa.Parser({ delimiter, newline: "\n" });
+    // On short rows, its fast mode is the slower one.
+    this.parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
     this.line = collector.line;
     this.adopt(header);
   }
@@ -107,7 +108,7 @@ export class Table {
   /** False for a blank row. */
   private hold(cells: string[]): boolean {
     this.line++;
-    if (cells.every((cell) => cell.trim() === "")) return false;
+    if (!cells[this.header.step]?.trim() && cells.every((cell) => cell.trim() === "")) return false;
     this.release();
     this.held = { cells, line: this.line };
     return true;
@@ -172,12 +173,15 @@ export class Table {
     // Two arms may have been given one name.
     const afresh = header.arms && step === 0 && this.lastStep > 1;
     this.lastStep = step;
+    const pointed = this.decimalMark?.mark === ".";
     for (const group of this.groups) {
       collector.begin(group.run ?? this.runOf(group, cells, afresh), step);
       for (const { index, key } of group.cells) {
-        const text = cells[index] && bare(cells[index]);
-        if (!text) continue;
-        if (ended || index < cells.length - 1) collector.putText(key, this.withPoint(text));
+        const whole = ended || index < cells.length - 1;
+        if (!cells[index] || (whole && pointed && collector.putShort(key, cells[index]))) continue;
+        const text = bare(cells[index]);
+        if (text === "") continue;
+        if (whole) collector.putText(key, this.withPoint(text));
         else collector.putLast(key, this.withPoint(text));
       }
     }
