@@ -73,6 +73,7 @@ it.each([
     const [run] = JSON.parse(cli(["diagnose", "-", "--json"], text).stdout).runs;
     expect(run.diagnosis).toBe(expected);
     expect(run.steps).toEqual(steps);
+    expect(run.keysToLog).toEqual(expected === "unknown" ? ["probe/mi"] : []);
   }
 });
 

@@ -1,11 +1,11 @@
 // The diagnosis of a logged run, with what its reader should know of the log.
 import { DIAGNOSIS_KEYS, diagnoseTrends, TrendTracker, type Diagnosis } from "../diagnosis";
 import type { LoggedRun } from "./entries";
-import { upstreamName } from "./keys";
+import { nameToLog } from "./keys";
 
 export interface Findings extends Diagnosis {
   readonly name: string;
-  /** `missing`, under the names that RAGEN logs. */
+  /** `missing`, under the names that RAGEN logs, unless the log is ours. */
   readonly keysToLog: readonly string[];
   readonly sources: LoggedRun["sources"];
   /** How the log's keys and steps were taken, where that bears on the verdict. */
@@ -29,7 +29,7 @@ export function entropyKey(keys: readonly string[]): string {
 function caveatsOf({ keys, sources }: LoggedRun, first: number, repeats: number): string[] {
   const caveats = [
     entropyKey(keys) === "actor/entropy" &&
-      `The entropy shown is actor/entropy, which covers only the groups that a filter kept. For all groups, log ${upstreamName("probe/entropy")}.`,
+      `The entropy shown is actor/entropy, which covers only the groups that a filter kept. For all groups, log ${nameToLog("probe/entropy", keys)}.`,
     Object.values(sources).some(({ length }) => length > 1) &&
       "The log has several environment tags. Each step takes the plain mean of those that it has.",
     first > LATE_START &&
@@ -57,7 +57,7 @@ export function findingsOf(run: LoggedRun): Findings {
     name: run.name,
     ...diagnosis,
     ...(read.length === 0 && { evidence: [NOTHING_READ] }),
-    keysToLog: diagnosis.missing.map(upstreamName),
+    keysToLog: diagnosis.missing.map((key) => nameToLog(key, run.keys)),
     sources: run.sources,
     caveats: caveatsOf(run, span.first, repeats),
     span: span.count > 0 ? span : undefined,

@@ -60,7 +60,8 @@ export function sourcesAmong(logged: readonly string[]): Record<string, string[]
   return sources;
 }
 
-/** What RAGEN calls one of our keys. */
-export function upstreamName(ours: string): string {
+/** What the trainer that logged these keys calls one of ours. */
+export function nameToLog(ours: string, logged: readonly string[]): string {
+  if (logged.includes(OUR_MARK)) return ours;
   return STAND_INS.find((entry) => entry.ours === ours)?.name ?? ours;
 }

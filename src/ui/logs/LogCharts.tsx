@@ -1,6 +1,6 @@
 import { useState, type ReactElement, type ReactNode } from "react";
 import { entropyKey, type Findings } from "../../analysis/logs/findings";
-import { upstreamName } from "../../analysis/logs/keys";
+import { nameToLog } from "../../analysis/logs/keys";
 import { describeMetric } from "../../schema/metrics";
 import { chartOf, ENTROPY, INFORMATION, REWARD, SUCCESS, type ChartSpec } from "../charts/stories";
 import { Select } from "../kit";
@@ -27,7 +27,9 @@ export function LogCharts({ found, curves }: { found: Findings; curves: Shown["c
       key={place}
       {...{ spec, curves, picker }}
       lastStep={found.span?.last ?? 0}
-      source={curves[spec.key] ? (found.sources[spec.key]?.join(", ") ?? spec.key) : upstreamName(spec.key)}
+      source={
+        curves[spec.key] ? (found.sources[spec.key]?.join(", ") ?? spec.key) : nameToLog(spec.key, keys)
+      }
     />
   );
   return (
