@@ -1,6 +1,9 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  // As the examples import the package.
+  resolve: { alias: { "collapse-lab": fileURLToPath(new URL("src/api/index.ts", import.meta.url)) } },
   test: {
     include: ["{envs,src,tests,experiments}/**/*.test.{ts,tsx}"],
     maxWorkers: "100%",

@@ -83,6 +83,8 @@ export interface Editor<State> {
 
 /** An environment is only its rules. States are plain data, and no method changes one. */
 export interface Environment<State = unknown> {
+  /** Stands in for its definition's, where settings have made it another task. */
+  readonly summary?: string;
   readonly horizon: { readonly turns: number; readonly actionsPerTurn: number; readonly actions: number };
   readonly fields: readonly Field[];
   readonly grammar: Grammar;

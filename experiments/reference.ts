@@ -21,7 +21,7 @@ function settingRow(path: keyof Config): string[] {
   ];
   return [
     code(path),
-    code(setting.default),
+    setting.default === "" ? "empty" : code(setting.default),
     allowedValues(setting),
     cell([setting.help, ...notes].filter(Boolean).join(" ")),
   ];

@@ -1,6 +1,7 @@
-// Builds what is missing or out of date. `node scripts/build.mjs [kernels|cli|page]...` builds all by default.
+// Builds what is missing or out of date. `node scripts/build.mjs [kernels|cli|page|types]...` builds the
+// first three by default, since only the package needs the types.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -89,8 +90,15 @@ export async function bundle(entry, output) {
 
 /** The command and the package's entry points. `define.js` is `collapse-lab` as a module of the user's gets it. */
 export async function cli() {
-  for (const name of ["define", "maths"]) await bundle(`src/api/${name}.ts`, `dist/${name}.js`);
+  for (const name of ["index", "define", "maths"]) await bundle(`src/api/${name}.ts`, `dist/${name}.js`);
   return bundle("src/cli/main.ts", "dist/cli.js");
+}
+
+export async function types() {
+  if (!isStale("dist/types/src/api/index.d.ts", ["src", "envs", "scripts/types.mjs"])) return;
+  const { declarations } = await import("./types.mjs");
+  rmSync(join(ROOT, "dist/types"), { recursive: true, force: true });
+  for (const [path, text] of declarations(ROOT)) writeAtomically(join(ROOT, `dist/types/${path}.d.ts`), text);
 }
 
 export async function page() {
@@ -99,6 +107,7 @@ export async function page() {
     !isStale("dist/page/index.html", [
       "src",
       "envs",
+      "examples",
       "public",
       "index.html",
       "vite.config.ts",
@@ -112,8 +121,8 @@ export async function page() {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const targets = { kernels, cli, page };
+  const targets = { kernels, cli, page, types };
   install();
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(targets))
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["kernels", "cli", "page"])
     await targets[name]();
 }

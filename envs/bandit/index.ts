@@ -1,8 +1,9 @@
 import { below, between } from "../chance";
 import type { Environment, EnvironmentDefinition, Outcome, Random } from "../contract";
-import type { SettingTable, ValuesOf } from "../settings";
+import type { SettingTable, TextSetting, ValuesOf } from "../settings";
 import { type Arms, armsLedBy, CUES, NAMES, readArms, TRAINING_NAMES } from "./arms";
 import { draw } from "./draw";
+import { ownBandit } from "./own";
 import { actions, check, GRAMMAR, teach } from "./reasoning";
 
 const JACKPOT_CHANCE = 0.25;
@@ -27,6 +28,15 @@ const settings = {
     live: true,
     upstream: "lo_arm_score",
   },
+  "bandit.arms": {
+    type: "text",
+    default: "",
+    maxLength: 5000,
+    label: "Your own arms",
+    help: "Arms to play in place of the built-in ones, as the page and --payoffs store them: a JSON list with each arm's name, payoff and chance. The two settings above then do nothing.",
+    live: false,
+    changesBase: true,
+  } as TextSetting,
 } as const satisfies SettingTable;
 
 function offered({ names }: Arms): string[] {
@@ -39,7 +49,7 @@ function describe(arms: Arms): string {
   return `Pull one arm: ${first} or ${second}.${result}`;
 }
 
-function create(values: ValuesOf<typeof settings>): Environment<Arms> {
+function builtIn(values: ValuesOf<typeof settings>): Environment<Arms> {
   /** Success is choosing the risky arm, whatever it paid. */
   function act(arms: Arms, action: string, random: Random): Outcome<Arms> {
     const side = arms.names.indexOf(NAMES.indexOf(action));
@@ -91,5 +101,6 @@ export const bandit = {
     "Pull one of two arms, knowing only their names. The safe arm always pays a little; the risky arm pays 1 a quarter of the time.",
   settings,
   warmStartSteps: 300,
-  create,
+  create: (values): Environment =>
+    values["bandit.arms"] ? ownBandit(values["bandit.arms"]) : builtIn(values),
 } satisfies EnvironmentDefinition<typeof settings>;

@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import type { Environment, EnvironmentDefinition } from "../contract";
 import type { Setting, SettingValue } from "../settings";
-import { guarded, guardedEnvironment, OwnCodeError, shown } from "./guard";
+import { guarded, guardedEnvironment, OwnCodeError, shown, type Author } from "./guard";
 
 const DEFAULT_WARM_START_STEPS = 300;
 const MAX_WARM_START_STEPS = 100_000;
+const MAX_TITLE = 80;
 const MAX_TURNS = 100;
 const MAX_VALUES = 4096;
 
@@ -53,7 +54,9 @@ const SETTING = z.discriminatedUnion(
 
 const DEFINITION = z.object({
   name: slug,
-  title: z.optional(text),
+  title: z.optional(
+    text.check(z.minLength(1, "text"), z.maxLength(MAX_TITLE, `at most ${MAX_TITLE} characters`)),
+  ),
   noun: z.optional(text),
   summary: z.optional(text),
   version: z.optional(whole(1, 1_000_000)),
@@ -117,11 +120,11 @@ function misfits(shape: z.ZodMiniType, given: unknown): string {
 
 /**
  * The user's definition as one like ours: checked, with its defaults filled in, its settings under full paths and
- * its functions guarded. `file` is what errors call it.
+ * its functions guarded.
  */
-export function completeDefinition(given: object, file: string): EnvironmentDefinition & { name: string } {
+export function completeDefinition(given: object, author: Author): EnvironmentDefinition & { name: string } {
   const faults = misfits(DEFINITION, given);
-  if (faults) throw new OwnCodeError(`In ${file}, ${faults}.`);
+  if (faults) throw new OwnCodeError(`In ${author.file}, ${faults}.`);
   const { name, settings = {}, ...about } = DEFINITION.parse(given);
   const keys = Object.keys(settings);
   const pathOf = (key: string): string => (key.includes(".") ? key : `${name}.${key}`);
@@ -131,7 +134,7 @@ export function completeDefinition(given: object, file: string): EnvironmentDefi
   };
   const create = guarded(
     "create",
-    file,
+    author,
     (values: Record<string, SettingValue>) => (given as EnvironmentDefinition).create(values),
     (env) => {
       const wrong = misfits(ENVIRONMENT, env);
@@ -148,7 +151,7 @@ export function completeDefinition(given: object, file: string): EnvironmentDefi
     settings: Object.fromEntries(keys.map((key) => [pathOf(key), described(key)])),
     create(values): Environment {
       const own = Object.fromEntries(keys.map((key) => [key, values[pathOf(key)]]));
-      return guardedEnvironment(create(own), file);
+      return guardedEnvironment(create(own), author);
     },
   };
 }

@@ -21,11 +21,19 @@ export function shown(value: unknown): string {
   return text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN - 1)}…` : text;
 }
 
-/** The innermost place in the stack that lies in a file of this name, as " at line 12". */
-function lineIn(file: string, error: unknown): string {
-  const name = file.split(/[\\/]/).at(-1);
-  const line = error instanceof Error && /^\d+/.exec(error.stack?.split(`${name}:`)[1] ?? "")?.[0];
-  return line ? ` at line ${line}` : "";
+/** Where the user's code comes from. */
+export interface Author {
+  /** What messages call it. */
+  readonly file?: string;
+  /** The innermost place of the user's in a stack, such as `my-env.js:12`. */
+  readonly locate?: (stack: string) => string | undefined;
+}
+
+/** What was thrown and where, in words that follow "threw". */
+export function thrown(error: unknown, { locate }: Author): string {
+  if (!(error instanceof Error)) return shown(error);
+  const place = locate?.(error.stack ?? "");
+  return String(error).replace(/\.$/, "") + (place ? ` (at ${place})` : "");
 }
 
 /** What is wrong with a function's result, in words that follow its name. */
@@ -34,19 +42,17 @@ type Fault = (result: never) => string | false;
 /** The user's function, with whatever it throws or gets wrong turned into an error that names it. */
 export function guarded<Given extends unknown[], Result>(
   name: string,
-  file: string | undefined,
+  author: Author | undefined,
   call: (...given: Given) => Result,
   faultOf?: Fault,
 ): (...given: Given) => Result {
-  const subject = file ? `${name} in ${file}` : name;
+  const subject = author?.file ? `${name} in ${author.file}` : name;
   return (...given) => {
     let result: Result;
     try {
       result = call(...given);
     } catch (error) {
-      const thrown = error instanceof Error ? String(error) : shown(error);
-      const where = file ? lineIn(file, error) : "";
-      throw new OwnCodeError(`${subject} threw${where}: ${thrown.replace(/\.?$/, ".")}`, { cause: error });
+      throw new OwnCodeError(`${subject} threw ${thrown(error, author ?? {})}.`, { cause: error });
     }
     const fault = result instanceof Promise ? `returned ${shown(result)}` : faultOf?.(result as never);
     if (fault) throw new OwnCodeError(`${subject} ${fault}.`);
@@ -88,7 +94,7 @@ const TEXTS = must((texts) => Array.isArray(texts) && texts.every(isText), "an a
 /** `methods` with each of its functions guarded. They may be a class's, and may use `this`. */
 function withGuards<Methods extends object>(
   methods: Methods,
-  file: string,
+  author: Author,
   faults: { readonly [Name in keyof Methods]?: Fault | undefined },
 ): Methods {
   const names = new Set([...Object.keys(methods), ...Object.keys(faults)]) as Set<keyof Methods & string>;
@@ -96,16 +102,16 @@ function withGuards<Methods extends object>(
     const member = methods[name];
     return [
       name,
-      typeof member === "function" ? guarded(name, file, member.bind(methods), faults[name]) : member,
+      typeof member === "function" ? guarded(name, author, member.bind(methods), faults[name]) : member,
     ];
   });
   return Object.fromEntries(entries);
 }
 
 /** The same environment, from which no exception and no malformed result reaches training unnamed. */
-export function guardedEnvironment(env: Environment, file: string): Environment {
+export function guardedEnvironment(env: Environment, author: Author): Environment {
   return {
-    ...withGuards(env, file, {
+    ...withGuards(env, author, {
       start: STATE,
       startOutOfReach: STATE,
       teachingState: STATE,
@@ -122,6 +128,6 @@ export function guardedEnvironment(env: Environment, file: string): Environment 
       describe: TEXT,
       draw: must((drawing) => Array.isArray(Object(drawing).shapes), "{ width, height, shapes }"),
     }),
-    inquiry: env.inquiry && withGuards(env.inquiry, file, {}),
+    inquiry: env.inquiry && withGuards(env.inquiry, author, {}),
   };
 }

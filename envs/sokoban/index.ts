@@ -1,10 +1,11 @@
 import { range } from "../chance";
 import type { Environment, EnvironmentDefinition, Observation } from "../contract";
-import { onlyCellWith, readGrid, requireSquare } from "../grid";
+import type { TextSetting } from "../settings";
 import { draw } from "./draw";
-import { drawLevel, INNER, SIDE } from "./levels";
+import { drawLevel, INNER, MOVE_BUDGET, readLevel, SIDE } from "./levels";
+import { MAX_LEVELS, withLevels } from "./own";
 import { actions, check, GRAMMAR, teach, teachingState } from "./reasoning";
-import { act, type Board, MOVES, PALETTE, readBoard, writeBoard } from "./rules";
+import { act, type Board, MOVES, PALETTE, writeBoard } from "./rules";
 
 const INNER_INDEX = range(SIDE * SIDE).map((cell) => INNER.indexOf(cell));
 
@@ -29,24 +30,27 @@ function observe({ walls, targets, boxes, player }: Board): Observation {
   ];
 }
 
-function read(text: string): Board {
-  const rows = readGrid(text, "#_OXPS√");
-  requireSquare(rows, SIDE);
-  if (onlyCellWith(rows, "X√", "box") === onlyCellWith(rows, "OS√", "target")) {
-    throw new Error("The box is already on its target, so there is nothing to solve.");
-  }
-  return readBoard(rows);
-}
+const settings = {
+  "sokoban.levels": {
+    type: "text",
+    default: "",
+    // Each row of a level is followed by one separator.
+    maxLength: MAX_LEVELS * SIDE * (SIDE + 1),
+    label: "Your own levels",
+    help: "Levels to play in place of generated ones, as the page and --levels store them: rows in RAGEN's symbols with a bar between them, and a space between levels.",
+    live: false,
+  } as TextSetting,
+};
 
 const environment: Environment<Board> = {
-  horizon: { turns: 3, actionsPerTurn: 2, actions: 6 },
+  horizon: { turns: 3, actionsPerTurn: 2, actions: MOVE_BUDGET },
   fields: [
     ...["row 1", "row 2", "row 3", "row 4"].map((name) => ({ name, size: 16, values: WALL_PATTERNS })),
     ...["target", "box", "player"].map((name) => ({ name, size: 16, values: CELL_NAMES })),
   ],
   grammar: GRAMMAR,
   actionNames: MOVES,
-  start: (split, random) => drawLevel(split, 2, 6, random),
+  start: (split, random) => drawLevel(split, 2, MOVE_BUDGET, random),
   startOutOfReach: (random) => drawLevel("train", 7, 9, random),
   observe,
   actions,
@@ -60,9 +64,17 @@ const environment: Environment<Board> = {
     hint: "A 6 × 6 room with walls (#) all round, floor (_), one target (O), one box (X) and the player (P).",
     palette: PALETTE,
     write: writeBoard,
-    read,
+    read: readLevel,
   },
 };
+
+/** Every check of a config creates its environment, and solving hundreds of levels each time would show. */
+let latest = { levels: "", environment };
+
+function create({ "sokoban.levels": levels = "" } = {}): Environment<Board> {
+  if (levels && levels !== latest.levels) latest = { levels, environment: withLevels(environment, levels) };
+  return levels ? latest.environment : environment;
+}
 
 export const sokoban = {
   version: 1,
@@ -70,7 +82,7 @@ export const sokoban = {
   noun: "board",
   summary:
     "Push the box onto the target in three turns of up to two moves. You can push the box, but never pull it.",
-  settings: {},
+  settings,
   warmStartSteps: 1000,
-  create: (): Environment<Board> => environment,
-} satisfies EnvironmentDefinition;
+  create,
+} satisfies EnvironmentDefinition<typeof settings>;

@@ -1,15 +1,18 @@
 import { between, pick, range, retry, splitOf } from "../chance";
 import type { Random, Split } from "../contract";
-import type { Board } from "./rules";
+import { onlyCellWith, readGrid, requireSquare } from "../grid";
+import { type Board, readBoard } from "./rules";
 
 /** The policy plays in rooms of this side, border included, with one box. */
 export const SIDE = 6;
+/** The moves of one episode. */
+export const MOVE_BUDGET = 6;
+export const UNSOLVABLE = 99;
 
 const CELLS = SIDE * SIDE;
 const STEPS = [-SIDE, SIDE, -1, 1];
 const WALL_SHARE = 0.2;
 const LEAST_FLOOR = 7;
-const UNSOLVABLE = 99;
 
 /** The cells inside the border. */
 export const INNER = range(CELLS).filter((cell) => {
@@ -82,4 +85,14 @@ export function drawLevel(split: Split, fewest: number, most: number, random: Ra
       player: (position / CELLS) | 0,
     };
   });
+}
+
+/** A level of the size that the policy plays, in RAGEN's symbols. */
+export function readLevel(text: string): Board {
+  const rows = readGrid(text, "#_OXPS√");
+  requireSquare(rows, SIDE);
+  if (onlyCellWith(rows, "X√", "box") === onlyCellWith(rows, "OS√", "target")) {
+    throw new Error("The box is already on its target, so there is nothing to solve.");
+  }
+  return readBoard(rows);
 }

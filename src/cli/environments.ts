@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { stat } from "node:fs/promises";
+import { SourceMap } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import type { BuildFailure, Message } from "esbuild";
 import { InputError, quote } from "../schema/errors";
 import { loadEnvironments, type EnvironmentSource } from "../schema/own";
@@ -21,6 +21,17 @@ function describe({ text, location, notes }: Message, file: string): string {
   return `Cannot load ${where}: ${text.replace(/\.?$/, ".")}${advice}`;
 }
 
+function placesOf(code: string, map: SourceMap, folder: string): EnvironmentSource["places"] {
+  const ours = Object.values(MODULE_IMPORTS);
+  const places = code.split("\n").flatMap((text, line) => {
+    const entry = map.findEntry(line, text.length);
+    if (!("originalSource" in entry) || entry.generatedLine !== line) return [];
+    const file = join(folder, decodeURIComponent(entry.originalSource));
+    return ours.includes(resolve(file)) ? [] : [[line + 1, `${file}:${entry.originalLine + 1}`]];
+  });
+  return Object.fromEntries(places);
+}
+
 /** The module and what it imports, as one piece of code that Node, the page and their workers all run alike. */
 async function bundle(file: string): Promise<EnvironmentSource> {
   if ((SETTINGS.env.choices as readonly string[]).includes(file))
@@ -38,18 +49,19 @@ async function bundle(file: string): Promise<EnvironmentSource> {
     loader: { ".csv": "text" },
     // Stdout is the stream of results.
     define: { "console.log": "console.warn" },
-    sourcemap: "inline",
-    sourceRoot: `${pathToFileURL(folder)}/`,
+    outfile: "environment.js",
+    sourcemap: "external",
     sourcesContent: false,
     logLevel: "silent",
     write: false,
   }).catch((error: BuildFailure) => {
     throw error.errors?.length ? new InputError(describe(error.errors[0], file), { cause: error }) : error;
   });
-  const [{ text: code, contents }] = outputFiles;
+  const [map, { text: code, contents }] = outputFiles;
   if (contents.length > MAX_CODE_BYTES)
     throw new InputError(`${file} and its imports are over the limit of ${MAX_CODE_BYTES / 1e6} MB.`);
-  return { file, code, digest: createHash("sha256").update(contents).digest("hex").slice(0, 16) };
+  const digest = createHash("sha256").update(contents).digest("hex").slice(0, 16);
+  return { file, code, digest, places: placesOf(code, new SourceMap(JSON.parse(map.text)), dirname(file)) };
 }
 
 export interface Loaded {
@@ -59,8 +71,6 @@ export interface Loaded {
 
 /** Loads the module of an `--env` flag into this thread, and checks it. */
 export async function loadModule(file: string): Promise<Loaded> {
-  // So that an error can name its line in the user's file.
-  process.setSourceMapsEnabled(true);
   const source = await bundle(file);
   const [name] = await loadEnvironments([source]);
   checkEnvironment(name);

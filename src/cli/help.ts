@@ -9,7 +9,7 @@ export function settingsHelp(): string {
     const lines = paths.map((path) => {
       const setting = SETTINGS[path];
       const fixed = setting.live ? "" : "; fixed for the run";
-      return `  ${path} (${allowedValues(setting)}; default ${setting.default}${fixed})\n      ${setting.help}`;
+      return `  ${path} (${allowedValues(setting)}; default ${setting.default === "" ? "empty" : setting.default}${fixed})\n      ${setting.help}`;
     });
     return `\n${title} settings:\n${lines.join("\n")}`;
   });

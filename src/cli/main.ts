@@ -7,6 +7,7 @@ import { BACKENDS } from "../schema/report";
 import { bench } from "./bench";
 import { addDiagnose } from "./diagnose";
 import { settingsHelp } from "./help";
+import { addOwnFlags } from "./own";
 import { DEFAULT_PORT, serve } from "./serve";
 import { addSweep } from "./sweep";
 import { train } from "./train";
@@ -31,14 +32,12 @@ program
     throw new InputError(`Unknown command ${quote(args[0])}. The commands are ${commands}.`);
   });
 
-program
-  .command("train")
+addOwnFlags(program.command("train"))
   .description("train, and write one JSON object a step to stdout")
   .option(
     "--preset <name>",
     `where the settings start from (default: ${DEFAULT_PRESET}, or ${OWN_PRESET} for your own task)`,
   )
-  .option("--env <file>", "train on an environment of your own, which this module exports", collect)
   .option("--seed <number>", "the seed of all chance in the run (default: 1)")
   .option("--steps <number>", "the last step", "600")
   .option("--backend <name>", BACKENDS.join(", "), "auto")

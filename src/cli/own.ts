@@ -1,15 +1,61 @@
+import { readFile, stat } from "node:fs/promises";
+import type { Command } from "commander";
+import { InputError } from "../schema/errors";
+import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../schema/ownTasks";
 import { OWN_PRESET } from "../schema/presets";
 import { loadModules } from "./environments";
+import { onFile } from "./resume";
 import type { SpecOptions } from "./spec";
 
 export interface OwnOptions extends SpecOptions {
   readonly env?: readonly string[];
+  readonly levels?: string;
+  readonly payoffs?: string;
   readonly resume?: string;
+}
+
+/** The flags that bring the user's own task. */
+export function addOwnFlags(command: Command): Command {
+  return command
+    .option(
+      "--env <file>",
+      "train on an environment of your own, which this module exports",
+      (file, earlier: string[] = []) => [...earlier, file],
+    )
+    .option("--levels <file>", "train on your own Sokoban levels, in XSB or in RAGEN's symbols")
+    .option("--payoffs <file>", "train on your own bandit: a name, a payoff and its chance on each line");
+}
+
+/** Reads a file of levels or arms, says what it found, and gives the settings as `--set` takes them. */
+async function settingsIn(file: string, read: (text: string) => OwnTask): Promise<string[]> {
+  const bytes = await onFile("read", file, async () => {
+    if ((await stat(file)).size > MAX_TEXT_LENGTH)
+      throw new InputError(`${file} is larger than the limit of ${MAX_TEXT_LENGTH / 1e6} MB.`);
+    return readFile(file);
+  });
+  try {
+    const { settings, remarks } = read(new TextDecoder().decode(bytes));
+    for (const remark of settings ? remarks : remarks.slice(0, -1)) console.error(remark);
+    if (!settings) throw new Error(remarks.at(-1));
+    return Object.entries(settings).map(([path, value]) => `${path}=${value}`);
+  } catch (error) {
+    throw new InputError(`${file}: ${(error as Error).message}`, { cause: error });
+  }
 }
 
 /** Loads the user's own task, and gives the same flags with the preset and the settings that choose it. */
 export async function withOwnTask<Options extends OwnOptions>(options: Options): Promise<Options> {
+  const { levels, payoffs, resume } = options;
+  if ([options.env, levels, payoffs].filter((flag) => flag !== undefined).length > 1)
+    throw new InputError("A run has one task, so give only one of --env, --levels and --payoffs.");
   const [env] = await loadModules(options.env);
-  if (env === undefined || options.resume !== undefined) return options;
-  return { ...options, preset: options.preset ?? OWN_PRESET, set: [`env=${env}`, ...(options.set ?? [])] };
+  let task = env === undefined || resume !== undefined ? [] : [`env=${env}`];
+  if (levels !== undefined) task = await settingsIn(levels, levelsTask);
+  if (payoffs !== undefined) task = await settingsIn(payoffs, armsTask);
+  if (task.length === 0) return options;
+  // The algorithm that suits a task gives way to that of a preset or a run file.
+  if ((options.preset ?? resume) !== undefined)
+    task = task.filter((setting) => !setting.startsWith("algorithm="));
+  const preset = options.preset ?? (resume === undefined ? OWN_PRESET : undefined);
+  return { ...options, preset, set: [...task, ...(options.set ?? [])] };
 }

@@ -1,5 +1,6 @@
 import { access, constants, realpath, stat } from "node:fs/promises";
 import { dirname } from "node:path";
+import { ownTitle } from "../schema/environment";
 import { InputError } from "../schema/errors";
 import { NO_ANSWERS, type Experiment } from "../schema/experiment";
 import { History, type Recording } from "../schema/history";
@@ -89,7 +90,7 @@ export class Recorder {
     const { preset, choice } = this.launch;
     const { name = "Command line", colour = 0 } = this.resumed?.arm ?? {};
     const about = this.resumed?.stored.experiment ?? {
-      title: PRESETS[preset].title,
+      title: ownTitle(config) ?? PRESETS[preset].title,
       preset,
       locked: [],
       questions: [],

@@ -7,6 +7,7 @@ import { History } from "../schema/history";
 import { parsePreset } from "../schema/presets";
 import { configAt, timeline, type Change, type Checkpoint, type RunSpec } from "../schema/run";
 import { checkFileSize, readRunFile, type StoredRun } from "../schema/runFile";
+import { SETTINGS } from "../schema/settings";
 import { parseWhole } from "../schema/values";
 import { parseAt, parseSet, type SpecOptions } from "./spec";
 
@@ -58,7 +59,7 @@ function checkStart({ preset, config }: Experiment, options: ResumeOptions): voi
   );
   if (path) {
     throw new InputError(
-      `--set cannot change the start of a resumed run, whose ${path} is ${config[path]}; use --at STEP:${path}=VALUE.`,
+      `--set cannot change the start of a resumed run, whose ${path} is ${quote(config[path])}${SETTINGS[path].live ? `; use --at STEP:${path}=VALUE` : ""}.`,
     );
   }
 }

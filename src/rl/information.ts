@@ -108,7 +108,7 @@ function retrievalMetrics(
  */
 export function informationMetrics(
   { logProbSum, lengths, rowColumn, columnPrompt }: CrossScores,
-  ema: InformationEma | undefined,
+  ema?: InformationEma,
   { stdEpsilon, emaDecay }: ZScoreSettings = RAGEN_Z_SCORE,
 ): { metrics: Record<string, number>; ema: InformationEma } | undefined {
   const rows = [...logProbSum.keys()].filter((i) => lengths[i] > 0);

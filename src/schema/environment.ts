@@ -1,3 +1,4 @@
+import { hash } from "../../envs/chance";
 import type { Environment, EnvironmentDefinition } from "../../envs/contract";
 import { withEarlyEnd, withLooseFormat } from "../../envs/options";
 import { ENVIRONMENTS } from "../../envs/registry";
@@ -44,15 +45,38 @@ export function baseSettings(config: Config): Partial<Config> {
   return Object.fromEntries(changed.map((path) => [path, config[path]]));
 }
 
+/** The user's text has no place in a file's name, so its hash stands there. */
+function inName(path: Path, value: SettingValue): string {
+  if (SETTINGS[path].type !== "text") return value === true ? "" : String(value);
+  return hash(Array.from(String(value), (letter) => letter.codePointAt(0)!)).toString(16);
+}
+
 /**
  * Names the base policy that a config starts from, such as `sokoban-v1` or `sokoban-v1-earlyEnd`. That of the
  * user's module ends in a digest of its code, so that no edit meets the weights of an earlier one.
  */
 export function baseName(config: Config): string {
   const options = Object.entries(baseSettings(config)).map(
-    ([path, value]) => `${path.split(".").at(-1)}${value === true ? "" : value}`,
+    ([path, value]) => `${path.split(".").at(-1)}${inName(path as Path, value)}`,
   );
   if (config.policy === "transformer") options.push(...transformerOptions(config, environmentOf(config)));
   const digest = OWN_ENVIRONMENTS.get(config.env)?.digest ?? [];
   return [config.env, `v${definitionOf(config).version}`, ...options].concat(digest).join("-");
+}
+
+/** The settings that make a config's task the user's own, or nothing if it is one of ours. */
+export function ownTask(config: Config): Partial<Config> | undefined {
+  const paths = Object.keys(definitionOf(config).settings) as Path[];
+  const own = OWN_ENVIRONMENTS.has(config.env)
+    ? paths
+    : paths.filter((path) => SETTINGS[path].type === "text" && config[path] !== "");
+  if (own.length === 0 && !OWN_ENVIRONMENTS.has(config.env)) return undefined;
+  return { env: config.env, ...Object.fromEntries(own.map((path) => [path, config[path]])) };
+}
+
+/** What to call a run of the user's own task. */
+export function ownTitle(config: Config): string | undefined {
+  if (OWN_ENVIRONMENTS.has(config.env)) return definitionOf(config).title;
+  const [, path] = Object.keys(ownTask(config) ?? {}) as Path[];
+  return path && SETTINGS[path].label;
 }

@@ -8,6 +8,8 @@ export interface EnvironmentSource {
   readonly code: string;
   /** Changes with any edit of the module or of what it imports. */
   readonly digest: string;
+  /** For each line of `code` that is the user's, the file and line that it came from. */
+  readonly places: Readonly<Record<number, string>>;
 }
 
 /** What `serve` answers at this path beside the page: the modules that passed their checks, and why others did not. */
@@ -18,10 +20,8 @@ export interface ServedEnvironments {
   readonly faults: readonly string[];
 }
 
-export interface OwnEnvironment extends Omit<EnvironmentSource, "code"> {
-  /** Absent where the API was handed the definition itself. */
-  readonly code?: string;
-}
+/** There is no code where the API was handed the definition itself. */
+export type OwnEnvironment = Pick<EnvironmentSource, "file" | "digest"> & Partial<EnvironmentSource>;
 
 export const OWN_ENVIRONMENTS = new Map<EnvironmentName, OwnEnvironment>();
 

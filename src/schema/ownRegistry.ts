@@ -2,6 +2,7 @@
 import { conformanceFaults, liveSettingFaults } from "../../envs/conformance";
 import type { EnvironmentDefinition } from "../../envs/contract";
 import { completeDefinition } from "../../envs/own/definition";
+import { thrown, type Author } from "../../envs/own/guard";
 import { ENVIRONMENTS, type EnvironmentName } from "../../envs/registry";
 import { stream } from "../rl/random";
 import { defaultsOf, definitionOf } from "./environment";
@@ -32,8 +33,12 @@ function refuseClashes(name: EnvironmentName, { settings }: EnvironmentDefinitio
 }
 
 /** Lists a definition under its name, in place of an earlier one of the user's that had this name. */
-export function addEnvironment(given: object, own: OwnEnvironment): EnvironmentName {
-  const definition = completeDefinition(given, own.file);
+export function addEnvironment(
+  given: object,
+  own: OwnEnvironment,
+  locate: Author["locate"],
+): EnvironmentName {
+  const definition = completeDefinition(given, { file: own.file, locate });
   const name = definition.name as EnvironmentName;
   refuseClashes(name, definition, own.file);
   if (OWN_ENVIRONMENTS.has(name)) forget(name);
@@ -53,12 +58,18 @@ function nameOf(file: string): string {
 }
 
 export async function addModule(source: EnvironmentSource): Promise<EnvironmentName> {
-  const { file, code, digest } = source;
+  const { file, code, digest, places } = source;
+  const locate = (stack: string): string | undefined =>
+    [...stack.matchAll(new RegExp(`${digest}:(\\d+)`, "g"))]
+      .map(([, line]) => places[Number(line)])
+      .find(Boolean);
   // Without a name of its own, the module's whole text would stand in every line of a stack.
   const address = `data:text/javascript,${encodeURIComponent(`${code}\n//# sourceURL=environment-${digest}`)}`;
   const exported: Record<string, unknown> = await import(/* @vite-ignore */ address).catch(
     (error: unknown) => {
-      throw new InputError(`${file} threw while it was loading: ${String(error)}`, { cause: error });
+      throw new InputError(`While it was loading, ${file} threw ${thrown(error, { locate })}.`, {
+        cause: error,
+      });
     },
   );
   const found = Object.values(exported).filter((value) => typeof Object(value).create === "function");
@@ -67,7 +78,7 @@ export async function addModule(source: EnvironmentSource): Promise<EnvironmentN
     throw new InputError(
       `${file} must export its environment, as in: export default { name, create() { … } }.`,
     );
-  return addEnvironment({ name: nameOf(file), ...definition }, source);
+  return addEnvironment({ name: nameOf(file), ...definition }, source, locate);
 }
 
 /** Runs the conformance checks on one of the user's environments, and throws all that it must fix. */

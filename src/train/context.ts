@@ -5,6 +5,7 @@ import type { InformationEma } from "../rl/information";
 import type { Random } from "../rl/random";
 import type { Config } from "../schema/config";
 import type { Notice } from "../schema/report";
+import type { Hooks } from "./hooks";
 import type { Stage } from "./stage";
 
 /** What a run remembers beside its weights. It is JSON-safe, since checkpoints hold it. */
@@ -37,6 +38,8 @@ export interface StepContext {
   readonly memory: Memory;
   /** This step's stream for one use of chance. */
   random(purpose: string): Random;
+  /** The user's filter and reward terms. */
+  readonly hooks?: Hooks;
   /** Told as each phase begins, for the benchmark. */
   readonly onPhase?: (phase: Phases) => void;
 }

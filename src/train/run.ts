@@ -27,6 +27,7 @@ function stoppedIn(when: string): (error: unknown) => never {
 export class Run {
   /** The last finished step, or −1 before step 0. */
   step = -1;
+  hooks?: StepContext["hooks"];
   private memory = freshMemory();
   private stages: { from: number; stage: Stage }[] = [];
   private readonly policy: Policy;
@@ -60,6 +61,7 @@ export class Run {
       stage: (this.stages.findLast(({ from }) => from <= step) ?? this.stages[0]).stage,
       policy: this.policy,
       reference: this.reference,
+      hooks: this.hooks,
       memory: structuredClone(this.memory),
       random: (purpose) => stream(this.spec.seed, purpose, step),
     };

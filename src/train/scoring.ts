@@ -3,6 +3,7 @@ import type { Metrics } from "../schema/report";
 import { bonuses } from "./coherence";
 import type { StepContext } from "./context";
 import { meanOf, type Episode, type Group } from "./episode";
+import { ownRewards } from "./hooks";
 
 export interface ScoredEpisode extends Episode {
   readonly coherence: number;
@@ -14,7 +15,7 @@ export interface ScoredEpisode extends Episode {
 export type ScoredGroup = Group<ScoredEpisode>;
 
 /**
- * score = normalise(taskWeight·reward + penalty + carlWeight·coherence + diversityWeight·diversity)
+ * score = normalise(taskWeight·reward + penalty + carlWeight·coherence + diversityWeight·diversity + user's terms)
  * A group with a reward that is not a finite number is left out and counted, so it never reaches the weights.
  */
 export function scoreGroups(
@@ -24,13 +25,15 @@ export function scoreGroups(
   const { config } = context.stage;
   const sound = played.filter(({ episodes }) => episodes.every(({ reward }) => Number.isFinite(reward)));
   const { coherence, diversity, metrics } = bonuses(context, sound);
+  const own = ownRewards(context, sound);
   const raw = sound.flatMap(({ episodes }, p) =>
     episodes.map(
       ({ reward, penalty }, g) =>
         config["reward.taskWeight"] * reward +
         (config["reward.perTurn"] ? 0 : penalty) +
         config["carl.weight"] * (coherence?.[p][g] ?? 0) +
-        config["carl.diversityWeight"] * (diversity?.[p][g] ?? 0),
+        config["carl.diversityWeight"] * (diversity?.[p][g] ?? 0) +
+        (own.totals?.[p][g] ?? 0),
     ),
   );
   const groupOf = raw.map((_, i) => Math.floor(i / config.groupSize));
@@ -53,6 +56,7 @@ export function scoreGroups(
     groups,
     metrics: {
       ...metrics,
+      ...own.metrics,
       "reward/score": meanOf(raw, Number),
       ...(broken > 0 && { "reward/non_finite": broken }),
     },

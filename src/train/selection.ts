@@ -20,9 +20,18 @@ export interface Selected {
   readonly metrics: Metrics;
 }
 
-/** RAGEN-2's filter: rank the groups after sampling, and keep those that carry the task's signal. */
-export function select(config: Config, groups: readonly ScoredGroup[], random: Random): Selected {
-  const { "filter.enabled": enabled, "filter.metric": metric, "filter.strategy": strategy } = config;
+/**
+ * RAGEN-2's filter: rank the groups after sampling, and keep those that carry the task's signal. `chosen` comes
+ * from a filter of the user's, and takes the rule's place.
+ */
+export function select(
+  config: Config,
+  groups: readonly ScoredGroup[],
+  random: Random,
+  chosen?: readonly number[],
+): Selected {
+  const { "filter.metric": metric, "filter.strategy": strategy } = config;
+  const enabled = config["filter.enabled"] && !chosen;
   const valuesOf = (quantity: keyof typeof QUANTITIES): number[][] =>
     groups.map(({ episodes }) => episodes.map(QUANTITIES[quantity]));
   const values = valuesOf(FILTER_QUANTITY[metric]);
@@ -37,7 +46,7 @@ export function select(config: Config, groups: readonly ScoredGroup[], random: R
   const indices =
     enabled && strategy !== "best-worst"
       ? selectGroups(ranks, { ...rule, strategy }, random)
-      : [...groups.keys()];
+      : (chosen ?? [...groups.keys()]);
   const kept = indices.map((p) => {
     if (!enabled || strategy !== "best-worst") return groups[p];
     return { ...groups[p], episodes: bestAndWorst(values[p]).map((g) => groups[p].episodes[g]) };

@@ -2,6 +2,7 @@ import type { StepReport } from "../schema/report";
 import { countZeroGradient } from "./coherence";
 import type { StepContext } from "./context";
 import { credit } from "./credit";
+import { ownSelection } from "./hooks";
 import { measureBatch, measurePolicy } from "./measure";
 import { gradientNorm } from "./measure/gradients";
 import { takeNotice } from "./notices";
@@ -35,7 +36,7 @@ export async function trainStep(context: StepContext): Promise<StepResult> {
 
   // 4. Keep the groups whose scores vary most: they carry the task's signal.
   onPhase?.("credit");
-  const selected = select(stage.config, groups, random("filter"));
+  const selected = select(stage.config, groups, random("filter"), ownSelection(context, groups));
 
   const updates: Update[] = [];
   const shuffle = random("minibatches");

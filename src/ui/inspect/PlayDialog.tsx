@@ -276,7 +276,7 @@ export function PlayDialog(props: DialogProps): ReactElement {
     <Dialog
       {...props}
       title="Play it yourself"
-      description={summary}
+      description={table.env.summary ?? summary}
       size="large"
       toolbar={
         <>

@@ -1,4 +1,5 @@
 import { definitionOf } from "../../schema/environment";
+import type { Experiment } from "../../schema/experiment";
 import { hasExperiment, writeFragment } from "../../schema/link";
 import { OWN_ENVIRONMENTS } from "../../schema/own";
 import { DEFAULT_PRESET, OWN_PRESET } from "../../schema/presets";
@@ -11,12 +12,18 @@ import { holdWakeLock } from "./wakeLock";
 const ADDRESS_DELAY_MS = 400;
 
 /**
+ * What opened in place of a link that could not. Until it is used the address stays as it was, so that a reload
+ * tries again once the link's environment is served.
+ */
+let standIn: Experiment | undefined;
+
+/**
  * The address always holds the open experiment, so it can be copied or bookmarked. The tab's history entry
  * names the saved run, so a reload goes on with it while the same address elsewhere starts afresh.
  */
 function writeAddress(): void {
-  const { runId, experiment } = lab.store.getState();
-  if (runId)
+  const { runId, experiment, head } = lab.store.getState();
+  if (runId && (experiment !== standIn || head > 0))
     history.replaceState({ savedId: autosave.store.getState().savedId }, "", writeFragment(experiment));
 }
 
@@ -39,7 +46,10 @@ async function openAddress(): Promise<void> {
   const refusal = untouched() && hasExperiment(hash) && (await openLink(hash));
   if (unsaved) lab.say(refusal ? unsaved : `${unsaved} Its experiment starts again from step 0.`, "error");
   else if (refusal) lab.say(refusal, "error");
-  if (!lab.store.getState().runId) openDefault();
+  if (!lab.store.getState().runId) {
+    openDefault();
+    if (refusal) standIn = lab.store.getState().experiment;
+  }
   writeAddress();
 }
 

@@ -38,7 +38,7 @@ function ArmEpisode({ arm, problem }: { arm: Arm; problem: number }): ReactEleme
 export function SaysPanel(): ReactElement {
   const env = useEnvironment();
   const noun = useNoun();
-  const task = useLab((state) => definitionOf(state.experiment.config).summary);
+  const task = useLab((state) => env.summary ?? definitionOf(state.experiment.config).summary);
   const arms = useArms();
   const episodes = useView("policy", arms[0].id).data?.episodes;
   const [ref, { height, rem }] = useSize();

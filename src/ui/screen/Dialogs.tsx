@@ -14,6 +14,7 @@ function later<Name extends string>(
 const DIALOGS: Record<DialogName, ComponentType<DialogProps>> = {
   share: later("ShareDialog", () => import("../share/ShareDialog")),
   runs: later("RunsDialog", () => import("../share/RunsDialog")),
+  own: later("OwnDialog", () => import("../own/OwnDialog")),
   glossary: later("GlossaryDialog", () => import("../learn/GlossaryDialog")),
   llm: later("LlmDialog", () => import("../learn/LlmDialog")),
   slowMotion: later("SlowMotionDialog", () => import("../inspect/SlowMotionDialog")),

@@ -1,13 +1,16 @@
+import { Plus } from "lucide-react";
 import type { ReactElement } from "react";
 import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
 import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
 import { differences, type Config, type Path } from "../../schema/config";
-import { PRESET_NAMES, PRESETS, presetConfig, suitedPreset, type PresetName } from "../../schema/presets";
+import { ownTask, ownTitle } from "../../schema/environment";
+import { OWN_ENVIRONMENTS } from "../../schema/own";
+import { PRESET_NAMES, presetConfig, PRESETS, suitedPreset, type PresetName } from "../../schema/presets";
 import { SETTINGS } from "../../schema/settings";
-import { Select, type Option } from "../kit";
+import { IconButton, Select, type Option } from "../kit";
 import { lab, useConfig, useLab, useLocked } from "../lab";
 import { showValue } from "../settings/words";
-import { useScreen } from "./view";
+import { openDialog, useScreen } from "./view";
 
 const MOST_NAMED = 5;
 
@@ -44,18 +47,32 @@ function chosenNetwork(preset: PresetName, config: Config): Partial<Config> {
   );
 }
 
+/** Entries of the environment picker that are no environment's name, which has no colon. */
+const [PASTED, BRING] = [":pasted", ":bring"];
+const BRING_LABEL = "Your own levels, arms or code";
+
+function environmentOptions(pasted?: string): Option[] {
+  const names = new Set([...OWN_ENVIRONMENTS.keys(), ...(Object.keys(ENVIRONMENTS) as EnvironmentName[])]);
+  return [
+    ...(pasted ? [{ value: PASTED, label: pasted }] : []),
+    ...optionsOf([...names], ENVIRONMENTS),
+    { value: BRING, label: "Your own…", description: "Paste Sokoban levels, or type a bandit's arms." },
+  ];
+}
+
 /** Loads a preset, and says which settings came with it. */
 function load(before: Config, preset: PresetName, overrides?: Partial<Config>): void {
   const stale = lab.store.getState().messages;
-  if (!lab.loadPreset(preset, { overrides })) return;
+  const title = lab.engine.attempt(() => ownTitle(presetConfig(preset, overrides)) ?? PRESETS[preset].title);
+  if (!title || !lab.loadPreset(preset, { overrides, title })) return;
   stale.forEach(({ id }) => lab.dismiss(id));
   const after = lab.store.getState().experiment.config;
   const changed = differences(before, after)
     .filter((path) => path !== "env" && path !== "algorithm" && !path.startsWith("metrics."))
-    .filter((path) => path in before && path in after)
+    .filter((path) => path in before && path in after && SETTINGS[path].type !== "text")
     .map((path) => `${SETTINGS[path].label}: ${showValue(after[path])} (was ${showValue(before[path])}).`);
   const rest = changed.length > MOST_NAMED ? [`And ${changed.length - MOST_NAMED} more.`] : [];
-  lab.say([`Loaded “${PRESETS[preset].title}”.`, ...changed.slice(0, MOST_NAMED), ...rest].join(" "));
+  lab.say([`Loaded “${title}”.`, ...changed.slice(0, MOST_NAMED), ...rest].join(" "));
 }
 
 export function Pickers(): ReactElement {
@@ -67,6 +84,8 @@ export function Pickers(): ReactElement {
     const suited = suitedPreset(env, algorithm);
     load(config, suited.preset, { ...suited.overrides, ...chosenNetwork(preset, config) });
   };
+  const own = ownTask(config);
+  const pasted = OWN_ENVIRONMENTS.has(config.env) ? undefined : ownTitle(config);
   return (
     <div className="pickers">
       <Select
@@ -82,9 +101,11 @@ export function Pickers(): ReactElement {
         label="Environment"
         showLabel
         disabled={disabled}
-        value={config.env}
-        options={optionsOf(Object.keys(ENVIRONMENTS) as EnvironmentName[], ENVIRONMENTS)}
-        onValueChange={(env) => loadSuited(env, config.algorithm)}
+        value={pasted ? PASTED : config.env}
+        options={environmentOptions(pasted)}
+        onValueChange={(env) =>
+          env === BRING ? openDialog("own") : loadSuited(env as EnvironmentName, config.algorithm)
+        }
       />
       <Select
         label="Algorithm"
@@ -92,7 +113,9 @@ export function Pickers(): ReactElement {
         disabled={disabled}
         value={config.algorithm}
         options={ALGORITHM_OPTIONS}
-        onValueChange={(algorithm) => loadSuited(config.env, algorithm)}
+        onValueChange={(algorithm) =>
+          own ? load(config, preset, { ...own, ...chosenNetwork(preset, config), algorithm }) : loadSuited(config.env, algorithm)
+        }
       />
       <Select
         label="Policy"
@@ -102,6 +125,7 @@ export function Pickers(): ReactElement {
         options={POLICY_OPTIONS}
         onValueChange={(policy) => lab.set({ policy })}
       />
+      <IconButton icon={Plus} label={BRING_LABEL} disabled={disabled} onClick={() => openDialog("own")} />
     </div>
   );
 }

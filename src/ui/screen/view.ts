@@ -3,6 +3,7 @@ import { create } from "zustand";
 export type DialogName =
   | "share"
   | "runs"
+  | "own"
   | "settings"
   | "metrics"
   | "mechanism"

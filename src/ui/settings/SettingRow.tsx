@@ -7,6 +7,7 @@ import { SETTINGS, type Setting } from "../../schema/settings";
 import { allowedValues } from "../../schema/values";
 import { Badge, Button, Select, Switch } from "../kit";
 import { lab, useLab, useLocked } from "../lab";
+import { openDialog } from "../screen/view";
 import { TypedValue } from "./TypedValue";
 
 /** Why `check` throws, if it does. */
@@ -22,7 +23,7 @@ export function refusal(check: () => unknown): string | undefined {
 /** The lock that covers a setting. */
 function controlOf(path: Path, preset: PresetName): Control {
   const { remedy, causes } = PRESETS[preset];
-  if (path === "env" || path === "algorithm") return "task";
+  if (path === "env" || path === "algorithm" || SETTINGS[path].type === "text") return "task";
   if (path in remedy.settings) return "remedy";
   return causes.some((cause) => cause.path === path) ? "causes" : "settings";
 }
@@ -102,6 +103,11 @@ export function SettingRow({
         />
       )}
       {numeric && <TypedValue {...{ label, disabled }} value={String(value)} onCommit={apply} />}
+      {setting.type === "text" && (
+        <Button size="small" disabled={disabled} onClick={() => openDialog("own")}>
+          {value ? "Edit" : "Add"}
+        </Button>
+      )}
       {error && (
         <p className="field-error" role="alert">
           {error}
@@ -109,7 +115,7 @@ export function SettingRow({
       )}
       {value !== usual[path] && !disabled && (
         <Button variant="quiet" size="small" icon={Undo2} onClick={() => choose(usual[path])}>
-          Back to {String(usual[path])}
+          Back to {usual[path] === "" ? "the built-in ones" : String(usual[path])}
         </Button>
       )}
     </Row>

@@ -1,7 +1,8 @@
 import { useMemo, useState, type ReactElement } from "react";
 import type { Path } from "../../schema/config";
+import { defaultsOf, definitionOf } from "../../schema/environment";
 import { MAX_SEEDS } from "../../schema/experiment";
-import { presetConfig } from "../../schema/presets";
+import { OWN_PRESET, presetConfig } from "../../schema/presets";
 import { MAX_SEED } from "../../schema/run";
 import { SECTIONS, SETTINGS } from "../../schema/settings";
 import { parseWhole } from "../../schema/values";
@@ -48,7 +49,15 @@ function ChanceRow({ field, label, help, range: [min, max], set }: (typeof CHANC
 export function SettingsDialog(props: DialogProps): ReactElement {
   const config = useConfig();
   const preset = useLab((state) => state.experiment.preset);
-  const usual = useMemo(() => presetConfig(preset), [preset]);
+  const { env } = config;
+  const usual = useMemo(
+    () => ({
+      ...defaultsOf(definitionOf({ env }).settings),
+      ...presetConfig(preset),
+      ...(preset === OWN_PRESET && { env }),
+    }),
+    [preset, env],
+  );
   const [query, setQuery] = useState("");
   const [onlyChanged, setOnlyChanged] = useState(false);
 
@@ -65,7 +74,7 @@ export function SettingsDialog(props: DialogProps): ReactElement {
         <ChanceRow key={row.field} {...row} />
       )),
     },
-    ...SECTIONS.filter(({ env }) => !env || env === config.env).map(({ title, paths }) => ({
+    ...SECTIONS.filter((section) => !section.env || section.env === env).map(({ title, paths }) => ({
       title,
       rows: paths
         .filter((path) => isShown(path, title))

@@ -1,0 +1,4 @@
+/** `collapse-lab`. Every name here is a promise to users, and a test pins the list. */
+export * from "./define";
+export { train } from "./train";
+export type * from "./types";

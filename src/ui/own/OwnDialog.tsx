@@ -1,0 +1,165 @@
+import { FileUp, Play } from "lucide-react";
+import { useDeferredValue, useMemo, useRef, useState, type ReactElement, type ReactNode } from "react";
+import { readPayoffs } from "../../../envs/bandit/typed";
+import { readLevels } from "../../../envs/sokoban/pasted";
+import LEVELS from "../../../examples/levels.xsb?raw";
+import ARMS from "../../../examples/payoffs.csv?raw";
+import type { Config } from "../../schema/config";
+import { armSettings, levelSettings, MAX_TEXT_LENGTH } from "../../schema/ownTasks";
+import { Button, Callout, Dialog, Tabs, TextField, type DialogProps } from "../kit";
+import { useLab } from "../lab";
+import { reading, textOf, trainOn, useDrafts, type Kind } from "./drafts";
+import "./own.css";
+import { ArmsPreview, LevelsPreview } from "./Previews";
+
+interface Reading {
+  readonly preview: ReactNode;
+  /** Absent if nothing can be trained on. */
+  readonly settings?: Partial<Config>;
+}
+
+const FORMS: Record<Kind, { label: string; hint: string; example: string; read(text: string): Reading }> = {
+  levels: {
+    label: "Levels",
+    hint: "XSB (# @ $ .) or RAGEN's symbols (# P X O), with a blank line between levels. The policy plays one box in up to 6 × 6, walls included.",
+    example: LEVELS,
+    read(text) {
+      const levels = readLevels(text);
+      const settings = levels.stored ? levelSettings(levels.stored) : undefined;
+      return { preview: <LevelsPreview {...levels} />, settings };
+    },
+  },
+  arms: {
+    label: "Arms",
+    hint: "One arm a line: its name, what it pays, and the chance that it does (always, if left out). Rows copied from a spreadsheet work too.",
+    example: ARMS,
+    read(text) {
+      const arms = readPayoffs(text);
+      return { preview: <ArmsPreview {...arms} />, settings: armSettings(arms.stored) };
+    },
+  },
+};
+
+function Form({ kind, text, children }: { kind: Kind; text: string; children: ReactNode }): ReactElement {
+  const { label, hint, example } = FORMS[kind];
+  const chooser = useRef<HTMLInputElement>(null);
+  const [refusal, setRefusal] = useState<string>();
+
+  function write(typed: string): void {
+    setRefusal(undefined);
+    useDrafts.setState({ [kind]: typed });
+  }
+
+  function open(file: File): void {
+    if (file.size > MAX_TEXT_LENGTH)
+      return setRefusal(`${file.name} is larger than the limit of ${MAX_TEXT_LENGTH / 1e6} MB.`);
+    file.text().then(write, () => setRefusal(`${file.name} cannot be read.`));
+  }
+
+  return (
+    <div className="own-form">
+      <div className="stack">
+        <TextField
+          {...{ label, hint }}
+          mono
+          rows={12}
+          spellCheck={false}
+          autoCapitalize="off"
+          value={text}
+          error={refusal}
+          onValueChange={write}
+        />
+        <div className="row">
+          <Button size="small" icon={FileUp} onClick={() => chooser.current?.click()}>
+            Open a file
+          </Button>
+          {!text.trim() && (
+            <Button size="small" onClick={() => write(example)}>
+              Use an example
+            </Button>
+          )}
+          <input
+            ref={chooser}
+            type="file"
+            hidden
+            onChange={({ target }) => {
+              if (target.files?.[0]) open(target.files[0]);
+              target.value = "";
+            }}
+          />
+        </div>
+      </div>
+      <div className="stack">{children}</div>
+    </div>
+  );
+}
+
+function WithCode(): ReactElement {
+  return (
+    <div className="stack own-code">
+      <p>
+        Any other task is one JavaScript file: its rules, its phrases and a noisy teacher. With the package
+        installed, this puts it among the environments here:
+      </p>
+      <pre>collapse-lab serve --env ./my-env.js</pre>
+      <p>
+        The package's <code>docs/extending.md</code> builds one from nothing, and{" "}
+        <code>examples/thermostat.js</code> is the result. Links and run files never carry code, so whoever
+        opens yours needs the file too.
+      </p>
+    </div>
+  );
+}
+
+/** Levels and arms of the user's own, with a preview of what loads. */
+export function OwnDialog(props: DialogProps): ReactElement {
+  const config = useLab((state) => state.experiment.config);
+  const [tab, setTab] = useState<Kind | "code">(config.env === "bandit" ? "arms" : "levels");
+  const kind = tab === "code" ? undefined : tab;
+  const text = useDrafts((drafts) => (kind ? (drafts[kind] ?? textOf(kind, config)) : ""));
+  const typed = useMemo(() => ({ kind, text }), [kind, text]);
+  const settled = useDeferredValue(typed);
+  const { result, error } = useMemo(
+    () => (settled.kind ? reading(settled.text, FORMS[settled.kind].read) : {}),
+    [settled],
+  );
+  const settings = settled === typed ? result?.settings : undefined;
+  const form = kind && (
+    <Form {...{ kind, text }}>
+      {error && <Callout mood="bad">{error}</Callout>}
+      {result?.preview}
+      {!error && !result && <p className="own-empty muted">What loads will show here.</p>}
+    </Form>
+  );
+  return (
+    <Dialog
+      {...props}
+      title="Your own task"
+      description="Levels and arms travel in the link and in run files, so you can hand them to a class."
+      size="full"
+      footer={
+        kind && (
+          <Button
+            variant="primary"
+            icon={Play}
+            disabled={!settings}
+            onClick={() => settings && trainOn(settings)}
+          >
+            Train on these {kind}
+          </Button>
+        )
+      }
+    >
+      <Tabs<Kind | "code">
+        label="Kind of task"
+        value={tab}
+        onValueChange={setTab}
+        tabs={[
+          { value: "levels", label: "Sokoban levels", content: form },
+          { value: "arms", label: "Bandit arms", content: form },
+          { value: "code", label: "With code", content: <WithCode /> },
+        ]}
+      />
+    </Dialog>
+  );
+}

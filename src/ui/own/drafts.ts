@@ -1,0 +1,38 @@
+import { create } from "zustand";
+import { armsText } from "../../../envs/bandit/typed";
+import { levelsText } from "../../../envs/sokoban/own";
+import { ownTitle } from "../../schema/environment";
+import type { Config } from "../../schema/config";
+import { OWN_PRESET, presetConfig } from "../../schema/presets";
+import { lab } from "../lab";
+import { closeDialog } from "../screen/view";
+
+export type Kind = "levels" | "arms";
+
+/** What has been typed outlasts the dialog, so that closing it loses nothing. */
+export const useDrafts = create<Partial<Record<Kind, string>>>(() => ({}));
+
+/** The open run's own levels or arms, as text to edit. */
+export function textOf(kind: Kind, config: Config): string {
+  if (kind === "levels") return levelsText(config["sokoban.levels"]);
+  return config["bandit.arms"] && armsText(config["bandit.arms"]);
+}
+
+/** What `read` makes of the text, or why it cannot. Blank text is neither. */
+export function reading<Result>(
+  text: string,
+  read: (text: string) => Result,
+): { result?: Result; error?: string } {
+  try {
+    return text.trim() ? { result: read(text) } : {};
+  } catch (error) {
+    return { error: (error as Error).message };
+  }
+}
+
+export function trainOn(overrides: Partial<Config>): void {
+  if (!lab.loadPreset(OWN_PRESET, { overrides, title: ownTitle(presetConfig(OWN_PRESET, overrides)) }))
+    return;
+  closeDialog();
+  lab.play();
+}
