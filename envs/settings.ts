@@ -38,6 +38,7 @@ export interface TextSetting extends Described {
   readonly type: "text";
   readonly default: "";
   readonly maxLength: number;
+  readonly paper?: never;
 }
 
 /** One setting, as plain data. Controls, validation, CLI help and the reference are all made from these. */

@@ -11,6 +11,8 @@ import { MODULE_IMPORTS } from "./files";
 import { onFile } from "./resume";
 
 const MAX_CODE_BYTES = 20e6;
+/** The bundle's comments say where packages lie, which must not make one module two on two machines. */
+const INSTALLED_PATHS = /^\/\/ .*(node_modules\/.*|dist\/(define|maths)\.js)$/gm;
 
 function describe({ text, location, notes }: Message, file: string): string {
   const where = location ? `${join(dirname(file), location.file)}, line ${location.line}` : file;
@@ -60,7 +62,7 @@ async function bundle(file: string): Promise<EnvironmentSource> {
   const [map, { text: code, contents }] = outputFiles;
   if (contents.length > MAX_CODE_BYTES)
     throw new InputError(`${file} and its imports are over the limit of ${MAX_CODE_BYTES / 1e6} MB.`);
-  const digest = createHash("sha256").update(contents).digest("hex").slice(0, 16);
+  const digest = createHash("sha256").update(code.replace(INSTALLED_PATHS, "")).digest("hex").slice(0, 16);
   return { file, code, digest, places: placesOf(code, new SourceMap(JSON.parse(map.text)), dirname(file)) };
 }
 
