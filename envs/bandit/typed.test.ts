@@ -27,6 +27,7 @@ describe("typed arms", () => {
     "Chance (%);Notes;Arm;Reward\n100;safe;Teacher;0,1\n25;;Day trader;1",
     "sep=;\nName;Gewinn;Wahrscheinlichkeit\nTeacher;0,1;1\nDay trader;1;0,25",
     "| Name | Pays | Chance |\n| --- | ---: | --- |\n| Teacher | 0.1 | |\n| Day trader | 1 | 25% |",
+    "```\nChance, Pays,Name\n100%, 0.1,Teacher\n25%, 1,Day trader\nTotal, 1.1\n```",
     armsText(JSON.stringify(ARMS)),
   ])("reads %j", (text) => {
     expect(readPayoffs(text).arms).toEqual(ARMS);
@@ -38,6 +39,9 @@ describe("typed arms", () => {
     ["Teacher,0.1\nTrader,1,0,25", "Line 2: a comma between digits may be"],
     ["Name,Pays\nTeacher,0,1\nTrader,1", "Line 2: it has more columns than the header"],
     ["Teacher; 1,000\nTrader; 2", "may be 1000 or 1.000"],
+    ["Teacher; 0,1\nTrader; 1.200", "may mark thousands"],
+    ["Name,Pays,Chance\nTeacher,,1\nTrader,2,1", "Line 2: “Teacher” has no payoff"],
+    [",0.1,1\n,1,0.25", "Line 1: the arm has no name"],
     ["Teacher, lots\nTrader, 1\nSpy, 2", "Line 1: “lots” is not a number"],
     ["Teacher, 0.1\nTrader", "Line 2: “Trader” has no payoff"],
     ["Teacher, 0.1\nTrader, 1, 25", "Line 2: a chance is from 0 to 1"],

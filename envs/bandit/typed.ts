@@ -43,7 +43,9 @@ function cellsOf(line: string): string[] {
     ? split(line, delimiter)
     : typed
       ? split(
-          line.replace(/"[^"]*"|,\s+|,$|[:=]\s*(?=[-+\d.$€£])/g, (part) => (part[0] === '"' ? part : "\t")),
+          line.replace(/"[^"]*"|(?<!\d),\s*|,(?!\d)\s*|[:=]\s*(?=[-+\d.$€£])/g, (part) =>
+            part[0] === '"' ? part : "\t",
+          ),
           "\t",
         )
       : split(line, ",");
@@ -92,7 +94,7 @@ function columnsOf(cells: readonly string[]): Columns | undefined {
 
 /** A lone percentage is the chance of a payoff of 1. */
 function armOf(name: string, pays = "", chance = "", inPercent = false): Arm {
-  if (!pays && !chance) throw new Unreadable(`“${name}” has no payoff. ${FORM}`);
+  if (!pays) throw new Unreadable(`“${name}” has no payoff. ${FORM}`);
   if (pays.includes("%") && !chance.includes("%")) [pays, chance] = [chance, pays];
   return [name, pays ? numberIn(pays) : 1, chance ? numberIn(chance, inPercent) : 1];
 }
@@ -106,7 +108,8 @@ function unheadedArm(line: string, cells: readonly string[]): Arm {
       "a comma between digits may be a decimal comma or a separator; put semicolons between the columns",
     );
   if (numbers.length > 2) throw new Unreadable(`it has ${numbers.length + 1} columns. ${FORM}`);
-  if (numbers.length === 0 && isNumber(name)) throw new Unreadable(`the arm has no name. ${FORM}`);
+  if (isNumber(name) && (numbers.length === 0 || !cells[0]))
+    throw new Unreadable(`the arm has no name. ${FORM}`);
   return armOf(name, numbers[0], numbers[1]);
 }
 
@@ -114,7 +117,8 @@ function rowsOf(text: string): { number: number; line: string; cells: string[] }
   const rows = linesOf(text)
     .map((line, index) => ({ number: index + 1, line, cells: cellsOf(line) }))
     .filter(
-      ({ line, cells }) => cells.some((cell) => /[^-:=]/.test(cell)) && !/^\s*(#\s|\/\/|sep=)/.test(line),
+      ({ line, cells }) =>
+        cells.some((cell) => /[^-:=]/.test(cell)) && !/^\s*(#\s|\/\/|sep=|```|"?totals?"?[,;\t])/i.test(line),
     );
   if (rows.some(({ cells }) => cells.length > 1)) return rows;
   // With no separator anywhere, a line is a name, a space and one number.
@@ -131,6 +135,7 @@ export function readPayoffs(text: string): TypedArms {
   const columns = header < 0 ? undefined : columnsOf(rows[header].cells);
   // Whatever stands above the header, or alone on a line above the first arm, is a title.
   const first = columns ? header + 1 : rows.findIndex(({ cells }) => cells.filter(Boolean).length > 1);
+  const decimalCommas = rows.some(({ cells }) => cells.some((cell) => cell.includes(",") && isNumber(cell)));
   const arms: Arm[] = [];
   for (const { number, line, cells } of rows.slice(Math.max(0, first))) {
     if (columnsOf(cells) && String(cells) === String(rows[header].cells)) continue;
@@ -139,8 +144,18 @@ export function readPayoffs(text: string): TypedArms {
         throw new Unreadable(
           "it has more columns than the header; with decimal commas, put semicolons between the columns",
         );
+      const grouped = decimalCommas && cells.find((cell) => /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(bare(cell)));
+      if (grouped)
+        throw new Unreadable(
+          `beside decimal commas, the point in “${grouped}” may mark thousands; write it without`,
+        );
       const arm = columns
-        ? armOf(cells[columns.name] ?? "", cells[columns.pays], cells[columns.chance], columns.inPercent)
+        ? armOf(
+            cells[columns.name] ?? "",
+            columns.pays < 0 ? "1" : cells[columns.pays],
+            cells[columns.chance],
+            columns.inPercent,
+          )
         : unheadedArm(line, cells);
       const fault = armFault(arm, arms);
       if (fault) throw new Unreadable(fault);

@@ -114,7 +114,9 @@ export function Pickers(): ReactElement {
         value={config.algorithm}
         options={ALGORITHM_OPTIONS}
         onValueChange={(algorithm) =>
-          own ? load(config, preset, { ...own, ...chosenNetwork(preset, config), algorithm }) : loadSuited(config.env, algorithm)
+          own
+            ? load(config, preset, { ...own, ...chosenNetwork(preset, config), algorithm })
+            : loadSuited(config.env, algorithm)
         }
       />
       <Select
