@@ -5,7 +5,13 @@ export function Command({ sweep }: { sweep: Sweep }): ReactElement {
   return (
     <div className="field">
       <h3 className="field-label">The same sweep on the command line</h3>
-      <code className="sweep-command">{commandOf(sweep)}</code>
+      <code className="sweep-command">
+        {commandOf(sweep)
+          .split(/(?<= )(?=--)/)
+          .map((flag, place) => (
+            <span key={place}>{flag}</span>
+          ))}
+      </code>
     </div>
   );
 }

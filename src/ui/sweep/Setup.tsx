@@ -1,4 +1,4 @@
-import { X } from "lucide-react";
+import { Check, X } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Config, Path } from "../../schema/config";
 import { SECTIONS, SETTINGS, type Setting } from "../../schema/settings";
@@ -28,6 +28,7 @@ function ChoiceToggles({
         <Button
           key={choice}
           size="small"
+          icon={chosen.includes(choice) ? Check : undefined}
           aria-pressed={chosen.includes(choice)}
           onClick={() => toggle(choice)}
         >
