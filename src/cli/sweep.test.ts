@@ -33,7 +33,11 @@ const SWEEP = [...SMALL, "--grid", "filter.enabled=false,true", "--seeds", "2"];
 let program;
 
 const run = (args, node = []) =>
-  spawnSync(process.execPath, [...node, program, ...args], { cwd: folder, encoding: "utf8" });
+  spawnSync(process.execPath, [...node, program, ...args], {
+    cwd: folder,
+    encoding: "utf8",
+    env: { ...process.env, COLLAPSE_LAB_CACHE: at("cache") },
+  });
 const sweep = (...flags) => run(["sweep", ...flags]);
 const table = (...names) =>
   Papa.parse(readFileSync(at(...names), "utf8"), { header: true, dynamicTyping: true, skipEmptyLines: true })
@@ -149,6 +153,19 @@ describe("a sweep", () => {
     for (const shard of [2, 3]) sweep(...SWEEP, "--shard", `${shard}/3`, "--out", `s${shard}`);
     expect(sweep(...merge).status).toBe(0);
     expect(contents("merged")).toEqual(contents("whole"));
+  });
+
+  it("trains on a module of the user's, warm-starts it once, and notices an edit", () => {
+    const module = readFileSync("examples/thermostat.js", "utf8").replace(
+      'name: "thermostat",',
+      "$& warmStartSteps: 5,",
+    );
+    const flags = [...SMALL, "--env", "mine.js", "--seeds", "2", "--jobs", "2", "--out", "own"];
+    writeFileSync(at("mine.js"), module);
+    expect(sweep(...flags).stderr.match(/Warm-starting/g)).toHaveLength(1);
+    expect(table("own", "runs.csv").map((row) => row.status)).toEqual(["finished", "finished"]);
+    writeFileSync(at("mine.js"), module.replace("warmStartSteps: 5", "warmStartSteps: 6"));
+    expect(sweep(...flags).stderr).toContain("another version of the --env module");
   });
 
   it("refuses a folder that is not its own, and names a damaged file", () => {

@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
 import { constants } from "node:os";
+import { isMainThread } from "node:worker_threads";
 import { SWEEP_METRICS } from "../analysis/sweep/figures";
 import { timeLeft, type Progress } from "../analysis/sweep/progress";
 import { recordOf } from "../analysis/sweep/record";
@@ -37,7 +38,6 @@ interface SweepOptions extends OwnOptions {
   readonly metric?: readonly string[];
   readonly shard?: string;
   readonly merge?: readonly string[];
-  readonly worker?: boolean;
 }
 
 function parseGrid(text: string): { path: string; step?: string; values: string[] } {
@@ -141,7 +141,7 @@ async function trainMissing(
           );
         },
       },
-      ["sweep", "--worker"],
+      ["sweep"],
     );
   } finally {
     line.clear();
@@ -158,7 +158,7 @@ function refuseFailures(failed: number, total: number): void {
 }
 
 async function sweep(flags: SweepOptions): Promise<void> {
-  if (flags.worker) return serveJobs();
+  if (!isMainThread) return serveJobs();
   const options = await withOwnTask(flags);
   const folder = new SweepFolder(options.out ?? options.merge?.[0] ?? DEFAULT_OUT);
   const metrics = parseMetrics(options.metric);
@@ -223,7 +223,6 @@ export function addSweep(program: Command): void {
     )
     .option("--shard <i/n>", "train only part I of N, counting from 1")
     .addOption(merge.conflicts(["preset", "set", "at", "grid", "seeds", "seed", "steps", "shard"]))
-    .addOption(new Option("--worker", "how a sweep starts its threads").hideHelp())
     .addHelpText("after", "\n`collapse-lab train --help` lists the presets and settings.")
     .action(sweep);
 }

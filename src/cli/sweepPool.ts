@@ -3,6 +3,7 @@ import { parentPort, Worker, workerData } from "node:worker_threads";
 import { schedule, type PoolOptions, type Spawn } from "../analysis/sweep/schedule";
 import { environmentSources, loadEnvironments } from "../schema/own";
 import type { Job } from "../schema/sweep";
+import type { BaseStore } from "../train/base";
 import { answerJob } from "../train/job";
 import { baseStore } from "./files";
 
@@ -20,9 +21,18 @@ export function runJobs(jobs: readonly Job[], options: PoolOptions, argv: string
 
 /** A thread's side of `runJobs`. */
 export function serveJobs(): void {
+  // Where the cache on disk cannot be written, a thread still warm-starts each base policy only once.
+  const built = new Map<string, Uint8Array>();
+  const cache: BaseStore["cache"] = {
+    get: async (key) => built.get(key) ?? baseStore.cache?.get(key),
+    async set(key, bytes) {
+      built.set(key, bytes);
+      await baseStore.cache?.set(key, bytes);
+    },
+  };
   const loaded = loadEnvironments(workerData);
   parentPort!.on("message", async (job: Job) => {
     await loaded;
-    await answerJob(job, { store: baseStore }, (message) => parentPort!.postMessage(message));
+    await answerJob(job, { store: { ...baseStore, cache } }, (message) => parentPort!.postMessage(message));
   });
 }

@@ -1,3 +1,4 @@
+import { baseName } from "../../schema/environment";
 import type { StepReport } from "../../schema/report";
 import { failure, type Job, type JobMessage, type JobResult } from "../../schema/sweep";
 import { Pace, type Progress } from "./progress";
@@ -36,11 +37,24 @@ export async function schedule(
   const pace = new Pace(jobs.length, allSteps);
   const waiting = jobs.entries();
   const wakers = new Set<() => void>();
+  const bases = new Map<string, Promise<void>>();
   let stopped = signal?.aborted ?? false;
 
   function stop(): void {
     stopped = true;
     for (const wake of wakers) wake();
+  }
+
+  /**
+   * The first job of each base policy goes ahead alone until it calls what it is given here. So a base that
+   * must be warm-started is built once, and the other jobs find it in the cache.
+   */
+  async function turnFor({ config }: Job): Promise<() => void> {
+    const earlier = bases.get(baseName(config));
+    let release = (): void => undefined;
+    if (earlier) await earlier;
+    else bases.set(baseName(config), new Promise((resolve) => (release = resolve)));
+    return release;
   }
 
   async function lane(): Promise<void> {
@@ -68,7 +82,7 @@ export async function schedule(
       return hired;
     }
 
-    function train(index: number, job: Job): Promise<JobResult | undefined> {
+    function train(index: number, job: Job, onBegun: () => void): Promise<JobResult | undefined> {
       return new Promise((resolve) => {
         const reports: StepReport[] = [];
         const end = (result?: JobResult): void => {
@@ -76,8 +90,10 @@ export async function schedule(
           wakers.delete(end);
           resolve(result);
         };
+        if (stopped) return end();
         wakers.add(end);
         hear = ({ reports: fresh, error, done }) => {
+          onBegun();
           reports.push(...fresh);
           pace.add(fresh.length);
           if (done) return end(error ? { reports, error } : { reports });
@@ -90,7 +106,11 @@ export async function schedule(
 
     try {
       for (const [index, job] of waiting) {
-        const result = stopped ? undefined : await train(index, job);
+        if (stopped) return;
+        // Hired before the wait, to load meanwhile.
+        worker ??= hire();
+        const release = await turnFor(job);
+        const result = await train(index, job, release).finally(release);
         if (!result) return;
         if (result.error?.kind === "failed") retire();
         await onResult(index, result);

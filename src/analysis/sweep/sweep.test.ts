@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { DEFAULTS } from "../../schema/config";
 import { parseSweep, planOf } from "../../schema/sweepPlan";
 import { bandOf } from "../figure";
 import { FIGURES } from "./figures";
@@ -12,23 +13,27 @@ const plan = (axes, seeds) =>
   planOf(parseSweep({ preset: "template-collapse", set: {}, changes: [], axes, seed: 1, seeds, steps: 2 }));
 
 describe("the pool", () => {
-  function start(count, options = {}) {
+  async function start(count, options = {}) {
     const [workers, results] = [[], []];
     const spawn = (say, die) => workers[workers.push({ say, die, post: vi.fn(), terminate: vi.fn() }) - 1];
-    const jobs = Array.from({ length: count }, (_, seed) => ({ seed, steps: 1 }));
+    const jobs = Array.from({ length: count }, (_, seed) => ({ config: DEFAULTS, seed, steps: 1 }));
     const over = schedule(jobs, spawn, {
       workers: 2,
       onResult: (index, result) => void (results[index] = result),
       ...options,
     });
+    await vi.waitFor(() => expect(workers[0].post).toHaveBeenCalled());
     return { workers, results, over };
   }
 
   it("keeps the steps of a worker that dies, and gives the next job to a new one", async () => {
-    const { workers, results, over } = start(3);
+    const { workers, results, over } = await start(3);
+    expect(workers[1].post, "before the first job has its base policy").not.toHaveBeenCalled();
     workers[0].say({ reports: [report(0)], done: false });
     workers[0].die(new Error("Out of memory."));
-    await vi.waitFor(() => expect(workers[2].post).toHaveBeenCalledWith({ seed: 2, steps: 1 }));
+    await vi.waitFor(() =>
+      expect(workers[2].post).toHaveBeenCalledWith(expect.objectContaining({ seed: 2 })),
+    );
     workers[0].die("It exited.");
     for (const worker of workers.slice(1)) worker.say({ reports: [report(0), report(1)], done: true });
     await over;
@@ -41,10 +46,10 @@ describe("the pool", () => {
 
   it("ends every worker on abort, and when a result cannot be kept", async () => {
     const stopper = new AbortController();
-    const aborted = start(5, { signal: stopper.signal });
+    const aborted = await start(5, { signal: stopper.signal });
     stopper.abort();
     await aborted.over;
-    const full = start(5, { onResult: () => Promise.reject(new Error("The disk is full.")) });
+    const full = await start(5, { onResult: () => Promise.reject(new Error("The disk is full.")) });
     full.workers[0].say({ reports: [], done: true });
     await expect(full.over).rejects.toThrow("The disk is full.");
     for (const { workers, results } of [aborted, full])
