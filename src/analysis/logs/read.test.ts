@@ -126,6 +126,7 @@ describe("the formats", () => {
       "b",
       "b (2)",
     ]);
+    expect(names(await read(header + rows("a b", 1).replace(" ", "\u00a0")))).toEqual(["a b"]);
     expect(names(await read(`${header}${rows("a", 1)}Total,3,3,,3\n`))).toEqual(["a"]);
     expect(names(await read(header + rows("a", 1) + rows("a", 2)))).toEqual(["a, seed 1", "a, seed 2"]);
   });

@@ -142,7 +142,7 @@ export class Table {
     const { labels, seed = -1 } = this.header;
     let identity = `${twin}\n${name}\n${cells[seed]?.trim()}`;
     for (const index of labels) identity += `\n${cells[index]?.trim()}`;
-    return identity;
+    return identity.replaceAll("\u00a0", " ");
   }
 
   private runOf(group: Group, cells: readonly string[], afresh = false): number {
