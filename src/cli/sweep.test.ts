@@ -165,7 +165,7 @@ describe("a sweep", () => {
     expect(sweep(...flags).stderr.match(/Warm-starting/g)).toHaveLength(1);
     expect(table("own", "runs.csv").map((row) => row.status)).toEqual(["finished", "finished"]);
     writeFileSync(at("mine.js"), module.replace("warmStartSteps: 5", "warmStartSteps: 6"));
-    expect(sweep(...flags).stderr).toContain("another version of the --env module");
+    expect(sweep(...flags).stderr).toContain("another version of your own task");
   });
 
   it("refuses a folder that is not its own, and names a damaged file", () => {

@@ -18,7 +18,7 @@ import {
   type SweepRun,
 } from "../schema/sweepPlan";
 import { parseWhole } from "../schema/values";
-import { withOwnTask, type OwnOptions } from "./own";
+import { addOwnFlags, withOwnTask, type OwnOptions } from "./own";
 import { parseAt, parseSet } from "./spec";
 import { SweepFolder } from "./sweepFolder";
 import { runJobs, serveJobs } from "./sweepPool";
@@ -187,8 +187,7 @@ export function addSweep(program: Command): void {
     "--merge <folders...>",
     "train nothing: join the shards in these folders, or name the missing ones",
   );
-  program
-    .command("sweep")
+  addOwnFlags(program.command("sweep"))
     .description(
       "train a grid of settings × seeds on all cores, and write CSV and figures; run it again to resume",
     )
@@ -196,7 +195,6 @@ export function addSweep(program: Command): void {
       "--preset <name>",
       `where the settings start from (default: ${DEFAULT_PRESET}, or ${OWN_PRESET} for your own task)`,
     )
-    .option("--env <file>", "train on an environment of your own; --merge needs it too", collect)
     .option("--set <path=value>", "change a setting in every run; may be repeated", collect)
     .option(
       "--at <step:path=value>",

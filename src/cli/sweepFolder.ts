@@ -78,7 +78,7 @@ export class SweepFolder {
     if (JSON.stringify(found) !== JSON.stringify(sweep)) {
       if (commandOf(found) === commandOf(sweep))
         throw new InputError(
-          `${this.label} holds this sweep on another version of the --env module, so choose another --out.`,
+          `${this.label} holds this sweep on another version of your own task, so choose another --out.`,
         );
       throw new InputError(
         `${this.label} holds a different sweep, so choose another --out. It was made by: ${commandOf(found)}`,

@@ -58,6 +58,7 @@ describe("a plan", () => {
 
   it.each([
     [{ axes: [axis("entropyCoef", ["0.1", "1e-1"])] }, "has the value 0.1 twice"],
+    [{ axes: [axis("sokoban.levels", ["a", "b"])] }, "cannot vary"],
     [{ axes: [axis("entropyCoef", [])] }, "has no values"],
     [{ axes: [axis("groups", [8]), axis("groups", [16])] }, "in the grid twice"],
     [{ axes: [axis("groups", [8])], set: { groups: 4 } }, "both set and in the grid"],

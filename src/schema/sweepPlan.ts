@@ -80,6 +80,8 @@ export function splitValues(path: string, text: string): string[] {
 
 function parseAxis(given: z.infer<typeof SWEEP>["axes"][number], lastStep: number): Axis {
   const path = parsePath(given.path);
+  if (SETTINGS[path].type === "text")
+    throw new InputError(`${path} holds your own task, and cannot vary within a sweep.`);
   if (given.values.length === 0) throw new InputError(`${path} has no values to try.`);
   const values = given.values.map((value) => parseValue(path, SETTINGS[path], value));
   const twice = values.find((value, place) => values.indexOf(value) < place);
@@ -203,12 +205,24 @@ function shellWord(word: string): string {
   return /^[\w.,:=+@/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
+/** The settings that hold the user's own problems, and the flags that read those from a file. */
+const FILE_FLAGS: Partial<Record<Path, string>> = {
+  "sokoban.levels": "--levels",
+  "bandit.arms": "--payoffs",
+};
+const LONGEST_INLINE = 200;
+
+function setFlag([path, value]: [string, SettingValue]): string[] {
+  const flag = String(value).length > LONGEST_INLINE && FILE_FLAGS[path as Path];
+  return flag ? [flag, "YOUR-FILE"] : ["--set", `${path}=${value}`];
+}
+
 /** The command line that runs this sweep. */
 export function commandOf({ preset, set, changes, axes, seed, seeds, steps }: Sweep): string {
   const words = [
     ...modulesOf({ set, axes }).map(({ file }) => ["--env", file]),
     ["--preset", preset],
-    ...Object.entries(set).map(([path, value]) => ["--set", `${path}=${value}`]),
+    ...Object.entries(set).map(setFlag),
     ...changes.map(({ step, path, value }) => ["--at", `${step}:${path}=${value}`]),
     ...axes.map((axis) => ["--grid", `${axisName(axis)}=${axis.values.join(",")}`]),
     seed === 1 ? [] : ["--seed", String(seed)],

@@ -1,4 +1,5 @@
 import { PRESETS } from "../../schema/presets";
+import { SETTINGS, type Path } from "../../schema/settings";
 import { axisName, runsOfArm, type Plan } from "../../schema/sweepPlan";
 import { bandOf, drawFigure, MAX_STYLES, metricTitle, type Figure } from "../figure";
 import { finalOf, type Digest, type Digests } from "./record";
@@ -35,7 +36,9 @@ function bySeed({ plan, digests, arms }: SweepView): (Digest | undefined)[][] {
 function provenance(view: SweepView): string[] {
   const { preset, set, changes, seed, seeds } = view.plan.sweep;
   const settings = [
-    ...Object.entries(set).map(([path, value]) => `${path}=${value}`),
+    ...Object.entries(set).map(([path, value]) =>
+      SETTINGS[path as Path].type === "text" ? `own ${path}` : `${path}=${value}`,
+    ),
     ...changes.map(({ step, path, value }) => `${path}=${value} from step ${step}`),
     seeds === 1 ? `seed ${seed}` : `seeds ${seed}–${seed + seeds - 1}`,
   ];

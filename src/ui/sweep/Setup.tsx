@@ -92,7 +92,7 @@ export function Setup({
   const { axes } = draft;
   const options = SECTIONS.filter(({ env }) => !env || env === config.env).flatMap(({ title, paths }) =>
     paths
-      .filter((path) => !axes.some((axis) => axis.path === path))
+      .filter((path) => SETTINGS[path].type !== "text" && !axes.some((axis) => axis.path === path))
       .map((path) => ({ value: path, label: SETTINGS[path].label, description: `${title} · ${path}` })),
   );
   return (
