@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { seriousFaults } from "./support/axe";
-import { button, curves, open, passes, pause, ready, setSpeed, shownStep } from "./support/lab";
+import { button, curves, open, passes, pause, ready, shownStep } from "./support/lab";
 
 const picker = (page, name) => page.getByRole("combobox", { name, exact: true });
 
@@ -25,10 +25,13 @@ test("pasted levels and typed arms are previewed, train, and travel in the link"
   );
   await expect(page.getByRole("list", { name: "Levels loaded" }).getByRole("img")).toHaveCount(4);
   expect(await seriousFaults(page, "[role=dialog]")).toEqual([]);
+  // One level is fewer than the screen has room for.
+  await page.getByRole("textbox", { name: "Levels" }).fill("#####\n#@$.#\n#####");
   await button(page, "Train on these levels").click();
+  await expect(page.getByText("board 1 of 1")).toBeVisible();
   await passes(page, 1);
   await pick(page, "Algorithm", "RLOO");
-  await expect(page.getByText("in 4 levels of your own")).toBeVisible();
+  await expect(page.getByText("in 1 level of your own")).toBeVisible();
 
   await button(page, "Your own levels, arms or code").click();
   await page.getByRole("tab", { name: "Bandit arms" }).click();
@@ -69,7 +72,6 @@ export default { ...thermostat, warmStartSteps: 20, create(values) {
       const address = /http\S+/.exec(String(await once(server.stdout, "data")))[0];
       await page.goto(address);
       await expect(page.getByText("The room is at").first()).toBeVisible();
-      await setSpeed(page, /flat out/i);
       await button(page, "One step").click();
       await passes(page, 1);
       await page.waitForFunction(() => navigator.serviceWorker.controller);

@@ -110,7 +110,12 @@ function withGuards<Methods extends object>(
 
 /** The same environment, from which no exception and no malformed result reaches training unnamed. */
 export function guardedEnvironment(env: Environment, author: Author): Environment {
+  const { horizon, fields, grammar, actionNames } = env;
   return {
+    horizon,
+    fields,
+    grammar,
+    actionNames,
     ...withGuards(env, author, {
       start: STATE,
       startOutOfReach: STATE,

@@ -43,7 +43,7 @@ export function LevelsPreview({ loaded, leftOut, notes, stored }: PastedLevels):
           <li key={number}>
             <Picture env={SOKOBAN} state={board} />
             <span className="small">
-              <strong>{number}.</strong> {counted(moves, "move")}
+              <strong>Level {number}</strong>, {counted(moves, "move")}
             </span>
             {moves > MOVE_BUDGET && <Badge mood="warn">out of reach</Badge>}
           </li>

@@ -73,7 +73,8 @@ function CellDetail({ cross, cell: [row, column] }: { cross: CrossView; cell: Ce
 function paint(canvas: HTMLCanvasElement, shares: readonly number[][], colour: string): void {
   const context = canvas.getContext("2d");
   if (!context) return;
-  canvas.width = canvas.height = shares.length * CELL_PIXELS;
+  canvas.width = canvas.height = MATRIX_SIZE * CELL_PIXELS;
+  context.scale(MATRIX_SIZE / shares.length, MATRIX_SIZE / shares.length);
   const ground = token("--line");
   shares.forEach((cells, row) =>
     cells.forEach((share, column) => {

@@ -43,8 +43,9 @@ export function SaysPanel(): ReactElement {
   const episodes = useView("policy", arms[0].id).data?.episodes;
   const [ref, { height, rem }] = useSize();
   const [first, setFirst] = useState(0);
-  const shown = Math.max(1, Math.min(MOST_SHOWN, Math.floor(height / rem / ROW_HEIGHT / arms.length)));
-  const count = episodes?.length ?? shown;
+  const room = Math.max(1, Math.min(MOST_SHOWN, Math.floor(height / rem / ROW_HEIGHT / arms.length)));
+  const count = episodes?.length ?? room;
+  const shown = Math.min(room, count);
   const pages = Math.ceil(count / shown);
   const page = Math.floor(first / shown);
   const start = Math.min(page * shown, count - shown);
