@@ -42,6 +42,7 @@ describe("typed arms", () => {
     ["Teacher; 0,1\nTrader; 1.200", "may mark thousands"],
     ["Name,Pays,Chance\nTeacher,,1\nTrader,2,1", "Line 2: “Teacher” has no payoff"],
     [",0.1,1\n,1,0.25", "Line 1: the arm has no name"],
+    ["A, 1\n".repeat(5000), "at most 20,000 characters"],
     ["Teacher, lots\nTrader, 1\nSpy, 2", "Line 1: “lots” is not a number"],
     ["Teacher, 0.1\nTrader", "Line 2: “Trader” has no payoff"],
     ["Teacher, 0.1\nTrader, 1, 25", "Line 2: a chance is from 0 to 1"],
@@ -56,7 +57,7 @@ describe("typed arms", () => {
         .join("\n"),
       "Line 41: there can be at most 40 arms",
     ],
-  ])("says what is wrong with %j", (text, message) => {
+  ])("says what is wrong (%#)", (text, message) => {
     expect(() => readPayoffs(text)).toThrow(message);
   });
 });

@@ -19,12 +19,14 @@ interface Columns {
   readonly inPercent: boolean;
 }
 
-const NUMBER = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
+const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 const HEADINGS = {
   name: /^(arm|arm.?name|name|label|option)s?$/i,
   chance: /chance|prob|likel|percent|%|^p$/i,
   pays: /pay|reward|prize|amount|value/i,
 };
+/** Far more than any list of arms takes. */
+const MAX_LENGTH = 20_000;
 const FORM = "Write one arm a line, as in: Trader, 1, 25%";
 
 /** Why a line cannot be read, in words that follow its number. */
@@ -130,6 +132,8 @@ function rowsOf(text: string): { number: number; line: string; cells: string[] }
 
 /** Throws an error that names the line, if any line cannot be read: leaving out an arm would change the task. */
 export function readPayoffs(text: string): TypedArms {
+  if (text.length > MAX_LENGTH)
+    throw new Error(`A list of arms has at most ${MAX_LENGTH.toLocaleString("en")} characters.`);
   const rows = rowsOf(text);
   const header = rows.findIndex(({ cells }) => columnsOf(cells));
   const columns = header < 0 ? undefined : columnsOf(rows[header].cells);

@@ -14,13 +14,23 @@ const MAX_CODE_BYTES = 20e6;
 /** The bundle's comments say where packages lie, which must not make one module two on two machines. */
 const INSTALLED_PATHS = /^\/\/ .*(node_modules\/.*|dist\/(define|maths)\.js)$/gm;
 
+const ADVICE: readonly [symptom: RegExp, advice: string][] = [
+  [
+    /built into node/,
+    "An environment runs in the page too, so it cannot use Node's modules; import data from a .json or .txt file.",
+  ],
+  [/for import "train"/, "An environment runs in the page too, so call train from another file."],
+  [
+    /No loader/,
+    "A module is JavaScript or TypeScript. For levels or arms as text, use --levels or --payoffs.",
+  ],
+];
+
 function describe({ text, location, notes }: Message, file: string): string {
   const where = location ? `${join(dirname(file), location.file)}, line ${location.line}` : file;
-  const ofNode = notes.some((note) => note.text.includes("built into node"));
-  const advice = ofNode
-    ? " An environment runs in the page too, so it cannot use Node's modules; import data from a .json or .txt file."
-    : "";
-  return `Cannot load ${where}: ${text.replace(/\.?$/, ".")}${advice}`;
+  const said = [text, ...notes.map((note) => note.text)].join();
+  const advice = ADVICE.find(([symptom]) => symptom.test(said))?.[1] ?? "";
+  return `Cannot load ${where}: ${text.replace(/\.?$/, ".")} ${advice}`.trim();
 }
 
 function placesOf(code: string, map: SourceMap, folder: string): EnvironmentSource["places"] {
