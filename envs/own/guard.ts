@@ -112,10 +112,6 @@ function withGuards<Methods extends object>(
 export function guardedEnvironment(env: Environment, author: Author): Environment {
   const { horizon, fields, grammar, actionNames } = env;
   return {
-    horizon,
-    fields,
-    grammar,
-    actionNames,
     ...withGuards(env, author, {
       start: STATE,
       startOutOfReach: STATE,
@@ -133,6 +129,10 @@ export function guardedEnvironment(env: Environment, author: Author): Environmen
       describe: TEXT,
       draw: must((drawing) => Array.isArray(Object(drawing).shapes), "{ width, height, shapes }"),
     }),
+    horizon,
+    fields,
+    grammar,
+    actionNames,
     inquiry: env.inquiry && withGuards(env.inquiry, author, {}),
   };
 }
