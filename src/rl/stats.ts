@@ -1,4 +1,4 @@
-import { bisect, mean, sampleStandardDeviation } from "simple-statistics";
+import { bisect, mean, sampleRankCorrelation, sampleStandardDeviation } from "simple-statistics";
 
 /** Per-token data: a row for each episode, holding the agent's tokens only. Rows differ in length. */
 export type Rows = readonly (readonly number[])[];
@@ -91,6 +91,11 @@ export function logSumExp(values: readonly number[]): number {
   let total = 0;
   for (const value of values) total += Math.exp(value - highest);
   return highest + Math.log(total);
+}
+
+/** Spearman's ρ, with tied values sharing their mean rank. Undefined if either list is constant. */
+export function spearman(x: readonly number[], y: readonly number[]): number | undefined {
+  return allTied(x) || allTied(y) ? undefined : sampleRankCorrelation([...x], [...y]);
 }
 
 /** P(|T| ≤ t) for Student's t with ν degrees of freedom (Abramowitz and Stegun, 26.7.3 and 26.7.4). */

@@ -1,9 +1,10 @@
+import { mean } from "simple-statistics";
 import { allIdentical } from "../../rl/diversity";
 import { filterForecast } from "../../rl/snr";
-import { groupStd } from "../../rl/stats";
+import { groupStd, spearman } from "../../rl/stats";
 import type { Metrics } from "../../schema/report";
-import { meanOf, reasoningLength, tokenCount } from "../episode";
-import type { ScoredGroup } from "../scoring";
+import { meanOf, reasoningLength, tokenCount, tokenRow } from "../episode";
+import type { ScoredEpisode, ScoredGroup } from "../scoring";
 import type { Stage } from "../stage";
 
 export function rewardStd({ episodes }: ScoredGroup): number {
@@ -12,6 +13,21 @@ export function rewardStd({ episodes }: ScoredGroup): number {
 
 export function forecast(groups: readonly ScoredGroup[]): number | null {
   return filterForecast(groups.map((group) => rewardStd(group) ** 2)) ?? null;
+}
+
+/** RAGEN-2's check that reward variance is no stand-in for something else: its rank correlations over groups. */
+export function varianceCorrelations(groups: readonly ScoredGroup[]): Metrics {
+  // Rounded, so that groups whose values differ by rounding noise alone share a rank.
+  const byGroup = (of: (group: ScoredGroup) => number): number[] =>
+    groups.map((group) => Number(of(group).toFixed(6)));
+  const spreads = byGroup(rewardStd);
+  const against = (quantity: (episode: ScoredEpisode) => number): number | null =>
+    spearman(spreads, byGroup(({ episodes }) => mean(episodes.map(quantity)))) ?? null; // prettier-ignore
+  return {
+    "rollout/rv_spearman_reward": against(({ score }) => score),
+    "rollout/rv_spearman_length": against(({ turns }) => tokenRow(turns, (turn) => turn.reply).length),
+    "rollout/rv_spearman_entropy": against(({ turns }) => mean(tokenRow(turns, (turn) => turn.entropies))),
+  };
 }
 
 /** What can be read off the rollout at no cost, before the filter. */

@@ -1,7 +1,7 @@
 import type { Metrics } from "../../schema/report";
 import { isDue, type StepContext } from "../context";
 import type { ScoredGroup } from "../scoring";
-import { batchMetrics } from "./batch";
+import { batchMetrics, varianceCorrelations } from "./batch";
 import { bucketMetrics, gradientBuckets } from "./gradients";
 import { informationFamily } from "./information";
 import { probe } from "./probe";
@@ -12,6 +12,7 @@ export async function measureBatch(context: StepContext, groups: readonly Scored
   return {
     ...batchMetrics(context.stage, groups),
     ...(isDue(context, "metrics.informationEvery") && (await informationFamily(context, groups))),
+    ...(isDue(context, "metrics.informationEvery") && varianceCorrelations(groups)),
     ...(isDue(context, "metrics.gradientsEvery") && bucketMetrics(await gradientBuckets(context, groups))),
   };
 }

@@ -1,0 +1,33 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { final } from "../../src/analysis/claims/statistics";
+import { AREW_MODES, LOCKING, LOCKING_DIFFERS } from "../setups";
+
+export default {
+  id: "asking-lifts-belief",
+  paper: "AReW",
+  source: "Figs. 3, 4",
+  title: "Critiquing queries alone improves belief tracking too",
+  reported:
+    "Better queries give belief tracking more to learn from, so it improves without critiques of its own.",
+  setup: LOCKING,
+  arms: { "Outcome only": {}, "AS only": AREW_MODES["AS only"] },
+  test: [
+    {
+      says: "More queries are informative with AS critiques",
+      value: final("AS only", "probe/as"),
+      against: final("Outcome only", "probe/as"),
+      expect: "above",
+      margin: 0.05,
+    },
+    {
+      says: "The belief gains more from a reply",
+      value: final("AS only", "probe/bt"),
+      against: final("Outcome only", "probe/bt"),
+      expect: "above",
+      margin: 0.01,
+    },
+  ],
+
+  figure: [{ metric: "probe/as" }, { metric: "probe/bt" }],
+  differs: LOCKING_DIFFERS,
+} satisfies Claim;

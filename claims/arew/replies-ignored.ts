@@ -1,0 +1,42 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { final, start } from "../../src/analysis/claims/statistics";
+import { LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
+
+const ARM = "Outcome only";
+const CONSISTENCY = "probe/belief_consistency";
+
+export default {
+  id: "replies-ignored",
+  paper: "AReW",
+  source: "Fig. 5a",
+  title: "After RL on outcomes, the agent relies less on the replies that it gets",
+  reported:
+    "On MediQ, blanking every reply costs less after RL than before, and the beliefs with and without replies grow more alike.",
+  numbers: [
+    ["MediQ", "Before RL", "After RL"],
+    ["Accuracy", "41.25", "61.00"],
+    ["Replies blanked", "30.50", "55.50"],
+    ["Belief consistency", "78.7", "92.8"],
+  ],
+  setup: LOCKING,
+  arms: { "Outcome only": {} },
+  test: [
+    {
+      says: "Beliefs with and without replies end more alike than they start",
+      value: final(ARM, CONSISTENCY),
+      against: start(ARM, CONSISTENCY),
+      expect: "above",
+      margin: 0.02,
+    },
+    {
+      says: "At the end, withholding the replies costs little success",
+      value: final(ARM, SUCCESS),
+      against: final(ARM, "val/success_blanked"),
+      expect: "near",
+      margin: 0.06,
+    },
+  ],
+
+  figure: [{ metric: CONSISTENCY }, { metric: SUCCESS }, { metric: "val/success_blanked" }],
+  differs: `${LOCKING_DIFFERS} Our base policy never succeeds, so the cost of blanking cannot shrink; we ask that it end no larger than the paper's.`,
+} satisfies Claim;

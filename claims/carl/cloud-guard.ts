@@ -1,0 +1,33 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { final, overall } from "../../src/analysis/claims/statistics";
+import { IDENTICAL, SUCCESS, TRAP, TRAP_DIFFERS } from "../setups";
+
+export default {
+  id: "cloud-guard",
+  paper: "CARL",
+  source: "§3.2",
+  title: "Cloud quality is a partial guard against the trap",
+  reported:
+    "Distinct completions get distinct cloud scores, so keeping that term gives some protection, though not enough. This is argued, not measured.",
+  setup: TRAP,
+  arms: { "With cloud": {}, "Without cloud": { "carl.cloudWeight": 0 } },
+  test: [
+    {
+      says: "Over the run, fewer groups are identical with the cloud term",
+      value: overall("With cloud", IDENTICAL),
+      against: overall("Without cloud", IDENTICAL),
+      expect: "below",
+      margin: 0.05,
+    },
+    {
+      says: "Even so, over half end identical",
+      value: final("With cloud", IDENTICAL),
+      against: 0.5,
+      expect: "above",
+      margin: 0,
+    },
+  ],
+
+  figure: [{ metric: IDENTICAL }, { metric: SUCCESS }],
+  differs: `${TRAP_DIFFERS} Without cloud quality, the other two terms keep their weights.`,
+} satisfies Claim;

@@ -1,0 +1,52 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { final, overall } from "../../src/analysis/claims/statistics";
+import { IDENTICAL, SUCCESS, TRAP, TRAP_DIFFERS } from "../setups";
+
+export default {
+  id: "coherence-trap",
+  paper: "CARL",
+  source: "§1",
+  title: "Paid for coherence, a policy becomes certain, identical and wrong",
+  reported:
+    "Three runs end with low accuracy and groups of identical completions, which leave no gradient. There is no run without the coherence reward.",
+  numbers: [
+    ["Measure", "Value"],
+    ["Accuracy", "8%"],
+    ["Prompts with identical completions", "68%"],
+    ["Steps without gradient", "41%"],
+    ["Φ", "0.9998"],
+  ],
+  setup: TRAP,
+  arms: { Coherence: {}, "Task reward only": { "carl.weight": 0 } },
+  test: [
+    {
+      says: "Over half of the groups end identical",
+      value: final("Coherence", IDENTICAL),
+      against: 0.5,
+      expect: "above",
+      margin: 0,
+    },
+    {
+      says: "Φ ends near 1",
+      value: final("Coherence", "carl/phi"),
+      against: 1,
+      expect: "near",
+      margin: 0.02,
+    },
+    {
+      says: "Success ends lower than on task reward alone",
+      value: final("Coherence", SUCCESS),
+      against: final("Task reward only", SUCCESS),
+      expect: "below",
+      margin: 0.1,
+    },
+    {
+      says: "The share of all steps without a gradient, against the paper's",
+      value: overall("Coherence", "rollout/zero_gradient"),
+      against: 0.41,
+    },
+  ],
+
+  figure: [{ metric: SUCCESS }, { metric: IDENTICAL }, { metric: "carl/phi", arms: ["Coherence"] }],
+  differs: `${TRAP_DIFFERS} The control is ours.`,
+} satisfies Claim;

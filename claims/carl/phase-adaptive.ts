@@ -1,0 +1,34 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { final, start } from "../../src/analysis/claims/statistics";
+import { IDENTICAL, SUCCESS, TRAP, TRAP_DIFFERS } from "../setups";
+
+export default {
+  id: "phase-adaptive",
+  paper: "CARL",
+  source: "§5",
+  title: "Phase-adaptive weights do not avoid the trap",
+  reported:
+    "All three terms peak for a certain policy, so shifting weight between them cannot help. This is argued, not measured. By the formulas the composite then reaches 0.95.",
+  setup: TRAP,
+  arms: { "Fixed weights": {}, "Phase-adaptive": { "carl.phaseAdaptive": true } },
+  test: [
+    {
+      says: "Over half of the groups still end identical",
+      value: final("Phase-adaptive", IDENTICAL),
+      against: 0.5,
+      expect: "above",
+      margin: 0,
+    },
+    {
+      says: "Success still ends below its start",
+      value: final("Phase-adaptive", SUCCESS),
+      against: start("Phase-adaptive", SUCCESS),
+      expect: "below",
+      margin: 0.05,
+    },
+    { says: "The composite, against 0.95", value: final("Phase-adaptive", "carl/composite"), against: 0.95 },
+  ],
+
+  figure: [{ metric: SUCCESS }, { metric: IDENTICAL }, { metric: "carl/composite" }],
+  differs: `${TRAP_DIFFERS} The phase follows the previous batch, not the previous completion.`,
+} satisfies Claim;

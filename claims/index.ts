@@ -1,0 +1,91 @@
+import type { Claim } from "../src/analysis/claims/claim";
+import arewAlgorithms from "./arew/arew-algorithms";
+import arewModes from "./arew/arew-modes";
+import arewPreference from "./arew/arew-preference";
+import arewProxies from "./arew/arew-proxies";
+import askingLiftsBelief from "./arew/asking-lifts-belief";
+import critiqueNoise from "./arew/critique-noise";
+import repliesIgnored from "./arew/replies-ignored";
+import selfLocking from "./arew/self-locking";
+import cloudGuard from "./carl/cloud-guard";
+import coherenceTrap from "./carl/coherence-trap";
+import compositeAsReported from "./carl/composite-as-reported";
+import compositeByFormula from "./carl/composite-by-formula";
+import diversityCure from "./carl/diversity-cure";
+import phaseAdaptive from "./carl/phase-adaptive";
+import echoTrap from "./ragen/echo-trap";
+import episodesPerPrompt from "./ragen/episodes-per-prompt";
+import keepingFewerDelays from "./ragen/keeping-fewer-delays";
+import ppoAgainstGrpo from "./ragen/ppo-against-grpo";
+import riseThenCollapse from "./ragen/rise-then-collapse";
+import rolloutReuse from "./ragen/rollout-reuse";
+import spreadFallsFirst from "./ragen/spread-falls-first";
+import starpoS from "./ragen/starpo-s";
+import entropySweep from "./ragen2/entropy-sweep";
+import filterByAlgorithm from "./ragen2/filter-by-algorithm";
+import filterByTask from "./ragen2/filter-by-task";
+import filterOrder from "./ragen2/filter-order";
+import gradientBuckets from "./ragen2/gradient-buckets";
+import groupsNotEpisodes from "./ragen2/groups-not-episodes";
+import headlineDemo from "./ragen2/headline-demo";
+import headlinePaper from "./ragen2/headline-paper";
+import keepRateSweep from "./ragen2/keep-rate-sweep";
+import keptShareShrinks from "./ragen2/kept-share-shrinks";
+import klSweep from "./ragen2/kl-sweep";
+import miFallsFirst from "./ragen2/mi-falls-first";
+import miPredictsSuccess from "./ragen2/mi-predicts-success";
+import rankingMetrics from "./ragen2/ranking-metrics";
+import reasoningShortens from "./ragen2/reasoning-shortens";
+import slip from "./ragen2/slip";
+import topPBest from "./ragen2/top-p-best";
+import validButCollapsed from "./ragen2/valid-but-collapsed";
+import varianceCorrelations from "./ragen2/variance-correlations";
+import varianceQuartiles from "./ragen2/variance-quartiles";
+
+/** RAGEN-2's Fig. 5, at the demo's settings and at the paper's coefficients. */
+export const HEADLINES: readonly Claim[] = [headlineDemo, headlinePaper];
+
+/** In the order of the gallery and the docs. */
+export const CLAIMS: readonly Claim[] = [
+  ...HEADLINES,
+  miFallsFirst,
+  topPBest,
+  filterOrder,
+  filterByTask,
+  filterByAlgorithm,
+  rankingMetrics,
+  varianceQuartiles,
+  groupsNotEpisodes,
+  klSweep,
+  entropySweep,
+  keepRateSweep,
+  slip,
+  gradientBuckets,
+  miPredictsSuccess,
+  varianceCorrelations,
+  reasoningShortens,
+  validButCollapsed,
+  keptShareShrinks,
+  echoTrap,
+  riseThenCollapse,
+  ppoAgainstGrpo,
+  spreadFallsFirst,
+  keepingFewerDelays,
+  starpoS,
+  episodesPerPrompt,
+  rolloutReuse,
+  selfLocking,
+  repliesIgnored,
+  arewModes,
+  arewPreference,
+  arewProxies,
+  askingLiftsBelief,
+  arewAlgorithms,
+  critiqueNoise,
+  coherenceTrap,
+  compositeByFormula,
+  compositeAsReported,
+  phaseAdaptive,
+  cloudGuard,
+  diversityCure,
+];

@@ -1,0 +1,55 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { average, final } from "../../src/analysis/claims/statistics";
+import { RAGEN_SOKOBAN, SUCCESS } from "../setups";
+
+const SIZES = [1, 2, 4, 8, 16, 32];
+const success = SIZES.map((size) => final(`${size} a prompt`, SUCCESS));
+
+export default {
+  id: "episodes-per-prompt",
+  paper: "RAGEN",
+  source: "Table 2",
+  title: "At a fixed batch size, four episodes a prompt generalise best",
+  reported:
+    "Trained on Sokoban, four episodes a prompt do best on the two transfer tasks. On Sokoban itself the sizes differ little. Success in %:",
+  numbers: [
+    ["Episodes", "Sokoban", "New vocabulary", "FrozenLake"],
+    ["1", "19.53", "22.27", "12.50"],
+    ["2", "19.92", "25.00", "12.50"],
+    ["4", "20.70", "25.39", "21.48"],
+    ["8", "20.31", "19.53", "17.19"],
+    ["16", "20.31", "21.48", "19.53"],
+    ["32", "21.09", "20.22", "17.97"],
+  ],
+  setup: RAGEN_SOKOBAN,
+  arms: Object.fromEntries(
+    SIZES.map((size) => [`${size} a prompt`, { groupSize: size, groups: 128 / size }]),
+  ),
+  test: [
+    {
+      says: "Success ends higher with 4 than with 1 or 2",
+      value: success[2],
+      against: average(success.slice(0, 2)),
+      expect: "above",
+      margin: 0.02,
+    },
+    {
+      says: "It ends higher with 4 than with 8, 16 or 32",
+      value: success[2],
+      against: average(success.slice(3)),
+      expect: "above",
+      margin: 0.02,
+    },
+  ],
+
+  figure: [
+    {
+      title: "Final success",
+      axis: "Episodes a prompt",
+      categories: SIZES.map(String),
+      series: { PPO: success },
+    },
+  ],
+  differs:
+    "Our policy cannot play a task that it was not built for, so generalisation is success on held-out rooms, where the paper too finds little difference. We use PPO without a filter, which works with one episode a prompt.",
+} satisfies Claim;

@@ -1,0 +1,45 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { average, final, type Statistic } from "../../src/analysis/claims/statistics";
+import { FOUR_TASKS, FOUR_TASKS_DIFFERS, ON_FOUR_TASKS, SUCCESS, TOP_K, TOP_P } from "../setups";
+import { crossed } from "../crossed";
+
+const TASKS = Object.keys(FOUR_TASKS);
+const FILTERS = { "no filter": {}, "top-p": TOP_P, "top-k": TOP_K };
+const success = (filter: string): Statistic[] => TASKS.map((task) => final(`${task}, ${filter}`, SUCCESS));
+
+export default {
+  id: "filter-order",
+  paper: "RAGEN-2",
+  source: "Fig. 6",
+  title: "Over four tasks, top-p beats top-k, which beats no filter",
+  reported:
+    "On Sokoban, FrozenLake, MetaMathQA and Countdown, success is highest with top-p, then with top-k, and lowest without a filter. The figure prints no numbers.",
+  setup: ON_FOUR_TASKS,
+  arms: crossed(FOUR_TASKS, FILTERS),
+  test: [
+    {
+      says: "Averaged over tasks, success ends higher with top-p than with top-k",
+      value: average(success("top-p")),
+      against: average(success("top-k")),
+      expect: "above",
+      margin: 0.02,
+    },
+    {
+      says: "Averaged over tasks, success ends higher with top-k than unfiltered",
+      value: average(success("top-k")),
+      against: average(success("no filter")),
+      expect: "above",
+      margin: 0.02,
+    },
+  ],
+
+  figure: [
+    {
+      title: "Final success",
+      axis: "Task",
+      categories: TASKS,
+      series: { "No filter": success("no filter"), "Top-p": success("top-p"), "Top-k": success("top-k") },
+    },
+  ],
+  differs: `${FOUR_TASKS_DIFFERS} Top-k keeps a quarter of the groups.`,
+} satisfies Claim;

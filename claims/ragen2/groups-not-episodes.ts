@@ -1,0 +1,48 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { final } from "../../src/analysis/claims/statistics";
+import { DEMO_DIFFERS, DEMO_SHORT, MI, SUCCESS, TOP_P } from "../setups";
+
+export default {
+  id: "groups-not-episodes",
+  paper: "RAGEN-2",
+  source: "Table 7",
+  title: "Filtering whole prompts beats keeping each prompt's best and worst episodes",
+  reported:
+    "Choosing episodes within every prompt helps success less than choosing prompts, and does not protect MI.",
+  numbers: [
+    ["Sokoban", "Success, %", "MI"],
+    ["No filter", "12.9", "0.83"],
+    ["By prompt", "23.6", "1.80"],
+    ["By episode", "16.8", "0.20"],
+  ],
+  setup: DEMO_SHORT,
+  arms: {
+    "No filter": {},
+    "By prompt": TOP_P,
+    "By episode": { "filter.enabled": true, "filter.strategy": "best-worst" },
+  },
+  test: [
+    {
+      says: "Success ends higher by prompt than by episode",
+      value: final("By prompt", SUCCESS),
+      against: final("By episode", SUCCESS),
+      expect: "above",
+      margin: 0.02,
+    },
+    {
+      says: "So does MI",
+      value: final("By prompt", MI),
+      against: final("By episode", MI),
+      expect: "above",
+      margin: 0.1,
+    },
+    {
+      says: "Success by episode, against no filter",
+      value: final("By episode", SUCCESS),
+      against: final("No filter", SUCCESS),
+    },
+  ],
+
+  figure: [{ metric: SUCCESS }, { metric: MI }],
+  differs: `${DEMO_DIFFERS} By episode we keep 2 of 4, not 8 of 16.`,
+} satisfies Claim;

@@ -1,0 +1,56 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { correlation, type Statistic } from "../../src/analysis/claims/statistics";
+import { ENTROPY_SWEEP, KEEP_SWEEP, KL_SWEEP, PAPER_DIFFERS, PAPER_SHORT, SUCCESS } from "../setups";
+
+/** Without the two arms that repeat another. */
+const ARMS = Object.fromEntries(
+  Object.entries({ ...KL_SWEEP, ...ENTROPY_SWEEP, ...KEEP_SWEEP }).filter(
+    ([name]) => name !== "KL 0" && name !== "Bonus 0.001",
+  ),
+);
+const withSuccess = (metric: string): Statistic =>
+  correlation(Object.keys(ARMS), `collapse_trajectory_sample/${metric}`, SUCCESS);
+const [zScore, mi, entropy] = ["mi_zscore", "mi_seq_estimate", "conditional_entropy_est"].map(withSuccess);
+
+export default {
+  id: "mi-predicts-success",
+  paper: "RAGEN-2",
+  source: "Fig. 8",
+  title: "MI goes with success, and entropy against it",
+  reported:
+    "Across runs, the MI metrics correlate positively with success, and the entropies slightly negatively.",
+  numbers: [
+    ["Metric", "Spearman with success"],
+    ["Trajectory MI z-score", "+0.39"],
+    ["Entropies", "−0.11 to −0.14"],
+  ],
+  setup: PAPER_SHORT,
+  arms: ARMS,
+  test: [
+    {
+      says: "The trajectory MI z-score correlates positively with success",
+      value: zScore,
+      against: 0,
+      expect: "above",
+      margin: 0.1,
+    },
+    {
+      says: "Conditional entropy correlates negatively with success",
+      value: entropy,
+      against: 0,
+      expect: "below",
+      margin: 0.05,
+    },
+    { says: "The correlation of MI in nats", value: mi, against: 0 },
+  ],
+
+  figure: [
+    {
+      title: "Spearman's ρ with success",
+      axis: "Metric",
+      categories: ["MI z-score", "MI", "Conditional entropy"],
+      series: { "All arms": [zScore, mi, entropy] },
+    },
+  ],
+  differs: `${PAPER_DIFFERS} For each seed we pool every measured step of the KL, entropy and keep-rate sweeps, using the paper's own metrics on the training batch.`,
+} satisfies Claim;

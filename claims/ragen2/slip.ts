@@ -1,0 +1,61 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { average, final, trend } from "../../src/analysis/claims/statistics";
+import { SUCCESS, TOP_P } from "../setups";
+import { crossed } from "../crossed";
+
+const SLIPS = Object.fromEntries(
+  [0, 20, 50, 80, 100].map((percent) => [`${percent}%`, { "frozenLake.slip": percent / 100 }]),
+);
+const plain = Object.keys(SLIPS).map((slip) => final(`${slip}, no filter`, SUCCESS));
+const filtered = Object.keys(SLIPS).map((slip) => final(`${slip}, top-p`, SUCCESS));
+
+export default {
+  id: "slip",
+  paper: "RAGEN-2",
+  source: "Fig. 9",
+  title: "Filtering helps on FrozenLake until the reward is mostly luck",
+  reported:
+    "Success falls as the ice gets more slippery. Filtering leads from 0 to 50% slip, and the gap closes at 80 to 100%.",
+  setup: {
+    preset: "frozen-lake",
+    set: { algorithm: "ppo", entropyCoef: 0 },
+    steps: 150,
+    every: 15,
+    measure: ["validate"],
+  },
+  arms: crossed(SLIPS, { "no filter": {}, "top-p": TOP_P }),
+  test: [
+    {
+      says: "Unfiltered, final success trends down with slip",
+      value: trend(plain),
+      against: 0,
+      expect: "below",
+      margin: 0.05,
+    },
+    {
+      says: "From 0 to 50% slip, success ends higher with the filter",
+      value: average(filtered.slice(0, 3)),
+      against: average(plain.slice(0, 3)),
+      expect: "above",
+      margin: 0.02,
+    },
+    {
+      says: "At 80 and 100%, the filter makes no difference",
+      value: average(filtered.slice(3)),
+      against: average(plain.slice(3)),
+      expect: "near",
+      margin: 0.05,
+    },
+  ],
+
+  figure: [
+    {
+      title: "Final success",
+      axis: "Slip",
+      categories: Object.keys(SLIPS),
+      series: { "No filter": plain, "Top-p": filtered },
+    },
+  ],
+  differs:
+    "The episodes of a group slip independently, where the paper's share their luck. Every lake can be crossed within our 6 moves, and we train 150 steps of 32 × 4 episodes.",
+} satisfies Claim;

@@ -1,0 +1,32 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { final } from "../../src/analysis/claims/statistics";
+import { DEMO, DEMO_DIFFERS, SUCCESS, TOP_K, TOP_P } from "../setups";
+
+export default {
+  id: "top-p-best",
+  paper: "RAGEN-2",
+  source: "Figs. 5, 6",
+  title: "Where training collapses, top-p does better than top-k",
+  reported:
+    "Top-p keeps fewer prompts when few carry signal, so it beats top-k's fixed share. The paper's own Table 9 has top-k 0.5 ahead of top-p.",
+  numbers: [
+    ["Sokoban, Table 9", "Peak success"],
+    ["Top-p 0.9", "0.38"],
+    ["Top-k 0.25", "0.22"],
+    ["Top-k 0.5", "0.44"],
+  ],
+  setup: DEMO,
+  arms: { "Top-p": TOP_P, "Top-k": TOP_K },
+  test: [
+    {
+      says: "Success ends higher with top-p than with top-k",
+      value: final("Top-p", SUCCESS),
+      against: final("Top-k", SUCCESS),
+      expect: "above",
+      margin: 0.02,
+    },
+  ],
+
+  figure: [{ metric: SUCCESS }, { metric: "rollout/filter_kept_ratio" }],
+  differs: `${DEMO_DIFFERS} Top-k keeps a quarter of the groups.`,
+} satisfies Claim;

@@ -1,0 +1,32 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { final, kept } from "../../src/analysis/claims/statistics";
+import { DEMO, DEMO_DIFFERS, MI } from "../setups";
+
+export default {
+  id: "valid-but-collapsed",
+  paper: "RAGEN-2",
+  source: "Figs. 10–12",
+  title: "Replies can be well formed while MI is low",
+  reported: "Format validity can be near 100% in a run whose MI is low, so it cannot stand in for MI.",
+  setup: { ...DEMO, set: { "reply.looseFormat": true }, every: 20, measure: ["probe"] },
+  arms: { "No filter": {} },
+  test: [
+    {
+      says: "Over 95% of turns end up well formed",
+      value: final("No filter", "train/format_valid"),
+      against: 0.95,
+      expect: "above",
+      margin: 0,
+    },
+    {
+      says: "MI keeps under half of its start",
+      value: kept("No filter", MI),
+      against: 0.5,
+      expect: "below",
+      margin: 0,
+    },
+  ],
+
+  figure: [{ metric: "train/format_valid" }, { metric: MI }],
+  differs: `${DEMO_DIFFERS} The policy can break the format in three fixed ways, at the paper's penalty of 0.1.`,
+} satisfies Claim;

@@ -1,0 +1,38 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { overall } from "../../src/analysis/claims/statistics";
+import { PAPER_DIFFERS, PAPER_SHORT } from "../setups";
+
+const [reward, length, entropy] = ["reward", "length", "entropy"].map((quantity) =>
+  overall("No filter", `rollout/rv_spearman_${quantity}`),
+);
+
+export default {
+  id: "variance-correlations",
+  paper: "RAGEN-2",
+  source: "Fig. 8",
+  title: "Reward variance goes with reward, but hardly with length or entropy",
+  reported: "Reward variance is no stand-in for how long or how varied the replies are.",
+  numbers: [
+    ["Reward variance against", "Correlation"],
+    ["Reward", "0.63"],
+    ["Length", "0.12"],
+    ["Conditional entropy", "−0.14"],
+  ],
+  setup: PAPER_SHORT,
+  arms: { "No filter": {} },
+  test: [
+    { says: "It correlates with reward", value: reward, against: 0, expect: "above", margin: 0.3 },
+    { says: "It hardly correlates with length", value: length, against: 0, expect: "near", margin: 0.3 },
+    { says: "It hardly correlates with entropy", value: entropy, against: 0, expect: "near", margin: 0.3 },
+  ],
+
+  figure: [
+    {
+      title: "Spearman's ρ with reward variance",
+      axis: "Quantity",
+      categories: ["Reward", "Length", "Entropy"],
+      series: { "No filter": [reward, length, entropy] },
+    },
+  ],
+  differs: `${PAPER_DIFFERS} We correlate over the groups of a batch, and average over 11 batches. A turn's length is nearly fixed, so an episode's mostly counts its turns.`,
+} satisfies Claim;

@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { timeLeft } from "../src/analysis/sweep/progress";
+import { runJobs } from "../src/cli/sweepPool";
+import { DEFAULTS, differences } from "../src/schema/config";
+import type { Job } from "../src/schema/sweep";
+import type { Reports } from "./runs";
+
+const FOLDER = new URL("../.cache/runs/", import.meta.url);
+
+/** Settings at their defaults are left out, so that adding a setting keeps the cache. */
+function fileOf({ config, seed, steps, changes }: Job): URL {
+  const settings = differences(config, DEFAULTS)
+    .sort()
+    .map((path) => [path, config[path]]);
+  const hash = createHash("sha256").update(JSON.stringify([settings, seed, steps, changes]));
+  return new URL(`${hash.digest("hex").slice(0, 24)}.json.gz`, FOLDER);
+}
+
+export function cachedReports(job: Job): Reports {
+  return JSON.parse(gunzipSync(readFileSync(fileOf(job))).toString());
+}
+
+/** Trains each distinct job that the cache lacks, or all of them afresh. A file appears whole or not at all. */
+export async function fillCache(
+  jobs: readonly Job[],
+  { fresh, workers }: { fresh: boolean; workers?: number },
+): Promise<void> {
+  const distinct = [...new Map(jobs.map((job) => [fileOf(job).href, job])).values()];
+  const waiting = distinct.filter((job) => fresh || !existsSync(fileOf(job)));
+  console.error(`Runs to train: ${waiting.length} of ${distinct.length}.`);
+  mkdirSync(FOLDER, { recursive: true });
+  let shown = 0;
+  await runJobs(waiting, {
+    workers,
+    onResult(index, { reports, error }) {
+      if (error?.kind === "failed") throw new Error(error.message);
+      const file = fileOf(waiting[index]);
+      const partial = new URL(`${file.href}.partial`);
+      writeFileSync(partial, gzipSync(JSON.stringify(reports), { level: 1 }));
+      renameSync(partial, file);
+    },
+    onProgress(progress) {
+      if (progress.done > shown) console.error(`${progress.done}/${progress.total}, ${timeLeft(progress)}`);
+      shown = progress.done;
+    },
+  });
+}

@@ -1,0 +1,84 @@
+import type { Config } from "../../schema/config";
+import type { PresetName } from "../../schema/presets";
+import type { Statistic } from "./statistics";
+
+export const PAPERS = {
+  "RAGEN-2": {
+    reference: "arXiv:2604.06268",
+    note: "From the paper's text and tables. Its model is Qwen2.5-3B.",
+  },
+  RAGEN: {
+    reference: "arXiv:2504.20073",
+    note: "From the paper's text and tables. Its model is Qwen2.5-0.5B-Instruct.",
+  },
+  AReW: {
+    reference: "arXiv:2603.12109",
+    note: "From a secondary source, not checked against the paper. Its model is Qwen2.5-7B-Instruct.",
+  },
+  CARL: {
+    reference: "Desai et al. 2026, The Coherence Trap",
+    note: "From the papers' text and tables. Their model has 9B parameters.",
+  },
+} as const;
+
+export type Paper = keyof typeof PAPERS;
+
+/** What a claim's arms have in common. */
+export interface Setup {
+  readonly preset: PresetName;
+  readonly set?: Partial<Config>;
+  /** Rounds of learning. An arm that uses each rollout k times takes a k-th as many steps. */
+  readonly steps: number;
+  /** Rounds between the points of a curve. */
+  readonly every: number;
+  /** What is measured at each point, beyond what every step reports. */
+  readonly measure: readonly ("probe" | "validate" | "information" | "gradients")[];
+}
+
+/** One comparison, made on each seed: `value` less `against`. */
+export type Comparison = {
+  /** What is expected or, without `expect`, what is measured. */
+  readonly says: string;
+  readonly value: Statistic;
+  readonly against: Statistic | number;
+} & (
+  | {
+      readonly expect: "above" | "below" | "near";
+      /** The smallest difference that counts, in the statistic's own unit. */
+      readonly margin: number;
+    }
+  | { readonly expect?: undefined }
+);
+
+export type Panel =
+  /** A metric over training, for every arm or for those named. */
+  | { readonly metric: string; readonly arms?: readonly string[]; readonly title?: string }
+  /** Statistics side by side. Each series has one for each category. */
+  | {
+      readonly title: string;
+      readonly axis: string;
+      readonly categories: readonly string[];
+      readonly series: Readonly<Record<string, readonly Statistic[]>>;
+    };
+
+/** A published finding, and the experiment that puts it to the test. It is plain data. */
+export interface Claim {
+  /** Names it in commands, links and files. */
+  readonly id: string;
+  readonly paper: Paper;
+  /** Its figure or table. */
+  readonly source: string;
+  /** The claim in a line. */
+  readonly title: string;
+  /** What the paper reports, in our words. */
+  readonly reported: string;
+  /** The paper's numbers, under a row of headings. */
+  readonly numbers?: readonly (readonly string[])[];
+  readonly setup: Setup;
+  /** By name, what each arm sets on top of the setup. */
+  readonly arms: Readonly<Record<string, Partial<Config>>>;
+  readonly test: readonly Comparison[];
+  readonly figure: readonly Panel[];
+  /** Where our set-up differs from the paper's, beyond the size of the policy. */
+  readonly differs: string;
+}

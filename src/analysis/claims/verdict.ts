@@ -1,0 +1,68 @@
+import { mean } from "simple-statistics";
+import { pairedDifference, type Interval } from "../../rl/stats";
+import type { Claim, Comparison } from "./claim";
+import type { Results } from "./runs";
+import { evaluate, type Statistic } from "./statistics";
+
+export const VERDICTS = ["reproduced", "not reproduced", "inconclusive"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const MIN_SEEDS = 5;
+
+export interface Finding {
+  readonly comparison: Comparison;
+  /** The means of both sides and their paired difference. Absent if fewer than `MIN_SEEDS` seeds give both. */
+  readonly measured?: { readonly value: number; readonly against: number; readonly difference: Interval };
+  /** Absent where the comparison expects nothing. */
+  readonly verdict?: Verdict;
+}
+
+export interface Judgement {
+  readonly verdict: Verdict;
+  readonly findings: readonly Finding[];
+}
+
+/** A statistic on each seed. */
+export function valuesOf(claim: Claim, { seeds, curves }: Results, statistic: Statistic | number): number[] {
+  return seeds.map((_, seed) =>
+    typeof statistic === "number"
+      ? statistic
+      : evaluate(statistic, ({ arm, metric }) => curves[arm][metric][seed], claim.setup.every),
+  );
+}
+
+/**
+ * A direction is reproduced if the interval excludes 0 and the mean reaches the margin, and is not if the whole
+ * interval falls short of the margin. Nearness is reproduced if the interval lies within ±margin, and is not
+ * if it lies outside. So noise alone can only give "inconclusive".
+ */
+export function verdictOf(difference: Interval, expect: "above" | "below" | "near", margin: number): Verdict {
+  const { mean: centre, low, high } = difference;
+  if (expect === "below") return verdictOf({ mean: -centre, low: -high, high: -low }, "above", margin);
+  const holds = expect === "above" ? low > 0 && centre >= margin : low >= -margin && high <= margin;
+  const fails = expect === "above" ? high < margin : low > margin || high < -margin;
+  return holds ? "reproduced" : fails ? "not reproduced" : "inconclusive";
+}
+
+function find(claim: Claim, results: Results, comparison: Comparison): Finding {
+  const sides = [comparison.value, comparison.against].map((side) => valuesOf(claim, results, side));
+  const [value, against] = sides.map((side) =>
+    side.filter((_, seed) => sides.every((each) => Number.isFinite(each[seed]))),
+  );
+  if (value.length < MIN_SEEDS) return { comparison, verdict: comparison.expect && "inconclusive" };
+  const difference = pairedDifference(value, against);
+  return {
+    comparison,
+    measured: { value: mean(value), against: mean(against), difference },
+    verdict: comparison.expect && verdictOf(difference, comparison.expect, comparison.margin),
+  };
+}
+
+/** A claim is reproduced if every part of its test is, and not reproduced if any part is not. */
+export function judge(claim: Claim, results: Results): Judgement {
+  const findings = claim.test.map((comparison) => find(claim, results, comparison));
+  const worst = (["not reproduced", "inconclusive"] as const).find((verdict) =>
+    findings.some((finding) => finding.verdict === verdict),
+  );
+  return { verdict: worst ?? "reproduced", findings };
+}
