@@ -35,7 +35,7 @@ export const PAPER_SHORT: Setup = {
   measure: ["probe", "validate", "information"],
 };
 export const PAPER_DIFFERS =
-  "The entropy bonus and the step cost are the paper's. 70% of training boards cannot be solved, which stands in for prompts that its model never solves, and a step has 32 × 4 episodes, not 8 × 16.";
+  "The entropy bonus and the step cost are the paper's. 70% of training boards cannot be solved, which stands in for prompts that its model never solves, and a step has 32 × 4 episodes, not 8 × 16. We train GRPO unless an arm names another; the paper's default is PPO.";
 
 /** The three sweeps of RAGEN-2's Fig. 13, each from its weakest setting to its strongest. */
 export const KL_SWEEP = Object.fromEntries(

@@ -1,14 +1,12 @@
+import { sparse } from "./arms";
 import { freshSeeds, trainArms, type Arm, type Reports } from "./runs";
-import { keptAt, table, valuesAt, withInterval, withRange } from "./tables";
+import { keptAt, minus, table, valuesAt, withInterval, withRange } from "./tables";
 import { targetTable, type TargetRow } from "./targets";
 
 const FILTER = "filter.enabled=true";
 
-/** Measuring does not change a run, so only the steps that the table reads are measured. */
-function arm(preset: string, set: string[] = [], at: string[] = []): Arm {
-  const sparse = ["metrics.probeEvery=50", "metrics.validateEvery=50", "metrics.informationEvery=0"];
-  return { preset, set: [...set, ...sparse], at, steps: 600 };
-}
+const arm = (preset: string, set?: string[], at?: string[]): Arm =>
+  sparse({ preset, set, at, steps: 600 }, 50);
 
 const ARMS = {
   none: arm("template-collapse"),
@@ -29,7 +27,6 @@ const ARMS = {
 
 const mi = (runs: Reports[], step?: number): number[] => keptAt(runs, "probe/mi", step);
 const success = (runs: Reports[]): number[] => valuesAt(runs, "val/success");
-const minus = (a: number[], b: number[]): number[] => a.map((value, i) => value - b[i]);
 const gain = (a: Reports[], b: Reports[]): number[] => minus(success(a), success(b));
 const change = (runs: Reports[], key: string): number[] => minus(valuesAt(runs, key), valuesAt(runs, key, 0));
 

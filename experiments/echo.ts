@@ -1,4 +1,5 @@
 import { mean } from "simple-statistics";
+import { sparse } from "./arms";
 import { arm, FAILURE_ARMS, IDENTICAL, meanOver } from "./failures";
 import { freshSeeds, trainArms, type Arm, type Reports } from "./runs";
 import { figure, table, withInterval, withRange } from "./tables";
@@ -23,15 +24,10 @@ export async function starpo(): Promise<string> {
 }
 
 const SOKOBAN = ["env=sokoban", "stepCost=0.1"];
-const LAKE = ["env=frozen-lake"];
-const FAST = "learningRate=0.01";
 const REUSED = ["rolloutReuse=5", "learningRate=0.002"];
 
-/** Changes to `echo-trap` that might bring about RAGEN's fall in reward. */
+/** Changes to `echo-trap`, other than the claims' higher learning rate, that might bring about RAGEN's fall in reward. */
 const PROVOCATIONS: readonly [name: string, set: string[], steps: number][] = [
-  ["Bandit, rate 0.01", [FAST], 150],
-  ["Sokoban, rate 0.01", [...SOKOBAN, FAST], 150],
-  ["FrozenLake, rate 0.01", [...LAKE, FAST], 150],
   ["Bandit, rollouts used 5 times, rate 0.002", REUSED, 80],
   ["Sokoban, rollouts used 5 times, rate 0.002", [...SOKOBAN, ...REUSED], 80],
   ["Bandit, longer", [], 1500],
@@ -54,14 +50,10 @@ function course(run: Reports): { peak: number; end: number; fellAt?: number } {
 
 /** Looks for a fall in reward, and for GRPO failing before PPO. The two differ only in their advantages. */
 export async function echoSearch(): Promise<string> {
-  const unmeasured = ["metrics.probeEvery=0", "metrics.validateEvery=0", "metrics.informationEvery=0"];
   const rows: string[][] = [];
   for (const [name, set, steps] of PROVOCATIONS) {
-    const using = (advantage: string): Arm => ({
-      preset: "echo-trap",
-      set: [...set, `advantage=${advantage}`, ...unmeasured],
-      steps,
-    });
+    const using = (advantage: string): Arm =>
+      sparse({ preset: "echo-trap", set: [...set, `advantage=${advantage}`], steps }, 0);
     const arms = await trainArms({ GRPO: using("grpo"), PPO: using("gae") }, freshSeeds(3));
     for (const [algorithm, runs] of Object.entries(arms)) {
       const courses = runs.map(course);

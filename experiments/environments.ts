@@ -1,4 +1,5 @@
 import { mean } from "simple-statistics";
+import { sparse } from "./arms";
 import { freshSeeds, trainArms, type Arm } from "./runs";
 import { figure, table, valuesAt, withInterval, withRange } from "./tables";
 
@@ -18,18 +19,9 @@ const TASKS: Record<string, Arm> = {
 const MARGIN = 0.2;
 const SOLVED = 0.95;
 
-/** Measuring does not change a run, so only its first and last steps are measured. */
-function arm({ preset, set = [], steps }: Arm, ...changes: string[]): Arm {
-  const sparse = [
-    `metrics.probeEvery=${steps}`,
-    `metrics.validateEvery=${steps}`,
-    "metrics.informationEvery=0",
-  ];
-  return { preset, set: [...set, ...changes, ...sparse], steps };
-}
-
 async function row(name: string, task: Arm): Promise<string[]> {
-  const arms = { plain: arm(task), filter: arm(task, "filter.enabled=true"), blind: arm(task, "blind=true") };
+  const arm = (...set: string[]): Arm => sparse({ ...task, set: [...(task.set ?? []), ...set] }, task.steps);
+  const arms = { plain: arm(), filter: arm("filter.enabled=true"), blind: arm("blind=true") };
   const runs = await trainArms(arms, freshSeeds(5));
   const base = mean(valuesAt(runs.plain, "val/success", 0));
   const [plain, filter, blind] = [runs.plain, runs.filter, runs.blind].map((each) =>

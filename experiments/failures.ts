@@ -1,13 +1,12 @@
 import { mean } from "simple-statistics";
+import { sparse } from "./arms";
 import { freshSeeds, trainArms, type Arm, type Reports } from "./runs";
-import { keptAt, valuesAt } from "./tables";
+import { keptAt, minus, valuesAt } from "./tables";
 import { targetTable } from "./targets";
 
-/** Measuring does not change a run, so these runs probe and validate half as often as the default. */
-export function arm(preset: string, set: readonly string[] = [], steps = 600): Arm {
-  const sparse = ["metrics.probeEvery=20", "metrics.validateEvery=20"];
-  return { preset, set: [...set, ...sparse], steps };
-}
+/** With all that the diagnosis reads, so that these runs serve its table too. */
+export const arm = (preset: string, set: readonly string[] = []): Arm =>
+  sparse({ preset, set: [...set, "metrics.informationEvery=100"], steps: 600 }, 20);
 
 export const FAILURE_ARMS = {
   echo: arm("echo-trap"),
@@ -26,8 +25,6 @@ export function meanOver(reports: Reports, key: string, span: number, last = rep
   const stretch = reports.slice(Math.max(0, last + 1 - span), last + 1);
   return mean(stretch.flatMap(({ metrics }) => metrics[key] ?? []));
 }
-
-const minus = (a: number[], b: number[]): number[] => a.map((value, i) => value - b[i]);
 
 /** Each failure without its remedy and with it, against the targets that the presets must meet. */
 export async function failures(): Promise<string> {

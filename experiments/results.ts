@@ -1,9 +1,5 @@
 // Reruns experiments and rewrites their tables in the docs: `npm run results [-- NAME...]`.
-import { readFile, writeFile } from "node:fs/promises";
-import { fileURLToPath } from "node:url";
 import { isMainThread } from "node:worker_threads";
-import { format } from "prettier";
-import { arew } from "./arew";
 import { algorithms } from "./algorithms";
 import { collapse, rescue } from "./collapse";
 import { reference } from "./reference";
@@ -11,6 +7,7 @@ import { confusion } from "./diagnosis";
 import { echoSearch, starpo } from "./echo";
 import { environments } from "./environments";
 import { failures } from "./failures";
+import { rewrite } from "./pages";
 import { serveJobs } from "./runs";
 import { speed } from "./speed";
 import { transformer } from "./transformer";
@@ -26,21 +23,15 @@ const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   starpo: { page: "failures.md", run: starpo },
   diagnosis: { page: "failures.md", run: confusion },
   "echo-search": { page: "failures.md", run: echoSearch },
-  arew: { page: "failures.md", run: arew },
   transformer: { page: "transformer.md", run: transformer },
   speed: { page: "speed.md", run: speed },
 };
 
-async function rewrite(name: string): Promise<void> {
+async function rerun(name: string): Promise<void> {
   const { page, run } = EXPERIMENTS[name];
   const markdown = await run();
   console.log(markdown);
-  const filepath = fileURLToPath(new URL(`../docs/${page}`, import.meta.url));
-  const place = new RegExp(`(<!-- results:${name} -->).*?(<!-- /results -->)`, "s");
-  const text = await readFile(filepath, "utf8");
-  if (!place.test(text)) throw new Error(`docs/${page} has no place for the results of ${name}.`);
-  const updated = text.replace(place, (_, open, close) => `${open}\n\n${markdown}\n\n${close}`);
-  await writeFile(filepath, await format(updated, { filepath }));
+  await rewrite(page, name, markdown);
 }
 
 if (isMainThread) {
@@ -50,5 +41,5 @@ if (isMainThread) {
     console.error(`Unknown experiment "${unknown}". They are ${Object.keys(EXPERIMENTS).join(", ")}.`);
     process.exit(1);
   }
-  for (const name of names) await rewrite(name);
+  for (const name of names) await rerun(name);
 } else serveJobs();

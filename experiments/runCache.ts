@@ -1,22 +1,26 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { version } from "../package.json";
 import { timeLeft } from "../src/analysis/sweep/progress";
 import { runJobs } from "../src/cli/sweepPool";
 import { DEFAULTS, differences } from "../src/schema/config";
 import type { Job } from "../src/schema/sweep";
 import type { Reports } from "./runs";
 
-const FOLDER = new URL("../.cache/runs/", import.meta.url);
+const FOLDER = new URL(`../.cache/runs/${version}/`, import.meta.url);
 
-/** Settings at their defaults are left out, so that adding a setting keeps the cache. */
-function fileOf({ config, seed, steps, changes }: Job): URL {
-  const settings = differences(config, DEFAULTS)
-    .sort()
-    .map((path) => [path, config[path]]);
-  const hash = createHash("sha256").update(JSON.stringify([settings, seed, steps, changes]));
-  return new URL(`${hash.digest("hex").slice(0, 24)}.json.gz`, FOLDER);
+/** A hash of all that decides these runs. Settings at their defaults are left out, so a new setting leaves it alone. */
+export function fingerprint(jobs: readonly Job[]): string {
+  const hash = createHash("sha256");
+  for (const { config, seed, steps, changes } of jobs) {
+    const paths = differences(config, DEFAULTS).sort();
+    hash.update(JSON.stringify([paths.map((path) => [path, config[path]]), seed, steps, changes]));
+  }
+  return hash.digest("hex").slice(0, 24);
 }
+
+const fileOf = (job: Job): URL => new URL(`${fingerprint([job])}.json.gz`, FOLDER);
 
 export function cachedReports(job: Job): Reports {
   return JSON.parse(gunzipSync(readFileSync(fileOf(job))).toString());

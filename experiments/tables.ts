@@ -18,6 +18,11 @@ export function keptAt(runs: readonly Reports[], key: string, step?: number): nu
   return valuesAt(runs, key, step).map((value, i) => value / starts[i]);
 }
 
+/** Seed by seed. */
+export function minus(a: readonly number[], b: readonly number[]): number[] {
+  return a.map((value, i) => value - b[i]);
+}
+
 export function figure(value: number): string {
   return value
     .toFixed(2)

@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { final } from "../../src/analysis/claims/statistics";
-import { AREW_MODES, LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
 import { crossed } from "../crossed";
+import { AREW_MODES, LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
 
 const ALGORITHMS = ["GRPO", "GSPO"];
 
@@ -26,7 +26,7 @@ export default {
   figure: ALGORITHMS.map((name) => ({
     title: `Success under ${name}`,
     metric: SUCCESS,
-    arms: [`${name}, outcome only`, `${name}, AReW`],
+    lines: { "Outcome only": `${name}, outcome only`, AReW: `${name}, AReW` },
   })),
-  differs: `${LOCKING_DIFFERS} With one update a step, GSPO's clip never binds.`,
+  differs: `${LOCKING_DIFFERS} With one update a step and replies of one length, GSPO’s gradient is GRPO’s, so the two are really one test.`,
 } satisfies Claim;

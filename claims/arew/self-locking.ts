@@ -38,5 +38,5 @@ export default {
   ],
 
   figure: [{ metric: SUCCESS }, { metric: "probe/as" }, { metric: "probe/bt" }],
-  differs: LOCKING_DIFFERS,
+  differs: `${LOCKING_DIFFERS} The margin for belief tracking is wide: that proxy does rise at first, and stalls at under half of what AReW reaches.`,
 } satisfies Claim;

@@ -29,5 +29,5 @@ export default {
   ],
 
   figure: [{ metric: IDENTICAL }, { metric: SUCCESS }],
-  differs: `${TRAP_DIFFERS} Without cloud quality, the other two terms keep their weights.`,
+  differs: `${TRAP_DIFFERS} Without cloud quality, the other two terms keep their weights, so coherence also pays less in all.`,
 } satisfies Claim;

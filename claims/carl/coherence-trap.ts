@@ -47,6 +47,10 @@ export default {
     },
   ],
 
-  figure: [{ metric: SUCCESS }, { metric: IDENTICAL }, { metric: "carl/phi", arms: ["Coherence"] }],
+  figure: [
+    { metric: SUCCESS },
+    { metric: IDENTICAL },
+    { metric: "carl/phi", lines: { Coherence: "Coherence" } },
+  ],
   differs: `${TRAP_DIFFERS} The control is ours.`,
 } satisfies Claim;

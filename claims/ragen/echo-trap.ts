@@ -7,8 +7,7 @@ export default {
   paper: "RAGEN",
   source: "Table 1",
   title: "On the bandit, varied reasoning narrows to a few repeated phrasings",
-  reported:
-    "Reasoning on the bandit is varied at iteration 0 and nearly uniform at 150. The table shows examples, not numbers.",
+  reported: "Reasoning on the bandit is varied at iteration 0 and nearly uniform at 150.",
   setup: ECHO,
   arms: { StarPO: {} },
   test: [

@@ -45,9 +45,7 @@ export default {
   figure: [
     {
       title: "Final success",
-      axis: "Episodes a prompt",
-      categories: SIZES.map(String),
-      series: { PPO: success },
+      rows: Object.fromEntries(SIZES.map((size, i) => [`${size} a prompt`, success[i]])),
     },
   ],
   differs:

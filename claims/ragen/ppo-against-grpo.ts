@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { fall, type Statistic } from "../../src/analysis/claims/statistics";
-import { GAE, SUCCESS, THREE_TASKS, UNSTABLE, UNSTABLE_DIFFERS } from "../setups";
 import { crossed } from "../crossed";
+import { GAE, SUCCESS, THREE_TASKS, UNSTABLE, UNSTABLE_DIFFERS } from "../setups";
 
 const halves = (arm: string): Statistic => fall(arm, SUCCESS, 0.5);
 
@@ -46,7 +46,7 @@ export default {
   figure: Object.keys(THREE_TASKS).map((task) => ({
     title: `Success on ${task}`,
     metric: SUCCESS,
-    arms: [`${task}, GRPO`, `${task}, PPO`],
+    lines: { GRPO: `${task}, GRPO`, PPO: `${task}, PPO` },
   })),
   differs: `${UNSTABLE_DIFFERS} A run that never halves counts as 150.`,
 } satisfies Claim;

@@ -7,8 +7,7 @@ export default {
   paper: "RAGEN",
   source: "Fig. 10",
   title: "Fresh rollouts learn faster and generalise better than reused ones",
-  reported:
-    "Online-1, which uses each rollout once, beats Online-5 and Online-10. The figure prints no numbers.",
+  reported: "Online-1, which uses each rollout once, beats Online-5 and Online-10.",
   setup: RAGEN_SOKOBAN,
   arms: { "Online-1": {}, "Online-5": { rolloutReuse: 5 }, "Online-10": { rolloutReuse: 10 } },
   test: ["Online-5", "Online-10"].flatMap((arm) => [

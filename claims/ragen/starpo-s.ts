@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { final } from "../../src/analysis/claims/statistics";
-import { GAE, SUCCESS, THREE_TASKS, UNSTABLE, UNSTABLE_DIFFERS } from "../setups";
 import { crossed } from "../crossed";
+import { GAE, SUCCESS, THREE_TASKS, UNSTABLE, UNSTABLE_DIFFERS } from "../setups";
 
 const TASKS = Object.keys(THREE_TASKS);
 
@@ -11,7 +11,7 @@ export default {
   source: "Figs. 8, 9",
   title: "StarPO-S beats StarPO on all three tasks",
   reported:
-    "Keeping the quarter of groups that vary most, dropping the KL term and raising the upper clip lifts success and delays collapse. The figures print no numbers.",
+    "Keeping the quarter of groups that vary most, dropping the KL term and raising the upper clip lifts success and delays collapse.",
   setup: UNSTABLE,
   arms: crossed(THREE_TASKS, { StarPO: GAE, "StarPO-S": { algorithm: "starpo-s", ...GAE } }),
   test: TASKS.map((task) => ({
@@ -24,7 +24,7 @@ export default {
   figure: TASKS.map((task) => ({
     title: `Success on ${task}`,
     metric: SUCCESS,
-    arms: [`${task}, StarPO`, `${task}, StarPO-S`],
+    lines: { StarPO: `${task}, StarPO`, "StarPO-S": `${task}, StarPO-S` },
   })),
-  differs: `${UNSTABLE_DIFFERS} Both arms use it.`,
+  differs: `${UNSTABLE_DIFFERS} At our usual rate, StarPO-S does lessen repetition on the bandit.`,
 } satisfies Claim;

@@ -10,7 +10,7 @@ export default {
   source: "Fig. 13",
   title: "An entropy bonus moves entropy, not MI, and too much of it collapses training",
   reported:
-    "Sweeping the entropy bonus from 0 to 0.1 shifts runs mostly along the entropy axis, until training collapses. The figure prints no numbers.",
+    "Sweeping the entropy bonus from 0 to 0.1 shifts runs mostly along the entropy axis, until training collapses.",
   setup: PAPER_SHORT,
   arms: ENTROPY_SWEEP,
   test: [
@@ -38,5 +38,5 @@ export default {
   ],
 
   figure: [{ metric: ENTROPY }, { metric: MI }, { metric: SUCCESS }],
-  differs: `${PAPER_DIFFERS} The paper does not say where “too much” begins; we take its largest bonus.`,
+  differs: `${PAPER_DIFFERS} For “too much” we take the largest bonus of the paper’s sweep.`,
 } satisfies Claim;

@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { peak } from "../../src/analysis/claims/statistics";
-import { PAPER, PAPER_DIFFERS, SUCCESS, TOP_P } from "../setups";
 import { crossed } from "../crossed";
+import { PAPER, PAPER_DIFFERS, SUCCESS, TOP_P } from "../setups";
 
 const ALGORITHMS = ["PPO", "DAPO", "GRPO", "Dr. GRPO"];
 const plain = ALGORITHMS.map((name) => peak(`${name}, no filter`, SUCCESS));
@@ -42,13 +42,10 @@ export default {
     { says: "Its gain under Dr. GRPO", value: filtered[3], against: plain[3] },
   ],
 
-  figure: [
-    {
-      title: "Peak success",
-      axis: "Algorithm",
-      categories: ALGORITHMS,
-      series: { "No filter": plain, "Top-p": filtered },
-    },
-  ],
+  figure: ALGORITHMS.map((name, i) => ({
+    title: `Peak success under ${name}`,
+    rows: { "No filter": plain[i], "Top-p": filtered[i] },
+    cover: [1],
+  })),
   differs: `${PAPER_DIFFERS} Our DAPO is PPO without the groups that do not vary, so with top-p the two are the same run.`,
 } satisfies Claim;

@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { average, peak } from "../../src/analysis/claims/statistics";
-import { FOUR_TASKS, FOUR_TASKS_DIFFERS, ON_FOUR_TASKS, SUCCESS, TOP_P } from "../setups";
 import { crossed } from "../crossed";
+import { FOUR_TASKS, FOUR_TASKS_DIFFERS, ON_FOUR_TASKS, SUCCESS, TOP_P } from "../setups";
 
 const TASKS = Object.keys(FOUR_TASKS);
 const plain = TASKS.map((task) => peak(`${task}, no filter`, SUCCESS));
@@ -43,13 +43,10 @@ export default {
     { says: "Its gain on Countdown", value: filtered[3], against: plain[3] },
   ],
 
-  figure: [
-    {
-      title: "Peak success",
-      axis: "Task",
-      categories: TASKS,
-      series: { "No filter": plain, "Top-p": filtered },
-    },
-  ],
+  figure: TASKS.map((task, i) => ({
+    title: `Peak success on ${task}`,
+    rows: { "No filter": plain[i], "Top-p": filtered[i] },
+    cover: [1],
+  })),
   differs: FOUR_TASKS_DIFFERS,
 } satisfies Claim;

@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { average, final, type Statistic } from "../../src/analysis/claims/statistics";
-import { FOUR_TASKS, FOUR_TASKS_DIFFERS, ON_FOUR_TASKS, SUCCESS, TOP_K, TOP_P } from "../setups";
 import { crossed } from "../crossed";
+import { FOUR_TASKS, FOUR_TASKS_DIFFERS, ON_FOUR_TASKS, SUCCESS, TOP_K, TOP_P } from "../setups";
 
 const TASKS = Object.keys(FOUR_TASKS);
 const FILTERS = { "no filter": {}, "top-p": TOP_P, "top-k": TOP_K };
@@ -13,7 +13,7 @@ export default {
   source: "Fig. 6",
   title: "Over four tasks, top-p beats top-k, which beats no filter",
   reported:
-    "On Sokoban, FrozenLake, MetaMathQA and Countdown, success is highest with top-p, then with top-k, and lowest without a filter. The figure prints no numbers.",
+    "On Sokoban, FrozenLake, MetaMathQA and Countdown, success is highest with top-p, then with top-k, and lowest without a filter.",
   setup: ON_FOUR_TASKS,
   arms: crossed(FOUR_TASKS, FILTERS),
   test: [
@@ -33,13 +33,14 @@ export default {
     },
   ],
 
-  figure: [
-    {
-      title: "Final success",
-      axis: "Task",
-      categories: TASKS,
-      series: { "No filter": success("no filter"), "Top-p": success("top-p"), "Top-k": success("top-k") },
+  figure: TASKS.map((task, i) => ({
+    title: `Final success on ${task}`,
+    rows: {
+      "No filter": success("no filter")[i],
+      "Top-p": success("top-p")[i],
+      "Top-k": success("top-k")[i],
     },
-  ],
+    cover: [1],
+  })),
   differs: `${FOUR_TASKS_DIFFERS} Top-k keeps a quarter of the groups.`,
 } satisfies Claim;

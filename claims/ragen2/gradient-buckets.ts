@@ -1,10 +1,17 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { average, overall, ratio, trend, type Statistic } from "../../src/analysis/claims/statistics";
 
-const AXIS = "Bucket of reward variance";
-const BUCKETS = ["1", "2", "3", "4", "5", "6"];
-const norms = (arm: string, term: string): Statistic[] =>
-  BUCKETS.map((bucket) => overall(arm, `grad_norm/bucket_${bucket}/${term}`));
+const BUCKETS = [
+  "Bucket 1, least variance",
+  "Bucket 2",
+  "Bucket 3",
+  "Bucket 4",
+  "Bucket 5",
+  "Bucket 6, most variance",
+];
+const byBucket = (arm: string, term: string): Record<string, Statistic> =>
+  Object.fromEntries(BUCKETS.map((name, i) => [name, overall(arm, `grad_norm/bucket_${i + 1}/${term}`)]));
+const norms = (arm: string, term: string): Statistic[] => Object.values(byBucket(arm, term));
 const rise = (arm: string, term: string): Statistic =>
   ratio(trend(norms(arm, term)), average(norms(arm, term)));
 
@@ -14,7 +21,7 @@ export default {
   source: "Fig. 3",
   title: "The task gradient grows with reward variance, while the regularisers' stays flat",
   reported:
-    "Over six buckets of prompts, from the lowest reward variance to the highest, the task gradient's norm rises and the regularisers' does not. The figure prints no numbers.",
+    "Over six buckets of prompts, from the lowest reward variance to the highest, the task gradient's norm rises and the regularisers' does not.",
   setup: {
     preset: "paper-coefficients",
     set: { groups: 12, groupSize: 16, klCoef: 0.001, outOfReach: 0.5 },
@@ -39,20 +46,10 @@ export default {
       margin: 0.5,
     },
   ]),
-  figure: [
-    {
-      title: "Task gradient",
-      axis: AXIS,
-      categories: BUCKETS,
-      series: { PPO: norms("PPO", "task"), GRPO: norms("GRPO", "task") },
-    },
-    {
-      title: "Regularisers' gradient",
-      axis: AXIS,
-      categories: BUCKETS,
-      series: { PPO: norms("PPO", "regulariser"), GRPO: norms("GRPO", "regulariser") },
-    },
-  ],
+  figure: ["PPO", "GRPO"].flatMap((arm) => [
+    { title: `Task gradient, ${arm}`, rows: byBucket(arm, "task") },
+    { title: `Regularisers’ gradient, ${arm}`, rows: byBucket(arm, "regulariser") },
+  ]),
   differs:
     "The coefficients are the paper's, and half of the boards cannot be solved. A bucket holds two groups of 16, and norms are averaged over seven of the first 60 steps.",
 } satisfies Claim;

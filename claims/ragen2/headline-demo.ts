@@ -1,6 +1,6 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { final, kept, peak, start } from "../../src/analysis/claims/statistics";
-import { DEMO, DEMO_DIFFERS, ENTROPY, RETRIEVAL, SUCCESS, TOP_K, TOP_P } from "../setups";
+import { DEMO, DEMO_DIFFERS, ENTROPY, MI, RETRIEVAL, SUCCESS, TOP_K, TOP_P } from "../setups";
 
 export default {
   id: "headline-demo",
@@ -9,7 +9,7 @@ export default {
   title:
     "Unfiltered, reasoning stops tracking the input while entropy holds; filtering prevents it (demo settings)",
   reported:
-    "Without a filter, retrieval accuracy and then success fall while entropy stays high. Keeping only the prompts whose rewards vary prevents both. The figure prints no numbers; these are Table 9's, on the same task.",
+    "Without a filter, retrieval accuracy and then success fall while entropy stays high. Keeping only the prompts whose rewards vary prevents both. The numbers are Table 9’s, on the same task.",
   numbers: [
     ["Sokoban", "Peak success", "Retrieval", "Entropy"],
     ["No filter", "0.17", "0.54", "2.76"],
@@ -63,6 +63,11 @@ export default {
     },
   ],
 
-  figure: [{ metric: SUCCESS }, { metric: RETRIEVAL }, { metric: ENTROPY }],
+  figure: [
+    { metric: SUCCESS, cover: [1] },
+    { metric: RETRIEVAL, cover: [1] },
+    { metric: ENTROPY, cover: [4] },
+    { metric: MI, cover: [4] },
+  ],
   differs: `${DEMO_DIFFERS} Retrieval is among 32 held-out prompts.`,
 } satisfies Claim;

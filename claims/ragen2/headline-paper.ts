@@ -8,5 +8,5 @@ export default {
   title:
     "Unfiltered, reasoning stops tracking the input while entropy holds; filtering prevents it (paper's coefficients)",
   setup: PAPER,
-  differs: `${PAPER_DIFFERS} We train GRPO, not PPO, and retrieval is among 32 held-out prompts.`,
+  differs: `${PAPER_DIFFERS} Retrieval is among 32 held-out prompts.`,
 } satisfies Claim;

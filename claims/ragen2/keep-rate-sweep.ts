@@ -9,8 +9,7 @@ export default {
   paper: "RAGEN-2",
   source: "Fig. 13",
   title: "Stronger filtering raises MI and success together",
-  reported:
-    "As top-p is lowered from 1 to 0.4, runs move to higher MI and higher success. The figure prints no numbers.",
+  reported: "As top-p is lowered from 1 to 0.4, runs move to higher MI and higher success.",
   setup: PAPER_SHORT,
   arms: KEEP_SWEEP,
   test: [

@@ -9,8 +9,7 @@ export default {
   paper: "RAGEN-2",
   source: "Fig. 13",
   title: "The KL coefficient moves entropy, and hardly MI",
-  reported:
-    "Sweeping the KL coefficient from 0 to 0.1 shifts runs mostly along the entropy axis. The figure prints no numbers.",
+  reported: "Sweeping the KL coefficient from 0 to 0.1 shifts runs mostly along the entropy axis.",
   setup: PAPER_SHORT,
   arms: KL_SWEEP,
   test: [

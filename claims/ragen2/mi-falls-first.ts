@@ -10,7 +10,7 @@ export default {
   source: "Figs. 5, 14",
   title: "MI falls before success does",
   reported:
-    "In unfiltered runs MI, and retrieval accuracy with it, declines before success, so it is an early warning. The paper gives no number of steps.",
+    "In unfiltered runs MI, and retrieval accuracy with it, declines before success, so it is an early warning.",
   setup: { ...DEMO, set: { "metrics.validationSize": 1024 }, steps: 80, every: 1 },
   arms: { "No filter": {} },
   test: [
@@ -31,5 +31,5 @@ export default {
   ],
 
   figure: [{ metric: SUCCESS }, { metric: MI }, { metric: RETRIEVAL }],
-  differs: `${DEMO_DIFFERS} Both are measured at every step, success on 1,024 boards. Our success falls from the start, where the paper's first rises.`,
+  differs: `${DEMO_DIFFERS} Both are measured at every step, success on 1,024 boards. Our success hardly rises before it falls.`,
 } satisfies Claim;

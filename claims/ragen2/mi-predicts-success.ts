@@ -47,9 +47,7 @@ export default {
   figure: [
     {
       title: "Spearman's ρ with success",
-      axis: "Metric",
-      categories: ["MI z-score", "MI", "Conditional entropy"],
-      series: { "All arms": [zScore, mi, entropy] },
+      rows: { "MI z-score": zScore, "MI in nats": mi, "Conditional entropy": entropy },
     },
   ],
   differs: `${PAPER_DIFFERS} For each seed we pool every measured step of the KL, entropy and keep-rate sweeps, using the paper's own metrics on the training batch.`,

@@ -1,13 +1,15 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { average, final, trend } from "../../src/analysis/claims/statistics";
-import { SUCCESS, TOP_P } from "../setups";
+import { average, final, trend, type Statistic } from "../../src/analysis/claims/statistics";
 import { crossed } from "../crossed";
+import { SUCCESS, TOP_P } from "../setups";
 
 const SLIPS = Object.fromEntries(
   [0, 20, 50, 80, 100].map((percent) => [`${percent}%`, { "frozenLake.slip": percent / 100 }]),
 );
 const plain = Object.keys(SLIPS).map((slip) => final(`${slip}, no filter`, SUCCESS));
 const filtered = Object.keys(SLIPS).map((slip) => final(`${slip}, top-p`, SUCCESS));
+const bySlip = (values: Statistic[]): Record<string, Statistic> =>
+  Object.fromEntries(Object.keys(SLIPS).map((slip, i) => [`Slip ${slip}`, values[i]]));
 
 export default {
   id: "slip",
@@ -49,12 +51,8 @@ export default {
   ],
 
   figure: [
-    {
-      title: "Final success",
-      axis: "Slip",
-      categories: Object.keys(SLIPS),
-      series: { "No filter": plain, "Top-p": filtered },
-    },
+    { title: "Final success, no filter", rows: bySlip(plain), cover: [1] },
+    { title: "Final success, top-p", rows: bySlip(filtered), cover: [1] },
   ],
   differs:
     "The episodes of a group slip independently, where the paper's share their luck. Every lake can be crossed within our 6 moves, and we train 150 steps of 32 × 4 episodes.",

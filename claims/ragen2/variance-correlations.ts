@@ -29,9 +29,7 @@ export default {
   figure: [
     {
       title: "Spearman's ρ with reward variance",
-      axis: "Quantity",
-      categories: ["Reward", "Length", "Entropy"],
-      series: { "No filter": [reward, length, entropy] },
+      rows: { Reward: reward, Length: length, Entropy: entropy },
     },
   ],
   differs: `${PAPER_DIFFERS} We correlate over the groups of a batch, and average over 11 batches. A turn's length is nearly fixed, so an episode's mostly counts its turns.`,

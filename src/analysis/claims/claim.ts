@@ -5,11 +5,11 @@ import type { Statistic } from "./statistics";
 export const PAPERS = {
   "RAGEN-2": {
     reference: "arXiv:2604.06268",
-    note: "From the paper's text and tables. Its model is Qwen2.5-3B.",
+    note: "From the paper's text and tables; nothing was read off a plot. Its model is Qwen2.5-3B.",
   },
   RAGEN: {
     reference: "arXiv:2504.20073",
-    note: "From the paper's text and tables. Its model is Qwen2.5-0.5B-Instruct.",
+    note: "From the paper's text and tables; nothing was read off a plot. Its model is Qwen2.5-0.5B-Instruct.",
   },
   AReW: {
     reference: "arXiv:2603.12109",
@@ -50,16 +50,22 @@ export type Comparison = {
   | { readonly expect?: undefined }
 );
 
-export type Panel =
-  /** A metric over training, for every arm or for those named. */
-  | { readonly metric: string; readonly arms?: readonly string[]; readonly title?: string }
-  /** Statistics side by side. Each series has one for each category. */
-  | {
-      readonly title: string;
-      readonly axis: string;
-      readonly categories: readonly string[];
-      readonly series: Readonly<Record<string, readonly Statistic[]>>;
-    };
+/** A metric over training. */
+export interface CurvePanel {
+  readonly metric: string;
+  readonly title?: string;
+  /** The arm behind each name of the legend. By default, every arm under its own name. */
+  readonly lines?: Readonly<Record<string, string>>;
+}
+
+/** Statistics, one above the other. A figure's panels all have the same rows. */
+export interface RowPanel {
+  readonly title: string;
+  readonly rows: Readonly<Record<string, Statistic>>;
+}
+
+/** `cover` lists values that the axis must reach, so that panels can share a scale. */
+export type Panel = (CurvePanel | RowPanel) & { readonly cover?: readonly number[] };
 
 /** A published finding, and the experiment that puts it to the test. It is plain data. */
 export interface Claim {

@@ -3,7 +3,7 @@ import { mean } from "simple-statistics";
 import { presetConfig } from "../../schema/presets";
 import type { StepReport } from "../../schema/report";
 import type { Job } from "../../schema/sweep";
-import type { Claim } from "./claim";
+import type { Claim, CurvePanel } from "./claim";
 import { curvesOf, type Curve } from "./statistics";
 
 /** No setting and no test was chosen with these in view. */
@@ -16,8 +16,18 @@ export type Curves = Readonly<Record<string, Readonly<Record<string, readonly Cu
 export interface Results {
   readonly version: string;
   readonly seeds: readonly number[];
+  /** What recorded them, if they were not trained live. */
+  readonly command?: string;
+  /** A hash of the recorded runs' settings, by which a test sees that the claim has changed since. */
+  readonly runs?: string;
   readonly curves: Curves;
 }
+
+/** Each claim's recorded results, by its id. */
+export type Recorded = Readonly<Record<string, Results>>;
+
+/** Under `public`. */
+export const RECORDED_FILE = "results/claims.json";
 
 /** How many rounds of learning one of an arm's steps holds. */
 export function reuseOf({ setup, arms }: Claim, arm: string): number {
@@ -46,15 +56,19 @@ export function pointsOf({ setup: { steps, every } }: Claim): number[] {
   return Array.from({ length: steps / every + 1 }, (_, point) => point * every);
 }
 
+export function linesOf(claim: Claim, panel: CurvePanel): Readonly<Record<string, string>> {
+  return panel.lines ?? Object.fromEntries(Object.keys(claim.arms).map((arm) => [arm, arm]));
+}
+
 /** The metrics of an arm that the test or the figure reads. */
 export function metricsOf(claim: Claim, arm: string): string[] {
   const statistics = [
     ...claim.test.flatMap(({ value, against }) => (typeof against === "number" ? value : [value, against])),
-    ...claim.figure.flatMap((panel) => ("series" in panel ? Object.values(panel.series).flat() : [])),
+    ...claim.figure.flatMap((panel) => ("rows" in panel ? Object.values(panel.rows) : [])),
   ];
   const read = statistics.flatMap(curvesOf).filter((curve) => curve.arm === arm);
   const drawn = claim.figure.flatMap((panel) =>
-    "metric" in panel && (panel.arms?.includes(arm) ?? true) ? panel : [],
+    "metric" in panel && Object.values(linesOf(claim, panel)).includes(arm) ? panel : [],
   );
   return [...new Set([...read, ...drawn].map(({ metric }) => metric))];
 }

@@ -1,0 +1,59 @@
+// The recorded results, figures and docs must follow from the present claims and code: `npm run reproduce`.
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, it } from "vitest";
+import { CLAIMS } from "../claims";
+import { claimFigure } from "../src/analysis/claims/figure";
+import { curveOf, jobOf, metricsOf, pointsOf, RECORDED_FILE, SEEDS } from "../src/analysis/claims/runs";
+import { trainJob } from "../src/train/job";
+import { fingerprint } from "./runCache";
+import { headlineTable, verdictTables } from "./verdictTables";
+
+const at = (path) => new URL(`../${path}`, import.meta.url);
+const read = (path) => readFileSync(at(path), "utf8");
+const recorded = JSON.parse(read(`public/${RECORDED_FILE}`));
+const ids = CLAIMS.map(({ id }) => id);
+
+it("every claim's file is listed once, and has results and a figure", () => {
+  const files = readdirSync(at("claims"), { recursive: true }).flatMap(
+    (path) => /[\\/](.*)\.ts$/.exec(path)?.[1] ?? [],
+  );
+  expect(files.sort()).toEqual(ids.toSorted());
+  expect(Object.keys(recorded)).toEqual(ids);
+  expect(readdirSync(at("docs/figures"))).toEqual(expect.arrayContaining(ids.map((id) => `${id}.svg`)));
+});
+
+it.each(CLAIMS)("$id was recorded as it is now stated", (claim) => {
+  const results = recorded[claim.id];
+  expect(claim.test.some((comparison) => comparison.expect)).toBe(true);
+  expect(results.seeds).toEqual(SEEDS);
+  expect(results.runs).toBe(
+    fingerprint(Object.keys(claim.arms).flatMap((arm) => SEEDS.map((seed) => jobOf(claim, arm, seed)))),
+  );
+  for (const arm of Object.keys(claim.arms)) {
+    expect(Object.keys(results.curves[arm])).toEqual(metricsOf(claim, arm));
+    for (const curve of Object.values(results.curves[arm]).flat()) {
+      expect(curve).toHaveLength(pointsOf(claim).length);
+      expect(curve[0]).toBeTypeOf("number");
+    }
+  }
+  expect(read(`docs/figures/${claim.id}.svg`).trim()).toBe(claimFigure(claim, results));
+});
+
+it("the verdicts in the docs follow from the recorded curves", () => {
+  const words = (markdown) => markdown.replace(/[\s\\-]+/g, " ");
+  const page = words(read("docs/reproducing.md"));
+  for (const tables of [headlineTable, verdictTables]) expect(page).toContain(words(tables(recorded)));
+});
+
+it.each([
+  ["headline-demo", "Top-p", 4],
+  ["arew-modes", "AS and BT", 2],
+  ["coherence-trap", "Coherence", 3],
+])("training still gives the first points of %s", async (id, arm, points) => {
+  const claim = CLAIMS.find((each) => each.id === id);
+  const job = { ...jobOf(claim, arm, SEEDS[1]), steps: pointsOf(claim)[points - 1] };
+  const store = { read: async (file) => readFileSync(at(`public/base/${file}`)) };
+  const { reports } = await trainJob(job, { store });
+  for (const [metric, seeds] of Object.entries(recorded[id].curves[arm]))
+    expect(curveOf(claim, arm, metric, reports).slice(0, points)).toEqual(seeds[1].slice(0, points));
+});

@@ -1,0 +1,105 @@
+import { describe, expect, it } from "vitest";
+import { claimCsv } from "./figure";
+import { curveOf, jobOf } from "./runs";
+import {
+  correlation,
+  early,
+  evaluate,
+  fall,
+  final,
+  kept,
+  overall,
+  peak,
+  spread,
+  start,
+  trend,
+} from "./statistics";
+import { judge, verdictOf } from "./verdict";
+
+const on = (curves, statistic, every = 1) => evaluate(statistic, ({ metric }) => curves[metric], every);
+
+describe("statistics", () => {
+  it("summarise a curve", () => {
+    const m = Array.from({ length: 21 }, (_, i) => 2 + i);
+    const values = [start, early, final, peak, overall, kept].map((take) => on({ m }, take("arm", "m")));
+    expect(values).toEqual([2, 3.5, 21.5, 22, 12, 10.75]);
+  });
+
+  it("find a fall from the best so far, and not in one bad point", () => {
+    expect(on({ m: [2, 9, 9, 9, 0, 9, 9, 3, 3, 3, 3] }, fall("arm", "m", 0.5), 10)).toBe(80);
+    expect(on({ m: [1, 2, 3, 4] }, fall("arm", "m", 0.5), 10)).toBe(30);
+  });
+
+  it("combine", () => {
+    const curves = { a: [1], b: [4], c: [3] };
+    const starts = Object.keys(curves).map((metric) => start("arm", metric));
+    expect([on(curves, trend(starts)), on(curves, spread(starts))]).toEqual([2, 3]);
+  });
+
+  it("correlate ranks, with ties shared and gaps left out", () => {
+    const curves = { x: [0, 0, 5, null, 100], y: [1, 2, 3, 9, 4], flat: [1, 1, 1, 1, 1] };
+    expect(on(curves, correlation(["arm"], "x", "y"))).toBeCloseTo(Math.sqrt(0.9), 12);
+    expect(on(curves, correlation(["arm"], "flat", "y"))).toBeNaN();
+  });
+});
+
+it.each([
+  ["above", 0.1, 0.5, "reproduced"],
+  ["above", -0.1, 0.7, "inconclusive"],
+  ["above", 0.01, 0.25, "inconclusive"],
+  ["above", 0.01, 0.1, "not reproduced"],
+  ["above", -0.5, -0.1, "not reproduced"],
+  ["below", -0.5, -0.1, "reproduced"],
+  ["below", 0.1, 0.5, "not reproduced"],
+  ["near", -0.1, 0.15, "reproduced"],
+  ["near", -1, 1, "inconclusive"],
+  ["near", -0.5, -0.3, "not reproduced"],
+])("%s by 0.2, with an interval from %f to %f, is %s", (direction, low, high, verdict) => {
+  expect(verdictOf({ mean: (low + high) / 2, low, high }, direction, 0.2)).toBe(verdict);
+});
+
+describe("a claim", () => {
+  const above = { says: "", value: final("A", "m"), against: final("B", "m"), expect: "above", margin: 0.5 };
+  const claim = {
+    setup: { preset: "echo-trap", steps: 4, every: 4, measure: ["probe"] },
+    arms: { A: {}, B: { rolloutReuse: 2 } },
+    test: [above],
+  };
+  const resultsOf = (a, b) => ({
+    seeds: a.map((_, i) => i + 1),
+    curves: { A: { m: a.map((end) => [0, end]) }, B: { m: b.map((end) => [0, end]) } },
+  });
+  const results = resultsOf([11, 21, 31, 41, 52], [10, 20, 30, 40, 50]);
+
+  it("is judged on the difference within each seed", () => {
+    const { verdict, findings } = judge(claim, results);
+    expect(verdict).toBe("reproduced");
+    expect(findings[0].measured.difference.low).toBeCloseTo(1.2 - 2.7764 * 0.2, 4);
+  });
+
+  it("fails with any part, but not with a measure that expects nothing", () => {
+    const verdicts = ["below", undefined].map(
+      (expect) => judge({ ...claim, test: [above, { ...above, expect }] }, results).verdict,
+    );
+    expect(verdicts).toEqual(["not reproduced", "reproduced"]);
+  });
+
+  it("is inconclusive if fewer than five seeds give a value", () => {
+    expect(judge(claim, resultsOf([9, 9, 9, 9], [0, 0, 0, 0])).verdict).toBe("inconclusive");
+    expect(judge(claim, resultsOf([9, 9, 9, 9, null], [0, 0, 0, 0, 0])).verdict).toBe("inconclusive");
+  });
+
+  it("gives an arm that reuses rollouts as many updates as the others", () => {
+    const { steps, config } = jobOf(claim, "B", 1);
+    expect([steps, config["metrics.probeEvery"], config["metrics.validateEvery"]]).toEqual([2, 2, 0]);
+    expect(claimCsv(claim, resultsOf([7], [8]))).toBe(
+      "arm,seed,step,m\nA,1,0,0\nA,1,4,7\nB,1,0,0\nB,1,2,8\n",
+    );
+  });
+
+  it("averages the steps between points, and has no point after a run broke off", () => {
+    const reports = [5, 1, 2, 3, 6].map((m, step) => ({ step, metrics: { m } }));
+    expect(curveOf(claim, "A", "m", reports)).toEqual([5, 3]);
+    expect(curveOf(claim, "A", "m", reports.slice(0, 4))).toEqual([5, null]);
+  });
+});

@@ -1,0 +1,74 @@
+import { bandOf, drawFigure, metricTitle, type FigureTheme, type Panel as Drawn } from "../figure";
+import { csvLines } from "../sweep/csv";
+import type { Claim, Panel } from "./claim";
+import { linesOf, pointsOf, reuseOf, type Results } from "./runs";
+import { valuesOf } from "./verdict";
+import { originText } from "./words";
+
+/** The names in a figure's legend, or of its rows. */
+export function namesOf(claim: Claim): string[] {
+  const names = claim.figure.flatMap((panel) =>
+    Object.keys("rows" in panel ? panel.rows : linesOf(claim, panel)),
+  );
+  return [...new Set(names)];
+}
+
+function drawn(claim: Claim, results: Results, panel: Panel): Drawn {
+  const { title, cover } = panel;
+  if ("rows" in panel) {
+    const finals = namesOf(claim).map((name) => valuesOf(claim, results, panel.rows[name]));
+    return { title: panel.title, cover, finals, seeds: results.seeds };
+  }
+  const [steps, lines] = [pointsOf(claim), linesOf(claim, panel)];
+  const curves = namesOf(claim).map((name) =>
+    bandOf((results.curves[lines[name]]?.[panel.metric] ?? []).map((values) => ({ steps, values }))),
+  );
+  return { title: title ?? metricTitle(panel.metric), cover, curves, lastStep: claim.setup.steps };
+}
+
+/** How to read the figure. */
+export function captionOf(claim: Claim): string {
+  if (claim.figure.every((panel) => "rows" in panel)) return "";
+  const reused = Object.keys(claim.arms).some((arm) => reuseOf(claim, arm) > 1);
+  const steps = reused ? " Each use of a rollout counts as a step." : "";
+  return `Lines are means over seeds, and bands reach from the lowest seed to the highest.${steps}`;
+}
+
+export interface FigureOptions {
+  readonly theme?: FigureTheme;
+  readonly columns?: number;
+  /** Draws only so many of the panels. */
+  readonly panels?: number;
+  /** Leaves out the small print, for a page that has it beside the figure. */
+  readonly bare?: boolean;
+}
+
+/** A claim's figure, as an SVG document. */
+export function claimFigure(claim: Claim, results: Results, options: FigureOptions = {}): string {
+  const { theme, columns, panels, bare } = options;
+  const small = `After ${claim.paper}, ${claim.source}. ${captionOf(claim)} ${originText(results)}`;
+  return drawFigure({
+    title: claim.title,
+    arms: namesOf(claim).map((name) => ({ name })),
+    panels: claim.figure.slice(0, panels).map((panel) => drawn(claim, results, panel)),
+    notes: bare ? [] : [small.replace(/ +/g, " ")],
+    theme,
+    columns,
+  });
+}
+
+/** A row for each arm, seed and point, with a column for each metric. */
+export function claimCsv(claim: Claim, { seeds, curves }: Results): string {
+  const metrics = [...new Set(Object.values(curves).flatMap(Object.keys))];
+  const rows = Object.keys(claim.arms).flatMap((arm) =>
+    seeds.flatMap((seed, place) =>
+      pointsOf(claim).map((round, point) => [
+        arm,
+        seed,
+        round / reuseOf(claim, arm),
+        ...metrics.map((metric) => curves[arm][metric]?.[place][point]),
+      ]),
+    ),
+  );
+  return csvLines([["arm", "seed", "step", ...metrics], ...rows]);
+}

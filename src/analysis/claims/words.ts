@@ -1,0 +1,33 @@
+// A claim's results as text, the same in the page, the figures and the docs.
+import type { Comparison } from "./claim";
+import type { Results } from "./runs";
+import type { Finding } from "./verdict";
+
+/** Three decimals under 0.1, two under 10, and otherwise one. */
+export function brief(value: number): string {
+  const size = Math.abs(value);
+  const text = value.toFixed(size > 0 && size < 0.0995 ? 3 : size < 9.995 ? 2 : 1);
+  return text.replace(/^-(?=[0.]+$)/, "").replace("-", "−");
+}
+
+/** The paired difference with its 95% interval. */
+export function differenceText({ measured }: Finding): string {
+  if (!measured) return "too few seeds give a value";
+  const { mean, low, high } = measured.difference;
+  return `${brief(mean)} [${brief(low)}, ${brief(high)}]`;
+}
+
+/** What the difference must be. */
+export function needText(comparison: Comparison): string {
+  if (!comparison.expect) return "";
+  const { expect, margin } = comparison;
+  if (expect === "near") return `within ±${margin}`;
+  if (margin === 0) return `${expect} 0`;
+  return expect === "above" ? `${margin} or more` : `−${margin} or less`;
+}
+
+/** Where results come from. Only recorded ones have a command. */
+export function originText({ version, seeds, command }: Results): string {
+  const on = `Collapse Lab ${version} on seeds ${seeds[0]} to ${seeds.at(-1)}`;
+  return command ? `Recorded with ${on}, by “${command}”.` : `Trained live with ${on}.`;
+}

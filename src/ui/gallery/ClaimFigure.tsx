@@ -1,0 +1,94 @@
+import { useMemo, useState, type MouseEvent, type ReactElement } from "react";
+import type { Claim } from "../../analysis/claims/claim";
+import { claimFigure, namesOf } from "../../analysis/claims/figure";
+import type { Results } from "../../analysis/claims/runs";
+import { curvesOf } from "../../analysis/claims/statistics";
+import { brief } from "../../analysis/claims/words";
+import { useSize } from "../kit";
+import { useTheme } from "../theme/theme";
+import { openPoint, plottedPoints, type PlottedPoint, type Point } from "./points";
+
+const PANEL_REM = 16;
+/** How near the pointer must come to a point, in pixels. */
+const REACH = 24;
+
+/** The point under the pointer, and where it lies in the figure, in pixels. */
+type Pointed = PlottedPoint & { readonly left: number; readonly top: number };
+
+/** Our figure. A point opens on a click; `OpenRun` serves the keyboard. */
+export function ClaimFigure({ claim, results }: { claim: Claim; results: Results }): ReactElement {
+  const theme = useTheme();
+  const [ref, { width, rem }] = useSize();
+  const count = claim.figure.length;
+  const columns = Math.max(1, Math.min(count === 4 ? 2 : count, Math.floor(width / rem / PANEL_REM)));
+  const markup = useMemo(
+    () => ({ __html: claimFigure(claim, results, { theme, columns, bare: true }) }),
+    [claim, results, theme, columns],
+  );
+  const plotted = useMemo(
+    () => claim.figure.map((panel) => plottedPoints(claim, results, panel)),
+    [claim, results],
+  );
+  const [pointed, setPointed] = useState<Pointed>();
+
+  const panelsIn = (figure: Element): Element[] => [...figure.querySelectorAll("svg > g")];
+
+  function nearest({ currentTarget, clientX, clientY }: MouseEvent): Pointed | undefined {
+    const origin = currentTarget.getBoundingClientRect();
+    let [best, reach]: [Pointed | undefined, number] = [undefined, REACH];
+    for (const [place, panel] of panelsIn(currentTarget).entries()) {
+      // A panel's first path is its two axes.
+      const plot = panel.querySelector("path")!.getBoundingClientRect();
+      for (const point of plotted[place]) {
+        const [x, y] = [plot.left + point.x * plot.width, plot.bottom - point.y * plot.height];
+        const distance = Math.hypot(x - clientX, y - clientY);
+        if (distance < reach)
+          [best, reach] = [{ ...point, left: x - origin.left, top: y - origin.top }, distance];
+      }
+    }
+    return best;
+  }
+
+  /** A seed's dot stands for a whole run or, where its statistic pools several, for the first. */
+  function dot({ currentTarget, target }: MouseEvent): Point | undefined {
+    const { arm: row, seed } = (target as SVGElement).dataset;
+    const panel = claim.figure[panelsIn(currentTarget).findIndex((each) => each.contains(target as Node))];
+    if (!row || !("rows" in panel)) return undefined;
+    const [{ arm }] = curvesOf(panel.rows[namesOf(claim)[Number(row)]]);
+    return { arm, seed: results.seeds[Number(seed)], step: claim.setup.steps };
+  }
+
+  // On the way down, since a live redraw may replace what was pressed before the button comes up.
+  function open(event: MouseEvent): void {
+    const point = event.button === 0 && (dot(event) ?? nearest(event));
+    if (point) openPoint(claim, point);
+  }
+
+  return (
+    <div ref={ref}>
+      <div
+        className="claim-figure"
+        data-near={pointed !== undefined}
+        style={{ maxWidth: `${24 * columns}rem` }}
+        onMouseMove={(event) => setPointed(nearest(event))}
+        onMouseLeave={() => setPointed(undefined)}
+        onMouseDown={open}
+      >
+        <div dangerouslySetInnerHTML={markup} />
+        {pointed && (
+          <span
+            className="claim-point"
+            data-side={pointed.x > 0.5 ? "left" : "right"}
+            style={{ left: pointed.left, top: pointed.top }}
+          >
+            <span className="hint numeric">
+              {pointed.arm}, seed {pointed.seed}
+              <br />
+              Step {pointed.step}: {brief(pointed.value)}
+            </span>
+          </span>
+        )}
+      </div>
+    </div>
+  );
+}

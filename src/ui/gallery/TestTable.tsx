@@ -1,0 +1,44 @@
+import type { ReactElement } from "react";
+import { MIN_SEEDS, type Judgement } from "../../analysis/claims/verdict";
+import { brief, differenceText, needText } from "../../analysis/claims/words";
+import { VerdictBadge } from "./VerdictBadge";
+
+export function TestTable({ judgement }: { judgement: Judgement }): ReactElement {
+  return (
+    <section className="stack claim-judged">
+      <h4 className="eyebrow">The test</h4>
+      <table className="table claim-test" aria-label="The test">
+        <thead>
+          <tr>
+            <th>What we compare</th>
+            <th>Means</th>
+            <th>Difference [95% interval]</th>
+            <th>Needs</th>
+            <th>Result</th>
+          </tr>
+        </thead>
+        <tbody>
+          {judgement.findings.map((finding) => {
+            const { comparison, measured, verdict } = finding;
+            return (
+              <tr key={comparison.says}>
+                <td>{comparison.says}</td>
+                <td>{measured && `${brief(measured.value)} against ${brief(measured.against)}`}</td>
+                <td>
+                  <b>{differenceText(finding)}</b>
+                </td>
+                <td className="muted claim-needs">{needText(comparison)}</td>
+                <td>{verdict ? <VerdictBadge verdict={verdict} on="part" /> : "Not judged"}</td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      <p className="small muted">
+        Differences are paired by seed, over at least {MIN_SEEDS} seeds. A part holds if its mean is what it
+        needs and the interval excludes 0 (for “within”, if the whole interval is), and fails if none of the
+        interval is. The claim is reproduced if every part holds, and not reproduced if any fails.
+      </p>
+    </section>
+  );
+}

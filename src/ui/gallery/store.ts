@@ -1,0 +1,94 @@
+// What the gallery remembers. It outlives the dialog, so training goes on while that is closed.
+import { create } from "zustand";
+import { version } from "../../../package.json";
+import type { Claim, Paper } from "../../analysis/claims/claim";
+import { curvesFrom, jobOf, RECORDED_FILE, type Recorded, type Results } from "../../analysis/claims/runs";
+import type { Verdict } from "../../analysis/claims/verdict";
+import type { StepReport } from "../../schema/report";
+import { lab } from "../lab";
+import { useScreen } from "../screen/view";
+import { runJobs, type Progress } from "../sweep/pool";
+
+const REDRAW_MS = 500;
+
+/** A claim trained in this tab. Only a finished one may be judged. */
+export interface Live {
+  readonly status: "running" | "finished" | "stopped";
+  readonly results: Results;
+  readonly progress?: Progress;
+  /** Why it stopped, if the user did not ask. */
+  readonly problem?: string;
+}
+
+interface Gallery {
+  readonly recorded?: Recorded;
+  /** Why the recorded results could not be loaded. */
+  readonly problem?: string;
+  /** The id of the open claim. */
+  readonly shown?: string;
+  readonly paper: Paper | "all";
+  readonly verdict: Verdict | "all";
+  /** By claim. */
+  readonly live: Readonly<Record<string, Live>>;
+}
+
+export const useGallery = create<Gallery>(() => ({ paper: "all", verdict: "all", live: {} }));
+
+export async function loadRecorded(): Promise<void> {
+  if (useGallery.getState().recorded) return;
+  useGallery.setState({ problem: undefined });
+  try {
+    const response = await fetch(RECORDED_FILE);
+    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+    useGallery.setState({ recorded: await response.json() });
+  } catch (error) {
+    useGallery.setState({ problem: (error as Error).message });
+  }
+}
+
+let training: AbortController | undefined;
+
+export function stopLive(): void {
+  training?.abort();
+}
+
+/** Trains a claim on every core, seed by seed. One claim trains at a time, so it stops any other. */
+export async function runLive(claim: Claim, seeds: readonly number[]): Promise<void> {
+  stopLive();
+  lab.pause();
+  const stopper = (training = new AbortController());
+  const runs = seeds.flatMap((seed) => Object.keys(claim.arms).map((arm) => ({ arm, seed })));
+  const reports = runs.map((): readonly StepReport[] => []);
+  let progress: Progress | undefined;
+  let problem: string | undefined;
+
+  function show(status: Live["status"]): void {
+    const curves = curvesFrom(claim, (arm) => reports.filter((_, index) => runs[index].arm === arm));
+    const latest = { status, results: { version, seeds, curves }, progress, problem };
+    useGallery.setState(({ live }) => ({ live: { ...live, [claim.id]: latest } }));
+  }
+
+  show("running");
+  const timer = setInterval(() => show("running"), REDRAW_MS);
+  const awake = navigator.wakeLock?.request("screen").catch(() => undefined);
+  await runJobs(
+    runs.map(({ arm, seed }) => jobOf(claim, arm, seed)),
+    {
+      signal: stopper.signal,
+      onProgress: (latest) => (progress = latest),
+      onReports: (index, soFar) => (reports[index] = soFar),
+      onResult(index, result) {
+        reports[index] = result.reports;
+        if (result.error?.kind !== "failed") return;
+        problem = `The run of ${runs[index].arm} on seed ${runs[index].seed} failed. ${result.error.message}`;
+        stopper.abort();
+      },
+    },
+  );
+  clearInterval(timer);
+  void awake?.then((lock) => lock?.release());
+  show(stopper.signal.aborted ? "stopped" : "finished");
+  if (useScreen.getState().dialog === "gallery") return;
+  if (problem) lab.say(problem, "error");
+  else if (!stopper.signal.aborted) lab.say("The reproduction has finished. It is under Research.");
+}
