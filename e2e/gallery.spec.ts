@@ -61,9 +61,12 @@ test("the gallery shows recorded verdicts, and a point opens as the run that mad
 });
 
 test("a claim trained in the page gives the recorded numbers and verdict", async ({ page }) => {
-  await open(page);
-  await openGallery(page);
+  await page.goto("./?claim=gone");
+  await expect(page.getByRole("dialog")).toContainText(
+    "This link names a claim that this version does not have.",
+  );
   await page.locator("[data-claim=spread-falls-first]").press("Enter");
+  await page.goto(await page.getByRole("link", { name: "Link to this claim" }).getAttribute("href"));
   const table = page.getByRole("table", { name: "The test" });
   const [before, rows] = [await table.textContent(), await downloadedRows(page)];
   expect(await seriousFaults(page, ".dialog")).toEqual([]);

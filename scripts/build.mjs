@@ -106,6 +106,7 @@ export async function page() {
   if (
     !isStale("dist/page/index.html", [
       "src",
+      "claims",
       "envs",
       "examples",
       "public",

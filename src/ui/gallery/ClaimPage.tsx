@@ -8,6 +8,7 @@ import { originText } from "../../analysis/claims/words";
 import { download, pngOf } from "../export/download";
 import { Badge, Button, Card, Menu, MenuItem } from "../kit";
 import { ClaimFigure } from "./ClaimFigure";
+import { claimLink } from "./link";
 import { OpenRun } from "./OpenRun";
 import { TestTable } from "./TestTable";
 import { VerdictBadge } from "./VerdictBadge";
@@ -93,6 +94,9 @@ export function ClaimPage({ claim, results, whole }: Shown & { whole: boolean })
           <span className="muted">
             {claim.paper} ({PAPERS[claim.paper].reference}), {claim.source}
           </span>
+          <a href={claimLink(claim.id)} target="_blank" rel="noreferrer">
+            Link to this claim
+          </a>
         </p>
       </header>
       <div className="stack claim-ours">

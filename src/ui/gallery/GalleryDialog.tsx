@@ -17,6 +17,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
   const recorded = useGallery((state) => state.recorded);
   const problem = useGallery((state) => state.problem);
   const claim = useGallery((state) => CLAIMS.find(({ id }) => id === state.shown));
+  const unknown = useGallery((state) => !claim && state.shown !== undefined);
   const live = useGallery((state) => claim && state.live[claim.id]);
   const [source, setSource] = useState<"recorded" | "live">("live");
   const watched = source === "live" ? live : undefined;
@@ -71,6 +72,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
             The recorded results could not be loaded. {problem}
           </Callout>
         )}
+        {unknown && <Callout mood="warn">This link names a claim that this version does not have.</Callout>}
         {live?.problem && <Callout mood="bad">{live.problem}</Callout>}
         {!recorded && !problem && <p className="muted">Loading the recorded results…</p>}
         {claim && results && (

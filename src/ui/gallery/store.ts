@@ -8,6 +8,7 @@ import type { StepReport } from "../../schema/report";
 import { lab } from "../lab";
 import { useScreen } from "../screen/view";
 import { runJobs, type Progress } from "../sweep/pool";
+import { LINKED_CLAIM } from "./link";
 
 const REDRAW_MS = 500;
 
@@ -32,7 +33,12 @@ interface Gallery {
   readonly live: Readonly<Record<string, Live>>;
 }
 
-export const useGallery = create<Gallery>(() => ({ paper: "all", verdict: "all", live: {} }));
+export const useGallery = create<Gallery>(() => ({
+  shown: LINKED_CLAIM,
+  paper: "all",
+  verdict: "all",
+  live: {},
+}));
 
 export async function loadRecorded(): Promise<void> {
   if (useGallery.getState().recorded) return;
