@@ -18,7 +18,7 @@ const LAYERS = {
   ui: ["analysis", "schema", "envs", "rl"],
 };
 
-const oneWayImports = Object.entries(LAYERS).map(([layer, allowed]) => {
+const oneWayImports = Object.entries({ ...LAYERS, claims: ["analysis"] }).map(([layer, allowed]) => {
   const refused = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
   const patterns = [
     {
@@ -28,7 +28,7 @@ const oneWayImports = Object.entries(LAYERS).map(([layer, allowed]) => {
   ];
   if (layer !== "model") patterns.push({ regex: "^@tensorflow/", message: "Tensors never leave model." });
   return {
-    files: [layer === "envs" ? "envs/**" : `src/${layer}/**`].map((folder) => `${folder}/*.{ts,tsx}`),
+    files: [["envs", "claims"].includes(layer) ? `${layer}/**` : `src/${layer}/**`].map((folder) => `${folder}/*.{ts,tsx}`),
     ignores: ["**/*.test.{ts,tsx}"],
     rules: { "no-restricted-imports": ["error", { patterns }] },
   };
@@ -50,7 +50,7 @@ export default tseslint.config(
     },
   },
   {
-    files: ["{envs,src,experiments}/**/*.{ts,tsx}"],
+    files: ["{envs,src,claims,experiments}/**/*.{ts,tsx}"],
     ignores: ["**/*.test.{ts,tsx}"],
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },

@@ -41,8 +41,8 @@ it.each(CLAIMS)("$id was recorded as it is now stated", (claim) => {
 
 it("the verdicts in the docs follow from the recorded curves", () => {
   const words = (markdown) => markdown.replace(/[\s\\-]+/g, " ");
-  const page = words(read("docs/reproducing.md"));
-  for (const tables of [headlineTable, verdictTables]) expect(page).toContain(words(tables(recorded)));
+  expect(words(read("docs/reproducing.md"))).toContain(words(headlineTable(recorded)));
+  expect(words(read("docs/verdicts.md"))).toContain(words(verdictTables(recorded)));
 });
 
 it.each([

@@ -60,7 +60,7 @@ async function reproduce(given: string[], { fresh = false }: { fresh?: boolean }
     console.log(`${claim.id}: ${judge(claim, recorded[claim.id]).verdict}`);
   }
   await rewrite("reproducing.md", "headline", headlineTable(recorded));
-  await rewrite("reproducing.md", "verdicts", verdictTables(recorded));
+  await rewrite("verdicts.md", "verdicts", verdictTables(recorded));
 }
 
 if (isMainThread) {

@@ -1,13 +1,12 @@
+import { sparse } from "./arms";
 import { freshSeeds, trainArms, type Arm, type Reports } from "./runs";
-import { keptAt, valuesAt } from "./tables";
+import { keptAt, minus, valuesAt } from "./tables";
 import { targetTable } from "./targets";
 
 const FILTER = "filter.enabled=true";
 
-function arm(preset: string, steps: number, ...set: string[]): Arm {
-  const sparse = ["metrics.probeEvery=100", "metrics.validateEvery=100", "metrics.informationEvery=0"];
-  return { preset, set: ["policy=transformer", ...set, ...sparse], steps };
-}
+const arm = (preset: string, steps: number, ...set: string[]): Arm =>
+  sparse({ preset, set: ["policy=transformer", ...set], steps }, 100);
 
 const ARMS = {
   none: arm("template-collapse", 600),
@@ -26,7 +25,7 @@ export async function transformer(): Promise<string> {
   const r = await trainArms(ARMS, freshSeeds(5));
   const mi = (runs: Reports[]): number[] => keptAt(runs, "probe/mi");
   const success = (runs: Reports[], step?: number): number[] => valuesAt(runs, "val/success", step);
-  const gain = (a: Reports[], b: Reports[]): number[] => success(a).map((value, i) => value - success(b)[i]);
+  const gain = (a: Reports[], b: Reports[]): number[] => minus(success(a), success(b));
   return targetTable([
     ["`template-collapse`, no filter, step 600", "MI kept", mi(r.none), "≤", 0.15],
     ["", "entropy kept", keptAt(r.none, "probe/entropy")],

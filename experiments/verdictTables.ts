@@ -35,12 +35,12 @@ export function verdictTables(recorded: Recorded): string {
         `[${claim.title}](figures/${claim.id}.svg) (${claim.source}; \`${claim.id}\`)`,
         `**${verdict}**`,
         HEADLINES.includes(claim)
-          ? "Above"
+          ? "See [the headline](reproducing.md#the-headline-ragen-2s-fig-5)"
           : findings
               .map((part) => signed(part, `${part.comparison.says}: ${differenceText(part)}`))
               .join("<br>"),
       ]);
-    return [`### ${paper}`, table(["Claim", "Verdict", "Difference [95% interval]"], rows)];
+    return [`## ${paper}`, table(["Claim", "Verdict", "Difference [95% interval]"], rows)];
   });
   const summary = `Of ${CLAIMS.length} claims: ${counts.join(", ")}. Recorded with version ${[...versions].join(" and ")}.`;
   return [summary, ...tables].join("\n\n");

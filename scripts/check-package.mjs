@@ -38,8 +38,8 @@ function trainByCommand() {
 }
 
 function trainByApi() {
-  const guide = readFileSync(join(installed, "docs/extending.md"), "utf8");
-  writeFileSync(join(folder, "guide.js"), /## The API.*?```js\n(.*?)```/s.exec(guide)[1]);
+  const guide = readFileSync(join(installed, "docs/api.md"), "utf8");
+  writeFileSync(join(folder, "guide.js"), /```js\n(.*?)```/s.exec(guide)[1]);
   const [step, success, term] = node("guide.js").split("\n").at(-1).split(" ").map(Number);
   assert(step === 30 && success > 0.95 && term > 0, `the last line was ${[step, success, term]}`);
   passed(`the guide's filter and reward term train through the API: success ${success.toFixed(2)}`);

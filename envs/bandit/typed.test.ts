@@ -49,6 +49,7 @@ describe("typed arms", () => {
     ["Teacher, 0.1\nTrader, 1/0", "Line 2: a payoff is at most"],
     ["Teacher, 0.1\nteacher, 1", "Line 2: “teacher” is there twice"],
     ["Teacher, 0.1\n</answer>, 1", "Line 2: a name cannot hold"],
+    ['"Day\ntrader",1,25%\nTeacher,0.1', "Line 1: a quote does not close"],
     ["Teacher, 0.1", "at least two arms"],
     ["Teacher, 0.3\nTrader, 3, 10%", "nothing to learn"],
     [

@@ -139,6 +139,8 @@ export function readPayoffs(text: string): TypedArms {
   const columns = header < 0 ? undefined : columnsOf(rows[header].cells);
   // Whatever stands above the header, or alone on a line above the first arm, is a title.
   const first = columns ? header + 1 : rows.findIndex(({ cells }) => cells.filter(Boolean).length > 1);
+  const broken = !columns && rows.slice(0, first + 1).find(({ line }) => /^\s*"[^"]*$/.test(line));
+  if (broken) throw new Error(`Line ${broken.number}: a quote does not close on its line. ${FORM}.`);
   const decimalCommas = rows.some(({ cells }) => cells.some((cell) => cell.includes(",") && isNumber(cell)));
   const arms: Arm[] = [];
   for (const { number, line, cells } of rows.slice(Math.max(0, first))) {

@@ -54,7 +54,7 @@ addDiagnose(program);
 
 program
   .command("bench")
-  .description("time training against plain TensorFlow.js and jax-js; about half a minute")
+  .description("time training against plain TensorFlow.js and jax-js; about a minute")
   .option("--json", "print the report as JSON")
   .addOption(new Option("--memory-at <scale>", "how the benchmark asks a fresh process").hideHelp())
   .action(bench);
