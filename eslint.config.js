@@ -28,7 +28,9 @@ const oneWayImports = Object.entries({ ...LAYERS, claims: ["analysis"] }).map(([
   ];
   if (layer !== "model") patterns.push({ regex: "^@tensorflow/", message: "Tensors never leave model." });
   return {
-    files: [["envs", "claims"].includes(layer) ? `${layer}/**` : `src/${layer}/**`].map((folder) => `${folder}/*.{ts,tsx}`),
+    files: [["envs", "claims"].includes(layer) ? `${layer}/**` : `src/${layer}/**`].map(
+      (folder) => `${folder}/*.{ts,tsx}`,
+    ),
     ignores: ["**/*.test.{ts,tsx}"],
     rules: { "no-restricted-imports": ["error", { patterns }] },
   };

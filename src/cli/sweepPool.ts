@@ -7,10 +7,17 @@ import type { BaseStore } from "../train/base";
 import { answerJob } from "../train/job";
 import { baseStore } from "./files";
 
+/** Nearly all that a step allocates dies with it. With every core busy, fewer collections save a sixth of the time. */
+const resourceLimits = { maxYoungGenerationSizeMb: 192 };
+
 /** Trains jobs on threads. Each starts this program again with `argv`, and the program must then call `serveJobs`. */
 export function runJobs(jobs: readonly Job[], options: PoolOptions, argv: string[] = []): Promise<void> {
   const spawn: Spawn = (onMessage, onDeath) => {
-    const worker = new Worker(new URL(import.meta.url), { argv, workerData: environmentSources() })
+    const worker = new Worker(new URL(import.meta.url), {
+      argv,
+      workerData: environmentSources(),
+      resourceLimits,
+    })
       .on("message", onMessage)
       .on("error", onDeath)
       .on("exit", (code) => onDeath(`it exited with code ${code}.`));
