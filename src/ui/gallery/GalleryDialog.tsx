@@ -61,7 +61,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
       title="Reproduce the papers"
       description={
         !claim &&
-        `${CLAIMS.length} claims from four papers, tried on a small policy. Each test was fixed before its seeds were run, and each verdict is computed.`
+        `${CLAIMS.length} claims from four papers, tried on a small policy. Each test was fixed before it was run, and each verdict is computed.`
       }
       toolbar={toolbar}
       footer={claim && <RunHere key={claim.id} claim={claim} onStart={() => setSource("live")} />}

@@ -66,7 +66,8 @@ function Tools(): ReactElement {
       <Button
         variant="quiet"
         icon={Presentation}
-        className="tool present"
+        className="tool minor present"
+        title="Present"
         onClick={() => setPresenting(true)}
       >
         <span>Present</span>
@@ -74,7 +75,13 @@ function Tools(): ReactElement {
       <Button variant="quiet" icon={Share2} className="tool" onClick={() => openDialog("share")}>
         <span>Share</span>
       </Button>
-      <Button variant="quiet" icon={FolderOpen} className="tool" onClick={() => openDialog("runs")}>
+      <Button
+        variant="quiet"
+        icon={FolderOpen}
+        className="tool minor"
+        title="Open"
+        onClick={() => openDialog("runs")}
+      >
         <span>Open</span>
       </Button>
       <IconButton
