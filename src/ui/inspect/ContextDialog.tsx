@@ -2,8 +2,9 @@ import { ChevronLeft, ChevronRight, RefreshCw } from "lucide-react";
 import { useCallback, useState, type ReactElement } from "react";
 import { formatStep } from "../charts/format";
 import { Picture } from "../drawing";
-import { Bar, Button, Choices, Dialog, IconButton, type DialogProps } from "../kit";
+import { Button, Choices, Dialog, IconButton, type DialogProps } from "../kit";
 import { lab, useConfig, useEnvironment, useLab, useLocked } from "../lab";
+import { Waiting } from "../panels/Waiting";
 import { ArmChoice } from "../screen/ArmChoice";
 import { useNoun } from "../screen/hooks";
 import "./reading.css";
@@ -34,7 +35,6 @@ function ReaderChoice(): ReactElement {
 /** It holds on to the step that it was opened on, while training goes on. */
 function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): ReactElement {
   const [env, noun] = [useEnvironment(), useNoun()];
-  const warmStart = useLab((state) => state.warmStart);
   const policy = useAsked(useCallback(() => lab.view("policy", armId), [armId]));
   const [problem, setProblem] = useState(0);
   const [wantedTurn, setTurn] = useState(Infinity);
@@ -45,14 +45,7 @@ function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): Rea
   const view = useAsked(
     useCallback(async () => turn && lab.context(armId, turn.prompt, turn.reply, step), [armId, turn, step]),
   );
-  if (!policy || !turn) {
-    return (
-      <div className="stack muted" role="status">
-        {warmStart ? "This policy needs a base of its own. Training it now…" : "Asking the policy…"}
-        {warmStart && <Bar share={warmStart.done / warmStart.total} />}
-      </div>
-    );
-  }
+  if (!policy || !turn) return <Waiting />;
   const count = policy.episodes.length;
   const turnPage = (by: number): void => setProblem((problem + by + count) % count);
   return (

@@ -4,13 +4,14 @@ import type { Grammar } from "../../../envs/contract";
 import { definitionOf } from "../../schema/environment";
 import type { Arm } from "../../schema/experiment";
 import { VerdictLegend } from "../drawing";
-import { Bar, Button, IconButton, useSize } from "../kit";
+import { Button, IconButton, useSize } from "../kit";
 import { useArms, useEnvironment, useLab, useView } from "../lab";
 import { useNoun } from "../screen/hooks";
 import { Pointable } from "../screen/Pointable";
 import { askAbout, openDialog } from "../screen/view";
 import { EpisodeCard } from "./EpisodeCard";
 import "./says.css";
+import { Waiting } from "./Waiting";
 
 /** The height that an episode needs for large type, in rem. */
 const ROW_HEIGHT = 10.5;
@@ -25,14 +26,8 @@ function measure(grammar: Grammar): CSSProperties {
 
 function ArmEpisode({ arm, problem }: { arm: Arm; problem: number }): ReactElement {
   const { data } = useView("policy", arm.id);
-  const warmStart = useLab((state) => state.warmStart);
   if (data) return <EpisodeCard arm={arm} step={data.step} episode={data.episodes[problem]} />;
-  return (
-    <div className="episode-wait">
-      {warmStart ? "These settings need a base policy of their own. Training it now…" : "Loading the policy…"}
-      {warmStart && <Bar share={warmStart.done / warmStart.total} />}
-    </div>
-  );
+  return <Waiting />;
 }
 
 export function SaysPanel(): ReactElement {
