@@ -11,7 +11,7 @@ import { Terms } from "./Term";
 const DIFFERENCES: readonly (readonly [what: string, here: string, llm: string])[] = [
   ["Size", "About 100,000 weights", "Half a billion and more"],
   ["A token", "A whole phrase, from a grammar, so it cannot write gibberish", "A piece of a word, with no grammar imposed"],
-  ["Input", "A few fields, such as the cell that the box is on", "The whole conversation, as text"],
+  ["Input", "A few fields, such as the cell that the box is on. The transformer can read earlier turns too", "The whole conversation, as text"],
   ["Before RL", "Imitates a sloppy scripted teacher for seconds", "Pre-training on much of the web"],
   ["Templates", "Generic phrases that we wrote, and that outnumber the wordings of any one fact", "Whatever it finds in language"],
   ["Its claims", "Each is checked against the problem", "Nobody checks them all"],

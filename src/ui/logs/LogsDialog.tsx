@@ -1,9 +1,9 @@
 import { FolderOpen, Layers } from "lucide-react";
-import { useRef, useState, type ReactElement } from "react";
+import { useState, type ReactElement } from "react";
 import { entropyKey, type Findings } from "../../analysis/logs/findings";
 import { formatShare } from "../charts/format";
 import { useLaid } from "../charts/LaidLog";
-import { Bar, Button, Callout, Dialog, Select, TextField, type DialogProps } from "../kit";
+import { Bar, Button, Callout, Dialog, FileButton, Select, TextField, type DialogProps } from "../kit";
 import { matches } from "../settings/search";
 import { LogCharts } from "./LogCharts";
 import "./logs.css";
@@ -22,28 +22,15 @@ const FORMATS = [
 ];
 
 function Chooser(): ReactElement {
-  const picker = useRef<HTMLInputElement>(null);
   const another = useOpened((state) => state.log !== undefined);
   return (
-    <>
-      <Button
-        variant={another ? "plain" : "primary"}
-        icon={FolderOpen}
-        onClick={() => picker.current?.click()}
-      >
-        {another ? "Choose another" : "Choose a log"}
-      </Button>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ target }) => {
-          const [file] = target.files ?? [];
-          target.value = "";
-          if (file) void openAny(file);
-        }}
-      />
-    </>
+    <FileButton
+      variant={another ? "plain" : "primary"}
+      icon={FolderOpen}
+      onFile={(file) => void openAny(file)}
+    >
+      {another ? "Choose another" : "Choose a log"}
+    </FileButton>
   );
 }
 

@@ -1,12 +1,12 @@
 import { FileUp, Play } from "lucide-react";
-import { useDeferredValue, useMemo, useRef, useState, type ReactElement, type ReactNode } from "react";
+import { useDeferredValue, useMemo, useState, type ReactElement, type ReactNode } from "react";
 import { readPayoffs } from "../../../envs/bandit/typed";
 import { readLevels } from "../../../envs/sokoban/pasted";
 import LEVELS from "../../../examples/levels.xsb?raw";
 import ARMS from "../../../examples/payoffs.csv?raw";
 import type { Config } from "../../schema/config";
 import { armSettings, levelSettings, MAX_TEXT_LENGTH } from "../../schema/ownTasks";
-import { Button, Callout, Dialog, Tabs, TextField, type DialogProps } from "../kit";
+import { Button, Callout, Dialog, FileButton, Tabs, TextField, type DialogProps } from "../kit";
 import { useLab } from "../lab";
 import { reading, textOf, trainOn, useDrafts, type Kind } from "./drafts";
 import "./own.css";
@@ -42,7 +42,6 @@ const FORMS: Record<Kind, { label: string; hint: string; example: string; read(t
 
 function Form({ kind, text, children }: { kind: Kind; text: string; children: ReactNode }): ReactElement {
   const { label, hint, example } = FORMS[kind];
-  const chooser = useRef<HTMLInputElement>(null);
   const [refusal, setRefusal] = useState<string>();
 
   function write(typed: string): void {
@@ -70,23 +69,14 @@ function Form({ kind, text, children }: { kind: Kind; text: string; children: Re
           onValueChange={write}
         />
         <div className="row">
-          <Button size="small" icon={FileUp} onClick={() => chooser.current?.click()}>
+          <FileButton size="small" icon={FileUp} onFile={open}>
             Open a file
-          </Button>
+          </FileButton>
           {!text.trim() && (
             <Button size="small" onClick={() => write(example)}>
               Use an example
             </Button>
           )}
-          <input
-            ref={chooser}
-            type="file"
-            hidden
-            onChange={({ target }) => {
-              if (target.files?.[0]) open(target.files[0]);
-              target.value = "";
-            }}
-          />
         </div>
       </div>
       <div className="stack">{children}</div>

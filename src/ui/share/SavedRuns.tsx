@@ -1,8 +1,8 @@
 import { FolderOpen, Pencil, Trash2 } from "lucide-react";
-import { useCallback, useEffect, useRef, useState, type ReactElement } from "react";
+import { useCallback, useEffect, useState, type ReactElement } from "react";
 import { useStore } from "zustand";
 import { cleanName, MAX_NAME_LENGTH } from "../../schema/experiment";
-import { Badge, Button, Callout, IconButton, TextField } from "../kit";
+import { Badge, Button, Callout, FileButton, IconButton, TextField } from "../kit";
 import { lab } from "../lab";
 import { autosave } from "../lab/instance";
 import { openFile, openSaved, type Refusal } from "../lab/open";
@@ -107,7 +107,6 @@ export function SavedRuns({ onOpened }: { onOpened(): void }): ReactElement {
   const [records, setRecords] = useState<RunRecord[]>();
   const [problem, setProblem] = useState<string>();
   const [busy, setBusy] = useState(false);
-  const picker = useRef<HTMLInputElement>(null);
 
   const change = useCallback((task: () => Promise<unknown>) => {
     task()
@@ -141,21 +140,12 @@ export function SavedRuns({ onOpened }: { onOpened(): void }): ReactElement {
   return (
     <div className="stack runs-tab">
       <div className="row">
-        <Button icon={FolderOpen} disabled={busy} onClick={() => picker.current?.click()}>
+        <FileButton icon={FolderOpen} disabled={busy} onFile={(file) => void open(openFile(file))}>
           Open a run file
-        </Button>
+        </FileButton>
         <span className="small muted" role="status">
           {busy ? "Opening…" : "From this page's export, or from collapse-lab train --out."}
         </span>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          onChange={({ target }) => {
-            const [file] = target.files ?? [];
-            if (file) void open(openFile(file)).then(() => (target.value = ""));
-          }}
-        />
       </div>
       {problem && <Callout mood="bad">{problem}</Callout>}
       {records?.length === 0 && <p className="muted">No runs yet. Each is saved here as it trains.</p>}
