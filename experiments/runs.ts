@@ -1,9 +1,7 @@
-import { baseStore } from "../src/cli/files";
 import { specOf } from "../src/cli/spec";
 import { runJobs } from "../src/cli/sweepPool";
 import type { StepReport } from "../src/schema/report";
 import type { Job, JobResult } from "../src/schema/sweep";
-import { trainJob } from "../src/train/job";
 
 export { serveJobs } from "../src/cli/sweepPool";
 
@@ -33,11 +31,6 @@ function jobOf({ seed, steps, ...arm }: SeededArm): Job {
 function reportsOf({ reports, error }: JobResult): Reports {
   if (error?.kind === "failed") throw new Error(error.message);
   return reports;
-}
-
-/** Trains one run on this thread. */
-export async function trainRun(run: SeededArm): Promise<Reports> {
-  return reportsOf(await trainJob(jobOf(run), { store: baseStore }));
 }
 
 const finished = new Map<string, Reports>();

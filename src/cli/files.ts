@@ -1,9 +1,9 @@
+import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { threadId } from "node:worker_threads";
 import { version } from "../../package.json";
 import type { BaseStore } from "../train/base";
 
@@ -21,11 +21,15 @@ export const MODULE_IMPORTS = {
 
 const PROGRESS_LINES = 5;
 
-/** Writes a file whole or not at all. */
-export async function writeWhole(path: string, contents: string | Uint8Array): Promise<void> {
-  const partial = `${path}.${process.pid}-${threadId}.partial`;
+/** Writes a file whole or not at all, by way of `scratch`. Several machines may be writing to that folder. */
+export async function writeWhole(
+  path: string,
+  contents: string | Uint8Array | AsyncIterable<string>,
+  scratch = dirname(path),
+): Promise<void> {
+  const partial = join(scratch, `.${randomUUID()}.partial`);
   try {
-    await writeFile(partial, contents);
+    await writeFile(partial, contents, { flush: true });
     await rename(partial, path);
   } finally {
     await rm(partial, { force: true });

@@ -9,10 +9,10 @@ import { addDiagnose } from "./diagnose";
 import { settingsHelp } from "./help";
 import { addOwnFlags } from "./own";
 import { DEFAULT_PORT, serve } from "./serve";
+import { collect } from "./spec";
 import { addSweep } from "./sweep";
 import { train } from "./train";
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const oneLine = (text: string): string => text.trim().replace(/\s*\n\s*/g, " ");
 
 const program = new Command("collapse-lab")

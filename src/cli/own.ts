@@ -5,7 +5,7 @@ import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../schema/o
 import { OWN_PRESET } from "../schema/presets";
 import { loadModules } from "./environments";
 import { onFile } from "./resume";
-import type { SpecOptions } from "./spec";
+import { collect, type SpecOptions } from "./spec";
 
 export interface OwnOptions extends SpecOptions {
   readonly env?: readonly string[];
@@ -17,11 +17,7 @@ export interface OwnOptions extends SpecOptions {
 /** The flags that bring the user's own task. */
 export function addOwnFlags(command: Command): Command {
   return command
-    .option(
-      "--env <file>",
-      "train on an environment of your own, which this module exports",
-      (file, earlier: string[] = []) => [...earlier, file],
-    )
+    .option("--env <file>", "train on an environment of your own, which this module exports", collect)
     .option("--levels <file>", "train on your own Sokoban levels, in XSB or in RAGEN's symbols")
     .option("--payoffs <file>", "train on your own bandit: a name, a payoff and its chance on each line");
 }

@@ -35,3 +35,8 @@ export function specOf({ preset = DEFAULT_PRESET, seed = "1", set = [], at = [] 
   timeline(spec);
   return spec;
 }
+
+/** Gathers the values of a flag that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -19,7 +19,7 @@ import {
 } from "../schema/sweepPlan";
 import { parseWhole } from "../schema/values";
 import { addOwnFlags, withOwnTask, type OwnOptions } from "./own";
-import { parseAt, parseSet } from "./spec";
+import { collect, parseAt, parseSet } from "./spec";
 import { SweepFolder } from "./sweepFolder";
 import { runJobs, serveJobs } from "./sweepPool";
 import { writeReport } from "./sweepReport";
@@ -182,7 +182,6 @@ async function sweep(flags: SweepOptions): Promise<void> {
 }
 
 export function addSweep(program: Command): void {
-  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   const merge = new Option(
     "--merge <folders...>",
     "train nothing: join the shards in these folders, or name the missing ones",

@@ -1,5 +1,4 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import * as z from "zod/mini";
@@ -8,6 +7,7 @@ import { TABLES } from "../analysis/sweep/tables";
 import { InputError } from "../schema/errors";
 import { checkVersion, opening, parseShape } from "../schema/parseExperiment";
 import { commandOf, parseSweep, type Sweep, type SweepRun } from "../schema/sweepPlan";
+import { writeWhole } from "./files";
 import { onFile } from "./resume";
 
 const VERSION = 1;
@@ -31,15 +31,9 @@ export class SweepFolder {
 
   async write(name: string, contents: string | Uint8Array | AsyncIterable<string>): Promise<void> {
     const path = join(this.path, name);
-    const partial = join(this.path, `.${randomUUID()}.partial`);
     await onFile("write", path, async () => {
       await mkdir(dirname(path), { recursive: true });
-      try {
-        await writeFile(partial, contents, { flush: true });
-        await rename(partial, path);
-      } finally {
-        await rm(partial, { force: true });
-      }
+      await writeWhole(path, contents, this.path);
     });
   }
 

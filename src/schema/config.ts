@@ -30,7 +30,8 @@ function withOwnSettings(config: Config): Config {
 
 /**
  * `base` with `overrides` on top, checked. An algorithm brings its bundle, and a change of environment
- * drops `outOfReach` where the new one has no such problems, as the compact policy drops the context. Values given outright win over both.
+ * drops `outOfReach` where the new one has no such problems, as the compact policy drops the
+ * context. Values given outright win over both.
  */
 export function configure(base: Config, overrides: Overrides): Config {
   const given = parseOverrides(overrides);

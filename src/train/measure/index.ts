@@ -11,8 +11,10 @@ import { validate } from "./validation";
 export async function measureBatch(context: StepContext, groups: readonly ScoredGroup[]): Promise<Metrics> {
   return {
     ...batchMetrics(context.stage, groups),
-    ...(isDue(context, "metrics.informationEvery") && (await informationFamily(context, groups))),
-    ...(isDue(context, "metrics.informationEvery") && varianceCorrelations(groups)),
+    ...(isDue(context, "metrics.informationEvery") && {
+      ...(await informationFamily(context, groups)),
+      ...varianceCorrelations(groups),
+    }),
     ...(isDue(context, "metrics.gradientsEvery") && bucketMetrics(await gradientBuckets(context, groups))),
   };
 }
