@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { ChartsPanel } from "./charts/ChartsPanel";
+import { useSingleClicks } from "./kit";
 import { useLab } from "./lab";
 import { LessonBar } from "./lessons/LessonBar";
 import { DropZone } from "./logs/DropZone";
@@ -23,6 +24,7 @@ export function App(): ReactElement {
   const runId = useLab((state) => state.runId);
   const presenting = useScreen((state) => state.presenting);
   useShortcuts();
+  useSingleClicks();
   return (
     <div className="app" data-presenting={presenting}>
       {!presenting && <Header />}

@@ -2,6 +2,8 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { useState, type ReactElement, type ReactNode } from "react";
 import { Button } from "./Button";
+import { DOUBLE_CLICK_MS } from "./doubleClicks";
+import { Drafts, type Settle } from "./drafts";
 
 /** What the screen passes to every dialog that it mounts. */
 export interface DialogProps {
@@ -28,6 +30,7 @@ function opener(): HTMLElement | null {
 
 function Frame({ title, description, size = "medium", toolbar, footer, children }: FrameProps): ReactElement {
   const [returnTo] = useState(opener);
+  const [openedAt] = useState(() => performance.now());
   return (
     <Radix.Content
       className="dialog"
@@ -38,6 +41,11 @@ function Frame({ title, description, size = "medium", toolbar, footer, children 
         (event.currentTarget as HTMLElement).focus();
       }}
       onCloseAutoFocus={() => returnTo?.focus()}
+      // Only the scrim closes it: not a toast above it, nor the rest of the double click that opened it.
+      onPointerDownOutside={(event) => {
+        const onScrim = (event.target as Element).matches(".dialog-scrim");
+        if (!onScrim || event.timeStamp - openedAt < DOUBLE_CLICK_MS) event.preventDefault();
+      }}
     >
       <div className="dialog-head">
         <div>
@@ -58,12 +66,18 @@ function Frame({ title, description, size = "medium", toolbar, footer, children 
 }
 
 export function Dialog(props: FrameProps): ReactElement {
+  const [drafts] = useState(() => new Set<Settle>());
+  const close = (): void => {
+    if ([...drafts].map((settle) => settle()).every(Boolean)) props.onOpenChange(false);
+  };
   return (
-    <Radix.Root open={props.open} onOpenChange={props.onOpenChange}>
+    <Radix.Root open={props.open} onOpenChange={close}>
       <Radix.Portal>
         <Radix.Overlay className="dialog-scrim" />
         <div>
-          <Frame {...props} />
+          <Drafts value={drafts}>
+            <Frame {...props} />
+          </Drafts>
         </div>
       </Radix.Portal>
     </Radix.Root>

@@ -1,8 +1,16 @@
-import { useId, type ChangeEvent, type InputHTMLAttributes, type ReactElement, type ReactNode } from "react";
+import {
+  useId,
+  type ChangeEvent,
+  type InputHTMLAttributes,
+  type ReactElement,
+  type ReactNode,
+  type Ref,
+} from "react";
 
 type Box = HTMLInputElement | HTMLTextAreaElement;
 
 interface TextFieldProps extends Omit<InputHTMLAttributes<Box>, "onChange"> {
+  ref?: Ref<HTMLInputElement & HTMLTextAreaElement>;
   label: string;
   hideLabel?: boolean;
   hint?: ReactNode;

@@ -5,6 +5,8 @@ export { ArmMark, ArmName } from "./ArmMark";
 export { Button, Hint, IconButton } from "./Button";
 export { Choices } from "./Choices";
 export { Dialog, type DialogProps } from "./Dialog";
+export { useSingleClicks } from "./doubleClicks";
+export { DraftField } from "./DraftField";
 export { FileButton } from "./FileButton";
 export { Menu, MenuHeading, MenuItem, MenuSeparator } from "./Menu";
 export { Popover } from "./Popover";

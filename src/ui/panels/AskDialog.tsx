@@ -48,7 +48,7 @@ export function AskDialog(props: DialogProps): ReactElement {
       footer={
         <>
           <Timeline />
-          <Button icon={Dices} onClick={() => setAttempt(attempt + 1)}>
+          <Button icon={Dices} data-repeats onClick={() => setAttempt(attempt + 1)}>
             Ask again
           </Button>
         </>

@@ -68,11 +68,23 @@ export function SaysPanel(): ReactElement {
         )}
       </div>
       <div className="panel-head says-foot">
-        <IconButton icon={ChevronLeft} size="small" label={`Previous ${noun}`} onClick={() => turnPage(-1)} />
+        <IconButton
+          icon={ChevronLeft}
+          data-repeats
+          size="small"
+          label={`Previous ${noun}`}
+          onClick={() => turnPage(-1)}
+        />
         <span className="says-page numeric" aria-live="polite">
           {noun} {shown > 1 ? `${start + 1}–${start + shown}` : start + 1} of {count}
         </span>
-        <IconButton icon={ChevronRight} size="small" label={`Next ${noun}`} onClick={() => turnPage(1)} />
+        <IconButton
+          icon={ChevronRight}
+          data-repeats
+          size="small"
+          label={`Next ${noun}`}
+          onClick={() => turnPage(1)}
+        />
         <span className="pushed" />
         {env.editor && (
           <Button

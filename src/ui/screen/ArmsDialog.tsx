@@ -6,9 +6,8 @@ import { describeMetric } from "../../schema/metrics";
 import { SETTINGS } from "../../schema/settings";
 import { formatStep, formatValue } from "../charts/format";
 import { chartsFor } from "../charts/stories";
-import { ArmMark, Choices, Dialog, IconButton, type DialogProps } from "../kit";
+import { ArmMark, Choices, Dialog, DraftField, IconButton, type DialogProps } from "../kit";
 import { armDifferences, lab, useLab, useLocked, useMarkers } from "../lab";
-import { TypedValue } from "../settings/TypedValue";
 import { showValue } from "../settings/words";
 import { useScreen } from "./view";
 
@@ -84,7 +83,8 @@ export function ArmsDialog(props: DialogProps): ReactElement {
               <th key={id} scope="col">
                 <div>
                   <ArmMark index={colour} />
-                  <TypedValue
+                  <DraftField
+                    hideLabel
                     label={`Name of arm ${index + 1}`}
                     value={name}
                     onCommit={(text) => (text.trim() ? void lab.renameArm(id, text) : "An arm needs a name.")}

@@ -102,7 +102,7 @@ export function Transport(): ReactElement {
         <PlayButton />
         <Pointable spot="timeline" className="time">
           <IconButton icon={RotateCcw} label="Reset" onClick={() => lab.reset()} />
-          <IconButton icon={StepForward} label="One step" onClick={() => lab.step()} />
+          <IconButton icon={StepForward} label="One step" data-repeats onClick={() => lab.step()} />
           <Timeline />
           <SpeedSelect />
         </Pointable>
