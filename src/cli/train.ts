@@ -2,17 +2,21 @@ import { constants } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { DIAGNOSIS_KEYS, diagnoseTrends, TrendTracker } from "../analysis/diagnosis";
 import { DivergedError, InputError } from "../schema/errors";
+import { environmentSources } from "../schema/own";
 import { DEFAULT_PRESET, parsePreset } from "../schema/presets";
 import { BACKENDS, type StepReport } from "../schema/report";
 import { MAX_STEPS } from "../schema/run";
 import { checkOrigin } from "../schema/runFile";
 import { parseChoice, parseWhole } from "../schema/values";
 import { startBackend } from "../train/backend";
+import { comingEpisodes } from "../train/rollouts";
 import { openRun, type Run } from "../train/run";
 import { baseStore } from "./files";
+import { refuseOverwrite } from "./overwrite";
 import { withOwnTask, type OwnOptions } from "./own";
 import { checkOut, Recorder } from "./recorder";
 import { resume, type Resumed, type ResumeOptions } from "./resume";
+import { dumpEpisodes, openDump } from "./rolloutDump";
 import { specOf } from "./spec";
 
 export interface TrainOptions extends ResumeOptions, OwnOptions {
@@ -20,15 +24,22 @@ export interface TrainOptions extends ResumeOptions, OwnOptions {
   readonly backend: string;
   readonly out?: string;
   readonly resume?: string;
+  readonly rollouts?: string;
+}
+
+/** What is kept of a run, beside the lines that it prints. */
+interface Outputs {
+  readonly recorder?: Recorder;
+  readonly rollouts?: string;
 }
 
 const PROGRESS_EVERY = 50;
 
-/** Waits until the line is written. False means that the reader has gone, as `head` does. */
+/** Waits until the line is written. False means that the reader has gone, as `head` or a closed terminal does. */
 function writeLine(line: object): Promise<boolean> {
   return new Promise((resolve, reject) => {
     process.stdout.write(`${JSON.stringify(line)}\n`, (error?: NodeJS.ErrnoException | null) => {
-      if (error && error.code !== "EPIPE") reject(error);
+      if (error && error.code !== "EPIPE" && error.code !== "EIO") reject(error);
       else resolve(!error);
     });
   });
@@ -47,16 +58,25 @@ function showProgress({ step, metrics, notices }: StepReport, steps: number): vo
 function listenForStop(): { signal?: NodeJS.Signals } {
   const stop: { signal?: NodeJS.Signals } = {};
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.once(signal, () => (stop.signal = signal));
+  // A terminal that closes may hang up twice, once itself and once through its shell.
+  process.on("SIGHUP", () => (stop.signal = "SIGHUP"));
   return stop;
 }
 
-async function trainUntil(run: Run, steps: number, resumed?: Resumed, recorder?: Recorder): Promise<void> {
+async function trainUntil(
+  run: Run,
+  steps: number,
+  { recorder, rollouts }: Outputs,
+  resumed?: Resumed,
+): Promise<void> {
   const stop = recorder && listenForStop();
   const tracker = new TrendTracker();
   for (const report of resumed?.history.reports(run.step, DIAGNOSIS_KEYS) ?? []) tracker.add(report);
   while (run.step < steps && !stop?.signal) {
+    const episodes = rollouts && (await comingEpisodes(run));
     const report = await run.advance();
     await recorder?.record(report);
+    if (episodes) await dumpEpisodes(rollouts, report.step, episodes);
     const { diagnosis } = diagnoseTrends(tracker.add(report).trends);
     if (!(await writeLine({ step: report.step, ...report.metrics, diagnosis }))) return;
     showProgress(report, steps);
@@ -77,6 +97,15 @@ async function catchUp(run: Run, { stored, checkpoint, history }: Resumed, backe
     console.error(`The run began on ${stored.backend}, so it goes on closely, not exactly.`);
 }
 
+/** The files that bring the user's task, with all that their modules import. */
+function inputFiles({ levels, payoffs }: TrainOptions): (string | undefined)[] {
+  const modules = environmentSources().flatMap(({ file, places }) => [
+    file,
+    ...Object.values(places).map((place) => place.replace(/:\d+$/, "")),
+  ]);
+  return [levels, payoffs, ...modules];
+}
+
 /** Writes one JSON object a step to stdout, from step 0 or from a run file's last, and progress to stderr. */
 export async function train(flags: TrainOptions): Promise<void> {
   const options = await withOwnTask(flags);
@@ -92,12 +121,15 @@ export async function train(flags: TrainOptions): Promise<void> {
   }
   const choice = parseChoice("--backend", options.backend, BACKENDS);
   const out = options.out === undefined ? undefined : await checkOut(options.out, steps, resumed);
+  if (out !== undefined) await refuseOverwrite("--out", out, inputFiles(options));
+  const { rollouts } = options;
+  if (rollouts !== undefined) await openDump(rollouts, spec, resumed?.history.head ?? -1, out);
 
   const backend = await startBackend(choice);
   const run = await openRun(spec, baseStore);
   if (resumed) await catchUp(run, resumed, backend.name);
   console.error(`Training on ${backend.name}. ${backend.reason}`);
-  if (out === undefined) return trainUntil(run, steps, resumed);
+  if (out === undefined) return trainUntil(run, steps, { rollouts }, resumed);
 
   const recorder = new Recorder(
     run,
@@ -105,7 +137,7 @@ export async function train(flags: TrainOptions): Promise<void> {
     resumed,
   );
   try {
-    await trainUntil(run, steps, resumed, recorder);
+    await trainUntil(run, steps, { recorder, rollouts }, resumed);
     await recorder.keepCheckpoint();
   } catch (error) {
     if (error instanceof DivergedError) recorder.ended = "diverged";
