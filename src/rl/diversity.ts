@@ -1,6 +1,7 @@
 // The diversity terms that Desai et al. 2026, "The Coherence Trap", propose as its remedy. They give one number
 // for a whole group, which would cancel in any group-relative advantage, so we credit each completion instead.
 import { sum } from "simple-statistics";
+import { levenshteinFrom } from "./levenshtein";
 
 export type DiversityMeasure =
   "cosine" | "edit-distance" | "uniform-divergence" | "length-entropy" | "vocabulary-coverage";
@@ -23,37 +24,35 @@ function tally<Item>(items: readonly Item[]): Map<Item, number> {
   return counts;
 }
 
+/** Prepares one completion for comparison with many others. Tokens are numbered from 0 to `kinds` − 1. */
+type DistanceFrom = (completion: Completion, kinds: number) => (other: Completion, index: number) => number;
+
 /** The dot product of one completion's token counts with another's. */
-function dot(counts: Map<number, number>, other: Completion): number {
+function dot(counts: Int32Array, other: Completion): number {
   let total = 0;
-  for (const token of other) total += counts.get(token) ?? 0;
+  for (let t = 0; t < other.length; t++) total += counts[other[t]];
   return total;
 }
 
-/** 1 − cos of the angle between the token-count vectors of completions i and j. */
-function cosineDistances(group: readonly Completion[]): (i: number, j: number) => number {
-  const counts = group.map(tally);
-  const squares = group.map((completion, i) => dot(counts[i], completion));
-  return (i, j) => {
-    if (squares[i] === 0 || squares[j] === 0) return squares[i] === squares[j] ? 0 : 1;
-    return 1 - dot(counts[i], group[j]) / Math.sqrt(squares[i] * squares[j]);
+/** 1 − cos of the angle between two completions' token-count vectors. */
+function cosineDistance(group: readonly Completion[]): DistanceFrom {
+  const squares = group.map((completion) => sum([...tally(completion).values()].map((count) => count ** 2)));
+  return (completion, kinds) => {
+    const counts = new Int32Array(kinds);
+    for (const token of completion) counts[token]++;
+    const square = dot(counts, completion);
+    return (other, j) => {
+      if (square === 0 || squares[j] === 0) return square === squares[j] ? 0 : 1;
+      return 1 - dot(counts, other) / Math.sqrt(square * squares[j]);
+    };
   };
 }
 
 /** Levenshtein distance, as a share of the longer completion. */
-function editDistance(a: Completion, b: Completion): number {
-  const costs = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 1; i <= a.length; i++) {
-    let diagonal = costs[0];
-    costs[0] = i;
-    for (let j = 1; j <= b.length; j++) {
-      const substitution = diagonal + (a[i - 1] === b[j - 1] ? 0 : 1);
-      diagonal = costs[j];
-      costs[j] = Math.min(substitution, costs[j] + 1, costs[j - 1] + 1);
-    }
-  }
-  return costs[b.length] / Math.max(a.length, b.length, 1);
-}
+const editDistance: DistanceFrom = (completion, kinds) => {
+  const editsTo = levenshteinFrom(completion, kinds);
+  return (other) => editsTo(other) / Math.max(completion.length, other.length, 1);
+};
 
 /** H / log n of the n items' frequencies, which is 1 − KL(frequencies ‖ uniform over n) / log n. */
 function evenness<Item>(items: readonly Item[]): number {
@@ -62,11 +61,14 @@ function evenness<Item>(items: readonly Item[]): number {
 }
 
 /** d_i = mean over j ≠ i of distance(i, j) */
-function meanDistances(size: number, distance: (i: number, j: number) => number): number[] {
+function meanDistances(group: readonly Completion[], distanceFrom: DistanceFrom): number[] {
+  const size = group.length;
+  const kinds = 1 + group.flat().reduce((largest, token) => Math.max(largest, token), 0);
   const credit = new Array<number>(size).fill(0);
   for (let i = 0; i < size; i++) {
+    const distanceTo = distanceFrom(group[i], kinds);
     for (let j = i + 1; j < size; j++) {
-      const share = distance(i, j) / (size - 1);
+      const share = distanceTo(group[j], j) / (size - 1);
       credit[i] += share;
       credit[j] += share;
     }
@@ -81,6 +83,16 @@ function contributions<Item>(
 ): number[] {
   const whole = diversity(items);
   return items.map((_, i) => whole - diversity(items.toSpliced(i, 1)));
+}
+
+/** The same for D = the share of the vocabulary in use, which falls by the tokens that only i has. */
+function coverageContributions(group: readonly Completion[], vocabularySize: number): number[] {
+  const distinct = group.map((completion) => [...new Set(completion)]);
+  const users = tally(distinct.flat());
+  return distinct.map((tokens) => {
+    const alone = tokens.filter((token) => users.get(token) === 1).length;
+    return users.size / vocabularySize - (users.size - alone) / vocabularySize;
+  });
 }
 
 /**
@@ -103,9 +115,9 @@ export function diversityCredit(
   }
   switch (measure) {
     case "cosine":
-      return meanDistances(group.length, cosineDistances(group));
+      return meanDistances(group, cosineDistance(group));
     case "edit-distance":
-      return meanDistances(group.length, (i, j) => editDistance(group[i], group[j]));
+      return meanDistances(group, editDistance);
     case "uniform-divergence":
       return contributions(group.map(String), evenness);
     case "length-entropy": {
@@ -113,6 +125,6 @@ export function diversityCredit(
       return contributions(lengths, evenness);
     }
     case "vocabulary-coverage":
-      return contributions(group, (completions) => new Set(completions.flat()).size / vocabularySize);
+      return coverageContributions(group, vocabularySize);
   }
 }
