@@ -86,15 +86,27 @@ describe("serve", () => {
   });
   afterAll(() => void server.kill());
 
-  async function statusOf(path: string) {
-    const [response] = await once(get({ host: "127.0.0.1", port, path }), "response");
+  async function statusOf(path: string, headers = {}) {
+    const [response] = await once(get({ host: "127.0.0.1", port, path, headers }), "response");
     response.resume();
     return response.statusCode;
   }
 
   it("serves the built page, and nothing beside it", async () => {
     const paths = ["/", "/base/sokoban-v1.bin", "/package.json", "/../cli.js", "/%2e%2e/cli.js", "/%zz"];
-    expect(await Promise.all(paths.map(statusOf))).toEqual([200, 200, 404, 404, 404, 404]);
+    expect(await Promise.all(paths.map((path) => statusOf(path)))).toEqual([200, 200, 404, 404, 404, 404]);
+  });
+
+  it("outlives a range that runs backwards, and a path that no file can have", async () => {
+    expect(await statusOf("/", { Range: "bytes=10-5" })).toBe(200);
+    expect(await statusOf("/%00")).toBe(404);
+    expect(await statusOf("/")).toBe(200);
+  });
+
+  it("gives the user's code only to a page of this machine", async () => {
+    const hosts = [`localhost:${port}`, "127.0.0.1:8000", "[::1]", "example.test", "localhost.example.test"];
+    const statuses = hosts.map((Host) => statusOf("/environments.json", { Host }));
+    expect(await Promise.all(statuses)).toEqual([200, 200, 200, 403, 403]);
   });
 
   it("says when its port is taken", () => {

@@ -17,6 +17,9 @@ const PORT_FAULTS: Record<string, string> = {
   EACCES: "needs more privileges",
 };
 
+/** A site can point a name of its own at 127.0.0.1 to get past the browser, but its requests keep that name. */
+const LOCAL_HOST = /^(([\w-]+\.)*localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+
 /** The modules as they are now, so that a reload of the page follows an edit. */
 async function served(files: readonly string[]): Promise<ServedEnvironments> {
   const sources: EnvironmentSource[] = [];
@@ -36,10 +39,14 @@ export async function serve(options: { port: string; env?: readonly string[] }):
   if (!existsSync(join(PAGE_FOLDER, "index.html")))
     throw new InputError("The page is not built; run npm run build.");
   await loadModules(options.env);
-  // sirv lists the folder once, and answers only for the files on that list.
-  const page = sirv(PAGE_FOLDER, { etag: true, maxAge: 0 });
+  // With `dev`, sirv looks for each file when it is asked for, and so outlives a rebuild of the page.
+  const page = sirv(PAGE_FOLDER, { etag: true, dev: true });
   const server = createServer(async (request, response) => {
+    // The page needs only whole files, and sirv throws on a range that runs backwards.
+    delete request.headers.range;
     if (request.url !== `/${SERVED_ENVIRONMENTS}`) return page(request, response);
+    if (!LOCAL_HOST.test(request.headers.host ?? ""))
+      return response.writeHead(403).end("Your own environments are served only at localhost.\n");
     const body = JSON.stringify(await served(options.env ?? []));
     response.writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store" }).end(body);
   });
