@@ -1,7 +1,8 @@
 import { InputError, quote } from "../schema/errors";
+import { idleSettings } from "../schema/idle";
 import { DEFAULT_PRESET, parsePreset, presetConfig } from "../schema/presets";
 import { MAX_SEED, parseChange, timeline, type Change, type RunSpec } from "../schema/run";
-import { parseWhole } from "../schema/values";
+import { parsePath, parseWhole } from "../schema/values";
 
 export interface SpecOptions {
   readonly preset?: string;
@@ -34,6 +35,14 @@ export function specOf({ preset = DEFAULT_PRESET, seed = "1", set = [], at = [] 
   };
   timeline(spec);
   return spec;
+}
+
+/** Tells on stderr of each setting in the flags that cannot act in this run. */
+export function warnOfIdleSettings(run: RunSpec, options: SpecOptions, steps: number): void {
+  const given = (options.set ?? []).map((text) => parsePath(parseSet(text)[0]));
+  const preset = parsePreset(options.preset ?? DEFAULT_PRESET);
+  for (const { message } of idleSettings({ runs: [run], given, preset, steps }))
+    console.error(`warning: ${message}`);
 }
 
 /** Gathers the values of a flag that may be repeated. */

@@ -23,31 +23,51 @@ function sizeRules(config: Config): Rule[] {
     ],
     [
       config.groupSize < 3 && config["carl.diversityWeight"] > 0,
-      "carl.diversityWeight needs a groupSize of at least 3: two episodes are equally far from each other, so the term cancels.",
+      "With carl.diversityWeight above 0, groupSize must be at least 3: two episodes are equally far from each other, so the term cancels.",
     ],
   ];
+}
+
+/** A value that suits each rule. */
+export const USUAL_FILTER_VALUES: Record<Config["filter.strategy"], number> = {
+  "top-p": 0.9,
+  "top-k": 0.25,
+  "top-k-abs": 4,
+  "min-p": 0.9,
+  random: 0.9,
+  quartile: 1,
+  "best-worst": 0.9,
+};
+
+/** Why the filter's value does not suit its rule, if it does not. */
+export function filterValueFault({
+  "filter.strategy": strategy,
+  "filter.value": value,
+}: Pick<Config, "filter.strategy" | "filter.value">): string | undefined {
+  const unless = (suits: boolean, wanted: string): string | undefined =>
+    suits ? undefined : `With filter.strategy=${strategy}, filter.value ${wanted}; got ${value}.`;
+  if (strategy === "best-worst") return undefined;
+  if (strategy === "quartile") return unless([1, 2, 3, 4].includes(value), "must be 1, 2, 3 or 4");
+  if (strategy === "top-k-abs")
+    return unless(
+      Number.isInteger(value) && value >= 1,
+      "counts groups, so it must be a whole number from 1",
+    );
+  return unless(value > 0 && value <= 1, "is a share, so it must be above 0 and at most 1");
 }
 
 function filterRules(config: Config): Rule[] {
   const { "filter.strategy": strategy, "filter.value": value } = config;
   if (!config["filter.enabled"]) return [];
-  const isShare = ["top-p", "top-k", "min-p", "random"].includes(strategy);
+  const valueFault = filterValueFault(config);
   const linear =
     ["top-p", "random"].includes(strategy) && config["filter.topPMode"] === "linear" && value < 1;
   return [
+    [valueFault !== undefined, valueFault ?? ""],
     [
-      isShare && !(value > 0 && value <= 1),
-      `filter.value is a share for filter.strategy=${strategy}, so it must be above 0 and at most 1; got ${value}.`,
+      strategy === "quartile" && config.groups < 4,
+      "With filter.strategy=quartile, groups must be at least 4.",
     ],
-    [
-      strategy === "top-k-abs" && !(Number.isInteger(value) && value >= 1),
-      `filter.value counts groups for filter.strategy=top-k-abs, so it must be a whole number from 1; got ${value}.`,
-    ],
-    [
-      strategy === "quartile" && ![1, 2, 3, 4].includes(value),
-      `filter.value must be 1, 2, 3 or 4 for filter.strategy=quartile; got ${value}.`,
-    ],
-    [strategy === "quartile" && config.groups < 4, "filter.strategy=quartile needs groups to be at least 4."],
     [
       strategy === "best-worst" && config.groupSize < 4,
       "filter.strategy=best-worst keeps half of each group, so groupSize must be at least 4.",
@@ -91,11 +111,11 @@ function environmentRules(config: Config): Rule[] {
     ],
     [
       config["arew.mode"] !== "off" && !env.inquiry,
-      `AReW needs critiques of queries and beliefs, which ${title} does not give; set arew.mode=off or use the self-locking preset.`,
+      `AReW needs critiques of queries and beliefs, which ${title} does not give; use arew.mode=off, or the self-locking preset.`,
     ],
     [
       (config["reply.earlyEnd"] || config["reply.looseFormat"]) && env.inquiry !== undefined,
-      `In ${title} the reply is also the agent's memory, so reply.earlyEnd and reply.looseFormat must be false.`,
+      `In ${title} the reply is also the agent's memory, so it needs reply.earlyEnd=false and reply.looseFormat=false.`,
     ],
   ];
 }

@@ -1,0 +1,127 @@
+/** What each setting needs of the others before it can act. A setting that is not listed here always acts. */
+import { usesCritic } from "./algorithms";
+import { environmentOf } from "./environment";
+import { OWN_ENVIRONMENTS } from "./own";
+import { SECTIONS, type Config, type Path } from "./settings";
+
+export interface Need {
+  readonly met: (config: Config) => boolean;
+  /** Finishes "… has no effect, because". It names no path, so it suits the page and the terminal alike. */
+  readonly otherwise: string;
+}
+
+const need = (met: Need["met"], otherwise: string): Need => ({ met, otherwise });
+
+const oneOf = <P extends Path>(path: P, values: readonly Config[P][], otherwise: string): Need =>
+  need((config) => values.includes(config[path]), otherwise);
+
+const noneOf = <P extends Path>(path: P, values: readonly Config[P][], otherwise: string): Need =>
+  need((config) => !values.includes(config[path]), otherwise);
+
+const hasTurns = (config: Config): boolean => environmentOf(config).horizon.turns > 1;
+const canBeMalformed = (config: Config): boolean =>
+  config["reply.looseFormat"] || OWN_ENVIRONMENTS.has(config.env);
+
+const TRANSFORMER = oneOf("policy", ["transformer"], "the policy is not the transformer");
+const TURNS = need(hasTurns, "an episode of this environment has only one turn");
+const BUILT_IN_ARMS = oneOf("bandit.arms", [""], "your own arms replace the built-in ones");
+
+const CRITIC = need(usesCritic, "this advantage uses no critic");
+const TASK = oneOf("zeroTaskAdvantage", [false], "the task is switched off");
+const KL = noneOf("klCoef", [0], "the KL penalty is 0");
+const SECOND_UPDATE = need(
+  ({ epochs, minibatchSize, groups, groupSize }) =>
+    epochs > 1 || (minibatchSize > 0 && minibatchSize < groups * groupSize),
+  "nothing is clipped while a rollout gets only one update; use minibatches or more epochs",
+);
+
+const FILTER = oneOf("filter.enabled", [true], "the filter is off");
+const DROPS_GROUPS = noneOf("filter.strategy", ["best-worst"], "the best-worst rule keeps every group");
+const RANKS = [
+  FILTER,
+  DROPS_GROUPS,
+  noneOf("filter.strategy", ["quartile"], "the quartile rule ranks all groups from the highest down"),
+];
+const TOP_P = [
+  FILTER,
+  oneOf("filter.strategy", ["top-p", "random"], "the filter rule is not top-p"),
+  need((config) => config["filter.value"] < 1, "top-p at 1 keeps every eligible group"),
+];
+
+const AREW = [noneOf("arew.mode", ["off"], "AReW is off"), TASK];
+const COHERENCE = noneOf("carl.weight", [0], "the coherence reward is 0");
+const FIXED_WEIGHTS = [COHERENCE, oneOf("carl.phaseAdaptive", [false], "phase-adaptive weights replace it")];
+
+const NEEDS: Partial<Record<Path, readonly Need[]>> = {
+  formatPenalty: [need(canBeMalformed, "the policy writes no malformed answers unless loose format is on")],
+  "bandit.reversed": [BUILT_IN_ARMS],
+  "bandit.safePay": [BUILT_IN_ARMS],
+  "preference.focus": [oneOf("preference.variant", ["pe-g"], "a PE-F question compares all attributes")],
+
+  "transformer.depth": [TRANSFORMER],
+  "transformer.width": [TRANSFORMER],
+  "transformer.heads": [TRANSFORMER],
+  "transformer.warmStartSteps": [TRANSFORMER],
+  "context.mode": [TRANSFORMER, TURNS],
+  "context.turns": [TRANSFORMER, TURNS, oneOf("context.mode", ["last-k"], "the context is not last-k")],
+
+  "reward.grouping": [noneOf("reward.normalization", ["identity"], "rewards are not normalised")],
+  "reward.perTurn": [need((config) => hasTurns(config) || canBeMalformed(config), TURNS.otherwise)],
+
+  clipLow: [SECOND_UPDATE],
+  clipHigh: [SECOND_UPDATE],
+  dualClip: [noneOf("loss", ["gspo"], "GSPO has no dual clip"), SECOND_UPDATE],
+  gamma: [
+    need(
+      (config) => usesCritic(config) || config.advantage === "reinforce++",
+      "only GAE and REINFORCE++ discount",
+    ),
+  ],
+  lambda: [CRITIC],
+  turnGamma: [
+    oneOf("advantage", ["bilevel-gae"], "the advantage is not bi-level GAE"),
+    need(
+      (config) => config["reward.perTurn"] || (config.klCoef > 0 && config.klIn === "reward"),
+      "all of the reward comes at the end unless each turn is rewarded",
+    ),
+  ],
+  valueClip: [CRITIC, SECOND_UPDATE],
+  criticLearningRate: [CRITIC],
+  lengthWeighting: [TASK],
+  klType: [KL],
+  klIn: [KL],
+
+  "filter.strategy": [FILTER],
+  "filter.metric": [FILTER],
+  "filter.value": [FILTER, DROPS_GROUPS],
+  "filter.order": RANKS,
+  "filter.includeZero": RANKS,
+  "filter.spread": [
+    FILTER,
+    oneOf("filter.metric", ["reward-variance", "entropy-variance"], "groups are not ranked by a spread"),
+    oneOf("filter.strategy", ["top-p", "random", "min-p"], "this filter rule looks only at the order"),
+  ],
+  "filter.topPMode": TOP_P,
+  "filter.epsilon": [...TOP_P, oneOf("filter.topPMode", ["linear"], "softmax top-p has no slack")],
+  "filter.lossScaling": [FILTER, DROPS_GROUPS, TASK],
+  "filter.softReweight": [TASK],
+
+  "arew.mode": [TASK],
+  "arew.weighting": AREW,
+  "arew.strength": AREW,
+  "arew.noise": AREW,
+  "carl.multiscaleWeight": FIXED_WEIGHTS,
+  "carl.cloudWeight": FIXED_WEIGHTS,
+  "carl.discontinuityWeight": FIXED_WEIGHTS,
+  "carl.phaseAdaptive": [COHERENCE],
+  "carl.diversity": [noneOf("carl.diversityWeight", [0], "the diversity reward is 0")],
+
+  "metrics.validationSize": [noneOf("metrics.validateEvery", [0], "nothing is ever validated")],
+};
+
+/** An environment's settings, a user's included, need that environment before anything else. */
+export function needsOf(path: Path): readonly Need[] {
+  const { env, title } = SECTIONS.find(({ paths }) => paths.includes(path)) ?? {};
+  const own = env ? [oneOf("env", [env], `the environment is not ${title}`)] : [];
+  return [...own, ...(NEEDS[path] ?? [])];
+}
