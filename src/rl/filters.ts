@@ -57,38 +57,60 @@ export function ranked(scores: readonly number[], order: Selection["order"]): nu
   return [...scores.keys()].sort((a, b) => sign * (scores[a] - scores[b]));
 }
 
+/** Where a rule ends its run of candidates, and the numbers that decided it. */
+export interface Cut {
+  /** How many of the candidates are kept. */
+  readonly count: number;
+  /** What top-p's running sum must reach, or min-p's bound on a score. */
+  readonly threshold?: number;
+  /** Top-p's running sum after each candidate. */
+  readonly sums?: readonly number[];
+}
+
+function runningSums(values: readonly number[]): number[] {
+  let total = 0;
+  return values.map((value) => (total += value));
+}
+
 /** The shortest run of positive scores with Σ s ≥ p · Σ_all s − ε, or none if no run gets there. */
-function linearTopPCount(scores: readonly number[], p: number, epsilon: number): number {
+function linearTopP(scores: readonly number[], p: number, epsilon: number): Cut {
   const threshold = p * sum(scores) - epsilon;
+  const sums = runningSums(scores);
+  const mass = (count: number): number => sums[count - 1] ?? 0;
   let count = 0;
-  let mass = 0;
-  while (count < scores.length && mass < threshold && scores[count] > 0) mass += scores[count++];
-  return mass >= threshold ? count : 0;
+  while (count < scores.length && mass(count) < threshold && scores[count] > 0) count++;
+  return { count: mass(count) >= threshold ? count : 0, threshold, sums };
 }
 
 /** The shortest run, of at least one, whose softmax mass is ≥ p. */
-function softmaxTopPCount(logits: readonly number[], p: number): number {
+function softmaxTopP(logits: readonly number[], p: number): Cut {
   const logTotal = logSumExp(logits);
-  let count = 0;
-  let mass = 0;
-  do mass += Math.exp(logits[count++] - logTotal);
-  while (count < logits.length && mass < p);
-  return count;
+  const sums = runningSums(logits.map((logit) => Math.exp(logit - logTotal)));
+  return { count: sums.findIndex((mass) => mass >= p) + 1 || logits.length, threshold: p, sums };
 }
 
-/** How many of the candidates' scores, which come most wanted first, a strategy keeps. */
-function keptCount(scores: readonly number[], groups: number, selection: Selection): number {
+/** Those within a factor p of the best score. */
+function minP(scores: readonly number[], p: number, order: Selection["order"]): Cut {
+  const threshold = order === "largest" ? p * scores[0] : scores[0] / (p + TINY);
+  const within = (score: number): boolean =>
+    order === "largest" ? score >= threshold - TINY : score <= threshold + TINY;
+  return { count: scores.filter(within).length, threshold };
+}
+
+/** The groups that a rule may keep, most wanted first. */
+export function candidatesOf(scores: readonly number[], { order, includeZero }: Selection): number[] {
+  return ranked(scores, order).filter((i) => includeZero || !isZero(scores[i]));
+}
+
+/** Where a strategy cuts the candidates' scores, which come most wanted first, of `groups` groups in all. */
+export function cutOf(scores: readonly number[], groups: number, selection: Selection): Cut {
   const { strategy, value, order, topPMode, epsilon } = selection;
-  if (strategy === "top-k") return Math.max(1, Math.floor(value * groups));
-  if (strategy === "top-k-abs") return Math.max(1, Math.floor(value));
-  if (strategy === "min-p") {
-    return order === "largest"
-      ? scores.filter((score) => score >= value * scores[0] - TINY).length
-      : scores.filter((score) => score <= scores[0] / (value + TINY) + TINY).length;
-  }
-  if (value >= 1) return scores.length;
-  if (topPMode === "linear") return linearTopPCount(scores, value, epsilon);
-  return softmaxTopPCount(order === "largest" ? scores : scores.map((score) => -score), value);
+  if (strategy === "top-k") return { count: Math.max(1, Math.floor(value * groups)) };
+  if (strategy === "top-k-abs") return { count: Math.max(1, Math.floor(value)) };
+  if (strategy === "min-p") return minP(scores, value, order);
+  if (value >= 1) return { count: scores.length };
+  if (topPMode === "linear") return linearTopP(scores, value, epsilon);
+  return softmaxTopP(order === "largest" ? scores : scores.map((score) => -score), value);
 }
 
 function quartile(scores: readonly number[], number: number): number[] {
@@ -109,12 +131,10 @@ function quartile(scores: readonly number[], number: number): number[] {
 export function selectGroups(scores: readonly number[], selection: Selection, random: Random): number[] {
   requireFinite(scores, "group score");
   if (selection.strategy === "quartile") return quartile(scores, selection.value).sort(ascending);
-  const candidates = ranked(scores, selection.order).filter(
-    (i) => selection.includeZero || !isZero(scores[i]),
-  );
+  const candidates = candidatesOf(scores, selection);
   if (candidates.length === 0) return [];
   const candidateScores = candidates.map((i) => scores[i]);
-  const count = keptCount(candidateScores, scores.length, selection);
+  const { count } = cutOf(candidateScores, scores.length, selection);
   const pool = selection.strategy === "random" ? shuffled([...scores.keys()], random) : candidates;
   return pool.slice(0, count).sort(ascending);
 }

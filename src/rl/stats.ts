@@ -99,7 +99,7 @@ export function spearman(x: readonly number[], y: readonly number[]): number | u
 }
 
 /** P(|T| ≤ t) for Student's t with ν degrees of freedom (Abramowitz and Stegun, 26.7.3 and 26.7.4). */
-function centralStudentMass(t: number, nu: number): number {
+export function centralStudentMass(t: number, nu: number): number {
   const theta = Math.atan(t / Math.sqrt(nu));
   const cos = Math.cos(theta);
   const odd = nu % 2;
