@@ -32,6 +32,7 @@ test("slow motion walks one update, and a token opens its own term", async ({ pa
   for (const stage of ["Roll out.", "Score.", "Measure.", "Filter."]) {
     await expect(page.locator(".slow-say")).toContainText(stage);
     await expect(worked.locator(".katex").first()).toBeVisible();
+    if (stage === "Filter.") await expect(worked).toContainText(/Threshold.*Running sum.*lower group number/);
     await button(page, "Next stage").click();
   }
   const [, advantage] = /A = (\d\.\d)/.exec(
@@ -71,6 +72,21 @@ test("the matching game scores the user beside chance and the policy", async ({ 
     new RegExp(`^You${right} of 8The policy[5-8] of 8Chance2 of 8$`),
   );
   await expectSound(page);
+  await page.setViewportSize({ width: 1024, height: 500 });
+  await expect(page.locator(".match-scores")).toBeInViewport({ ratio: 1 });
+});
+
+test("an arrow key in the context view leaves a trained run alone", async ({ page }) => {
+  await open(page);
+  await page.keyboard.press("n");
+  await button(page, "Context").click();
+  await expect.poll(() => shownStep(page)).toBe(1);
+  await radio(page, "Compact").press("ArrowRight", { delay: 100 });
+  await expect(button(page, "Start again with this")).toBeVisible();
+  expect(await shownStep(page)).toBe(1);
+  await button(page, "Start again with this").click();
+  await expect(page.getByRole("region", { name: "Attention" })).toBeVisible();
+  expect(await shownStep(page)).toBe(0);
 });
 
 test("the user plays by key, by click and by typing, under the policy's rules", async ({ page }) => {

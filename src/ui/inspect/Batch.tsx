@@ -1,18 +1,18 @@
 import { RadioGroup } from "radix-ui";
 import type { CSSProperties, ReactElement } from "react";
 import { formatValue } from "../charts/format";
-import type { Stage } from "./stages";
+import type { Slide } from "./slides";
 import type { Group } from "./working";
 
 interface BatchProps {
   groups: readonly Group[];
-  stage: Stage;
+  slide: Slide;
   chosen: number;
   onChoose(group: number): void;
 }
 
 /** The whole batch: a tile for each group, with a cell for each of its episodes. */
-export function Batch({ groups, stage, chosen, onChoose }: BatchProps): ReactElement {
+export function Batch({ groups, slide, chosen, onChoose }: BatchProps): ReactElement {
   const size = groups[0].episodes.length;
   const across = 2 ** Math.ceil(Math.log2(size) / 2);
   return (
@@ -33,13 +33,13 @@ export function Batch({ groups, stage, chosen, onChoose }: BatchProps): ReactEle
             aria-label={`Group ${p + 1}: spread ${formatValue(group.rewardStd)}, ${group.kept ? "kept" : "dropped"}`}
           >
             {group.episodes.map((_, index) => {
-              const { sign, mood } = stage.cell(group, index);
+              const { sign, mood } = slide.cell(group, index);
               return <span key={index} data-cell={mood} data-sign={sign} />;
             })}
           </RadioGroup.Item>
         ))}
       </RadioGroup.Root>
-      <p className="small muted">{stage.legend}</p>
+      <p className="small muted">{slide.legend}</p>
     </figure>
   );
 }

@@ -1,5 +1,6 @@
-import { ChevronLeft, ChevronRight, RefreshCw } from "lucide-react";
-import { useCallback, useState, type ReactElement } from "react";
+import { ChevronLeft, ChevronRight, RefreshCw, RotateCcw } from "lucide-react";
+import { useCallback, useRef, useState, type ReactElement } from "react";
+import type { Config } from "../../schema/config";
 import { formatStep } from "../charts/format";
 import { Picture } from "../drawing";
 import { Button, Choices, Dialog, IconButton, type DialogProps } from "../kit";
@@ -11,24 +12,48 @@ import "./reading.css";
 import { Reading, type Focus } from "./Reading";
 import { useAsked } from "./useAsked";
 
-/** The compact policy, or the transformer in one of its context modes. Choosing starts the run again. */
+type Reader = "compact" | Config["context.mode"];
+
+/** The compact policy, or the transformer in one of its context modes. A run that has trained is replaced only on request. */
 function ReaderChoice(): ReactElement {
   const config = useConfig();
+  const trained = useLab((state) => state.head > 0);
+  const current: Reader = config.policy === "compact" ? "compact" : config["context.mode"];
+  const [wanted, setWanted] = useState<Reader>();
+  const choices = useRef<HTMLDivElement>(null);
+  const startWith = (reader: Reader): void => {
+    lab.set(reader === "compact" ? { policy: reader } : { policy: "transformer", "context.mode": reader });
+    setWanted(undefined);
+  };
+  const confirm = (reader: Reader): void => {
+    choices.current?.querySelector<HTMLElement>("[aria-checked=true]")?.focus();
+    startWith(reader);
+  };
   return (
-    <Choices
-      label="Policy and context"
-      disabled={useLocked("task")}
-      value={config.policy === "compact" ? "compact" : config["context.mode"]}
-      options={[
-        { value: "compact", label: "Compact" },
-        { value: "current", label: "Transformer: this turn" },
-        { value: "last-k", label: `Last ${config["context.turns"]} turns` },
-        { value: "transcript", label: "Whole transcript" },
-      ]}
-      onValueChange={(reader) =>
-        lab.set(reader === "compact" ? { policy: reader } : { policy: "transformer", "context.mode": reader })
-      }
-    />
+    <div className="row" ref={choices}>
+      <Choices<Reader>
+        label="Policy and context"
+        disabled={useLocked("task")}
+        value={wanted ?? current}
+        options={[
+          { value: "compact", label: "Compact" },
+          { value: "current", label: "Transformer: this turn" },
+          { value: "last-k", label: `Last ${config["context.turns"]} turns` },
+          { value: "transcript", label: "Whole transcript" },
+        ]}
+        onValueChange={trained ? setWanted : startWith}
+      />
+      {wanted && wanted !== current && (
+        <>
+          <Button variant="primary" icon={RotateCcw} onClick={() => confirm(wanted)}>
+            Start again with this
+          </Button>
+          <span className="small muted" role="status">
+            Below is still the run so far.
+          </span>
+        </>
+      )}
+    </div>
   );
 }
 
@@ -50,7 +75,7 @@ function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): Rea
   const turnPage = (by: number): void => setProblem((problem + by + count) % count);
   return (
     <div className="stack">
-      <div className="row reading-bar">
+      <div className="row reading-bar" data-repeats>
         <Picture env={env} state={turn.state} />
         <IconButton icon={ChevronLeft} size="small" label={`Previous ${noun}`} onClick={() => turnPage(-1)} />
         <span className="numeric" aria-live="polite">
@@ -82,7 +107,7 @@ export function ContextDialog(props: DialogProps): ReactElement {
       {...props}
       size="full"
       title="What it reads"
-      description="The tokens behind one reply. Choosing another policy or context starts the run again."
+      description="The tokens behind one reply. Another policy or context needs a new run."
       toolbar={
         <div className="row reading-bar">
           <ReaderChoice />

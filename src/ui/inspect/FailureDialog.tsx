@@ -31,7 +31,7 @@ export function FailureDialog(props: DialogProps): ReactElement {
         <>
           <ArmChoice />
           <Timeline />
-          <Button icon={ChevronRight} onClick={() => setTurned(turned + 1)}>
+          <Button data-repeats icon={ChevronRight} onClick={() => setTurned(turned + 1)}>
             Another {noun}
           </Button>
         </>

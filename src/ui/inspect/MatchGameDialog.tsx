@@ -12,6 +12,9 @@ import { useNoun, useSelectedArm } from "../screen/hooks";
 import "./games.css";
 import { deal, scoresOf, type Round } from "./matching";
 import { useAsked } from "./useAsked";
+import { useReachedStep } from "./useReachedStep";
+
+const RETRIEVAL = "probe/retrieval";
 
 function Scores({ rounds, picks }: { rounds: readonly Round[]; picks: readonly number[] }): ReactElement {
   const { you, policy, chance } = scoresOf(rounds, picks);
@@ -49,7 +52,7 @@ function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: n
   const { row, candidates, policyPick } = rounds[at];
   const pick = picks.at(at);
   const [shown, over] = [pick !== undefined, picks.length === rounds.length];
-  const retrieval = lab.valueAt(armId, "probe/retrieval", step);
+  const probed = lab.series(armId, RETRIEVAL).steps.findLast((measured) => measured <= step);
   const board = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (shown || at > 0 || game > 0)
@@ -91,31 +94,35 @@ function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: n
           </button>
         ))}
       </div>
-      <Scores {...{ rounds, picks }} />
-      <div className="match-next">
-        <p className="small" role="status">
-          {shown && (
-            <strong>
-              {pick === row.problem ? "Right. " : `It was ${"ABCD"[candidates.indexOf(row.problem)]}. `}
-            </strong>
-          )}
-          The policy picks the {noun} under which it would likeliest have written this.
-          {retrieval !== undefined && (
-            <>
-              {" "}
-              Among all {cross.problems.length}, its <Term id="retrieval">retrieval accuracy</Term> is{" "}
-              {formatShare(retrieval)}.
-            </>
-          )}
-        </p>
-        <Button
-          variant="primary"
-          icon={over ? Dices : ArrowRight}
-          disabled={!shown}
-          onClick={() => setPlay(over ? { game: game + 1, at: 0, picks: [] } : { game, at: at + 1, picks })}
-        >
-          {over ? "Play again" : "Next round"}
-        </Button>
+      <div className="match-foot">
+        <Scores {...{ rounds, picks }} />
+        <div className="match-next">
+          <p className="small" role="status">
+            {shown && (
+              <strong>
+                {pick === row.problem ? "Right. " : `It was ${"ABCD"[candidates.indexOf(row.problem)]}. `}
+              </strong>
+            )}
+            <span className="match-note">
+              The policy picks the {noun} under which it would likeliest have written this.
+              {probed !== undefined && (
+                <>
+                  {" "}
+                  Among all {cross.problems.length}, its <Term id="retrieval">retrieval accuracy</Term> at
+                  step {probed} is {formatShare(lab.valueAt(armId, RETRIEVAL, probed))}.
+                </>
+              )}
+            </span>
+          </p>
+          <Button
+            variant="primary"
+            icon={over ? Dices : ArrowRight}
+            disabled={!shown}
+            onClick={() => setPlay(over ? { game: game + 1, at: 0, picks: [] } : { game, at: at + 1, picks })}
+          >
+            {over ? "Play again" : "Next round"}
+          </Button>
+        </div>
       </div>
     </div>
   );
@@ -125,10 +132,12 @@ function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: n
 export function MatchGameDialog(props: DialogProps): ReactElement {
   const noun = useNoun();
   const { id } = useSelectedArm();
-  const now = useLab(({ cursor, progress }) => Math.max(0, Math.min(cursor, progress[id]?.head ?? 0)));
+  const now = useReachedStep(id);
   const [when, setWhen] = useState<"start" | "now">("now");
   const step = when === "now" ? now : 0;
-  const view = useAsked(useCallback(() => lab.view("policy", id, step), [id, step]));
+  const view = useAsked(
+    useCallback(async () => (step === undefined ? undefined : lab.view("policy", id, step)), [id, step]),
+  );
   useEffect(() => lab.pause(), []);
   return (
     <Dialog
@@ -139,7 +148,7 @@ export function MatchGameDialog(props: DialogProps): ReactElement {
       toolbar={
         <>
           <ArmChoice />
-          {now > 0 && (
+          {Boolean(now) && (
             <Choices<typeof when>
               label="Policy"
               value={when}
@@ -154,7 +163,7 @@ export function MatchGameDialog(props: DialogProps): ReactElement {
       }
     >
       {view ? (
-        <Game key={`${id}/${step}`} cross={view.cross} armId={id} step={step} />
+        <Game key={`${id}/${view.step}`} cross={view.cross} armId={id} step={view.step} />
       ) : (
         <p className="muted" role="status">
           Asking the policy…

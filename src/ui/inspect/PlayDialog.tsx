@@ -1,20 +1,10 @@
-import {
-  ArrowDown,
-  ArrowLeft,
-  ArrowRight,
-  ArrowUp,
-  Bot,
-  Dices,
-  RotateCcw,
-  type LucideIcon,
-} from "lucide-react";
+import { Bot, Dices, RotateCcw } from "lucide-react";
 import {
   useCallback,
   useEffect,
   useMemo,
   useRef,
   useState,
-  type FormEvent,
   type KeyboardEvent,
   type ReactElement,
 } from "react";
@@ -24,32 +14,16 @@ import { environmentOf } from "../../schema/environment";
 import { presetConfig, suitedPreset } from "../../schema/presets";
 import { formatValue } from "../charts/format";
 import { Picture } from "../drawing";
-import { ArmName, Badge, Button, Choices, Dialog, Select, TextField, type DialogProps } from "../kit";
+import { ArmName, Badge, Button, Choices, Dialog, Select, type DialogProps } from "../kit";
 import { lab, useConfig, useLab } from "../lab";
 import { useSelectedArm } from "../screen/hooks";
 import "./games.css";
-import {
-  click,
-  endTurn,
-  NEW_GAME,
-  remark,
-  send,
-  standingOf,
-  type Game,
-  type Standing,
-  type Table,
-} from "./playing";
+import { Clicking, Typing, type Controls } from "./PlayControls";
+import { click, NEW_GAME, remark, standingOf, type Table } from "./playing";
 import { Storyboard } from "./Storyboard";
 import { useAsked } from "./useAsked";
+import { useReachedStep } from "./useReachedStep";
 
-const MAX_REPLY_LENGTH = 2000;
-const BLANK_REPLY = "<think></think><answer></answer>";
-const ARROWS: Readonly<Record<string, LucideIcon>> = {
-  Up: ArrowUp,
-  Down: ArrowDown,
-  Left: ArrowLeft,
-  Right: ArrowRight,
-};
 const ENVIRONMENT_OPTIONS = Object.entries(ENVIRONMENTS).map(([value, { title }]) => ({
   value: value as EnvironmentName,
   label: title,
@@ -60,93 +34,6 @@ const MODES = [
 ] as const;
 
 type Mode = (typeof MODES)[number]["value"];
-
-interface Controls {
-  table: Table;
-  game: Game;
-  standing: Standing;
-  onPlay(game: Game): void;
-}
-
-function Clicking({ table, game, standing, onPlay }: Controls): ReactElement {
-  const { env } = table;
-  const [typed, setTyped] = useState("");
-  const choices = env.choices?.(standing.state) ?? env.actionNames ?? [];
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    onPlay(click(table, game, typed.trim()));
-    setTyped("");
-  };
-  return (
-    <>
-      {choices.length > 0 && (
-        <div className="row" role="group" aria-label="Actions">
-          {choices.map((action, index) => (
-            <Button key={index} icon={ARROWS[action]} onClick={() => onPlay(click(table, game, action))}>
-              {action}
-            </Button>
-          ))}
-          {env.horizon.actionsPerTurn > 1 && (
-            <Button
-              variant="quiet"
-              disabled={game.pending.length === 0}
-              onClick={() => onPlay(endTurn(game))}
-            >
-              End the turn
-            </Button>
-          )}
-        </div>
-      )}
-      {!env.actionNames && (
-        <form className="play-form" onSubmit={submit}>
-          <TextField
-            label={choices.length > 0 ? "Or an action of your own" : "Your answer"}
-            mono
-            autoComplete="off"
-            autoCapitalize="off"
-            maxLength={MAX_REPLY_LENGTH}
-            value={typed}
-            onValueChange={setTyped}
-          />
-          <Button type="submit" variant="primary" disabled={!typed.trim()}>
-            Send
-          </Button>
-        </form>
-      )}
-    </>
-  );
-}
-
-function Typing({ table, game, standing, onPlay }: Controls): ReactElement {
-  const { env, rules } = table;
-  const [text, setText] = useState(BLANK_REPLY);
-  const example = (env.choices?.(standing.state) ?? env.actionNames ?? [])
-    .slice(0, env.horizon.actionsPerTurn)
-    .join(" || ");
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    onPlay(send(table, game, text));
-    setText(BLANK_REPLY);
-  };
-  return (
-    <form className="play-form" onSubmit={submit}>
-      <TextField
-        label="Your reply, in RAGEN's format"
-        hint={`${example && `An answer looks like: ${example}. `}A malformed reply costs ${rules.formatPenalty} and the turn.`}
-        mono
-        rows={3}
-        autoCapitalize="off"
-        spellCheck={false}
-        maxLength={MAX_REPLY_LENGTH}
-        value={text}
-        onValueChange={setText}
-      />
-      <Button type="submit" variant="primary">
-        Send
-      </Button>
-    </form>
-  );
-}
 
 function Log({ table: { env }, game, standing }: Omit<Controls, "onPlay">): ReactElement {
   return (
@@ -173,8 +60,13 @@ function Log({ table: { env }, game, standing }: Omit<Controls, "onPlay">): Reac
 
 function Rival({ table: { env, problem, luck } }: { table: Table }): ReactElement {
   const { id, name, colour } = useSelectedArm();
-  const step = useLab((state) => state.cursor);
-  const episode = useAsked(useCallback(() => lab.ask(id, problem, luck, step), [id, problem, luck, step]));
+  const step = useReachedStep(id);
+  const episode = useAsked(
+    useCallback(
+      async () => (step === undefined ? undefined : lab.ask(id, problem, luck, step)),
+      [id, problem, luck, step],
+    ),
+  );
   const shown = useCallback(
     (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" }),
     [],

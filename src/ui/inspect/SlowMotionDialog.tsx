@@ -19,13 +19,14 @@ import { Terms } from "../learn/Term";
 import { ArmChoice } from "../screen/ArmChoice";
 import { useSelectedArm } from "../screen/hooks";
 import { Batch } from "./Batch";
+import { RankedGroups } from "./RankedGroups";
+import { SLIDES } from "./slides";
 import "./slowMotion.css";
-import { STAGES } from "./stages";
 import { Tex } from "./Tex";
 import type { Working } from "./working";
 
-const LAST = STAGES.length - 1;
-const STAGE_OPTIONS = STAGES.map(({ name }, index) => ({
+const LAST = SLIDES.length - 1;
+const SLIDE_OPTIONS = SLIDES.map(({ name }, index) => ({
   value: String(index),
   label: `${index + 1} ${name}`,
 }));
@@ -103,11 +104,11 @@ const indexOfLargest = (values: readonly number[]): number => values.indexOf(Mat
 function Walk({
   update,
   at,
-  onStage,
+  onSlide,
 }: {
   update: UpdateView;
   at: number;
-  onStage(stage: number): void;
+  onSlide(slide: number): void;
 }): ReactElement {
   const { grammar } = useEnvironment();
   const { config, groups } = update;
@@ -122,7 +123,7 @@ function Walk({
   useEffect(() => {
     if (where) detail.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
   }, [where]);
-  const [stage, group] = [STAGES[at], groups[p]];
+  const [slide, group] = [SLIDES[at], groups[p]];
   const index = picked ?? indexOfLargest(group.scores);
   const episode = group.episodes[index];
   const { tokens } = episode;
@@ -134,16 +135,13 @@ function Walk({
       : undefined;
   const words =
     token && (tokenAt(grammar, episode.turns[token.turn].reply, token.place)?.text || "(nothing)");
+  const chooseGroup = (chosen: number): void => (setGroup(chosen), setEpisode(undefined));
   return (
     <div className="slow">
       <p className="slow-say" aria-live="polite">
-        <strong>{stage.name}.</strong> <Terms text={stage.say(update)} />
+        <strong>{slide.name}.</strong> <Terms text={slide.say(update)} />
       </p>
-      <Batch
-        {...{ groups, stage }}
-        chosen={p}
-        onChoose={(chosen) => (setGroup(chosen), setEpisode(undefined))}
-      />
+      <Batch {...{ groups, slide }} chosen={p} onChoose={chooseGroup} />
       <div className="slow-group" ref={detail}>
         <div className="row">
           <h3 className="eyebrow">Group {p + 1}</h3>
@@ -154,7 +152,7 @@ function Walk({
               value: String(i),
               label: (
                 <span className="numeric">
-                  <span className="slow-try">{i + 1}</span> {stage.figure(group, i)}
+                  <span className="slow-try">{i + 1}</span> {slide.figure(group, i)}
                 </span>
               ),
             }))}
@@ -162,14 +160,18 @@ function Walk({
           />
           {group.outOfReach && <Badge>out of reach</Badge>}
         </div>
-        <Turns episode={episode} chosen={token} onChoose={(chosen) => (setWhere(chosen), onStage(LAST))} />
+        {slide.ranks ? (
+          <RankedGroups update={update} chosen={p} onChoose={chooseGroup} />
+        ) : (
+          <Turns episode={episode} chosen={token} onChoose={(chosen) => (setWhere(chosen), onSlide(LAST))} />
+        )}
         <Worked
           title={
             words
               ? `${ALGORITHMS[config.algorithm].title}'s term for “${words}”`
-              : `Episode ${index + 1}, worked out`
+              : `${slide.ranks ? `Group ${p + 1}` : `Episode ${index + 1}`}, worked out`
           }
-          working={stage.work({ config, group, index, episode }, token)}
+          working={slide.work({ config, groups, group, index, episode }, token)}
         />
       </div>
     </div>
@@ -180,7 +182,7 @@ function Walk({
 export function SlowMotionDialog(props: DialogProps): ReactElement {
   const arm = useSelectedArm();
   const { data } = useView("update", arm.id);
-  const [at, setStage] = useState(0);
+  const [at, setSlide] = useState(0);
   useEffect(() => lab.pause(), []);
   return (
     <Dialog
@@ -192,13 +194,14 @@ export function SlowMotionDialog(props: DialogProps): ReactElement {
           <Choices
             label="Stage"
             value={String(at)}
-            options={STAGE_OPTIONS}
-            onValueChange={(stage) => setStage(Number(stage))}
+            options={SLIDE_OPTIONS}
+            onValueChange={(slide) => setSlide(Number(slide))}
           />
           <Button
             variant="primary"
+            data-repeats
             icon={at === LAST ? StepForward : ArrowRight}
-            onClick={() => (at === LAST ? (lab.step(), setStage(0)) : setStage(at + 1))}
+            onClick={() => (at === LAST ? (lab.step(), setSlide(0)) : setSlide(at + 1))}
           >
             {at === LAST ? "Next update" : "Next stage"}
           </Button>
@@ -209,7 +212,7 @@ export function SlowMotionDialog(props: DialogProps): ReactElement {
       }
     >
       {data?.groups.length ? (
-        <Walk key={`${arm.id}/${data.step}`} update={data} at={at} onStage={setStage} />
+        <Walk key={`${arm.id}/${data.step}`} update={data} at={at} onSlide={setSlide} />
       ) : (
         <p className="muted" role="status">
           {data ? "No group of this update had a usable reward." : "Taking the update…"}

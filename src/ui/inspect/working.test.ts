@@ -3,7 +3,7 @@ import { sum } from "simple-statistics";
 import { expect, it } from "vitest";
 import { ALGORITHMS } from "../../schema/algorithms";
 import { emptyLab } from "../lab/testing";
-import { STAGES } from "./stages";
+import { SLIDES } from "./slides";
 import { credit, policyTerm, score } from "./working";
 
 async function updateOf(preset, overrides) {
@@ -13,7 +13,9 @@ async function updateOf(preset, overrides) {
 }
 
 const subjectsOf = ({ config, groups }) =>
-  groups.flatMap((group) => group.episodes.map((episode, index) => ({ config, group, index, episode })));
+  groups.flatMap((group) =>
+    group.episodes.map((episode, index) => ({ config, groups, group, index, episode })),
+  );
 const resultOf = (tex) => Number(tex.split("=").at(-1));
 
 it.each(["grpo", "ppo", "gspo"])("shows the very term that %s descends, clip and all", async (algorithm) => {
@@ -58,11 +60,11 @@ it.each(Object.keys(ALGORITHMS))("typesets every stage of %s", async (algorithm)
     outOfReach: 0.25,
     stepCost: 0.1,
   });
-  for (const stage of STAGES) {
-    const worked = subjectsOf(update).map((subject) => stage.work(subject, subject.episode.tokens?.[0]));
+  for (const slide of SLIDES) {
+    const worked = subjectsOf(update).map((subject) => slide.work(subject, subject.episode.tokens?.[0]));
     const formulas = worked.flatMap(({ lines }) => lines.map(([, tex]) => tex));
     for (const tex of new Set(formulas)) katex.renderToString(tex, { strict: "error" });
-    expect([stage.say(update), ...formulas, ...worked.map(({ note }) => note)].join()).not.toMatch(
+    expect([slide.say(update), ...formulas, ...worked.map(({ note }) => note)].join()).not.toMatch(
       /NaN|undefined/,
     );
   }

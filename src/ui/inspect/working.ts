@@ -25,6 +25,7 @@ export interface Working {
 
 export interface Subject {
   readonly config: Config;
+  readonly groups: readonly Group[];
   readonly group: Group;
   readonly index: number;
   readonly episode: CreditedEpisode;
@@ -93,21 +94,6 @@ export function measure({ group: { scores, rewardStd } }: Subject): Working {
       rewardStd > 0
         ? "Some tries did better than others, so this prompt has something to teach."
         : "Every try scored the same, so none can be told to be better.",
-  };
-}
-
-export function filter({ config, group: { kept, passesFilter, rank } }: Subject): Working {
-  const note = config["filter.enabled"]
-    ? `The filter ${kept ? "keeps" : "drops"} this group.`
-    : `The filter is off, so this group is kept. Switched on, it would ${passesFilter ? "keep" : "drop"} it.`;
-  return {
-    lines: [
-      [
-        "Ranked by",
-        raw`\text{${config["filter.metric"].replace("reward-variance", "reward spread")}} = ${n(rank)}`,
-      ],
-    ],
-    note,
   };
 }
 

@@ -1,6 +1,7 @@
 import { sum } from "simple-statistics";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/views";
 import { formatValue } from "../charts/format";
+import { filter } from "./filtering";
 import * as working from "./working";
 import type { Group, Subject, Working } from "./working";
 
@@ -10,7 +11,8 @@ export interface Cell {
   readonly mood: "good" | "bad" | "marked" | "neutral" | "dropped";
 }
 
-export interface Stage {
+/** How slow motion shows one stage of the training step. */
+export interface Slide {
   readonly name: string;
   /** What happens to the whole batch. `[words](id)` is a glossary term. */
   say(update: UpdateView): string;
@@ -19,6 +21,8 @@ export interface Stage {
   /** An episode's number at this stage. */
   figure(group: Group, index: number): string;
   work(subject: Subject, token?: TokenTerm): Working;
+  /** Shows the groups in the filter's order, in place of the episode's turns. */
+  readonly ranks?: boolean;
 }
 
 const PLAIN: Cell = { sign: "", mood: "neutral" };
@@ -39,10 +43,10 @@ const logChange = ({ tokens }: CreditedEpisode): number | undefined =>
   tokens && sum(tokens.map(({ newLogProb, oldLogProb }) => newLogProb - oldLogProb));
 const episodesOf = ({ groups }: UpdateView): CreditedEpisode[] => groups.flatMap(({ episodes }) => episodes);
 const count = <T>(items: readonly T[], fits: (item: T) => unknown): number => items.filter(fits).length;
-const scoreFigure: Stage["figure"] = ({ scores }, index) => `R = ${formatValue(scores[index])}`;
+const scoreFigure: Slide["figure"] = ({ scores }, index) => `R = ${formatValue(scores[index])}`;
 
-/** The training step's own stages, in its order. */
-export const STAGES: readonly Stage[] = [
+/** In the training step's own order. */
+export const SLIDES: readonly Slide[] = [
   {
     name: "Roll out",
     say: (update) =>
@@ -80,7 +84,8 @@ export const STAGES: readonly Stage[] = [
     cell: ({ episodes, passesFilter }, index) =>
       !episodes[index].tokens ? DROPPED : passesFilter ? { sign: "●", mood: "marked" } : PLAIN,
     figure: ({ episodes }, index) => (episodes[index].tokens ? "kept" : "dropped"),
-    work: working.filter,
+    work: filter,
+    ranks: true,
   },
   {
     name: "Credit",
