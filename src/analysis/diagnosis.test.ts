@@ -1,5 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { coherenceSignatures, diagnose, diagnoseTrends, TrendTracker } from "./diagnosis";
+import {
+  coherenceSignatures,
+  diagnose,
+  diagnoseAt,
+  diagnoseTrends,
+  regimeOf,
+  TrendTracker,
+} from "./diagnosis";
 
 /** Each metric holds its first value for 10 steps, then moves through the others, and holds the last from 150. */
 function run(paths, steps = 200) {
@@ -173,6 +180,71 @@ describe("diagnose", () => {
     const tracker = new TrendTracker();
     for (const row of rows)
       expect(diagnoseTrends(tracker.add(row).trends)).toEqual(diagnose(rows.slice(0, row.step + 1)));
+  });
+});
+
+describe("one verdict", () => {
+  const HIDDEN = { ...COLLAPSED, "probe/mi": [2.6, 1.8] };
+  const RESCUED = { ...HEALTHY, "probe/mi": [2.6, 0.8, 2.7], "probe/entropy": [1.9, 2.8, 1.9] };
+  const SLIPPING = {
+    ...HEALTHY,
+    "val/success": [0.33, 0.23],
+    "probe/mi": [1.38, 1.12],
+    "probe/entropy": [2],
+  };
+  const OVERFIT = { ...COLLAPSED, "collapse_first_turn_sample/mi_seq_estimate": [2] };
+  const everyStep = (paths) => {
+    const tracker = new TrendTracker();
+    return run(paths, 260).map((row) => diagnoseTrends(tracker.add(row).trends));
+  };
+
+  it("is not green for a run that has lost a tenth of its success, and a fifth of its MI", () => {
+    expect(diagnose(run(SLIPPING))).toMatchObject({
+      diagnosis: "unknown",
+      title: "Doing worse",
+      mood: "warn",
+    });
+  });
+
+  it("is not green on the way down from a peak, even above the start", () => {
+    const { title, evidence } = diagnose(run({ ...HEALTHY, "val/success": [0.3, 0.8, 0.55] }, 160));
+    expect(title).toBe("Doing worse");
+    expect(evidence.join(" ")).toContain("Success is on the way down");
+  });
+
+  it("has words for starting and for recovering, under the released values of `diagnosis`", () => {
+    const words = everyStep(RESCUED).map(({ title, diagnosis }) => `${title}/${diagnosis}`);
+    expect(words[19]).toBe("Starting/unknown");
+    expect(words[80]).toBe("Template collapse/template-collapse");
+    expect(words[130]).toBe("Recovering/template-collapse");
+    expect(words[260]).toBe("Healthy/healthy");
+  });
+
+  it("at every step, puts a run in the map's field of template collapse exactly when it names one", () => {
+    for (const paths of [HEALTHY, COLLAPSED, HIDDEN, RESCUED, SLIPPING, OVERFIT, ECHO, TRAPPED]) {
+      for (const { diagnosis, place, mood, evidence } of everyStep(paths).slice(20)) {
+        expect(regimeOf(place) === "Template collapse").toBe(diagnosis === "template-collapse");
+        if (mood === "good") expect(evidence.join(" ")).not.toMatch(/(Success|information) fell/);
+      }
+    }
+  });
+
+  it("is neither green nor on the map once MI is no longer measured", () => {
+    const rows = run(HEALTHY).map(({ step, metrics }) => ({
+      step,
+      metrics: step > 150 ? without(metrics, "probe/mi") : metrics,
+    }));
+    expect(diagnose(rows)).toMatchObject({ mood: "neutral", place: undefined });
+    expect(diagnose(rows).evidence).toContain("Mutual information was last measured at step 150.");
+  });
+
+  it("is the same from columns as from rows", () => {
+    const rows = run(RESCUED);
+    const columnOf = (key) => {
+      const measured = rows.filter(({ metrics }) => key in metrics);
+      return { steps: measured.map(({ step }) => step), mean: measured.map(({ metrics }) => metrics[key]) };
+    };
+    expect(diagnoseAt(columnOf, 133)).toEqual(diagnose(rows.slice(0, 134)));
   });
 });
 

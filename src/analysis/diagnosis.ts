@@ -1,24 +1,50 @@
-// Tells the four failures apart from metrics alone. The papers publish no thresholds, so these are ours. They
-// compare a run with its own start wherever they can, so that they carry over to a language model's logs.
+// The one verdict on a run, from its metrics alone: which of the four failures it shows, and which way it is going.
 import type { Config } from "../schema/config";
-import { signaturesOf } from "./diagnosisSignatures";
 import {
-  kept,
+  inNats,
+  isAboveStart,
+  isBelowStart,
+  isClimbingBack,
+  isSinking,
+  performance,
+  type Vital,
+} from "./diagnosisCourse";
+import {
+  blankingCost,
+  blankingLine,
+  entropyLine,
+  type Evidence,
+  type Failure,
+  FAILURES,
+  hasFallen,
+  holdsInTraining,
+  miKept,
+  performanceLine,
+  type Place,
+  placeOf,
+  THRESHOLDS,
+} from "./diagnosisRules";
+import {
+  type Column,
+  ColumnReader,
+  describeSpans,
   type MetricRow,
   missingKeys,
   moved,
   percent,
   shown,
-  type Trend,
   type Trends,
   trendsOf,
 } from "./diagnosisTrends";
 
+export { type Failure, type Place, type Regime, regimeOf, THRESHOLDS } from "./diagnosisRules";
 export { coherenceSignatures, type Signature } from "./diagnosisSignatures";
-export { DIAGNOSIS_KEYS, type MetricRow, TrendTracker } from "./diagnosisTrends";
+export { ColumnReader, DIAGNOSIS_KEYS, type MetricRow, TrendTracker } from "./diagnosisTrends";
 
-export type Failure = "template-collapse" | "echo-trap" | "self-locking" | "coherence-trap";
 export type DiagnosisName = "healthy" | Failure | "unknown";
+
+/** `worse` is below the run's start, or on the way down from its best. */
+export type Course = "starting" | "steady" | "worse" | "recovering";
 
 export interface Remedy {
   /** What to try, in words that suit any trainer. */
@@ -29,9 +55,18 @@ export interface Remedy {
 
 export interface Diagnosis {
   readonly diagnosis: DiagnosisName;
+  /** Which way the run is going. Only a `steady` run can be `healthy`. */
+  readonly course: Course;
+  /** The verdict in words: the diagnosis, or the course where that says more. */
   readonly title: string;
+  /** Its colour, wherever it is shown. */
+  readonly mood: "good" | "neutral" | "warn" | "bad";
   /** Sentences in plain words, with their numbers. */
   readonly evidence: readonly string[];
+  /** Says which steps those numbers are means of. Absent while the run is starting. */
+  readonly spans?: string;
+  /** Where the run stands on the map of regimes. Absent unless both MI and entropy are being measured. */
+  readonly place?: Place;
   /** Null unless a failure is named. */
   readonly remedy: Remedy | null;
   /** Keys that would make the verdict surer, and that the run does not log or has logged too briefly. */
@@ -68,178 +103,7 @@ export const REMEDIES: Readonly<Record<Failure, Remedy>> = {
   },
 };
 
-/** docs/failures.md says how each was chosen. */
-const THRESHOLDS = {
-  /** Steps before any verdict, and before a lack of progress counts. */
-  warmUp: 20,
-  patience: 100,
-  /** Shares of the start's value. */
-  miLost: 0.5,
-  miKept: 0.8,
-  entropyLost: 0.5,
-  entropyHeld: 0.95,
-  spreadLost: 0.5,
-  groundedLost: 0.5,
-  /** MI under this share of its ceiling is too small for its changes to mean anything. */
-  miFloor: 0.05,
-  /** Shares of groups that are identical. */
-  repeating: 0.2,
-  frozen: 0.5,
-  /** A fall from the peak, as a share of the peak. */
-  setback: 0.3,
-  /** The gradient norm's peak over its start. */
-  spike: 5,
-  /** Differences in success, or in the share of informative queries. */
-  learned: 0.25,
-  slight: 0.1,
-  /** The score is mostly not the task's once it is this many times the task's reward. */
-  paidElsewhere: 3,
-} as const;
-
-type Evidence = (string | false | undefined)[];
-
-/** Success or, failing that, reward. */
-function performance({ success, reward }: Trends): (Trend & { name: string }) | undefined {
-  return success ? { ...success, name: "Success" } : reward && { ...reward, name: "Reward" };
-}
-
-function hasFallen(trends: Trends): boolean {
-  const { now, peak } = performance(trends) ?? { now: 0, peak: 0 };
-  return peak - now > Math.max(THRESHOLDS.setback * Math.abs(peak), THRESHOLDS.slight);
-}
-
-function hasLearned(trends: Trends): boolean {
-  const { start, now } = performance(trends) ?? { start: 0, now: 0 };
-  // Success has a scale of its own. A reward has none but the size of its start.
-  return now - start > THRESHOLDS.learned * (trends.success ? 1 : Math.abs(start));
-}
-
-/** Whether success has doubled, or its failures have halved: learning, for a model that starts near 0 or 1. */
-function hasMultiplied({ success }: Trends): boolean {
-  if (!success || success.now - success.start < THRESHOLDS.slight / 2) return false;
-  return success.now >= 2 * success.start || 1 - success.now <= (1 - success.start) / 2;
-}
-
-function performanceLine(trends: Trends): string | undefined {
-  const trend = performance(trends);
-  if (!trend) return undefined;
-  // A language model's success may peak near 0.1, so a fall that is too small to count is still worth telling.
-  const peaked =
-    trend.peak > trend.start && trend.peak - trend.now > THRESHOLDS.setback * Math.abs(trend.peak);
-  return `${trend.name} ${moved(trend)}${peaked ? `, after a peak of ${shown(trend.peak)}` : ""}.`;
-}
-
-function entropyLine({ entropy }: Trends): string | undefined {
-  const caveat = entropy?.key === "actor/entropy" ? " (actor/entropy, which covers kept groups only)" : "";
-  return entropy && `Entropy ${moved(entropy)}${caveat}.`;
-}
-
-function identicalLine({ identical }: Trends): string | undefined {
-  return identical && `In ${percent(identical.now)} of groups, every episode opens with the same reply.`;
-}
-
-/** The share of its MI that the run has kept, or NaN if it never had any to speak of. */
-function miKept({ mi, miCeiling }: Trends): number {
-  return mi && mi.start >= THRESHOLDS.miFloor * (miCeiling?.start ?? 0) ? kept(mi) : NaN;
-}
-
-/** MI that falls only on held-out prompts shows overfitting, not a template. */
-function holdsInTraining({ trainingMi }: Trends): boolean {
-  return kept(trainingMi) >= THRESHOLDS.miKept;
-}
-
-/** What withholding the replies to its queries costs the agent. */
-function blankingCost({ success, blanked }: Trends): number {
-  return success && blanked ? success.now - blanked.now : NaN;
-}
-
-function blankingLine({ success, blanked }: Trends): string | undefined {
-  return (
-    success &&
-    blanked &&
-    `With every reply to its queries withheld, success is ${shown(blanked.now)} against ${shown(success.now)}.`
-  );
-}
-
-/** Success comes by a shortcut: the replies are worth nothing to it, and its queries get no better. */
-function selfLocking(trends: Trends): Evidence | undefined {
-  const { success, selection, steps } = trends;
-  if (!success || !selection || steps < THRESHOLDS.patience) return undefined;
-  const deaf = blankingCost(trends) <= Math.min(THRESHOLDS.slight, success.now / 2);
-  if (!deaf || selection.now - selection.start > THRESHOLDS.slight) return undefined;
-  return [
-    performanceLine(trends),
-    blankingLine(trends),
-    `The share of informative queries ${moved(selection)}.`,
-  ];
-}
-
-/** Whether the score that is trained on comes mostly from something other than the task. Undefined if not logged. */
-function isPaidElsewhere({ score, reward }: Trends): boolean | undefined {
-  return score && reward && score.now > THRESHOLDS.paidElsewhere * Math.abs(reward.now);
-}
-
-/** Certain, identical and wrong, while something other than the task keeps paying. */
-function coherenceTrap(trends: Trends): Evidence | undefined {
-  const { identical, success, score, reward } = trends;
-  const shownSignatures = signaturesOf(trends).filter(({ present }) => present);
-  const has = (id: string): boolean => shownSignatures.some((signature) => signature.id === id);
-  if (!has("no-task-variance") || !has("certain") || success!.now >= 0.5) return undefined;
-  if (identical && identical.now < THRESHOLDS.frozen) return undefined;
-  if (isPaidElsewhere(trends) === false) return undefined;
-  return [
-    ...shownSignatures.filter(({ id }) => id !== "locked-phase").map(({ evidence }) => evidence),
-    identicalLine(trends),
-    score && reward && `Its score is ${shown(score.now)}, though the task pays only ${shown(reward.now)}.`,
-  ];
-}
-
-/** The reasoning loses its tie to the problem, but not its variety. */
-function templateCollapse(trends: Trends): Evidence | undefined {
-  const { mi, entropy, grounded } = trends;
-  const lost = miKept(trends) <= THRESHOLDS.miLost && !(kept(entropy) <= THRESHOLDS.entropyLost);
-  const hidden = miKept(trends) < THRESHOLDS.miKept && kept(entropy) >= THRESHOLDS.entropyHeld;
-  if ((!lost && !hidden) || holdsInTraining(trends)) return undefined;
-  return [
-    `Mutual information ${moved(mi!)}: the reasoning depends less and less on the problem.`,
-    entropyLine(trends),
-    grounded && `The share of true claims ${moved(grounded)}.`,
-    performanceLine(trends),
-  ];
-}
-
-/** Episodes stop differing. A task that has been learned does that too, so there must also be no gain, or harm. */
-function echoTrap(trends: Trends): Evidence | undefined {
-  const { entropy, identical, spread, gradient, grounded } = trends;
-  // Repetition that a bonus pays for is a coherence trap in the making.
-  if (isPaidElsewhere(trends)) return undefined;
-  const narrowed = kept(entropy) <= THRESHOLDS.entropyLost;
-  const tied = kept(spread) <= THRESHOLDS.spreadLost;
-  const spiked = gradient && gradient.start > 0 && gradient.peak >= THRESHOLDS.spike * gradient.start;
-  const repeating = identical ? identical.now >= THRESHOLDS.repeating : tied;
-  const untrue = kept(grounded) <= THRESHOLDS.groundedLost;
-  // Tied rewards only hint at repetition, so without a count of identical groups a smaller gain excuses them.
-  const gained = hasLearned(trends) || (!identical && hasMultiplied(trends));
-  const fruitless = hasFallen(trends) || untrue || (performance(trends) && !gained);
-  if (!(narrowed && repeating && fruitless) && !(tied && spiked && hasFallen(trends))) return undefined;
-  return [
-    entropyLine(trends),
-    identicalLine(trends),
-    tied && `The spread of rewards in a group ${moved(spread!)}.`,
-    spiked &&
-      `The gradient norm spiked to ${shown(gradient.peak)}, from ${shown(gradient.start)} at the start.`,
-    untrue && `The share of true claims ${moved(grounded!)}.`,
-    performanceLine(trends),
-  ];
-}
-
-/** The narrower patterns come first: a locked or a trapped run also repeats itself. */
-const FAILURES: readonly (readonly [Failure, (trends: Trends) => Evidence | undefined])[] = [
-  ["self-locking", selfLocking],
-  ["coherence-trap", coherenceTrap],
-  ["template-collapse", templateCollapse],
-  ["echo-trap", echoTrap],
-];
+const COURSE_TITLES = { starting: "Starting", worse: "Doing worse", recovering: "Recovering" } as const;
 
 const NO_MI = "Template collapse cannot be ruled out without mutual information: entropy does not show it.";
 
@@ -253,7 +117,7 @@ function doubt(trends: Trends): string | undefined {
     return blankingCost(trends) > THRESHOLDS.slight
       ? undefined
       : "The agent makes little use of its replies so far.";
-  if (!mi) return NO_MI;
+  if (!mi || mi.stoppedAt !== undefined) return NO_MI;
   if (Number.isNaN(miKept(trends)))
     return "Mutual information was near zero from the start, so it can show no fall.";
   if (miKept(trends) >= THRESHOLDS.miKept) return undefined;
@@ -262,42 +126,122 @@ function doubt(trends: Trends): string | undefined {
     : "Mutual information has slipped, but not in the pattern of template collapse.";
 }
 
+/** MI, where a change of it tells of the run's health. */
+function information(trends: Trends): Vital | undefined {
+  const tells = !Number.isNaN(miKept(trends)) && !holdsInTraining(trends);
+  return tells && trends.mi?.stoppedAt === undefined ? inNats("Mutual information", trends.mi) : undefined;
+}
+
+/** The measure whose return shows that the run is on the mend, if one does. */
+function mending(trends: Trends, failure?: Failure): Vital | undefined {
+  const [success, mi] = [performance(trends), information(trends)];
+  if (isSinking(success) || isSinking(mi)) return undefined;
+  const ailing = {
+    "template-collapse": [mi],
+    "echo-trap": [inNats("Entropy", trends.entropy)],
+    "coherence-trap": [success],
+    "self-locking": [],
+    none: [mi, success].filter(isBelowStart),
+  }[failure ?? "none"];
+  return ailing.find(isClimbingBack);
+}
+
+/** A run that succeeds more is not worse for some MI that it has lost, as long as it loses no more. */
+function isWorse(trends: Trends): boolean {
+  const [success, mi] = [performance(trends), information(trends)];
+  if (hasFallen(trends) || isBelowStart(success) || isSinking(success)) return true;
+  return isBelowStart(mi) && (isSinking(mi) || !isAboveStart(success));
+}
+
+/** Why a run is worse, where a comparison with its start would not show it. */
+function sinkingLine(vital: Vital | undefined): string | false {
+  if (!vital || !isSinking(vital) || isBelowStart(vital)) return false;
+  return `${vital.name} is on the way down, from a peak of ${shown(vital.peak)} to ${shown(vital.now)}.`;
+}
+
+/** In a healthy run, a measure that is under its start has not fallen by enough to count. */
+function heldLine(vital: Vital | undefined): string | undefined {
+  if (!vital || vital.now >= vital.start || vital.start <= 0) return undefined;
+  const { name, start, now } = vital;
+  return `${name} has kept ${percent(now / start)} of its start: ${shown(now)} against ${shown(start)}.`;
+}
+
+type Judgement = Pick<Diagnosis, "diagnosis" | "course"> & { evidence: Evidence };
+
+function judge(trends: Trends): Judgement {
+  if (trends.steps < THRESHOLDS.warmUp) {
+    const evidence = [`A verdict needs ${THRESHOLDS.warmUp} steps, and this run has ${trends.steps}.`];
+    return { diagnosis: "unknown", course: "starting", evidence };
+  }
+  const [failure, find] = FAILURES.find(([, shows]) => shows(trends)) ?? [];
+  const back = mending(trends, failure);
+  const backLine =
+    back && `${back.name} has come back from a low of ${shown(back.low)} to ${shown(back.now)}.`;
+  if (failure && find) {
+    const still = back && `The run still shows ${DIAGNOSIS_TITLES[failure].toLowerCase()}.`;
+    const evidence = [back && `${backLine} ${still}`, ...find(trends)!];
+    return { diagnosis: failure, course: back ? "recovering" : "worse", evidence };
+  }
+  const course = back ? "recovering" : isWorse(trends) ? "worse" : "steady";
+  const reason = doubt(trends);
+  const healthy = course === "steady" && !reason;
+  const { mi } = trends;
+  return {
+    diagnosis: healthy ? "healthy" : "unknown",
+    course,
+    evidence: [
+      backLine,
+      reason,
+      course === "worse" &&
+        !reason &&
+        "It is doing worse, but not in the pattern of any of the four failures.",
+      reason !== undefined && reason !== NO_MI && !mi && NO_MI,
+      sinkingLine(performance(trends)),
+      (healthy && heldLine(performance(trends))) || performanceLine(trends),
+      blankingLine(trends) ??
+        ((healthy && heldLine(inNats("Mutual information", mi))) ||
+          (mi && `Mutual information ${moved(mi)}.`)),
+      entropyLine(trends),
+    ],
+  };
+}
+
+function wordsFor({ diagnosis, course }: Judgement): Pick<Diagnosis, "title" | "mood"> {
+  const title = DIAGNOSIS_TITLES[diagnosis];
+  if (course === "steady") return { title, mood: diagnosis === "healthy" ? "good" : "neutral" };
+  if (course === "worse" && diagnosis !== "unknown") return { title, mood: "bad" };
+  return { title: COURSE_TITLES[course], mood: course === "starting" ? "neutral" : "warn" };
+}
+
 /** The diagnosis of a run that a `TrendTracker` follows. It equals `diagnose` of the rows so far. */
 export function diagnoseTrends(trends: Trends): Diagnosis {
-  const verdict = (
-    diagnosis: DiagnosisName,
-    evidence: Evidence,
-    remedy: Remedy | null = null,
-  ): Diagnosis => ({
+  const judgement = judge(trends);
+  const { diagnosis, course, evidence } = judgement;
+  const stoppedAt = trends.mi?.stoppedAt;
+  const stopped = stoppedAt !== undefined && `Mutual information was last measured at step ${stoppedAt}.`;
+  const place = placeOf(trends);
+  return {
     diagnosis,
-    title: DIAGNOSIS_TITLES[diagnosis],
-    evidence: evidence.filter((line) => typeof line === "string"),
-    remedy,
+    course,
+    ...wordsFor(judgement),
+    evidence: [...evidence, stopped].filter((line) => typeof line === "string"),
+    spans: course === "starting" ? undefined : describeSpans(trends),
+    place: !stopped && place.every(Number.isFinite) ? place : undefined,
+    remedy: diagnosis === "healthy" || diagnosis === "unknown" ? null : REMEDIES[diagnosis],
     missing: missingKeys(trends, [
       ...(["success", "mi", "entropy", "spread", "identical"] as const),
       ...(trends.blanked || trends.selection ? (["blanked", "selection"] as const) : []),
       ...(trends.composite || trends.phi ? (["phi", "taskSpread"] as const) : []),
     ]),
-  });
-  if (trends.steps < THRESHOLDS.warmUp)
-    return verdict("unknown", [
-      `A verdict needs ${THRESHOLDS.warmUp} steps, and this run has ${trends.steps}.`,
-    ]);
-  for (const [failure, find] of FAILURES) {
-    const evidence = find(trends);
-    if (evidence) return verdict(failure, evidence, REMEDIES[failure]);
-  }
-  const reason = doubt(trends);
-  return verdict(reason ? "unknown" : "healthy", [
-    reason,
-    reason !== undefined && reason !== NO_MI && !trends.mi && NO_MI,
-    performanceLine(trends),
-    blankingLine(trends) ?? (trends.mi && `Mutual information ${moved(trends.mi)}.`),
-    entropyLine(trends),
-  ]);
+  };
 }
 
 /** What ails a run at its last row, judged by its metrics alone. */
 export function diagnose(rows: readonly MetricRow[]): Diagnosis {
   return diagnoseTrends(trendsOf(rows));
+}
+
+/** The same at `step`, for a run that is kept metric by metric. */
+export function diagnoseAt(columnOf: (key: string) => Column, step: number): Diagnosis {
+  return diagnoseTrends(new ColumnReader(columnOf).trendsAt(step));
 }

@@ -44,8 +44,13 @@ export interface Trend {
   readonly start: number;
   /** Its mean over the last 40 steps, or over the last quarter of a shorter run. */
   readonly now: number;
-  /** The highest that `now` has been. */
+  /** What `now` was one such span earlier. */
+  readonly before: number;
+  /** The highest and the lowest that `now` has been. */
   readonly peak: number;
+  readonly low: number;
+  /** The step of its last measurement, if later ones are overdue. */
+  readonly stoppedAt?: number;
 }
 
 /** A signal is absent until it has been measured after its opening, and once it is no longer measured. */
@@ -54,16 +59,24 @@ export type Trends = { readonly [Name in Signal]?: Trend } & {
   readonly steps: number;
 };
 
+function recentSteps(steps: number): number {
+  return Math.min(RECENT_STEPS, steps / 4);
+}
+
 /** One metric, reduced as it arrives. */
 class Series {
   private readonly opening = { total: 0, count: 0 };
-  /** The steps and values after the opening. Those before `oldest` have left the window. */
+  /** The steps and values after the opening, and `now` at each. Those before `oldest` have left the window. */
   private readonly steps: number[] = [];
   private readonly values: number[] = [];
+  private readonly means: number[] = [];
   private oldest = 0;
+  private longestPause = 0;
+  private before?: number;
   private last: number;
   private now = 0;
   private peak = -Infinity;
+  private low = Infinity;
 
   constructor(
     private readonly key: string,
@@ -73,7 +86,8 @@ class Series {
   }
 
   add(step: number, value: number): void {
-    const { opening, steps, values } = this;
+    const { opening, steps, values, means } = this;
+    this.longestPause = Math.max(this.longestPause, step - this.last);
     this.last = step;
     if (step - this.first < OPENING_STEPS) {
       opening.total += value;
@@ -82,21 +96,34 @@ class Series {
     }
     steps.push(step);
     values.push(value);
-    const width = Math.min(RECENT_STEPS, (step - this.first) / 4);
-    while (steps[this.oldest] <= step - width) this.oldest++;
+    const width = recentSteps(step - this.first);
+    while (steps[this.oldest] <= step - width) this.before = means[this.oldest++];
     let total = 0;
     for (let index = this.oldest; index < values.length; index++) total += values[index];
     this.now = total / (values.length - this.oldest);
-    if (this.key !== NOISY || width >= OPENING_STEPS) this.peak = Math.max(this.peak, this.now);
+    means.push(this.now);
+    if (this.key !== NOISY || width >= OPENING_STEPS) {
+      this.peak = Math.max(this.peak, this.now);
+      this.low = Math.min(this.low, this.now);
+    }
     if (this.oldest < 10 * RECENT_STEPS) return;
-    for (const list of [steps, values]) list.splice(0, this.oldest);
+    for (const list of [steps, values, means]) list.splice(0, this.oldest);
     this.oldest = 0;
   }
 
-  trend(freshFrom: number): Trend | undefined {
+  trend(step: number, freshFrom: number): Trend | undefined {
     if (this.steps.length === 0 || this.last < freshFrom) return undefined;
     const start = this.opening.total / this.opening.count;
-    return { key: this.key, start, now: this.now, peak: Math.max(start, this.now, this.peak) };
+    const { key, now, last } = this;
+    return {
+      key,
+      start,
+      now,
+      before: this.before ?? start,
+      peak: Math.max(start, now, this.peak),
+      low: Math.min(start, now, this.low),
+      stoppedAt: step - last > 2 * this.longestPause ? last : undefined,
+    };
   }
 }
 
@@ -118,11 +145,11 @@ export class TrendTracker {
     this.last = step;
   }
 
-  measure(key: string, value: number): void {
+  measure(key: string, value: number, step = this.last): void {
     if (!Number.isFinite(value)) return;
     let series = this.series.get(key);
-    if (!series) this.series.set(key, (series = new Series(key, this.last)));
-    series.add(this.last, value);
+    if (!series) this.series.set(key, (series = new Series(key, step)));
+    series.add(step, value);
   }
 
   get trends(): Trends {
@@ -130,9 +157,39 @@ export class TrendTracker {
     const laterHalf = this.last - steps / 2;
     const found = Object.entries(SOURCES).map(([signal, keys]) => [
       signal,
-      keys.map((key) => this.series.get(key)?.trend(laterHalf)).find(Boolean),
+      keys.map((key) => this.series.get(key)?.trend(this.last, laterHalf)).find(Boolean),
     ]);
     return { ...Object.fromEntries(found), steps };
+  }
+}
+
+/** One metric at the steps where it was measured, from step 0. The lab's series fit this shape. */
+export interface Column {
+  readonly steps: readonly number[];
+  readonly mean: readonly number[];
+}
+
+/** Follows a run that is kept metric by metric. */
+export class ColumnReader {
+  /** The last step that has been read. */
+  step = -1;
+  private readonly tracker = new TrendTracker();
+  private readonly counts = new Map<string, number>();
+
+  constructor(private readonly columnOf: (key: string) => Column) {
+    this.tracker.reach(0);
+  }
+
+  /** Reads on to `step`, which must not lie before the last. */
+  trendsAt(step: number): Trends {
+    for (const key of DIAGNOSIS_KEYS) {
+      const { steps, mean } = this.columnOf(key);
+      let index = this.counts.get(key) ?? 0;
+      for (; steps[index] <= step; index++) this.tracker.measure(key, mean[index], steps[index]);
+      this.counts.set(key, index);
+    }
+    this.tracker.reach((this.step = step));
+    return this.tracker.trends;
   }
 }
 
@@ -145,6 +202,11 @@ export function trendsOf(rows: readonly MetricRow[]): Trends {
     pending = pending?.step === row.step ? { ...row, metrics: { ...pending.metrics, ...row.metrics } } : row;
   }
   return (pending ? tracker.add(pending) : tracker).trends;
+}
+
+/** Which steps the figures of a run's trends are means of. */
+export function describeSpans({ steps }: Trends): string {
+  return `Each figure goes from a mean over the first ${OPENING_STEPS} steps to a mean over the last ${Math.ceil(recentSteps(steps))}.`;
 }
 
 /** The usual key of each of these signals that the run lacks. */

@@ -1,12 +1,14 @@
-import { CircleCheck, GitFork, Stethoscope, TriangleAlert } from "lucide-react";
+import { CircleCheck, GitFork, Stethoscope, TrendingDown, TrendingUp, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Remedy } from "../../analysis/diagnosis";
 import type { Path } from "../../schema/config";
-import type { Arm } from "../../schema/experiment";
 import { Button, Popover } from "../kit";
 import { lab, useConfig, useLocked } from "../lab";
 import { Pointable } from "../screen/Pointable";
-import { useDiagnosis } from "./useDiagnosis";
+import type { ArmVerdict } from "./useVerdicts";
+import { formatStep } from "../charts/format";
+
+const ICONS = { good: CircleCheck, neutral: Stethoscope, warn: TrendingDown, bad: TriangleAlert };
 
 function Advice({ remedy: { advice, settings } }: { remedy: Remedy }): ReactElement {
   const config = useConfig();
@@ -29,15 +31,9 @@ function Advice({ remedy: { advice, settings } }: { remedy: Remedy }): ReactElem
 }
 
 /** The selected arm's diagnosis, which opens to its evidence and its remedy. */
-export function DiagnosisChip({ arm }: { arm: Arm }): ReactElement | null {
-  const found = useDiagnosis(arm.id);
-  if (!found) return null;
-  const { diagnosis, title, evidence, remedy } = found;
-  const [mood, Icon] = remedy
-    ? ["bad", TriangleAlert]
-    : diagnosis === "healthy"
-      ? ["good", CircleCheck]
-      : ["neutral", Stethoscope];
+export function DiagnosisChip({ arm, step, verdict }: ArmVerdict): ReactElement {
+  const { title, mood, course, evidence, spans, remedy } = verdict;
+  const Icon = course === "recovering" ? TrendingUp : ICONS[mood];
   const chip = (
     <button className="badge chip" data-mood={mood} aria-label={`Diagnosis: ${title}`}>
       <Icon aria-hidden />
@@ -50,7 +46,10 @@ export function DiagnosisChip({ arm }: { arm: Arm }): ReactElement | null {
         <div className="stack">
           <div>
             <h3>{title}</h3>
-            <p className="muted">Judged from the metrics of this arm alone, never from its settings.</p>
+            <p className="muted">
+              Judged from the metrics of “{arm.name}” at step {formatStep(step)}, never from its settings.{" "}
+              {spans}
+            </p>
           </div>
           <ul className="evidence">
             {evidence.map((line, index) => (

@@ -7,6 +7,7 @@ import { Pointable } from "../screen/Pointable";
 import { openDialog } from "../screen/view";
 import { Matrix, MATRIX_SIZE } from "./Matrix";
 import { RegimeMap } from "./RegimeMap";
+import { useVerdicts } from "./useVerdicts";
 import "./which.css";
 
 function Explanation({ noun }: { noun: string }): ReactElement {
@@ -54,7 +55,7 @@ export function WhichPanel(): ReactElement {
         )}
       </Pointable>
       <Pointable spot="map" className="map-holder">
-        <RegimeMap />
+        <RegimeMap verdicts={useVerdicts()} />
         <Popover
           label="How to read this"
           trigger={<IconButton icon={Info} size="small" label="How to read this" />}

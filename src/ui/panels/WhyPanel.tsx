@@ -15,6 +15,7 @@ import { DiagnosisChip } from "./DiagnosisChip";
 import { GroupBars } from "./GroupBars";
 import { rank } from "./groups";
 import { Notices } from "./Notices";
+import { useVerdicts } from "./useVerdicts";
 import "./why.css";
 
 /** The failures that have a view of their own. */
@@ -67,6 +68,7 @@ export function Groups({ view }: { view: WhyView }): ReactElement {
 export function WhyPanel(): ReactElement {
   const arm = useSelectedArm();
   const { data: view, pending } = useView("why", arm.id);
+  const verdict = useVerdicts().find((one) => one.arm.id === arm.id);
   const ownView = useLab((state) => OWN_VIEWS[failureOf(state.experiment.preset) ?? ""]);
   const unnamed = useScreen((state) => state.unnamed);
   return (
@@ -82,7 +84,7 @@ export function WhyPanel(): ReactElement {
         <span className="small why-arm">
           <ArmName index={arm.colour}>{arm.name}</ArmName>
         </span>
-        {!unnamed && <DiagnosisChip arm={arm} />}
+        {!unnamed && verdict && <DiagnosisChip {...verdict} />}
         {!unnamed && <Notices arm={arm} />}
         <span className="pushed" />
         {ownView && !unnamed && (

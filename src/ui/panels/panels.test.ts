@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { sokoban } from "../../../envs/sokoban";
+import { diagnoseAt } from "../../analysis/diagnosis";
+import { ArmJudge } from "./ArmJudge";
 import { pointing, posterior } from "./crossScores";
 import { rank } from "./groups";
 import { paintCell } from "./painting";
-import { along, regimeOf } from "./regimes";
 
 describe("the matrix", () => {
   test("turns log-probabilities into shares, however small they are", () => {
@@ -21,14 +22,21 @@ describe("the matrix", () => {
   });
 });
 
-test("a run leaves a regime by halving, whatever it began with", () => {
-  expect([-0.1, 0.5, 1, 2, 2.5, 3].map((value) => along(value, 2, 3))).toEqual([
-    0, 0.25, 0.5, 0.75, 0.875, 1,
-  ]);
-  expect(regimeOf([along(0.2, 0.2, 3.5), along(2, 2, 3.4)])).toBe("Diverse reasoning");
-  expect(regimeOf([along(1.2, 2.6, 3.5), along(2.8, 2, 3.4)])).toBe("Template collapse");
-  expect(regimeOf([along(2.9, 2.6, 3.5), along(0.9, 2, 3.4)])).toBe("Compressed reasoning");
-  expect(regimeOf([along(0.1, 2.6, 3.5), along(0.1, 2, 3.4)])).toBe("Low-entropy collapse");
+test("an arm's verdict and trail at a step do not depend on where the cursor has been", () => {
+  const steps = Array.from({ length: 301 }, (_, step) => step);
+  const paths = {
+    "probe/mi": (step) => 1.7 + Math.cos(step / 40),
+    "probe/entropy": () => 2,
+    "val/success": () => 0.4,
+  };
+  const columnOf = (key) => (paths[key] ? { steps, mean: steps.map(paths[key]) } : { steps: [], mean: [] });
+  const judge = new ArmJudge(columnOf);
+  const titles = [5, 100, 101, 270, 200, 0, 120].map((step) => {
+    expect(judge.at(step)).toEqual(new ArmJudge(columnOf).at(step));
+    expect(judge.at(step).verdict).toEqual(diagnoseAt(columnOf, step));
+    return judge.at(step).verdict.title;
+  });
+  expect([...new Set(titles)]).toEqual(["Starting", "Template collapse", "Healthy", "Recovering"]);
 });
 
 describe("the filter's cut", () => {
