@@ -72,8 +72,13 @@ export interface Inspection {
   readonly checkpoint?: Checkpoint;
 }
 
-export type Inspected =
-  { readonly finding: Findings[keyof Findings] } | { readonly needs: "checkpoint" | "time" };
+/** An answer, and the step after which the policy gave it. */
+export interface Found<Kind extends keyof Findings = keyof Findings> {
+  readonly finding: Findings[Kind];
+  readonly step: number;
+}
+
+export type Inspected = Found | { readonly needs: "checkpoint" | "time" };
 
 /** Calls are served in order, and none trains for long, so that each gets its turn. */
 export interface Trainer {

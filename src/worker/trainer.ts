@@ -78,7 +78,7 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
     const [live] = runs;
     if (live.step === step || (orLater && live.step > step)) {
       follow(live, changes);
-      return { finding: await answer(live, question) };
+      return { finding: await answer(live, question), step: live.step };
     }
     if (!viewer || viewer.step > step || viewer.step < nearest) {
       if (nearest >= 0 && !checkpoint) return { needs: "checkpoint" };
@@ -92,7 +92,7 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
       await viewer.advance();
       if (performance.now() > deadline) return { needs: "time" };
     }
-    return { finding: await answer(viewer, question) };
+    return { finding: await answer(viewer, question), step };
   }
 
   return {

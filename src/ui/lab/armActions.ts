@@ -1,19 +1,14 @@
-import { configure, differences, type Overrides } from "../../schema/config";
+import { withCompanions, type Accompanied } from "../../schema/companions";
+import { configure, differences, parseOverrides, type Overrides } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import { cleanName, MAX_ARMS, type Experiment } from "../../schema/experiment";
-import {
-  armConfig,
-  armOf,
-  changeArm,
-  forkArm,
-  isRemedyOn,
-  remedySettings,
-  replaceFuture,
-  withoutArm,
-  withRandomControl,
-} from "./arms";
+import { cleanName, type Experiment } from "../../schema/experiment";
+import { armConfig, armOf, changeArm, forkArm, replaceFuture, withoutArm, withRandomControl } from "./arms";
+import { withoutOldBundle } from "./bundles";
 import type { Engine } from "./engine";
-import { needsRestart, remedyName, withConfig } from "./experiments";
+import { needsRestart, withConfig } from "./experiments";
+import { describeValues, remedyName } from "./names";
+import { isRemedyOn, remedySettings } from "./remedy";
+import type { Session } from "./session";
 import type { LabActions } from "./types";
 
 type ArmActions = Pick<
@@ -28,6 +23,8 @@ function renamed(experiment: Experiment, armId: number, name: string): Experimen
 /** The actions that change, fork and remove arms. */
 export function armActions(engine: Engine): ArmActions {
   let lastId = 0;
+  /** The arms that a change of setting made, without a fork being asked for. */
+  const unasked = new WeakSet<Session>();
 
   function requireLive(armId: number): void {
     const { name } = armOf(engine.state.experiment, armId);
@@ -50,27 +47,58 @@ export function armActions(engine: Engine): ArmActions {
     return id;
   }
 
-  function fork(
-    overrides: Overrides,
-    name?: string,
-    parent = engine.state.selected,
-    from = engine.state.experiment,
-  ): number {
+  /** `given`, and what must come with it on this arm's next step. */
+  function accompanied(armId: number, given: Overrides): Accompanied {
+    const { experiment } = engine.state;
+    const [arm, step] = [armOf(experiment, armId), engine.edge + 1];
+    return withCompanions(armConfig(experiment, arm, step), withoutOldBundle(experiment, arm, step, given));
+  }
+
+  function fork(given: Overrides, name?: string, parent = engine.state.selected): number {
+    const { experiment } = engine.state;
     requireLive(parent);
-    return add((id) => forkArm(from, { id, fork: { parent, step: engine.edge }, name }, overrides));
+    const { overrides, note } = accompanied(parent, given);
+    name ||= describeValues(parseOverrides(given));
+    const id = add((id) => forkArm(experiment, { id, fork: { parent, step: engine.edge }, name }, overrides));
+    if (note) engine.say(note);
+    return id;
+  }
+
+  function forkUnasked(overrides: Overrides, name?: string): void {
+    const id = fork(overrides, name);
+    unasked.add(engine.sessions.get(id)!);
   }
 
   function forkRandomControl(): number {
     const { experiment, selected } = engine.state;
-    const { edge, player } = engine;
+    const { edge } = engine;
     requireLive(selected);
     const id = add((id) => withRandomControl(experiment, id, selected, edge));
     const from = armOf(engine.state.experiment, id).fork?.step ?? edge;
-    if (from < edge) {
+    if (from < edge)
       engine.say(`The control leaves at step ${from}, where the filter came on, and catches up from there.`);
-      if (!player.playing) void player.playTo(edge);
-    }
+    const rule = armConfig(experiment, armOf(experiment, selected), edge + 1)["filter.strategy"];
+    if (rule !== "top-p" && rule !== "random")
+      engine.say(
+        `The control keeps as many groups as the rule top-p would, which may not be as many as ${rule}.`,
+      );
     return id;
+  }
+
+  /** Changes the selected arm's next step. An unasked fork that is thereby its parent again goes away. */
+  function changeNext({ overrides, note }: Accompanied): void {
+    const { experiment: before, selected } = engine.state;
+    const step = engine.edge + 1;
+    const experiment = changeArm(before, selected, step, overrides);
+    const { fork } = armOf(before, selected);
+    const configOf = (id: number) => armConfig(experiment, armOf(experiment, id), step);
+    const isUndone =
+      unasked.has(engine.sessions.get(selected)!) &&
+      fork?.step === step - 1 &&
+      differences(configOf(selected), configOf(fork.parent)).length === 0;
+    if (isUndone) engine.edit(withoutArm(before, selected), { selected: fork.parent });
+    else engine.edit(experiment);
+    if (note) engine.say(note);
   }
 
   function set(overrides: Overrides, forkName?: string): true {
@@ -84,17 +112,17 @@ export function armActions(engine: Engine): ArmActions {
     const { edge } = engine;
     const arm = armOf(experiment, selected);
     const current = armConfig(experiment, arm, edge + 1);
-    if (differences(current, configure(current, overrides)).length === 0) return true;
+    const change = accompanied(selected, overrides);
+    if (differences(current, configure(current, change.overrides)).length === 0) return true;
     requireLive(selected);
+    const past = `“${arm.name}” has already trained past step ${edge}`;
     if ((engine.sessions.get(selected)?.claimed ?? 0) <= edge) {
-      engine.edit(changeArm(experiment, selected, edge + 1, overrides));
-    } else if (experiment.arms.length < MAX_ARMS) {
-      fork(overrides, forkName ?? `Fork at step ${edge}`);
-      engine.say(`“${arm.name}” has already trained past step ${edge}, so the change went to a new arm.`);
+      changeNext(change);
+    } else if (experiment.locked.includes("arms")) {
+      throw new InputError(`${past}, and this link locks forking. Move the time cursor to the end first.`);
     } else {
-      throw new InputError(
-        `A change in the past needs a new arm, and there can be at most ${MAX_ARMS}; remove one first.`,
-      );
+      forkUnasked(overrides, forkName);
+      engine.say(`${past}, so the change went to a new arm.`);
     }
     return true;
   }
@@ -102,14 +130,13 @@ export function armActions(engine: Engine): ArmActions {
   function setRemedy(on: boolean): true {
     const { experiment, selected } = engine.state;
     const { preset, arms } = experiment;
-    if (isRemedyOn(preset, armConfig(experiment, armOf(experiment, selected), engine.edge + 1)) === on)
-      return true;
-    const [settings, name] = [remedySettings(preset, on), remedyName(preset, on)];
+    const arm = armOf(experiment, selected);
+    const current = armConfig(experiment, arm, engine.edge + 1);
+    if (isRemedyOn(preset, current) === on) return true;
+    const settings = remedySettings(preset, on);
+    const name = remedyName(preset, { ...current, ...settings });
     if (arms.length > 1) return set(settings, name);
-    // The one arm may have been named before an algorithm turned its filter on or off.
-    const control =
-      arms[0].name === name ? renamed(experiment, selected, remedyName(preset, !on)) : experiment;
-    fork(settings, name, selected, control);
+    forkUnasked(settings, name);
     return true;
   }
 

@@ -1,5 +1,6 @@
 /** Pure edits of an experiment's arms. Each throws an InputError, or gives an experiment that can run. */
-import { ALGORITHMS } from "../../schema/algorithms";
+import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
+import { withCompanions } from "../../schema/companions";
 import {
   configure,
   differences,
@@ -9,18 +10,13 @@ import {
   type Path,
 } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import {
-  cleanName,
-  MAX_ARMS,
-  MAX_CHANGES,
-  MAX_NAME_LENGTH,
-  type Arm,
-  type Experiment,
-} from "../../schema/experiment";
-import { presetConfig, PRESETS, type PresetName } from "../../schema/presets";
+import { MAX_ARMS, MAX_CHANGES, type Arm, type Experiment } from "../../schema/experiment";
 import { configAt, parseChange, timeline, type Change } from "../../schema/run";
-import { SETTINGS, type SettingValue } from "../../schema/settings";
+import type { SettingValue } from "../../schema/settings";
+import { describeValues, unusedName } from "./names";
 import type { Marker } from "./types";
+
+export { isRemedyOn } from "./remedy";
 
 export function armOf(experiment: Experiment, armId: number): Arm {
   const arm = experiment.arms.find(({ id }) => id === armId);
@@ -42,35 +38,11 @@ export function armDifferences(
   return [...paths].map((path) => ({ path, values: configs.map((config) => config[path]) }));
 }
 
-export function isRemedyOn(preset: PresetName, config: Config): boolean {
-  return Object.entries(PRESETS[preset].remedy.settings).every(
-    ([path, value]) => config[path as Path] === value,
-  );
-}
-
-/** What the main switch sets. Off goes back to the preset's own values. */
-export function remedySettings(preset: PresetName, on: boolean): Overrides {
-  const { settings } = PRESETS[preset].remedy;
-  const own = presetConfig(preset);
-  return on ? settings : Object.fromEntries(Object.keys(settings).map((path) => [path, own[path as Path]]));
-}
-
-/** Values in a few words, such as "Filter on" or "Entropy bonus 0.01". An algorithm stands for its bundle. */
-export function describeValues(values: Partial<Config>): string {
-  const shown = values.algorithm ? { algorithm: values.algorithm } : values;
-  return Object.entries(shown)
-    .map(([path, value]) => {
-      const word = typeof value === "boolean" ? (value ? "on" : "off") : value;
-      return `${path === "filter.enabled" ? "Filter" : SETTINGS[path as Path].label} ${word}`;
-    })
-    .join(", ");
-}
-
 export function markersOf(experiment: Experiment): Marker[] {
   return experiment.arms.flatMap(({ id, fork, changes }) => {
-    const own = changes.filter(({ step }) => step > (fork?.step ?? 0));
-    return [...new Set(own.map(({ step }) => step))].map((step) => {
-      const together = own.filter((change) => change.step === step);
+    const made = changes.filter(({ step }) => step > (fork?.step ?? 0));
+    return [...new Set(made.map(({ step }) => step))].map((step) => {
+      const together = made.filter((change) => change.step === step);
       const label = describeValues(Object.fromEntries(together.map(({ path, value }) => [path, value])));
       return { armId: id, step, label, paths: together.map(({ path }) => path) };
     });
@@ -125,36 +97,49 @@ export function replaceFuture(
   return { ...experiment, arms };
 }
 
-function unusedName(arms: readonly Arm[], wanted: string): string {
-  const stem = cleanName(wanted).slice(0, MAX_NAME_LENGTH - 2);
-  const names = [stem, ...arms.map((_, index) => `${stem} ${index + 2}`)];
-  return names.find((name) => arms.every((arm) => arm.name !== name)) ?? stem;
+/**
+ * The parent's changes for a fork that has `overrides` from `step` on. It has them all, those of that step and later
+ * ones too, so that the two differ only in the overrides. Later changes of the overridden settings are left out.
+ */
+function inherited(config: Config, changes: readonly Change[], step: number, overrides: Overrides): Change[] {
+  const usual = configAt({ config, changes }, step);
+  const altered = configure(usual, overrides);
+  const held = new Set([...Object.keys(parseOverrides(overrides)), ...differences(usual, altered)] as Path[]);
+  const kept = changes.flatMap((change): Change[] => {
+    if (change.step <= step) return [change];
+    if (held.has(change.path)) return [];
+    // A later algorithm brings its bundle, which the overrides must outlast.
+    const bundle = change.path === "algorithm" ? ALGORITHMS[change.value as AlgorithmName].settings : {};
+    const restated = [...held].filter((path) => path in bundle);
+    return [change, ...restated.map((path) => parseChange(change.step, path, altered[path]))];
+  });
+  return merged(config, kept, step, overrides);
 }
 
-/** Adds an arm that shares its parent's steps up to `fork.step`, and has `overrides` from the next. */
+/** Adds an arm that shares its parent's steps up to `fork.step`, and then differs from it only by `overrides`. */
 export function forkArm(
   experiment: Experiment,
   { id, fork, name }: { id: number; fork: NonNullable<Arm["fork"]>; name?: string },
   overrides: Overrides,
 ): Experiment {
-  const { arms, config } = experiment;
-  if (arms.length >= MAX_ARMS)
-    throw new InputError(`There can be at most ${MAX_ARMS} arms; remove one first.`);
-  const parent = armOf(experiment, fork.parent);
-  const past = parent.changes.filter(({ step }) => step <= fork.step);
+  const { arms, config, locked } = experiment;
+  if (arms.length >= MAX_ARMS) {
+    const wayOut = locked.includes("arms") ? "Reset begins again with fewer" : "remove one first";
+    throw new InputError(`That needs a new arm, and there can be at most ${MAX_ARMS}; ${wayOut}.`);
+  }
   const arm: Arm = {
     id,
     name: unusedName(arms, name || describeValues(parseOverrides(overrides)) || `Fork at step ${fork.step}`),
     colour: [...Array(MAX_ARMS).keys()].findIndex((colour) => arms.every((other) => other.colour !== colour)),
     fork,
-    changes: merged(config, past, fork.step + 1, overrides),
+    changes: inherited(config, armOf(experiment, fork.parent).changes, fork.step + 1, overrides),
   };
   return { ...experiment, arms: [...arms, arm] };
 }
 
 /**
  * Adds the control for an arm's filter: as many groups, chosen at random. If the filter is already on after `step`,
- * the control leaves where it came on and repeats the arm's later changes, or it would start with the filter's gains.
+ * the control leaves where it came on, or it would start with the filter's gains.
  */
 export function withRandomControl(
   experiment: Experiment,
@@ -164,15 +149,12 @@ export function withRandomControl(
 ): Experiment {
   const { changes } = armOf(experiment, parent);
   const stages = timeline({ config: experiment.config, changes }).filter(({ from }) => from <= step + 1);
-  const lastOff = stages.findLastIndex(({ config }) => !config["filter.enabled"]);
-  const filtered = stages.slice(lastOff + 1);
-  const first = Math.max(1, filtered[0]?.from ?? step + 1);
-  const random = { "filter.enabled": true, "filter.strategy": "random" };
-  const forked = forkArm(experiment, { id, fork: { parent, step: first - 1 }, name: "Random filter" }, {});
-  return (filtered.length > 0 ? filtered : stages.slice(-1)).reduce(
-    (result, { from, config }) => changeArm(result, id, Math.max(from, first), { ...config, ...random }),
-    forked,
-  );
+  const cameOn = stages.at(stages.findLastIndex(({ config }) => !config["filter.enabled"]) + 1);
+  const first = Math.max(1, cameOn?.from ?? step + 1);
+  // Beside a filter, the control goes off and on with it.
+  const random = { "filter.strategy": "random", ...(!cameOn && { "filter.enabled": true }) };
+  const { overrides } = withCompanions(configAt({ config: experiment.config, changes }, first), random);
+  return forkArm(experiment, { id, fork: { parent, step: first - 1 }, name: "Random filter" }, overrides);
 }
 
 /** Its forks pass to its own parent, for as long as they share that one's past. */

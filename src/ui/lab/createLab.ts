@@ -8,8 +8,9 @@ import { ClosedError } from "./connection";
 import { Engine } from "./engine";
 import { presetExperiment, withSeeds } from "./experiments";
 import { Feeds } from "./feeds";
+import { measurementAt } from "./measurements";
 import type { Platform } from "./platform";
-import type { LabActions, LabState, Series, Speed, Views } from "./types";
+import type { LabActions, LabState, Measurement, Series, Speed, Views } from "./types";
 
 export interface Lab extends LabActions {
   readonly store: StoreApi<LabState>;
@@ -27,6 +28,17 @@ export function createLab(platform: Platform): Lab {
   const engine = new Engine(platform, presetExperiment(DEFAULT_PRESET));
   const { store } = engine;
   const historyOf = (armId: number) => engine.sessions.get(armId)?.history;
+
+  function hasReached(armId: number, step = engine.state.cursor): boolean {
+    return step <= (engine.state.progress[armId]?.head ?? -1);
+  }
+
+  function measurement(armId: number, key: string, step = engine.state.cursor): Measurement | undefined {
+    const { config, arms } = engine.state.experiment;
+    const [history, arm] = [historyOf(armId), arms.find(({ id }) => id === armId)];
+    if (!history || !arm || !hasReached(armId, step)) return undefined;
+    return measurementAt(history, { config, changes: arm.changes }, key, step);
+  }
 
   function setCursor(step: number): void {
     engine.player.release();
@@ -58,9 +70,10 @@ export function createLab(platform: Platform): Lab {
     step = engine.state.cursor,
   ): Promise<Findings[Asked["kind"]] | undefined> {
     const session = engine.sessions.get(armId);
+    if (!session || step < 0 || step > Math.max(0, engine.state.head)) return undefined;
     try {
-      if (session?.head === -1) await session.trainTo(0);
-      return await session?.inspect(question, clamp(step, 0, session.head));
+      if (session.head < step) await engine.train(session, step);
+      return session.head < step ? undefined : (await session.inspect(question, step))?.finding;
     } catch (error) {
       if (!(error instanceof ClosedError)) engine.say((error as Error).message, "error");
       return undefined;
@@ -82,18 +95,18 @@ export function createLab(platform: Platform): Lab {
     setSpeed: (speed) =>
       store.setState({ speed: typeof speed === "number" ? clamp(speed || 1, 0.1, 1000) : speed }),
 
-    reset() {
-      const { experiment, answers } = engine.state;
-      engine.begin({ ...experiment, arms: engine.opening }, answers);
-    },
+    begin: (experiment, answers = NO_ANSWERS) => engine.begin(experiment, answers),
+    reset: () => engine.reset(engine.state.answers),
 
     loadPreset(preset, options = {}) {
-      const loaded = engine.attempt(() => presetExperiment(preset, options));
-      if (!loaded) return false;
       const { experiment, answers } = engine.state;
       const { backend, locked, questions, lesson } = experiment;
-      if (lesson === options.lesson) engine.begin({ ...loaded, backend, locked, questions }, answers);
-      else engine.begin({ ...loaded, backend }, { ...NO_ANSWERS, name: answers.name });
+      const isAssigned = locked.length > 0 || questions.length > 0;
+      const kept: Partial<Experiment> = isAssigned || (lesson && lesson === options.lesson) ? experiment : {};
+      const { seed = kept.seed, seeds = kept.seeds } = options;
+      const loaded = engine.attempt(() => presetExperiment(preset, { ...options, seed, seeds }));
+      if (!loaded) return false;
+      engine.begin({ ...loaded, backend, locked, questions }, answers);
       return true;
     },
 
@@ -115,17 +128,21 @@ export function createLab(platform: Platform): Lab {
       });
     },
 
+    attempt: (action) => engine.attempt(action),
     say: (text, tone) => engine.say(text, tone),
     dismiss: (id) =>
       store.setState({ messages: engine.state.messages.filter((message) => message.id !== id) }),
 
     series: (armId, key) => historyOf(armId)?.columns.get(key) ?? NO_SERIES,
-    valueAt: (armId, key, step = engine.state.cursor) => historyOf(armId)?.valueAt(key, step),
+    hasReached,
+    measurement,
+    valueAt: (armId, key, step) => measurement(armId, key, step)?.value,
     metricKeys: () =>
       [
         ...new Set([...engine.sessions.values()].flatMap(({ history }) => [...history.columns.keys()])),
       ].sort(),
-    reports: (armId, step = engine.state.cursor, keys) => historyOf(armId)?.reports(step, keys) ?? [],
+    reports: (armId, step = engine.state.cursor, keys) =>
+      (hasReached(armId, step) && historyOf(armId)?.reports(step, keys)) || [],
 
     view: <Kind extends keyof Views>(kind: Kind, armId: number, step?: number) =>
       inspect({ kind }, armId, step) as Promise<Views[Kind] | undefined>,

@@ -1,4 +1,7 @@
-import type { Arm } from "../../schema/experiment";
+import { divergenceAdvice } from "../../schema/divergence";
+import type { Arm, Experiment } from "../../schema/experiment";
+import { configAt } from "../../schema/run";
+import { inScreenWords } from "../../schema/screenWords";
 import type { Fault } from "./types";
 
 /** A change this recent is taken for the cause. */
@@ -7,9 +10,10 @@ const SUSPECT_STEPS = 100;
 const MARGIN = 20;
 
 /** What to say and to offer when an arm's step after `head` has diverged. */
-export function divergence({ id, name, changes }: Arm, head: number): Fault {
+export function divergence({ config }: Experiment, { id, name, changes }: Arm, head: number): Fault {
   const suspect = changes.findLast(({ step }) => step <= head + 1 && step > head - SUSPECT_STEPS);
   const goodStep = Math.max(0, suspect ? suspect.step - 1 : head - MARGIN);
-  const text = `“${name}” diverged at step ${head + 1}: its weights or gradients blew up. The usual cause is too high a learning rate.`;
+  const advice = inScreenWords(divergenceAdvice(configAt({ config, changes }, head + 1)));
+  const text = `“${name}” diverged at step ${head + 1}: its weights or gradients blew up. ${advice}`;
   return { kind: "diverged", text, armId: id, goodStep };
 }

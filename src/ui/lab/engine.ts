@@ -4,10 +4,12 @@ import { NO_ANSWERS, specsOf, type Answers, type Experiment } from "../../schema
 import type { Recording } from "../../schema/history";
 import type { Origin } from "../../schema/run";
 import { checkOrigin, type StoredRun } from "../../schema/runFile";
+import { inScreenWords } from "../../schema/screenWords";
 import { armOf, openingArms } from "./arms";
 import { RunBackend } from "./backends";
 import { ClosedError } from "./connection";
 import { divergence } from "./divergence";
+import { withTrueNames } from "./names";
 import { uniqueId, type Platform } from "./platform";
 import { Player } from "./player";
 import { Session } from "./session";
@@ -79,9 +81,19 @@ export class Engine {
   /** Trains the same arms and changes again, with other seeds, fixed settings or backend. */
   restart(experiment: Experiment): void {
     const { answers, selected, head } = this.state;
-    this.begin(experiment, answers);
+    this.begin(withTrueNames(this.state.experiment, experiment), answers);
     if (head > 0) this.opening = openingArms(experiment);
     this.publish({ selected });
+  }
+
+  /** Begins again with the arms as they stood when training began, under the names that they have now. */
+  reset(answers: Answers): void {
+    const { experiment } = this.state;
+    const arms = this.opening.map((arm) => ({
+      ...arm,
+      name: experiment.arms.find(({ id }) => id === arm.id)?.name ?? arm.name,
+    }));
+    this.begin(withTrueNames(experiment, { ...experiment, arms }), answers);
   }
 
   /** Opens a stored run once its workers have accepted it. If they do not, it throws, and the open run stays. */
@@ -114,8 +126,9 @@ export class Engine {
   }
 
   /** Replaces the experiment. Arms named in `pasts` go on from those in new sessions; arms that are gone close. */
-  edit(experiment: Experiment, patch: Partial<LabState> = {}, pasts: Record<number, Recording> = {}): void {
+  edit(edited: Experiment, patch: Partial<LabState> = {}, pasts: Record<number, Recording> = {}): void {
     const { run } = this;
+    const experiment = withTrueNames(run.experiment, edited);
     if (this.state.head <= 0 && this.edge === 0 && experiment.arms !== run.experiment.arms)
       this.opening = experiment.arms;
     run.experiment = experiment;
@@ -151,8 +164,9 @@ export class Engine {
     for (const session of this.sessions.values()) this.launch(session);
   }
 
-  say(text: string, tone: Message["tone"] = "info"): void {
-    const others = this.state.messages.filter((message) => message.text !== text);
+  say(message: string, tone: Message["tone"] = "info"): void {
+    const text = inScreenWords(message);
+    const others = this.state.messages.filter((other) => other.text !== text);
     this.store.setState({
       messages: [...others, { id: ++this.messageCount, tone, text }].slice(-MAX_MESSAGES),
     });
@@ -178,7 +192,7 @@ export class Engine {
       const known = before[id];
       if (known?.head === head && known.ended === ended) return [id, known];
       if (ended === "diverged" && known?.ended !== ended) {
-        next.fault = divergence(armOf(experiment, id), head);
+        next.fault = divergence(experiment, armOf(experiment, id), head);
         this.player.pause();
       }
       return [id, { head, ended, notices: history.notices }];
@@ -191,6 +205,36 @@ export class Engine {
     next.cursor = Math.max(0, Math.min(next.cursor, next.head));
     if (next.head >= 0) next.warmStart = undefined;
     this.store.setState({ ...next, status: this.statusOf(next) });
+    this.catchUp();
+  }
+
+  /**
+   * While paused, trains each arm that is behind the cursor for one slice of time. Publishing the slice starts the
+   * next, so the arm follows a cursor that moves meanwhile. While playing, the player does this.
+   */
+  private catchUp(): void {
+    const { cursor, fault } = this.state;
+    if (this.player.playing || fault?.kind === "failed") return;
+    for (const session of this.sessions.values()) {
+      const { head, claimed, ended } = session;
+      if (ended || head >= cursor || claimed > head) continue;
+      this.publishAfter(session.trainTo(cursor, () => session.head === head));
+    }
+  }
+
+  /** Trains one arm as far as `step`, which another has reached. */
+  train(session: Session, step: number): Promise<void> {
+    const training = session.trainTo(step);
+    this.publishAfter(training);
+    return training;
+  }
+
+  private publishAfter(work: Promise<unknown>): void {
+    const { run } = this;
+    work.then(
+      () => this.ifOpen(run)?.publish(),
+      (error) => this.ifOpen(run)?.fail(error),
+    );
   }
 
   private statusOf({ fault, head, warmStart, progress }: LabState): Status {
@@ -213,11 +257,7 @@ export class Engine {
 
   /** Starts the worker at once, and trains step 0 if the arm has none. */
   private launch(session: Session): Session {
-    const { run } = this;
-    Promise.all([session.ready(), session.trainTo(0)]).then(
-      () => this.ifOpen(run)?.publish(),
-      (error) => this.ifOpen(run)?.fail(error),
-    );
+    this.publishAfter(Promise.all([session.ready(), session.trainTo(0)]));
     return session;
   }
 
@@ -233,7 +273,7 @@ export class Engine {
     const text =
       name === "OwnCodeError"
         ? `${message} The run so far is kept. Fix the file, then reload the page.`
-        : `Training cannot go on. ${message}`;
+        : `Training cannot go on. ${inScreenWords(message)}`;
     this.publish({ fault: { kind: "failed", text } });
   }
 

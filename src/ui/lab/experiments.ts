@@ -4,17 +4,12 @@ import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../schem
 import { MAX_SEED, timeline } from "../../schema/run";
 import { SETTINGS } from "../../schema/settings";
 import { parseWhole } from "../../schema/values";
-import { changeArm, forkArm, isRemedyOn } from "./arms";
+import { changeArm, forkArm } from "./arms";
+import { remedyName } from "./names";
 import type { LoadOptions } from "./types";
 
 /** Collapse forms in about 30 steps, so the page measures more often than the presets do. Training is the same. */
-const CLOSE_WATCH = { "metrics.probeEvery": 2, "metrics.validateEvery": 5 };
-
-/** "Filter" or "No filter"; "KL anchor" or "No KL anchor". */
-export function remedyName(preset: PresetName, on: boolean): string {
-  const { label } = PRESETS[preset].remedy;
-  return on ? label : `No ${label.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}`;
-}
+export const CLOSE_WATCH = { "metrics.probeEvery": 2, "metrics.validateEvery": 5 };
 
 export function withSeeds(experiment: Experiment, seed: unknown, count: unknown): Experiment {
   const seeds = parseWhole("The number of seeds", count, 1, MAX_SEEDS);
@@ -34,7 +29,7 @@ export function presetExperiment(name: PresetName, options: LoadOptions = {}): E
     arms: [
       {
         id: 0,
-        name: cleanName(first?.name ?? remedyName(preset, isRemedyOn(preset, config))),
+        name: cleanName(first?.name ?? remedyName(preset, configure(config, first?.overrides ?? {}))),
         colour: 0,
         changes: [],
       },

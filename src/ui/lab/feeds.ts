@@ -10,6 +10,9 @@ const INTERVAL_MS: Record<Kind, number> = { policy: 800, why: 800, buckets: 4000
 /** Nor does it take more than about this share of its worker's time. */
 const TIME_SHARE = 0.1;
 
+/** While paused, the view before stays this long at most, so that a step or a nudge of the cursor does not flicker. */
+const LINGER_MS = 250;
+
 const NOTHING: Loaded<never> = { pending: true };
 
 /** What a view depends on. */
@@ -26,6 +29,8 @@ interface Feed {
   readonly listeners: Set<() => void>;
   loaded: Loaded<Views[Kind]>;
   shown?: Subject;
+  /** Takes an outdated view away. */
+  expiry?: ReturnType<typeof setTimeout>;
   busy: boolean;
   notBefore: number;
 }
@@ -73,7 +78,7 @@ export class Feeds {
     const { cursor, experiment, progress } = this.engine.state;
     const session = this.engine.sessions.get(armId);
     const arm = progress[armId];
-    if (!session || !arm || arm.head < 0) return undefined;
+    if (!session || !arm || arm.head < cursor) return undefined;
     // The update after a diverged arm's head is the one that blew up, so its last good one is shown.
     const last = arm.ended === "diverged" && kind !== "policy" ? Math.max(0, arm.head - 1) : arm.head;
     const step = Math.min(cursor, last);
@@ -83,19 +88,33 @@ export class Feeds {
     return { session, step, changes: kind === "policy" ? "" : JSON.stringify(changes) };
   }
 
-  private show(feed: Feed, data: Feed["loaded"]["data"], pending: boolean): void {
-    if (feed.loaded.data === data && feed.loaded.pending === pending) return;
-    feed.loaded = { data, pending };
+  private show(feed: Feed, loaded: Feed["loaded"]): void {
+    if (feed.loaded.data === loaded.data && feed.loaded.pending === loaded.pending) return;
+    if (feed.loaded.data !== loaded.data) this.keep(feed);
+    feed.loaded = loaded;
     for (const listener of feed.listeners) listener();
   }
 
-  private update(feed: Feed, latest = feed.loaded.data): void {
+  private keep(feed: Feed): void {
+    clearTimeout(feed.expiry);
+    feed.expiry = undefined;
+  }
+
+  private expire(feed: Feed): void {
+    feed.shown = undefined;
+    this.show(feed, NOTHING);
+  }
+
+  private update(feed: Feed, latest: Omit<Feed["loaded"], "pending"> = feed.loaded): void {
     const subject = this.subjectOf(feed);
-    const current = subject !== undefined && isSame(subject, feed.shown);
     const { player, platform } = this.engine;
     // A view of another run may be of another environment, and must not outlive it.
-    const data = subject && subject.session === feed.shown?.session ? latest : undefined;
-    this.show(feed, data, !data || !(current || player.playing));
+    if (!subject || subject.session !== feed.shown?.session) this.expire(feed);
+    const current = isSame(subject, feed.shown);
+    const { data, step } = feed.shown ? latest : NOTHING;
+    this.show(feed, { data, step, pending: !data || !(current || player.playing) });
+    if (current) this.keep(feed);
+    else if (data && !player.playing) feed.expiry ??= setTimeout(() => this.expire(feed), LINGER_MS);
     if (!subject || current || feed.busy || feed.listeners.size === 0) return;
     if (player.playing && data && (performance.now() < feed.notBefore || !platform.isVisible())) return;
     void this.fetch(feed, subject);
@@ -108,19 +127,19 @@ export class Feeds {
     const wanted = () =>
       feed.listeners.size > 0 && (engine.player.playing || isSame(subject, this.subjectOf(feed)));
     const began = performance.now();
-    let latest: Views[Kind] | undefined;
+    let latest: Omit<Feed["loaded"], "pending"> | undefined;
     feed.busy = true;
     try {
-      const data = await session.inspect({ kind: feed.kind }, step, { orLater, wanted });
-      if (data && session === engine.sessions.get(feed.armId)) {
-        // An answer from a run that has moved on is of an unknown step, and is asked for again at a pause.
-        feed.shown = orLater ? { ...subject, step: NaN } : subject;
-        latest = data;
+      const found = await session.inspect({ kind: feed.kind }, step, { orLater, wanted });
+      if (found && wanted() && session === engine.sessions.get(feed.armId)) {
+        // The answer of a run that has moved on is asked for again at a pause.
+        feed.shown = found.step === step ? subject : { ...subject, step: NaN };
+        latest = { data: found.finding, step: found.step };
       }
     } catch (error) {
       if (!(error instanceof ClosedError)) {
         feed.shown = subject;
-        this.show(feed, undefined, true);
+        this.show(feed, NOTHING);
         if (!engine.state.fault)
           engine.say(`A view could not be computed. ${(error as Error).message}`, "error");
       }

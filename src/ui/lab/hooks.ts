@@ -1,13 +1,15 @@
 import { useCallback, useMemo, useSyncExternalStore } from "react";
 import { useStore } from "zustand";
+import { useShallow } from "zustand/react/shallow";
 import type { Config } from "../../schema/config";
 import { environmentOf, type Environment } from "../../schema/environment";
 import type { Arm, Control } from "../../schema/experiment";
 import { PRESETS } from "../../schema/presets";
 import { configAt } from "../../schema/run";
-import { isRemedyOn, markersOf } from "./arms";
+import { markersOf } from "./arms";
 import { lab } from "./instance";
-import type { LabState, Loaded, Marker, Series, Views } from "./types";
+import { isRemedyOn } from "./remedy";
+import type { LabState, Loaded, Marker, Measurement, Series, Views } from "./types";
 
 /** A slice of the state. The selector must give a stable value: a field, not a new object. */
 export function useLab<Slice>(selector: (state: LabState) => Slice): Slice {
@@ -54,9 +56,24 @@ export function useSeries(key: string): readonly (Series & { readonly arm: Arm }
   );
 }
 
-/** A metric's mean over seeds, as last measured at or before the cursor. */
+/** A metric's measurement at the cursor, with the step at which it was taken. */
+export function useMeasurement(armId: number, key: string): Measurement | undefined {
+  return useLab(useShallow(() => lab.measurement(armId, key)));
+}
+
 export function useValue(armId: number, key: string): number | undefined {
-  return useLab(() => lab.valueAt(armId, key));
+  return useMeasurement(armId, key)?.value;
+}
+
+/** Why an arm has no value and no view at the cursor. Undefined if it is there, and while the run loads. */
+export function useAbsence(armId: number): string | undefined {
+  return useLab(({ progress, cursor }) => {
+    const { head, ended } = progress[armId] ?? { head: -1 };
+    if (cursor <= Math.max(0, head)) return undefined;
+    const [reached, wanted] = [Math.max(0, head), cursor].map((step) => step.toLocaleString("en"));
+    if (!ended) return `Catching up: step ${reached} of ${wanted}`;
+    return ended === "diverged" ? `Diverged after step ${reached}` : `Stopped at step ${reached}`;
+  });
 }
 
 export function useMetricKeys(): readonly string[] {

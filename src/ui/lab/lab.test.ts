@@ -78,7 +78,7 @@ describe("arms", () => {
     lab.setRemedy(false);
     await lab.runTo(40);
     const { experiment } = state();
-    expect(experiment.arms.map(({ name }) => name)).toEqual(["No filter", "Filter"]);
+    expect(experiment.arms.map(({ name }) => name)).toEqual(["No filter", "No filter from 26"]);
     expect(markersOf(experiment).map(({ step, label }) => [step, label])).toEqual([
       [14, "Filter on"],
       [26, "Filter off"],
@@ -113,7 +113,7 @@ describe("arms", () => {
     const end = state().head + 25;
     await lab.runTo(end);
     const again = emptyLab().lab;
-    again.engine.begin(state().experiment, state().answers);
+    again.begin(state().experiment);
     await again.runTo(end, "max");
     expect(state().experiment.arms).toHaveLength(3);
     for (const id of [0, 1, 2]) expect(curve(again, id)).toEqual(curve(lab, id));
@@ -146,15 +146,14 @@ describe("arms", () => {
     lab.set({ klCoef: 0.01 });
     await lab.runTo(10);
     lab.forkRandomControl();
-    await until(({ status }) => status === "paused");
+    await until(({ progress }) => progress[2].head === 10);
     lab.select(0);
     lab.forkRandomControl();
-    const { experiment, progress } = state();
+    const { experiment } = state();
     expect(experiment.arms.slice(2).map(({ fork }) => fork)).toEqual([
       { parent: 1, step: 4 },
       { parent: 0, step: 10 },
     ]);
-    expect(progress[2].head).toBe(10);
     const pair = { ...experiment, arms: experiment.arms.slice(1, 3) };
     for (const step of [5, 10])
       expect(armDifferences(pair, step)).toEqual([{ path: "filter.strategy", values: ["top-p", "random"] }]);
@@ -179,7 +178,9 @@ describe("arms", () => {
     ];
     lab.removeArm(0);
     expect(results.some(Boolean)).toBe(false);
-    expect(texts(state)).toMatch(/4,096.*\n.*at least 2.*\n.*env cannot change.*\n.*1 to 8.*\n.*last arm/);
+    expect(texts(state)).toMatch(
+      /4,096.*\n.*at least 2.*\n.*“Environment” cannot change.*\n.*1 to 8.*\n.*last arm/,
+    );
     expect(state().experiment).toBe(experiment);
     expect(state().runId).toBe(runId);
   });

@@ -1,9 +1,9 @@
 /** The ways to replace the open run. Each says why if it cannot, and then leaves the open run alone. */
 import { definitionOf } from "../../schema/environment";
 import { InputError } from "../../schema/errors";
-import { NO_ANSWERS } from "../../schema/experiment";
 import { readLink } from "../../schema/link";
 import { checkFileSize, readRunFile } from "../../schema/runFile";
+import { inScreenWords } from "../../schema/screenWords";
 import { describeStorageError } from "../storage/autosave";
 import { autosave, lab } from "./instance";
 import { uniqueId } from "./platform";
@@ -16,7 +16,7 @@ async function refusalOf(open: () => unknown): Promise<Refusal> {
     await open();
     return undefined;
   } catch (error) {
-    if (error instanceof InputError) return error.message;
+    if (error instanceof InputError) return inScreenWords(error.message);
     if (error instanceof DOMException) return `${describeStorageError(error)}.`;
     return `The run cannot be opened. ${(error as Error).message}`;
   }
@@ -26,7 +26,7 @@ export function openLink(address: string): Promise<Refusal> {
   return refusalOf(() => {
     const { experiment, envVersion } = readLink(address);
     const { title, version } = definitionOf(experiment.config);
-    lab.engine.begin(experiment, NO_ANSWERS);
+    lab.begin(experiment);
     if (envVersion !== version)
       lab.say(`This link was made with another version of ${title}, so its curves will differ.`);
   });

@@ -14,7 +14,7 @@ export function stepsPerSecond(speed: Speed, step: number): number {
   return speed === "auto" ? clamp(5 + (step - 40) / 2, 5, 30) : speed;
 }
 
-export interface Stage {
+export interface PlayerHost {
   sessions(): Session[];
   cursor(): number;
   speed(): Speed;
@@ -41,7 +41,7 @@ export class Player {
   /** The part of a round that is not training: messages, views, and drawing the round before. */
   private overheadMs = 0;
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly host: PlayerHost) {}
 
   /** Gives whether the cursor came to `step`. */
   playTo(step: number, speed?: Speed): Promise<boolean> {
@@ -65,46 +65,46 @@ export class Player {
   }
 
   private async loop(): Promise<void> {
-    const { stage } = this;
+    const { host } = this;
     this.playing = true;
-    stage.publish();
+    host.publish();
     try {
       while (this.goal && !this.isOver(this.goal)) await this.round(this.goal);
     } catch (error) {
-      stage.fail(error);
+      host.fail(error);
     }
     const { goal, settle } = this;
     this.goal = this.settle = this.landing = undefined;
     this.playing = false;
-    stage.publish();
-    settle?.(goal !== undefined && stage.cursor() >= goal.step);
+    host.publish();
+    settle?.(goal !== undefined && host.cursor() >= goal.step);
   }
 
   /** The lowest step that an arm can still train from. */
   private lowestHead(): number {
-    return Math.min(...this.stage.sessions().map(({ head, ended }) => (ended ? Infinity : head)));
+    return Math.min(...this.host.sessions().map(({ head, ended }) => (ended ? Infinity : head)));
   }
 
   /** Arms that have all ended can be walked through only as far as they came. */
   private lastStep({ step }: Goal): number {
     if (this.lowestHead() < Infinity) return step;
-    return Math.min(step, Math.max(...this.stage.sessions().map(({ head }) => head)));
+    return Math.min(step, Math.max(...this.host.sessions().map(({ head }) => head)));
   }
 
   private isOver(goal: Goal): boolean {
-    return Math.min(this.stage.cursor(), this.lowestHead()) >= this.lastStep(goal);
+    return Math.min(this.host.cursor(), this.lowestHead()) >= this.lastStep(goal);
   }
 
   private async round(goal: Goal): Promise<void> {
-    const { stage } = this;
+    const { host } = this;
     const began = performance.now();
-    const [cursor, lowest] = [stage.cursor(), this.lowestHead()];
+    const [cursor, lowest] = [host.cursor(), this.lowestHead()];
     const recorded = cursor < lowest;
     const from = Math.min(cursor, lowest);
     // An arm that is behind the cursor catches up flat out.
-    const wanted = lowest < cursor ? Infinity : stepsPerSecond(goal.speed ?? stage.speed(), cursor);
+    const wanted = lowest < cursor ? Infinity : stepsPerSecond(goal.speed ?? host.speed(), cursor);
     const rate = recorded && wanted === Infinity ? RECORDED_RATE : wanted;
-    const sessions = stage.sessions();
+    const sessions = host.sessions();
     const stepMs = Math.max(
       0.1,
       ...sessions.map(({ head, ended, stepMs }) => (ended || head > lowest ? 0 : stepMs)),
@@ -123,19 +123,19 @@ export class Player {
 
     this.landing = Math.max(cursor, target);
     await Promise.all(
-      sessions.map((session) => session.trainTo(target, () => this.goal !== undefined).catch(stage.fail)),
+      sessions.map((session) => session.trainTo(target, () => this.goal !== undefined).catch(host.fail)),
     );
     const spent = performance.now() - began;
     if (!recorded) this.overheadMs = (this.overheadMs + Math.max(0, spent - (target - from) * stepMs)) / 2;
     const landing = this.landing;
     this.landing = undefined;
-    stage.publish(landing);
+    host.publish(landing);
 
     const rest = ((target - from) / rate) * 1000 - spent;
     if (rest > 0 && this.goal && !this.isOver(this.goal)) {
       await new Promise<void>((resolve) => {
         this.wake = resolve;
-        void stage.wait(rest).then(resolve);
+        void host.wait(rest).then(resolve);
       });
     }
   }

@@ -3,7 +3,7 @@ import { History, type Recording } from "../../schema/history";
 import {
   oneAtATime,
   type Batch,
-  type Findings,
+  type Found,
   type Opened,
   type Question,
   type Trainer,
@@ -18,7 +18,7 @@ import type { Platform } from "./platform";
 /** Restarts without a new step between them, after which a worker's death counts as a failure. */
 const MAX_RESTARTS = 3;
 
-export interface Surroundings {
+export interface SessionHost {
   readonly platform: Platform;
   /** The arm's runs as they stand now. Their changes may grow, though never at a step already claimed. */
   specs(): readonly RunSpec[];
@@ -37,11 +37,11 @@ export class Session implements Recording {
   readonly history: History;
   checkpoints: Recording["checkpoints"];
   ended: Recording["ended"];
-  /** The last step that has been trained or asked for. Changes may only come after it. */
-  claimed: number;
   /** How long a step has lately taken in the worker. */
   stepMs = Infinity;
   private connection?: Connection;
+  /** The steps that calls in flight are training to. */
+  private readonly targets: number[] = [];
   private workerStep = -1;
   private restarts = 0;
   private closed = false;
@@ -49,17 +49,21 @@ export class Session implements Recording {
   private readonly inspecting = oneAtATime();
 
   constructor(
-    private readonly around: Surroundings,
+    private readonly host: SessionHost,
     recording?: Recording,
   ) {
-    this.history = recording?.history ?? new History(around.specs().length);
+    this.history = recording?.history ?? new History(host.specs().length);
     this.checkpoints = recording?.checkpoints ?? [];
     this.ended = recording?.ended;
-    this.claimed = this.history.head;
   }
 
   get head(): number {
     return this.history.head;
+  }
+
+  /** The last step that has been trained or asked for. Changes may only come after it. */
+  get claimed(): number {
+    return Math.max(this.head, ...this.targets);
   }
 
   /** This arm's past up to `step`, for another session to go on from. */
@@ -77,11 +81,11 @@ export class Session implements Recording {
 
   /** Trains until the head is at `target`, or the arm ends, or `wanted` turns false between slices. */
   trainTo(target: number, wanted: () => boolean = () => true): Promise<void> {
-    this.claimed = Math.max(this.claimed, target);
+    this.targets.push(target);
     return this.training(async () => {
       try {
         while (this.head < target && !this.ended && wanted()) {
-          this.record(await this.call((trainer) => trainer.advance(this.around.specs()[0].changes, target)));
+          this.record(await this.call((trainer) => trainer.advance(this.host.specs()[0].changes, target)));
           if (isDue(this.checkpoints, this.head)) await this.takeCheckpoint();
         }
       } catch (error) {
@@ -89,7 +93,7 @@ export class Session implements Recording {
         this.disconnect(error as Error);
         throw error;
       } finally {
-        if (this.claimed <= target) this.claimed = this.head;
+        this.targets.shift();
       }
     });
   }
@@ -104,16 +108,16 @@ export class Session implements Recording {
     question: Asked,
     step: number,
     { orLater = false, wanted = (): boolean => true } = {},
-  ): Promise<Findings[Asked["kind"]] | undefined> {
+  ): Promise<Found<Asked["kind"]> | undefined> {
     return this.inspecting(async () => {
       const nearest = this.checkpoints.findLast(([checkpoint]) => checkpoint.step <= step)?.[0];
       let checkpoint: typeof nearest;
       while (wanted()) {
         const request = { question, step, orLater, nearest: nearest?.step ?? -1, checkpoint };
         const reply = await this.call((trainer) =>
-          trainer.inspect({ ...request, changes: this.around.specs()[0].changes }),
+          trainer.inspect({ ...request, changes: this.host.specs()[0].changes }),
         );
-        if ("finding" in reply) return reply.finding as Findings[Asked["kind"]];
+        if ("finding" in reply) return reply as Found<Asked["kind"]>;
         checkpoint = reply.needs === "checkpoint" ? nearest : undefined;
       }
       return undefined;
@@ -153,7 +157,7 @@ export class Session implements Recording {
   private connect(): Connection {
     if (this.closed) throw new ClosedError();
     if (!this.connection) {
-      const { platform, specs, backend, onOpened, onWarmStart } = this.around;
+      const { platform, specs, backend, onOpened, onWarmStart } = this.host;
       const checkpoints = this.checkpoints.at(-1);
       this.workerStep = checkpoints?.[0].step ?? -1;
       this.connection = new Connection(platform, (send) =>
@@ -198,8 +202,8 @@ export class Session implements Recording {
           this.restarts = 0;
           throw error;
         }
-        if (deviceLost) this.around.backend.loseDevice();
-        this.around.onRestart(deviceLost ? "device" : "worker", this.checkpoints.at(-1)?.[0].step ?? 0);
+        if (deviceLost) this.host.backend.loseDevice();
+        this.host.onRestart(deviceLost ? "device" : "worker", this.checkpoints.at(-1)?.[0].step ?? 0);
       }
     }
   }

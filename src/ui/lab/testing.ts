@@ -25,8 +25,13 @@ export interface TestLab {
 /** Small enough that a step takes a few milliseconds. */
 const SMALL = { groups: 8, "metrics.validationSize": 8, "metrics.probeEvery": 10 };
 
+/** A trainer in this thread, which reads the shipped base policies from the checkout. */
+export function localTrainer(): Trainer {
+  return createTrainer({ baseStore: () => ({ read: (file) => readFile(`public/base/${file}`) }) });
+}
+
 function spawn(): TestWorker {
-  const real = createTrainer({ baseStore: () => ({ read: (file) => readFile(`public/base/${file}`) }) });
+  const real = localTrainer();
   let die = (): void => undefined;
   const silence = new Promise<never>(() => undefined);
   const trainer = new Proxy(real, {

@@ -28,7 +28,7 @@ export type Status =
 export type Speed = number | "auto" | "max";
 
 export interface ArmProgress {
-  /** Its last finished step, or −1 while it loads. An arm forked from the past is behind the others. */
+  /** Its last finished step, or −1 while it loads. An arm that is behind the cursor is catching up. */
   readonly head: number;
   readonly ended?: "diverged" | "stopped";
   /** Those of its first seed. */
@@ -101,11 +101,19 @@ export interface Views {
   readonly update: UpdateView;
 }
 
-/** The last view stays in `data` while the next is computed, so that panels do not flicker. */
+/** An arm's view at the cursor. An arm that is not there has none. */
 export interface Loaded<T> {
   readonly data?: T;
-  /** Whether `data` is missing or, while paused, is of another step than the cursor's. */
+  /** The step that `data` was taken after. While playing, it trails the cursor. */
+  readonly step?: number;
+  /** Whether `data` is missing or, for a moment after the cursor has moved or stopped, is the view before. */
   readonly pending: boolean;
+}
+
+/** A metric's mean over seeds, and the step at which it was measured. */
+export interface Measurement {
+  readonly value: number;
+  readonly step: number;
 }
 
 export interface LoadOptions extends Partial<Pick<Experiment, "title" | "seed" | "seeds" | "lesson">> {
@@ -133,12 +141,16 @@ export interface LabActions {
   /**
    * Sets values, typed or as text, on the selected arm. Live settings become changes from the next step;
    * calls before that step merge, so a slider may call it while it is dragged. If the arm has already trained
-   * past the cursor, it is forked there and its future is kept. Other settings restart every arm.
+   * past the cursor, it is forked there and its future is kept; putting the value back takes that fork away again.
+   * Other settings restart every arm.
    */
   set(overrides: Overrides): boolean;
   /** The preset's remedy. With one arm, the flip splits the run and leaves that arm as the control. */
   setRemedy(on: boolean): boolean;
-  /** Forks the selected arm (or `from`) at the cursor, with any live settings. Selects the new arm and gives its id. */
+  /**
+   * Forks the selected arm (or `from`) at the cursor. The fork has all of that arm's changes, and differs from it
+   * only by `overrides`. Selects the new arm and gives its id.
+   */
   fork(
     overrides?: Overrides,
     options?: { readonly name?: string; readonly from?: number },
@@ -153,9 +165,11 @@ export interface LabActions {
   /** The last arm cannot be removed. */
   removeArm(armId: number): void;
 
+  /** Starts a new run of `experiment`, paused at step 0. */
+  begin(experiment: Experiment, answers?: Answers): void;
   /**
-   * Starts a new run, paused at step 0. The pinned backend is kept. Answers, questions and locks are kept
-   * unless a lesson begins, ends or changes.
+   * Starts a new run, paused at step 0. The pinned backend, questions, locks and answers are kept. So are the seeds,
+   * within a lesson and on a teacher's link.
    */
   loadPreset(preset: PresetName, options?: LoadOptions): boolean;
   /** These three restart the same arms and changes from step 0. */
@@ -169,21 +183,30 @@ export interface LabActions {
 
   /** Acts on `fault`: takes a diverged arm back to its last good checkpoint, or tries again after a failure. */
   recover(): void;
+  /** Runs an action on the user's input. An `InputError` becomes a message, and gives undefined. */
+  attempt<T>(action: () => T): T | undefined;
   say(text: string, tone?: Message["tone"]): void;
   dismiss(messageId: number): void;
 
   /** Empty if the arm or the metric is unknown. In a component, use `useSeries`. */
   series(armId: number, key: string): Series;
-  /** The mean over seeds, as last measured at or before `step` (by default the cursor). */
+  /** Whether the arm has trained `step` (by default the cursor). If not, it has no value and no view there. */
+  hasReached(armId: number, step?: number): boolean;
+  /**
+   * The measurement of `step` (by default the cursor). For a metric that is measured every few steps, it is the latest
+   * one until the next is due, so show its step. There is none while the metric is not being measured.
+   */
+  measurement(armId: number, key: string, step?: number): Measurement | undefined;
+  /** The value of `measurement`. */
   valueAt(armId: number, key: string, step?: number): number | undefined;
   /** Every metric that any arm has reported, sorted. */
   metricKeys(): string[];
-  /** The first seed's reports up to `step` (by default the cursor). Name `keys` on a long run. */
+  /** The first seed's reports up to `step` (by default the cursor). An arm that is not there has none. */
   reports(armId: number, step?: number, keys?: readonly string[]): StepReport[];
 
   /**
-   * These ask an arm's first seed, at `step` (by default the cursor). They give undefined if the arm or the
-   * run has gone meanwhile. To follow the cursor in a component, use `useView`.
+   * These ask an arm's first seed, at `step` (by default the cursor). They wait for an arm that is behind, and
+   * give undefined if it ended earlier or has gone meanwhile. To follow the cursor in a component, use `useView`.
    */
   view<Kind extends keyof Views>(kind: Kind, armId: number, step?: number): Promise<Views[Kind] | undefined>;
   /** Plays any problem. `attempt` picks the luck. */

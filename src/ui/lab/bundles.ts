@@ -1,0 +1,28 @@
+import { ALGORITHMS } from "../../schema/algorithms";
+import { parseOverrides, type Config, type Overrides, type Path } from "../../schema/config";
+import type { Arm, Experiment } from "../../schema/experiment";
+import { presetConfig } from "../../schema/presets";
+import { timeline } from "../../schema/run";
+
+/**
+ * `overrides` for an arm's `step`. If they choose another algorithm, whatever the old one brought and the new one
+ * does not set goes back to what it was before: leaving DAPO ends DAPO's filter.
+ */
+export function withoutOldBundle(
+  { config, preset }: Experiment,
+  { changes }: Arm,
+  step: number,
+  overrides: Overrides,
+): Partial<Config> {
+  const given = parseOverrides(overrides);
+  const configs = timeline({ config, changes }).flatMap((stage) => (stage.from <= step ? stage.config : []));
+  const current = configs[configs.length - 1];
+  if (!given.algorithm || given.algorithm === current.algorithm) return given;
+  const [brought, next] = [current.algorithm, given.algorithm].map((name) => ALGORITHMS[name].settings);
+  const left = (Object.keys(brought) as Path[]).filter(
+    (path) => !(path in next) && current[path] === brought[path],
+  );
+  const before = (path: Path): Config =>
+    configs.findLast(({ algorithm }) => !(path in ALGORITHMS[algorithm].settings)) ?? presetConfig(preset);
+  return { ...Object.fromEntries(left.map((path) => [path, before(path)[path]])), ...given };
+}
