@@ -125,7 +125,7 @@ export function forkArm(
   const { arms, config, locked } = experiment;
   if (arms.length >= MAX_ARMS) {
     const wayOut = locked.includes("arms") ? "Reset begins again with fewer" : "remove one first";
-    throw new InputError(`That needs a new arm, and there can be at most ${MAX_ARMS}; ${wayOut}.`);
+    throw new InputError(`That needs a new arm, and there can be at most ${MAX_ARMS} arms; ${wayOut}.`);
   }
   const arm: Arm = {
     id,
