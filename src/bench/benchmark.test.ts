@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { afterEach, expect, it, vi } from "vitest";
 import * as baselines from "../model/baselines";
-import { tensorMemory } from "../model/engine";
+import { tensorMemory } from "../model/wasm";
 import { benchTables } from "../schema/benchTables";
 import { benchmark, type Host, type Plan } from "./benchmark";
 
@@ -32,14 +32,14 @@ function host(more: Partial<Host> = {}): Host {
   };
 }
 
-async function withEngines(change: (engines: baselines.Engines) => Partial<baselines.Engines>) {
-  const engines = await baselines.startEngines();
-  vi.spyOn(baselines, "startEngines").mockResolvedValue({ ...engines, ...change(engines) });
+async function withFactories(change: (factories: baselines.Factories) => Partial<baselines.Factories>) {
+  const factories = await baselines.startFactories();
+  vi.spyOn(baselines, "startFactories").mockResolvedValue({ ...factories, ...change(factories) });
 }
 
-/** The same engine, but `cost` is called in every update, and told whether it is a transformer's. */
-const costing = (engine, cost: (transformer: boolean) => void) => (shape, state) => {
-  const policy = engine(shape, state);
+/** The same implementation, but `cost` is called in every update, and told whether it is a transformer's. */
+const costing = (factory, cost: (transformer: boolean) => void) => (shape, state) => {
+  const policy = factory(shape, state);
   const update = policy.update.bind(policy);
   return Object.assign(policy, { update: (...given) => (cost("transformer" in shape), update(...given)) });
 };
@@ -49,7 +49,7 @@ afterEach(() => vi.restoreAllMocks());
 it("charges time to the right implementation and phase, and derives the ratios from it", async () => {
   // A step reads the clock at its start, at each of its six phases and at its end: 7 ms, 2 of them in metrics.
   let time = 0;
-  await withEngines(({ tuned, plain, fixed }) => ({
+  await withFactories(({ tuned, plain, fixed }) => ({
     tuned: costing(tuned, (transformer) => (time += transformer ? 13 : 3)),
     plain: costing(plain, (transformer) => (time += transformer ? 93 : 113)),
     fixed: costing(fixed, (transformer) => (time += transformer ? 43 : 28)),
@@ -108,7 +108,7 @@ it("charges time to the right implementation and phase, and derives the ratios f
 });
 
 it("reports jax-js and memory as absent where they are", async () => {
-  await withEngines(() => ({ peer: null }));
+  await withFactories(() => ({ peer: null }));
   const report = await benchmark(host(), TINY);
   expect([report.implementations.peer, report.ratios.peerOverTuned, report.scaling.memoryRatio]).toEqual([null, null, null]); // prettier-ignore
   expect([report.transformer.implementations.peer, report.ratios.transformerPeerOverTuned]).toEqual([null, null]); // prettier-ignore
@@ -119,7 +119,7 @@ it("reports jax-js and memory as absent where they are", async () => {
 it.each(["compact", "transformer"])(
   "times nothing if a baseline computes another gradient: %s",
   async (policy) => {
-    await withEngines(({ tuned }) => ({
+    await withFactories(({ tuned }) => ({
       fixed(shape, state) {
         const factor = "transformer" in shape === (policy === "transformer") ? 1.01 : 1;
         return tuned(shape, { ...state, weights: state.weights.map((weight) => factor * weight) });

@@ -1,6 +1,7 @@
 import { chunk, sumSimple } from "simple-statistics";
-import { startEngines, type Engines } from "../model/baselines";
+import { startFactories, type Factories } from "../model/baselines";
 import { productRate, repeatedTokenShare } from "../model/baselines/products";
+import { networkOf } from "../model/networks";
 import {
   IMPLEMENTATIONS,
   type BatchCost,
@@ -34,6 +35,8 @@ import {
 export const SCALE = 10;
 /** Rounding in float32 gives about 1e-6. */
 const GRADIENT_TOLERANCE = 1e-3;
+
+type Arm = [RunSpec, Implementation];
 
 /** How much is timed. */
 export interface Plan {
@@ -69,20 +72,19 @@ export interface Host {
 
 /** Each implementation's distance from the tuned gradient. Throws if any is too far for a timing to mean anything. */
 export async function checkGradients(
-  engines: Engines,
+  factories: Factories,
   step: FirstStep,
 ): Promise<Map<Implementation, number>> {
   const length = (x: Float32Array): number => Math.sqrt(x.reduce((sum, value) => sum + value * value, 0));
-  const expected = await step.gradientOn(engines.tuned);
+  const expected = await step.gradientOn(factories.tuned);
   const errors = new Map<Implementation, number>();
   for (const name of IMPLEMENTATIONS) {
-    if (!engines[name]) continue;
-    const gradient = await step.gradientOn(engines[name]);
+    if (!factories[name]) continue;
+    const gradient = await step.gradientOn(factories[name]);
     const error = length(expected.map((value, i) => gradient[i] - value)) / length(expected);
     if (!(error <= GRADIENT_TOLERANCE)) {
-      const policy = step.shape.transformer ? "transformer" : "compact policy";
       throw new Error(
-        `Nothing was timed: for the ${policy}, the gradient of "${IMPLEMENTATION_NAMES[name]}" differs from the tuned one by ${error.toPrecision(2)} of its length.`,
+        `Nothing was timed: for the ${networkOf(step.shape)} policy, the gradient of "${IMPLEMENTATION_NAMES[name]}" differs from the tuned one by ${error.toPrecision(2)} of its length.`,
       );
     }
     errors.set(name, error);
@@ -114,13 +116,9 @@ function ratiosOf({ implementations }: Comparison): [plain: number, fixed: numbe
 export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<BenchReport> {
   const { store, now, memory } = host;
   host.onProgress({ task: "Checking that all gradients agree", done: 0 });
-  const engines = await startEngines(host.wasmUrl);
-  const time = async (
-    task: string,
-    rounds: Rounds,
-    arms: [RunSpec, Implementation][],
-  ): Promise<PhaseTimes[][]> => {
-    const runs = await Promise.all(arms.map(([spec, name]) => openRun(spec, store, engines[name]!)));
+  const factories = await startFactories(host.wasmUrl);
+  const time = async (task: string, rounds: Rounds, arms: Arm[]): Promise<PhaseTimes[][]> => {
+    const runs = await Promise.all(arms.map(([spec, name]) => openRun(spec, store, factories[name]!)));
     return interleave(runs, rounds, now, (done) => host.onProgress({ task, done }));
   };
   const compare = async (
@@ -130,7 +128,8 @@ export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<Ben
     errors: Map<Implementation, number>,
   ): Promise<Comparison> => {
     const names = [...errors.keys()];
-    const compared = await time(task, rounds, names.map((name) => [spec, name])); // prettier-ignore
+    const arms = names.map((name): Arm => [spec, name]);
+    const compared = await time(task, rounds, arms);
     const [tuned, plain, fixed, peer = null] = compared.map((steps, i) => ({
       stepMs: spreadOf(steps.map(totalOf)),
       phaseMs: phaseMedians(steps),
@@ -144,11 +143,11 @@ export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<Ben
   };
 
   const spec = trainingSpec(plan.overrides);
-  const step = await firstStep(spec, store, engines.tuned);
-  const errors = await checkGradients(engines, step);
+  const step = await firstStep(spec, store, factories.tuned);
+  const errors = await checkGradients(factories, step);
   const transformerSpec = trainingSpec({ ...plan.overrides, policy: "transformer" });
-  const transformerStep = await firstStep(transformerSpec, store, engines.tuned);
-  const transformerErrors = await checkGradients(engines, transformerStep);
+  const transformerStep = await firstStep(transformerSpec, store, factories.tuned);
+  const transformerErrors = await checkGradients(factories, transformerStep);
 
   // First, since its hundreds of steps also warm up the trainer's own code, which all implementations share.
   const measured = measuredSpec(plan.overrides);
@@ -162,7 +161,8 @@ export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<Ben
   const stepGflops = operationsOf(step) / compact.implementations.tuned.stepMs.median / 1e6;
 
   const sizes = [spec, trainingSpec(plan.overrides, SCALE)];
-  const scaled = await time("Timing a larger batch", plan.scaling, sizes.map((size) => [size, "tuned"])); // prettier-ignore
+  const arms = sizes.map((size): Arm => [size, "tuned"]);
+  const scaled = await time("Timing a larger batch", plan.scaling, arms);
   const [small, large] = scaled.map((steps, i): BatchCost => ({
     episodes: episodesOf(sizes[i]),
     stepMs: spreadOf(steps.map(totalOf)),

@@ -1,6 +1,11 @@
 import { forwardOperations } from "../model/baselines/products";
-import type { Engine } from "../model/engine";
-import { freshState, type PolicyShape, type Turn, type WeightedTurn } from "../model/policy";
+import {
+  freshState,
+  type PolicyFactory,
+  type PolicyShape,
+  type Turn,
+  type WeightedTurn,
+} from "../model/policy";
 import type { Overrides } from "../schema/config";
 import { presetConfig } from "../schema/presets";
 import type { RunSpec } from "../schema/run";
@@ -40,12 +45,12 @@ export interface FirstStep {
   /** What was sampled at each turn of the rollout. */
   readonly sampled: readonly Turn[][];
   readonly batch: readonly WeightedTurn[];
-  /** The gradient of that step's batch, from the base policy on any engine. */
-  gradientOn(engine: Engine): Promise<Float32Array>;
+  /** The gradient of that step's batch, from the base policy on any implementation. */
+  gradientOn(factory: PolicyFactory): Promise<Float32Array>;
 }
 
 /** Takes one real step, untimed, to look at its batch. */
-export async function firstStep(spec: RunSpec, store: BaseStore, tuned: Engine): Promise<FirstStep> {
+export async function firstStep(spec: RunSpec, store: BaseStore, tuned: PolicyFactory): Promise<FirstStep> {
   const run = await openRun(spec, store, tuned);
   const context = run.contextAt(1);
   const { groups, updates } = await trainStep(context).finally(() => run.dispose());
@@ -59,8 +64,8 @@ export async function firstStep(spec: RunSpec, store: BaseStore, tuned: Engine):
       episodes.flatMap(({ turns }) => turns[turn] ?? []),
     ),
     batch,
-    gradientOn(engine) {
-      const policy = engine(shape, freshState(weights));
+    gradientOn(factory) {
+      const policy = factory(shape, freshState(weights));
       return policy.gradient(batch).finally(() => policy.dispose());
     },
   };

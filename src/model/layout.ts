@@ -18,6 +18,26 @@ export interface Block {
   readonly scale: number;
 }
 
+/** One place of a reply. */
+export interface Place {
+  /** Its number of tokens. `head.outputs` is that, padded. */
+  readonly size: number;
+  readonly next: readonly number[];
+  /** The last layer, which gives this place's logits. */
+  readonly head: Dense;
+}
+
+/** What the layouts of all networks have in common. */
+export interface Layout {
+  readonly places: readonly Place[];
+  /** How many turns its context holds, the present one included. */
+  readonly turns: number;
+  /** Where the critic's weights begin. They come last, and start at 0. */
+  readonly critic: number;
+  readonly blocks: readonly Block[];
+  readonly size: number;
+}
+
 /** The kernels work on eight columns at a time. */
 export function padded(columns: number): number {
   return Math.ceil(columns / 8) * 8;
@@ -41,10 +61,7 @@ export class Allocator {
   }
 }
 
-export function randomWeights(
-  { blocks, size }: { blocks: readonly Block[]; size: number },
-  random: Random,
-): Float32Array {
+export function randomWeights({ blocks, size }: Layout, random: Random): Float32Array {
   const weights = new Float32Array(size);
   for (const { offset, rows, columns, used, scale } of blocks) {
     for (let i = 0; i < rows * columns; i++)

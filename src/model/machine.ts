@@ -1,31 +1,6 @@
 import type * as tf from "@tensorflow/tfjs-core";
 import { runKernel } from "./optimiser";
-
-/** A byte address in a machine's memory. 0 is null. */
-export type Pointer = number;
-
-/** The address `count` floats further on. */
-export function at(pointer: Pointer, count: number): Pointer {
-  return pointer + 4 * count;
-}
-
-/** The routines that both backends have. Each is documented in `simd/assembly`. */
-export type RoutineName =
-  | "matmul"
-  | "leakyBackward"
-  | "normalise"
-  | "normaliseBackward"
-  | "listDots"
-  | "listSums"
-  | "listSoftmax"
-  | "listSoftmaxBackward"
-  | "logSoftmax"
-  | "logSoftmaxBackward"
-  | "draw"
-  | "follow"
-  | "record";
-
-export type Routines = Record<RoutineName, (...args: number[]) => void>;
+import type { Pointer, Routines } from "./signatures";
 
 /**
  * One flat memory and the routines that work on it, on the processor or on the GPU. Nothing is read back

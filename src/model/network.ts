@@ -1,4 +1,5 @@
 import type * as tf from "@tensorflow/tfjs-core";
+import type { Layout } from "./layout";
 import type { AdamStep } from "./optimiser";
 import type { Attention, Prompt } from "./policy";
 
@@ -7,17 +8,14 @@ export const [TOKEN, LOG_PROB, ENTROPY, VALUE] = [0, 1, 2, 3];
 
 /**
  * An architecture, as functions on tensors. `weights` is flat. Rows come last in every tensor:
- * `observations` is int32 [fields, rows], `replies` is int32 [places, rows], `noise` is [places, rows].
+ * `observations` is int32 [inputs, rows], `replies` is int32 [places, rows], `noise` is [places, rows].
  */
 export interface Network {
-  readonly fields: number;
-  readonly places: number;
-  readonly size: number;
-  readonly criticFrom: number;
+  readonly layout: Layout;
   /** Larger batches are cut into pieces of this many rows, which bounds the memory of activations. */
   readonly maxRows: number;
-  /** The `fields` numbers that the network reads of a prompt. By default, its observation. */
-  read?(prompt: Prompt): readonly number[];
+  /** The numbers that the network reads of a prompt: equally many for every prompt. */
+  inputsOf(prompt: Prompt): readonly number[];
   sample(weights: tf.Tensor, observations: tf.Tensor, noise: tf.Tensor, temperature: number): tf.Tensor;
   /** Differentiable by `weights`, unless there is a `gradient`. The value's gradient reaches the critic alone. */
   score(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;

@@ -3,12 +3,7 @@
 // broadcast cost more than the products.
 import * as tf from "@tensorflow/tfjs-core";
 import "@tensorflow/tfjs-core/dist/register_all_gradients.js";
-import type { Block } from "./layout";
-
-interface Laid {
-  readonly blocks: readonly Block[];
-  readonly size: number;
-}
+import type { Layout, Place } from "./layout";
 
 /** The same values, with no gradient: an op without inputs has nowhere to send one. */
 export function detach(x: tf.Tensor): tf.Tensor {
@@ -34,7 +29,7 @@ export function oneHot(indices: Int32Array, sizes: readonly number[]): tf.Tensor
 }
 
 /** A tensor for each block, as one would keep variables. `tf.split` would copy all the weights for each. */
-export function blocksOf(layout: Laid, weights: tf.Tensor): tf.Tensor[] {
+export function blocksOf(layout: Layout, weights: tf.Tensor): tf.Tensor[] {
   const flat = weights.dataSync();
   return layout.blocks.map(({ offset, rows, columns, used }) => {
     const values = flat.subarray(offset, offset + rows * columns);
@@ -46,7 +41,7 @@ export function blocksOf(layout: Laid, weights: tf.Tensor): tf.Tensor[] {
 }
 
 /** The reverse of `blocksOf`. A block that is missing is zeros. */
-function flatten(layout: Laid, blocks: readonly (tf.Tensor | undefined)[]): tf.Tensor {
+function flatten(layout: Layout, blocks: readonly (tf.Tensor | undefined)[]): tf.Tensor {
   const flat = new Float32Array(layout.size);
   layout.blocks.forEach(({ offset, rows, columns, used }, b) => {
     const values = blocks[b]?.dataSync();
@@ -58,7 +53,7 @@ function flatten(layout: Laid, blocks: readonly (tf.Tensor | undefined)[]): tf.T
 
 /** The flat gradient of Σ byScores·scores. */
 export function gradientOf(
-  layout: Laid,
+  layout: Layout,
   weights: tf.Tensor,
   score: (blocks: tf.Tensor[]) => tf.Tensor,
   byScores: tf.Tensor,
@@ -69,8 +64,8 @@ export function gradientOf(
 }
 
 /** Draws the tokens of each place in turn, by `noise`, which is [places, rows], and follows the grammar. */
-export function drawer(
-  places: readonly { readonly size: number; readonly next: readonly number[] }[],
+export function tokenSampler(
+  places: readonly Place[],
   noise: tf.Tensor,
 ): (place: number, probabilities: tf.Tensor) => Int32Array {
   const draws = noise.dataSync();

@@ -1,9 +1,11 @@
+import { sum } from "simple-statistics";
 import { beforeAll, describe, expect, it } from "vitest";
 import { gaussian, stream } from "../rl/random";
 import { compactLayout } from "./compact/layout";
-import { startPlainWasm, startWasm, tensorMemory, type Engine } from "./engine";
-import { freshState, type PolicyShape } from "./policy";
+import { layoutOf } from "./networks";
+import { freshState, type PolicyFactory, type PolicyShape } from "./policy";
 import { samplePrompts, sampleWeights } from "./samples";
+import { startPlainWasm, startWasm, tensorMemory } from "./wasm";
 
 const chain = (sizes: number[]) => sizes.map((size, t) => Array<number>(size).fill(t + 1));
 const SHAPES: Record<string, PolicyShape> = {
@@ -32,10 +34,10 @@ const ADAM = {
   maxGradNorm: 1,
 };
 
-const engines: Record<string, Engine> = {};
+const factories: Record<string, PolicyFactory> = {};
 beforeAll(async () => {
-  engines.tuned = await startWasm();
-  engines.plain = await startPlainWasm();
+  factories.tuned = await startWasm();
+  factories.plain = await startPlainWasm();
 });
 
 const weightsFor = (shape: PolicyShape) => sampleWeights(shape, stream(1, "weights"));
@@ -55,7 +57,7 @@ function error(actual: ArrayLike<number>, expected: ArrayLike<number>) {
 
 describe.each(Object.entries(SHAPES))("the SIMD kernels against plain ops: %s", (_, shape) => {
   it.each(shape.transformer ? [1, 7, 41] : [1, 7, 401])("agree on %i rows", async (rows) => {
-    const [tuned, plain] = [engines.tuned, engines.plain].map((make) =>
+    const [tuned, plain] = [factories.tuned, factories.plain].map((make) =>
       make(shape, freshState(weightsFor(shape))),
     );
     const observations = promptsFor(shape, rows);
@@ -113,12 +115,54 @@ describe.each(Object.entries(SHAPES))("the SIMD kernels against plain ops: %s", 
 });
 
 describe.each(["tuned", "plain"])("a %s policy", (name) => {
+  it.each(["odd sizes", "the smallest transformer"])(
+    "divides its logits by its temperature everywhere: %s",
+    async (sizes) => {
+      const shape = SHAPES[sizes];
+      const weights = weightsFor(shape);
+      const warm = (at = weights) => factories[name](shape, freshState(at), { temperature: 2 });
+      const [policy, usual] = [warm(), factories[name](shape, freshState(weights))];
+      const prompts = promptsFor(shape, 5);
+      const turns = await policy.sample(prompts, stream(3, "noise"));
+      const numbers = (scored) =>
+        scored.flatMap((turn) => [turn.logProbs, turn.entropies, turn.values].flat());
+
+      // The kernels divide the logits themselves when one call asks for a temperature.
+      expect(error(numbers(turns), numbers(await usual.sample(prompts, stream(3, "noise"), 2)))).toBeLessThan(
+        1e-5,
+      );
+      expect(await policy.sample(prompts, stream(3, "noise"), 0.5)).toEqual(
+        await usual.sample(prompts, stream(3, "noise"), 0.5),
+      );
+      expect(error(numbers(await policy.score(turns)), numbers(turns))).toBeLessThan(1e-5);
+      const [[crossed]] = await policy.crossScore([prompts[0]], [turns[0].reply]);
+      expect(crossed).toBeCloseTo(sum([...turns[0].logProbs]), 4);
+
+      // Central differences along the gradient, in the heads, which are scaled, and in the rest, which is not.
+      const weighted = turns.map((turn) => ({ ...turn, byLogProb: [1, 1, 1, 1], byEntropy: [3, 3, 3, 3] }));
+      const gradient = await policy.gradient(weighted);
+      const { places } = layoutOf(shape);
+      const inHead = (i) => places.some(({ head }) => i >= head.weights && i < head.bias + head.outputs);
+      const heads = gradient.map((g, i) => (g !== 0 && inHead(i) ? g : 0));
+      const lengthOf = (x) => Math.sqrt(x.reduce((total, g) => total + g * g, 0));
+      for (const part of [heads, gradient.map((g, i) => g - heads[i])]) {
+        const length = lengthOf(part);
+        const lossAt = async (move) => {
+          const scored = await warm(weights.map((w, i) => w + (move * part[i]) / length)).score(turns);
+          return sum(scored.flatMap((turn) => turn.logProbs.map((x, t) => x + 3 * turn.entropies[t])));
+        };
+        expect(((await lossAt(0.005)) - (await lossAt(-0.005))) / 0.01 / length).toBeCloseTo(1, 1);
+      }
+      expect((await policy.update(weighted, ADAM)).gradientNorm / lengthOf(gradient)).toBeCloseTo(1, 3);
+    },
+  );
+
   function withLogits(logits: number[]) {
     const shape = { fields: [1], next: chain([logits.length]) };
     const layout = compactLayout(shape);
     const weights = new Float32Array(layout.size);
     weights.set(logits, layout.places[0].head.bias);
-    return engines[name](shape, freshState(weights));
+    return factories[name](shape, freshState(weights));
   }
 
   it("samples [0.1, 0.9] as such in every row, the first too", async () => {
@@ -150,7 +194,7 @@ describe.each(["tuned", "plain"])("a %s policy", (name) => {
 
   it("leaves the places that a token jumps over blank", async () => {
     const shape = SHAPES["replies that skip places"];
-    const turns = await engines[name](shape, freshState(weightsFor(shape))).sample(
+    const turns = await factories[name](shape, freshState(weightsFor(shape))).sample(
       promptsFor(shape, 60),
       stream(1, "noise"),
     );
@@ -166,7 +210,7 @@ describe.each(["tuned", "plain"])("a %s policy", (name) => {
     "holds as many tensors after 100 cycles of update, save and load as before: %s",
     async (sizes) => {
       const shape = SHAPES[sizes];
-      const policy = engines[name](shape, freshState(weightsFor(shape)));
+      const policy = factories[name](shape, freshState(weightsFor(shape)));
       const before = tensorMemory();
       for (let cycle = 0; cycle < 100; cycle++) {
         const turns = await policy.sample(promptsFor(shape, 2), stream(1, "noise", cycle));

@@ -70,7 +70,10 @@ export interface PolicyState {
 
 /** All that the trainer sees of a network. Losses are worked out elsewhere, and arrive as derivatives. */
 export interface Policy {
-  /** Reasons and then acts. It draws one number for each place of each row, in that order. */
+  /**
+   * Reasons and then acts. It draws one number for each place of each row, in that order. A `temperature` takes
+   * the place of the policy's own for this call.
+   */
   sample(prompts: readonly Prompt[], random: Random, temperature?: number): Promise<ScoredTurn[]>;
   score(turns: readonly Turn[]): Promise<ScoredTurn[]>;
   /** log p(reply i | prompt j), summed over the reply's non-blank places. */
@@ -84,6 +87,14 @@ export interface Policy {
   load(state: PolicyState): void;
   dispose(): void;
 }
+
+export interface PolicyOptions {
+  /** Divides the logits, in sampling, scoring and updates alike. It is 1 by default. */
+  readonly temperature?: number;
+}
+
+/** Makes policies on one backend. They work while that backend is TensorFlow.js's active one. */
+export type PolicyFactory = (shape: PolicyShape, state: PolicyState, options?: PolicyOptions) => Policy;
 
 /** A state that has these weights and has never been updated. */
 export function freshState(weights: Float32Array): PolicyState {

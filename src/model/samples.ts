@@ -1,6 +1,6 @@
 // Seeded inputs that reach every part of a policy, for comparing one implementation with another.
 import { gaussian, type Random } from "../rl/random";
-import { initialWeights, layoutOf } from "./engine";
+import { initialWeights, layoutOf } from "./networks";
 import type { PolicyShape, Prompt } from "./policy";
 
 /** Larger than a fresh policy's, and with a critic that is not 0. */
@@ -12,14 +12,15 @@ export function sampleWeights(shape: PolicyShape, random: Random): Float32Array 
   return weights;
 }
 
-/** With some blanks, and with pasts of every length up to one turn more than a transformer's context holds. */
+/** With some blanks, and with pasts of every length up to one turn more than the network's context holds. */
 export function samplePrompts(shape: PolicyShape, rows: number, random: Random): Prompt[] {
   const values = (sizes: readonly number[]): number[] =>
     sizes.map((size) => Math.floor(random() * (size + 1)) - 1);
+  const { turns } = layoutOf(shape);
   const places = shape.next.map((tokens) => tokens.length);
   return Array.from({ length: rows }, (_, row) => ({
     observation: values(shape.fields),
-    earlier: Array.from({ length: shape.transformer ? row % (shape.transformer.turns + 1) : 0 }, () => ({
+    earlier: Array.from({ length: row % (turns + 1) }, () => ({
       observation: values(shape.fields),
       reply: values(places),
       reward: gaussian(random),

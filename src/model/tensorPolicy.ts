@@ -1,11 +1,13 @@
 import * as tf from "@tensorflow/tfjs-core";
 import type { Random } from "../rl/random";
+import type { Layout } from "./layout";
 import { ENTROPY, LOG_PROB, TOKEN, VALUE, type Network } from "./network";
 import type { OptimiserSettings } from "./optimiser";
 import {
   scoreEveryPair,
   type Attention,
   type Policy,
+  type PolicyOptions,
   type PolicyState,
   type Prompt,
   type ScoredTurn,
@@ -15,6 +17,12 @@ import {
 } from "./policy";
 
 type Row = readonly number[];
+
+const DERIVATIVES = [
+  ["byLogProb", LOG_PROB],
+  ["byEntropy", ENTROPY],
+  ["byValue", VALUE],
+] as const;
 
 function pieces<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
@@ -34,10 +42,17 @@ function writeColumns(
   }
 }
 
-function integerColumns(rows: readonly Row[], width: number): tf.Tensor {
+function integerColumns(rows: readonly Row[], width = rows[0].length): tf.Tensor {
   const values = new Int32Array(width * rows.length);
   writeColumns(values, 0, rows);
   return tf.tensor(values, [width, rows.length], "int32");
+}
+
+/** 1 / T for the weights and biases of the heads, and 1 elsewhere: (W/T)·h + b/T is the logits over T. */
+function headScales({ places, size }: Layout, temperature: number): tf.Tensor {
+  const scales = new Float32Array(size).fill(1);
+  for (const { head } of places) scales.fill(1 / temperature, head.weights, head.bias + head.outputs);
+  return tf.tensor(scales);
 }
 
 /** Puts a network behind the policy interface: plain data in and out, and every tensor freed. */
@@ -45,37 +60,43 @@ export class TensorPolicy implements Policy {
   private weights!: tf.Tensor;
   private moments!: tf.Tensor;
   private updates = 0;
+  private readonly places: number;
+  private readonly scales?: tf.Tensor;
 
   constructor(
     private readonly network: Network,
     state: PolicyState,
+    { temperature = 1 }: PolicyOptions = {},
     /** How results come back from the backend, which may know of a reason why they cannot. */
     private readonly read: (tensor: tf.Tensor) => Promise<tf.TypedArray> = (tensor) => tensor.data(),
   ) {
     this.load(state);
+    this.places = network.layout.places.length;
+    if (temperature !== 1) this.scales = headScales(network.layout, temperature);
   }
 
-  async sample(prompts: readonly Prompt[], random: Random, temperature = 1): Promise<ScoredTurn[]> {
-    const { places } = this.network;
+  async sample(prompts: readonly Prompt[], random: Random, temperature?: number): Promise<ScoredTurn[]> {
+    const { places } = this;
     return this.inPieces(prompts, (piece) => {
       const noise = new Float32Array(places * piece.length);
       for (let i = 0; i < piece.length; i++)
         for (let t = 0; t < places; t++) noise[t * piece.length + i] = random();
       const draws = tf.tensor(noise, [places, piece.length]);
-      return this.network.sample(this.weights, this.seen(piece), draws, temperature);
+      const weights = temperature === undefined ? this.tempered() : this.weights;
+      return this.network.sample(weights, this.seen(piece), draws, temperature ?? 1);
     });
   }
 
   async score(turns: readonly Turn[]): Promise<ScoredTurn[]> {
-    return this.inPieces(turns, (piece) => this.network.score(this.weights, ...this.tensorsOf(piece)));
+    return this.inPieces(turns, (piece) => this.network.score(this.tempered(), ...this.tensorsOf(piece)));
   }
 
   async crossScore(prompts: readonly Prompt[], replies: readonly Row[]): Promise<number[][]> {
     if (prompts.length === 0 || replies.length === 0) return replies.map(() => []);
-    const { crossScore, places } = this.network;
+    const { crossScore } = this.network;
     if (!crossScore) return scoreEveryPair(this, prompts, replies);
     const sums = await this.take(() =>
-      crossScore(this.weights, this.seen(prompts), integerColumns(replies, places)),
+      crossScore(this.tempered(), this.seen(prompts), integerColumns(replies, this.places)),
     );
     return pieces(Array.from(sums), prompts.length);
   }
@@ -97,7 +118,7 @@ export class TensorPolicy implements Policy {
   async update(turns: readonly WeightedTurn[], settings: OptimiserSettings): Promise<UpdateResult> {
     const attributes = {
       ...settings,
-      criticFrom: this.network.criticFrom,
+      criticFrom: this.network.layout.critic,
       firstCorrection: 1 / (1 - settings.beta1 ** (this.updates + 1)),
       secondCorrection: 1 / (1 - settings.beta2 ** (this.updates + 1)),
     };
@@ -105,7 +126,7 @@ export class TensorPolicy implements Policy {
       const gradient = this.backPropagate(turns);
       return this.network.adam({ weights: this.weights, moments: this.moments, gradient }, attributes);
     });
-    this.dispose();
+    tf.dispose([this.weights, this.moments]);
     [this.weights, this.moments] = [weights, moments];
     this.updates++;
     const [gradientNorm, criticGradientNorm, weightNorm] = await this.read(norms).finally(() =>
@@ -115,7 +136,7 @@ export class TensorPolicy implements Policy {
   }
 
   async save(): Promise<PolicyState> {
-    const { size } = this.network;
+    const { size } = this.network.layout;
     const [weights, moments] = (await Promise.all([
       this.read(this.weights),
       this.read(this.moments),
@@ -129,53 +150,59 @@ export class TensorPolicy implements Policy {
   }
 
   load({ weights, firstMoments, secondMoments, updates }: PolicyState): void {
-    const { size } = this.network;
+    const { size } = this.network.layout;
     const wrong = [weights, firstMoments, secondMoments].find((part) => part.length !== size);
     if (wrong) throw new Error(`These are ${wrong.length} weights, but this policy has ${size}.`);
     const moments = new Float32Array(2 * size);
     moments.set(firstMoments);
     moments.set(secondMoments, size);
-    this.dispose();
+    tf.dispose([this.weights, this.moments]);
     this.weights = tf.tensor(weights.slice());
     this.moments = tf.tensor(moments, [2, size]);
     this.updates = updates;
   }
 
   dispose(): void {
-    tf.dispose([this.weights, this.moments]);
+    tf.dispose([this.weights, this.moments, this.scales]);
+  }
+
+  /** Applies the temperature to the weights or, by the chain rule, to a gradient by the tempered weights. */
+  private tempered(x = this.weights): tf.Tensor {
+    return this.scales ? tf.mul(x, this.scales) : x;
   }
 
   private tensorsOf(turns: readonly Turn[]): [observations: tf.Tensor, replies: tf.Tensor] {
     const replies = turns.map((turn) => turn.reply);
-    return [this.seen(turns), integerColumns(replies, this.network.places)];
+    return [this.seen(turns), integerColumns(replies, this.places)];
   }
 
   private seen(prompts: readonly Prompt[]): tf.Tensor {
-    const { read = ({ observation }: Prompt): Row => observation, fields } = this.network;
-    return integerColumns(prompts.map(read), fields);
+    return integerColumns(prompts.map(this.network.inputsOf));
   }
 
   private backPropagate(turns: readonly WeightedTurn[]): tf.Tensor {
-    const { places, maxRows, size } = this.network;
+    const { places, network } = this;
+    const weights = this.tempered();
     let total: tf.Tensor | undefined;
-    for (const piece of pieces(turns, maxRows)) {
+    for (const piece of pieces(turns, network.maxRows)) {
       const channel = places * piece.length;
       const byScores = new Float32Array(4 * channel);
-      writeColumns(byScores, LOG_PROB * channel, piece.map((turn) => turn.byLogProb)); // prettier-ignore
-      writeColumns(byScores, ENTROPY * channel, piece.map((turn) => turn.byEntropy)); // prettier-ignore
-      writeColumns(byScores, VALUE * channel, piece.map((turn) => turn.byValue)); // prettier-ignore
+      for (const [key, index] of DERIVATIVES) {
+        const rows = piece.map((turn) => turn[key]);
+        writeColumns(byScores, index * channel, rows);
+      }
       const before = total;
       total = tf.tidy(() => {
         const [observations, replies] = this.tensorsOf(piece);
         const dy = tf.tensor(byScores, [4, places, piece.length]);
         const gradient =
-          this.network.gradient?.(this.weights, observations, replies, dy) ??
-          tf.grad((weights) => this.network.score(weights, observations, replies))(this.weights, dy);
+          network.gradient?.(weights, observations, replies, dy) ??
+          tf.grad((x) => network.score(x, observations, replies))(weights, dy);
         return before ? tf.add(before, gradient) : gradient;
       });
       before?.dispose();
     }
-    return total ?? tf.zeros([size]);
+    return this.tempered(total ?? tf.zeros([network.layout.size]));
   }
 
   /** Computes a tensor, reads it back, and frees it with everything made on the way. */
@@ -188,10 +215,13 @@ export class TensorPolicy implements Policy {
     items: readonly Item[],
     compute: (piece: Item[]) => tf.Tensor,
   ): Promise<ScoredTurn[]> {
-    const { places, maxRows } = this.network;
+    const { places } = this;
     const turns: ScoredTurn[] = [];
-    for (const piece of pieces(items, maxRows)) {
-      const scores = await this.take(() => compute(piece));
+    const parts = pieces(items, this.network.maxRows);
+    // All are computed before any is waited for, so that a GPU reads them back at once.
+    const results = await Promise.all(parts.map((piece) => this.take(() => compute(piece))));
+    for (const [p, piece] of parts.entries()) {
+      const scores = results[p];
       const column = (channel: number, row: number): number[] => {
         const values = new Array<number>(places);
         for (let t = 0; t < places; t++) values[t] = scores[(channel * places + t) * piece.length + row];

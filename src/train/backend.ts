@@ -1,41 +1,64 @@
-import { onWasm, startPlainWasm, startWasm, type Engine } from "../model/engine";
-import { attemptWebGpu } from "../model/webgpu/start";
-import type { BackendChoice, BackendInfo } from "../schema/report";
-import { decideBackend } from "./backendChoice";
+import type { PolicyFactory } from "../model/policy";
+import { onWasm, startPlainWasm, startWasm } from "../model/wasm";
+import { workloadOf, type StartedBackend, type Trials } from "../schema/backend";
+import type { Config } from "../schema/config";
+import { environmentOf } from "../schema/environment";
+import { InputError } from "../schema/errors";
+import type { BackendChoice } from "../schema/report";
+import { chooseFaster, chooseWebGpu, type Decision } from "./backendChoice";
+import { shapeOf } from "./shape";
 
-export { DeviceLostError, tensorMemory } from "../model/engine";
+export { tensorMemory } from "../model/wasm";
 
-/** How long WebGPU may take to start. Whoever asks for it by name is willing to wait. */
-const START_SECONDS = { auto: 5, webgpu: 120 };
+export interface BackendOptions {
+  /** In a browser, the address of the WASM backend's binary. */
+  readonly wasmUrl?: string;
+  /** What will be trained. WebGPU is started for one policy, so the command line, which has none, gives none. */
+  readonly config?: Config;
+  readonly trials?: Trials;
+}
 
-let active: { engine: Engine; wasmUrl?: string } | undefined;
+let active: PolicyFactory | undefined;
+
+async function decide(
+  choice: "auto" | "wasm" | "webgpu",
+  { config, trials }: BackendOptions,
+): Promise<Decision> {
+  if (choice === "wasm") return { backend: { name: choice, reason: "You chose WASM." } };
+  if (config) {
+    const choose = choice === "auto" ? chooseFaster : chooseWebGpu;
+    return choose(shapeOf(environmentOf(config), config), trials?.[workloadOf(config)]);
+  }
+  const why = "the command line has no WebGPU";
+  if (choice === "auto")
+    return { backend: { name: "wasm", reason: `It runs on the processor, since ${why}.` } };
+  throw new InputError(
+    `WebGPU was chosen, but ${why}. Use --backend wasm, or run \`collapse-lab serve\` and choose WebGPU in the page.`,
+  );
+}
 
 /** Chooses the backend of every run opened from now on. One thread has one backend at a time. */
 export async function startBackend(
   choice: BackendChoice,
-  { wasmUrl }: { wasmUrl?: string } = {},
-): Promise<BackendInfo> {
+  options: BackendOptions = {},
+): Promise<StartedBackend> {
   if (choice === "wasm-plain") {
-    active = { engine: await startPlainWasm(wasmUrl), wasmUrl };
+    active = await startPlainWasm(options.wasmUrl);
     return { name: choice, reason: "You chose the slow reference, which uses stock TensorFlow.js ops." };
   }
   // WASM comes first in any case: it is the fallback, the check's reference, and what warm starts run on.
-  active = { engine: await startWasm(wasmUrl), wasmUrl };
-  if (choice === "wasm") return { name: choice, reason: "You chose WASM." };
-
-  const { finding, engine, close } = await attemptWebGpu(choice === "auto", START_SECONDS[choice], wasmUrl);
-  const decision = decideBackend(choice, finding);
-  if (decision.name === "wasm") close();
-  active = { engine: decision.name === "webgpu" ? engine! : await startWasm(wasmUrl), wasmUrl };
-  return decision;
+  active = await startWasm(options.wasmUrl);
+  const { backend, factory } = await decide(choice, options);
+  active = factory ?? (await startWasm());
+  return backend;
 }
 
-export function activeEngine(): Engine {
+/** Makes policies on the backend that was started last. */
+export function activeFactory(): PolicyFactory {
   if (!active) throw new Error("No backend has been started.");
-  return active.engine;
+  return active;
 }
+export { activeFactory as activeEngine };
 
 /** Runs a job on WASM, which gives the same bits on every machine. */
-export function reproducibly<Result>(job: (engine: Engine) => Promise<Result>): Promise<Result> {
-  return onWasm(job, active?.wasmUrl);
-}
+export { onWasm as reproducibly };

@@ -1,57 +1,63 @@
-import type { GpuFinding } from "../model/webgpu/start";
-import { InputError } from "../schema/errors";
-import type { BackendInfo } from "../schema/report";
+import type { PolicyFactory, PolicyShape } from "../model/policy";
+import { findGraphics, NoGpuError, startWebGpu } from "../model/webgpu/start";
+import { favoursWebGpu, type StartedBackend, type Trial } from "../schema/backend";
 
-/** Rounding makes a sound GPU differ from WASM by far less than this, and a faulty one by far more. */
-const MAX_DIFFERENCE = 0.01;
-/** With the environment and the metrics on top, this still leaves five steps a second. */
-const MAX_STEP_MS = 100;
+/** The most that `auto` may delay the first step. Whoever asks for WebGPU by name is willing to wait. */
+const PATIENCE_MS = { auto: 800, webgpu: 120_000 };
 
-/** Why WebGPU should not run, as a clause, if there is a reason. */
-function objection(finding: GpuFinding): string | undefined {
-  switch (finding.kind) {
-    case "node":
-      return "the command line has no WebGPU";
-    case "insecure":
-      return "browsers offer WebGPU only to pages served over HTTPS or from localhost";
-    case "unsupported":
-      return "this browser does not offer WebGPU";
-    case "no-adapter":
-      return "the browser found no graphics card that it can use";
-    case "software":
-      return "WebGPU is only emulated in software here, which is far slower";
-    case "timed-out":
-      return `WebGPU was not ready within ${finding.seconds} seconds`;
-    case "failed":
-      return `WebGPU failed to start (${finding.message.split("\n")[0].replace(/\.$/, "")})`;
-    case "started": {
-      if (!finding.check) return undefined;
-      const { difference, stepMs } = finding.check;
-      if (!(difference <= MAX_DIFFERENCE)) return "the graphics card gave wrong numbers in a start-up check";
-      if (stepMs <= MAX_STEP_MS) return undefined;
-      return `the graphics card was too slow to watch in a start-up check (${Math.round(stepMs)} ms a step)`;
-    }
+export interface Decision {
+  readonly backend: StartedBackend;
+  /** Where WebGPU runs. */
+  readonly factory?: PolicyFactory;
+}
+
+function wasmSince(why: string, flags?: Partial<StartedBackend>): Decision {
+  return { backend: { name: "wasm", reason: `It runs on the processor (WASM), since ${why}.`, ...flags } };
+}
+
+/** WebGPU on any adapter, if it can run this policy and agrees with WASM on it. */
+export async function chooseWebGpu(shape: PolicyShape, trial?: Trial): Promise<Decision> {
+  const deadline = AbortSignal.timeout(PATIENCE_MS.webgpu);
+  let device = "";
+  try {
+    const graphics = await findGraphics(deadline);
+    device = graphics.device;
+    const check = trial?.device !== device || trial.webgpuMs === undefined;
+    const factory = await startWebGpu(graphics, [shape], { deadline, check });
+    const warning = graphics.software ? " It is emulated in software here, so WASM would be far faster." : "";
+    return { backend: { name: "webgpu", reason: `You chose WebGPU.${warning}`, device }, factory };
+  } catch (error) {
+    if (!(error instanceof NoGpuError)) throw error;
+    // Only a policy that the device cannot run is a lasting fact about the device.
+    const obstacle = error.message;
+    return wasmSince(obstacle, { fellBack: true, obstacle, device: error.kind === "unfit" ? device : "" });
   }
 }
 
-/** Which backend runs and why. Throws where WebGPU was asked for by name and cannot run. */
-export function decideBackend(choice: "auto" | "webgpu", finding: GpuFinding): BackendInfo {
-  const why = objection(finding);
-  if (choice === "auto") {
-    return why
-      ? { name: "wasm", reason: `It runs on the processor, since ${why}.` }
-      : {
-          name: "webgpu",
-          reason: "It runs on the graphics card, which a start-up check found right and quick.",
-        };
+/** The backend that this device's trial found faster. It never waits for a trial: without one, it takes WASM. */
+export async function chooseFaster(shape: PolicyShape, trial?: Trial): Promise<Decision> {
+  const favoured = trial !== undefined && favoursWebGpu(trial);
+  // What WebGPU saves on the first step may be spent on starting it.
+  const saving = favoured ? Math.floor(trial.wasmMs - trial.webgpuMs!) : 0;
+  const deadline = AbortSignal.timeout(PATIENCE_MS.auto + saving);
+  try {
+    const graphics = await findGraphics(deadline);
+    if (graphics.software) return wasmSince("WebGPU is only emulated in software here, which is far slower");
+    if (trial?.device !== graphics.device)
+      return wasmSince("the graphics card had not been timed on this policy when the run began", {
+        untimed: true,
+      });
+    if (trial.obstacle) return wasmSince(trial.obstacle);
+    if (!favoured) return wasmSince("that was faster than the graphics card when both were timed here");
+    return {
+      backend: {
+        name: "webgpu",
+        reason: "It runs on the graphics card (WebGPU), since that was faster when both were timed here.",
+      },
+      factory: await startWebGpu(graphics, [shape], { deadline, check: false }),
+    };
+  } catch (error) {
+    if (!(error instanceof NoGpuError)) throw error;
+    return wasmSince(error.message, { fellBack: favoured, untimed: error.kind === "late" && !trial });
   }
-  if (why) {
-    const remedy = finding.kind === "node" ? "Use --backend wasm, or run `collapse-lab serve` and choose WebGPU in the page." : "Choose WASM instead."; // prettier-ignore
-    throw new InputError(`WebGPU was chosen, but ${why}. ${remedy}`);
-  }
-  const emulated = finding.kind === "started" && finding.software;
-  return {
-    name: "webgpu",
-    reason: `You chose WebGPU.${emulated ? " It is emulated in software here, so WASM would be far faster." : ""}`,
-  };
 }

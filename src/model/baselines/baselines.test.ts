@@ -1,10 +1,10 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { beforeAll, describe, expect, it } from "vitest";
 import { gaussian, stream } from "../../rl/random";
-import { initialWeights } from "../engine";
+import { initialWeights } from "../networks";
 import { freshState } from "../policy";
 import { samplePrompts, sampleWeights } from "../samples";
-import { startEngines, type Engines } from ".";
+import { startFactories, type Factories } from ".";
 import { forwardOperations, repeatedTokenShare } from "./products";
 
 /** Odd sizes, and tokens that skip a place. */
@@ -12,9 +12,9 @@ const SHAPE = { fields: [3, 1, 17], next: [[1, 2, 1], Array<number>(9).fill(2), 
 const transformer = (turns: number) => ({ ...SHAPE, transformer: { layers: 2, width: 16, heads: 2, turns } });
 const ADAM = { learningRate: 1e-3, criticLearningRate: 1e-2, beta1: 0.9, beta2: 0.95, weightDecay: 0.5, maxGradNorm: 1 }; // prettier-ignore
 
-let engines: Engines;
+let factories: Factories;
 beforeAll(async () => {
-  engines = await startEngines();
+  factories = await startFactories();
 });
 
 function distance(actual: ArrayLike<number>, expected: ArrayLike<number>) {
@@ -32,7 +32,9 @@ describe.each(["plain", "fixed", "peer"] as const)("the %s baseline", (name) => 
   ])("samples, scores, differentiates and updates %s as the tuned path does", async (_, shape) => {
     const random = stream(1, "baselines");
     const weights = sampleWeights(shape, random);
-    const policies = [engines[name]!, engines.tuned].map((engine) => engine(shape, freshState(weights)));
+    const policies = [factories[name]!, factories.tuned].map((factory) =>
+      factory(shape, freshState(weights)),
+    );
     const [ours, tuned] = policies;
     const prompts = samplePrompts(shape, 37, random);
 
@@ -82,9 +84,9 @@ it("transposes first in its own back-propagation, and in nobody else's", async (
   };
   const state = freshState(initialWeights(SHAPE, stream(1, "weights")));
   const batch = [{ observation: [0, 0, 0], reply: [0, 0, 0], byLogProb: [1, 1, 1] }];
-  await engines.fixed(SHAPE, state).update(batch, ADAM);
+  await factories.fixed(SHAPE, state).update(batch, ADAM);
   expect(transposed).toBe(0);
-  await engines.plain(SHAPE, state).update(batch, ADAM);
+  await factories.plain(SHAPE, state).update(batch, ADAM);
   expect(transposed).toBeGreaterThan(0);
   stock.kernelFunc = kernelFunc;
 });

@@ -1,11 +1,14 @@
-import { startPlainWasm, startWasm, type Engine } from "../engine";
+import type { PolicyFactory } from "../policy";
+import { startPlainWasm, startWasm } from "../wasm";
 import { startJax } from "./jaxPolicy";
 import { startTransposingWasm } from "./transposing";
 
-export type Engines = Record<"tuned" | "plain" | "fixed", Engine> & { readonly peer: Engine | null };
+export type Factories = Record<"tuned" | "plain" | "fixed", PolicyFactory> & {
+  readonly peer: PolicyFactory | null;
+};
 
 /** The tuned path and all that it is compared with. They can be used side by side, one call at a time. */
-export async function startEngines(wasmUrl?: string): Promise<Engines> {
+export async function startFactories(wasmUrl?: string): Promise<Factories> {
   return {
     tuned: await startWasm(wasmUrl),
     plain: await startPlainWasm(wasmUrl),

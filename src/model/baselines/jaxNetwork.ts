@@ -1,6 +1,6 @@
 // What the networks in jax-js share. As everywhere in jax-js, functions consume the arrays that they are given.
 import type { Array as JaxArray, OwnedFunction } from "@jax-js/jax";
-import type { Block } from "../layout";
+import type { Layout } from "../layout";
 import { ADAM_EPSILON } from "../optimiser";
 import type { Prompt, Turn } from "../policy";
 
@@ -13,14 +13,6 @@ export type Scores = [JaxArray[], JaxArray[], JaxArray[]];
 /** Adam's settings as scalars, so that a new step or rate compiles nothing. Pairs are the policy's and the critic's. */
 export type AdamScalars = Record<"beta1" | "beta2" | "secondCorrection", JaxArray> &
   Record<"clip" | "keep" | "rate", JaxArray[]>;
-
-/** What the layouts of both policies have in common. */
-export interface Layout {
-  readonly places: readonly { readonly size: number; readonly next: readonly number[] }[];
-  readonly blocks: readonly Block[];
-  readonly critic: number;
-  readonly size: number;
-}
 
 /** Scores a place from its logits and values, and gives its tokens, which were drawn or looked up. */
 export type Choose = (place: number, logits: JaxArray, values: JaxArray) => JaxArray;

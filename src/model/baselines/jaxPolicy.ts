@@ -1,11 +1,12 @@
 import type { Array as JaxArray } from "@jax-js/jax";
 import type { Random } from "../../rl/random";
-import { compactLayout } from "../compact/layout";
-import type { Engine } from "../engine";
+import type { Layout } from "../layout";
+import { build, type ByNetwork } from "../networks";
 import type { OptimiserSettings } from "../optimiser";
 import {
   scoreEveryPair,
   type Policy,
+  type PolicyFactory,
   type PolicyState,
   type Prompt,
   type ScoredTurn,
@@ -13,7 +14,6 @@ import {
   type UpdateResult,
   type WeightedTurn,
 } from "../policy";
-import { transformerLayout } from "../transformer/layout";
 import { jaxCompact } from "./jaxCompact";
 import {
   jaxNetwork,
@@ -21,7 +21,6 @@ import {
   type Blocks,
   type Jax,
   type JaxNetwork,
-  type Layout,
   type Scores,
 } from "./jaxNetwork";
 import { jaxTransformer } from "./jaxTransformer";
@@ -57,7 +56,8 @@ class JaxPolicy implements Policy {
     const heat = this.jax.numpy.array(temperature);
     const [tokens, ...scores] = this.network.sample(this.weights(), this.seen(prompts), noise, heat);
     const replies = this.byRow(tokens, prompts.length);
-    return this.scored(prompts.map((prompt, i) => ({ ...prompt, reply: replies[i] })), scores); // prettier-ignore
+    const turns = prompts.map((prompt, i) => ({ ...prompt, reply: replies[i] }));
+    return this.scored(turns, scores);
   }
 
   async score(turns: readonly Turn[]): Promise<ScoredTurn[]> {
@@ -178,7 +178,8 @@ class JaxPolicy implements Policy {
   }
 
   private inputsOf(turns: readonly Turn[]): [weights: Blocks, seen: JaxArray[], replies: JaxArray[]] {
-    return [this.weights(), this.seen(turns), this.byPlace(turns.map((turn) => turn.reply), Int32Array)]; // prettier-ignore
+    const replies = turns.map((turn) => turn.reply);
+    return [this.weights(), this.seen(turns), this.byPlace(replies, Int32Array)];
   }
 
   private backPropagate(turns: readonly WeightedTurn[]): [gradient: Blocks, squares: JaxArray[]] {
@@ -189,7 +190,7 @@ class JaxPolicy implements Policy {
 }
 
 /** Null where jax-js, a development dependency, is not installed. */
-export async function startJax(): Promise<Engine | null> {
+export async function startJax(): Promise<PolicyFactory | null> {
   const jax = await import("@jax-js/jax").catch((error: { code?: string }) => {
     if (error.code === "ERR_MODULE_NOT_FOUND") return null;
     throw error;
@@ -197,10 +198,12 @@ export async function startJax(): Promise<Engine | null> {
   if (!jax) return null;
   await jax.init("wasm");
   jax.defaultDevice("wasm");
-  return (shape, state) => {
-    const architecture = shape.transformer
-      ? jaxTransformer(jax, transformerLayout(shape, shape.transformer))
-      : jaxCompact(jax, compactLayout(shape));
-    return new JaxPolicy(jax, architecture, state);
+  const architectures: ByNetwork<Architecture> = {
+    compact: (layout) => jaxCompact(jax, layout),
+    transformer: (layout) => jaxTransformer(jax, layout),
+  };
+  return (shape, state, { temperature = 1 } = {}) => {
+    if (temperature !== 1) throw new Error("The jax-js baseline has no temperature.");
+    return new JaxPolicy(jax, build(architectures, shape), state);
   };
 }

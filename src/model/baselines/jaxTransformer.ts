@@ -58,8 +58,8 @@ export function jaxTransformer({ numpy: np, nn, lax, tree }: Jax, layout: Transf
           const [keys, values] = tree.ref(cache[l]);
           const queries = byHead(linear(layer.query, normed).mul((width / heads) ** -0.5));
           const logits = np.matmul(queries, keys.transpose([0, 1, 3, 2]));
-          const shares = nn.softmax(logits.add(mask.ref.slice([], [], [first, end], [0, end])));
-          const attended = np.matmul(shares, values).transpose([0, 2, 1, 3]).reshape([-1, width]);
+          const attention = nn.softmax(logits.add(mask.ref.slice([], [], [first, end], [0, end])));
+          const attended = np.matmul(attention, values).transpose([0, 2, 1, 3]).reshape([-1, width]);
           x = x.add(linear(layer.merge, attended));
           x = x.ref.add(linear(layer.down, nn.leakyRelu(linear(layer.up, normalise(x)), SLOPE)));
         });

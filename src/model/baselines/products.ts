@@ -2,7 +2,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import { compactLayout } from "../compact/layout";
 import type { PolicyShape, Turn } from "../policy";
 import { Heap } from "../simd/heap";
-import { Forest } from "../transformer/forest";
+import { PrefixTree } from "../transformer/prefixTree";
 import { transformerLayout } from "../transformer/layout";
 import { promptIds, replyIds } from "../transformer/transcript";
 
@@ -21,7 +21,7 @@ export async function productRate(tries: number, now: () => number): Promise<num
     const matrices = [0.5, 0.25, 0].map((value) => tf.fill([SIDE, SIDE], value));
     const [a, b, c] = matrices.map((matrix) => heap.pointer(matrix));
     const products = [
-      () => heap.kernels.matmul(c, SIDE, SIDE, SIDE, a, SIDE, 1, b, SIDE, 1, 0, 0, 1, heap.panel),
+      () => heap.routines.matmul(c, SIDE, SIDE, SIDE, a, SIDE, 1, b, SIDE, 1, 0, 0, 1),
       () => tf.matMul(matrices[0], matrices[1]).dispose(),
     ];
     let bestMs = Infinity;
@@ -38,7 +38,7 @@ export async function productRate(tries: number, now: () => number): Promise<num
 
 /**
  * The operations in the tuned path's matrix products, for one forward pass over these turns. Equal
- * observations count once, and look-ups and padding not at all. A backward pass has twice as many.
+ * observations count once, and look-ups and padding not at all. A backward ops has twice as many.
  */
 export function forwardOperations(shape: PolicyShape, turns: readonly Turn[]): number {
   const { encoder, body, places } = compactLayout(shape);
@@ -50,16 +50,16 @@ export function forwardOperations(shape: PolicyShape, turns: readonly Turn[]): n
 
 /** The share of a transformer's input tokens that repeat the beginning of an earlier turn of the batch. */
 export function repeatedTokenShare(shape: PolicyShape, turns: readonly Turn[]): number {
-  const layout = transformerLayout(shape, shape.transformer!);
-  const forest = new Forest(layout);
+  const layout = transformerLayout(shape);
+  const tree = new PrefixTree(layout);
   let tokens = 0;
   for (const turn of turns) {
     const ids = [
       ...promptIds(layout, turn).filter((id) => id >= 0),
       ...replyIds(layout, turn.reply).slice(0, -1),
     ];
-    ids.reduce((node, id) => forest.step(node, id), -1);
+    ids.reduce((node, id) => tree.child(node, id), -1);
     tokens += ids.length;
   }
-  return 1 - forest.size / tokens;
+  return 1 - tree.size / tokens;
 }

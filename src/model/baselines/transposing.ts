@@ -1,8 +1,9 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { startPlainWasm, type Engine } from "../engine";
+import { build } from "../networks";
 import type { OptimiserSettings } from "../optimiser";
-import type { UpdateResult, WeightedTurn } from "../policy";
+import type { PolicyFactory, UpdateResult, WeightedTurn } from "../policy";
 import { TensorPolicy } from "../tensorPolicy";
+import { startPlainWasm } from "../wasm";
 
 /** The stock product is quick only when neither factor is transposed, so this makes transposed copies. */
 function transposingFirst(stock: tf.KernelFunc): tf.KernelFunc {
@@ -53,8 +54,8 @@ class TransposingPolicy extends TensorPolicy {
 }
 
 /** Stock ops on WASM, with the one fix that a profile of them suggests. */
-export async function startTransposingWasm(wasmUrl?: string): Promise<Engine> {
+export async function startTransposingWasm(wasmUrl?: string): Promise<PolicyFactory> {
   await startPlainWasm(wasmUrl);
-  const { plainNetwork } = await import("../plain");
-  return (shape, state) => new TransposingPolicy(plainNetwork(shape), state);
+  const { PLAIN } = await import("../plain");
+  return (shape, ...rest) => new TransposingPolicy(build(PLAIN, shape), ...rest);
 }

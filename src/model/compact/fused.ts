@@ -21,10 +21,8 @@ export type ScoreGradInputs = ScoreInputs & Record<"activations" | "byScores", t
 
 export function fusedCompact(layout: CompactLayout, maxRows: number): Network {
   return {
-    fields: layout.fields.length,
-    places: layout.places.length,
-    size: layout.size,
-    criticFrom: layout.critic,
+    layout,
+    inputsOf: (prompt) => prompt.observation,
     maxRows,
     sample: (weights, observations, noise, temperature) =>
       runKernel(COMPACT_SAMPLE, { weights, observations, noise }, { layout, temperature }),

@@ -1,4 +1,4 @@
-import { Allocator, type Block, type Dense } from "../layout";
+import { Allocator, type Dense, type Layout, type Place } from "../layout";
 import type { PolicyShape } from "../policy";
 
 export const ENCODER = 128;
@@ -7,15 +7,11 @@ export const HIDDEN = 64;
 /** f(x) = max(x, SLOPE·x), a leaky ReLU. */
 export const SLOPE = 0.1;
 
-export interface PlaceLayout {
-  /** Its number of tokens. `head.outputs` is that, padded. */
-  readonly size: number;
-  readonly next: readonly number[];
+export interface PlaceLayout extends Place {
   /** [size, CONTEXT] */
   readonly embedding: number;
   /** [CONTEXT] */
   readonly position: number;
-  readonly head: Dense;
 }
 
 /**
@@ -24,17 +20,13 @@ export interface PlaceLayout {
  *   h_t = f(body(f(c + position_t + Σ_{s<t} embedding_s[token_s])))
  *   logits_t = head_t(h_t),   value_t = critic·h_t + its bias
  */
-export interface CompactLayout {
+export interface CompactLayout extends Layout {
   /** Each field's [size, ENCODER] table. They lie end to end. */
   readonly fields: readonly { readonly size: number; readonly table: number }[];
   readonly fieldBias: number;
   readonly encoder: readonly [Dense, Dense];
   readonly body: Dense;
   readonly places: readonly PlaceLayout[];
-  /** [HIDDEN], then the bias. The critic comes last, and starts at 0. */
-  readonly critic: number;
-  readonly blocks: readonly Block[];
-  readonly size: number;
 }
 
 export function compactLayout(shape: PolicyShape): CompactLayout {
@@ -58,5 +50,15 @@ export function compactLayout(shape: PolicyShape): CompactLayout {
   }));
   const critic = space.matrix(1, HIDDEN, 0);
   space.matrix(1, 1, 0);
-  return { fields, fieldBias, encoder, body, places, critic, blocks: space.blocks, size: space.size };
+  return {
+    fields,
+    fieldBias,
+    encoder,
+    body,
+    places,
+    turns: 1,
+    critic,
+    blocks: space.blocks,
+    size: space.size,
+  };
 }

@@ -2,7 +2,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import type { Dense } from "../layout";
 import { LOG_PROB, type Network } from "../network";
 import { plainAdam } from "../optimiser";
-import { blocksOf, detach, drawer, gradientOf, oneHot } from "../plainOps";
+import { blocksOf, detach, tokenSampler, gradientOf, oneHot } from "../plainOps";
 import { SLOPE, type CompactLayout, type PlaceLayout } from "./layout";
 
 /** The network's pieces. */
@@ -17,7 +17,8 @@ function layersOf(layout: CompactLayout, tensors: readonly tf.Tensor[]) {
   const critic = tf.reshape(block(layout.critic), [-1, 1]);
   return {
     encode(observations: tf.Tensor): tf.Tensor {
-      const seen = oneHot(observations.dataSync<"int32">(), layout.fields.map(({ size }) => size)); // prettier-ignore
+      const sizes = layout.fields.map(({ size }) => size);
+      const seen = oneHot(observations.dataSync<"int32">(), sizes);
       const first = f(dense({ weights: layout.fields[0].table, bias: layout.fieldBias }, seen));
       return dense(layout.encoder[1], f(dense(layout.encoder[0], first)));
     },
@@ -31,6 +32,8 @@ function layersOf(layout: CompactLayout, tensors: readonly tf.Tensor[]) {
     criticBias: block(layout.blocks.at(-1)!.offset),
   };
 }
+
+const isLive = (token: number): number => Number(token >= 0);
 
 /** Walks the places in order. `tokensAt` draws or looks up the tokens of a place. */
 function decode(
@@ -54,7 +57,7 @@ function decode(
   const [logProbs, negentropies, values] = [0, 1, 2].map((i) =>
     tf.reshape(tf.concat(byPlace.map((scores) => scores[i])), shape),
   );
-  const live = tf.tensor(replies.map((token) => Number(token >= 0)), shape); // prettier-ignore
+  const live = tf.tensor(replies.map(isLive), shape);
   return tf.stack([
     tf.tensor(replies, shape),
     logProbs,
@@ -76,14 +79,12 @@ export function plainCompact(layout: CompactLayout): Network {
     return decode(layout, net, net.encode(observations), 1, tokensOf(replies));
   };
   return {
-    fields: layout.fields.length,
-    places: layout.places.length,
-    size: layout.size,
-    criticFrom: layout.critic,
+    layout,
+    inputsOf: (prompt) => prompt.observation,
     maxRows: 2048,
     sample(weights, observations, noise, temperature) {
       const net = layersOf(layout, blocksOf(layout, weights));
-      return decode(layout, net, net.encode(observations), temperature, drawer(layout.places, noise));
+      return decode(layout, net, net.encode(observations), temperature, tokenSampler(layout.places, noise));
     },
     score: (weights, observations, replies) => score(blocksOf(layout, weights), observations, replies),
     gradient: (weights, observations, replies, byScores) =>
@@ -92,9 +93,9 @@ export function plainCompact(layout: CompactLayout): Network {
       const net = layersOf(layout, blocksOf(layout, weights));
       const [prompts, count] = [observations.shape[1]!, replies.shape[1]!];
       const pairs = Int32Array.from({ length: count * prompts }, (_, i) => i);
-      const contexts = tf.gather(net.encode(observations), pairs.map((i) => i % prompts)); // prettier-ignore
-      const ofPairs = tf.gather(replies, pairs.map((i) => i / prompts), 1); // prettier-ignore
-      const scores = decode(layout, net, contexts, 1, tokensOf(ofPairs));
+      const [promptOf, replyOf] = [pairs.map((i) => i % prompts), pairs.map((i) => i / prompts)];
+      const contexts = tf.gather(net.encode(observations), promptOf);
+      const scores = decode(layout, net, contexts, 1, tokensOf(tf.gather(replies, replyOf, 1)));
       return tf.reshape(tf.sum(tf.unstack(scores)[LOG_PROB], 0), [count, prompts]);
     },
     adam: plainAdam,

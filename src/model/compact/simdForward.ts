@@ -1,12 +1,12 @@
 import { ENTROPY, LOG_PROB, TOKEN, VALUE } from "../network";
 import { denseForward } from "../simd/dense";
 import type { DistinctColumns } from "../simd/distinct";
-import { at, type Pointer } from "../machine";
+import { at, type Pointer } from "../signatures";
 import type { Heap } from "../simd/heap";
 import { CONTEXT, ENCODER, HIDDEN, SLOPE, type CompactLayout, type PlaceLayout } from "./layout";
 
 /** What every part of one pass over a batch shares. */
-export interface Pass {
+export interface BatchPass {
   readonly heap: Heap;
   readonly layout: CompactLayout;
   readonly weights: Pointer;
@@ -26,15 +26,15 @@ export interface Activations {
   readonly places: readonly PlaceActivations[];
 }
 
-export function activationCount({ layout, rows }: Pass): number {
+export function activationCount({ layout, rows }: BatchPass): number {
   return (
     rows * layout.places.reduce((sum, { head }) => sum + CONTEXT + HIDDEN + 2 * head.outputs + 1, 2 * ENCODER)
   );
 }
 
-export function activationsAt(start: Pointer, { layout, rows }: Pass): Activations {
+export function activationsAt(start: Pointer, { layout, rows }: BatchPass): Activations {
   let end = start;
-  const take = (width: number): Pointer => (end = at(end, rows * width)) - 4 * rows * width;
+  const take = (width: number): Pointer => at((end = at(end, rows * width)), -rows * width);
   const encoder = [take(ENCODER), take(ENCODER)] as const;
   const wide = layout.places.map(({ head }) => ({
     input: take(CONTEXT),
@@ -46,46 +46,39 @@ export function activationsAt(start: Pointer, { layout, rows }: Pass): Activatio
 }
 
 /** Returns the context c of each row. */
-export function encode({ heap, layout, weights, rows, seen }: Pass, { encoder }: Activations): Pointer {
+export function encode({ heap, layout, weights, rows, seen }: BatchPass, { encoder }: Activations): Pointer {
   const { count } = seen;
   const [distinct, context] = [heap.temporary(count * CONTEXT), heap.temporary(rows * CONTEXT)];
   heap.zero(encoder[0], count * ENCODER);
   layout.fields.forEach(({ table }, i) => {
-    heap.kernels.gatherAdd(encoder[0], at(weights, table), at(seen.columns, i * rows), count, ENCODER);
+    heap.routines.gatherAdd(encoder[0], at(weights, table), at(seen.columns, i * rows), count, ENCODER);
   });
-  heap.kernels.addRow(encoder[0], encoder[0], at(weights, layout.fieldBias), count, ENCODER, SLOPE);
+  heap.routines.addRow(encoder[0], encoder[0], at(weights, layout.fieldBias), count, ENCODER, SLOPE);
   denseForward(heap, layout.encoder[0], weights, { x: encoder[0], y: encoder[1], rows: count, slope: SLOPE });
   denseForward(heap, layout.encoder[1], weights, { x: encoder[1], y: distinct, rows: count, slope: 1 });
-  heap.kernels.gatherAdd(heap.zero(context, rows * CONTEXT), distinct, seen.indices, rows, CONTEXT);
+  heap.routines.gatherAdd(heap.zero(context, rows * CONTEXT), distinct, seen.indices, rows, CONTEXT);
   return context;
 }
 
 /** The distribution at one place, given each row's context plus the embeddings of its earlier tokens. */
 export function predict(
-  pass: Pass,
+  pass: BatchPass,
   place: PlaceLayout,
   state: Pointer,
   out: PlaceActivations,
   temperature = 1,
 ): void {
   const { heap, layout, weights, rows } = pass;
-  heap.kernels.addRow(out.input, state, at(weights, place.position), rows, CONTEXT, SLOPE);
+  heap.routines.addRow(out.input, state, at(weights, place.position), rows, CONTEXT, SLOPE);
   denseForward(heap, layout.body, weights, { x: out.input, y: out.hidden, rows, slope: SLOPE });
   denseForward(heap, place.head, weights, { x: out.hidden, y: out.logProbs, rows, slope: 1 });
-  heap.kernels.logSoftmax(
-    out.logProbs,
-    out.probabilities,
-    out.entropies,
-    rows,
-    place.head.outputs,
-    place.size,
-    temperature,
-  );
+  const [width, size] = [place.head.outputs, place.size];
+  heap.routines.logSoftmax(out.logProbs, out.probabilities, out.entropies, rows, width, size, temperature);
 }
 
 /** Walks the places in order and fills in `scores`. `tokensAt` draws or looks up the tokens of a place. */
 export function decode(
-  pass: Pass,
+  pass: BatchPass,
   activations: Activations,
   scores: Pointer,
   temperature: number,
@@ -98,16 +91,10 @@ export function decode(
   layout.places.forEach((place, t) => {
     const here = activations.places[t];
     predict(pass, place, state, here, temperature);
-    heap.kernels.dotRows(
-      at(scores, VALUE * channel + t * rows),
-      here.hidden,
-      at(weights, layout.critic),
-      criticBias,
-      rows,
-      HIDDEN,
-    );
+    const values = at(scores, VALUE * channel + t * rows);
+    heap.routines.dotRows(values, here.hidden, at(weights, layout.critic), criticBias, rows, HIDDEN);
     const chosen = tokensAt(t);
-    heap.kernels.gatherAdd(state, at(weights, place.embedding), chosen, rows, CONTEXT);
+    heap.routines.gatherAdd(state, at(weights, place.embedding), chosen, rows, CONTEXT);
 
     const tokens = heap.integers(chosen, rows);
     const logProbs = heap.floats(here.logProbs, rows * place.head.outputs);

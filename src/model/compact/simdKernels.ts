@@ -1,6 +1,6 @@
 import type * as tf from "@tensorflow/tfjs-core";
 import { distinctColumns } from "../simd/distinct";
-import { at, type Pointer } from "../machine";
+import { at, type Pointer } from "../signatures";
 import type { Heap } from "../simd/heap";
 import {
   COMPACT_CROSS_SCORE,
@@ -15,13 +15,13 @@ import {
 } from "./fused";
 import { CONTEXT, type CompactLayout } from "./layout";
 import { backward } from "./simdBackward";
-import { activationCount, activationsAt, decode, encode, predict, type Pass } from "./simdForward";
+import { activationCount, activationsAt, decode, encode, predict, type BatchPass } from "./simdForward";
 
 function passOver(
   heap: Heap,
   layout: CompactLayout,
   inputs: Record<"weights" | "observations", tf.TensorInfo>,
-): Pass {
+): BatchPass {
   const { weights, observations } = inputs;
   return {
     heap,
@@ -32,7 +32,7 @@ function passOver(
   };
 }
 
-function sample(pass: Pass, noise: Pointer, temperature: number): tf.TensorInfo {
+function sample(pass: BatchPass, noise: Pointer, temperature: number): tf.TensorInfo {
   const { heap, layout, rows } = pass;
   const scores = heap.output([4, layout.places.length, rows]);
   const activations = activationsAt(heap.temporary(activationCount(pass)), pass);
@@ -40,14 +40,8 @@ function sample(pass: Pass, noise: Pointer, temperature: number): tf.TensorInfo 
   const nextPlace = new Int32Array(rows);
   decode(pass, activations, heap.pointer(scores), temperature, (t) => {
     const { head, size, next } = layout.places[t];
-    heap.kernels.draw(
-      drawn,
-      activations.places[t].probabilities,
-      at(noise, t * rows),
-      rows,
-      head.outputs,
-      size,
-    );
+    const { probabilities } = activations.places[t];
+    heap.routines.draw(drawn, probabilities, at(noise, t * rows), rows, head.outputs, size);
     const tokens = heap.integers(drawn, rows);
     for (let i = 0; i < rows; i++) {
       if (nextPlace[i] === t) nextPlace[i] = next[tokens[i]];
@@ -59,7 +53,7 @@ function sample(pass: Pass, noise: Pointer, temperature: number): tf.TensorInfo 
 }
 
 /** Encodes each observation once, and predicts once for all the replies that begin alike. */
-function crossScore(pass: Pass, replies: tf.TensorInfo): tf.TensorInfo {
+function crossScore(pass: BatchPass, replies: tf.TensorInfo): tf.TensorInfo {
   const { heap, layout, weights, rows } = pass;
   const [places, count] = replies.shape;
   const result = heap.output([count, rows]);
@@ -84,19 +78,13 @@ function crossScore(pass: Pass, replies: tf.TensorInfo): tf.TensorInfo {
         for (const member of alike) {
           for (let j = 0; j < rows; j++) sums[member * rows + j] += logProbs[j * place.head.outputs + token];
         }
-        heap.kernels.addRow(
-          states[t],
-          state,
-          at(weights, place.embedding + token * CONTEXT),
-          rows,
-          CONTEXT,
-          1,
-        );
+        const embedding = at(weights, place.embedding + token * CONTEXT);
+        heap.routines.addRow(states[t], state, embedding, rows, CONTEXT, 1);
       }
       visit(t + 1, token >= 0 ? states[t] : state, alike);
     }
   };
-  visit(0, context, Array.from({ length: count }, (_, i) => i)); // prettier-ignore
+  visit(0, context, [...Array(count).keys()]);
   return result;
 }
 

@@ -1,5 +1,5 @@
 import type * as tf from "@tensorflow/tfjs-core";
-import type { Pointer } from "../machine";
+import type { Pointer } from "../signatures";
 import type { Heap } from "./heap";
 
 export interface DistinctColumns {

@@ -1,13 +1,11 @@
 import type { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
-import { at, type Pointer, type RoutineName } from "../machine";
+import { at, type Pointer, type Routines, type WASM_SIGNATURES } from "../signatures";
 import { KERNELS_BASE64 } from "./kernels.generated";
 
-/** The exports of `assembly/`, where each is documented. */
-export type Kernels = Record<
-  RoutineName | "add" | "addRow" | "dotRows" | "gatherAdd" | "scatterAdd" | "sumRows" | "adam",
-  (...args: number[]) => void
-> & { dot(x: Pointer, y: Pointer, count: number): number };
+/** The exports of `assembly/`. */
+type SimdRoutines = Routines &
+  Routines<typeof WASM_SIGNATURES> & { dot(x: Pointer, y: Pointer, count: number): number };
 
 /** The parts that we use of the Emscripten module behind the backend. */
 interface WasmModule {
@@ -19,31 +17,32 @@ interface WasmModule {
 
 const PANEL_FLOATS = 128 * 8;
 
-/** Our SIMD kernels, working directly on the tensors of TensorFlow.js's WASM backend, with no copies. */
+/** Our SIMD routines, working directly on the tensors of TensorFlow.js's WASM backend, with no copies. */
 export class Heap {
-  /** Scratch space for `matmul`. */
-  readonly panel: Pointer;
+  readonly routines: SimdRoutines;
   private temporaries: Pointer[] = [];
 
   private constructor(
     private readonly backend: BackendWasm,
     private readonly wasm: WasmModule,
-    readonly kernels: Kernels,
+    exports: WebAssembly.Exports,
   ) {
-    this.panel = wasm._malloc(4 * PANEL_FLOATS);
+    // The product takes its scratch space as a last argument.
+    const [product, panel] = [exports.matmul as CallableFunction, wasm._malloc(4 * PANEL_FLOATS)];
+    this.routines = { ...(exports as unknown as SimdRoutines), matmul: (...args) => product(...args, panel) };
   }
 
-  /** Instantiates the kernels on the memory of the active backend, which must be `wasm`. */
+  /** Instantiates the routines on the memory of the active backend, which must be `wasm`. */
   static async attach(): Promise<Heap> {
     const backend = tf.backend() as BackendWasm;
     const wasm = backend.wasm as unknown as WasmModule;
     const bytes = Uint8Array.from(atob(KERNELS_BASE64), (character) => character.charCodeAt(0));
     const { instance } = await WebAssembly.instantiate(bytes, { env: { memory: wasm.asm.memory } });
-    return new Heap(backend, wasm, instance.exports as unknown as Kernels);
+    return new Heap(backend, wasm, instance.exports);
   }
 
   pointer(tensor: tf.TensorInfo): Pointer {
-    return this.backend.getMemoryOffset(tensor.dataId);
+    return this.backend.getMemoryOffset(tensor.dataId) as Pointer;
   }
 
   /** A new float tensor for a kernel to return. Its contents are arbitrary. */
@@ -53,7 +52,7 @@ export class Heap {
 
   /** Room for `count` floats or integers, until the kernel returns. Its contents are arbitrary. */
   temporary(count: number): Pointer {
-    const pointer = this.wasm._malloc(4 * Math.max(count, 1)) >>> 0;
+    const pointer = (this.wasm._malloc(4 * Math.max(count, 1)) >>> 0) as Pointer;
     if (pointer === 0) throw new Error("The WASM heap is out of memory.");
     this.temporaries.push(pointer);
     return pointer;

@@ -5,8 +5,7 @@ import type { Heap } from "./heap";
 /** Lets programs run on the SIMD routines, in the WASM backend's heap. */
 export function registerMachine(heap: Heap): void {
   const machine: Machine = {
-    ...heap.kernels,
-    matmul: (...args) => heap.kernels.matmul(...args, heap.panel),
+    ...heap.routines,
     temporary: (count) => heap.temporary(count),
     zeros: (count) => heap.zero(heap.temporary(count), count),
     upload(values) {

@@ -1,17 +1,17 @@
-import { at, type Pointer } from "../machine";
-import type { Wave } from "./forest";
+import { at, type Pointer } from "../signatures";
+import type { Chunk } from "./prefixTree";
 import { NORM_EPSILON, SLOPE } from "./layout";
-import type { Pass, Uploaded } from "./pass";
+import type { Ops, Uploaded } from "./ops";
 
 /** What one layer computed, which its gradient reads. `rows` nodes attend and go on to the next layer. */
 export interface LayerRecord extends Record<
-  "input" | "normed" | "queries" | "shares" | "attended" | "middle" | "normedMiddle" | "hidden",
+  "input" | "normed" | "queries" | "attention" | "attended" | "middle" | "normedMiddle" | "hidden",
   Pointer
 > {
   readonly rows: number;
 }
 
-export interface WaveRecord {
+export interface ChunkRecord {
   readonly paths: Uploaded;
   readonly layers: readonly LayerRecord[];
   /** The last layer's output for the asked nodes, and the same normalised. */
@@ -20,60 +20,60 @@ export interface WaveRecord {
 }
 
 /** For each layer, room for the keys and values of this many nodes. */
-export function allocateCache({ layout, machine, width }: Pass, nodes: number): Pointer[] {
+export function allocateCache({ layout, machine, width }: Ops, nodes: number): Pointer[] {
   return layout.layers.map(() => machine.temporary(nodes * 2 * width));
 }
 
 /**
- * Takes a wave through the layers. Its keys and values join the cache, which holds those of earlier waves.
+ * Takes a chunk through the layers. Its keys and values join the cache, which holds those of earlier chunks.
  * `embeds` may be given, where earlier work on the machine has written the tokens into it.
  */
 export function forward(
-  pass: Pass,
-  wave: Wave,
+  ops: Ops,
+  chunk: Chunk,
   cache: readonly Pointer[],
-  given: { embeds?: Uploaded; shares?: readonly Pointer[] } = {},
-): WaveRecord {
-  const { layout, machine, width, lanes } = pass;
+  given: { embeds?: Uploaded; attention?: readonly Pointer[] } = {},
+): ChunkRecord {
+  const { layout, machine, width, lanes } = ops;
   const normalised = (x: Pointer, rows: number): Pointer => {
     const to = machine.temporary(rows * width);
     machine.normalise(to, x, rows, width, NORM_EPSILON);
     return to;
   };
-  const paths = pass.upload(wave.paths);
-  let x = pass.gather(
-    at(pass.weights, layout.embedding),
-    given.embeds ?? pass.upload(wave.embeds),
-    wave.count,
+  const paths = ops.upload(chunk.paths);
+  let x = ops.gather(
+    at(ops.weights, layout.embedding),
+    given.embeds ?? ops.upload(chunk.embeds),
+    chunk.count,
   );
   const layers = layout.layers.map((layer, l): LayerRecord => {
-    const rows = l + 1 < layout.layers.length ? wave.count : wave.asked;
-    const [input, normed] = [x, normalised(x, wave.count)];
-    pass.linear(layer.keyValue, normed, wave.count, { to: at(cache[l], wave.first * 2 * width) });
-    const queries = pass.linear(layer.query, normed, rows);
+    const rows = l + 1 < layout.layers.length ? chunk.count : chunk.asked;
+    const [input, normed] = [x, normalised(x, chunk.count)];
+    ops.linear(layer.keyValue, normed, chunk.count, { to: at(cache[l], chunk.first * 2 * width) });
+    const queries = ops.linear(layer.query, normed, rows);
 
-    const shares = given.shares?.[l] ?? machine.temporary(wave.paths.starts[rows] * lanes);
+    const attention = given.attention?.[l] ?? machine.temporary(chunk.paths.starts[rows] * lanes);
     const attended = machine.temporary(rows * width);
-    pass.dots(shares, queries, [cache[l], 2 * width], paths, rows);
-    machine.listSoftmax(shares, paths.starts, rows, lanes);
-    pass.sums([attended, width], [at(cache[l], width), 2 * width], shares, paths, rows);
-    const middle = pass.linear(layer.merge, attended, rows, { plus: [input, width] });
+    ops.dots(attention, queries, [cache[l], 2 * width], paths, rows);
+    machine.listSoftmax(attention, paths.starts, rows, lanes);
+    ops.sums([attended, width], [at(cache[l], width), 2 * width], attention, paths, rows);
+    const middle = ops.linear(layer.merge, attended, rows, { plus: [input, width] });
 
     const normedMiddle = normalised(middle, rows);
-    const hidden = pass.linear(layer.up, normedMiddle, rows, { slope: SLOPE });
-    x = pass.linear(layer.down, hidden, rows, { plus: [middle, width] });
-    return { rows, input, normed, queries, shares, attended, middle, normedMiddle, hidden };
+    const hidden = ops.linear(layer.up, normedMiddle, rows, { slope: SLOPE });
+    x = ops.linear(layer.down, hidden, rows, { plus: [middle, width] });
+    return { rows, input, normed, queries, attention, attended, middle, normedMiddle, hidden };
   });
-  return { paths, layers, output: x, top: normalised(x, wave.asked) };
+  return { paths, layers, output: x, top: normalised(x, chunk.asked) };
 }
 
 export type Prediction = Readonly<Record<"hidden" | "logProbs" | "probabilities" | "entropies", Pointer>>;
 
 /** The distribution over the tokens of place t, for each row of `hidden`. */
-export function predict(pass: Pass, t: number, hidden: Pointer, rows: number, temperature = 1): Prediction {
-  const { machine } = pass;
-  const { head, size } = pass.layout.places[t];
-  const logProbs = pass.linear(head, hidden, rows, { plus: [at(pass.weights, head.bias), 0] });
+export function predict(ops: Ops, t: number, hidden: Pointer, rows: number, temperature = 1): Prediction {
+  const { machine } = ops;
+  const { head, size } = ops.layout.places[t];
+  const logProbs = ops.linear(head, hidden, rows, { plus: [at(ops.weights, head.bias), 0] });
   const [probabilities, entropies] = [machine.temporary(rows * head.outputs), machine.temporary(rows)];
   machine.logSoftmax(logProbs, probabilities, entropies, rows, head.outputs, size, temperature);
   return { hidden, logProbs, probabilities, entropies };
@@ -81,7 +81,7 @@ export function predict(pass: Pass, t: number, hidden: Pointer, rows: number, te
 
 /** Writes the scores of place t's tokens into `scores`, which is [4, places, rows]. */
 export function record(
-  { layout, machine, weights, width }: Pass,
+  { layout, machine, weights, width }: Ops,
   t: number,
   { hidden, logProbs, entropies }: Prediction,
   { tokens, scores, rows }: { tokens: Pointer; scores: Pointer; rows: number },

@@ -1,5 +1,5 @@
 import { REWARD_TOKENS } from "../../rl/transcript";
-import { Allocator, type Block, type Dense } from "../layout";
+import { Allocator, type Dense, type Layout, type Place } from "../layout";
 import type { PolicyShape, TransformerSize } from "../policy";
 
 /** The MLP is this many times as wide as the model. */
@@ -14,12 +14,8 @@ export type Linear = Omit<Dense, "bias">;
 /** `keyValue` gives the keys and then the values. */
 export type LayerLayout = Readonly<Record<"query" | "keyValue" | "merge" | "up" | "down", Linear>>;
 
-export interface PlaceLayout {
-  /** Its number of tokens. `head.outputs` is that, padded. */
-  readonly size: number;
-  readonly next: readonly number[];
+export interface PlaceLayout extends Place {
   readonly firstId: number;
-  readonly head: Dense;
 }
 
 /**
@@ -30,7 +26,7 @@ export interface PlaceLayout {
  * A token's id is its row of the embedding, and tells its field or place too, so order within a turn needs
  * no embedding of its own. Value v of a field or place has the id `firstId + v`, and a blank has v = −1.
  */
-export interface TransformerLayout extends Omit<TransformerSize, "layers"> {
+export interface TransformerLayout extends Layout, Omit<TransformerSize, "layers"> {
   /** [ids, width] */
   readonly embedding: number;
   readonly ids: number;
@@ -43,13 +39,10 @@ export interface TransformerLayout extends Omit<TransformerSize, "layers"> {
   readonly turnLength: number;
   readonly layers: readonly LayerLayout[];
   readonly places: readonly PlaceLayout[];
-  /** [width]. It comes last, and starts at 0. */
-  readonly critic: number;
-  readonly blocks: readonly Block[];
-  readonly size: number;
 }
 
-export function transformerLayout({ fields, next }: PolicyShape, size: TransformerSize): TransformerLayout {
+export function transformerLayout({ fields, next, transformer }: PolicyShape): TransformerLayout {
+  const size = transformer!;
   const { width, turns } = size;
   let ids = 0;
   const reserve = (count: number): number => (ids += count) - count;

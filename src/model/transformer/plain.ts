@@ -1,10 +1,10 @@
 import * as tf from "@tensorflow/tfjs-core";
 import type { Network } from "../network";
 import { plainAdam } from "../optimiser";
-import { blocksOf, detach, drawer, gradientOf, oneHot } from "../plainOps";
+import { blocksOf, detach, tokenSampler, gradientOf, oneHot } from "../plainOps";
 import { NORM_EPSILON, SLOPE, type Linear, type TransformerLayout } from "./layout";
 import { alignRight, causalMask, embeddingIds, type Padded } from "./padded";
-import { longestPrompt, promptIds, replyIds } from "./transcript";
+import { promptIds, replyIds } from "./transcript";
 
 /** Each layer's keys and values so far, as [rows, heads, columns, head size]. */
 type Cache = { keys: tf.Tensor; values: tf.Tensor }[];
@@ -43,8 +43,8 @@ function layersOf(layout: TransformerLayout, tensors: readonly tf.Tensor[]) {
           [keys, values] = [tf.concat([cache[l].keys, keys], 2), tf.concat([cache[l].values, values], 2)];
         cache[l] = { keys, values };
         const queries = byHead(tf.mul(linear(layer.query, normed), (width / heads) ** -0.5));
-        const shares = tf.softmax(tf.add(tf.matMul(queries, keys, false, true), mask));
-        const attended = tf.reshape(tf.transpose(tf.matMul(shares, values), [0, 2, 1, 3]), [-1, width]);
+        const attention = tf.softmax(tf.add(tf.matMul(queries, keys, false, true), mask));
+        const attended = tf.reshape(tf.transpose(tf.matMul(attention, values), [0, 2, 1, 3]), [-1, width]);
         x = tf.add(x, linear(layer.merge, attended));
         x = tf.add(x, linear(layer.down, tf.leakyRelu(linear(layer.up, normalise(x)), SLOPE)));
       });
@@ -99,15 +99,12 @@ export function plainTransformer(layout: TransformerLayout): Network {
     return tf.stack(scores, 1);
   }
   return {
-    fields: longestPrompt(layout),
-    places: places.length,
-    size: layout.size,
-    criticFrom: layout.critic,
+    layout,
     maxRows: Math.ceil(2 ** 19 / (layout.turns * layout.turnLength * layout.width)),
-    read: (prompt) => promptIds(layout, prompt),
+    inputsOf: (prompt) => promptIds(layout, prompt),
     sample(weights, prompts, noise, temperature) {
       const net = layersOf(layout, blocksOf(layout, weights));
-      const [draw, cache]: [ReturnType<typeof drawer>, Cache] = [drawer(places, noise), []];
+      const [draw, cache]: [ReturnType<typeof tokenSampler>, Cache] = [tokenSampler(places, noise), []];
       let rows = alignRight(columnsOf(prompts));
       const scores = places.map(({ firstId }, t) => {
         const [hidden] = lastColumns(net.run(rows, t === 0 ? 0 : rows[0].length - 1, cache), 1);

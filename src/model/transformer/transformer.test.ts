@@ -1,9 +1,9 @@
 import { beforeAll, expect, it } from "vitest";
 import { gaussian, stream } from "../../rl/random";
-import { startWasm, type Engine } from "../engine";
-import { freshState, type Policy, type ScoredTurn } from "../policy";
+import { startWasm } from "../wasm";
+import { freshState, type Policy, type PolicyFactory, type ScoredTurn } from "../policy";
 import { samplePrompts, sampleWeights } from "../samples";
-import { Forest } from "./forest";
+import { PrefixTree } from "./prefixTree";
 import { transformerLayout } from "./layout";
 
 const SIZE = { layers: 2, width: 32, heads: 2, turns: 3 };
@@ -11,12 +11,12 @@ const next = [[1, 1, 2], [2, 2, 2, 4], [3, 3, 3], [4, 4]]; // prettier-ignore
 const SHAPE = { fields: [5, 3], next, transformer: SIZE };
 const weights = sampleWeights(SHAPE, stream(1, "weights"));
 
-let engine: Engine;
+let factory: PolicyFactory;
 let policy: Policy;
 let turns: ScoredTurn[];
 beforeAll(async () => {
-  engine = await startWasm();
-  policy = engine(SHAPE, freshState(weights));
+  factory = await startWasm();
+  policy = factory(SHAPE, freshState(weights));
   turns = await policy.sample(samplePrompts(SHAPE, 24, stream(1, "prompts")), stream(1, "noise"));
 });
 
@@ -72,11 +72,11 @@ it("has the same gradient whether turns share their tokens or are taken alone", 
 });
 
 it("computes a shared beginning once", () => {
-  const forest = new Forest(transformerLayout(SHAPE, SIZE));
-  const ends = [[1, 2, 3], [1, 2, 4], [1, 2, 3]].map((ids) => ids.reduce((node, id) => forest.step(node, id), -1)); // prettier-ignore
-  const { wave, picks } = forest.wave(ends);
-  expect([wave.count, wave.asked, [...picks.items]]).toEqual([4, 2, [0, 1, 0]]);
-  expect([...wave.paths.items]).toEqual([2, 3, 0, 2, 3, 1, 2, 2, 3]);
+  const tree = new PrefixTree(transformerLayout(SHAPE));
+  const ends = [[1, 2, 3], [1, 2, 4], [1, 2, 3]].map((ids) => ids.reduce((node, id) => tree.child(node, id), -1)); // prettier-ignore
+  const { chunk, picks } = tree.chunk(ends);
+  expect([chunk.count, chunk.asked, [...picks.items]]).toEqual([4, 2, [0, 1, 0]]);
+  expect([...chunk.paths.items]).toEqual([2, 3, 0, 2, 3, 1, 2, 2, 3]);
 });
 
 it("tells how each place's attention is shared among the tokens before it", async () => {
@@ -88,8 +88,8 @@ it("tells how each place's attention is shared among the tokens before it", asyn
   expect([attention.length, attention[0].length]).toEqual([2, 2]);
   for (const places of attention.flat()) {
     // The earlier turn has 8 tokens, and the present one 2 fields and the start.
-    expect(places.map((shares) => shares.length)).toEqual([11, 0, 13, 14]);
-    expect(places.map((shares) => shares.reduce((a, b) => a + b, 0))).toEqual(near([1, 0, 1, 1]));
+    expect(places.map((attention) => attention.length)).toEqual([11, 0, 13, 14]);
+    expect(places.map((attention) => attention.reduce((a, b) => a + b, 0))).toEqual(near([1, 0, 1, 1]));
   }
   expect(attention[0][0][0]).not.toEqual(near(attention[0][1][0], 2));
 });

@@ -9,9 +9,9 @@ const GROUPS = THREADS;
 const TOTAL = /* wgsl */ `
   var<workgroup> partial: array<vec2f, THREADS>;
 
-  fn total(own: vec2f) -> vec2f {
+  fn total(value: vec2f) -> vec2f {
     workgroupBarrier();
-    partial[thread] = own;
+    partial[thread] = value;
     for (var half = THREADS / 2; half > 0; half /= 2) {
       workgroupBarrier();
       if (thread < half) { partial[thread] += partial[thread + half]; }
@@ -126,9 +126,7 @@ const NORMS = shader({
     }`,
 });
 
-export const ADAM_SHADERS = [GRADIENT_SQUARES, STEP, NORMS];
-
-export function registerAdam(gpu: Gpu): void {
+export async function registerAdam(gpu: Gpu): Promise<void> {
   gpu.register<AdamInputs, AdamAttributes>(ADAM_STEP, (inputs, attributes) => {
     const [size] = inputs.weights.shape;
     const parameters = { ...attributes, size };
@@ -140,4 +138,5 @@ export function registerAdam(gpu: Gpu): void {
     gpu.dispatch(NORMS, { gradientSquares, weightSquares, norms }, {}, 1);
     return [newWeights, newMoments, norms];
   });
+  await gpu.compile([GRADIENT_SQUARES, STEP, NORMS]);
 }

@@ -123,16 +123,3 @@ export const GRADIENT = shader({
       gradient[weight / 4] = sum;
     }`,
 });
-
-/** Adds the gradients of a batch that was cut into pieces. One thread an entry. */
-export const ADD = shader({
-  name: "add",
-  reads: { a: "array<f32>", b: "array<f32>" },
-  writes: { sum: "array<f32>" },
-  parameters: ["size"],
-  code: /* wgsl */ `
-    fn run(group: vec3u, groups: vec3u) {
-      let i = group.x * THREADS + thread;
-      if (i < u32(params.size)) { sum[i] = a[i] + b[i]; }
-    }`,
-});

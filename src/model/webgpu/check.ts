@@ -1,16 +1,13 @@
 import { gaussian, stream } from "../../rl/random";
-import { onWasm, type Engine } from "../engine";
-import { freshState, type Policy, type PolicyShape, type Prompt, type ScoredTurn } from "../policy";
+import { freshState, type PolicyFactory, type PolicyShape } from "../policy";
 import { samplePrompts, sampleWeights } from "../samples";
+import { onWasm } from "../wasm";
 
-/** Sokoban's sizes, with a first place whose last token skips the reasoning. */
-const SHAPE: PolicyShape = {
-  fields: new Array<number>(7).fill(16),
-  next: [[1, 1, 1, 5], ...[48, 48, 48, 51, 4, 5].map((size, t) => new Array<number>(size).fill(t + 2))],
-};
-const [CHECKED_ROWS, TIMED_EPISODES, TIMED_TURNS, TIMINGS] = [9, 128, 3, 3];
-/** No further timing begins after this long. */
-const TIMING_MS = 1000;
+const CHECKED_ROWS = 9;
+/** Rounding makes a sound GPU differ from WASM by far less than this, and a faulty one by far more. */
+const TOLERANCE = 0.01;
+/** Adam divides a gradient by its own size, which magnifies the rounding of those near 0. */
+const MOVE_TOLERANCE = 0.2;
 export const ADAM = {
   learningRate: 1e-4,
   criticLearningRate: 1e-3,
@@ -20,37 +17,17 @@ export const ADAM = {
   maxGradNorm: 1,
 };
 
-export interface CheckResult {
-  /** The largest relative difference from WASM, of anything that a policy computes. */
-  readonly difference: number;
-  /** The policy's share of a training step of 128 episodes, at its quickest. */
-  readonly stepMs: number;
-}
-
-async function withPolicy<Result>(
-  engine: Engine,
-  shape: PolicyShape,
-  rows: number,
-  job: (policy: Policy, prompts: Prompt[], weights: Float32Array) => Promise<Result>,
-): Promise<Result> {
-  const random = stream(0, "backend-check");
-  const weights = sampleWeights(shape, random);
-  const policy = engine(shape, freshState(weights));
-  try {
-    return await job(policy, samplePrompts(shape, rows, random), weights);
-  } finally {
-    policy.dispose();
-  }
-}
-
-/** Runs every kernel on the same seeded inputs, whatever the engine. */
-function exercise(
-  engine: Engine,
+/** Runs every kernel on the same seeded inputs, whatever the backend. */
+async function exercise(
+  factory: PolicyFactory,
   shape: PolicyShape,
   rows: number,
 ): Promise<Record<string, ArrayLike<number>>> {
-  return withPolicy(engine, shape, rows, async (policy, prompts, before) => {
-    const random = stream(0, "backend-check-noise");
+  const random = stream(0, "backend-check");
+  const before = sampleWeights(shape, random);
+  const prompts = samplePrompts(shape, rows, random);
+  const policy = factory(shape, freshState(before), { temperature: 1.25 });
+  try {
     const noise = (): number[] => shape.next.map(() => gaussian(random));
     const sampled = await policy.sample(prompts, random, 0.7);
     const scored = await policy.score(sampled);
@@ -58,7 +35,12 @@ function exercise(
       [...sampled, ...scored].flatMap((turn) => turn[key]);
     const replies = sampled.slice(0, 6).map(({ reply }) => reply);
     const crossScores = (await policy.crossScore(prompts.slice(0, 5), replies)).flat();
-    const weighted = sampled.map((turn) => ({ ...turn, byLogProb: noise(), byEntropy: noise(), byValue: noise() })); // prettier-ignore
+    const weighted = sampled.map((turn) => ({
+      ...turn,
+      byLogProb: noise(),
+      byEntropy: noise(),
+      byValue: noise(),
+    }));
     const gradient = await policy.gradient(weighted);
     const attention = (await policy.attention?.(sampled[rows - 1])) ?? [];
     const updates = [await policy.update(weighted, ADAM), await policy.update(weighted.slice(0, 3), ADAM)];
@@ -78,7 +60,9 @@ function exercise(
       secondMoments,
       moves: weights.map((weight, i) => weight - before[i]),
     };
-  });
+  } finally {
+    policy.dispose();
+  }
 }
 
 /** ‖actual − expected‖ / ‖expected‖ */
@@ -91,38 +75,20 @@ function relativeDistance(actual: ArrayLike<number>, expected: ArrayLike<number>
   return Math.sqrt(distance / length);
 }
 
-/** How far the active engine is from WASM, for each thing that a policy computes. */
+/** How far the active backend is from WASM, for each thing that a policy computes. */
 export async function differencesFromWasm(
-  engine: Engine,
+  factory: PolicyFactory,
   shape: PolicyShape,
   rows: number,
-  wasmUrl?: string,
 ): Promise<Record<string, number>> {
-  const expected = await onWasm((wasm) => exercise(wasm, shape, rows), wasmUrl);
-  const actual = await exercise(engine, shape, rows);
+  const expected = await onWasm((wasm) => exercise(wasm, shape, rows));
+  const actual = await exercise(factory, shape, rows);
   return Object.fromEntries(
     Object.keys(expected).map((key) => [key, relativeDistance(actual[key], expected[key])]),
   );
 }
 
-function timeStep(engine: Engine): Promise<number> {
-  return withPolicy(engine, SHAPE, TIMED_EPISODES, async (policy, prompts) => {
-    const random = stream(0, "backend-check-noise");
-    let quickest = Infinity;
-    const enough = performance.now() + TIMING_MS;
-    for (let timing = 0; timing < TIMINGS && performance.now() < enough; timing++) {
-      const start = performance.now();
-      const turns: ScoredTurn[] = [];
-      for (let turn = 0; turn < TIMED_TURNS; turn++) turns.push(...(await policy.sample(prompts, random)));
-      await policy.update(turns.map((turn) => ({ ...turn, byLogProb: turn.logProbs })), ADAM); // prettier-ignore
-      quickest = Math.min(quickest, performance.now() - start);
-    }
-    return quickest;
-  });
-}
-
-/** The start-up check: is the active engine right, and how quick is it? */
-export async function checkEngine(engine: Engine, wasmUrl?: string): Promise<CheckResult> {
-  const differences = await differencesFromWasm(engine, SHAPE, CHECKED_ROWS, wasmUrl);
-  return { difference: Math.max(...Object.values(differences)), stepMs: await timeStep(engine) };
+export async function agreesWithWasm(factory: PolicyFactory, shape: PolicyShape): Promise<boolean> {
+  const { moves, ...others } = await differencesFromWasm(factory, shape, CHECKED_ROWS);
+  return moves <= MOVE_TOLERANCE && Object.values(others).every((difference) => difference <= TOLERANCE);
 }

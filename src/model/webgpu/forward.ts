@@ -59,27 +59,27 @@ function layers({ keeping }: { keeping: boolean }): string {
       }
     }
 
-    // ln p_j = coldness·(logit_j − top) − logSum. One thread adds the few terms, always in the same order.
-    struct Softmax { coldness: f32, top: vec4f, logSum: vec4f, entropy: vec4f }
+    // ln p_j = inverseT·(logit_j − top) − logSum. One thread adds the few terms, always in the same order.
+    struct Softmax { inverseT: f32, top: vec4f, logSum: vec4f, entropy: vec4f }
 
-    fn softmax(size: u32, coldness: f32) -> Softmax {
+    fn softmax(size: u32, inverseT: f32) -> Softmax {
       var top = work[LOGITS];
       for (var j = 1u; j < size; j++) { top = max(top, work[LOGITS + j]); }
       var sum = vec4f(0);
       var weighted = vec4f(0);
       for (var j = 0u; j < size; j++) {
-        let z = coldness * (work[LOGITS + j] - top);
+        let z = inverseT * (work[LOGITS + j] - top);
         let e = exp(z);
         sum += e;
         weighted += e * z;
       }
       let logSum = log(sum);
-      return Softmax(coldness, top, logSum, logSum - weighted / sum);
+      return Softmax(inverseT, top, logSum, logSum - weighted / sum);
     }
 
     fn logProb(s: Softmax, tokens: vec4i) -> vec4f {
       let at = LOGITS + vec4u(max(tokens, vec4i(0)));
-      return s.coldness * (vec4f(work[at.x].x, work[at.y].y, work[at.z].z, work[at.w].w) - s.top) - s.logSum;
+      return s.inverseT * (vec4f(work[at.x].x, work[at.y].y, work[at.z].z, work[at.w].w) - s.top) - s.logSum;
     }`;
 }
 
@@ -113,11 +113,11 @@ const DECODE = /* wgsl */ `
     }
   }
 
-  fn decode(coldness: f32) {
+  fn decode(inverseT: f32) {
     for (var t = 0u; t < plan.places; t++) {
       predict(t);
       if (thread == 0) {
-        let s = softmax(places[t].size, coldness);
+        let s = softmax(places[t].size, inverseT);
         let tokens = choose(t, s);
         let blank = tokens < vec4i(0);
         let here = PLACES_AT + t * PLACE_STRIDE;
@@ -156,7 +156,7 @@ export const SAMPLE = shader({
       var sum = vec4f(0);
       var drawn = vec4u(0);
       for (var j = 0u; j + 1 < place.size; j++) {
-        sum += exp(s.coldness * (work[LOGITS + j] - s.top) - s.logSum);
+        sum += exp(s.inverseT * (work[LOGITS + j] - s.top) - s.logSum);
         drawn += vec4u(sum <= goal);
       }
       let live = nextPlace == vec4u(t);

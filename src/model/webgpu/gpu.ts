@@ -1,17 +1,17 @@
 import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
-import { DeviceLostError } from "../engine";
 import { buffersOf, sourceOf, type Shader } from "./shader";
+import { DeviceLostError } from "./start";
 
 const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
 
-interface Program {
+interface Compiled {
   readonly pipeline: GPUComputePipeline;
   readonly layout: GPUBindGroupLayout;
   readonly params: GPUBuffer;
 }
 
-async function compile(device: GPUDevice, shader: Shader): Promise<Program> {
+async function compile(device: GPUDevice, shader: Shader): Promise<Compiled> {
   const types = buffersOf(shader).map(({ written }) => (written ? "storage" : "read-only-storage"));
   const layout = device.createBindGroupLayout({
     entries: (["uniform", ...types] as const).map((type, binding) => ({
@@ -30,32 +30,41 @@ async function compile(device: GPUDevice, shader: Shader): Promise<Program> {
   return { pipeline, layout, params: device.createBuffer({ size: 4 * shader.parameters.length + 4, usage }) };
 }
 
+/** Unlike a timer, a message is never held back by the browser. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}
+
 /** Our shaders, dispatched directly on the buffers of the tensors of TensorFlow.js's WebGPU backend. */
 export class Gpu {
   readonly device: GPUDevice;
   private readonly loss = new AbortController();
+  private readonly compiled = new Map<Shader, Compiled>();
+  /** The tensors that the next read-back will fetch, and its result. */
+  private reading?: { tensors: tf.Tensor[]; values: Promise<Float32Array[]> };
   /** The dispatches of the running kernel, and the buffers to free when it returns. */
   private pending: ((pass: GPUComputePassEncoder) => void)[] = [];
   private temporaries: GPUBuffer[] = [];
 
-  private constructor(
-    readonly backend: WebGPUBackend,
-    private readonly programs: ReadonlyMap<Shader, Program>,
-  ) {
+  private constructor(readonly backend: WebGPUBackend) {
     this.device = backend.device;
     void this.device.lost.then(({ message }) => this.close(message));
     for (const kind of ERROR_KINDS) this.device.pushErrorScope(kind);
   }
 
-  /** Opens a device with the default limits, and compiles the shaders. It leaves the active backend alone. */
-  static async open(adapter: GPUAdapter, shaders: readonly Shader[]): Promise<Gpu> {
+  /** Opens a device with the default limits. It leaves the active backend alone. */
+  static async open(adapter: GPUAdapter): Promise<Gpu> {
     // The backend without its stock kernels, which no policy calls and which are most of the package's size.
     const { WebGPUBackend } = await import("@tensorflow/tfjs-backend-webgpu/dist/backend_webgpu");
-    const device = await adapter.requestDevice();
-    const programs = await Promise.all(
-      shaders.map(async (shader) => [shader, await compile(device, shader)] as const),
-    );
-    return new Gpu(new WebGPUBackend(device, adapter.info), new Map(programs));
+    return new Gpu(new WebGPUBackend(await adapter.requestDevice(), adapter.info));
+  }
+
+  async compile(shaders: readonly Shader[]): Promise<void> {
+    await Promise.all(shaders.map(async (each) => this.compiled.set(each, await compile(this.device, each))));
   }
 
   /** Gives up the device. Reads in progress and all later ones fail with a `DeviceLostError`. */
@@ -92,7 +101,7 @@ export class Gpu {
     parameters: Record<NoInfer<Parameter>, number>,
     ...groups: [x: number, y?: number]
   ): void {
-    const { pipeline, layout, params } = this.programs.get(shader)!;
+    const { pipeline, layout, params } = this.compiled.get(shader)!;
     const values = Float32Array.from(shader.parameters, (name) => parameters[name]);
     this.device.queue.writeBuffer(params, 0, values);
     const bound = buffersOf(shader).map(({ name }) => this.bufferOf(buffers[name as Buffer]));
@@ -125,14 +134,28 @@ export class Gpu {
     tf.registerKernel({ kernelName, backendName: "webgpu", kernelFunc });
   }
 
-  /** A float tensor's values, or a `DeviceLostError` if they or any work before them cannot be trusted. */
+  /**
+   * A float tensor's values, or a `DeviceLostError` if they or any work before them cannot be trusted. A read-back
+   * costs a wait whatever its size, so all that is asked for before the thread next falls idle shares one.
+   */
   async read(tensor: tf.Tensor): Promise<Float32Array> {
+    this.reading ??= { tensors: [], values: nextTask().then(() => this.readBack()) };
+    const index = this.reading.tensors.push(tensor) - 1;
+    return (await this.reading.values)[index];
+  }
+
+  private async readBack(): Promise<Float32Array[]> {
+    const { tensors } = this.reading!;
+    this.reading = undefined;
     const { signal } = this.loss;
     signal.throwIfAborted();
-    const bytes = 4 * tensor.size;
+    let bytes = 0;
+    const spans = tensors.map(({ size }) => [bytes, (bytes += 4 * size)]);
     const staging = this.acquire(bytes, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
     const encoder = this.device.createCommandEncoder();
-    encoder.copyBufferToBuffer(this.bufferOf(tensor), 0, staging, 0, bytes);
+    spans.forEach(([from, to], i) =>
+      encoder.copyBufferToBuffer(this.bufferOf(tensors[i]), 0, staging, from, to - from),
+    );
     this.device.queue.submit([encoder.finish()]);
     await new Promise<void>((resolve) => {
       const finish = (): void => {
@@ -145,7 +168,8 @@ export class Gpu {
         .finally(finish);
     });
     signal.throwIfAborted();
-    const values = new Float32Array(staging.getMappedRange(0, bytes).slice(0));
+    const mapped = staging.getMappedRange(0, bytes);
+    const values = spans.map(([from, to]) => new Float32Array(mapped.slice(from, to)));
     staging.unmap();
     this.backend.bufferManager.releaseBuffer(staging);
     return values;

@@ -1,4 +1,4 @@
-import * as tf from "@tensorflow/tfjs-core";
+import type * as tf from "@tensorflow/tfjs-core";
 import {
   COMPACT_CROSS_SCORE,
   COMPACT_SAMPLE,
@@ -11,18 +11,16 @@ import {
   type ScoreInputs,
 } from "../compact/fused";
 import type { CompactLayout } from "../compact/layout";
-import { ADD, BACKWARD, GRADIENT } from "./backward";
+import { BACKWARD, GRADIENT } from "./backward";
 import { CROSS_SCORE, SAMPLE, SCORE } from "./forward";
 import type { Gpu } from "./gpu";
 import { planOf, TILE } from "./plan";
 import { THREADS } from "./shader";
 
-export const COMPACT_SHADERS = [SAMPLE, SCORE, CROSS_SCORE, BACKWARD, GRADIENT, ADD];
-
 /** In cross-scoring, a workgroup takes this many replies, which makes encoding a small part of its work. */
 const REPLIES_A_GROUP = 8;
 
-export function registerCompact(gpu: Gpu): void {
+export async function registerCompact(gpu: Gpu): Promise<void> {
   const uploaded = new WeakMap<CompactLayout, ReturnType<typeof upload>>();
 
   function upload(layout: CompactLayout) {
@@ -81,14 +79,6 @@ export function registerCompact(gpu: Gpu): void {
     );
     return sums;
   });
-}
 
-/** The one stock kernel that a policy calls, to sum the gradients of a batch's pieces. */
-export function registerAdd(gpu: Gpu): void {
-  gpu.register<Record<"a" | "b", tf.TensorInfo>>(tf.Add, ({ a, b }) => {
-    tf.util.assertShapesMatch(a.shape, b.shape, "Add does not broadcast on WebGPU:");
-    const [sum, size] = [gpu.output(a.shape), tf.util.sizeFromShape(a.shape)];
-    gpu.dispatch(ADD, { a, b, sum }, { size }, Math.ceil(size / THREADS));
-    return sum;
-  });
+  await gpu.compile([SAMPLE, SCORE, CROSS_SCORE, BACKWARD, GRADIENT]);
 }

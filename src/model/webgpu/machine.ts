@@ -1,16 +1,8 @@
 import * as tf from "@tensorflow/tfjs-core";
-import {
-  at,
-  RUN_PROGRAM,
-  type Machine,
-  type Pointer,
-  type ProgramAttributes,
-  type ProgramInputs,
-  type RoutineName,
-  type Routines,
-} from "../machine";
+import { RUN_PROGRAM, type Machine, type ProgramAttributes, type ProgramInputs } from "../machine";
+import { at, type Pointer, type RoutineName, type Routines } from "../signatures";
 import type { Gpu } from "./gpu";
-import { ROUTINES, routineSource, TILE } from "./routines";
+import { ROUTINES, routineSource, SHADER_ARGUMENTS, TILE } from "./routines";
 import { THREADS } from "./shader";
 
 /** What a program may ask for: the default limit on a buffer, less the scratch space of sliced products. */
@@ -25,28 +17,25 @@ const MIN_SLICE = 64;
 
 /** A program as it was called, with nothing run yet. */
 interface Recording {
-  bytes: number;
+  end: Pointer;
   readonly uploads: [Pointer, Float32Array | Int32Array][];
   readonly clears: [Pointer, bytes: number][];
   readonly calls: [RoutineName, number[]][];
 }
 
 function recorder(recording: Recording): Machine {
-  const temporary = (count: number): Pointer => (recording.bytes = at(recording.bytes, count)) - 4 * count;
+  const temporary = (count: number): Pointer => at((recording.end = at(recording.end, count)), -count);
   const upload: Machine["upload"] = (values) => {
     const pointer = temporary(values.length);
     recording.uploads.push([pointer, values]);
     return pointer;
   };
-  const routines = Object.fromEntries(
-    Object.keys(ROUTINES).map((name) => [
-      name,
-      (...args: number[]) => void recording.calls.push([name as RoutineName, args]),
-    ]),
-  ) as unknown as Routines;
+  const call = (name: string, ...args: number[]): void =>
+    void recording.calls.push([name as RoutineName, args]);
+  const routines = Object.fromEntries(Object.keys(ROUTINES).map((name) => [name, call.bind(null, name)]));
   const [partials, one] = [temporary(BUSY_GROUPS * TILE * TILE), upload(Float32Array.of(1))];
   return {
-    ...routines,
+    ...(routines as unknown as Routines),
     temporary,
     upload,
     zeros(count) {
@@ -58,15 +47,15 @@ function recorder(recording: Recording): Machine {
       const [init, , slope] = rest.slice(-3);
       const tiles = Math.ceil(m / TILE) * Math.ceil(n / TILE);
       const slices = Math.floor(Math.min(BUSY_GROUPS / tiles, k / MIN_SLICE));
-      if (slices < 4 || init !== 0 || slope !== 1) return routines.matmul(c, m, n, k, ...rest, 1, k);
-      routines.matmul(partials, m, n, k, ...rest, slices, Math.ceil(k / slices));
-      routines.matmul(c, 1, m * n, slices, one, 0, 0, partials, m * n, 1, 0, 0, 1, 1, slices);
+      if (slices < 4 || init !== 0 || slope !== 1) return call("matmul", c, m, n, k, ...rest, 1, k);
+      call("matmul", partials, m, n, k, ...rest, slices, Math.ceil(k / slices));
+      call("matmul", c, 1, m * n, slices, one, 0, 0, partials, m * n, 1, 0, 0, 1, 1, slices);
     },
   };
 }
 
 /** Lets programs run on the GPU: each is recorded, and then submitted whole, on one buffer. */
-export function registerMachine(gpu: Gpu): void {
+export async function registerMachine(gpu: Gpu): Promise<void> {
   const { device } = gpu;
   const visibility = GPUShaderStage.COMPUTE;
   const bindings = device.createBindGroupLayout({
@@ -77,14 +66,11 @@ export function registerMachine(gpu: Gpu): void {
   });
   const layout = device.createPipelineLayout({ bindGroupLayouts: [bindings] });
 
-  // Compiled on first use, so that a run of the compact policy never waits for them.
-  const pipelines: Partial<Record<RoutineName, GPUComputePipeline>> = {};
-  const pipelineOf = (label: RoutineName): GPUComputePipeline =>
-    (pipelines[label] ??= device.createComputePipeline({
-      label,
-      layout,
-      compute: { module: device.createShaderModule({ label, code: routineSource(ROUTINES[label]) }) },
-    }));
+  const pipelines = {} as Record<RoutineName, GPUComputePipeline>;
+  const compiling = (Object.keys(ROUTINES) as RoutineName[]).map(async (label) => {
+    const module = device.createShaderModule({ label, code: routineSource(label) });
+    pipelines[label] = await device.createComputePipelineAsync({ label, layout, compute: { module } });
+  });
 
   function dispatchAll(pass: GPUComputePassEncoder, calls: Recording["calls"], memory: GPUBuffer): void {
     const words = new DataView(new ArrayBuffer(calls.length * ARGUMENT_BYTES));
@@ -98,9 +84,9 @@ export function registerMachine(gpu: Gpu): void {
     });
     calls.forEach(([name, values], call) => {
       const named: Record<string, number> = {};
-      Object.entries(ROUTINES[name].args).forEach(([argument, kind], i) => {
+      SHADER_ARGUMENTS[name].forEach(({ name: argument, kind }, i) => {
         named[argument] = kind === "pointer" ? values[i] / 4 : values[i];
-        words[kind === "real" ? "setFloat32" : "setInt32"](
+        words[kind === "float" ? "setFloat32" : "setInt32"](
           call * ARGUMENT_BYTES + 4 * i,
           named[argument],
           true,
@@ -108,7 +94,7 @@ export function registerMachine(gpu: Gpu): void {
       });
       const groups = Math.ceil(ROUTINES[name].threads(named) / THREADS);
       if (groups === 0) return;
-      pass.setPipeline(pipelineOf(name));
+      pass.setPipeline(pipelines[name]);
       pass.setBindGroup(0, group, [call * ARGUMENT_BYTES]);
       pass.dispatchWorkgroups(Math.min(groups, MAX_GROUPS), Math.ceil(groups / MAX_GROUPS));
     });
@@ -117,13 +103,13 @@ export function registerMachine(gpu: Gpu): void {
 
   gpu.register<ProgramInputs, ProgramAttributes>(RUN_PROGRAM, ({ weights }, { shape, program }) => {
     // Address 0 stays free, since it means null.
-    const recording: Recording = { bytes: 4, uploads: [], clears: [], calls: [] };
+    const recording: Recording = { end: at(0, 1), uploads: [], clears: [], calls: [] };
     const machine = recorder(recording);
     const [weightCount, outputCount] = [weights.shape, shape].map(tf.util.sizeFromShape);
     const [weightsAt, outputAt] = [machine.temporary(weightCount), machine.zeros(outputCount)];
     program(machine, weightsAt, outputAt);
 
-    const [memory, output] = [gpu.temporary(recording.bytes / 4), gpu.output(shape)];
+    const [memory, output] = [gpu.temporary(recording.end / 4), gpu.output(shape)];
     for (const [pointer, values] of recording.uploads)
       device.queue.writeBuffer(memory, pointer, values as Int32Array<ArrayBuffer>);
     const encoder = device.createCommandEncoder();
@@ -136,4 +122,5 @@ export function registerMachine(gpu: Gpu): void {
     device.queue.submit([encoder.finish()]);
     return output;
   });
+  await Promise.all(compiling);
 }

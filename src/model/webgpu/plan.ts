@@ -6,7 +6,7 @@ import { constants, members } from "./shader";
 /** A workgroup takes a tile of four rows, as the lanes of a vec4, so that each weight it reads is used four times. */
 export const TILE = 4;
 /** The logits of one place must fit in workgroup memory, beside the hidden layer. */
-const MAX_TOKENS = 2 * ENCODER - HIDDEN;
+export const MAX_TOKENS = 2 * ENCODER - HIDDEN;
 
 /**
  * A tile's record, in vec4s: the encoder, the critic, the places, then each place's logits and the observed
@@ -84,8 +84,10 @@ function pack<Key extends string>(keys: readonly Key[], values: Record<Key, numb
 }
 
 /** Every weight belongs to one term, and the terms are in the order of their weights. */
-function termsOf(layout: CompactLayout, logitsAt: readonly number[], fieldsAt: number): Term[] {
-  const term = (start: number, kind: number, columns: number, xAt: number, dyAt: number, repeats = 1) => ({ start, kind, columns, xAt, dyAt, repeats }); // prettier-ignore
+function termsOf(layout: CompactLayout, located: readonly { logitsAt: number }[], fieldsAt: number): Term[] {
+  function term(start: number, kind: number, columns: number, xAt: number, dyAt: number, repeats = 1): Term {
+    return { start, kind, columns, xAt, dyAt, repeats };
+  }
   const dense = ({ weights, bias, outputs }: Dense, xAt: number, dyAt: number, repeats = 1): Term[] => [
     term(weights, DENSE, outputs, xAt, dyAt, repeats),
     term(bias, BIAS, outputs, 0, dyAt, repeats),
@@ -101,7 +103,7 @@ function termsOf(layout: CompactLayout, logitsAt: readonly number[], fieldsAt: n
       return [
         term(embedding, ONE_HOT, CONTEXT, here + TOKEN_AT, here + EMBEDDING_AT),
         term(position, BIAS, CONTEXT, 0, here + INPUT_AT),
-        ...dense(head, here + HIDDEN_AT, logitsAt[t]),
+        ...dense(head, here + HIDDEN_AT, located[t].logitsAt),
       ];
     }),
     term(layout.critic, BIAS, CRITIC, 0, CRITIC_AT),
@@ -109,11 +111,6 @@ function termsOf(layout: CompactLayout, logitsAt: readonly number[], fieldsAt: n
 }
 
 export function planOf(layout: CompactLayout): Plan {
-  const widest = Math.max(...layout.places.map(({ size }) => size));
-  if (widest > MAX_TOKENS)
-    throw new Error(
-      `WebGPU allows ${MAX_TOKENS} tokens at one place of a reply, not ${widest}. Choose WASM.`,
-    );
   const lists = layout.fields.map(({ table }) => table);
   let end = PLACES_AT + layout.places.length * PLACE_STRIDE;
   const places = layout.places.map((place) => {
@@ -122,7 +119,7 @@ export function planOf(layout: CompactLayout): Plan {
     end += place.head.outputs;
     return located;
   });
-  const terms = termsOf(layout, places.map(({ logitsAt }) => logitsAt), end); // prettier-ignore
+  const terms = termsOf(layout, places, end);
   const record = padded(end + layout.fields.length);
   const counts = { fields: layout.fields.length, places: places.length, terms: terms.length };
   const header = pack(PLAN, { ...layout, ...counts, record, fieldsAt: end });

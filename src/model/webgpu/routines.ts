@@ -1,37 +1,27 @@
-// The routines of `simd/assembly`, in WGSL. Each takes the same arguments, in the same order, as `p`.
-import type { RoutineName } from "../machine";
+// The routines of `simd/assembly`, in WGSL. Each has its arguments in `p`, where a pointer indexes `memory`.
+import { argumentsOf, SIGNATURES, type RoutineName } from "../signatures";
 import { THREADS } from "./shader";
 
-/** In a shader, a pointer is an index into `memory`. */
-export type ArgumentKind = "pointer" | "integer" | "real";
-
-export interface Routine<Name extends string = string> {
-  readonly args: Readonly<Record<Name, ArgumentKind>>;
+export interface Routine {
   /** How many threads it takes. Its code defines `run(group, thread)`. */
-  threads(args: Record<Name, number>): number;
+  threads(args: Record<string, number>): number;
   readonly code: string;
-}
-
-const [P, I, R] = ["pointer", "integer", "real"] as const;
-
-function routine<Name extends string>(
-  args: Record<Name, ArgumentKind>,
-  threads: Routine<NoInfer<Name>>["threads"],
-  code: string,
-): Routine {
-  return { args, threads, code };
 }
 
 /** A workgroup of `matmul` computes a square of this side, four rows by four columns in each thread. */
 export const TILE = 32;
 const TILE_DEPTH = 16;
 
-/** It has two arguments of its own: the shared dimension is cut into `slices` of `depth`, each with a C of its own. */
-// prettier-ignore
-const matmul = routine(
-  { c: P, m: I, n: I, k: I, a: P, aRow: I, aColumn: I, b: P, bRow: I, bColumn: I, init: P, initRow: I, slope: R, slices: I, depth: I },
-  ({ m, n, slices }) => Math.ceil(m / TILE) * Math.ceil(n / TILE) * slices * THREADS,
-  /* wgsl */ `
+/** A product has two more arguments here: k is cut into `slices` of `depth`, each with a C of its own. */
+export const SHADER_ARGUMENTS = Object.fromEntries(
+  Object.entries({ ...SIGNATURES, matmul: `${SIGNATURES.matmul}, slices, depth` }).map(
+    ([name, signature]) => [name, argumentsOf(signature)],
+  ),
+);
+
+const matmul: Routine = {
+  threads: ({ m, n, slices }) => Math.ceil(m / TILE) * Math.ceil(n / TILE) * slices * THREADS,
+  code: /* wgsl */ `
   const TILE = ${TILE}; const DEPTH = ${TILE_DEPTH};
   var<workgroup> left: array<array<f32, TILE>, DEPTH>;
   var<workgroup> right: array<array<f32, TILE>, DEPTH>;
@@ -49,8 +39,8 @@ const matmul = routine(
       for (var cell = thread; cell < TILE * DEPTH; cell += THREADS) {
         let d = cell / TILE; let x = cell % TILE; let k = min(start + d, end - 1);
         let inside = start + d < end;
-        left[d][x] = select(0.0, real(p.a + min(corner.x + x, p.m - 1) * p.aRow + k * p.aColumn), inside);
-        right[d][x] = select(0.0, real(p.b + k * p.bRow + min(corner.y + x, p.n - 1) * p.bColumn), inside);
+        left[d][x] = select(0.0, real(p.a + min(corner.x + x, p.m - 1) * p.aRowStride + k * p.aColumnStride), inside);
+        right[d][x] = select(0.0, real(p.b + k * p.bRowStride + min(corner.y + x, p.n - 1) * p.bColumnStride), inside);
       }
       workgroupBarrier();
       for (var d = 0; d < DEPTH; d++) {
@@ -63,25 +53,21 @@ const matmul = routine(
       let i = corner.x + mine.x + cell / 4; let j = corner.y + mine.y + cell % 4;
       if (i >= p.m || j >= p.n) { continue; }
       var sum = sums[cell / 4][cell % 4];
-      if (p.init != 0) { sum += real(p.init + i * p.initRow + j); }
+      if (p.init != 0) { sum += real(p.init + i * p.initStride + j); }
       put(p.c + (slice * p.m + i) * p.n + j, select(p.slope * sum, sum, sum > 0));
     }
   }`,
-);
+};
 
-/** A routine whose threads work alone. `body` sees its thread's number as `i`. */
-function parallel<Name extends string>(
-  args: Record<Name, ArgumentKind>,
-  factors: readonly NoInfer<Name>[],
-  body: string,
-): Routine {
+/** A routine whose threads work alone, as many as the product of some arguments. `body` sees its number as `i`. */
+function parallel(factors: readonly string[], body: string): Routine {
   const code = /* wgsl */ `
     fn run(group: i32, thread: i32) {
       let i = group * THREADS + thread;
       if (i >= ${factors.map((name) => `p.${name}`).join(" * ")}) { return; }
       ${body}
     }`;
-  return routine(args, (values) => factors.reduce((product, name) => product * values[name], 1), code);
+  return { threads: (args) => factors.reduce((product, name) => product * args[name], 1), code };
 }
 
 /** The entries of a row's list, and the lane of a thread that has one of each. */
@@ -92,44 +78,40 @@ const LIST_LANE = /* wgsl */ `
 // prettier-ignore
 export const ROUTINES: Record<RoutineName, Routine> = {
   matmul,
-  leakyBackward: parallel({ gradient: P, y: P, count: I, slope: R }, ["count"], /* wgsl */ `
+  leakyBackward: parallel(["count"], /* wgsl */ `
     if (real(p.y + i) <= 0) { put(p.gradient + i, p.slope * real(p.gradient + i)); }`),
 
-  normalise: parallel({ out: P, x: P, rows: I, width: I, epsilon: R }, ["rows"], /* wgsl */ `
+  normalise: parallel(["rows"], /* wgsl */ `
     let x = p.x + i * p.width;
     let r = inverseSqrt(dotOf(x, x, p.width) / f32(p.width) + p.epsilon);
     for (var j = 0; j < p.width; j++) { put(p.out + i * p.width + j, r * real(x + j)); }`),
 
-  normaliseBackward: parallel({ dx: P, dy: P, x: P, rows: I, width: I, epsilon: R }, ["rows"], /* wgsl */ `
+  normaliseBackward: parallel(["rows"], /* wgsl */ `
     let row = i * p.width;
     let r = inverseSqrt(dotOf(p.x + row, p.x + row, p.width) / f32(p.width) + p.epsilon);
     let along = r * r * r * dotOf(p.dy + row, p.x + row, p.width) / f32(p.width);
     for (var j = row; j < row + p.width; j++) { put(p.dx + j, real(p.dx + j) + r * real(p.dy + j) - along * real(p.x + j)); }`),
 
-  listDots: parallel(
-    { out: P, a: P, b: P, bStride: I, starts: P, items: P, rows: I, width: I, headSize: I, lanes: I, scale: R },
-    ["rows", "lanes"], /* wgsl */ `${LIST_LANE}
+  listDots: parallel(["rows", "lanes"], /* wgsl */ `${LIST_LANE}
     let head = lane * p.headSize;
     let size = select(0, p.headSize, head < p.width);
     for (var e = first; e < end; e++) {
       put(p.out + e * p.lanes + lane, p.scale * dotOf(p.a + row * p.width + head, p.b + integer(p.items + e) * p.bStride + head, size));
     }`),
 
-  listSums: parallel(
-    { out: P, outStride: I, x: P, xStride: I, shares: P, starts: P, items: P, entries: P, rows: I, width: I, headSize: I, lanes: I },
-    ["rows", "width"], /* wgsl */ `
+  listSums: parallel(["rows", "width"], /* wgsl */ `
     let row = i / p.width; let j = i % p.width;
     let end = integer(p.starts + row + 1);
     var sum = 0.0;
     for (var e = integer(p.starts + row); e < end; e++) {
-      var entry = e; var share = 1.0;
+      var entry = e; var scale = 1.0;
       if (p.entries != 0) { entry = integer(p.entries + e); }
-      if (p.shares != 0) { share = real(p.shares + entry * p.lanes + j / p.headSize); }
-      sum += share * real(p.x + integer(p.items + e) * p.xStride + j);
+      if (p.scales != 0) { scale = real(p.scales + entry * p.lanes + j / p.headSize); }
+      sum += scale * real(p.x + integer(p.items + e) * p.xStride + j);
     }
     put(p.out + row * p.outStride + j, sum);`),
 
-  listSoftmax: parallel({ scores: P, starts: P, rows: I, lanes: I }, ["rows", "lanes"], /* wgsl */ `${LIST_LANE}
+  listSoftmax: parallel(["rows", "lanes"], /* wgsl */ `${LIST_LANE}
     let scores = p.scores + lane;
     var top = real(scores + first * p.lanes);
     for (var e = first; e < end; e++) { top = max(top, real(scores + e * p.lanes)); }
@@ -137,14 +119,12 @@ export const ROUTINES: Record<RoutineName, Routine> = {
     for (var e = first; e < end; e++) { total += exp(real(scores + e * p.lanes) - top); }
     for (var e = first; e < end; e++) { put(scores + e * p.lanes, exp(real(scores + e * p.lanes) - top) / total); }`),
 
-  listSoftmaxBackward: parallel({ gradient: P, shares: P, starts: P, rows: I, lanes: I }, ["rows", "lanes"], /* wgsl */ `${LIST_LANE}
+  listSoftmaxBackward: parallel(["rows", "lanes"], /* wgsl */ `${LIST_LANE}
     var mean = 0.0;
-    for (var e = first * p.lanes + lane; e < end * p.lanes; e += p.lanes) { mean += real(p.shares + e) * real(p.gradient + e); }
-    for (var e = first * p.lanes + lane; e < end * p.lanes; e += p.lanes) { put(p.gradient + e, real(p.shares + e) * (real(p.gradient + e) - mean)); }`),
+    for (var e = first * p.lanes + lane; e < end * p.lanes; e += p.lanes) { mean += real(p.attention + e) * real(p.gradient + e); }
+    for (var e = first * p.lanes + lane; e < end * p.lanes; e += p.lanes) { put(p.gradient + e, real(p.attention + e) * (real(p.gradient + e) - mean)); }`),
 
-  logSoftmax: parallel(
-    { logits: P, probabilities: P, entropies: P, rows: I, width: I, size: I, temperature: R },
-    ["rows"], /* wgsl */ `
+  logSoftmax: parallel(["rows"], /* wgsl */ `
     let row = p.logits + i * p.width;
     var top = real(row);
     for (var j = 1; j < p.size; j++) { top = max(top, real(row + j)); }
@@ -160,9 +140,7 @@ export const ROUTINES: Record<RoutineName, Routine> = {
       put(p.probabilities + i * p.width + j, select(0.0, exp(z) / total, j < p.size));
     }`),
 
-  logSoftmaxBackward: parallel(
-    { out: P, logProbs: P, probabilities: P, entropies: P, tokens: P, byLogProb: P, byEntropy: P, rows: I, width: I },
-    ["rows", "width"], /* wgsl */ `
+  logSoftmaxBackward: parallel(["rows", "width"], /* wgsl */ `
     let row = i / p.width;
     let token = integer(p.tokens + row);
     let probability = real(p.probabilities + i);
@@ -170,22 +148,18 @@ export const ROUTINES: Record<RoutineName, Routine> = {
     let byEntropy = real(p.byEntropy + row) * probability * (real(p.logProbs + i) + real(p.entropies + row));
     put(p.out + i, select(0.0, byLogProb - byEntropy, token >= 0));`),
 
-  draw: parallel({ tokens: P, probabilities: P, noise: P, rows: I, width: I, size: I }, ["rows"], /* wgsl */ `
+  draw: parallel(["rows"], /* wgsl */ `
     let row = p.probabilities + i * p.width;
     var token = 0;
     for (var sum = real(row); sum <= real(p.noise + i) && token < p.size - 1; sum += real(row + token)) { token++; }
     memory[p.tokens + i] = token;`),
 
-  follow: parallel(
-    { tokens: P, nextPlaces: P, next: P, ids: P, idStride: I, firstId: I, place: I, rows: I },
-    ["rows"], /* wgsl */ `
+  follow: parallel(["rows"], /* wgsl */ `
     if (integer(p.nextPlaces + i) == p.place) { memory[p.nextPlaces + i] = integer(p.next + integer(p.tokens + i)); }
     else { memory[p.tokens + i] = -1; }
     memory[p.ids + i * p.idStride] = p.firstId + integer(p.tokens + i);`),
 
-  record: parallel(
-    { scores: P, channel: I, tokens: P, logProbs: P, columns: I, entropies: P, hidden: P, critic: P, rows: I, width: I },
-    ["rows"], /* wgsl */ `
+  record: parallel(["rows"], /* wgsl */ `
     let token = integer(p.tokens + i);
     put(p.scores + i, f32(token));
     if (token < 0) { return; }
@@ -195,8 +169,10 @@ export const ROUTINES: Record<RoutineName, Routine> = {
 };
 
 /** The whole module. Memory is integers, since a float buffer may flush small ones to zero. */
-export function routineSource({ args, code }: Routine): string {
-  const members = Object.entries(args).map(([name, kind]) => `${name}: ${kind === R ? "f32" : "i32"},`);
+export function routineSource(routine: RoutineName): string {
+  const members = SHADER_ARGUMENTS[routine].map(
+    ({ name, kind }) => `${name}: ${kind === "float" ? "f32" : "i32"},`,
+  );
   return /* wgsl */ `
     const THREADS = ${THREADS};
     struct Arguments { ${members.join(" ")} }
@@ -211,7 +187,7 @@ export function routineSource({ args, code }: Routine): string {
       for (var j = 0; j < count; j++) { sum += real(x + j) * real(y + j); }
       return sum;
     }
-    ${code}
+    ${ROUTINES[routine].code}
 
     @compute @workgroup_size(THREADS)
     fn main(

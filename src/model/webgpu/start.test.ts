@@ -1,9 +1,21 @@
-import { describe, expect, it } from "vitest";
-import { compactLayout } from "../compact/layout";
-import { startWasm, tensorMemory, type Engine } from "../engine";
-import { checkEngine } from "./check";
-import { planOf } from "./plan";
-import { isSoftware } from "./start";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import type { PolicyFactory } from "../policy";
+import { startWasm, tensorMemory } from "../wasm";
+import { agreesWithWasm } from "./check";
+import { findGraphics, isSoftware, startWebGpu } from "./start";
+
+const COMPACT = {
+  fields: [3, 5],
+  next: [
+    [1, 2],
+    [2, 2, 2],
+  ],
+};
+const TRANSFORMER = { ...COMPACT, transformer: { layers: 1, width: 8, heads: 1, turns: 2 } };
+const never = () => new Promise(() => undefined);
+const soon = () => AbortSignal.timeout(5);
+
+afterEach(() => vi.unstubAllGlobals());
 
 describe("an adapter", () => {
   it.each([
@@ -20,25 +32,54 @@ describe("an adapter", () => {
     { vendor: "intel", architecture: "gen-12lp", description: "Mesa Intel(R) Xe Graphics" },
     {},
   ])("is hardware: %j", (info) => expect(isSoftware(info)).toBe(false));
+
+  it.each([
+    [undefined, "absent", "this browser does not offer WebGPU"],
+    [async () => null, "absent", "the browser found no graphics card that it can use"],
+    [never, "late", "WebGPU was not ready in time"],
+    [
+      () => Promise.reject(new Error("No memory.\n - While calling")),
+      "failed",
+      "WebGPU failed to start (No memory)",
+    ],
+  ])("that cannot be had is named: %#", async (requestAdapter, kind, message) => {
+    vi.stubGlobal("navigator", { gpu: requestAdapter && { requestAdapter } });
+    await expect(findGraphics(soon())).rejects.toMatchObject({ kind, message });
+  });
 });
 
-describe("the start-up check", () => {
-  it("passes a sound engine, and leaves no tensor behind", async () => {
-    const engine = await startWasm();
+describe("starting", () => {
+  const stuck = { adapter: { requestDevice: never } } as never;
+
+  it("refuses a place with more tokens than a workgroup can hold, before it asks for a device", async () => {
+    const wide = { fields: [1], next: [Array(193).fill(1)] };
+    await expect(
+      startWebGpu(stuck, [wide], { deadline: AbortSignal.timeout(60_000), check: true }),
+    ).rejects.toMatchObject({
+      kind: "unfit",
+      message: expect.stringMatching(/192 tokens.*has 193/),
+    });
+  });
+
+  it("gives up at the deadline", async () => {
+    await expect(startWebGpu(stuck, [COMPACT], { deadline: soon(), check: true })).rejects.toMatchObject({
+      kind: "late",
+    });
+  });
+});
+
+describe.each([COMPACT, TRANSFORMER])("the check against WASM, shape %#", (shape) => {
+  it("passes a sound backend, and leaves no tensor behind", async () => {
+    const sound = await startWasm();
     const before = tensorMemory();
-    expect((await checkEngine(engine)).difference).toBe(0);
+    expect(await agreesWithWasm(sound, shape)).toBe(true);
     expect(tensorMemory()).toEqual(before);
   });
 
-  it.each([0, NaN])("finds an engine whose gradients are all %d", async (wrong) => {
+  it.each([0, NaN])("finds a backend whose gradients are all %d", async (wrong) => {
     const sound = await startWasm();
-    const faulty: Engine = (shape, state) =>
-      Object.assign(sound(shape, state), { gradient: async () => state.weights.map(() => wrong) });
-    expect((await checkEngine(faulty)).difference).not.toBeLessThan(1);
+    const faulty: PolicyFactory = (shape, state, options) =>
+      Object.assign(sound(shape, state, options), { gradient: async () => state.weights.map(() => wrong) });
+    expect(await agreesWithWasm(faulty, shape)).toBe(false);
   });
-});
-
-it("refuses a place with more tokens than a workgroup can hold", () => {
-  const layout = compactLayout({ fields: [1], next: [Array(193).fill(1)] });
-  expect(() => planOf(layout)).toThrow("192 tokens at one place of a reply, not 193");
 });

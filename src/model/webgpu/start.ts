@@ -1,89 +1,104 @@
-import * as tf from "@tensorflow/tfjs-core";
-import type { Engine } from "../engine";
-import type { CheckResult } from "./check";
+// This is the only file of the folder that is loaded before WebGPU is known to be wanted.
+import type { PolicyFactory, PolicyShape } from "../policy";
 import type { Gpu } from "./gpu";
 
-// This is the only file of the folder that is loaded before WebGPU is known to be wanted.
+/** The GPU is gone, and with it every tensor. Training can go on from a checkpoint, on WASM. */
+export class DeviceLostError extends Error {
+  override name = "DeviceLostError";
+}
 
-/** What came of trying to start WebGPU. */
-export type GpuFinding =
-  | { readonly kind: "node" | "insecure" | "unsupported" | "no-adapter" | "software" }
-  | { readonly kind: "timed-out"; readonly seconds: number }
-  | { readonly kind: "failed"; readonly message: string }
-  | { readonly kind: "started"; readonly software: boolean; readonly check?: CheckResult };
+/** WebGPU cannot be used. The message says why, as a clause. It is `unfit` if it started but cannot run the policy. */
+export class NoGpuError extends Error {
+  constructor(
+    readonly kind: "absent" | "late" | "failed" | "unfit",
+    why: string,
+  ) {
+    super(why);
+  }
+}
 
-export interface GpuAttempt {
-  readonly finding: GpuFinding;
-  /** Where WebGPU started, and so is now the active backend. */
-  readonly engine?: Engine;
-  /** Frees the device, if there is one. */
-  close(): void;
+export interface Graphics {
+  readonly adapter: GPUAdapter;
+  /** Tells this adapter in this browser from any other. */
+  readonly device: string;
+  readonly software: boolean;
 }
 
 type AdapterFacts = Partial<
   Record<"vendor" | "architecture" | "device" | "description", string> & { isFallbackAdapter: boolean }
 >;
 
+const namesOf = (info: AdapterFacts): string =>
+  [info.vendor, info.architecture, info.device, info.description].join(" ");
+
 /** Whether an adapter is the processor standing in for a graphics card. Not all of those are marked as such. */
-export function isSoftware({
-  isFallbackAdapter,
-  vendor,
-  architecture,
-  device,
-  description,
-}: AdapterFacts): boolean {
-  const names = [vendor, architecture, device, description].join(" ");
-  return (
-    isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|softpipe|software|basic render|\bwarp\b/i.test(names)
-  );
+export function isSoftware(info: AdapterFacts): boolean {
+  const emulators = /swiftshader|llvmpipe|lavapipe|softpipe|software|basic render|\bwarp\b/i;
+  return info.isFallbackAdapter || emulators.test(namesOf(info));
 }
 
-/** Starts WebGPU within a time limit. A `cautious` attempt stops at a software adapter, and runs the start-up check. */
-export async function attemptWebGpu(
-  cautious: boolean,
-  seconds: number,
-  wasmUrl?: string,
-): Promise<GpuAttempt> {
-  let gpu: Gpu | undefined;
-  let expired = false;
-  const close = (): void => gpu?.close("It was given up.");
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const deadline = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => {
-      expired = true;
-      close();
-      reject(new Error("Out of time."));
-    }, 1000 * seconds);
-  });
-  deadline.catch(() => undefined);
-  const inTime = <T>(work: Promise<T>): Promise<T> => Promise.race([deadline, work]);
-
-  try {
-    if (tf.env().getBool("IS_NODE")) return { finding: { kind: "node" }, close };
-    if (!navigator.gpu) return { finding: { kind: isSecureContext ? "unsupported" : "insecure" }, close };
-    const adapter = await inTime(navigator.gpu.requestAdapter({ powerPreference: "high-performance" }));
-    if (!adapter) return { finding: { kind: "no-adapter" }, close };
-    // Older browsers keep the fallback flag on the adapter itself.
-    const software = isSoftware(adapter.info ?? {}) || isSoftware(adapter as AdapterFacts);
-    if (software && cautious) return { finding: { kind: "software" }, close };
-
-    const [{ openGpu, activateGpu }, { checkEngine }] = await inTime(
-      Promise.all([import("./engine"), import("./check")]),
+/** Waits for `work` until the deadline. Whatever goes wrong becomes a `NoGpuError`. */
+function inTime<T>(deadline: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const expire = (): void => reject(new NoGpuError("late", "WebGPU was not ready in time"));
+    if (deadline.aborted) expire();
+    deadline.addEventListener("abort", expire);
+    work.then(resolve, ({ message }: Error) =>
+      reject(
+        new NoGpuError("failed", `WebGPU failed to start (${message.split("\n")[0].replace(/\.$/, "")})`),
+      ),
     );
-    const opening = openGpu(adapter).then((opened) => {
-      gpu = opened;
-      if (expired) close();
-      return opened;
-    });
-    const engine = await activateGpu(await inTime(opening));
-    // The check switches backends, so it must not be left running. At the deadline, closing the device ends it.
-    const check = cautious ? await checkEngine(engine, wasmUrl) : undefined;
-    return { finding: { kind: "started", software, check }, engine, close };
+  });
+}
+
+export async function findGraphics(deadline: AbortSignal): Promise<Graphics> {
+  if (globalThis.isSecureContext === false)
+    throw new NoGpuError("absent", "browsers offer WebGPU only to pages served over HTTPS or from localhost");
+  if (!globalThis.navigator?.gpu) throw new NoGpuError("absent", "this browser does not offer WebGPU");
+  const adapter = await inTime(
+    deadline,
+    navigator.gpu.requestAdapter({ powerPreference: "high-performance" }),
+  );
+  if (!adapter) throw new NoGpuError("absent", "the browser found no graphics card that it can use");
+  const info = adapter.info ?? {};
+  // Older browsers keep the fallback flag on the adapter itself.
+  const software = isSoftware(info) || isSoftware(adapter as AdapterFacts);
+  return { adapter, device: `${namesOf(info)} ${navigator.userAgent}`, software };
+}
+
+/**
+ * Makes WebGPU the active backend, with the shaders of these shapes compiled. With `check`, it first compares
+ * all that their policies compute with WASM. After a `NoGpuError`, another backend has to be started.
+ */
+export async function startWebGpu(
+  { adapter }: Graphics,
+  shapes: readonly PolicyShape[],
+  { deadline, check }: { deadline: AbortSignal; check: boolean },
+): Promise<PolicyFactory> {
+  const { activateGpu, agreesWithWasm, limitPassedBy, openGpu } = await inTime(deadline, import("./backend"));
+  const limit = shapes.map(limitPassedBy).find(Boolean);
+  if (limit) throw new NoGpuError("unfit", limit);
+
+  const opening: Promise<Gpu> = openGpu(adapter, shapes);
+  const close = (): void =>
+    void opening.then(
+      (gpu) => gpu.close("It was given up."),
+      () => undefined,
+    );
+  deadline.addEventListener("abort", close);
+  try {
+    const factory = await activateGpu(await inTime(deadline, opening));
+    for (const shape of check ? shapes : []) {
+      // The check switches backends, so it must not be left running. At the deadline, closing the device ends it.
+      const checking = agreesWithWasm(factory, shape);
+      if (!(await inTime(deadline, checking).finally(() => Promise.allSettled([checking]))))
+        throw new NoGpuError("unfit", "the graphics card's numbers for this policy differ from WASM's");
+    }
+    return factory;
   } catch (error) {
     close();
-    const message = (error as Error).message;
-    return { finding: expired ? { kind: "timed-out", seconds } : { kind: "failed", message }, close };
+    throw error;
   } finally {
-    clearTimeout(timer);
+    deadline.removeEventListener("abort", close);
   }
 }

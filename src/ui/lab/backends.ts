@@ -1,5 +1,7 @@
+import type { StartedBackend, Trials } from "../../schema/backend";
 import { oneAtATime, type Opened } from "../../schema/messages";
 import type { BackendChoice, BackendInfo } from "../../schema/report";
+import { trialStore } from "./backendTrials";
 
 const DEVICE_LOST: BackendInfo = {
   name: "wasm",
@@ -9,44 +11,47 @@ const AS_BEFORE: BackendInfo = {
   name: "wasm",
   reason: "This run began on WASM, and stays there so that its replays are exact.",
 };
-const WITHOUT_GPU: BackendInfo = {
-  name: "wasm",
-  reason: "This run was set to WebGPU, which cannot run here.",
-};
 
 /** The one backend of all of a run's workers. A fork shares its past exactly only if it computes as its parent does. */
 export class RunBackend {
-  info?: BackendInfo;
+  info?: StartedBackend;
+  /** How often the run has had to leave its backend. A worker that was opened before the last time has to restart. */
+  moves = 0;
   private readonly inTurn = oneAtATime();
 
-  /**
-   * `earlier` is the run that was open before, whose start-up check need not be repeated. `stored` is the backend
-   * that a stored run trained on.
-   */
+  /** `earlier` is the run that was open before. `stored` is the backend that a stored run trained on. */
   constructor(
     private readonly choice: BackendChoice,
     earlier?: RunBackend,
-    private readonly stored?: BackendInfo["name"],
+    stored?: BackendInfo["name"],
   ) {
     if (choice !== "auto") return;
-    if (earlier?.choice === "auto" && earlier.info !== AS_BEFORE) this.info = earlier.info;
-    if (stored === "wasm" && this.info?.name !== "wasm") this.info = AS_BEFORE;
+    if (earlier?.choice === "auto" && earlier.info === DEVICE_LOST) this.info = DEVICE_LOST;
+    if (stored === "wasm") this.info = AS_BEFORE;
   }
 
   /** Opens workers one after another: the first decides for all, and warm-starts the base policy for all. */
-  open(start: (choice: BackendChoice) => Promise<Opened>): Promise<Opened> {
+  open(start: (choice: BackendChoice, trials: Trials) => Promise<Opened>): Promise<Opened> {
     return this.inTurn(async () => {
-      const opened = await start(this.info?.name ?? this.choice).catch(async (error: Error) => {
-        // A stored run must open anywhere, or its metrics would be out of reach too.
-        if (!this.stored || this.info || this.choice !== "webgpu") throw error;
-        return { ...(await start("wasm")), backend: WITHOUT_GPU };
-      });
-      this.info ??= opened.backend;
+      const asked = this.info?.name ?? this.choice;
+      const opened = await start(asked, trialStore.getState().trials);
+      const { backend } = opened;
+      this.info ??= backend;
+      if (backend.name !== asked && backend.name !== this.info.name)
+        this.move({
+          ...backend,
+          reason: `${backend.reason} Every arm goes on there, from its last checkpoint.`,
+        });
       return opened;
     });
   }
 
   loseDevice(): void {
-    this.info = DEVICE_LOST;
+    if (this.info?.name !== "wasm") this.move(DEVICE_LOST);
+  }
+
+  private move(to: StartedBackend): void {
+    this.info = to;
+    this.moves++;
   }
 }

@@ -1,14 +1,17 @@
 import type { ReactElement } from "react";
+import { useStore } from "zustand";
+import { stepTime, workloadOf, type Trial } from "../../schema/backend";
 import { BACKENDS, type BackendChoice } from "../../schema/report";
 import { Button, Choices, Popover } from "../kit";
 import { lab, useLab, useLocked } from "../lab";
+import { runTrial, trialStore } from "../lab/backendTrials";
 
 const ABOUT: Record<BackendChoice, { label: string; description: string }> = {
   auto: {
     label: "Automatic",
-    description: "WebGPU where a graphics card proves right and quick, and otherwise WASM.",
+    description: "Times both of the next two on this policy, and takes the faster.",
   },
-  wasm: { label: "WASM", description: "The processor, with tuned SIMD kernels." },
+  wasm: { label: "WASM", description: "The processor." },
   webgpu: { label: "WebGPU", description: "The graphics card." },
   "wasm-plain": {
     label: "Plain WASM",
@@ -16,12 +19,24 @@ const ABOUT: Record<BackendChoice, { label: string; description: string }> = {
   },
 };
 
+function optionOf(
+  value: BackendChoice,
+  trial?: Trial,
+): { value: BackendChoice; label: string; description: string } {
+  const { label, description } = ABOUT[value];
+  const ms = value === "wasm" ? trial?.wasmMs : value === "webgpu" ? trial?.webgpuMs : undefined;
+  const obstacle = value === "webgpu" && trial?.obstacle;
+  return {
+    value,
+    label: ms === undefined ? label : `${label} · ${stepTime(ms)}`,
+    description: obstacle ? `${description} It has no time, since ${obstacle}.` : description,
+  };
+}
+
 /** Says that the training is real, where it runs and why, and lets the user choose. */
 export function BackendBadge(): ReactElement {
   const backend = useLab((state) => state.backend);
-  const choice = useLab((state) => state.experiment.backend);
   const playing = useLab((state) => state.status === "playing");
-  const disabled = useLocked("settings");
   const trigger = (
     <Button variant="quiet" className="backend" data-playing={playing}>
       {backend ? `Live · ${ABOUT[backend.name].label}` : "Starting…"}
@@ -29,20 +44,36 @@ export function BackendBadge(): ReactElement {
   );
   return (
     <Popover label="Backend" align="end" trigger={trigger}>
-      <div className="stack">
-        <p>
-          <strong>Every curve is trained in this tab, as you watch.</strong> {backend?.reason}
-        </p>
-        <Choices
-          label="Backend"
-          layout="list"
-          disabled={disabled}
-          value={choice}
-          options={BACKENDS.map((value) => ({ value, ...ABOUT[value] }))}
-          onValueChange={lab.setBackend}
-        />
-        <p className="muted">Choosing another restarts the run.</p>
-      </div>
+      <BackendChoices reason={backend?.reason} />
     </Popover>
+  );
+}
+
+function BackendChoices({ reason }: { reason?: string }): ReactElement {
+  const { backend: choice, config } = useLab((state) => state.experiment);
+  const started = useLab((state) => state.head >= 0);
+  const { trials, timing, failure } = useStore(trialStore);
+  const trial: Trial | undefined = trials[workloadOf(config)];
+  const disabled = useLocked("settings");
+  return (
+    <div className="stack">
+      <p>
+        <strong>Every curve is trained in this tab, as you watch.</strong> {reason}
+      </p>
+      <Choices
+        label="Backend"
+        layout="list"
+        disabled={disabled}
+        value={choice}
+        options={BACKENDS.map((value) => optionOf(value, trial))}
+        onValueChange={lab.setBackend}
+      />
+      <p className="muted" role="status">
+        {failure ?? (timing ? "Timing both backends…" : "Choosing another restarts the run.")}
+      </p>
+      <Button size="small" disabled={!started} onClick={() => timing || void runTrial(config)}>
+        {trial ? "Time both again" : "Time both"}
+      </Button>
+    </div>
   );
 }

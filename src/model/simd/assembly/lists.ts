@@ -46,15 +46,15 @@ export function listDots(
 }
 
 /**
- * out[i] = Σ shares[entry, head] · x[item], over row i's list. Null shares are all 1. Where `entries` is not
- * null, it says which entry of `shares` each item has.
+ * out[i] = Σ scales[entry, head] · x[item], over row i's list. Null scales are all 1. Where `entries` is not
+ * null, it says which entry of `scales` each item has.
  */
 export function listSums(
   out: usize,
   outStride: i32,
   x: usize,
   xStride: i32,
-  shares: usize,
+  scales: usize,
   starts: usize,
   items: usize,
   entries: usize,
@@ -72,12 +72,12 @@ export function listSums(
       for (let e = first; e < end; e++) {
         const from = x + ((index(items, e) * xStride + j) << 2);
         const entry = entries ? index(entries, e) : e;
-        const share = shares ? v128.load32_splat(shares + ((entry * lanes + head) << 2)) : f32x4.splat(1);
-        s0 = f32x4.add(s0, f32x4.mul(share, v128.load(from)));
+        const scale = scales ? v128.load32_splat(scales + ((entry * lanes + head) << 2)) : f32x4.splat(1);
+        s0 = f32x4.add(s0, f32x4.mul(scale, v128.load(from)));
         if (!wide) continue;
-        s1 = f32x4.add(s1, f32x4.mul(share, v128.load(from, 16)));
-        s2 = f32x4.add(s2, f32x4.mul(share, v128.load(from, 32)));
-        s3 = f32x4.add(s3, f32x4.mul(share, v128.load(from, 48)));
+        s1 = f32x4.add(s1, f32x4.mul(scale, v128.load(from, 16)));
+        s2 = f32x4.add(s2, f32x4.mul(scale, v128.load(from, 32)));
+        s3 = f32x4.add(s3, f32x4.mul(scale, v128.load(from, 48)));
       }
       const to = out + (j << 2);
       v128.store(to, s0);
@@ -119,7 +119,7 @@ export function listSoftmax(scores: usize, starts: usize, rows: i32, lanes: i32)
 /** Takes a gradient g back through `listSoftmax`, whose output was p, in place: p·(g − Σ p·g). */
 export function listSoftmaxBackward(
   gradient: usize,
-  shares: usize,
+  attention: usize,
   starts: usize,
   rows: i32,
   lanes: i32,
@@ -131,9 +131,12 @@ export function listSoftmaxBackward(
       const first: usize = index(starts, i) * step + lane;
       let mean = f32x4.splat(0);
       for (let p = first; p < end; p += step)
-        mean = f32x4.add(mean, f32x4.mul(v128.load(shares + p), v128.load(gradient + p)));
+        mean = f32x4.add(mean, f32x4.mul(v128.load(attention + p), v128.load(gradient + p)));
       for (let p = first; p < end; p += step)
-        v128.store(gradient + p, f32x4.mul(v128.load(shares + p), f32x4.sub(v128.load(gradient + p), mean)));
+        v128.store(
+          gradient + p,
+          f32x4.mul(v128.load(attention + p), f32x4.sub(v128.load(gradient + p), mean)),
+        );
     }
   }
 }

@@ -3,7 +3,7 @@ import { listsOf, type Lists } from "./lists";
 import { turnId } from "./transcript";
 
 /** Nodes that go through the layers together. They are numbered from `first`. */
-export interface Wave {
+export interface Chunk {
   readonly first: number;
   readonly count: number;
   /** The first this many predict a token. The last layer needs only keys and values of the others. */
@@ -18,14 +18,14 @@ export interface Wave {
  * A batch of token sequences, in which a beginning that several share is one chain of nodes and so is
  * computed once: a group's problem, an episode's transcript, a prompt in cross-scoring.
  */
-export class Forest {
+export class PrefixTree {
   private ids: number[] = [];
   private parents: number[] = [];
   private positions: number[] = [];
   private readonly children = new Map<number, number>();
-  /** A node's number in the cache of keys and values, which it gets when its wave is made. */
+  /** A node's number in the cache of keys and values, which it gets when its chunk is made. */
   private numbers: number[] = [];
-  private waved = 0;
+  private chunked = 0;
 
   constructor(private readonly layout: TransformerLayout) {}
 
@@ -41,7 +41,7 @@ export class Forest {
   }
 
   /** The node for this token after `parent`. */
-  step(parent: number, id: number): number {
+  child(parent: number, id: number): number {
     const key = (parent + 1) * this.layout.ids + id;
     let node = this.children.get(key);
     if (node === undefined) this.children.set(key, (node = this.add(parent, id)));
@@ -49,11 +49,11 @@ export class Forest {
   }
 
   /**
-   * The nodes added since the last wave, with those of `wanted` first. `picks` has a list for each wanted
-   * node, which names its row of the wave, and is empty for a node of −1.
+   * The nodes added since the last chunk, with those of `wanted` first. `picks` has a list for each wanted
+   * node, which names its row of the chunk, and is empty for a node of −1.
    */
-  wave(wanted: readonly number[]): { wave: Wave; picks: Lists } {
-    const { numbers, parents, positions, waved: first } = this;
+  chunk(wanted: readonly number[]): { chunk: Chunk; picks: Lists } {
+    const { numbers, parents, positions, chunked: first } = this;
     const nodes: number[] = [];
     while (numbers.length < this.size) numbers.push(-1);
     const enter = (node: number): void => {
@@ -61,7 +61,7 @@ export class Forest {
     };
     wanted.forEach(enter);
     const asked = nodes.length;
-    for (; this.waved < this.size; this.waved++) enter(this.waved);
+    for (; this.chunked < this.size; this.chunked++) enter(this.chunked);
 
     const embed = (row: number, items: Int32Array, entry: number): void => {
       items[entry] = this.ids[nodes[row]];
@@ -77,6 +77,6 @@ export class Forest {
     const embeds = listsOf(nodes.length, () => 2, embed);
     const paths = listsOf(nodes.length, (row) => positions[nodes[row]] + 1, trace);
     const picks = listsOf(wanted.length, (i) => Number(wanted[i] >= 0), pick);
-    return { wave: { first, count: nodes.length, asked, embeds, paths }, picks };
+    return { chunk: { first, count: nodes.length, asked, embeds, paths }, picks };
   }
 }

@@ -1,4 +1,5 @@
-import { at, type Machine, type Pointer } from "../machine";
+import type { Machine } from "../machine";
+import { at, type Pointer } from "../signatures";
 import type { Linear, TransformerLayout } from "./layout";
 import type { Lists } from "./lists";
 
@@ -14,7 +15,7 @@ export function lanesOf({ heads }: TransformerLayout): number {
 }
 
 /** One program's machine and weights, with the routines' long argument lists filled in. */
-export class Pass {
+export class Ops {
   readonly width: number;
   readonly lanes: number;
   private readonly headSize: number;
@@ -53,10 +54,10 @@ export class Pass {
     this.machine.listDots(to, a, ...b, starts, items, rows, width, headSize, lanes, 1 / Math.sqrt(headSize));
   }
 
-  /** Each row's Σ share·x[item], head by head. Null shares are all 1. */
-  sums(to: Strided, x: Strided, shares: Pointer, { starts, items, entries }: Uploaded, rows: number): void {
+  /** Each row's Σ scale·x[item], head by head. Null scales are all 1. */
+  sums(to: Strided, x: Strided, scales: Pointer, { starts, items, entries }: Uploaded, rows: number): void {
     const { width, headSize, lanes } = this;
-    this.machine.listSums(...to, ...x, shares, starts, items, entries, rows, width, headSize, lanes);
+    this.machine.listSums(...to, ...x, scales, starts, items, entries, rows, width, headSize, lanes);
   }
 
   /** Each row's Σ x[item], in new memory. */

@@ -1,0 +1,66 @@
+/** The timings of the two backends on this device: taken in the background, and kept from visit to visit. */
+import { wrap } from "comlink";
+import { createStore, type StoreApi } from "zustand/vanilla";
+import { trialsSchema, workloadOf, type Trial, type Trials, type TrialWorker } from "../../schema/backend";
+import type { Config } from "../../schema/config";
+import { environmentSources } from "../../schema/own";
+import { BROWSER } from "./platform";
+
+const STORAGE_KEY = "collapse-lab-backends";
+const MAX_TRIALS = 50;
+
+interface TrialState {
+  readonly trials: Trials;
+  /** A trial is under way. */
+  readonly timing?: boolean;
+  /** Why the last one gave no result. */
+  readonly failure?: string;
+}
+
+function recalled(): Trials {
+  try {
+    return trialsSchema.parse(JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}"));
+  } catch {
+    return {};
+  }
+}
+
+export const trialStore: StoreApi<TrialState> = createStore(() => ({ trials: recalled() }));
+
+function remember(workload: string, trial: Trial): void {
+  const others = Object.entries({ ...trialStore.getState().trials, ...recalled() }).filter(
+    ([key]) => key !== workload,
+  );
+  const trials = Object.fromEntries([...others, [workload, trial]].slice(-MAX_TRIALS));
+  trialStore.setState({ trials });
+  try {
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(trials));
+  } catch {
+    // With storage blocked or full, the trial lasts for this visit.
+  }
+}
+
+let running: Worker | undefined;
+
+/** Times both backends in a worker of its own. It takes the place of a trial under way, which never settles. */
+export async function runTrial(config: Config): Promise<Trial | undefined> {
+  running?.terminate();
+  const worker = (running = new Worker(new URL("../../worker/benchmark.ts", import.meta.url), {
+    type: "module",
+  }));
+  trialStore.setState({ timing: true, failure: undefined });
+  try {
+    const trial = await new Promise<Trial>((resolve, reject) => {
+      worker.addEventListener("error", () => reject(new Error("Check the connection.")));
+      wrap<TrialWorker>(worker).trial(config, BROWSER.baseUrl(), environmentSources()).then(resolve, reject);
+    });
+    remember(workloadOf(config), trial);
+    return trial;
+  } catch (error) {
+    trialStore.setState({ failure: `The backends could not be timed. ${(error as Error).message}` });
+    return undefined;
+  } finally {
+    worker.terminate();
+    trialStore.setState({ timing: false });
+  }
+}
