@@ -73,6 +73,7 @@ describe("a link", () => {
       /groupSize must be a whole number from 1 to 4,096/,
     ],
     [altered({ config: { ...experiment.config, warp: 9 } }), /"warp".*newer version/],
+    [altered({ seed: JSON.parse("[".repeat(1000) + "]".repeat(1000)) }), /nested more than 64 levels/],
     [altered({ seeds: 1e6 }), /seeds must be a whole number from 1 to 8/],
     [altered({ title: "x".repeat(2e6) }), /damaged/],
     [altered({ arms: Array(5).fill(first) }), /"arms" is over the limit of 4/],

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { definitionOf } from "./environment";
 import { InputError } from "./errors";
 import type { Experiment } from "./experiment";
+import { checkDepth } from "./json";
 import { LINK_DICTIONARY } from "./linkDictionary";
 import { checkVersion, opening, parseExperiment, parseShape } from "./parseExperiment";
 
@@ -57,7 +58,7 @@ export function readLink(address: string): Linked {
     const joined = address.replace(/\s|%(20|09|0A|0D)/gi, "");
     const [, version = VERSION, payload = ""] = /lab(?:=|%3D)(\d+)\.([\w-]*)/i.exec(joined) ?? [];
     checkVersion(Number(version), VERSION);
-    const { envVersion, experiment } = parseShape(CONTENT, unpack(payload));
+    const { envVersion, experiment } = parseShape(CONTENT, checkDepth(unpack(payload)));
     return { envVersion, experiment: parseExperiment(experiment) };
   });
 }

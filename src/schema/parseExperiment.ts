@@ -26,7 +26,7 @@ export function parseShape<T>(shape: z.ZodMiniType<T>, given: unknown): T {
   const parsed = shape.safeParse(given);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  const part = issue.path.length > 0 ? quote(issue.path.join(".")) : "its content";
+  const part = issue.path.length > 0 ? quote(issue.path.slice(-4).join(".")) : "its content";
   const fault = issue.code === "too_big" ? `is over the limit of ${issue.maximum}` : "is missing or damaged";
   throw new InputError(`${part} ${fault}.`);
 }

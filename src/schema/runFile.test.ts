@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { freshMemory } from "../train/context";
 import { presetExperiment } from "../ui/lab/experiments";
 import { NO_ANSWERS } from "./experiment";
 import { History } from "./history";
@@ -9,7 +10,7 @@ const floats = (...values) => Float32Array.from(values);
 const checkpoint = {
   step: 1,
   updates: 1,
-  memory: { ema: 0.1 },
+  memory: { ...freshMemory(), phase: "liquid", more: [0.1] },
   weights: floats(0.1, -0),
   firstMoments: floats(1e-40, 2),
   secondMoments: floats(3, 4),
@@ -31,6 +32,8 @@ const run = {
   recordings: new Map([[0, { history, checkpoints: [[checkpoint, checkpoint]], ended: "stopped" }]]),
 };
 const text = writeRunFile(run);
+const ZEROS = "AAAAAAAAAAA=";
+const DEEP = "[".repeat(1e5) + "]".repeat(1e5);
 
 function edited(edit) {
   const json = JSON.parse(text);
@@ -90,6 +93,17 @@ describe("a run file", () => {
     [edited((_, arm) => arm.checkpoints.pop()), /checkpoints do not fit/],
     [edited((_, arm) => (arm.checkpoints[0].weights = "AAAA")), /checkpoint is damaged/],
     [edited((_, arm) => (arm.checkpoints[0].weights = "AADAfwAAwH8=")), /checkpoint is damaged/],
+    [edited((_, arm) => (arm.checkpoints[0].memory = null)), /checkpoints.0.memory" is missing or damaged/],
+    [edited((_, arm) => (arm.checkpoints[0].memory.earlyStops.fired = 3)), /earlyStops.fired" is missing/],
+    [edited((_, arm) => (arm.checkpoints[0].memory.phase = "plasma")), /memory.phase" is missing/],
+    [edited((_, arm) => (arm.checkpoints[0].firstMoments = ZEROS)), /changed since it was saved/],
+    [edited((_, arm) => (arm.checkpoints[0].updates = 7)), /changed since it was saved/],
+    [
+      edited((_, arm) => Object.assign(arm.checkpoints[0], { weights: ZEROS, checksum: undefined })),
+      /every weight is 0/,
+    ],
+    [text.replace('"more":[0.1]', `"more":${DEEP}`), /nested more than 64 levels deep/],
+    [text.replace('"seed":1', `"seed":${DEEP}`), /nested more than 64 levels deep/],
   ])("names the cause of a refusal (%#)", (broken, message) => {
     expect(() => readRunFile(broken)).toThrow(message);
   });

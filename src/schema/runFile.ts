@@ -2,9 +2,11 @@ import * as z from "zod/mini";
 import { InputError } from "./errors";
 import { NO_ANSWERS, type Answers, type Experiment } from "./experiment";
 import { History, type Recording, type Stretch } from "./history";
+import { checkDepth } from "./json";
 import { checkVersion, opening, parseExperiment, parseShape, STEP } from "./parseExperiment";
 import type { BackendInfo, Notice } from "./report";
-import type { Checkpoint, Origin } from "./run";
+import type { Origin } from "./run";
+import { readCheckpoint, STORED_CHECKPOINT, writeCheckpoint } from "./storedCheckpoint";
 
 const FORMAT = "collapse-lab-run";
 const VERSION = 1;
@@ -56,15 +58,6 @@ const STEPS = z.custom<number[]>(
 const MARKED = z.object({ format: z.literal(FORMAT) });
 const VERSIONED = z.object({ version: z.int().check(z.gte(1)) });
 
-const CHECKPOINT = z.object({
-  step: STEP,
-  updates: z.int().check(z.gte(0)),
-  memory: z.unknown(),
-  weights: z.string(),
-  firstMoments: z.string(),
-  secondMoments: z.string(),
-});
-
 const RECORDING = z.object({
   arm: z.int(),
   ended: z.optional(z.enum(["diverged", "stopped"])),
@@ -79,7 +72,7 @@ const RECORDING = z.object({
       }),
     ),
   }),
-  checkpoints: z.array(CHECKPOINT),
+  checkpoints: z.array(STORED_CHECKPOINT),
 });
 
 const FILE = z.object({
@@ -98,46 +91,6 @@ const FILE = z.object({
   backend: z.enum(["wasm", "webgpu", "wasm-plain"]),
   recordings: z.array(RECORDING),
 });
-
-function writeFloats({ buffer, byteOffset, byteLength }: Float32Array): string {
-  return z.util.uint8ArrayToBase64(new Uint8Array(buffer, byteOffset, byteLength));
-}
-
-function readFloats(text: string): Float32Array {
-  try {
-    const floats = new Float32Array(z.util.base64ToUint8Array(text).buffer);
-    if (floats.every(Number.isFinite)) return floats;
-  } catch {
-    // Bad base64, or bytes that are no whole number of floats.
-  }
-  throw new InputError("Its checkpoint is damaged.");
-}
-
-function writeCheckpoint({
-  weights,
-  firstMoments,
-  secondMoments,
-  ...rest
-}: Checkpoint): z.infer<typeof CHECKPOINT> {
-  return {
-    ...rest,
-    weights: writeFloats(weights),
-    firstMoments: writeFloats(firstMoments),
-    secondMoments: writeFloats(secondMoments),
-  };
-}
-
-function readCheckpoint(stored: z.infer<typeof CHECKPOINT>): Checkpoint {
-  const [weights, firstMoments, secondMoments] = [
-    stored.weights,
-    stored.firstMoments,
-    stored.secondMoments,
-  ].map(readFloats);
-  if (firstMoments.length !== weights.length || secondMoments.length !== weights.length) {
-    throw new InputError("Its checkpoint is damaged.");
-  }
-  return { ...stored, weights, firstMoments, secondMoments };
-}
 
 function isWhole({ last, columns }: Stretch, seeds: number): boolean {
   return Object.values(columns).every(
@@ -191,7 +144,7 @@ export function readRunFile(text: string): StoredRun {
       );
     }
     checkVersion(parseShape(VERSIONED, json).version, VERSION);
-    const { answers = NO_ANSWERS, origin, backend, ...file } = parseShape(FILE, json);
+    const { answers = NO_ANSWERS, origin, backend, ...file } = parseShape(FILE, checkDepth(json));
     const experiment = parseExperiment(file.experiment);
     const recordings = new Map(
       experiment.arms.map(({ id }) => {
