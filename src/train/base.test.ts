@@ -29,3 +29,15 @@ it("warm-starts a base policy that is not shipped, once", async () => {
   expect((await loadBase(config, store)).hash).toBe(first.hash);
   expect([steps, [...kept.keys()]]).toEqual([300, ["bandit-v1-looseFormat.bin"]]);
 });
+
+it("makes a cached base policy again if it is cut short, and names a shipped one that is", async () => {
+  const config = presetConfig("bandit-lock-in", { "reply.looseFormat": true });
+  let kept = new Uint8Array(1001);
+  const cache = { get: async () => kept, set: async (_, bytes) => void (kept = bytes) };
+  const { weights } = await loadBase(config, { ...testStore, cache });
+  expect(kept.length).toBe(weights.byteLength);
+  expect(weights.length).toBeGreaterThan(50_000);
+
+  const read = async (file) => (await testStore.read(file)).subarray(0, 4000);
+  await expect(loadBase(SHIPPED[0], { read })).rejects.toThrow("base/sokoban-v1.bin is damaged");
+});

@@ -1,6 +1,9 @@
 import { ENVIRONMENTS } from "../../envs/registry";
+import { layoutOf } from "../model/engine";
 import { DEFAULTS, type Config } from "../schema/config";
 import { baseName, baseSettings, definitionOf, environmentOf } from "../schema/environment";
+import { InputError } from "../schema/errors";
+import { hashOf } from "../schema/storedCheckpoint";
 import { reproducibly } from "./backend";
 import { shapeOf } from "./shape";
 import { warmStart } from "./warmStart";
@@ -44,22 +47,34 @@ export async function buildBase(config: Config, onProgress?: BaseStore["onWarmSt
   );
 }
 
-async function baseBytes(config: Config, store: BaseStore): Promise<Uint8Array> {
+/** The weights in a file, unless it is cut short or holds something else. */
+function weightsIn(bytes: Uint8Array | undefined, config: Config): Float32Array | undefined {
+  const { size } = layoutOf(shapeOf(environmentOf(config), config));
+  if (bytes?.length !== Float32Array.BYTES_PER_ELEMENT * size) return undefined;
+  const weights = new Float32Array(new Uint8Array(bytes).buffer);
+  return weights.every(Number.isFinite) && weights.some((weight) => weight !== 0) ? weights : undefined;
+}
+
+async function baseWeights(config: Config, store: BaseStore): Promise<Float32Array> {
   const file = baseFile(config);
-  if (SHIPPED.some((shipped) => baseFile(shipped) === file)) return store.read(file);
-  const cached = await store.cache?.get(file);
+  if (SHIPPED.some((shipped) => baseFile(shipped) === file)) {
+    const weights = weightsIn(await store.read(file), config);
+    if (weights) return weights;
+    throw new InputError(`The base policy base/${file} is damaged. Reload or reinstall Collapse Lab.`);
+  }
+  // A warm start always gives the same weights, so a damaged copy is simply made again.
+  const cached = weightsIn(await store.cache?.get(file), config);
   if (cached) return cached;
   const built = await buildBase(config, store.onWarmStart?.bind(store));
   await store.cache?.set(file, built);
-  return built;
+  return new Float32Array(built.slice().buffer);
 }
 
-/** The weights, and a hash that tells them from any other base policy's (32-bit FNV-1a). */
+/** The weights, and a hash that tells them from any other base policy's. */
 export async function loadBase(
   config: Config,
   store: BaseStore,
 ): Promise<{ weights: Float32Array; hash: string }> {
-  const bytes = new Uint8Array(await baseBytes(config, store));
-  const hash = bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5) >>> 0;
-  return { weights: new Float32Array(bytes.buffer), hash: hash.toString(16).padStart(8, "0") };
+  const weights = await baseWeights(config, store);
+  return { weights, hash: hashOf(weights) };
 }
