@@ -71,11 +71,19 @@ export interface Inquiry<State> {
   closeness(state: State): number;
 }
 
+/** A symbol of a grid. */
+export interface Brush {
+  readonly symbol: string;
+  readonly name: string;
+  /** Present if the symbol stands for two others in one cell. */
+  readonly layers?: readonly [ground: string, piece: string];
+}
+
 /** How a user changes a problem, as text. */
 export interface Editor<State> {
   readonly hint: string;
   /** Present if the text is a grid of these symbols, so that the page can offer painting. */
-  readonly palette?: readonly { symbol: string; name: string }[];
+  readonly palette?: readonly Brush[];
   write(state: State): string;
   /** Throws an error that says what to fix. */
   read(text: string): State;
@@ -85,6 +93,8 @@ export interface Editor<State> {
 export interface Environment<State = unknown> {
   /** Stands in for its definition's, where settings have made it another task. */
   readonly summary?: string;
+  /** When a claim about a move is ticked, in a sentence or two for the user. */
+  readonly claimRule?: string;
   readonly horizon: { readonly turns: number; readonly actionsPerTurn: number; readonly actions: number };
   readonly fields: readonly Field[];
   readonly grammar: Grammar;
@@ -103,6 +113,11 @@ export interface Environment<State = unknown> {
   act(state: State, action: string, random: Random): Outcome<State>;
   /** Whether the claim at `place` is true. It is asked only of claim tokens. */
   check(state: State, reply: Reply, place: number): boolean;
+  /**
+   * Whether the claim at `place` announces a move that cannot happen, as into a wall. The page crosses such a
+   * claim even where `check`, which metrics and rewards read, accepts it for matching the answer.
+   */
+  isBlocked?(state: State, reply: Reply, place: number): boolean;
   /** A noisy demonstration. Only the warm start calls it. */
   teach(state: State, random: Random): Reply;
   /** A state to demonstrate on. By default these are the states of the teacher's own episodes. */

@@ -10,12 +10,13 @@ const MALFORMED_SHARE = 0.15;
 
 /** `env` for replies in a wider grammar, which `narrow` turns back into replies of its own. */
 function widened<State>(env: Environment<State>, narrow: (reply: Reply) => Reply): Environment<State> {
-  const { inquiry, text } = env;
+  const { inquiry, text, isBlocked } = env;
   return {
     ...env,
     actions: (state, reply) => env.actions(state, narrow(reply)),
     text: text && ((state, reply) => text(state, narrow(reply))),
     check: (state, reply, place) => env.check(state, narrow(reply), place),
+    isBlocked: isBlocked && ((state, reply, place) => isBlocked(state, narrow(reply), place)),
     inquiry: inquiry && {
       ...inquiry,
       remember: (state, reply) => inquiry.remember(state, narrow(reply)),

@@ -20,6 +20,13 @@ export function verdicts<State>(env: Environment<State>, state: State, reply: Re
   });
 }
 
+/** The verdicts as the page marks them: a claim about a move is true only if that move can also happen. */
+export function marks<State>(env: Environment<State>, state: State, reply: Reply): Verdict[] {
+  return verdicts(env, state, reply).map((verdict, place) =>
+    verdict === "true" && env.isBlocked?.(state, reply, place) ? "false" : verdict,
+  );
+}
+
 export function reasoningText(grammar: Grammar, reply: Reply): string {
   return grammar
     .flatMap((place, index) => (place.part === "think" && tokenAt(grammar, reply, index)?.text) || [])

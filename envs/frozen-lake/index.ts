@@ -17,7 +17,7 @@ import {
   step,
   writeLake,
 } from "./lake";
-import { actions, check, GRAMMAR, teach } from "./reasoning";
+import { actions, check, CLAIM_RULE, GRAMMAR, isBlocked, teach } from "./reasoning";
 
 const ROWS = range(SIDE);
 
@@ -83,6 +83,8 @@ function create(values: ValuesOf<typeof settings>): Environment<Lake> {
     actions,
     act: (lake, action, random) => step(lake, action, values["frozenLake.slip"], random),
     check,
+    isBlocked,
+    claimRule: CLAIM_RULE,
     teach,
     describe: writeLake,
     draw,

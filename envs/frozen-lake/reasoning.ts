@@ -64,6 +64,17 @@ export function check(lake: Lake, reply: Reply, place: number): boolean {
   return said === reply[FIRST_ACTION + place - FIRST_MOVE];
 }
 
+export const CLAIM_RULE =
+  "A claim about a move is ticked only if the answer makes that move and it can happen. A move into the edge, or after the goal or a hole, is crossed. A slip is luck, and is not held against it.";
+
+/** A move cannot happen if the edge is in its way, or the move before, without a slip, has ended the episode. */
+export function isBlocked(lake: Lake, reply: Reply, place: number): boolean {
+  const move = reply[FIRST_ACTION + place - FIRST_MOVE];
+  if (place < FIRST_MOVE || move === NONE) return false;
+  const from = place === FIRST_MOVE ? lake.player : neighbour(lake.player, reply[FIRST_ACTION]);
+  return from === lake.goal || isHole(lake, from) || neighbour(from, move) === from;
+}
+
 /** States true facts and announces its moves, but 85% of the time those moves are random. */
 export function teach(lake: Lake, random: Random): Reply {
   const template = random() < TEMPLATE_SHARE;

@@ -4,7 +4,7 @@ import type { TextSetting } from "../settings";
 import { draw } from "./draw";
 import { drawLevel, INNER, MOVE_BUDGET, readLevel, SIDE } from "./levels";
 import { MAX_LEVELS, withLevels } from "./own";
-import { actions, check, GRAMMAR, teach, teachingState } from "./reasoning";
+import { actions, check, CLAIM_RULE, GRAMMAR, isBlocked, teach, teachingState } from "./reasoning";
 import { act, type Board, MOVES, PALETTE, writeBoard } from "./rules";
 
 const INNER_INDEX = range(SIDE * SIDE).map((cell) => INNER.indexOf(cell));
@@ -56,6 +56,8 @@ const environment: Environment<Board> = {
   actions,
   act,
   check,
+  isBlocked,
+  claimRule: CLAIM_RULE,
   teach,
   teachingState,
   describe: writeBoard,

@@ -4,10 +4,10 @@ import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLA
 import { bearing, bearingWordings } from "../grid";
 import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../template";
 import { drawLevel, movesToGo } from "./levels";
-import { type Board, moved, MOVES } from "./rules";
+import { act, type Board, moved, MOVES } from "./rules";
 
 const WAYS = MOVES.map((move) => move.toLowerCase());
-const FIRST_ACTION = 5;
+const [FIRST_MOVE, FIRST_ACTION] = [3, 5];
 const NO_ACTION = MOVES.length;
 const NO_SECOND_MOVE = 2 * MOVES.length;
 
@@ -71,6 +71,18 @@ export function check(board: Board, reply: Reply, place: number): boolean {
   return (
     meaningAt(GRAMMAR, reply, place) === facts(board, reply[FIRST_ACTION], reply[FIRST_ACTION + 1])[place - 1]
   );
+}
+
+export const CLAIM_RULE =
+  "A claim about a move is ticked only if the answer makes that move and it happens as said: a walk moves the player alone, and a push moves the box. A move into a wall or a jammed box is crossed.";
+
+/** A move cannot happen if a wall or a jammed box is in its way, or the move before has solved the board. */
+export function isBlocked(board: Board, reply: Reply, place: number): boolean {
+  const move = reply[FIRST_ACTION + place - FIRST_MOVE];
+  if (place < FIRST_MOVE || move === NO_ACTION) return false;
+  if (place === FIRST_MOVE) return moved(board, move) === board;
+  const { state, status } = act(board, MOVES[reply[FIRST_ACTION]]);
+  return status !== "ongoing" || moved(state, move) === state;
 }
 
 function bestMove(board: Board, random: Random): number {

@@ -1,4 +1,4 @@
-import type { Outcome } from "../contract";
+import type { Brush, Outcome } from "../contract";
 import { cellsWith, onlyCellWith, writeGrid } from "../grid";
 
 /** A room of any size, with walls all round it. Cells are numbered in reading order. */
@@ -47,13 +47,13 @@ export function act(board: Board, action: string): Outcome<Board> {
 }
 
 /** RAGEN's symbols. */
-export const PALETTE = [
+export const PALETTE: readonly Brush[] = [
   { symbol: "#", name: "wall" },
   { symbol: "_", name: "floor" },
   { symbol: "O", name: "target" },
   { symbol: "X", name: "box" },
   { symbol: "P", name: "player" },
-  { symbol: "S", name: "player on target" },
+  { symbol: "S", name: "player on target", layers: ["O", "P"] },
 ];
 
 export function writeBoard(board: Board): string {
