@@ -60,7 +60,8 @@ describe("train --out and --resume", () => {
     expect(joined).toEqual(unbroken);
   });
 
-  it("saves a run that Ctrl-C ends", async () => {
+  // On Windows, `kill` ends a process outright, so a test has no way to press Ctrl-C.
+  it.skipIf(process.platform === "win32")("saves a run that Ctrl-C ends", async () => {
     const child = spawn(process.execPath, [
       program,
       "train",
