@@ -19,3 +19,11 @@ export function ranked(scores: readonly number[]): number[] {
   scores.forEach((score, index) => score > 0 && hits.push(index));
   return hits.sort((first, second) => scores[second] - scores[first]);
 }
+
+const LONGEST_QUOTE = 40;
+
+/** The user's text in quotes, for a message: short, and with nothing in it that a terminal would obey. */
+export function quoted(text: string): string {
+  const short = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text;
+  return `“${short.replace(/\p{Cc}/gu, "\uFFFD")}”`;
+}

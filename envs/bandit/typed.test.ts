@@ -28,12 +28,45 @@ describe("typed arms", () => {
     "sep=;\nName;Gewinn;Wahrscheinlichkeit\nTeacher;0,1;1\nDay trader;1;0,25",
     "| Name | Pays | Chance |\n| --- | ---: | --- |\n| Teacher | 0.1 | |\n| Day trader | 1 | 25% |",
     "```\nChance, Pays,Name\n100%, 0.1,Teacher\n25%, 1,Day trader\nTotal, 1.1\n```",
+    "Name,Payout,Odds\nTeacher,0.1,100%\nDay trader,1,25%",
+    "Name,Payout,Win rate\nTeacher,0.1,1\nDay trader,1,0.25",
+    "Arm,Expected value,Payoff,Probability\nTeacher,0.1,0.1,1\nDay trader,0.25,1,0.25",
+    ",Job,Reward std,Reward,Reward probability\n0,Teacher,0,0.1,1\n1,Day trader,0.43,1,0.25",
+    "Payoffs, spring term\nName,Pays,Chance\nTeacher,0.1,1\nDay trader,1,0.25",
     armsText(JSON.stringify(ARMS)),
   ])("reads %j", (text) => {
     expect(readPayoffs(text).arms).toEqual(ARMS);
   });
 
+  it("keeps a semicolon in a name, and a percentage under Pays", () => {
+    for (const header of ["", "Name, Pays, Chance\n"]) {
+      const { arms } = readPayoffs(`${header}Savings, 0.2\nShares; bonds, 1, 50%`);
+      expect(arms[1]).toEqual(["Shares; bonds", 1, 0.5]);
+    }
+    expect(readPayoffs("Name,Pays,Chance\nBond,5%,1\nShare,2,0.5").arms[0]).toEqual(["Bond", 0.05, 1]);
+  });
+
+  it("names every line and column that it skips", () => {
+    const { notes } = readPayoffs("Week 3\nName,Pays,Chance,Cost\nA,1,1,7\nB,3,0.5,8\nTotal,4,,15");
+    expect(notes.slice(0, 3)).toEqual([
+      "Line 1, “Week 3”, is skipped as a title.",
+      "Line 5, “Total,4,,15”, is skipped as a total.",
+      "The column “Cost” is not used.",
+    ]);
+  });
+
   it.each([
+    ["name,mean,std\nA,1,0.5\nB,2,0.1", "Line 1: the column “std” is not understood"],
+    ["Name,Pays,How often\nA,1,1 in 2\nB,2,1 in 9", "the column “How often” is not understood"],
+    ["Name,Pays,Chance of losing\nA,1,10%\nB,2,90%", "“Chance of losing” is not understood"],
+    ["Name,Expected value,Chance\nA,1,1\nB,2,0.1", "“Expected value” is not understood"],
+    ["Name,Pays,\nA,1,1\nB,2,0.1", "column 3 is not understood"],
+    ["Name,Payout,Odds\nA,1,1/4\nB,2,1/2", "“Odds” may hold chances or betting odds"],
+    ["Name,Value,Payoff\nA,1,2\nB,2,3", "both “Value” and “Payoff” may be the payoff"],
+    ["Pays,Chance\n1,1\n3,0.5", "no column holds the arms' names"],
+    ["Blue 2 70%\nRed, 1, 50%\nGreen, 3, 10%", "Line 1: “Blue 2 70%” looks like an arm"],
+    ["Blue,2,0.7\nName,Pays,Chance\nRed,1,1\nTan,3,1", "Line 1: it looks like an arm, but stands above"],
+    ["A, 1\nB, \x1b[2J", "Line 2: “\uFFFD[2J” is not a number"],
     ["Teacher,0,1\nTrader,1,25%", "Line 1: a comma between digits may be"],
     ["Teacher 0,1\nTrader 0,25", "Line 1: a comma between digits may be"],
     ["Teacher,0.1\nTrader,1,0,25", "Line 2: a comma between digits may be"],

@@ -1,108 +1,64 @@
 /** Reads arms as people type them or spreadsheets save them: a name, a payoff and perhaps its chance, one a line. */
 import Papa from "papaparse";
 import { describeSplit, linesOf } from "../own/problems";
+import { quoted } from "../words";
+import { bare, cellsOf, FORM, isNumber, numberIn, Unreadable } from "./cells";
+import { type Columns, columnsOf, headingCount } from "./columns";
 import { type Arm, armFault, pairsOf, restoreArms } from "./own";
 
 export interface TypedArms {
   readonly arms: readonly Arm[];
-  /** What training will do with them. */
+  /** What was skipped, and what training will do with the arms. */
   readonly notes: readonly string[];
   /** The value of `bandit.arms`. */
   readonly stored: string;
 }
 
-/** Which cell holds what, as a header says. */
-interface Columns {
-  readonly name: number;
-  readonly pays: number;
-  readonly chance: number;
-  readonly inPercent: boolean;
+interface Row {
+  /** Its line in the text, from 1. */
+  readonly number: number;
+  readonly line: string;
+  readonly cells: readonly string[];
 }
 
-const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
-const HEADINGS = {
-  name: /^(arm|arm.?name|name|label|option)s?$/i,
-  chance: /chance|prob|likel|percent|%|^p$/i,
-  pays: /pay|reward|prize|amount|value/i,
-};
 /** Far more than any list of arms takes. */
 const MAX_LENGTH = 20_000;
-const FORM = "Write one arm a line, as in: Trader, 1, 25%";
 
-/** Why a line cannot be read, in words that follow its number. */
-class Unreadable extends Error {}
+/** A comment, a code fence, or a spreadsheet's hint of its separator. */
+const ASIDE = /^\s*(#\s|\/\/|sep=|```)/i;
+const TOTAL = /^\s*"?totals?"?[,;\t]/i;
+/** A title may end in a whole number, as "Week 3" does, but hardly in these. */
+const ENDS_LIKE_AN_ARM = /(\d ?%|\s[-+]?([$€£]\d*[.,]?\d+|\d*[.,]\d+|\d+\/\d+|[\d.,]+ [\d.,/]+))$/;
 
-function split(line: string, delimiter: string): string[] {
-  return Papa.parse<string[]>(line, { delimiter }).data[0] ?? [];
-}
-
-/** Where something other than a bare comma separates the cells, a comma between digits is a decimal one. */
-function cellsOf(line: string): string[] {
-  const unquoted = line.replace(/"[^"]*"/g, "_");
-  const delimiter = [";", "\t", "|"].find((one) => unquoted.trim().includes(one));
-  const typed = /,\s|[:=]\s*[-+\d.$€£]/.test(unquoted) && !/\D,[^\s,]/.test(unquoted);
-  const cells = delimiter
-    ? split(line, delimiter)
-    : typed
-      ? split(
-          line.replace(/"[^"]*"|(?<!\d),\s*|,(?!\d)\s*|[:=]\s*(?=[-+\d.$€£])/g, (part) =>
-            part[0] === '"' ? part : "\t",
-          ),
-          "\t",
-        )
-      : split(line, ",");
-  return cells.map((cell) => cell.replace(/\s+/g, " ").trim());
-}
-
-function bare(cell: string): string {
-  return cell.replace(/[$€£%\s]/g, "").replace("−", "-");
-}
-
-function isNumber(cell: string): boolean {
-  return bare(cell)
-    .split("/", 3)
-    .every((part) => NUMBER.test(part));
-}
-
-function numberIn(cell: string, inPercent = false): number {
-  const parts = bare(cell).split("/");
-  if (!isNumber(cell) || parts.length > 2 || /\d\s+\d{1,2}\b/.test(cell))
-    throw new Unreadable(`“${cell}” is not a number. ${FORM}`);
-  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(parts[0]))
-    throw new Unreadable(
-      `“${cell}” may be ${parts[0].replace(",", "")} or ${parts[0].replace(",", ".")}; write the one you mean`,
-    );
-  const [top, bottom = 1] = parts.map((part) => Number(part.replace(",", ".")));
-  return Number((top / bottom / (inPercent || cell.includes("%") ? 100 : 1)).toPrecision(15));
-}
-
-function columnsOf(cells: readonly string[]): Columns | undefined {
-  const chance = cells.findIndex((cell) => HEADINGS.chance.test(cell));
-  const [name, pays] = [HEADINGS.name, HEADINGS.pays].map((heading) =>
-    cells.findIndex((cell, index) => index !== chance && heading.test(cell)),
-  );
-  if (cells.filter(Boolean).length < 2 || cells.some(isNumber) || Math.max(name, pays, chance) < 0)
-    return undefined;
-  // Columns that the header calls something else keep their usual order.
-  const rest = [...cells.keys()].filter((index) => cells[index] && ![name, pays, chance].includes(index));
-  const orNext = (index: number): number => (index >= 0 ? index : (rest.shift() ?? -1));
-  return {
-    name: orNext(name),
-    pays: orNext(pays),
-    chance: pays >= 0 ? chance : orNext(chance),
-    inPercent: /%|percent/i.test(cells[chance] ?? ""),
-  };
+/** Runs a reader of one line, and puts the line's number before its refusal. */
+function atLine<T>({ number }: Row, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Unreadable ? new Error(`Line ${number}: ${error.message}.`) : error;
+  }
 }
 
 /** A lone percentage is the chance of a payoff of 1. */
-function armOf(name: string, pays = "", chance = "", inPercent = false): Arm {
-  if (!pays) throw new Unreadable(`“${name}” has no payoff. ${FORM}`);
+function armOf(name: string, pays = "", chance = ""): Arm {
+  if (!pays) throw new Unreadable(`${quoted(name)} has no payoff. ${FORM}`);
   if (pays.includes("%") && !chance.includes("%")) [pays, chance] = [chance, pays];
-  return [name, pays ? numberIn(pays) : 1, chance ? numberIn(chance, inPercent) : 1];
+  return [name, pays ? numberIn(pays) : 1, chance ? numberIn(chance) : 1];
+}
+
+function headedArm({ cells }: Row, header: Row, columns: Columns): Arm {
+  if (cells.findLastIndex(Boolean) >= header.cells.length)
+    throw new Unreadable(
+      "it has more columns than the header; with decimal commas, put semicolons between the columns",
+    );
+  const [name = "", chance] = [cells[columns.name], cells[columns.chance]];
+  const pays = columns.pays < 0 && chance ? "1" : cells[columns.pays];
+  if (!pays || !chance) return armOf(name, pays);
+  return [name, numberIn(pays), numberIn(chance, columns.inPercent)];
 }
 
 /** Without a header, cells go by their order, and a bare comma between digits can be read in two ways. */
-function unheadedArm(line: string, cells: readonly string[]): Arm {
+function unheadedArm({ line, cells }: Row): Arm {
   const [name, ...numbers] = cells.slice(cells.findIndex(Boolean), cells.findLastIndex(Boolean) + 1);
   const doubtful = /^[^,;\t|:=]*(?:,0,\d+| \d+,\d+%?)$/.test(line.trim());
   if (doubtful || (numbers.length > 2 && numbers.every(isNumber)))
@@ -115,13 +71,10 @@ function unheadedArm(line: string, cells: readonly string[]): Arm {
   return armOf(name, numbers[0], numbers[1]);
 }
 
-function rowsOf(text: string): { number: number; line: string; cells: string[] }[] {
+function rowsOf(text: string): Row[] {
   const rows = linesOf(text)
     .map((line, index) => ({ number: index + 1, line, cells: cellsOf(line) }))
-    .filter(
-      ({ line, cells }) =>
-        cells.some((cell) => /[^-:=]/.test(cell)) && !/^\s*(#\s|\/\/|sep=|```|"?totals?"?[,;\t])/i.test(line),
-    );
+    .filter(({ line, cells }) => cells.some((cell) => /[^-:=]/.test(cell)) && !ASIDE.test(line));
   if (rows.some(({ cells }) => cells.length > 1)) return rows;
   // With no separator anywhere, a line is a name, a space and one number.
   return rows.map((row) => ({
@@ -130,51 +83,77 @@ function rowsOf(text: string): { number: number; line: string; cells: string[] }
   }));
 }
 
+/** The line with the most known headings is the header. Titles stand above it, or alone above the first arm. */
+function partsOf(rows: readonly Row[]): { titles: Row[]; header?: Row; body: Row[] } {
+  const counts = rows.map(({ cells }) => headingCount(cells));
+  const most = Math.max(0, ...counts);
+  if (most === 0) {
+    const first = rows.findIndex(({ cells }) => cells.filter(Boolean).length > 1);
+    return { titles: rows.slice(0, Math.max(0, first)), body: rows.slice(Math.max(0, first)) };
+  }
+  const at = counts.indexOf(most);
+  const body = rows.slice(at + 1).filter(({ cells }) => String(cells) !== String(rows[at].cells));
+  return { titles: rows.slice(0, at), header: rows[at], body };
+}
+
+/** A line is skipped as a title only if it is unlikely to be an arm. */
+function checkTitle({ line, cells }: Row, header?: Row, columns?: Columns): void {
+  const text = cells.filter(Boolean).join(" ");
+  if (header && columns) {
+    const numeric = [columns.pays, columns.chance].filter((column) => column >= 0);
+    if (numeric.every((column) => isNumber(cells[column] ?? "")) || /\d ?%$/.test(text))
+      throw new Unreadable(`it looks like an arm, but stands above the header in line ${header.number}`);
+  } else if (/^\s*"[^"]*$/.test(line)) throw new Unreadable(`a quote does not close on its line. ${FORM}`);
+  else if (ENDS_LIKE_AN_ARM.test(text))
+    throw new Unreadable(
+      `${quoted(text)} looks like an arm without separators. ${FORM}, or put # before a title`,
+    );
+}
+
+function readArms(body: readonly Row[], read: (row: Row) => Arm): Arm[] {
+  const decimalCommas = body.some(({ cells }) => cells.some((cell) => cell.includes(",") && isNumber(cell)));
+  const arms: Arm[] = [];
+  for (const row of body) {
+    atLine(row, () => {
+      const grouped =
+        decimalCommas && row.cells.find((cell) => /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(bare(cell)));
+      if (grouped)
+        throw new Unreadable(
+          `beside decimal commas, the point in ${quoted(grouped)} may mark thousands; write it without`,
+        );
+      const arm = read(row);
+      const fault = armFault(arm, arms);
+      if (fault) throw new Unreadable(fault);
+      arms.push(arm);
+    });
+  }
+  return arms;
+}
+
 /** Throws an error that names the line, if any line cannot be read: leaving out an arm would change the task. */
 export function readPayoffs(text: string): TypedArms {
   if (text.length > MAX_LENGTH)
     throw new Error(`A list of arms has at most ${MAX_LENGTH.toLocaleString("en")} characters.`);
   const rows = rowsOf(text);
-  const header = rows.findIndex(({ cells }) => columnsOf(cells));
-  const columns = header < 0 ? undefined : columnsOf(rows[header].cells);
-  // Whatever stands above the header, or alone on a line above the first arm, is a title.
-  const first = columns ? header + 1 : rows.findIndex(({ cells }) => cells.filter(Boolean).length > 1);
-  const broken = !columns && rows.slice(0, first + 1).find(({ line }) => /^\s*"[^"]*$/.test(line));
-  if (broken) throw new Error(`Line ${broken.number}: a quote does not close on its line. ${FORM}.`);
-  const decimalCommas = rows.some(({ cells }) => cells.some((cell) => cell.includes(",") && isNumber(cell)));
-  const arms: Arm[] = [];
-  for (const { number, line, cells } of rows.slice(Math.max(0, first))) {
-    if (columnsOf(cells) && String(cells) === String(rows[header].cells)) continue;
-    try {
-      if (columns && cells.findLastIndex(Boolean) >= rows[header].cells.length)
-        throw new Unreadable(
-          "it has more columns than the header; with decimal commas, put semicolons between the columns",
-        );
-      const grouped = decimalCommas && cells.find((cell) => /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(bare(cell)));
-      if (grouped)
-        throw new Unreadable(
-          `beside decimal commas, the point in “${grouped}” may mark thousands; write it without`,
-        );
-      const arm = columns
-        ? armOf(
-            cells[columns.name] ?? "",
-            columns.pays < 0 ? "1" : cells[columns.pays],
-            cells[columns.chance],
-            columns.inPercent,
-          )
-        : unheadedArm(line, cells);
-      const fault = armFault(arm, arms);
-      if (fault) throw new Unreadable(fault);
-      arms.push(arm);
-    } catch (error) {
-      throw error instanceof Unreadable ? new Error(`Line ${number}: ${error.message}.`) : error;
-    }
-  }
+  const totals = rows.filter(({ line }) => TOTAL.test(line));
+  const { titles, header, body } = partsOf(rows.filter((row) => !totals.includes(row)));
+  const below = body.map(({ cells }) => cells);
+  const columns =
+    header && body.length > 0 ? atLine(header, () => columnsOf(header.cells, below)) : undefined;
+  for (const title of titles) atLine(title, () => checkTitle(title, header, columns));
+  const arms = readArms(body, (row) =>
+    header && columns ? headedArm(row, header, columns) : unheadedArm(row),
+  );
   if (arms.length < 2)
     throw new Error(`A bandit needs at least two arms, and this has ${arms.length}. ${FORM}.`);
   const pairs = pairsOf(arms).length;
   if (pairs === 0) throw new Error("Every arm pays the same on average, so there is nothing to learn.");
+  const skipped = (as: string) => (row: Row) =>
+    `Line ${row.number}, ${quoted(row.line.trim())}, is skipped as ${as}.`;
   const notes = [
+    ...titles.map(skipped("a title")),
+    ...totals.map(skipped("a total")),
+    ...(columns?.unused ?? []).map((heading) => `The column ${quoted(heading)} is not used.`),
     "Each problem offers two arms whose averages differ. Pulling the better one counts as success.",
     describeSplit(pairs, "pair"),
   ];

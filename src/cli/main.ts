@@ -13,7 +13,12 @@ import { collect } from "./spec";
 import { addSweep } from "./sweep";
 import { train } from "./train";
 
-const oneLine = (text: string): string => text.trim().replace(/\s*\n\s*/g, " ");
+/** An error may quote the user's text, in which a control character must not reach the terminal. */
+const oneLine = (text: string): string =>
+  text
+    .trim()
+    .replace(/\s*[\n\t]\s*/g, " ")
+    .replace(/\p{Cc}/gu, "\uFFFD");
 
 const program = new Command("collapse-lab")
   .description(description)
