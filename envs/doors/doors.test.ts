@@ -18,7 +18,10 @@ it("opens no door from afar", () => {
 });
 
 it("shows the clue in the first turn alone", () => {
-  const looks = (walks) => [hall, { ...hall, sign: 3 }].map((each) => after(each, ...Array(walks).fill("Walk")).state).map((state) => JSON.stringify([env.observe(state), env.describe(state), env.draw(state)])); // prettier-ignore
+  const looks = (walks) =>
+    [hall, { ...hall, sign: 3 }]
+      .map((each) => after(each, ...Array(walks).fill("Walk")).state)
+      .map((state) => JSON.stringify([env.observe(state), env.describe(state), env.draw(state)]));
   expect([0, 1, 2].map((walks) => new Set(looks(walks)).size)).toEqual([2, 1, 1]);
 });
 

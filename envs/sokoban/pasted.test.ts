@@ -91,6 +91,28 @@ describe("pasted levels", () => {
     expect([stored, loaded.map(({ number }) => number)]).toEqual([STORED, [1, 3]]);
   });
 
+  it.each([
+    [`; 0\n${FIRST}\n\n; 1\n${SECOND}`, ["Level 0", "Level 1"]],
+    [`A set\n\n; 43\n\n${FIRST}\n\n; 44\n'Duh!'\n\n${SECOND}`, ["Level 43", "Level 44"]],
+    [
+      `Title: Set\n\n${FIRST}\nTitle: One\nAuthor: me\n\n${SECOND}\nTitle: Two`,
+      ["Level “One”", "Level “Two”"],
+    ],
+    [`Warm-up\n${FIRST}\n\nAuthor: me\n${SECOND}`, ["Level “Warm-up”", "Level 2"]],
+  ])("go by their own numbers or titles (%#)", (text, names) => {
+    expect(readLevels(text).loaded.map(({ name }) => name)).toEqual(names);
+  });
+
+  it("are left out in one line a reason, however many they are", () => {
+    const wide = range(1000).map((number) => `; ${number}\n#######\n#@ $ .#\n#######`);
+    const { refusals, leftOut } = readLevels([...wide, "; 7000\n#####\n#@* #\n#####", FIRST].join("\n\n"));
+    expect(leftOut).toHaveLength(1001);
+    expect(refusals).toEqual([
+      "1,000 levels are too large: 0, 1, 2, 3, 4 and 995 more. Level 0 (line 2) is too large for the policy, which plays one box in 6 × 6: it is 7 wide and 3 high.",
+      "Level 7000 (line 5002) is already solved.",
+    ]);
+  });
+
   it("are refused as a whole only if there are none, or too many", () => {
     expect(() => readLevels("Dear class,\nsee you on Monday.")).toThrow("No level was found");
     expect(() => readLevels(generated(520).join("\n\n"))).toThrow("At most 500 levels");

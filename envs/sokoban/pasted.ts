@@ -1,14 +1,18 @@
 /** Turns pasted levels into boards that the policy can play, and says why of each one that it cannot. */
 import { writeGrid } from "../grid";
 import { counted, describeSplit } from "../own/problems";
+import { quoted } from "../words";
 import { MOVE_BUDGET, movesToGo, SIDE, UNSOLVABLE } from "./levels";
 import { MAX_LEVELS, storeLevels } from "./own";
+import { labelList, type LeftOut, sentenceOn, summarise, Unfit } from "./refusals";
 import { type Board, readBoard } from "./rules";
 import { findLevels, SYMBOLS } from "./xsb";
 
 export interface LoadedLevel {
   /** Its place among the levels of the text, from 1. */
   readonly number: number;
+  /** Such as "Level 12", by its own number or title where the text gives one. */
+  readonly name: string;
   readonly board: Board;
   /** The length of its shortest solution. */
   readonly moves: number;
@@ -18,6 +22,8 @@ export interface PastedLevels {
   readonly loaded: readonly LoadedLevel[];
   /** A sentence for each level that was left out. */
   readonly leftOut: readonly string[];
+  /** The same in a few lines, gathered by reason. */
+  readonly refusals: readonly string[];
   /** What training will do with those that loaded. */
   readonly notes: readonly string[];
   /** The value of `sokoban.levels`, unless no level can be trained on. */
@@ -29,9 +35,6 @@ type Cell = readonly [row: number, column: number];
 const INSIDE = SIDE - 2;
 /** Beyond this a level is too large whatever it holds, and is not searched. */
 const LARGEST_SIDE = 100;
-
-/** Why a level is left out, in words that follow its number. */
-class Unfit extends Error {}
 
 function cellsWith(rows: readonly string[], symbols: string): Cell[] {
   return rows.flatMap((row, y) =>
@@ -50,7 +53,8 @@ function roomAround(player: Cell, rows: readonly string[]): Map<string, Cell> {
       [y, x + 1],
     ] as const) {
       const symbol = rows[next[0]]?.[next[1]];
-      if (symbol === undefined) throw new Unfit(`is not closed: its row ${y + 1} has a gap in the walls`);
+      if (symbol === undefined)
+        throw new Unfit("open", `is not closed: its row ${y + 1} has a gap in the walls`);
       if (symbol !== "#") room.set(String(next), next);
     }
   }
@@ -65,12 +69,14 @@ function span(places: readonly number[], margin: number): { length: number; shif
 
 function playerOf(rows: readonly string[]): Cell {
   if (rows.length > LARGEST_SIDE || rows.some(({ length }) => length > LARGEST_SIDE))
-    throw new Unfit(`is too large for the policy, which plays in at most ${SIDE} × ${SIDE}`);
+    throw new Unfit("large", `is too large for the policy, which plays in at most ${SIDE} × ${SIDE}`);
   const unknown = [...rows.join("")].find((symbol) => !SYMBOLS.includes(symbol));
-  if (unknown) throw new Unfit(`has “${unknown}”, which is a symbol of neither XSB nor RAGEN`);
+  if (unknown)
+    throw new Unfit("symbol", `has ${quoted(unknown)}, which is a symbol of neither XSB nor RAGEN`);
   const players = cellsWith(rows, "PS");
-  if (players.length === 0) throw new Unfit("has no player (@ or P)");
-  if (players.length > 1) throw new Unfit(`has ${players.length} players; put a blank line between levels`);
+  if (players.length === 0) throw new Unfit("players", "has no player (@ or P)");
+  if (players.length > 1)
+    throw new Unfit("players", `has ${players.length} players; put a blank line between levels`);
   return players[0];
 }
 
@@ -95,15 +101,17 @@ function fit(rows: readonly string[]): Board {
   ].filter(Boolean);
   if (excess.length > 0)
     throw new Unfit(
+      "large",
       `is too large for the policy, which plays one box in ${SIDE} × ${SIDE}: ${excess.join(", and ")}`,
     );
   if (boxes.length !== 1 || targets.length !== 1)
     throw new Unfit(
+      "pieces",
       `has ${counted(boxes.length, "box", "boxes")} and ${counted(targets.length, "target")}, and needs one of each`,
     );
-  if (placed.length > 0) throw new Unfit("is already solved");
+  if (placed.length > 0) throw new Unfit("solved", "is already solved");
   if (![...boxes, ...targets].every(isInside))
-    throw new Unfit("cannot be solved: its box or its target is walled off");
+    throw new Unfit("unsolvable", "cannot be solved: its box or its target is walled off");
   const grid = writeGrid(SIDE, SIDE, (cell) => {
     const [y, x] = [Math.floor(cell / SIDE) + down.shift, (cell % SIDE) + across.shift];
     return isInside([y, x]) ? rows[y][x] : "#";
@@ -111,14 +119,13 @@ function fit(rows: readonly string[]): Board {
   return readBoard(grid.split("\n"));
 }
 
-function notesOn(loaded: readonly LoadedLevel[]): string[] {
-  const far = loaded.filter(({ moves }) => moves > MOVE_BUDGET).map(({ number }) => number);
-  const near = loaded.length - far.length;
+/** `far` holds the labels of the levels beyond the move budget, and `near` counts the rest. */
+function notesOn(far: readonly string[], near: number): string[] {
   const [levels, take, they] =
     far.length === 1 ? ["Level", "takes", "it is"] : ["Levels", "take", "they are"];
   const notes = [
     far.length > 0 &&
-      `${levels} ${far.join(", ")} ${take} more than the ${MOVE_BUDGET} moves of an episode, so ${they} played only as out of reach, when that share is above 0.`,
+      `${levels} ${labelList(far)} ${take} more than the ${MOVE_BUDGET} moves of an episode, so ${they} played only as out of reach, when that share is above 0.`,
     near > 0 && describeSplit(near, "level"),
     near === 1 && "MI needs at least two levels.",
   ];
@@ -133,27 +140,37 @@ export function readLevels(text: string): PastedLevels {
       "No level was found. Write walls as #, and the player, box and target as @ $ . or as P X O.",
     );
   const loaded: LoadedLevel[] = [];
-  const leftOut: string[] = [];
-  const numbers = new Map<string, number>();
-  for (const [index, { line, rows }] of written.entries()) {
+  const leftOut: LeftOut[] = [];
+  const far: string[] = [];
+  const labels = new Map<string, string>();
+  for (const [index, { line, rows, label = String(index + 1) }] of written.entries()) {
     try {
       const board = fit(rows);
       const [moves] = movesToGo([board]);
       const key = storeLevels([board]);
-      if (moves === UNSOLVABLE) throw new Unfit("cannot be solved: no moves bring its box to the target");
-      if (numbers.has(key)) throw new Unfit(`repeats level ${numbers.get(key)}`);
-      numbers.set(key, index + 1);
-      loaded.push({ number: index + 1, board, moves });
+      if (moves === UNSOLVABLE)
+        throw new Unfit("unsolvable", "cannot be solved: no moves bring its box to the target");
+      if (labels.has(key)) throw new Unfit("repeated", `repeats level ${labels.get(key)}`);
+      labels.set(key, label);
+      loaded.push({ number: index + 1, name: `Level ${label}`, board, moves });
+      if (moves > MOVE_BUDGET) far.push(label);
     } catch (error) {
       if (!(error instanceof Unfit)) throw error;
-      leftOut.push(`Level ${index + 1} (line ${line}) ${error.message}.`);
+      leftOut.push({ label, line, reason: error.reason, detail: error.message });
     }
     if (loaded.length > MAX_LEVELS)
-      throw new Error(`At most ${MAX_LEVELS} levels can load, and level ${index + 1} is one too many.`);
+      throw new Error(
+        `At most ${MAX_LEVELS} levels can load, and level ${label} (line ${line}) is one too many.`,
+      );
   }
-  const playable = loaded.some(({ moves }) => moves <= MOVE_BUDGET);
-  const stored = playable ? storeLevels(loaded.map(({ board }) => board)) : undefined;
-  return { loaded, leftOut, notes: notesOn(loaded), stored };
+  const near = loaded.length - far.length;
+  return {
+    loaded,
+    leftOut: leftOut.map(sentenceOn),
+    refusals: summarise(leftOut),
+    notes: notesOn(far, near),
+    stored: near > 0 ? storeLevels(loaded.map(({ board }) => board)) : undefined,
+  };
 }
 
 export const NO_LEVEL = `No level can be trained on. One must have a single box, fit in ${SIDE} × ${SIDE} with its walls, and take at most ${MOVE_BUDGET} moves.`;

@@ -1,10 +1,13 @@
 /** Finds the levels in a pasted text. XSB's symbols and RAGEN's never clash, so one reader takes both. */
 import { linesOf } from "../own/problems";
+import { labelsOf } from "./titles";
 
 /** A level as it was written, in RAGEN's symbols where they are known. Its rows may be ragged. */
 export interface Written {
   /** Where it begins in the text, from 1. */
   readonly line: number;
+  /** Its own number or quoted title, if the text gives one. */
+  readonly label?: string;
   readonly rows: readonly string[];
 }
 
@@ -52,22 +55,25 @@ function cellsOf(rows: readonly string[]): string[] {
 }
 
 export function findLevels(text: string): Written[] {
-  const lines = linesOf(text).map((line) => {
+  const texts = linesOf(text);
+  const lines = texts.map((line) => {
     const rows = rowsIn(line);
     return { rows: rows.every(isRow) ? rows : [], blank: line.trim() === "" };
   });
   // Some mail programs and chats put a blank line after every line.
   const doubleSpaced = lines.every(({ rows }, index) => rows.length === 0 || !lines[index + 1]?.rows.length);
-  const levels: { line: number; rows: string[] }[] = [];
+  const levels: { line: number; lastLine: number; rows: string[] }[] = [];
   let open = false;
   lines.forEach(({ rows, blank }, index) => {
     const isWhole = rows.length > 2 && !open;
-    if (rows.length > 0 && !open) levels.push({ line: index + 1, rows: [] });
+    if (rows.length > 0 && !open) levels.push({ line: index + 1, lastLine: 0, rows: [] });
+    if (rows.length > 0) levels[levels.length - 1].lastLine = index + 1;
     for (const row of rows) levels[levels.length - 1].rows.push(row);
     open = rows.length > 0 ? !isWhole : open && doubleSpaced && blank && !lines[index - 1].blank;
   });
   // A lone line of # is a rule between levels.
-  return levels
-    .filter(({ rows }) => rows.length > 1 || /[^#\s]/.test(rows[0]))
-    .map(({ line, rows }) => ({ line, rows: cellsOf(rows) }));
+  const found = levels.filter(({ rows }) => rows.length > 1 || /[^#\s]/.test(rows[0]));
+  const ends = [0, ...found.map(({ lastLine }) => lastLine)];
+  const labels = labelsOf(ends.map((end, i) => texts.slice(end, found[i] && found[i].line - 1)));
+  return found.map(({ line, rows }, i) => ({ line, label: labels[i], rows: cellsOf(rows) }));
 }

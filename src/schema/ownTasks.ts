@@ -23,10 +23,10 @@ export function armSettings(stored: string): Partial<Config> {
 }
 
 export function levelsTask(text: string): OwnTask {
-  const { loaded, leftOut, notes, stored } = readLevels(text);
-  if (!stored) return { remarks: [...leftOut, ...notes, NO_LEVEL] };
+  const { loaded, leftOut, refusals, notes, stored } = readLevels(text);
+  if (!stored) return { remarks: [...refusals, ...notes, NO_LEVEL] };
   const count = `Loaded ${loaded.length} of ${counted(loaded.length + leftOut.length, "level")}.`;
-  return { settings: levelSettings(stored), remarks: [...leftOut, count, ...notes] };
+  return { settings: levelSettings(stored), remarks: [...refusals, count, ...notes] };
 }
 
 export function armsTask(text: string): OwnTask {
