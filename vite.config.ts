@@ -27,7 +27,18 @@ export default defineConfig({
       transform: (css, id) =>
         id.endsWith("katex.min.css") ? css.replace(/,url\([^)]+\) format\("(woff|truetype)"\)/g, "") : null,
     },
+    {
+      // By this the service worker tells the built lab from another program at the same address.
+      name: "mark-the-page",
+      apply: "build",
+      transformIndexHtml: () => [
+        { tag: "meta", attrs: { name: "application-name", content: "Collapse Lab" }, injectTo: "head" },
+      ],
+    },
     VitePWA({
+      strategies: "injectManifest",
+      srcDir: "src/worker",
+      filename: "sw.ts",
       // The page registers the service worker itself, after the first step, and a new version waits.
       registerType: "prompt",
       injectRegister: false,
@@ -37,10 +48,10 @@ export default defineConfig({
         description: "Train a reasoning agent in the browser, watch it collapse, and rescue it.",
         icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
       },
-      workbox: {
+      injectManifest: {
         globPatterns: ["**/*.{html,js,css,wasm,bin,json,svg,png,woff2}"],
         maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
-        clientsClaim: true,
+        rollupFormat: "iife",
       },
     }),
   ],

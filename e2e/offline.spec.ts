@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { appendFileSync, cpSync, readdirSync } from "node:fs";
+import { createServer } from "node:http";
 import { join, relative } from "node:path";
 import { expect, test } from "@playwright/test";
 import { ENVIRONMENTS } from "../envs/registry";
@@ -50,7 +52,7 @@ test("a new version waits for the run, and after one visit the lab needs no netw
 
   // Every environment's base policy and every lazy chunk, then: all that was built, but the service worker itself.
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !/^(sw|workbox-.*)\.js$/.test(entry.name))
+    .filter((entry) => entry.isFile() && entry.name !== "sw.js")
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
   expect(files.filter((file) => file.endsWith(".bin")).length).toBeGreaterThanOrEqual(
     Object.keys(ENVIRONMENTS).length,
@@ -70,4 +72,29 @@ test("a new version waits for the run, and after one visit the lab needs no netw
     files,
   );
   expect(missing).toEqual([]);
+});
+
+test("another program at the lab's local address is seen, and the lab still opens once it has gone", async ({
+  page,
+}) => {
+  const lab = await host();
+  await open(page, SMALL, lab.address)
+    .then(() => page.waitForFunction(() => navigator.serviceWorker.controller))
+    .finally(lab.close);
+
+  const other = createServer((request, response) =>
+    response.writeHead(200, { "Content-Type": "text/html" }).end(`<h1>Another app: ${request.url}</h1>`),
+  );
+  const { port, pathname } = new URL(lab.address);
+  await once(other.listen(Number(port), "localhost"), "listening");
+  try {
+    for (const path of ["", "index.html", "icon.svg", "a/route"]) {
+      await page.goto(`${lab.address}${path}?fresh`);
+      await expect(page.getByRole("heading")).toHaveText(`Another app: ${pathname}${path}?fresh`);
+    }
+  } finally {
+    other.close();
+    other.closeAllConnections();
+  }
+  await open(page, SMALL, lab.address);
 });

@@ -19,7 +19,7 @@ const test = base.extend<object, { site: Awaited<ReturnType<typeof hostHarness>>
   gpu: [
     async ({ browser, site }, provide) => {
       const worker = await site.open(await browser.newPage());
-      expect(await worker.evaluate(() => harness.start("webgpu"))).toMatchObject({ name: "webgpu" });
+      await worker.evaluate(() => harness.startGpu());
       await provide(worker);
     },
     { scope: "worker", timeout: 120_000 },
@@ -90,7 +90,7 @@ test("a batch that is cut into pieces has the gradient of the whole", async ({ g
   const { whole, cut } = await gpu.evaluate(async () => {
     const gradientOf = async (maxRows) => {
       const policy = harness.withLogits([0.3, -0.2, 0.1]);
-      Object.assign(policy.network, { maxRows });
+      policy.network = { ...policy.network, maxRows };
       const turns = [0, 1, 2, 2, 1].map((token, i) => ({ observation: [0], reply: [token], byLogProb: [i] }));
       return [...(await policy.gradient(turns).finally(() => policy.dispose()))].filter((g) => g !== 0);
     };
@@ -98,6 +98,29 @@ test("a batch that is cut into pieces has the gradient of the whole", async ({ g
   });
   expect(whole).toHaveLength(3);
   expect(cut).toEqual(whole.map((g) => expect.closeTo(g, 5)));
+});
+
+test("the pieces of a batch, calls made together and a checkpoint each take one read-back", async ({
+  gpu,
+}) => {
+  const [pieces, together, saved] = await gpu.evaluate(async () => {
+    const policy = harness.withLogits([0.3, -0.2, 0.1]);
+    const turns = [0, 1, 2, 2, 1].map((token) => ({ observation: [0], reply: [token] }));
+    const logProbs = (scored) => ({ logProbs: scored.map((turn) => turn.logProbs[0]) });
+    policy.network = { ...policy.network, maxRows: 2 };
+    return [
+      await harness.counted(() => policy.score(turns).then(logProbs)),
+      await harness.counted(async () =>
+        logProbs((await Promise.all(turns.map((turn) => policy.score([turn])))).flat()),
+      ),
+      await harness.counted(async () => ({
+        updates: (await policy.save().finally(() => policy.dispose())).updates,
+      })),
+    ];
+  });
+  expect([pieces, together, saved].map(({ readBacks }) => readBacks)).toEqual([1, 1, 1]);
+  expect(together.logProbs).toEqual(pieces.logProbs);
+  expect(pieces.logProbs[0] - pieces.logProbs[1]).toBeCloseTo(0.5);
 });
 
 test("[0.1, 0.9] is sampled as such in every row, the first too", async ({ gpu }) => {
@@ -181,7 +204,8 @@ test("tensors and GPU memory stay flat over saves, loads and new batch sizes", a
     const policy = harness.withLogits([0.5, -0.5]);
     const cycle = async (rows) => {
       const turns = await policy.sample(Array(rows).fill({ observation: [0] }), harness.stream(1, "noise"));
-      await policy.update(turns.map((turn) => ({ ...turn, byLogProb: [1] })), harness.ADAM); // prettier-ignore
+      const weighted = turns.map((turn) => ({ ...turn, byLogProb: [1] }));
+      await policy.update(weighted, harness.ADAM);
       policy.load(await policy.save());
     };
     await cycle(5);
@@ -204,7 +228,7 @@ test("a lost device fails the call in progress and every later one, and WASM tak
     const checkpoint = await run.checkpoint();
     const policy = harness.withLogits([0.5, -0.5]);
     const turns = [{ observation: [0], reply: [1], byLogProb: [1] }];
-    const failure = (call) => call.then(() => "none", ({ name }) => name); // prettier-ignore
+    const failure = (call) => call.catch(({ name }) => name);
     const inProgress = failure(run.advance());
     for (const device of harness.devices) device.destroy();
     const failures = [
@@ -226,27 +250,33 @@ test("a lost device fails the call in progress and every later one, and WASM tak
   expect(resumed.metrics["actor/grad_norm"]).toBeGreaterThan(0);
 });
 
-test("on a graphics card the start-up check runs, and a failed command is never read as a result", async ({
+test("a transformer is checked on its own shaders, and a failed command is never read as a result", async ({
   page,
   site,
 }) => {
   const worker = await site.open(page);
-  const { finding, failure } = await worker.evaluate(async () => {
-    Object.defineProperty(GPUAdapter.prototype, "info", {
-      value: { vendor: "intel", architecture: "gen-9" },
-    });
-    const { finding, engine } = await harness.attemptWebGpu(true, 150);
-    // A dispatch past the device's limit is skipped without an exception, as one is when memory runs out.
-    const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
-    GPUComputePassEncoder.prototype.dispatchWorkgroups = function () {
-      dispatchWorkgroups.call(this, 2 ** 20);
-    };
-    const sampling = harness.withLogits([0, 0], engine).sample([{ observation: [0] }], () => 0.5);
-    return { finding, failure: await sampling.catch(({ name }) => name) };
-  });
-  expect(finding).toMatchObject({ kind: "started", software: false });
-  expect(finding.check.difference).toBeLessThan(1e-3);
-  expect(finding.check.stepMs).toBeGreaterThan(0);
+  const { wrong, failure } = await worker.evaluate(
+    async (overrides) => {
+      const { createShaderModule } = GPUDevice.prototype;
+      GPUDevice.prototype.createShaderModule = function ({ label, code }) {
+        return createShaderModule.call(this, {
+          code: label === "normalise" ? code.replace("r * real", "2 * r * real") : code,
+        });
+      };
+      const wrong = await harness.start("webgpu", overrides);
+      GPUDevice.prototype.createShaderModule = createShaderModule;
+      await harness.start("webgpu", overrides);
+      const run = await harness.open("template-collapse", overrides);
+      // A dispatch past the device's limit is skipped without an exception, as one is when memory runs out.
+      const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+      GPUComputePassEncoder.prototype.dispatchWorkgroups = function () {
+        dispatchWorkgroups.call(this, 2 ** 20);
+      };
+      return { wrong, failure: await run.advance().catch(({ name }) => name) };
+    },
+    { ...TINY, policy: "transformer" },
+  );
+  expect(wrong).toMatchObject({ name: "wasm", fellBack: true, obstacle: expect.stringContaining("differ") });
   expect(failure).toBe("DeviceLostError");
 });
 
@@ -261,32 +291,36 @@ test("auto passes over a software adapter, without loading the WebGPU code", asy
   expect(scripts).toEqual([]);
 });
 
-test("auto gives up on a graphics card that never gets ready, and trains on WASM", async ({ page, site }) => {
-  const worker = await site.open(page);
-  const { backend, steps } = await worker.evaluate(async (overrides) => {
-    const stuck = { info: { vendor: "intel" }, requestDevice: () => new Promise(() => undefined) };
-    navigator.gpu.requestAdapter = async () => stuck;
-    return {
-      backend: await harness.start("auto"),
-      steps: await harness.train("template-collapse", overrides, 1),
-    };
-  }, TINY);
-  expect(backend).toEqual({ name: "wasm", reason: expect.stringContaining("not ready within") });
-  expect(steps[1]).toMatchObject({ step: 1, dispatches: 0 });
-});
-
-test("the page trains on WebGPU when it is chosen, and goes on with WASM when the device is lost", async ({
+test("the page times both backends, follows what it remembers, and goes on with WASM when the device is lost", async ({
   page,
 }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
+  // The software adapter passes for a graphics card.
+  await page.route("**/assets/{arm,benchmark}-*.js", async (route) => {
+    const disguise = 'Object.defineProperty(GPUAdapter.prototype, "info", { value: { vendor: "intel" } });';
+    await route.fulfill({
+      contentType: "text/javascript",
+      body: disguise + (await (await route.fetch()).text()),
+    });
+  });
   await open(
     page,
     presetExperiment("template-collapse", { overrides: { ...TINY, groups: 4, outOfReach: 0 } }),
   );
   await button(page, "Live · WASM").click();
-  await expect(page.getByText(/It runs on the processor, since WebGPU/)).toBeVisible();
-  await page.getByRole("radio", { name: /^WebGPU/ }).click();
-  await expect(page.getByText(/You chose WebGPU/)).toBeVisible();
+  await expect(page.getByText(/had not been timed on this policy/)).toBeVisible();
+  for (const name of ["WASM", "WebGPU"])
+    await expect(page.getByRole("radio", { name: new RegExp(`^${name} · [\\d.]+ ms a step`) })).toBeVisible({
+      timeout: 120_000,
+    });
+
+  await page.evaluate(() => {
+    const key = "collapse-lab-backends";
+    localStorage[key] = localStorage[key].replace(/"wasmMs":[^,]+/, '"wasmMs":100000');
+  });
+  await page.reload();
+  await button(page, "Live · WebGPU").click({ timeout: 120_000 });
+  await expect(page.getByText(/that was faster when both were timed here/)).toBeVisible();
   await page.keyboard.press("Escape");
   await button(page, "Play").click();
   await passes(page, 3);

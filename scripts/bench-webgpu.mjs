@@ -151,7 +151,7 @@ async function inBrowser(site, args, allowSoftware) {
     const worker = await site.open(page);
     const adapter = await worker.evaluate(() => harness.adapter());
     if (!adapter || (adapter.software && !allowSoftware)) return undefined;
-    await worker.evaluate(() => harness.start("webgpu"));
+    await worker.evaluate(() => harness.startGpu());
     const report = [
       `\`${PRESET}\`, seed ${SEED}, in Chromium ${browser.version()} on the ${adapter.software ? "software" : "hardware"} adapter "${adapter.name}".`,
       ...(await compareArms(worker, options.steps)),

@@ -3,11 +3,12 @@ import wasmFile from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.
 import { compactLayout } from "../../src/model/compact/layout";
 import { freshState } from "../../src/model/policy";
 import { ADAM, differencesFromWasm } from "../../src/model/webgpu/check";
-import { attemptWebGpu, isSoftware } from "../../src/model/webgpu/start";
+import { findGraphics, isSoftware, startWebGpu } from "../../src/model/webgpu/start";
+import { startWasm } from "../../src/model/wasm";
 import { stream } from "../../src/rl/random";
 import { environmentOf } from "../../src/schema/environment";
 import { presetConfig, suitedPreset } from "../../src/schema/presets";
-import { activeEngine, reproducibly, startBackend, tensorMemory } from "../../src/train/backend";
+import { reproducibly, startBackend, tensorMemory } from "../../src/train/backend";
 import { openRun } from "../../src/train/run";
 import { shapeOf } from "../../src/train/shape";
 import { warmStart } from "../../src/train/warmStart";
@@ -17,13 +18,21 @@ import { counted, devices } from "./spy";
 const wasmUrl = new URL(wasmFile, import.meta.url).href;
 const store = browserBaseStore(new URL("base/", import.meta.url).href);
 
-function open(preset, overrides, seed = 1, engine = activeEngine()) {
-  return openRun({ config: presetConfig(preset, overrides), seed, changes: [] }, store, engine);
+/** A shape of each network, so that all shaders are compiled. */
+const SHAPES = [
+  { fields: [1], next: [[1]] },
+  { fields: [1], next: [[1]], transformer: { layers: 1, width: 8, heads: 1, turns: 1 } },
+];
+/** Once `startGpu` has run, and until `start` chooses a backend as the page does. */
+let onGpu;
+
+function open(preset, overrides, seed = 1, factory = onGpu) {
+  return openRun({ config: presetConfig(preset, overrides), seed, changes: [] }, store, factory);
 }
 
 /** Each step's metrics, time and use of WebGPU, from step 0. */
-async function train(preset, overrides, steps, seed = 1, engine = activeEngine()) {
-  const run = await open(preset, overrides, seed, engine);
+async function train(preset, overrides, steps, seed = 1, factory = onGpu) {
+  const run = await open(preset, overrides, seed, factory);
   const reports = [];
   while (run.step < steps) {
     const start = performance.now();
@@ -36,15 +45,23 @@ async function train(preset, overrides, steps, seed = 1, engine = activeEngine()
 }
 
 globalThis.harness = {
-  start: (choice) => startBackend(choice, { wasmUrl }),
-  differences: (shape, rows) => differencesFromWasm(activeEngine(), shape, rows, wasmUrl),
+  async startGpu() {
+    await startWasm(wasmUrl);
+    const deadline = AbortSignal.timeout(120_000);
+    onGpu = await startWebGpu(await findGraphics(deadline), SHAPES, { deadline, check: false });
+  },
+  start(choice, overrides, trials) {
+    onGpu = undefined;
+    return startBackend(choice, { wasmUrl, config: presetConfig("template-collapse", overrides), trials });
+  },
+  differences: (shape, rows) => differencesFromWasm(onGpu, shape, rows),
   /** A policy with one place, whose logits are these whatever it sees. */
-  withLogits(logits, engine = activeEngine()) {
+  withLogits(logits, factory = onGpu) {
     const shape = { fields: [1], next: [logits.map(() => 1)] };
     const layout = compactLayout(shape);
     const weights = new Float32Array(layout.size);
     weights.set(logits, layout.places[0].head.bias);
-    return engine(shape, freshState(weights));
+    return factory(shape, freshState(weights));
   },
   warmStart(steps) {
     const config = presetConfig("template-collapse");
@@ -61,7 +78,6 @@ globalThis.harness = {
     const info = (await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" }))?.info;
     return info && { name: `${info.vendor} ${info.architecture}`, software: isSoftware(info) };
   },
-  attemptWebGpu: (cautious, seconds) => attemptWebGpu(cautious, seconds, wasmUrl),
   counted,
   devices,
   stream,
