@@ -52,6 +52,7 @@ export default defineConfig({
         globPatterns: ["**/*.{html,js,css,wasm,bin,json,svg,png,woff2}"],
         maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
         rollupFormat: "iife",
+        buildPlugins: { vite: [{ name: "quiet", config: () => ({ logLevel: "warn" }) }] },
       },
     }),
   ],
