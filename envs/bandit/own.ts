@@ -32,7 +32,8 @@ export function armFault([name, pays, chance]: Arm, earlier: readonly Arm[]): st
   if (earlier.length >= MAX_ARMS) return `there can be at most ${MAX_ARMS} arms`;
   if (name.trim() === "") return "the arm has no name";
   if ([...name].length > MAX_NAME) return `a name has at most ${MAX_NAME} characters`;
-  if (/[<>|\p{Cc}]|^\s|\s$/u.test(name)) return "a name cannot hold <, > or |, which replies use";
+  if (/\p{Cc}/u.test(name)) return "a name cannot hold a control character, such as a terminal's colour code";
+  if (/[<>|]|^\s|\s$/u.test(name)) return "a name cannot hold <, > or |, which replies use";
   if (earlier.some(([other]) => other.toLowerCase() === name.toLowerCase()))
     return `“${name}” is there twice`;
   if (!(Math.abs(pays) <= MAX_PAY)) return `a payoff is at most ${MAX_PAY.toLocaleString("en")} in size`;
