@@ -1,5 +1,6 @@
 /** What the page can ask of a training worker. One worker runs all the seeds of one arm. */
 import type { Reply } from "../../envs/contract";
+import type { Trials } from "./backend";
 import type { EnvironmentSource } from "./own";
 import type { BackendChoice, BackendInfo, StepReport } from "./report";
 import type { Change, Checkpoint, Origin, RunSpec } from "./run";
@@ -15,6 +16,8 @@ import type {
 
 export interface Opening {
   readonly backend: BackendChoice;
+  /** This device's timings of the backends. */
+  readonly trials?: Trials;
   /** The address of the folder of base policies. */
   readonly baseUrl: string;
   /** The user's own modules. */

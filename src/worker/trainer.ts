@@ -96,10 +96,10 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
   }
 
   return {
-    open: ({ backend: choice, baseUrl, environments, specs, checkpoints }, onWarmStart) =>
+    open: ({ backend: choice, trials, baseUrl, environments, specs, checkpoints }, onWarmStart) =>
       inTurn(async () => {
         await loadEnvironments(environments);
-        const backend = await startBackend(choice, { wasmUrl });
+        const backend = await startBackend(choice, { wasmUrl, config: specs[0].config, trials });
         store = { ...baseStore(baseUrl), onWarmStart };
         for (const spec of specs) runs.push(await openRun(spec, store));
         checkpoints?.forEach((checkpoint, seed) => runs[seed].restore(checkpoint));

@@ -2,6 +2,7 @@ import { withCompanions, type Accompanied } from "../../schema/companions";
 import { configure, differences, parseOverrides, type Overrides } from "../../schema/config";
 import { InputError } from "../../schema/errors";
 import { cleanName, type Experiment } from "../../schema/experiment";
+import { SETTINGS } from "../../schema/settings";
 import { armConfig, armOf, changeArm, forkArm, replaceFuture, withoutArm, withRandomControl } from "./arms";
 import { withoutOldBundle } from "./bundles";
 import type { Engine } from "./engine";
@@ -101,14 +102,22 @@ export function armActions(engine: Engine): ArmActions {
     if (note) engine.say(note);
   }
 
+  function restartWith(overrides: Overrides): true {
+    const { experiment: before, head } = engine.state;
+    const { experiment, dropped } = withConfig(before, overrides);
+    engine.restart(experiment);
+    if (head > 0)
+      engine.say("That setting cannot change during a run, so training starts again from step 0.");
+    for (const path of dropped)
+      engine.say(
+        `“${SETTINGS[path].label}” is now ${experiment.config[path]}, since it cannot work otherwise here.`,
+      );
+    return true;
+  }
+
   function set(overrides: Overrides, forkName?: string): true {
-    const { experiment, selected, head } = engine.state;
-    if (needsRestart(experiment.config, overrides)) {
-      engine.restart(withConfig(experiment, overrides));
-      if (head > 0)
-        engine.say("That setting cannot change during a run, so training starts again from step 0.");
-      return true;
-    }
+    const { experiment, selected } = engine.state;
+    if (needsRestart(experiment.config, overrides)) return restartWith(overrides);
     const { edge } = engine;
     const arm = armOf(experiment, selected);
     const current = armConfig(experiment, arm, edge + 1);
@@ -141,7 +150,7 @@ export function armActions(engine: Engine): ArmActions {
   }
 
   return {
-    set: (overrides) => engine.attempt(() => set(overrides)) ?? false,
+    set: (overrides, report) => engine.attempt(() => set(overrides), report) ?? false,
     setRemedy: (on) => engine.attempt(() => setRemedy(on)) ?? false,
     fork: (overrides = {}, { name, from } = {}) => engine.attempt(() => fork(overrides, name, from)),
     forkRandomControl: () => engine.attempt(forkRandomControl),

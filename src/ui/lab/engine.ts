@@ -172,13 +172,13 @@ export class Engine {
     });
   }
 
-  /** Runs an action on the user's input. A refusal becomes a message. */
-  attempt<T>(action: () => T): T | undefined {
+  /** Runs an action on the user's input. A refusal goes to `report`, or else becomes a message. */
+  attempt<T>(action: () => T, report = (reason: string) => this.say(reason, "error")): T | undefined {
     try {
       return action();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.say(error.message, "error");
+      report(inScreenWords(error.message));
       return undefined;
     }
   }

@@ -1,7 +1,16 @@
-import { configure, parseOverrides, type Config, type Overrides, type Path } from "../../schema/config";
+import { ALGORITHMS } from "../../schema/algorithms";
+import {
+  configure,
+  differences,
+  parseOverrides,
+  type Config,
+  type Overrides,
+  type Path,
+} from "../../schema/config";
+import { InputError } from "../../schema/errors";
 import { cleanName, MAX_SEEDS, type Experiment } from "../../schema/experiment";
 import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../schema/presets";
-import { MAX_SEED, timeline } from "../../schema/run";
+import { MAX_SEED, timeline, type Change } from "../../schema/run";
 import { SETTINGS } from "../../schema/settings";
 import { parseWhole } from "../../schema/values";
 import { changeArm, forkArm } from "./arms";
@@ -58,13 +67,45 @@ export function needsRestart(config: Config, overrides: Overrides): boolean {
   );
 }
 
-/** The same arms from another starting config. Their own changes of the settings given now are dropped. */
-export function withConfig(experiment: Experiment, overrides: Overrides): Experiment {
-  const config = configure(experiment.config, overrides);
-  const arms = experiment.arms.map((arm) => ({
+function canRun(config: Config, changes: readonly Change[]): boolean {
+  try {
+    timeline({ config, changes });
+    return true;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/**
+ * The same arms from another starting config, without their own changes of the settings given now. `dropped` are the
+ * settings that had to give way, such as the share out of reach in an environment that has no such problems.
+ */
+export function withConfig(
+  before: Experiment,
+  overrides: Overrides,
+): { experiment: Experiment; dropped: Path[] } {
+  const config = configure(before.config, overrides);
+  const given = parseOverrides(overrides);
+  const asked = { ...given, ...(given.algorithm && ALGORITHMS[given.algorithm].settings) };
+  const dropped = new Set(
+    differences(before.config, config).filter(
+      (path) => !(path in asked) && path in config && path in before.config,
+    ),
+  );
+  const arms = before.arms.map((arm) => {
+    const changes = arm.changes.filter(({ path }) => !(path in given));
+    if (!canRun(config, changes))
+      for (const change of changes) if (!canRun(config, [change])) dropped.add(change.path);
+    return { ...arm, changes };
+  });
+  const fitted = arms.map((arm) => ({
     ...arm,
-    changes: arm.changes.filter(({ path }) => !(path in overrides)),
+    changes: arm.changes.filter(({ path }) => !dropped.has(path)),
   }));
-  for (const { changes } of arms) timeline({ config, changes });
-  return { ...experiment, config, arms };
+  for (const { changes } of fitted) timeline({ config, changes });
+  return {
+    experiment: { ...before, config, arms: fitted },
+    dropped: [...dropped].filter((path) => path in config),
+  };
 }

@@ -244,7 +244,7 @@ describe("faults", () => {
     workers[0].error = Object.assign(new Error("lost"), { name: "DeviceLostError" });
     await lab.runTo(40);
     expect(texts(state)).toMatch(/GPU device was lost/);
-    expect(state().backend).toMatchObject({ name: "wasm", reason: expect.stringMatching(/lost/) });
+    expect(state().backend.name).toBe("wasm");
     expect(curve(lab, 0)).toEqual(plain);
   });
 

@@ -44,6 +44,7 @@ export class Session implements Recording {
   private readonly targets: number[] = [];
   private workerStep = -1;
   private restarts = 0;
+  private backendMoves = 0;
   private closed = false;
   private readonly training = oneAtATime();
   private readonly inspecting = oneAtATime();
@@ -156,16 +157,20 @@ export class Session implements Recording {
 
   private connect(): Connection {
     if (this.closed) throw new ClosedError();
+    // All arms compute on one backend, so when one has had to leave it, the others follow.
+    if (this.backendMoves !== this.host.backend.moves) this.disconnect(new WorkerDiedError());
+    this.backendMoves = this.host.backend.moves;
     if (!this.connection) {
       const { platform, specs, backend, onOpened, onWarmStart } = this.host;
       const checkpoints = this.checkpoints.at(-1);
       this.workerStep = checkpoints?.[0].step ?? -1;
       this.connection = new Connection(platform, (send) =>
-        backend.open((choice) =>
+        backend.open((choice, trials) =>
           send((trainer) =>
             trainer.open(
               {
                 backend: choice,
+                trials,
                 baseUrl: platform.baseUrl(),
                 environments: environmentSources(),
                 specs: specs(),

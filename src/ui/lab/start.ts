@@ -3,6 +3,7 @@ import type { Experiment } from "../../schema/experiment";
 import { hasExperiment, writeFragment } from "../../schema/link";
 import { OWN_ENVIRONMENTS } from "../../schema/own";
 import { DEFAULT_PRESET, OWN_PRESET } from "../../schema/presets";
+import { watchBackend } from "./backendWatch";
 import { autosave, lab } from "./instance";
 import { keepOffline } from "./offline";
 import { openLink, openSaved } from "./open";
@@ -59,10 +60,16 @@ let started: Promise<void> | undefined;
 export function startLab(): Promise<void> {
   if (started) return started;
   let timer: ReturnType<typeof setTimeout> | undefined;
+  let lastChange = -Infinity;
   lab.store.subscribe((state, before) => {
     if (state.experiment === before.experiment) return;
     clearTimeout(timer);
-    timer = setTimeout(writeAddress, ADDRESS_DELAY_MS);
+    // A lone change is written at once, so that a reload straight after it keeps it.
+    timer = setTimeout(
+      writeAddress,
+      performance.now() - lastChange > ADDRESS_DELAY_MS ? 0 : ADDRESS_DELAY_MS,
+    );
+    lastChange = performance.now();
   });
   autosave.store.subscribe((state, before) => state.savedId !== before.savedId && writeAddress());
   addEventListener("hashchange", () => void openAddress());
@@ -72,5 +79,6 @@ export function startLab(): Promise<void> {
   );
   holdWakeLock(lab.store);
   keepOffline(lab.store);
+  watchBackend(lab);
   return (started = openAddress());
 }

@@ -142,9 +142,9 @@ export interface LabActions {
    * Sets values, typed or as text, on the selected arm. Live settings become changes from the next step;
    * calls before that step merge, so a slider may call it while it is dragged. If the arm has already trained
    * past the cursor, it is forked there and its future is kept; putting the value back takes that fork away again.
-   * Other settings restart every arm.
+   * Other settings restart every arm. A refusal goes to `report`, if there is one, in place of a message.
    */
-  set(overrides: Overrides): boolean;
+  set(overrides: Overrides, report?: (reason: string) => void): boolean;
   /** The preset's remedy. With one arm, the flip splits the run and leaves that arm as the control. */
   setRemedy(on: boolean): boolean;
   /**

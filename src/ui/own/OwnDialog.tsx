@@ -4,13 +4,14 @@ import { readPayoffs } from "../../../envs/bandit/typed";
 import { readLevels } from "../../../envs/sokoban/pasted";
 import LEVELS from "../../../examples/levels.xsb?raw";
 import ARMS from "../../../examples/payoffs.csv?raw";
-import type { Config } from "../../schema/config";
+import type { Config, Path } from "../../schema/config";
 import { armSettings, levelSettings, MAX_TEXT_LENGTH } from "../../schema/ownTasks";
 import { Button, Callout, Dialog, FileButton, Tabs, TextField, type DialogProps } from "../kit";
 import { useLab } from "../lab";
 import { reading, textOf, trainOn, useDrafts, type Kind } from "./drafts";
 import "./own.css";
 import { ArmsPreview, LevelsPreview } from "./Previews";
+import { useDroppedFile } from "./useDroppedFile";
 
 interface Reading {
   readonly preview: ReactNode;
@@ -18,11 +19,21 @@ interface Reading {
   readonly settings?: Partial<Config>;
 }
 
-const FORMS: Record<Kind, { label: string; hint: string; example: string; read(text: string): Reading }> = {
+interface TaskForm {
+  readonly label: string;
+  readonly hint: string;
+  readonly example: string;
+  /** The setting that holds the task. */
+  readonly path: Path;
+  read(text: string): Reading;
+}
+
+const FORMS: Record<Kind, TaskForm> = {
   levels: {
     label: "Levels",
     hint: "XSB (# @ $ .) or RAGEN's symbols (# P X O), with a blank line between levels. The policy plays one box in up to 6 × 6, walls included.",
     example: LEVELS,
+    path: "sokoban.levels",
     read(text) {
       const levels = readLevels(text);
       const settings = levels.stored ? levelSettings(levels.stored) : undefined;
@@ -33,6 +44,7 @@ const FORMS: Record<Kind, { label: string; hint: string; example: string; read(t
     label: "Arms",
     hint: "One arm a line: its name, what it pays, and the chance that it does (always, if left out). Rows copied from a spreadsheet work too.",
     example: ARMS,
+    path: "bandit.arms",
     read(text) {
       const arms = readPayoffs(text);
       return { preview: <ArmsPreview {...arms} />, settings: armSettings(arms.stored) };
@@ -40,7 +52,15 @@ const FORMS: Record<Kind, { label: string; hint: string; example: string; read(t
   },
 };
 
-function Form({ kind, text, children }: { kind: Kind; text: string; children: ReactNode }): ReactElement {
+interface FormProps {
+  kind: Kind;
+  text: string;
+  /** The open run's own levels or arms, if they are not those in the box. */
+  running?: string;
+  children: ReactNode;
+}
+
+function Form({ kind, text, running, children }: FormProps): ReactElement {
   const { label, hint, example } = FORMS[kind];
   const [refusal, setRefusal] = useState<string>();
 
@@ -54,6 +74,7 @@ function Form({ kind, text, children }: { kind: Kind; text: string; children: Re
       return setRefusal(`${file.name} is larger than the limit of ${MAX_TEXT_LENGTH / 1e6} MB.`);
     file.text().then(write, () => setRefusal(`${file.name} cannot be read.`));
   }
+  useDroppedFile(open);
 
   return (
     <div className="own-form">
@@ -72,6 +93,11 @@ function Form({ kind, text, children }: { kind: Kind; text: string; children: Re
           <FileButton size="small" icon={FileUp} onFile={open}>
             Open a file
           </FileButton>
+          {running && (
+            <Button size="small" onClick={() => write(running)}>
+              Use this run's {kind}
+            </Button>
+          )}
           {!text.trim() && (
             <Button size="small" onClick={() => write(example)}>
               Use an example
@@ -114,11 +140,16 @@ export function OwnDialog(props: DialogProps): ReactElement {
     [settled],
   );
   const settings = settled === typed ? result?.settings : undefined;
+  const path = kind && FORMS[kind].path;
+  const running =
+    kind && path && result?.settings?.[path] !== config[path] ? textOf(kind, config) : undefined;
   const form = kind && (
-    <Form {...{ kind, text }}>
+    <Form {...{ kind, text, running }}>
       {error && <Callout mood="bad">{error}</Callout>}
       {result?.preview}
-      {!error && !result && <p className="own-empty muted">What loads will show here.</p>}
+      {!error && !result && (
+        <p className="own-empty muted">Paste, type or drop a file. What loads will show here.</p>
+      )}
     </Form>
   );
   return (

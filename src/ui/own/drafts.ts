@@ -1,16 +1,25 @@
 import { create } from "zustand";
+import { persist } from "zustand/middleware";
 import { armsText } from "../../../envs/bandit/typed";
 import { levelsText } from "../../../envs/sokoban/own";
 import { ownTitle } from "../../schema/environment";
 import type { Config } from "../../schema/config";
+import { MAX_TEXT_LENGTH } from "../../schema/ownTasks";
 import { OWN_PRESET, presetConfig } from "../../schema/presets";
 import { lab } from "../lab";
 import { closeDialog } from "../screen/view";
 
 export type Kind = "levels" | "arms";
 
-/** What has been typed outlasts the dialog, so that closing it loses nothing. */
-export const useDrafts = create<Partial<Record<Kind, string>>>(() => ({}));
+/** What has been typed outlasts the dialog and a reload. Text past the limit would not fit the browser's storage. */
+export const useDrafts = create(
+  persist((): Partial<Record<Kind, string>> => ({}), {
+    name: "collapse-lab.pastedText",
+    version: 1,
+    partialize: (drafts) =>
+      Object.fromEntries(Object.entries(drafts).filter(([, text]) => text.length <= MAX_TEXT_LENGTH)),
+  }),
+);
 
 /** The open run's own levels or arms, as text to edit. */
 export function textOf(kind: Kind, config: Config): string {

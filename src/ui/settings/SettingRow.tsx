@@ -1,24 +1,15 @@
 import { Undo2 } from "lucide-react";
 import { useState, type ReactElement, type ReactNode } from "react";
-import { configure, type Config, type Path } from "../../schema/config";
+import type { Config, Path } from "../../schema/config";
 import type { Control } from "../../schema/experiment";
+import { whyIdle } from "../../schema/idle";
 import { PRESETS, type PresetName } from "../../schema/presets";
 import { SETTINGS, type Setting } from "../../schema/settings";
 import { allowedValues } from "../../schema/values";
-import { Badge, Button, Select, Switch } from "../kit";
+import { Badge, Button, DraftField, Select, Switch } from "../kit";
 import { lab, useLab, useLocked } from "../lab";
 import { openDialog } from "../screen/view";
-import { TypedValue } from "./TypedValue";
-
-/** Why `check` throws, if it does. */
-export function refusal(check: () => unknown): string | undefined {
-  try {
-    check();
-    return undefined;
-  } catch (error) {
-    return (error as Error).message;
-  }
-}
+import { showValue } from "./words";
 
 /** The lock that covers a setting. */
 function controlOf(path: Path, preset: PresetName): Control {
@@ -69,13 +60,16 @@ export function SettingRow({
       useLab((state) => state.experiment.preset),
     ),
   );
-  const [error, setError] = useState<string>();
+  /** A refusal holds only for the settings that it was made under. */
+  const [refused, setRefused] = useState<{ config: Config; reason?: string }>();
+  const error = refused?.config === config && refused.reason;
+  const idle = whyIdle(config, path);
   const apply = (given: unknown): string | undefined => {
-    const reason = refusal(() => configure(config, { [path]: given }));
-    if (!reason) lab.set({ [path]: given });
-    return reason;
+    let refusal: string | undefined;
+    lab.set({ [path]: given }, (reason) => (refusal = reason));
+    return refusal;
   };
-  const choose = (given: unknown): void => setError(apply(given));
+  const choose = (given: unknown): void => setRefused({ config, reason: apply(given) });
   const numeric = setting.type === "number" || setting.type === "integer";
   const facts = (
     <>
@@ -102,7 +96,7 @@ export function SettingRow({
           onValueChange={choose}
         />
       )}
-      {numeric && <TypedValue {...{ label, disabled }} value={String(value)} onCommit={apply} />}
+      {numeric && <DraftField hideLabel {...{ label, disabled }} value={String(value)} onCommit={apply} />}
       {setting.type === "text" && (
         <Button size="small" disabled={disabled} onClick={() => openDialog("own")}>
           {value ? "Edit" : "Add"}
@@ -113,9 +107,18 @@ export function SettingRow({
           {error}
         </p>
       )}
+      {idle && (
+        <p
+          className="setting-idle"
+          data-changed={value !== usual[path]}
+          role={value === usual[path] ? undefined : "status"}
+        >
+          No effect, because {idle}.
+        </p>
+      )}
       {value !== usual[path] && !disabled && (
         <Button variant="quiet" size="small" icon={Undo2} onClick={() => choose(usual[path])}>
-          Back to {usual[path] === "" ? "the built-in ones" : String(usual[path])}
+          Back to {usual[path] === "" ? "the built-in ones" : showValue(usual[path])}
         </Button>
       )}
     </Row>

@@ -1,18 +1,16 @@
 import { useMemo, useState, type ReactElement } from "react";
 import type { Path } from "../../schema/config";
-import { defaultsOf, definitionOf } from "../../schema/environment";
 import { MAX_SEEDS } from "../../schema/experiment";
-import { OWN_PRESET, presetConfig } from "../../schema/presets";
 import { MAX_SEED } from "../../schema/run";
 import { SECTIONS, SETTINGS } from "../../schema/settings";
 import { parseWhole } from "../../schema/values";
-import { Dialog, Switch, TextField, type DialogProps } from "../kit";
+import { Dialog, DraftField, Switch, TextField, type DialogProps } from "../kit";
 import { lab, useConfig, useLab, useLocked } from "../lab";
 import { ArmChoice } from "../screen/ArmChoice";
 import { matches } from "./search";
-import { refusal, Row, SettingRow } from "./SettingRow";
+import { Row, SettingRow } from "./SettingRow";
 import "./settings.css";
-import { TypedValue } from "./TypedValue";
+import { usualConfig } from "./usual";
 
 const CHANCE = [
   {
@@ -20,14 +18,14 @@ const CHANCE = [
     label: "Seed",
     help: "Decides every draw of chance. The same seed and settings give the same run.",
     range: [0, MAX_SEED],
-    set: (text: string) => lab.setSeed(text),
+    set: lab.setSeed,
   },
   {
     field: "seeds",
     label: "Number of seeds",
     help: "Trains each arm this many times. Charts then show the mean, in a band from the lowest seed to the highest.",
     range: [1, MAX_SEEDS],
-    set: (text: string) => lab.setSeeds(text),
+    set: lab.setSeeds,
   },
 ] as const;
 
@@ -35,29 +33,25 @@ function ChanceRow({ field, label, help, range: [min, max], set }: (typeof CHANC
   const value = useLab((state) => state.experiment[field]);
   const disabled = useLocked("settings");
   const apply = (text: string): string | undefined => {
-    const reason = refusal(() => parseWhole(label, text, min, max));
-    if (!reason) set(text);
-    return reason;
+    try {
+      set(parseWhole(label, text, min, max));
+      return undefined;
+    } catch (error) {
+      return (error as Error).message;
+    }
   };
   return (
     <Row {...{ label, help }} restarts facts={`a whole number from ${min} to ${max.toLocaleString("en")}`}>
-      <TypedValue {...{ label, value, disabled }} onCommit={apply} />
+      <DraftField hideLabel {...{ label, value, disabled }} onCommit={apply} />
     </Row>
   );
 }
 
 export function SettingsDialog(props: DialogProps): ReactElement {
   const config = useConfig();
-  const preset = useLab((state) => state.experiment.preset);
+  const experiment = useLab((state) => state.experiment);
   const { env } = config;
-  const usual = useMemo(
-    () => ({
-      ...defaultsOf(definitionOf({ env }).settings),
-      ...presetConfig(preset),
-      ...(preset === OWN_PRESET && { env }),
-    }),
-    [preset, env],
-  );
+  const usual = useMemo(() => usualConfig(experiment), [experiment]);
   const [query, setQuery] = useState("");
   const [onlyChanged, setOnlyChanged] = useState(false);
 
@@ -70,9 +64,10 @@ export function SettingsDialog(props: DialogProps): ReactElement {
   const sections = [
     {
       title: "Chance",
-      rows: CHANCE.filter(({ label, help }) => !onlyChanged && matches(query, [label, help])).map((row) => (
-        <ChanceRow key={row.field} {...row} />
-      )),
+      rows: CHANCE.filter(
+        ({ field, label, help }) =>
+          !(onlyChanged && experiment[field] === 1) && matches(query, [label, help]),
+      ).map((row) => <ChanceRow key={row.field} {...row} />),
     },
     ...SECTIONS.filter((section) => !section.env || section.env === env).map(({ title, paths }) => ({
       title,

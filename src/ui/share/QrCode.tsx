@@ -1,4 +1,4 @@
-import { useMemo, type ReactElement } from "react";
+import { useMemo, type CSSProperties, type ReactElement } from "react";
 import { encode } from "uqr";
 import { currentLink, useLab } from "../lab";
 import { isLocal } from "../lab/links";
@@ -18,6 +18,7 @@ function Code({ text }: { text: string }): ReactElement {
     <svg
       className="qr-code"
       viewBox={`0 0 ${size} ${size}`}
+      style={{ "--modules": size } as CSSProperties}
       role="img"
       aria-label="QR code of the link"
       shapeRendering="crispEdges"

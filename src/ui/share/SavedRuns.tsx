@@ -2,12 +2,12 @@ import { FolderOpen, Pencil, Trash2 } from "lucide-react";
 import { useCallback, useEffect, useState, type ReactElement } from "react";
 import { useStore } from "zustand";
 import { cleanName, MAX_NAME_LENGTH } from "../../schema/experiment";
-import { Badge, Button, Callout, FileButton, IconButton, TextField } from "../kit";
+import { Badge, Button, Callout, DraftField, FileButton, IconButton } from "../kit";
 import { lab } from "../lab";
 import { autosave } from "../lab/instance";
 import { openFile, openSaved, type Refusal } from "../lab/open";
 import { describeStorageError } from "../storage/autosave";
-import { deleteRun, listRuns, renameRun, type RunRecord } from "../storage/database";
+import { listRuns, renameRun, type RunRecord } from "../storage/database";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -23,7 +23,6 @@ interface RowProps {
 function RunRow({ record, current, busy, onOpen, onRename, onDelete }: RowProps): ReactElement {
   const { title, arms, seeds } = record.experiment;
   const [mode, setMode] = useState<"renaming" | "deleting">();
-  const [typed, setTyped] = useState(title);
   /** The button that has the focus back once its question is answered. */
   const [last, setLast] = useState<typeof mode>();
   const leave = () => {
@@ -32,26 +31,24 @@ function RunRow({ record, current, busy, onOpen, onRename, onDelete }: RowProps)
   };
 
   if (mode === "renaming") {
-    const submit = () => {
-      onRename(cleanName(typed) || title);
-      leave();
+    const rename = (typed: string): string | undefined => {
+      if (!cleanName(typed)) return "A run needs a name.";
+      onRename(cleanName(typed));
+      return undefined;
     };
     return (
       <li>
-        <form className="saved-run" action={submit}>
-          <TextField
+        <form className="saved-run" action={leave}>
+          <DraftField
             label="Name of the run"
             hideLabel
             autoFocus
             maxLength={MAX_NAME_LENGTH}
-            value={typed}
-            onValueChange={setTyped}
+            value={title}
+            onCommit={rename}
           />
           <Button type="submit" size="small" variant="primary">
             Save
-          </Button>
-          <Button size="small" onClick={leave}>
-            Cancel
           </Button>
         </form>
       </li>
@@ -129,14 +126,6 @@ export function SavedRuns({ onOpened }: { onOpened(): void }): ReactElement {
     await renameRun(id, title);
   }
 
-  async function remove(id: string): Promise<void> {
-    // The open run would be saved again by its next step, so it makes way for a fresh one.
-    if (id === savedId) lab.reset();
-    await autosave.flush();
-    await deleteRun(id);
-    if (autosave.store.getState().problem) await autosave.retry();
-  }
-
   return (
     <div className="stack runs-tab">
       <div className="row">
@@ -157,7 +146,7 @@ export function SavedRuns({ onOpened }: { onOpened(): void }): ReactElement {
             current={record.id === savedId}
             onOpen={() => void open(openSaved(record.id))}
             onRename={(title) => change(() => rename(record.id, title))}
-            onDelete={() => change(() => remove(record.id))}
+            onDelete={() => change(() => autosave.remove(record.id))}
           />
         ))}
       </ul>

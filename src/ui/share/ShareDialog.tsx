@@ -7,6 +7,7 @@ import { OWN_ENVIRONMENTS } from "../../schema/own";
 import { Button, Callout, Dialog, Switch, TextField, type DialogProps } from "../kit";
 import { currentLink, useLab } from "../lab";
 import { isLocal, publicAddress, setPublicAddress } from "../lab/links";
+import { useLinkOptions } from "./options";
 import { QrCode } from "./QrCode";
 import "./share.css";
 
@@ -62,9 +63,7 @@ function ShareForm(): ReactElement {
   const experiment = useLab((state) => state.experiment);
   const running = useLab((state) => state.backend?.name);
   const [address, setAddress] = useState<{ typed: string; error?: string }>({ typed: publicAddress() });
-  const [pinned, setPinned] = useState(experiment.backend !== "auto");
-  const [locked, setLocked] = useState(experiment.locked);
-  const [typed, setTyped] = useState(experiment.questions.join("\n"));
+  const [{ pinned, locked, typed }, enter] = useLinkOptions(experiment);
 
   function changeAddress(text: string): void {
     try {
@@ -92,9 +91,7 @@ function ShareForm(): ReactElement {
       ) : (
         <div className="share-link">
           <LinkBox link={link} />
-          <div>
-            <QrCode text={link} />
-          </div>
+          <QrCode text={link} />
         </div>
       )}
       {module && (
@@ -121,7 +118,7 @@ function ShareForm(): ReactElement {
       <Switch
         label="Pin the backend, so that everyone gets the same curves"
         checked={pinned}
-        onCheckedChange={setPinned}
+        onCheckedChange={(on) => enter({ pinned: on })}
       />
       <fieldset className="share-locks">
         <legend className="field-label">Lock for whoever opens the link</legend>
@@ -131,7 +128,7 @@ function ShareForm(): ReactElement {
             label={CONTROLS[control]}
             checked={locked.includes(control)}
             onCheckedChange={(on) =>
-              setLocked(on ? [...locked, control] : locked.filter((other) => other !== control))
+              enter({ locked: on ? [...locked, control] : locked.filter((other) => other !== control) })
             }
           />
         ))}
@@ -140,7 +137,7 @@ function ShareForm(): ReactElement {
         label="Your own questions"
         rows={3}
         value={typed}
-        onValueChange={setTyped}
+        onValueChange={(text) => enter({ typed: text })}
         error={error}
         hint="One on each line. Students answer them on the page, and the answers go into their report."
       />

@@ -1,8 +1,9 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
+import { NO_ANSWERS } from "../../schema/experiment";
 import type { StoredRun } from "../../schema/runFile";
 import type { Engine } from "../lab/engine";
 import type { LabState } from "../lab/types";
-import { loadRun } from "./database";
+import { deleteRun, loadRun } from "./database";
 import { RunWriter } from "./writer";
 
 /** While playing, a reload loses at most about this much training. */
@@ -44,7 +45,7 @@ export class Autosave {
 
   constructor(private readonly engine: Engine) {
     engine.store.subscribe((state, before) => {
-      const reopened = state.runId !== before.runId && this.switchTo(state.runId);
+      const reopened = state.runId !== before.runId && this.switchTo(state, before);
       const run = !reopened && hasChanged(state, before) && isWorthSaving(state) && engine.snapshot();
       if (run) this.unsaved.set(this.writer, run);
       const due = state.status !== "playing" || performance.now() - this.lastSave >= INTERVAL_MS;
@@ -76,9 +77,20 @@ export class Autosave {
     return this.flush();
   }
 
-  private switchTo(runId: string): boolean {
+  /** Deletes a saved run. The open one would be saved again, so it makes way for a fresh run with no answers. */
+  async remove(id: string): Promise<void> {
+    if (id === this.store.getState().savedId) this.engine.reset(NO_ANSWERS);
+    await this.flush();
+    await deleteRun(id);
+    if (this.store.getState().problem) await this.retry();
+  }
+
+  private switchTo({ runId, answers }: LabState, before: LabState): boolean {
     const reopened = this.reopened.get(runId);
-    this.writer = reopened ?? new RunWriter(runId);
+    // A run that never trained was saved only for its answers. If those go on, so does their record.
+    const goesOn =
+      before.runId !== "" && before.head <= 0 && answers === before.answers && answers !== NO_ANSWERS;
+    this.writer = reopened ?? (goesOn ? this.writer : new RunWriter(runId));
     this.store.setState({ savedId: reopened?.id });
     return reopened !== undefined;
   }

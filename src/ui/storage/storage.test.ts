@@ -66,6 +66,28 @@ it("leaves out a run that never trained, and keeps the one before a reset", asyn
   expect(await heads()).toEqual([["Template collapse", 4]]);
 });
 
+it("keeps answers through other presets in one record, and deletes them for good", async () => {
+  const { lab, autosave, until, state } = await savingLab(0);
+  lab.annotate({ lesson: "bandit", questions: ["Why?"], locked: ["causes"] });
+  lab.answer({ texts: { "question-0": "No signal." } });
+  lab.setSeed(7);
+  for (const preset of ["bandit-lock-in", "hidden-collapse"]) {
+    lab.loadPreset(preset, { overrides: { groups: 4, "metrics.validationSize": 4 } });
+    await until(({ status }) => status === "ready");
+    await autosave.flush();
+  }
+  expect(await listRuns()).toMatchObject([
+    {
+      experiment: { preset: "hidden-collapse", seed: 7, questions: ["Why?"], locked: ["causes"] },
+      answers: { texts: { "question-0": "No signal." } },
+    },
+  ]);
+  await autosave.remove(autosave.store.getState().savedId);
+  await until(({ status }) => status === "ready");
+  await autosave.flush();
+  expect([await listRuns(), state().answers.texts]).toEqual([[], {}]);
+});
+
 it("remembers that an arm diverged, until it is taken back", async () => {
   const { lab, autosave, id } = await savingLab(9);
   lab.set({ learningRate: 5 });
