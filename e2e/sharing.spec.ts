@@ -129,3 +129,20 @@ test("bad links and files are named, and leave the open run alone", async ({ pag
   expect(await shownStep(page)).toBe(step);
   await playPast(page, step + 1);
 });
+
+test("what is typed outlasts Esc, Close and a reload", async ({ page }) => {
+  await open(page);
+  await page.keyboard.press("s");
+  await page.getByRole("textbox", { name: "Entropy bonus" }).fill("0.035");
+  await page.keyboard.press("Escape");
+  await button(page, "Share").click();
+  await page.getByLabel("Your own questions").fill("Why does MI fall?");
+  await page.getByRole("switch", { name: "The sliders" }).click();
+  const link = await page.getByLabel("Link", { exact: true }).inputValue();
+  await button(page, "Close").click();
+  await page.reload();
+  await expect(page.getByRole("slider", { name: "Entropy bonus" })).toHaveAttribute("aria-valuenow", "0.035");
+  await button(page, "Share").click();
+  await expect(page.getByLabel("Your own questions")).toHaveValue("Why does MI fall?");
+  await expect(page.getByLabel("Link", { exact: true })).toHaveValue(link);
+});

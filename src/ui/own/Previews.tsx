@@ -9,7 +9,6 @@ import { Picture } from "../drawing";
 import { Badge, Callout } from "../kit";
 
 const MOST_DRAWN = 48;
-const MOST_NAMED = 200;
 const SOKOBAN = sokoban.create();
 
 function Notes({ notes }: { notes: readonly string[] }): ReactElement {
@@ -20,7 +19,7 @@ function More({ count }: { count: number }): ReactElement | null {
   return count > 0 ? <li className="small muted">and {count.toLocaleString("en")} more</li> : null;
 }
 
-export function LevelsPreview({ loaded, leftOut, notes, stored }: PastedLevels): ReactElement {
+export function LevelsPreview({ loaded, leftOut, refusals, notes, stored }: PastedLevels): ReactElement {
   return (
     <>
       <h3 role="status">
@@ -30,20 +29,19 @@ export function LevelsPreview({ loaded, leftOut, notes, stored }: PastedLevels):
       {leftOut.length > 0 && (
         <Callout mood="warn">
           <ul className="own-left-out" aria-label="Levels left out" tabIndex={0}>
-            {leftOut.slice(0, MOST_NAMED).map((reason) => (
+            {refusals.map((reason) => (
               <li key={reason}>{reason}</li>
             ))}
-            <More count={leftOut.length - MOST_NAMED} />
           </ul>
         </Callout>
       )}
       <Notes notes={notes} />
       <ul className="own-levels" aria-label="Levels loaded">
-        {loaded.slice(0, MOST_DRAWN).map(({ number, board, moves }) => (
+        {loaded.slice(0, MOST_DRAWN).map(({ number, name, board, moves }) => (
           <li key={number}>
             <Picture env={SOKOBAN} state={board} />
             <span className="small">
-              <strong>Level {number}</strong>, {counted(moves, "move")}
+              <strong>{name}</strong>, {counted(moves, "move")}
             </span>
             {moves > MOVE_BUDGET && <Badge mood="warn">out of reach</Badge>}
           </li>
