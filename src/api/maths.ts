@@ -4,7 +4,6 @@ import * as filters from "../rl/filters";
 import * as information from "../rl/information";
 import { stream, type Random } from "../rl/random";
 import type { Rows } from "../rl/stats";
-import { InputError } from "../schema/errors";
 import { boolean, callable, checkLength, finite, keys, list, numbers, oneOf, optional, rows } from "./checks";
 
 export type { Selection } from "../rl/filters";
@@ -114,7 +113,7 @@ function checkCrossScores(scores: information.CrossScores): void {
     if (lengths[i] <= 0) return;
     checkLength(`scores.logProbSum[${i}]`, row, columnPrompt.length, "prompt");
     if (!(rowColumn[i] in row))
-      throw new InputError(
+      throw new RangeError(
         `scores.rowColumn[${i}] must be from 0 to ${row.length - 1}; got ${rowColumn[i]}.`,
       );
   });
