@@ -6,6 +6,7 @@ import {
   isBelowStart,
   isClimbingBack,
   isSinking,
+  isSliding,
   performance,
   type Vital,
 } from "./diagnosisCourse";
@@ -135,7 +136,7 @@ function information(trends: Trends): Vital | undefined {
 /** The measure whose return shows that the run is on the mend, if one does. */
 function mending(trends: Trends, failure?: Failure): Vital | undefined {
   const [success, mi] = [performance(trends), information(trends)];
-  if (isSinking(success) || isSinking(mi)) return undefined;
+  if (isSinking(success) || isSinking(mi) || (!failure && isSliding(mi))) return undefined;
   const ailing = {
     "template-collapse": [mi],
     "echo-trap": [inNats("Entropy", trends.entropy)],
@@ -149,7 +150,7 @@ function mending(trends: Trends, failure?: Failure): Vital | undefined {
 /** A run that succeeds more is not worse for some MI that it has lost, as long as it loses no more. */
 function isWorse(trends: Trends): boolean {
   const [success, mi] = [performance(trends), information(trends)];
-  if (hasFallen(trends) || isBelowStart(success) || isSinking(success)) return true;
+  if (hasFallen(trends) || isBelowStart(success) || isSinking(success) || isSliding(mi)) return true;
   return isBelowStart(mi) && (isSinking(mi) || !isAboveStart(success));
 }
 
@@ -157,6 +158,14 @@ function isWorse(trends: Trends): boolean {
 function sinkingLine(vital: Vital | undefined): string | false {
   if (!vital || !isSinking(vital) || isBelowStart(vital)) return false;
   return `${vital.name} is on the way down, from a peak of ${shown(vital.peak)} to ${shown(vital.now)}.`;
+}
+
+function slidingLine(vital: Vital | undefined): string | false {
+  return (
+    !!vital &&
+    isSliding(vital) &&
+    `${vital.name} is down to ${shown(vital.latest)} in its latest measurements.`
+  );
 }
 
 /** In a healthy run, a measure that is under its start has not fallen by enough to count. */
@@ -197,6 +206,7 @@ function judge(trends: Trends): Judgement {
         "It is doing worse, but not in the pattern of any of the four failures.",
       reason !== undefined && reason !== NO_MI && !mi && NO_MI,
       sinkingLine(performance(trends)),
+      slidingLine(information(trends)),
       (healthy && heldLine(performance(trends))) || performanceLine(trends),
       blankingLine(trends) ??
         ((healthy && heldLine(inNats("Mutual information", mi))) ||

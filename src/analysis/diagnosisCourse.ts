@@ -40,6 +40,13 @@ export function isSinking(vital: Vital | undefined): boolean {
   return peak - now > Math.max(margin, 0.1 * Math.abs(peak)) && before - now > margin / 2;
 }
 
+/** Under its start in its latest values, which a mean over many steps has yet to show. */
+export function isSliding(vital: Vital | undefined): boolean {
+  if (!vital) return false;
+  const { start, now, latest, margin } = vital;
+  return start - latest > margin && now - latest > margin / 2;
+}
+
 /** Well above a low that lay under its start, and either still rising or more than half-way back. */
 export function isClimbingBack(vital: Vital | undefined): boolean {
   if (!vital) return false;

@@ -1,3 +1,5 @@
+import { mean } from "simple-statistics";
+
 /** What was logged at one step. A key may be absent, null or NaN. Step reports fit this shape. */
 export interface MetricRow {
   readonly step: number;
@@ -34,6 +36,7 @@ export const DIAGNOSIS_KEYS: readonly string[] = Object.values(SOURCES).flat();
 
 const OPENING_STEPS = 10;
 const RECENT_STEPS = 40;
+const LATEST_VALUES = 5;
 /** The reward of a language model's few prompts swings so much that only a mean of 10 steps can be its peak. */
 const NOISY = "reward/mean";
 
@@ -44,6 +47,8 @@ export interface Trend {
   readonly start: number;
   /** Its mean over the last 40 steps, or over the last quarter of a shorter run. */
   readonly now: number;
+  /** The mean of its last 5 values, or `now` if that has fewer. It shows a turn sooner. */
+  readonly latest: number;
   /** What `now` was one such span earlier. */
   readonly before: number;
   /** The highest and the lowest that `now` has been. */
@@ -114,11 +119,12 @@ class Series {
   trend(step: number, freshFrom: number): Trend | undefined {
     if (this.steps.length === 0 || this.last < freshFrom) return undefined;
     const start = this.opening.total / this.opening.count;
-    const { key, now, last } = this;
+    const { key, now, last, values, oldest } = this;
     return {
       key,
       start,
       now,
+      latest: mean(values.slice(Math.max(oldest, values.length - LATEST_VALUES))),
       before: this.before ?? start,
       peak: Math.max(start, now, this.peak),
       low: Math.min(start, now, this.low),
