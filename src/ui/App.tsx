@@ -1,10 +1,11 @@
-import type { ReactElement } from "react";
+import type { ComponentType, ReactElement } from "react";
 import { ChartsPanel } from "./charts/ChartsPanel";
-import { useSingleClicks } from "./kit";
+import { Button, useSingleClicks } from "./kit";
 import { useLab } from "./lab";
 import { LessonBar } from "./lessons/LessonBar";
 import { DropZone } from "./logs/DropZone";
 import { SaysPanel } from "./panels/SaysPanel";
+import { VerdictPanel } from "./panels/VerdictPanel";
 import { WhichPanel } from "./panels/WhichPanel";
 import { WhyPanel } from "./panels/WhyPanel";
 import { Dialogs } from "./screen/Dialogs";
@@ -12,33 +13,38 @@ import { Guard } from "./screen/Guard";
 import { Header } from "./screen/Header";
 import { Presenter } from "./screen/Presenter";
 import "./screen/screen.css";
+import "./screen/enlarged.css";
 import { useShortcuts } from "./screen/shortcuts";
 import { Toasts } from "./screen/Toasts";
-import { Transport } from "./screen/Transport";
+import { focusPlay, Transport } from "./screen/Transport";
 import { useScreen } from "./screen/view";
 import { Banners } from "./share";
-
-const PANELS = [SaysPanel, WhichPanel, ChartsPanel, WhyPanel];
 
 export function App(): ReactElement {
   const runId = useLab((state) => state.runId);
   const presenting = useScreen((state) => state.presenting);
   useShortcuts();
   useSingleClicks();
+  const guarded = (Panel: ComponentType, place: number): ReactElement => (
+    <Guard key={`${runId}/${place}`}>
+      <Panel />
+    </Guard>
+  );
   return (
     <div className="app" data-presenting={presenting}>
+      <Button className="skip" onClick={focusPlay}>
+        Skip to the controls
+      </Button>
       {!presenting && <Header />}
       <div className="guide">
         <LessonBar />
       </div>
       <main className="stage">
-        {PANELS.map((Panel, place) => (
-          <Guard key={`${runId}/${place}`}>
-            <Panel />
-          </Guard>
-        ))}
-        {presenting && <Presenter />}
+        {/* The controls lie at the foot of the screen, but the keyboard comes to them first. */}
         <Transport />
+        {[SaysPanel, ChartsPanel].map(guarded)}
+        <div className="details">{[VerdictPanel, WhichPanel, WhyPanel].map(guarded)}</div>
+        {presenting && <Presenter />}
       </main>
       <Banners />
       <Toasts />

@@ -1,16 +1,15 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { describeMetric } from "../../schema/metrics";
-import { ArmMark, useSize } from "../kit";
+import { useSize } from "../kit";
 import { lab, useArms, useLab, useSeries, type Series } from "../lab";
 import { Term } from "../learn/Term";
 import { useNoun } from "../screen/hooks";
-import { armColour } from "../theme/arms";
-import { formatShare, formatValue } from "./format";
-import { LogMark, useLaid } from "./LaidLog";
-import { horizonOf, rangeOf, smooth, thin, valueOn, type Line } from "./lines";
+import { useLaid } from "./LaidLog";
+import { horizonOf, indexAt, rangeOf, smooth, thin, type Line } from "./lines";
 import { Overlay } from "./Overlay";
 import { LOG_STROKE, Plot, type Stroke } from "./Plot";
 import { useReading } from "./reading";
+import { Readout } from "./Readout";
 import type { ChartSpec } from "./stories";
 
 /** Steps are thinned to at most twice this many points a curve. */
@@ -38,51 +37,6 @@ function layersOf({ key, beside }: ChartSpec, seeds: number, smoothing: boolean)
   return layers.filter((layer) => !!layer);
 }
 
-function Readout({ spec }: { spec: ChartSpec }): ReactElement {
-  const series = useSeries(spec.key);
-  const cursor = useLab((state) => state.cursor);
-  const head = useLab((state) => state.head);
-  const logged = useLaid((state) => state.log?.lines[spec.key]);
-  const step = useReading((state) => state.hovered) ?? cursor;
-  // A log may reach further than the run.
-  const valueOf = (armId: number, key: string): number | undefined =>
-    step > head ? undefined : lab.valueAt(armId, key, step);
-  const format = spec.share ? formatShare : formatValue;
-  return (
-    <dl className="readout numeric" data-arms={series.length + (logged ? 1 : 0)}>
-      {series.map(({ arm }) => {
-        const text = format(valueOf(arm.id, spec.key));
-        return (
-          <div key={arm.id} style={{ color: armColour(arm.colour) }}>
-            <dt>
-              <ArmMark index={arm.colour} />
-              <span className="visually-hidden">{arm.name}</span>
-            </dt>
-            <dd data-wordy={text === "unavailable"} data-long={text.length > 4}>
-              {text}
-            </dd>
-            {spec.beside && (
-              <dd className="readout-beside">
-                <span className="visually-hidden">{spec.beside.name} </span>
-                {format(valueOf(arm.id, spec.beside.key))}
-              </dd>
-            )}
-          </div>
-        );
-      })}
-      {logged && (
-        <div>
-          <dt>
-            <LogMark />
-            <span className="visually-hidden">Log</span>
-          </dt>
-          <dd data-long={format(valueOn(logged, step)).length > 4}>{format(valueOn(logged, step))}</dd>
-        </div>
-      )}
-    </dl>
-  );
-}
-
 interface ChartProps {
   spec: ChartSpec;
   /** In a stack, only the last chart has the time axis, and only one names the changes. */
@@ -104,7 +58,10 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   const horizon = useLab((state) => horizonOf(Math.max(state.head, log?.lastStep ?? 0)));
   const smoothing = useReading((state) => state.smoothing);
   const series = useSeries(spec.key);
-  const ceiling = useLab(() => (spec.ceiling && lab.valueAt(arms[0].id, spec.ceiling)) || undefined);
+  const ceiling = useLab(({ cursor }) => {
+    const { steps, mean } = lab.series(arms[0].id, spec.ceiling ?? "");
+    return mean[indexAt(steps, cursor)] || undefined;
+  });
 
   const layers = useMemo(() => layersOf(spec, seeds, smoothing), [spec, seeds, smoothing]);
   const strokes = useMemo(

@@ -1,8 +1,9 @@
 import { ChartLine, Spline } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { describeMetric } from "../../schema/metrics";
-import { Choices, IconButton, useSize } from "../kit";
-import { useLab } from "../lab";
+import { ArmName, Choices, IconButton, useSize } from "../kit";
+import { useArms, useLab } from "../lab";
+import { EnlargeButton, Panel } from "../screen/Panel";
 import { Pointable } from "../screen/Pointable";
 import { openDialog, useScreen } from "../screen/view";
 import { Chart } from "./Chart";
@@ -12,12 +13,23 @@ import { useReading } from "./reading";
 import { chartsFor, type ChartSpec } from "./stories";
 
 /** From this height on, in rem, a chart's partner has a place of its own. */
-const ROOMY = 29;
+const ROOMY = 38;
 
-function Tools(): ReactElement {
+function Head(): ReactElement {
+  const arms = useArms();
+  const seeds = useLab((state) => state.experiment.seeds);
   const smoothing = useReading((state) => state.smoothing);
   return (
     <>
+      <p className="chart-legend">
+        {arms.map(({ id, colour, name }) => (
+          <ArmName key={id} index={colour}>
+            {name}
+          </ArmName>
+        ))}
+        {seeds > 1 && <span className="muted">Means of {seeds} seeds</span>}
+        {smoothing && <span className="muted">Numbers are not smoothed</span>}
+      </p>
       <IconButton
         icon={Spline}
         size="small"
@@ -30,26 +42,30 @@ function Tools(): ReactElement {
   );
 }
 
-function Place({
-  specs,
-  first,
-  last,
-  labelled,
-}: {
+interface PlaceProps {
+  /** The charts that take turns in it. */
   specs: readonly ChartSpec[];
-  first: boolean;
   last: boolean;
   labelled: boolean;
-}): ReactElement {
+}
+
+function Place({ specs, last, labelled }: PlaceProps): ReactElement {
   const [chosen, setChosen] = useState(specs[0].key);
+  const spot = `chart:${specs[0].key}` as const;
+  const alone = useScreen((state) => state.enlarged === spot);
   const spec = specs.find(({ key }) => key === chosen) ?? specs[0];
   const options = specs.map(({ key }) => ({ value: key, label: describeMetric(key).label }));
-  const choice = specs.length > 1 && (
-    <Choices label="Metric" value={spec.key} options={options} onValueChange={setChosen} />
+  const tools = (
+    <>
+      {specs.length > 1 && (
+        <Choices label="Metric" value={spec.key} options={options} onValueChange={setChosen} />
+      )}
+      <EnlargeButton spot={spot} name={describeMetric(spec.key).label} />
+    </>
   );
   return (
-    <Pointable spot={`chart:${specs[0].key}`}>
-      <Chart spec={spec} timeAxis={last} labelled={labelled} tools={first ? <Tools /> : choice} />
+    <Pointable spot={spot}>
+      <Chart spec={spec} timeAxis={last || alone} labelled={labelled || alone} tools={tools} />
     </Pointable>
   );
 }
@@ -58,27 +74,27 @@ export function ChartsPanel(): ReactElement {
   const [ref, { height, rem }] = useSize();
   const preset = useLab((state) => state.experiment.preset);
   const unnamed = useScreen((state) => state.unnamed);
+  const enlarged = useScreen((state) => state.enlarged);
+  // A chart that fills the window must not lose its place, or change it, by the room that it has gained.
+  const [roomy, setRoomy] = useState(false);
+  if ((!enlarged || enlarged === "charts") && roomy !== height >= ROOMY * rem) setRoomy(!roomy);
   const places = chartsFor(unnamed ? undefined : preset).flatMap((spec) => {
     const specs = spec.partner ? [spec, spec.partner] : [spec];
-    return height >= ROOMY * rem ? specs.map((alone) => [alone]) : [specs];
+    return roomy ? specs.map((alone) => [alone]) : [specs];
   });
   return (
-    <Pointable spot="charts" className="panel charts" role="region" aria-labelledby="charts-title">
-      <h2 id="charts-title" className="visually-hidden">
-        Charts
-      </h2>
+    <Panel spot="charts" className="charts" title="Charts" hideTitle head={<Head />}>
       <LaidLog />
       <div ref={ref} className="chart-stack">
         {places.map((specs, index) => (
           <Place
             key={specs[0].key}
             specs={specs}
-            first={index === 0}
             labelled={specs === places.find(([{ share }]) => share)}
             last={index === places.length - 1}
           />
         ))}
       </div>
-    </Pointable>
+    </Panel>
   );
 }

@@ -3,7 +3,7 @@ import { ArmMark } from "../kit";
 import { lab, useArms, useLab, useMarkers } from "../lab";
 import { armColour } from "../theme/arms";
 import { useLaid } from "./LaidLog";
-import { indexAt } from "./lines";
+import { labelRows } from "./markers";
 import { useReading } from "./reading";
 import { Ceiling, placesOn, Sheet, type SheetProps } from "./Sheet";
 
@@ -22,39 +22,48 @@ export function Overlay({ metric, ceiling, logCeiling, labelled, ...axes }: Over
   const markers = useMarkers().filter(({ step }) => step - 1 <= horizon);
   const cursor = useLab((state) => state.cursor);
   const head = useLab((state) => state.head);
+  useLab((state) => state.progress);
   const reach = useLaid((state) => Math.max(head, state.log?.lastStep ?? 0));
   const step = useReading((state) => state.hovered) ?? cursor;
   const { x, y } = placesOn(axes);
+  const rows = labelRows(
+    markers.map((marker) => marker.step),
+    horizon / 2,
+  );
+  // Labels keep to the half of the plot that the curves leave free.
+  const low =
+    markers.length > 0 &&
+    markers.every(
+      ({ armId, step }) => (lab.measurement(armId, metric, step - 1)?.value ?? 0) > (range[0] + range[1]) / 2,
+    );
   return (
     <Sheet {...axes} reach={reach} onPick={(picked) => lab.setCursor(picked)}>
-      {markers.map((marker) => {
-        // Labels of markers that lie close together would overprint, so the latest speaks for them.
-        const crowded = markers.some(({ step }) => step > marker.step && step - marker.step < horizon / 4);
-        const twins = markers.filter(({ step }) => step === marker.step);
-        const colour = arms.find(({ id }) => id === marker.armId)?.colour ?? 0;
-        return (
-          <div
-            key={`${marker.armId} ${marker.step}`}
-            className="overlay-marker"
-            data-flipped={marker.step > 0.7 * horizon}
-            data-low={(lab.valueAt(marker.armId, metric, marker.step) ?? 0) > (range[0] + range[1]) / 2}
-            style={{ left: x(marker.step - 1), color: armColour(colour) }}
-          >
-            {labelled && !crowded && twins.at(-1) === marker && <span>{marker.label}</span>}
-          </div>
-        );
-      })}
+      {markers.map((marker, index) => (
+        <div
+          key={`${marker.armId} ${marker.step}`}
+          className="overlay-marker"
+          data-flipped={marker.step > 0.55 * horizon}
+          data-low={low}
+          style={{
+            left: x(marker.step - 1),
+            color: armColour(arms.find(({ id }) => id === marker.armId)?.colour ?? 0),
+          }}
+        >
+          {labelled && rows[index] !== undefined && (
+            <span style={{ marginBlock: `${1.25 * rows[index]}em` }}>{marker.label}</span>
+          )}
+        </div>
+      ))}
       {ceiling !== undefined && <Ceiling value={ceiling} top={y(ceiling)} />}
       {logCeiling !== undefined && logCeiling !== ceiling && (
         <Ceiling value={logCeiling} top={y(logCeiling)} ofLog />
       )}
       {cursor < head && <div className="overlay-future" style={{ left: x(cursor) }} />}
       {arms.map(({ id, colour, fork }) => {
-        const { steps, mean } = lab.series(id, metric);
-        const index = indexAt(steps, step);
-        if (!Number.isFinite(mean[index]) || step < (fork?.step ?? 0)) return null;
+        const measured = lab.measurement(id, metric, step);
+        if (!measured || !Number.isFinite(measured.value) || step < (fork?.step ?? 0)) return null;
         return (
-          <span key={id} className="overlay-dot" style={{ left: x(steps[index]), top: y(mean[index]) }}>
+          <span key={id} className="overlay-dot" style={{ left: x(measured.step), top: y(measured.value) }}>
             <ArmMark index={colour} />
           </span>
         );

@@ -16,12 +16,23 @@ export interface Stroke {
 
 export const LOG_STROKE: Stroke = { colour: "log", role: "main" };
 
-/** The margins around the plotting area, in rem. */
-export function insets(timeAxis: boolean): { top: number; right: number; bottom: number; left: number } {
-  return { top: 0.65, right: 0.75, bottom: timeAxis ? 1.25 : 0.45, left: 2.4 };
+type Range = readonly [number, number];
+
+/** The margins around the plotting area, in rem, but for the left. */
+export function insets(timeAxis: boolean): Record<"top" | "right" | "bottom", number> {
+  return { top: 0.65, right: 0.75, bottom: timeAxis ? 1.25 : 0.45 };
 }
 
-const tick = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+/** The left margin. It is wider where ticks need more than five characters, as 0.0075 and −0.025 do. */
+export function axisWidth([low, high]: Range): number {
+  return Math.max(-low, high) < (low < 0 ? 0.3 : 0.06) ? 3.4 : 2.4;
+}
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+function tick(value: number): string {
+  return value !== 0 && Math.abs(value) < 0.001 ? value.toExponential(1) : compact.format(value);
+}
 
 const PERCENT: uPlot.Axis = { splits: [0, 0.5, 1], values: (_, splits) => splits.map(formatShare) };
 
@@ -36,24 +47,27 @@ function optionsFor(
   strokes: readonly Stroke[],
   size: Size,
   timeAxis: boolean,
+  left: number,
   share?: boolean,
 ): uPlot.Options {
   const { width, height, rem } = size;
-  const { top, right, bottom, left } = insets(timeAxis);
+  const { top, right, bottom } = insets(timeAxis);
   const colourOf = ({ colour }: Stroke): string => token(colour === "log" ? "--ink" : `--arm-${colour}`);
   const axis: uPlot.Axis = {
     font: `${0.75 * rem}px ${token("--font")}`,
     stroke: token("--muted"),
     gap: 0.3 * rem,
     ticks: { show: false },
-    values: (_, splits) => splits.map((value) => tick.format(value)),
+    values: (_, splits) => splits.map(tick),
   };
   const series = strokes.map((stroke): uPlot.Series => {
     if (stroke.colour === "log") {
       const points = { show: false, filter: lonePoints, size: rem / 4, fill: colourOf(stroke) };
       return { stroke: colourOf(stroke), width: rem / 12, points, pxAlign: 0 };
     }
-    const thickness = { main: rem / 7, faint: rem / 16, low: 0, high: 0 }[stroke.role];
+    const thickness = { main: Math.max(rem / 7, height / 180), faint: rem / 16, low: 0, high: 0 }[
+      stroke.role
+    ];
     return {
       stroke: stroke.role === "main" ? colourOf(stroke) : `${colourOf(stroke)}80`,
       width: thickness,
@@ -70,12 +84,18 @@ function optionsFor(
     cursor: { show: false },
     scales: { x: { time: false, auto: false }, y: { auto: false } },
     axes: [
-      { ...axis, show: timeAxis, size: bottom * rem, space: 3 * rem, grid: { show: false } },
+      {
+        ...axis,
+        show: timeAxis,
+        size: bottom * rem,
+        space: Math.max(3 * rem, width / 12),
+        grid: { show: false },
+      },
       {
         ...axis,
         ...(share && PERCENT),
         size: left * rem,
-        space: 1.2 * rem,
+        space: Math.max(1.4 * rem, height / 8),
         grid: { stroke: token("--line"), width: 1 },
       },
     ],
@@ -92,7 +112,7 @@ interface PlotProps {
   /** One for each stroke. */
   lines: readonly Line[];
   horizon: number;
-  range: readonly [number, number];
+  range: Range;
   size: Size;
   timeAxis: boolean;
   share?: boolean;
@@ -103,17 +123,22 @@ export function Plot({ strokes, lines, horizon, range, size, timeAxis, share }: 
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
   const theme = useTheme();
+  const left = axisWidth(range);
   useEffect(() => {
-    const made = new uPlot(optionsFor(strokes, size, timeAxis, share), undefined, host.current ?? undefined);
+    const made = new uPlot(
+      optionsFor(strokes, size, timeAxis, left, share),
+      undefined,
+      host.current ?? undefined,
+    );
     plot.current = made;
     return () => made.destroy();
-  }, [strokes, size, timeAxis, share, theme]);
+  }, [strokes, size, timeAxis, left, share, theme]);
   useEffect(() => {
     plot.current?.batch((chart: uPlot) => {
       chart.setData(uPlot.join([...lines]), false);
       chart.setScale("x", { min: 0, max: horizon });
       chart.setScale("y", { min: range[0], max: range[1] });
     });
-  }, [strokes, size, timeAxis, share, theme, lines, horizon, range]);
+  }, [strokes, size, timeAxis, left, share, theme, lines, horizon, range]);
   return <div ref={host} className="plot" aria-hidden />;
 }

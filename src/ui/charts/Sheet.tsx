@@ -1,6 +1,6 @@
 import type { PointerEvent, ReactElement, ReactNode } from "react";
 import { formatStep, formatValue } from "./format";
-import { insets } from "./Plot";
+import { axisWidth, insets } from "./Plot";
 import { useReading } from "./reading";
 
 export interface SheetProps {
@@ -52,7 +52,8 @@ export function Sheet(props: SheetProps): ReactElement {
     const { left, width } = currentTarget.getBoundingClientRect();
     return Math.max(0, Math.min(reach, Math.round((horizon * (clientX - left)) / width)));
   };
-  const { top, right, bottom, left } = insets(timeAxis);
+  const { top, right, bottom } = insets(timeAxis);
+  const left = axisWidth(props.range);
   return (
     <div
       className="overlay"

@@ -22,3 +22,10 @@ export function formatShare(share: number | null | undefined): string {
 export function formatStep(step: number): string {
   return step.toLocaleString("en");
 }
+
+/** The step at which some numbers were measured, or the span if they differ. Empty if there are none. */
+export function formatSteps(steps: readonly number[]): string {
+  if (steps.length === 0) return "";
+  const [first, last] = [Math.min(...steps), Math.max(...steps)].map(formatStep);
+  return first === last ? `step ${first}` : `steps ${first}–${last}`;
+}

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { formatShare, formatValue } from "./format";
+import { formatShare, formatSteps, formatValue } from "./format";
 import { horizonOf, indexAt, rangeOf, smooth, thin } from "./lines";
+import { labelRows } from "./markers";
 
 const upTo = (n) => Array.from({ length: n + 1 }, (_, step) => step);
 
@@ -73,4 +74,13 @@ test("what could not be computed reads as unavailable, never as 0", () => {
   expect([undefined, 0, 2.654, -0.0456, 0.0004, 3e-7, 12.34, 1234.5].map(formatValue).join(" ")).toBe(
     "– 0 2.65 −0.046 0.0004 3e-7 12.3 1235",
   );
+});
+
+test("numbers name the step, or the span of steps, that they were measured at", () => {
+  expect([[], [1200, 1200], [90, 88]].map(formatSteps)).toEqual(["", "step 1,200", "steps 88–90"]);
+});
+
+test("the labels of markers at one step, or close together, get a row each", () => {
+  expect(labelRows([33, 33, 40, 200], 50)).toEqual([1, 2, 0, 0]);
+  expect(labelRows([1, 2, 3, 4, 5], 50)).toEqual([undefined, 3, 2, 1, 0]);
 });

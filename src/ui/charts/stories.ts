@@ -43,8 +43,12 @@ const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
   "echo-trap": [
     ENTROPY,
     IDENTICAL,
-    { key: "rollout/in_group_reward_std", term: "rewardVariance", question: "Do rewards differ?" },
-    { key: "actor/grad_norm", question: "Are updates steady?" },
+    {
+      key: "rollout/in_group_reward_std",
+      term: "rewardVariance",
+      question: "Do rewards differ?",
+      partner: { key: "actor/grad_norm", question: "Are updates steady?" },
+    },
   ],
   "self-locking": [
     { ...SUCCESS, partner: undefined, beside: { key: "val/success_blanked", name: "replies withheld" } },

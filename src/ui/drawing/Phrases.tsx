@@ -77,12 +77,12 @@ export function Actions({ actions }: { actions: readonly string[] }): ReactEleme
 
 export function VerdictLegend(): ReactElement {
   return (
-    <p className="verdict-legend" aria-hidden>
+    <span className="verdict-legend" aria-hidden>
       {(["true", "false", "generic"] as const).map((verdict) => (
         <Phrase key={verdict} verdict={verdict}>
           {verdict}
         </Phrase>
       ))}
-    </p>
+    </span>
   );
 }

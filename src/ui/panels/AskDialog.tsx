@@ -1,22 +1,25 @@
-import { Dices } from "lucide-react";
+import { Dices, Undo2 } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
 import type { Arm } from "../../schema/experiment";
 import type { EpisodeView } from "../../schema/views";
-import { VerdictLegend } from "../drawing";
 import { Button, Dialog, type DialogProps } from "../kit";
-import { lab, useArms, useEnvironment, useLab } from "../lab";
+import { lab, useAbsence, useArms, useEnvironment, useLab } from "../lab";
 import { useNoun } from "../screen/hooks";
 import { Timeline } from "../screen/Timeline";
 import { useScreen } from "../screen/view";
 import "./ask.css";
+import { ClaimLegend } from "./ClaimLegend";
+import { useEditedProblem } from "./editedProblem";
 import { EpisodeCard } from "./EpisodeCard";
 import { ProblemEditor } from "./ProblemEditor";
+import { Waiting } from "./Waiting";
 
 /** Lets typing and dragging settle before the policy is asked. */
 const SETTLE_MS = 120;
 
 function Answer({ arm, state, attempt }: { arm: Arm; state: unknown; attempt: number }): ReactElement {
-  const step = useLab((now) => Math.min(now.cursor, now.progress[arm.id]?.head ?? 0));
+  const step = useLab((now) => now.cursor);
+  const absence = useAbsence(arm.id);
   const [answer, setAnswer] = useState<{ step: number; episode: EpisodeView }>();
   useEffect(() => {
     let wanted = true;
@@ -29,16 +32,26 @@ function Answer({ arm, state, attempt }: { arm: Arm; state: unknown; attempt: nu
       clearTimeout(timer);
     };
   }, [arm.id, state, attempt, step]);
-  return answer ? <EpisodeCard arm={arm} {...answer} /> : <p className="episode-wait">Asking {arm.name}…</p>;
+  if (absence) return <Waiting arm={arm} />;
+  if (!answer) return <p className="episode-wait">Asking {arm.name}…</p>;
+  // Another problem's answer opens at its first turn, whichever turn was being read.
+  return <EpisodeCard key={JSON.stringify(answer.episode.turns[0].state)} arm={arm} {...answer} />;
 }
 
 export function AskDialog(props: DialogProps): ReactElement {
   const { editor } = useEnvironment();
   const noun = useNoun();
   const arms = useArms();
-  const [state, setState] = useState(useScreen.getState().problem);
+  const given = useScreen((now) => now.problem);
+  const origin = JSON.stringify([useLab((now) => now.experiment.config.env), given]);
+  const state = useEditedProblem((edit) => (edit.origin === origin ? edit.problem : given));
+  const [restarts, setRestarts] = useState(0);
   const [attempt, setAttempt] = useState(0);
   useEffect(() => lab.pause(), []);
+  const undoEdits = (): void => {
+    useEditedProblem.setState({ origin: undefined });
+    setRestarts(restarts + 1);
+  };
   return (
     <Dialog
       {...props}
@@ -48,6 +61,9 @@ export function AskDialog(props: DialogProps): ReactElement {
       footer={
         <>
           <Timeline />
+          <Button icon={Undo2} disabled={state === given} onClick={undoEdits}>
+            Undo the edits
+          </Button>
           <Button icon={Dices} data-repeats onClick={() => setAttempt(attempt + 1)}>
             Ask again
           </Button>
@@ -55,9 +71,16 @@ export function AskDialog(props: DialogProps): ReactElement {
       }
     >
       <div className="ask">
-        {editor && <ProblemEditor editor={editor} state={state} onChange={setState} />}
+        {editor && (
+          <ProblemEditor
+            key={restarts}
+            editor={editor}
+            state={state}
+            onChange={(problem) => useEditedProblem.setState({ origin, problem })}
+          />
+        )}
         <div className="ask-answers">
-          <VerdictLegend />
+          <ClaimLegend />
           {arms.map((arm) => (
             <Answer key={arm.id} {...{ arm, state, attempt }} />
           ))}

@@ -2,11 +2,11 @@ import { CircleCheck, GitFork, Stethoscope, TrendingDown, TrendingUp, TriangleAl
 import type { ReactElement } from "react";
 import type { Remedy } from "../../analysis/diagnosis";
 import type { Path } from "../../schema/config";
-import { Button, Popover } from "../kit";
+import { formatStep } from "../charts/format";
+import { ArmMark, ArmName, Button, Popover } from "../kit";
 import { lab, useConfig, useLocked } from "../lab";
 import { Pointable } from "../screen/Pointable";
 import type { ArmVerdict } from "./useVerdicts";
-import { formatStep } from "../charts/format";
 
 const ICONS = { good: CircleCheck, neutral: Stethoscope, warn: TrendingDown, bad: TriangleAlert };
 
@@ -30,9 +30,33 @@ function Advice({ remedy: { advice, settings } }: { remedy: Remedy }): ReactElem
   );
 }
 
-/** The selected arm's diagnosis, which opens to its evidence and its remedy. */
-export function DiagnosisChip({ arm, step, verdict }: ArmVerdict): ReactElement {
-  const { title, mood, course, evidence, spans, remedy } = verdict;
+/** An arm's verdict, with the numbers behind it. */
+export function Evidence({ arm, verdict: { title, evidence } }: ArmVerdict): ReactElement {
+  return (
+    <div className="verdict-evidence">
+      <h3>
+        <ArmName index={arm.colour}>{arm.name}:</ArmName> {title}
+      </h3>
+      <ul className="evidence">
+        {evidence.map((line, index) => (
+          <li key={index}>{line}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function Basis({ step, verdict: { spans } }: ArmVerdict): ReactElement {
+  return (
+    <p className="muted">
+      Judged from the metrics at step {formatStep(step)}, never from the settings. {spans}
+    </p>
+  );
+}
+
+/** The selected arm's verdict, which opens to its evidence and its remedy. */
+export function DiagnosisChip(judged: ArmVerdict): ReactElement {
+  const { title, mood, course, remedy } = judged.verdict;
   const Icon = course === "recovering" ? TrendingUp : ICONS[mood];
   const chip = (
     <button className="badge chip" data-mood={mood} aria-label={`Diagnosis: ${title}`}>
@@ -42,20 +66,11 @@ export function DiagnosisChip({ arm, step, verdict }: ArmVerdict): ReactElement 
   );
   return (
     <Pointable spot="diagnosis" className="diagnosis">
-      <Popover label="Diagnosis" side="top" align="start" trigger={chip}>
+      <ArmMark index={judged.arm.colour} />
+      <Popover label="Diagnosis" align="end" trigger={chip}>
         <div className="stack">
-          <div>
-            <h3>{title}</h3>
-            <p className="muted">
-              Judged from the metrics of “{arm.name}” at step {formatStep(step)}, never from its settings.{" "}
-              {spans}
-            </p>
-          </div>
-          <ul className="evidence">
-            {evidence.map((line, index) => (
-              <li key={index}>{line}</li>
-            ))}
-          </ul>
+          <Evidence {...judged} />
+          <Basis {...judged} />
           {remedy && <Advice remedy={remedy} />}
         </div>
       </Popover>

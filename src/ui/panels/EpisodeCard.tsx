@@ -6,6 +6,7 @@ import type { EpisodeView } from "../../schema/views";
 import { Actions, Phrases, Picture } from "../drawing";
 import { ArmName, Badge, Choices, IconButton, Popover } from "../kit";
 import { useEnvironment } from "../lab";
+import { StepNote } from "../screen/StepNote";
 import { Alternatives } from "./Alternatives";
 import { usePlayback } from "./usePlayback";
 
@@ -16,6 +17,12 @@ interface EpisodeCardProps {
   arm: Arm;
   step: number;
   episode: EpisodeView;
+}
+
+/** It names the turn, since the one that is shown may be an earlier, wrong one. */
+function outcomeOf({ solved, turns }: EpisodeView): string {
+  if (!solved) return "not solved";
+  return turns.length > 1 ? `solved on turn ${turns.length}` : "solved";
 }
 
 /** One arm's try at one problem: the picture, and beside it what the policy wrote. */
@@ -52,11 +59,13 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
     >
       <div className="episode-head">
         <ArmName index={arm.colour}>{arm.name}</ArmName>
-        <Badge mood={episode.solved ? "good" : "neutral"}>{episode.solved ? "solved" : "not solved"}</Badge>
+        <Badge mood={episode.solved ? "good" : "neutral"}>{outcomeOf(episode)}</Badge>
         <span className="episode-turns pushed">
           {env.horizon.turns > 1 && (
             <>
-              <span aria-hidden>turn</span>
+              <span className="episode-turn-word" aria-hidden>
+                turn
+              </span>
               <Choices
                 label="Turn"
                 value={String(playback.turn)}
@@ -79,6 +88,7 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
         trigger={
           <button className="episode-picture" aria-label={`Enlarge: ${env.describe(playback.state)}`}>
             {picture}
+            <StepNote step={step} />
           </button>
         }
       >

@@ -4,8 +4,6 @@ import type { Ranking } from "./groups";
 
 /** A group with no spread still shows, as a stub this high out of 100. */
 const STUB = 9;
-/** Past this share of the groups, the cut has room for one word only. */
-const ROOM_FOR_WORDS = 0.6;
 
 /** A bar for each group's reward spread: filled if the update learns from it, and hollow if it is dropped. */
 export function GroupBars({ ranking, filtering }: { ranking: Ranking; filtering: boolean }): ReactElement {
@@ -19,32 +17,32 @@ export function GroupBars({ ranking, filtering }: { ranking: Ranking; filtering:
           : "",
       )
       .join("");
+  const cuts = cut !== undefined && cut < sorted.length;
   return (
-    <div
-      className="groups"
-      role="img"
-      aria-label={`Rewards vary in ${varying} of ${sorted.length} groups, and ${kept} are kept.`}
-    >
-      <svg viewBox={`0 0 ${sorted.length} 100`} preserveAspectRatio="none">
-        <path className="groups-kept" d={bars(true)} />
-        <path className="groups-dropped" d={bars(false)} />
-      </svg>
-      {cut !== undefined && cut < sorted.length && (
-        <div
-          className="groups-cut"
-          data-on={filtering}
-
-          style={{ left: `${(100 * cut) / sorted.length}%` }}
-        >
-          <span>
-            {cut > ROOM_FOR_WORDS * sorted.length
-              ? "cut"
-              : filtering
-                ? "the filter cuts here"
-                : "the filter would cut here"}
-          </span>
-        </div>
-      )}
-    </div>
+    <>
+      <div
+        className="groups"
+        role="img"
+        aria-label={`Rewards vary in ${varying} of ${sorted.length} groups, and ${kept} are kept.`}
+      >
+        <svg viewBox={`0 0 ${sorted.length} 100`} preserveAspectRatio="none">
+          <path className="groups-kept" d={bars(true)} />
+          <path className="groups-dropped" d={bars(false)} />
+        </svg>
+        {cuts && (
+          <div
+            className="groups-cut"
+            data-on={filtering}
+            style={{ left: `${(100 * cut) / sorted.length}%` }}
+          />
+        )}
+      </div>
+      <p className="why-caption">
+        <span>
+          {kept} of {sorted.length} kept
+        </span>
+        {cuts && (filtering ? cut > 0 && ", left of the cut" : `; the filter would keep ${cut}`)}
+      </p>
+    </>
   );
 }

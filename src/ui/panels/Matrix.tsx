@@ -8,17 +8,19 @@ import {
   type ReactElement,
 } from "react";
 import type { Arm } from "../../schema/experiment";
-import type { CrossView } from "../../schema/views";
+import type { CrossView, PolicyView } from "../../schema/views";
 import { formatShare, formatValue } from "../charts/format";
 import { Phrases, Picture } from "../drawing";
 import { ArmName, Choices, Popover } from "../kit";
-import { useEnvironment, useValue, useView } from "../lab";
+import { useEnvironment, useMeasurement, useView } from "../lab";
 import { useNoun } from "../screen/hooks";
+import { StepNote } from "../screen/StepNote";
 import { token, useTheme } from "../theme/theme";
 import { pointing, posterior } from "./crossScores";
 
 /** More problems than this make cells too small to see or to hit. */
 export const MATRIX_SIZE = 12;
+export const MATCHED = "probe/retrieval";
 const CELL_PIXELS = 32;
 const ARROWS: Record<string, Cell> = {
   ArrowUp: [-1, 0],
@@ -101,15 +103,14 @@ function paint(canvas: HTMLCanvasElement, shares: readonly number[][], colour: s
 /** One arm's cross-scoring. A click, or the arrow keys and Enter, opens a cell. */
 export function Matrix({ arm }: { arm: Arm }): ReactElement {
   const { data, pending } = useView("policy", arm.id);
-  const latest = data?.cross;
   // An open cell keeps the scores that it was opened on, while training goes on.
-  const [opened, setOpened] = useState<CrossView>();
-  const cross = opened ?? latest;
+  const [opened, setOpened] = useState<PolicyView>();
+  const { cross, step } = opened ?? data ?? {};
   const [cell, setCell] = useState<Cell>([0, 0]);
   const canvas = useRef<HTMLCanvasElement>(null);
   const theme = useTheme();
   const noun = useNoun();
-  const retrieval = useValue(arm.id, "probe/retrieval");
+  const retrieval = useMeasurement(arm.id, MATCHED)?.value;
   const shares = useMemo(() => (cross ? pointing(cross, MATRIX_SIZE) : []), [cross]);
   const size = shares.length;
   useEffect(() => {
@@ -141,6 +142,7 @@ export function Matrix({ arm }: { arm: Arm }): ReactElement {
       onKeyDown={steer}
     >
       <canvas ref={canvas} />
+      <StepNote step={step} />
       {cross && (
         <span className="matrix-cell" style={{ top: part(cell[0]), left: part(cell[1]), width: part(1) }} />
       )}
@@ -153,13 +155,14 @@ export function Matrix({ arm }: { arm: Arm }): ReactElement {
         label="A cell of the matrix"
         side="left"
         open={Boolean(opened)}
-        onOpenChange={(open) => setOpened(open ? latest : undefined)}
+        onOpenChange={(open) => setOpened(open ? data : undefined)}
       >
         {cross && <CellDetail cross={cross} cell={cell} />}
       </Popover>
       <figcaption>
         <ArmName index={arm.colour}>
-          {formatShare(retrieval)} <span className="matrix-word">matched</span>
+          <span className="matrix-word">{arm.name}: </span>
+          {formatShare(retrieval)}
         </ArmName>
       </figcaption>
     </figure>

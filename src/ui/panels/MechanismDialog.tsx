@@ -2,10 +2,11 @@ import { useEffect, type ReactElement } from "react";
 import type { BucketView } from "../../schema/views";
 import { formatValue } from "../charts/format";
 import { Badge, Bar, Dialog, type DialogProps } from "../kit";
-import { lab, useView } from "../lab";
+import { lab, useAbsence, useConfig, useView } from "../lab";
 import { accent, ArmChoice } from "../screen/ArmChoice";
 import { useSelectedArm } from "../screen/hooks";
 import { Timeline } from "../screen/Timeline";
+import { describeTies } from "./groups";
 import { Groups } from "./WhyPanel";
 
 type Measure = Exclude<keyof BucketView, "name" | "groups">;
@@ -90,12 +91,14 @@ export function MechanismDialog(props: DialogProps): ReactElement {
   const arm = useSelectedArm();
   const why = useView("why", arm.id).data;
   const buckets = useView("buckets", arm.id);
+  const config = useConfig();
+  const absence = useAbsence(arm.id);
   useEffect(() => lab.pause(), []);
   return (
     <Dialog
       {...props}
       title="The mechanism"
-      description="Where tries at a prompt earn the same reward, the task gives no gradient. The regularisers push on every prompt alike, and know nothing of the problem."
+      description={`${describeTies(config, buckets.data)} The regularisers push on every prompt alike, and know nothing of the problem.`}
       size="full"
       footer={
         <>
@@ -122,7 +125,7 @@ export function MechanismDialog(props: DialogProps): ReactElement {
         {buckets.data ? (
           <Buckets buckets={buckets.data} />
         ) : (
-          <p className="muted">Measuring the gradients…</p>
+          <p className="muted">{absence ?? "Measuring the gradients…"}</p>
         )}
       </div>
     </Dialog>

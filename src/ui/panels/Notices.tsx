@@ -15,7 +15,11 @@ const TOO_LATE =
 function keepsNothing(armId: number): boolean {
   const { steps, mean } = lab.series(armId, "rollout/filter_kept_count");
   const end = indexAt(steps, lab.store.getState().cursor) + 1;
-  return end >= EMPTY_STEPS && mean.slice(end - EMPTY_STEPS, end).every((kept) => kept === 0);
+  return (
+    lab.hasReached(armId) &&
+    end >= EMPTY_STEPS &&
+    mean.slice(end - EMPTY_STEPS, end).every((kept) => kept === 0)
+  );
 }
 
 /** What the run has had to say about an arm, up to the cursor. */

@@ -1,14 +1,15 @@
 import { ChevronLeft, ChevronRight, Gamepad2, Pencil, ScanText } from "lucide-react";
 import { useMemo, useState, type CSSProperties, type ReactElement } from "react";
 import type { Grammar } from "../../../envs/contract";
+import { clamp } from "../../rl/stats";
 import { definitionOf } from "../../schema/environment";
 import type { Arm } from "../../schema/experiment";
-import { VerdictLegend } from "../drawing";
 import { Button, IconButton, useSize } from "../kit";
-import { useArms, useEnvironment, useLab, useView } from "../lab";
+import { lab, useArms, useEnvironment, useLab, useView } from "../lab";
 import { useNoun } from "../screen/hooks";
-import { Pointable } from "../screen/Pointable";
-import { askAbout, openDialog } from "../screen/view";
+import { Panel } from "../screen/Panel";
+import { askAbout, openDialog, useScreen } from "../screen/view";
+import { ClaimLegend } from "./ClaimLegend";
 import { EpisodeCard } from "./EpisodeCard";
 import "./says.css";
 import { Waiting } from "./Waiting";
@@ -16,6 +17,8 @@ import { Waiting } from "./Waiting";
 /** The height that an episode needs for large type, in rem. */
 const ROW_HEIGHT = 10.5;
 const MOST_SHOWN = 4;
+/** In a narrower window the panel is as tall as its episodes, so its height says nothing of the room. */
+const ONE_SCREEN = matchMedia("(width >= 64rem)");
 
 /** How many lines the reasoning takes at one phrase a line, and how many letters the longest has. */
 function measure(grammar: Grammar): CSSProperties {
@@ -27,7 +30,7 @@ function measure(grammar: Grammar): CSSProperties {
 function ArmEpisode({ arm, problem }: { arm: Arm; problem: number }): ReactElement {
   const { data } = useView("policy", arm.id);
   if (data) return <EpisodeCard arm={arm} step={data.step} episode={data.episodes[problem]} />;
-  return <Waiting />;
+  return <Waiting arm={arm} />;
 }
 
 export function SaysPanel(): ReactElement {
@@ -35,10 +38,14 @@ export function SaysPanel(): ReactElement {
   const noun = useNoun();
   const task = useLab((state) => env.summary ?? definitionOf(state.experiment.config).summary);
   const arms = useArms();
-  const episodes = useView("policy", arms[0].id).data?.episodes;
+  const present = useLab(() => (arms.find(({ id }) => lab.hasReached(id)) ?? arms[0]).id);
+  const episodes = useView("policy", present).data?.episodes;
   const [ref, { height, rem }] = useSize();
   const [first, setFirst] = useState(0);
-  const room = Math.max(1, Math.min(MOST_SHOWN, Math.floor(height / rem / ROW_HEIGHT / arms.length)));
+  const enlarged = useScreen((state) => state.enlarged === "says");
+  // In the whole window, the room goes to larger type.
+  const fitting = Math.floor(height / rem / ROW_HEIGHT / arms.length / (enlarged ? 2 : 1));
+  const room = ONE_SCREEN.matches ? clamp(fitting, 1, MOST_SHOWN) : 1;
   const count = episodes?.length ?? room;
   const shown = Math.min(room, count);
   const pages = Math.ceil(count / shown);
@@ -48,26 +55,14 @@ export function SaysPanel(): ReactElement {
   const turnPage = (by: number): void => setFirst(((page + by + pages) % pages) * shown);
   const measures = useMemo(() => measure(env.grammar), [env]);
   return (
-    <Pointable
-      spot="says"
-      className="panel says"
-      role="region"
-      aria-labelledby="says-title"
-      data-arms={arms.length}
-    >
-      <div className="panel-head">
-        <h2 id="says-title">What it says</h2>
-        <span className="pushed">
-          <VerdictLegend />
-        </span>
-      </div>
+    <Panel spot="says" className="says" title="What it says" head={<ClaimLegend />} data-arms={arms.length}>
       {arms.length === 1 && <p className="says-task">{task}</p>}
       <div ref={ref} className="episodes" style={measures}>
         {problems.flatMap((problem) =>
           arms.map((arm) => <ArmEpisode key={`${problem} ${arm.id}`} {...{ arm, problem }} />),
         )}
       </div>
-      <div className="panel-head says-foot">
+      <div className="panel-foot">
         <IconButton
           icon={ChevronLeft}
           data-repeats
@@ -89,6 +84,7 @@ export function SaysPanel(): ReactElement {
         {env.editor && (
           <Button
             size="small"
+            variant="quiet"
             icon={Pencil}
             disabled={!episodes}
             onClick={() => askAbout(episodes?.[problems[0]].turns[0].state)}
@@ -96,13 +92,13 @@ export function SaysPanel(): ReactElement {
             Edit the {noun}
           </Button>
         )}
-        <Button size="small" icon={ScanText} onClick={() => openDialog("context")}>
+        <Button size="small" variant="quiet" icon={ScanText} onClick={() => openDialog("context")}>
           Context
         </Button>
-        <Button size="small" icon={Gamepad2} onClick={() => openDialog("play")}>
+        <Button size="small" variant="quiet" icon={Gamepad2} onClick={() => openDialog("play")}>
           Try it
         </Button>
       </div>
-    </Pointable>
+    </Panel>
   );
 }

@@ -1,11 +1,20 @@
 import type { ReactElement } from "react";
-import { Bar } from "../kit";
-import { useLab } from "../lab";
+import type { Arm } from "../../schema/experiment";
+import { ArmName, Bar } from "../kit";
+import { useAbsence, useLab } from "../lab";
 import "./says.css";
 
-/** Stands in for a view of the policy until there is one, with the progress of any warm start. */
-export function Waiting(): ReactElement {
+/** Stands in for a view of the policy until there is one, and says what it waits for. */
+export function Waiting({ arm }: { arm?: Arm }): ReactElement {
+  const absence = useAbsence(useLab((state) => arm?.id ?? state.selected));
   const warmStart = useLab((state) => state.warmStart);
+  if (absence)
+    return (
+      <div className="episode-wait">
+        {arm && <ArmName index={arm.colour}>{arm.name}</ArmName>}
+        <span className="numeric">{absence}</span>
+      </div>
+    );
   if (!warmStart) return <div className="episode-wait">Loading the policy…</div>;
   const { done, total } = warmStart;
   return (

@@ -1,13 +1,12 @@
 import { Info } from "lucide-react";
 import type { ReactElement } from "react";
+import { formatSteps } from "../charts/format";
 import { Button, IconButton, Popover } from "../kit";
-import { useArms } from "../lab";
+import { lab, useArms, useLab } from "../lab";
 import { useNoun } from "../screen/hooks";
-import { Pointable } from "../screen/Pointable";
+import { Panel } from "../screen/Panel";
 import { openDialog } from "../screen/view";
-import { Matrix, MATRIX_SIZE } from "./Matrix";
-import { RegimeMap } from "./RegimeMap";
-import { useVerdicts } from "./useVerdicts";
+import { MATCHED, Matrix, MATRIX_SIZE } from "./Matrix";
 import "./which.css";
 
 function Explanation({ noun }: { noun: string }): ReactElement {
@@ -22,48 +21,45 @@ function Explanation({ noun }: { noun: string }): ReactElement {
       <p>
         <strong>Matched</strong> is how often a reasoning fits its own {noun} better than any other.
       </p>
-      <p>
-        <strong>The map</strong> shows RAGEN-2's four regimes, and the way that each arm has come. The paper
-        draws no borders; ours lie at half of the base policy's values, so every run starts in the middle of
-        the upper right field. The far edges are the ceilings.
-      </p>
     </div>
   );
+}
+
+function MatchedAt(): ReactElement {
+  const steps = useLab(({ experiment: { arms } }) =>
+    formatSteps(arms.flatMap(({ id }) => lab.measurement(id, MATCHED)?.step ?? [])),
+  );
+  return <span className="step-note numeric">{steps && `Matched at ${steps}`}</span>;
 }
 
 export function WhichPanel(): ReactElement {
   const arms = useArms();
   const noun = useNoun();
   return (
-    <section className="panel which" aria-labelledby="which-title">
-      <div className="panel-head">
-        <h2 id="which-title">Which {noun} was that?</h2>
-
-        <Button size="small" className="pushed" onClick={() => openDialog("matchGame")}>
-          Guess
-        </Button>
-      </div>
-      <Pointable spot="matrix" className="matrices" data-arms={arms.length}>
+    <Panel spot="matrix" className="which" title={`Which ${noun} was that?`}>
+      <div className="matrices" data-arms={arms.length}>
         {arms.map((arm) => (
           <Matrix key={arm.id} arm={arm} />
         ))}
         {arms.length === 1 && (
           <p className="matrices-note">
-            Each row is a reasoning, and each column a {noun}. <strong>A strong diagonal</strong> means that
-            you can tell the {noun} from the words alone.
+            A strong diagonal means that you can tell the {noun} from the reasoning alone.
           </p>
         )}
-      </Pointable>
-      <Pointable spot="map" className="map-holder">
-        <RegimeMap verdicts={useVerdicts()} />
+      </div>
+      <div className="panel-foot">
+        <MatchedAt />
+        <Button size="small" variant="quiet" className="pushed" onClick={() => openDialog("matchGame")}>
+          Guess
+        </Button>
         <Popover
-          label="How to read this"
-          trigger={<IconButton icon={Info} size="small" label="How to read this" />}
+          label="How to read the matrix"
+          side="left"
+          trigger={<IconButton icon={Info} size="small" label="How to read the matrix" />}
         >
-          {" "}
-          <Explanation noun={noun} />{" "}
+          <Explanation noun={noun} />
         </Popover>
-      </Pointable>
-    </section>
+      </div>
+    </Panel>
   );
 }

@@ -1,21 +1,19 @@
-import { Footprints, Microscope, ScanSearch } from "lucide-react";
 import type { ReactElement } from "react";
 import { configAt } from "../../schema/run";
 import type { GradientSizes, WhyView } from "../../schema/views";
 import { formatValue } from "../charts/format";
 import { failureOf } from "../charts/stories";
 import { ArmName, Bar, Button } from "../kit";
-import { useLab, useView } from "../lab";
+import { useAbsence, useLab, useView } from "../lab";
 import { Term } from "../learn/Term";
 import { accent } from "../screen/ArmChoice";
 import { useSelectedArm } from "../screen/hooks";
-import { Pointable } from "../screen/Pointable";
-import { openDialog, useScreen } from "../screen/view";
-import { DiagnosisChip } from "./DiagnosisChip";
+import { Panel } from "../screen/Panel";
+import { StepNote } from "../screen/StepNote";
+import { openDialog, useScreen, type DialogName } from "../screen/view";
 import { GroupBars } from "./GroupBars";
 import { rank } from "./groups";
 import { Notices } from "./Notices";
-import { useVerdicts } from "./useVerdicts";
 import "./why.css";
 
 /** The failures that have a view of their own. */
@@ -29,9 +27,7 @@ function Forces({ gradient: { task, regulariser } }: { gradient: GradientSizes }
   const larger = Math.max(task, regulariser) || 1;
   return (
     <figure className="forces numeric">
-      <figcaption className="why-caption">
-        <strong>What moves the weights?</strong> Gradient norm
-      </figcaption>
+      <figcaption className="why-caption">What moves the weights (gradient)</figcaption>
       <span>Task</span>
       <Bar share={task / larger} colour="var(--accent)" />
       <span>{formatValue(task)}</span>
@@ -53,12 +49,7 @@ export function Groups({ view }: { view: WhyView }): ReactElement {
   return (
     <figure className="spreads numeric">
       <figcaption className="why-caption">
-        <strong>
-          <Term id="rewardVariance">Rewards vary</Term> on {ranking.varying} of {total} prompts
-        </strong>
-        <span className="pushed">
-          {ranking.kept} of {total} kept
-        </span>
+        <Term id="rewardVariance">Rewards vary</Term> on {ranking.varying} of {total} prompts
       </figcaption>
       <GroupBars {...{ ranking, filtering }} />
     </figure>
@@ -67,46 +58,41 @@ export function Groups({ view }: { view: WhyView }): ReactElement {
 
 export function WhyPanel(): ReactElement {
   const arm = useSelectedArm();
-  const { data: view, pending } = useView("why", arm.id);
-  const verdict = useVerdicts().find((one) => one.arm.id === arm.id);
+  const { data: view, step, pending } = useView("why", arm.id);
+  const absence = useAbsence(arm.id);
   const ownView = useLab((state) => OWN_VIEWS[failureOf(state.experiment.preset) ?? ""]);
   const unnamed = useScreen((state) => state.unnamed);
+  const opener = (dialog: DialogName, label: string): ReactElement => (
+    <Button size="small" variant="quiet" onClick={() => openDialog(dialog)}>
+      {label}
+    </Button>
+  );
+  const head = (
+    <>
+      <span className="why-arm">
+        <ArmName index={arm.colour}>{arm.name}</ArmName>
+      </span>
+      <StepNote step={step} />
+      {!unnamed && <Notices arm={arm} />}
+    </>
+  );
   return (
-    <Pointable
-      spot="why"
-      className="panel why"
-      role="region"
-      aria-labelledby="why-title"
-      style={accent(arm.colour)}
-    >
-      <div className="panel-head">
-        <h2 id="why-title">Why</h2>
-        <span className="small why-arm">
-          <ArmName index={arm.colour}>{arm.name}</ArmName>
-        </span>
-        {!unnamed && verdict && <DiagnosisChip {...verdict} />}
-        {!unnamed && <Notices arm={arm} />}
-        <span className="pushed" />
-        {ownView && !unnamed && (
-          <Button size="small" icon={ScanSearch} onClick={() => openDialog("failure")}>
-            {ownView}
-          </Button>
-        )}
-        <Button size="small" icon={Footprints} onClick={() => openDialog("slowMotion")}>
-          Slow motion
-        </Button>
-        <Button size="small" icon={Microscope} onClick={() => openDialog("mechanism")}>
-          Mechanism
-        </Button>
-      </div>
-      <div className="why-body" aria-busy={pending}>
-        {view && (
+    <Panel spot="why" className="why" title="Why" head={head} style={accent(arm.colour)}>
+      <div className="why-body" aria-busy={pending && !absence}>
+        {view ? (
           <>
             <Groups view={view} />
             <Forces gradient={view.gradient} />
           </>
+        ) : (
+          <p className="step-note numeric">{absence}</p>
         )}
       </div>
-    </Pointable>
+      <div className="panel-foot">
+        {opener("slowMotion", "Slow motion")}
+        {opener("mechanism", "Mechanism")}
+        {ownView && !unnamed && opener("failure", ownView)}
+      </div>
+    </Panel>
   );
 }

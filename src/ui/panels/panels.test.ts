@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { sokoban } from "../../../envs/sokoban";
 import { diagnoseAt } from "../../analysis/diagnosis";
+import { presetConfig } from "../../schema/presets";
 import { ArmJudge } from "./ArmJudge";
 import { pointing, posterior } from "./crossScores";
-import { rank } from "./groups";
+import { describeTies, rank } from "./groups";
 import { paintCell } from "./painting";
 
 describe("the matrix", () => {
@@ -60,6 +61,13 @@ describe("the filter's cut", () => {
   });
 });
 
+test("tied rewards are said to give no task gradient only where they give none", () => {
+  const [grpo, ppo] = ["template-collapse", "template-collapse-ppo"].map((name) => presetConfig(name));
+  expect(describeTies(grpo, [{ meanRewardStd: 0, task: 0 }])).toContain("the task gives no gradient");
+  expect(describeTies(ppo)).toContain("still gives them a task gradient");
+  expect(describeTies(grpo, [{ meanRewardStd: 0, task: 0.2 }])).toContain("What task gradient they have");
+});
+
 describe("painting a board", () => {
   const { editor } = sokoban.create();
   const board = editor.read("######\n#P___#\n#_X__#\n#__O_#\n#____#\n######");
@@ -69,6 +77,18 @@ describe("painting a board", () => {
   test("adds a wall, but moves the player", () => {
     expect(painted(1, 4, "#")[1]).toBe("#P__##");
     expect(painted(1, 4, "P")[1]).toBe("#___P#");
+  });
+
+  test("puts the player on a target, and takes either away again", () => {
+    const paint = (state, ...stroke) => paintCell(editor, state, ...stroke);
+    const inner = (state) => editor.write(state).split("\n").slice(1, 4).join(" ");
+    const onTarget = paint(board, 3, 3, "S");
+    expect(inner(onTarget)).toBe("#____# #_X__# #__S_#");
+    expect(paint(board, 3, 3, "P")).toEqual(onTarget);
+    expect(inner(paint(board, 1, 1, "O"))).toBe("#S___# #_X__# #____#");
+    expect(inner(paint(onTarget, 1, 4, "S"))).toBe("#___S# #_X__# #____#");
+    expect(inner(paint(onTarget, 1, 4, "P"))).toBe("#___P# #_X__# #__O_#");
+    expect(inner(paint(onTarget, 1, 4, "O"))).toBe("#___O# #_X__# #__P_#");
   });
 
   test("refuses to paint over the only box, and says why", () => {

@@ -9,9 +9,9 @@ export type ArmVerdict = Judged & { readonly arm: Arm };
 export function useVerdicts(): readonly ArmVerdict[] {
   const [judges] = useState(() => new Map<number, ArmJudge>());
   const cursor = useLab((state) => state.cursor);
-  const progress = useLab((state) => state.progress);
+  useLab((state) => state.progress);
   return useArms().flatMap((arm) => {
-    if (!(progress[arm.id]?.head >= cursor)) {
+    if (!lab.hasReached(arm.id, cursor)) {
       // An arm that is behind may be training its past anew.
       judges.delete(arm.id);
       return [];

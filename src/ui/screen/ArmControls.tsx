@@ -1,8 +1,9 @@
 import { useState, type ReactElement } from "react";
 import type { NumberSetting } from "../../../envs/settings";
 import type { Path } from "../../schema/config";
+import { definitionOf, ownTitle } from "../../schema/environment";
 import type { Preset } from "../../schema/preset";
-import { presetConfig, PRESETS } from "../../schema/presets";
+import { PRESETS } from "../../schema/presets";
 import { SETTINGS } from "../../schema/settings";
 import { ArmName, Button, Hint, Popover, Slider, Switch } from "../kit";
 import { lab, useArms, useConfig, useEnvironment, useLab, useLocked, useRemedy } from "../lab";
@@ -68,13 +69,16 @@ function paperValue(path: Path): number | undefined {
 
 export function Causes(): ReactElement {
   const preset = useLab((state) => state.experiment.preset);
-  const { id, colour } = useSelectedArm();
+  const { colour } = useSelectedArm();
   const unnamed = useScreen((state) => state.unnamed);
   const env = useEnvironment();
-  const { title, summary } = PRESETS[preset];
+  const { title, summary, settings } = PRESETS[preset];
   const causes = PRESETS[preset].causes.filter(({ path }) => path !== "outOfReach" || env.startOutOfReach);
-  const own = presetConfig(preset);
-  const staged = causes.some(({ path }) => (own[path] as number) > 2 * (paperValue(path) ?? Infinity));
+  const config = useConfig();
+  // An experiment's summary tells of its own task, and of no other.
+  const asMade = !settings.env || (config.env === settings.env && !ownTitle(config));
+  const staged =
+    asMade && causes.some(({ path }) => (config[path] as number) > 2 * (paperValue(path) ?? Infinity));
   const about = (
     <button className="causes-note">
       <strong>{staged ? "Staged" : "Causes"}</strong> {staged ? "to fail in seconds" : "to try out"}
@@ -87,7 +91,11 @@ export function Causes(): ReactElement {
           <Popover label="About this experiment" side="top" trigger={about}>
             <div className="stack">
               <h3>{title}</h3>
-              <p>{summary}</p>
+              <p>
+                {asMade
+                  ? summary
+                  : `These settings were chosen for another task. On “${ownTitle(config) ?? definitionOf(config).title}”, the run may go quite differently.`}
+              </p>
               {causes.map(({ path }) => (
                 <p key={path} className="muted">
                   <strong>{SETTINGS[path].label}.</strong> {SETTINGS[path].help}
@@ -96,7 +104,7 @@ export function Causes(): ReactElement {
             </div>
           </Popover>
           {causes.map((cause) => (
-            <Cause key={`${id} ${cause.path}`} {...cause} />
+            <Cause key={cause.path} {...cause} />
           ))}
         </>
       )}

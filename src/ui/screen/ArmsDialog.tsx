@@ -1,17 +1,31 @@
 import { Trash2 } from "lucide-react";
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { range } from "../../../envs/chance";
 import { MAX_SEEDS } from "../../schema/experiment";
 import { describeMetric } from "../../schema/metrics";
 import { SETTINGS } from "../../schema/settings";
-import { formatStep, formatValue } from "../charts/format";
-import { chartsFor } from "../charts/stories";
+import { formatShare, formatStep, formatValue } from "../charts/format";
+import { chartsFor, type ChartSpec } from "../charts/stories";
 import { ArmMark, Choices, Dialog, DraftField, IconButton, type DialogProps } from "../kit";
-import { armDifferences, lab, useLab, useLocked, useMarkers } from "../lab";
+import { armDifferences, lab, useAbsence, useLab, useLocked, useMarkers, useMeasurement } from "../lab";
 import { showValue } from "../settings/words";
 import { useScreen } from "./view";
 
-function Row({ title, cells }: { title: string; cells: readonly string[] }): ReactElement {
+/** An arm's value at the cursor, or why it has none. */
+function Measured({ armId, spec }: { armId: number; spec: ChartSpec }): ReactNode {
+  const cursor = useLab((state) => state.cursor);
+  const measured = useMeasurement(armId, spec.key);
+  const absence = useAbsence(armId);
+  if (!measured) return <span className="muted">{absence ?? "Not measured"}</span>;
+  return (
+    <>
+      {(spec.share ? formatShare : formatValue)(measured.value)}
+      {measured.step !== cursor && <span className="muted"> at step {formatStep(measured.step)}</span>}
+    </>
+  );
+}
+
+function Row({ title, cells }: { title: string; cells: readonly ReactNode[] }): ReactElement {
   return (
     <tr>
       <th scope="row">{title}</th>
@@ -110,14 +124,20 @@ export function ArmsDialog(props: DialogProps): ReactElement {
           ))}
         </tbody>
         <tbody>
-          {heading(`At step ${formatStep(cursor)}`)}
-          {chartsFor(unnamed ? undefined : experiment.preset).map(({ key }) => (
-            <Row
-              key={key}
-              title={describeMetric(key).label}
-              cells={arms.map(({ id }) => formatValue(lab.valueAt(id, key)))}
-            />
-          ))}
+          {heading(
+            `At step ${formatStep(cursor)}${experiment.seeds > 1 ? `, the mean of ${experiment.seeds} seeds` : ""}`,
+          )}
+          {chartsFor(unnamed ? undefined : experiment.preset)
+            .flatMap((spec) => (spec.partner ? [spec, spec.partner] : spec))
+            .map((spec) => (
+              <Row
+                key={spec.key}
+                title={describeMetric(spec.key).label}
+                cells={arms.map(({ id }) => (
+                  <Measured armId={id} spec={spec} />
+                ))}
+              />
+            ))}
         </tbody>
       </table>
     </Dialog>

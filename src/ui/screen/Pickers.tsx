@@ -63,7 +63,7 @@ function environmentOptions(pasted?: string): Option[] {
 /** Loads a preset, and says which settings came with it. */
 function load(before: Config, preset: PresetName, overrides?: Partial<Config>): void {
   const stale = lab.store.getState().messages;
-  const title = lab.engine.attempt(() => ownTitle(presetConfig(preset, overrides)) ?? PRESETS[preset].title);
+  const title = lab.attempt(() => ownTitle(presetConfig(preset, overrides)) ?? PRESETS[preset].title);
   if (!title || !lab.loadPreset(preset, { overrides, title })) return;
   stale.forEach(({ id }) => lab.dismiss(id));
   const after = lab.store.getState().experiment.config;

@@ -1,9 +1,9 @@
 import { lazy, Suspense, useEffect, type ReactElement } from "react";
-import { VerdictLegend } from "../drawing";
 import { Button, Popover } from "../kit";
 import { useRemedy } from "../lab";
 import { BackendBadge } from "./BackendBadge";
 import "./presenter.css";
+import { focusPlay } from "./Transport";
 import { setPresenting, useScreen } from "./view";
 
 const QrCode = lazy(async () => ({ default: (await import("../share/QrCode")).QrCode }));
@@ -13,7 +13,7 @@ export function Presenter(): ReactElement {
   const { label } = useRemedy();
   const unnamed = useScreen((state) => state.unnamed);
   // Space presses whichever button has the focus.
-  useEffect(() => document.getElementById("play")?.focus(), []);
+  useEffect(focusPlay, []);
   return (
     <aside className="panel presenter" aria-label="For the room">
       <h1>Collapse Lab</h1>
@@ -33,7 +33,6 @@ export function Presenter(): ReactElement {
           </div>
         </Popover>
       </Suspense>
-      <VerdictLegend />
       <dl>
         {[["Space", "Play"], ["N", "Step"], ...(unnamed ? [] : [["F", label]])].map(([key, does]) => (
           <div key={key}>

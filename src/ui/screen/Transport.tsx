@@ -32,6 +32,10 @@ function SpeedSelect(): ReactElement {
   );
 }
 
+export function focusPlay(): void {
+  document.getElementById("play")?.focus();
+}
+
 function PlayButton(): ReactElement {
   const playing = useLab((state) => state.status === "playing");
   return (
@@ -44,17 +48,17 @@ function PlayButton(): ReactElement {
 }
 
 function ArmBar(): ReactElement {
-  const full = useArms().length >= MAX_ARMS;
+  const count = useArms().length;
   const locked = useLocked("arms");
   const unnamed = useScreen((state) => state.unnamed);
   const filters = useLab((state) => "filter.enabled" in PRESETS[state.experiment.preset].remedy.settings);
   const seeds = useLab((state) => state.experiment.seeds);
   return (
-    <Pointable spot="arms" className="arm-bar">
+    <Pointable spot="arms" className="arm-bar" data-arms={count}>
       <ArmChoice />
-      {!full && (
+      {count < MAX_ARMS && (
         <>
-          <Hint text="Adds an arm that shares the selected one's past up to the cursor.">
+          <Hint text="Fork here: adds an arm that shares the selected one's past up to the cursor.">
             <Button
               size="small"
               variant="quiet"
@@ -67,7 +71,7 @@ function ArmBar(): ReactElement {
             </Button>
           </Hint>
           {filters && !unnamed && (
-            <Hint text="Adds a control that keeps as many groups as the filter, but at random.">
+            <Hint text="Random control: adds an arm that keeps as many groups as the filter, but at random.">
               <Button
                 size="small"
                 variant="quiet"
@@ -87,6 +91,7 @@ function ArmBar(): ReactElement {
         variant="quiet"
         icon={Columns3}
         className="tool pushed"
+        title="Compare"
         onClick={() => openDialog("arms")}
       >
         <span>Compare{seeds > 1 && ` · ${seeds} seeds`}</span>
@@ -100,13 +105,13 @@ export function Transport(): ReactElement {
     <section className="transport" aria-label="Controls">
       <div className="dock">
         <PlayButton />
+        <Remedy />
         <Pointable spot="timeline" className="time">
           <IconButton icon={RotateCcw} label="Reset" onClick={() => lab.reset()} />
           <IconButton icon={StepForward} label="One step" data-repeats onClick={() => lab.step()} />
           <Timeline />
           <SpeedSelect />
         </Pointable>
-        <Remedy />
       </div>
       <ArmBar />
       <Causes />

@@ -43,6 +43,8 @@ interface Screen {
   /** The problem that the `ask` dialog opens on. */
   readonly problem?: unknown;
   readonly spots: readonly Spot[];
+  /** The panel or chart that fills the window. */
+  readonly enlarged?: Spot;
   readonly presenting: boolean;
   /** Hides whatever names the failure, for a lesson in which the student must find it. */
   readonly unnamed: boolean;
@@ -61,7 +63,12 @@ export function closeDialog(): void {
 
 /** Rings these parts, and scrolls the first into view on a small screen. With none, clears the rings. */
 export function pointAt(...spots: Spot[]): void {
-  useScreen.setState({ spots });
+  useScreen.setState(spots.length > 0 ? { spots, enlarged: undefined } : { spots });
+}
+
+/** Lets a panel or a chart fill the window. With none, shows the whole screen again. */
+export function enlarge(enlarged?: Spot): void {
+  useScreen.setState({ enlarged });
 }
 
 export function setPresenting(presenting: boolean): void {
