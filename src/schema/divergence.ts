@@ -3,7 +3,7 @@ import { DEFAULTS, type Config } from "./config";
 
 /**
  * What to change after a run has diverged with these settings. Adam's step is m / √v times the learning rate,
- * and that ratio has a bound only if β₁² < β₂. Without one, a lower learning rate only puts off the end.
+ * and that ratio has a bound only if β₁² < β₂. Otherwise one step can be far longer than the learning rate.
  */
 export function divergenceAdvice(config: Config): string {
   const { "adam.beta1": beta1, "adam.beta2": beta2 } = config;

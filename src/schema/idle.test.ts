@@ -1,5 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { walk } from "../../envs/reply";
+import { playReply } from "../../envs/turn";
+import { stream } from "../rl/random";
 import { advanceTo, testRun, UNMEASURED } from "../train/testing";
+import { environmentOf } from "./environment";
 import { idleSettings, trainingKey, whyIdle } from "./idle";
 import { PRESET_NAMES, presetConfig, PRESETS } from "./presets";
 import { parseChange } from "./run";
@@ -61,6 +65,16 @@ it("gives runs one key only if they differ in nothing that acts", () => {
   expect(key({}, [[0, "entropyCoef", 0]])).toBe(key({ entropyCoef: 0 }));
   expect(key({}, [[5, "filter.value", 0.5]])).toBe(key({}));
   expect(key({}, [[5, "filter.enabled", true]])).not.toBe(key({}, [[6, "filter.enabled", true]]));
+});
+
+it.each(SETTINGS.env.choices)("is right that no reply of %s earns the format penalty", (name) => {
+  const env = environmentOf(presetConfig("unstaged", { env: name }));
+  const random = stream(1, "replies");
+  for (let tries = 0; tries < 100; tries++) {
+    const reply = walk(env.grammar, (place) => Math.floor(random() * env.grammar[place].tokens.length));
+    const rules = { stepCost: 0, formatPenalty: 1 };
+    expect(playReply(env, env.start("train", random), reply, 9, rules, random).penalty).toBe(0);
+  }
 });
 
 function another(setting, value) {
