@@ -17,7 +17,7 @@ import { withOwnTask, type OwnOptions } from "./own";
 import { checkOut, Recorder } from "./recorder";
 import { resume, type Resumed, type ResumeOptions } from "./resume";
 import { dumpEpisodes, openDump } from "./rolloutDump";
-import { specOf } from "./spec";
+import { specOf, warnOfIdleSettings } from "./spec";
 
 export interface TrainOptions extends ResumeOptions, OwnOptions {
   readonly steps: string;
@@ -119,6 +119,7 @@ export async function train(flags: TrainOptions): Promise<void> {
       `--steps is the last step, and this run is already at step ${resumed.history.head}; got ${steps}.`,
     );
   }
+  if (!resumed) warnOfIdleSettings(spec, options, steps);
   const choice = parseChoice("--backend", options.backend, BACKENDS);
   const out = options.out === undefined ? undefined : await checkOut(options.out, steps, resumed);
   if (out !== undefined) await refuseOverwrite("--out", out, inputFiles(options));

@@ -1,0 +1,107 @@
+// Finds template collapse in the text of a run's rollouts, with no model.
+import type { InputFile } from "../logs/input";
+import type { ColumnMap } from "./columns";
+import { evidenceOf } from "./evidence";
+import { findingsOf } from "./findings";
+import { gramsOf } from "./grams";
+import { ENOUGH_PROMPTS, poolsOf, type Pool } from "./pools";
+import { readInto } from "./read";
+import type { Evidence, RolloutReport, RolloutStep } from "./report";
+import { closeness, estimate } from "./similarity";
+import { MAX_REPLIES, RolloutStore, type StoredStep } from "./store";
+import { templatesOf } from "./templates";
+import { tiesOf } from "./ties";
+
+export { ROLLOUT_ROLES, type ColumnMap } from "./columns";
+export { describeRollouts } from "./describe";
+export { isRollouts } from "./files";
+export { ROLLOUT_METRICS, type RolloutReport } from "./report";
+
+const SHOWN_STEPS = 12;
+
+export interface RolloutOptions {
+  readonly map?: ColumnMap;
+  /** Told what share of the comparing is done, which follows the reading and takes longer. */
+  readonly onProgress?: (share: number) => void;
+}
+
+function measure(stored: StoredStep, pool: Pool | undefined): RolloutStep {
+  const { step, replies, characters, rewarded, rewardSum } = stored;
+  const values = {
+    "text/length": characters / replies,
+    ...(rewarded > 0 && { "reward/mean": rewardSum / rewarded }),
+    ...tiesOf(stored),
+  };
+  if (!pool) return { step, values };
+  const grams = gramsOf(pool.groups.map(({ reasonings }) => reasonings));
+  return {
+    step,
+    values: { ...estimate(grams, closeness(grams)), ...values },
+    ...(pool.from < step && { pooledFrom: pool.from }),
+    templates: templatesOf(grams),
+  };
+}
+
+/** Evenly spaced pools from the first to the last, and those in which something began. */
+function gatherEvidence(pools: readonly Pool[], onsets: readonly number[]): Evidence[] {
+  const spaced = Array.from({ length: SHOWN_STEPS }, (_, n) =>
+    Math.round((n * (pools.length - 1)) / (SHOWN_STEPS - 1)),
+  );
+  const early = new Set(pools[0].groups.map(({ id }) => id));
+  const lasting = new Set(pools.at(-1)!.groups.flatMap(({ id }) => (early.has(id) ? id : [])));
+  return pools
+    .filter(({ from }, index) => spaced.includes(index) || onsets.includes(from))
+    .map((pool) => evidenceOf(pool, lasting));
+}
+
+function methodNotes(
+  { limited, sampleSize }: RolloutStore,
+  pools: readonly Pool[],
+  hasMatch: boolean,
+): string[] {
+  const pooled = pools.find(({ from, to }) => from < to);
+  const limits = [
+    limited.prompts && `${sampleSize.prompts} prompts a step`,
+    limited.replies && `${MAX_REPLIES} replies a prompt`,
+    limited.characters && `the first ${sampleSize.characters.toLocaleString("en")} characters of a reasoning`,
+  ].filter((limit) => limit !== false);
+  const isLone = pools.every(({ groups }) => groups[0].reasonings.length === 1);
+  return [
+    pooled &&
+      `Steps with fewer than ${ENOUGH_PROMPTS} prompts were pooled for the estimates from text, such as steps ${pooled.from} to ${pooled.to}. In a pool, a drift in style can pass for dependence on the prompt.`,
+    limits.length > 0 &&
+      `The text was sampled: at most ${new Intl.ListFormat("en").format(limits)}. Rewards and ties count every reply.`,
+    isLone &&
+      "There is one reply a prompt, so text/match, text/within and ties cannot be told. text/across and the templates can: they show one fixed template, but not varied reasoning that ignores the prompt.",
+    !isLone && !hasMatch && "No two prompts have several replies each, so text/match cannot be told.",
+  ].filter((note) => typeof note === "string");
+}
+
+/** Reads the files of one run. */
+export async function readRollouts(
+  files: readonly InputFile[],
+  { map = {}, onProgress }: RolloutOptions = {},
+): Promise<RolloutReport> {
+  const store = new RolloutStore();
+  const { format, notes } = await readInto(store, files, map);
+  const stored = store.steps();
+  const pools = poolsOf(stored);
+  const poolAt = new Map(pools.map((pool) => [pool.to, pool]));
+  const steps = stored.map((step, index) => {
+    if (index % Math.ceil(stored.length / 100) === 0) onProgress?.(index / stored.length);
+    return measure(step, poolAt.get(step.step));
+  });
+  const findings = findingsOf(steps);
+  const hasMatch = steps.some(({ values }) => "text/match" in values);
+  return {
+    format,
+    replies: stored.reduce((sum, { replies }) => sum + replies, 0),
+    notes: [...notes, ...methodNotes(store, pools, hasMatch)],
+    findings,
+    steps,
+    evidence: gatherEvidence(
+      pools,
+      findings.map(({ step }) => step),
+    ),
+  };
+}

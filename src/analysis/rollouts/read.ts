@@ -1,0 +1,69 @@
+// Reads a run's files into the store, and keeps what must be said about them.
+import { InputError, quote } from "../../schema/errors";
+import type { InputFile } from "../logs/input";
+import type { ColumnMap, Columns } from "./columns";
+import { chooseSeries, formatOf, readFile, stepInName } from "./files";
+import { RowReader, type Omission } from "./rows";
+import type { RolloutStore } from "./store";
+
+const OMISSIONS: Record<Omission, string> = {
+  unreadable: "Rows that are cut short or cannot be read were left out",
+  replyless: "Rows without a prompt or a reply were left out",
+  stepless: "Rows without a step were left out",
+  rewardless: "Replies whose reward is not a finite number count only as text",
+};
+
+function rewardNote({ rewards, advantage }: Columns): string | undefined {
+  const ties = advantage ? ` Ties and the filter go by ${quote(advantage)}.` : "";
+  if (rewards.length === 0)
+    return `No column of rewards was recognised; --map reward=COLUMN names one.${ties}`;
+  if (!advantage) return undefined;
+  const sum = rewards.length > 1 ? "the unweighted sum of " : "";
+  return `The reward is ${sum}${rewards.map(quote).join(", ")}; --map reward=COLUMN names another.`;
+}
+
+function otherSeriesNote([first, ...rest]: readonly InputFile[]): string {
+  const more = rest.length > 0 ? ` and ${rest.length.toLocaleString("en")} more like it` : "";
+  return `Other rollouts were left out: ${JSON.stringify(first.name)}${more}. To read those, give them alone.`;
+}
+
+export async function readInto(
+  store: RolloutStore,
+  files: readonly InputFile[],
+  map: ColumnMap,
+): Promise<{ format: string; notes: string[] }> {
+  const { chosen, others } = chooseSeries(files);
+  const notes = new Set<string | undefined>(others.map(otherSeriesNote));
+  const omitted = new Map<Omission, { count: number; name: string }>();
+  let format: string | undefined;
+  for (const file of chosen) {
+    const name = JSON.stringify(file.name);
+    const step = stepInName(file);
+    const reader = new RowReader(
+      map,
+      step ?? 0,
+      (rollout) => store.add(rollout),
+      (why) => omitted.set(why, { name, ...omitted.get(why), count: (omitted.get(why)?.count ?? 0) + 1 }),
+    );
+    await readFile(file, map, reader).catch((error: unknown) => {
+      throw error instanceof InputError
+        ? new InputError(`${name}: ${error.message}`, { cause: error })
+        : error;
+    });
+    if (!reader.columns) continue;
+    format ??= formatOf(file, reader.columns);
+    notes.add(rewardNote(reader.columns));
+    if (step === undefined && reader.columns.step === undefined)
+      notes.add(
+        "Neither a column nor a file's name gives the step, so the replies count as step 0; --map step=COLUMN names one.",
+      );
+  }
+  const left = [...omitted].map(
+    ([why, { count, name }]) => `${OMISSIONS[why]}: ${count.toLocaleString("en")}, the first in ${name}.`,
+  );
+  if (format === undefined || store.steps().length === 0)
+    throw new InputError(
+      [`No rollout could be read from ${JSON.stringify(chosen[0]?.name ?? "")}.`, ...left].join(" "),
+    );
+  return { format, notes: [...notes, ...left].filter((note) => note !== undefined) };
+}

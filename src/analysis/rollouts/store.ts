@@ -1,0 +1,152 @@
+// What is kept of a run while its files are read: every reward, and a bounded sample of the text.
+import { InputError } from "../../schema/errors";
+import { hashText } from "./grams";
+import type { Rollout } from "./rows";
+import { reasoningOf } from "./text";
+
+const MAX_STEPS = 100_000;
+export const MAX_REPLIES = 16;
+/** Each time that the kept text passes the budget, the sample drops to the next of these sizes. */
+const SAMPLE_SIZES = [
+  { prompts: 64, characters: 6000 },
+  { prompts: 32, characters: 6000 },
+  { prompts: 32, characters: 3000 },
+  { prompts: 16, characters: 3000 },
+  { prompts: 16, characters: 1500 },
+  { prompts: 8, characters: 1500 },
+  { prompts: 8, characters: 750 },
+];
+const BUDGET_CHARACTERS = 60e6;
+/** What a kept reply takes beside its text. */
+const REPLY_OVERHEAD = 80;
+
+/** One prompt, and the reasoning of its replies. */
+export interface Group {
+  /** A hash of the prompt. */
+  readonly id: number;
+  prompt: string;
+  reasonings: string[];
+  readonly rewards: number[];
+}
+
+export interface StoredStep {
+  readonly step: number;
+  replies: number;
+  characters: number;
+  rewarded: number;
+  rewardSum: number;
+  /** For each reply that has one, its prompt's id and then its signal. */
+  readonly signals: number[];
+  /** The prompts with the lowest ids, so the sample depends neither on the order of rows nor on the replies. */
+  readonly groups: Map<number, Group>;
+  /** No prompt with this id or a higher one is in the sample. */
+  ceiling: number;
+}
+
+/** A copy, since a slice would keep alive all the text that it was cut from. */
+function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
+function weightOf({ prompt, reasonings }: Group): number {
+  return reasonings.reduce(
+    (sum, text) => sum + text.length + REPLY_OVERHEAD,
+    prompt.length + 4 * REPLY_OVERHEAD,
+  );
+}
+
+export class RolloutStore {
+  /** Which limits left something out. */
+  readonly limited = { prompts: false, replies: false, characters: false };
+  private readonly byStep = new Map<number, StoredStep>();
+  private level = 0;
+  private weight = 0;
+
+  constructor(private readonly budget = BUDGET_CHARACTERS) {}
+
+  get sampleSize(): (typeof SAMPLE_SIZES)[number] {
+    return SAMPLE_SIZES[this.level];
+  }
+
+  add({ step, prompt, reply, reward, signal }: Rollout): void {
+    const stored = this.stepAt(step);
+    const id = hashText(prompt);
+    stored.replies++;
+    stored.characters += reply.length;
+    if (Number.isFinite(signal)) stored.signals.push(id, signal);
+    if (Number.isFinite(reward)) {
+      stored.rewarded++;
+      stored.rewardSum += reward;
+    }
+    if (id >= stored.ceiling) return;
+
+    let group = stored.groups.get(id);
+    if (!group) {
+      group = { id, prompt: this.shortPrompt(prompt), reasonings: [], rewards: [] };
+      stored.groups.set(id, group);
+      this.weight += weightOf(group);
+    }
+    if (group.reasonings.length < MAX_REPLIES) {
+      const reasoning = this.shortReasoning(reasoningOf(reply));
+      group.reasonings.push(reasoning);
+      group.rewards.push(reward);
+      this.weight += reasoning.length + REPLY_OVERHEAD;
+    } else this.limited.replies = true;
+    this.dropExtraPrompts(stored);
+    while (this.weight > this.budget && this.level < SAMPLE_SIZES.length - 1) this.shrink();
+  }
+
+  /** In order. */
+  steps(): StoredStep[] {
+    return [...this.byStep.values()].sort((a, b) => a.step - b.step);
+  }
+
+  private stepAt(step: number): StoredStep {
+    let stored = this.byStep.get(step);
+    if (stored) return stored;
+    if (this.byStep.size === MAX_STEPS)
+      throw new InputError(
+        `The rollouts pass the limit of ${MAX_STEPS.toLocaleString("en")} different steps.`,
+      );
+    const totals = { replies: 0, characters: 0, rewarded: 0, rewardSum: 0 };
+    stored = { step, ...totals, signals: [], groups: new Map(), ceiling: Infinity };
+    this.byStep.set(step, stored);
+    return stored;
+  }
+
+  /** A prompt is only shown, and its own part mostly follows the instructions. */
+  private shortPrompt(prompt: string): string {
+    const most = this.sampleSize.characters / 2;
+    return detached(prompt.length > most ? `…${prompt.slice(1 - most)}` : prompt);
+  }
+
+  private shortReasoning(reasoning: string): string {
+    const { characters } = this.sampleSize;
+    if (reasoning.length > characters) this.limited.characters = true;
+    return detached(reasoning.slice(0, characters));
+  }
+
+  private dropExtraPrompts(stored: StoredStep): void {
+    while (stored.groups.size > this.sampleSize.prompts) {
+      stored.ceiling = Math.max(...stored.groups.keys());
+      this.weight -= weightOf(stored.groups.get(stored.ceiling)!);
+      stored.groups.delete(stored.ceiling);
+      this.limited.prompts = true;
+    }
+  }
+
+  private shrink(): void {
+    const { characters } = this.sampleSize;
+    this.level++;
+    for (const stored of this.byStep.values()) {
+      this.dropExtraPrompts(stored);
+      if (this.sampleSize.characters === characters) continue;
+      for (const group of stored.groups.values()) {
+        this.weight -= weightOf(group);
+        group.prompt = this.shortPrompt(group.prompt);
+        group.reasonings = group.reasonings.map((text) => this.shortReasoning(text));
+        this.weight += weightOf(group);
+      }
+    }
+  }
+}
