@@ -2,25 +2,44 @@ import { expect, test } from "@playwright/test";
 import { seriousFaults } from "./support/axe";
 import { arms, button, open, passes, playPast } from "./support/lab";
 
-/** The page, and each part of it, whose content is larger than its box. */
-function overflowing(page, selector = "html, .header, .panel, .transport, .arm-bar, .episode-text") {
+/** The page, and each part of it, whose content is larger than its box. A phrase's padding may overhang its line. */
+function overflowing(
+  page,
+  selector = "html, .header, .panel, .details, .transport, .arm-bar, .episode-text",
+) {
   return page
     .locator(selector)
     .evaluateAll((parts) =>
       parts
         .filter(
-          (part) => part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1,
+          (part) =>
+            part.scrollHeight > part.clientHeight + 1 ||
+            (part.scrollWidth > part.clientWidth + 1 && !part.matches(".episode-text")),
         )
         .map((part) => part.className || part.tagName),
     );
 }
 
-test("everything fits one screen, with one arm, two and four", async ({ page }) => {
+/** The heights of the plotting areas that are in sight, without their axes. */
+const plots = (page) =>
+  page.locator(".u-over:visible").evaluateAll((areas) => areas.map((area) => area.offsetHeight));
+
+async function expectRoomyCharts(page) {
+  await expect
+    .poll(async () => (await plots(page)).filter((height) => height >= 110).length)
+    .toBeGreaterThanOrEqual(3);
+}
+
+test("everything fits one screen, with roomy charts and whole names, for one arm, two and four", async ({
+  page,
+}) => {
   await open(page);
   await playPast(page, 2);
   const fits = async (episodes) => {
     await expect(page.getByRole("article")).toHaveCount(episodes);
     await expect.poll(() => overflowing(page), { timeout: 5000 }).toEqual([]);
+    expect(await overflowing(page, ".arm-chip span, .arm-name > span, .select-value")).toEqual([]);
+    await expectRoomyCharts(page);
   };
   await fits(2);
   await page.getByRole("switch", { name: "Filter" }).click();
@@ -33,6 +52,33 @@ test("everything fits one screen, with one arm, two and four", async ({ page }) 
   await fits(4);
   await page.setViewportSize({ width: 1920, height: 1080 });
   await fits(4);
+});
+
+test("any chart or panel fills the window with one click, and Esc returns", async ({ page }) => {
+  await open(page);
+  const openers = page.getByRole("button", { name: /^Fill the window/ });
+  await expect(openers).toHaveCount(8);
+  for (const opener of await openers.all()) {
+    await opener.click();
+    const { width, height } = await page.locator("[data-enlarged]").boundingBox();
+    expect(width).toBeGreaterThan(1200);
+    expect(height).toBeGreaterThan(590);
+    await expect(button(page, "Play")).toBeInViewport();
+    await page.keyboard.press("Escape");
+    await expect(openers).toHaveCount(8);
+  }
+});
+
+test("in a presented lesson, the panel that it points at covers nothing", async ({ page }) => {
+  await open(page);
+  await button(page, "Lessons").click();
+  await page.getByRole("menuitem").nth(1).click();
+  await expectRoomyCharts(page);
+  await button(page, "Present").click();
+  await expect(page.getByRole("region", { name: "Why" })).toContainText("kept");
+  await expect.poll(() => overflowing(page), { timeout: 5000 }).toEqual([]);
+  await page.getByRole("figure", { name: "Success" }).hover();
+  await button(page, "Stop presenting").click();
 });
 
 test.describe("on a phone", () => {
@@ -49,6 +95,11 @@ test.describe("on a phone", () => {
     await button(page, "Pause").tap();
     await expect(page.getByRole("article")).toHaveCount(2);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await page.setViewportSize({ width: 320, height: 640 });
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+    const step = await page.getByTestId("step").boundingBox();
+    const speed = await page.getByRole("combobox", { name: "Speed" }).boundingBox();
+    expect(speed.x - step.x - step.width).toBeGreaterThan(6);
     expect(await seriousFaults(page)).toEqual([]);
   });
 });

@@ -8,6 +8,7 @@ import {
   pause,
   playPast,
   ready,
+  rewind,
   setSpeed,
   shownStep,
   SMALL,
@@ -63,6 +64,9 @@ test("MI falls while entropy holds, comes back with the filter, and falls again 
   await expect(page.getByText(/^\d of 32 kept$|^1\d of 32 kept$/)).toBeVisible();
 
   await arms(page).first().click();
+  await expect(page.getByRole("img", { name: /^Map/ })).toHaveAccessibleName(
+    /No filter: Template collapse\. Filter: Healthy/,
+  );
   await button(page, "Diagnosis: Template collapse").click();
   await expect(page.getByRole("dialog")).toContainText("Mutual information");
   await page.keyboard.press("Escape");
@@ -109,9 +113,11 @@ test("sliders and typed settings change only the selected arm, and a bad value s
   await bonus.fill("7");
   await bonus.press("Enter");
   await expect(page.getByRole("alert")).toContainText("must be a number from 0 to 1");
-  await bonus.fill(" 0.004 ");
-  await bonus.press("Enter");
+  await bonus.fill("lots");
   await button(page, "Close").click();
+  await expect(page.getByRole("alert")).toContainText("close again to keep");
+  await bonus.fill(" 0.004 ");
+  await page.keyboard.press("Escape");
   await expect(page.getByRole("slider", { name: "Entropy bonus" })).toHaveAttribute("aria-valuenow", "0.004");
 
   await button(page, "Compare").click();
@@ -147,6 +153,13 @@ test("a phrase opens its alternatives, and a painted board or a typed sum gets a
   await button(page, "Row 3, column 3: box").click();
   await expect(dialog.getByRole("alert")).toContainText("exactly one box");
   await button(page, "Close").click();
+  await button(page, "Edit the board").dblclick();
+  await expect(text).toHaveValue("######\n#____#\n#_X__#\n#__O_#\n#___P#\n######");
+  const turn = (name) => dialog.getByRole("radiogroup", { name: "Turn" }).getByRole("radio", { name });
+  await turn("2").click();
+  await dialog.getByRole("button", { name: /^Row 2, column 5/ }).click();
+  await expect(turn("1")).toBeChecked();
+  await button(page, "Close").click();
 
   await pick(page, "Environment", "Math");
   await button(page, "Edit the sum").click();
@@ -157,6 +170,9 @@ test("a phrase opens its alternatives, and a painted board or a typed sum gets a
 test("the keyboard alone plays, steps, flips, rewinds, opens a cell and presents", async ({ page }) => {
   await open(page);
   const press = (key) => page.keyboard.press(key);
+  await press("Tab");
+  await press("Enter");
+  await expect(button(page, "Play")).toBeFocused();
   await press("n");
   await passes(page, 1);
   await press("Space");
@@ -195,6 +211,28 @@ test("the keyboard alone plays, steps, flips, rewinds, opens a cell and presents
   await press("Escape");
   await ready(page);
   await expect(button(page, "Present")).toBeVisible();
+});
+
+test("a double click counts once, Space plays after a click, and a change in the past keeps the focus", async ({
+  page,
+}) => {
+  await open(page);
+  await filter(page).dblclick();
+  await page.keyboard.press("Space");
+  await passes(page, 4);
+  await pause(page);
+  await expect(filter(page)).toBeChecked();
+
+  await rewind(page, 2);
+  const slider = page.getByRole("slider", { name: "Out of reach" });
+  await slider.press("ArrowLeft");
+  await expect(arms(page)).toHaveCount(3);
+  await expect(slider).toBeFocused();
+
+  await button(page, "Compare").click();
+  await expect(page.getByRole("row", { name: /^Mutual information/ })).toContainText("at step 0");
+  await page.getByRole("region", { name: "Messages" }).getByLabel("Dismiss").first().click();
+  await expect(page.getByRole("dialog")).toBeVisible();
 });
 
 test("controls that a link locks answer neither to a click nor to a key", async ({ page }) => {

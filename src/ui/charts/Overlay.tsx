@@ -3,7 +3,7 @@ import { ArmMark } from "../kit";
 import { lab, useArms, useLab, useMarkers } from "../lab";
 import { armColour } from "../theme/arms";
 import { useLaid } from "./LaidLog";
-import { labelRows } from "./markers";
+import { labelRows, shortLabel } from "./markers";
 import { useReading } from "./reading";
 import { Ceiling, placesOn, Sheet, type SheetProps } from "./Sheet";
 
@@ -28,7 +28,7 @@ export function Overlay({ metric, ceiling, logCeiling, labelled, ...axes }: Over
   const { x, y } = placesOn(axes);
   const rows = labelRows(
     markers.map((marker) => marker.step),
-    horizon / 2,
+    0.75 * horizon,
   );
   // Labels keep to the half of the plot that the curves leave free.
   const low =
@@ -38,22 +38,28 @@ export function Overlay({ metric, ceiling, logCeiling, labelled, ...axes }: Over
     );
   return (
     <Sheet {...axes} reach={reach} onPick={(picked) => lab.setCursor(picked)}>
-      {markers.map((marker, index) => (
-        <div
-          key={`${marker.armId} ${marker.step}`}
-          className="overlay-marker"
-          data-flipped={marker.step > 0.55 * horizon}
-          data-low={low}
-          style={{
-            left: x(marker.step - 1),
-            color: armColour(arms.find(({ id }) => id === marker.armId)?.colour ?? 0),
-          }}
-        >
-          {labelled && rows[index] !== undefined && (
-            <span style={{ marginBlock: `${1.25 * rows[index]}em` }}>{marker.label}</span>
-          )}
-        </div>
-      ))}
+      {markers.map((marker, index) => {
+        const along = (marker.step - 1) / horizon;
+        const row = labelled ? rows[index] : undefined;
+        const colour = arms.find(({ id }) => id === marker.armId)?.colour ?? 0;
+        return (
+          <div
+            key={`${marker.armId} ${marker.step}`}
+            className="overlay-marker"
+            data-flipped={along > 0.5}
+            data-low={low}
+            style={{ left: x(marker.step - 1), color: armColour(colour) }}
+          >
+            {row !== undefined && (
+              <span
+                style={{ marginBlock: `${1.25 * row}em`, maxWidth: `${100 * Math.max(along, 1 - along)}cqw` }}
+              >
+                {shortLabel(marker, markers, arms)}
+              </span>
+            )}
+          </div>
+        );
+      })}
       {ceiling !== undefined && <Ceiling value={ceiling} top={y(ceiling)} />}
       {logCeiling !== undefined && logCeiling !== ceiling && (
         <Ceiling value={logCeiling} top={y(logCeiling)} ofLog />

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { formatShare, formatSteps, formatValue } from "./format";
 import { horizonOf, indexAt, rangeOf, smooth, thin } from "./lines";
-import { labelRows } from "./markers";
+import { labelRows, shortLabel } from "./markers";
 
 const upTo = (n) => Array.from({ length: n + 1 }, (_, step) => step);
 
@@ -83,4 +83,11 @@ test("numbers name the step, or the span of steps, that they were measured at", 
 test("the labels of markers at one step, or close together, get a row each", () => {
   expect(labelRows([33, 33, 40, 200], 50)).toEqual([1, 2, 0, 0]);
   expect(labelRows([1, 2, 3, 4, 5], 50)).toEqual([undefined, 3, 2, 1, 0]);
+});
+
+test("a fork's label leaves out only what it shares with its parent's at that step", () => {
+  const arms = [{ id: 0 }, ...[1, 2].map((id) => ({ id, fork: { parent: 0, step: 32 } }))];
+  const labels = ["Entropy bonus 0.001", "Entropy bonus 0.001, Filter on", "Entropy bonus 0.01"];
+  const markers = labels.map((label, armId) => ({ armId, step: 33, label }));
+  expect(markers.map((marker) => shortLabel(marker, markers, arms))).toEqual(labels.with(1, "+ Filter on"));
 });

@@ -1,3 +1,6 @@
+import type { Arm } from "../../schema/experiment";
+import type { Marker } from "../lab";
+
 /** More rows of labels than this would hide the curves. */
 const MOST_ROWS = 4;
 
@@ -15,4 +18,19 @@ export function labelRows(steps: readonly number[], near: number): (number | und
     earliest[row] = steps[index];
   }
   return rows;
+}
+
+/** A marker's label. Where an arm's parent changed the same at the same step, a plus sign stands for that. */
+export function shortLabel(
+  { armId, step, label }: Marker,
+  markers: readonly Marker[],
+  arms: readonly Arm[],
+): string {
+  const parent = arms.find(({ id }) => id === armId)?.fork?.parent;
+  const shared =
+    markers.find((other) => other.armId === parent && other.step === step)?.label.split(", ") ?? [];
+  const parts = label.split(", ");
+  const own = parts.filter((part) => !shared.includes(part));
+  const extendsParent = shared.length > 0 && own.length > 0 && shared.every((part) => parts.includes(part));
+  return extendsParent ? `+ ${own.join(", ")}` : label;
 }

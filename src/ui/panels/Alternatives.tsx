@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactElement } from "react";
 import { BLANK } from "../../../envs/contract";
-import { verdicts, type Verdict } from "../../../envs/reply";
+import { marks, type Verdict } from "../../../envs/reply";
 import type { Arm } from "../../schema/experiment";
 import type { TurnView } from "../../schema/views";
 import { formatStep, formatValue } from "../charts/format";
@@ -35,7 +35,7 @@ function PlaceAlternatives({ arm, step, turn, place }: AlternativesProps): React
       text,
       token,
       chance: chances[token],
-      verdict: verdicts(env, turn.state, turn.reply.with(place, token))[place],
+      verdict: marks(env, turn.state, turn.reply.with(place, token))[place],
       chosen: token === turn.reply[place],
     }))
     .sort((a, b) => b.chance - a.chance);

@@ -5,10 +5,18 @@ import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
 import { differences, type Config, type Path } from "../../schema/config";
 import { ownTask, ownTitle } from "../../schema/environment";
 import { OWN_ENVIRONMENTS } from "../../schema/own";
-import { PRESET_NAMES, presetConfig, PRESETS, suitedPreset, type PresetName } from "../../schema/presets";
+import {
+  OWN_PRESET,
+  PRESET_NAMES,
+  presetConfig,
+  PRESETS,
+  suitedPreset,
+  type PresetName,
+} from "../../schema/presets";
 import { SETTINGS } from "../../schema/settings";
 import { IconButton, Select, type Option } from "../kit";
 import { lab, useConfig, useLab, useLocked } from "../lab";
+import { keptTask, usePastedTasks } from "../own/tasks";
 import { showValue } from "../settings/words";
 import { openDialog, useScreen } from "./view";
 
@@ -48,13 +56,14 @@ function chosenNetwork(preset: PresetName, config: Config): Partial<Config> {
 }
 
 /** Entries of the environment picker that are no environment's name, which has no colon. */
-const [PASTED, BRING] = [":pasted", ":bring"];
+const BRING = ":bring";
+const pastedValue = (title: string): string => `:pasted ${title}`;
 const BRING_LABEL = "Your own levels, arms or code";
 
-function environmentOptions(pasted?: string): Option[] {
+function environmentOptions(pasted: readonly string[]): Option[] {
   const names = new Set([...OWN_ENVIRONMENTS.keys(), ...(Object.keys(ENVIRONMENTS) as EnvironmentName[])]);
   return [
-    ...(pasted ? [{ value: PASTED, label: pasted }] : []),
+    ...[...new Set(pasted)].map((title) => ({ value: pastedValue(title), label: title })),
     ...optionsOf([...names], ENVIRONMENTS),
     { value: BRING, label: "Your own…", description: "Paste Sokoban levels, or type a bandit's arms." },
   ];
@@ -86,6 +95,13 @@ export function Pickers(): ReactElement {
   };
   const own = ownTask(config);
   const pasted = OWN_ENVIRONMENTS.has(config.env) ? undefined : ownTitle(config);
+  const tasks = usePastedTasks();
+  const chooseEnvironment = (value: string): void => {
+    const task = tasks.find(({ title }) => pastedValue(title) === value);
+    if (value === BRING) openDialog("own");
+    else if (task) load(config, OWN_PRESET, task.settings);
+    else loadSuited(value as EnvironmentName, config.algorithm);
+  };
   return (
     <div className="pickers">
       <Select
@@ -95,17 +111,15 @@ export function Pickers(): ReactElement {
         placeholder="Unnamed"
         value={unnamed ? undefined : preset}
         options={PRESET_OPTIONS}
-        onValueChange={(name) => load(config, name)}
+        onValueChange={(name) => load(config, name, keptTask(config, name))}
       />
       <Select
         label="Environment"
         showLabel
         disabled={disabled}
-        value={pasted ? PASTED : config.env}
-        options={environmentOptions(pasted)}
-        onValueChange={(env) =>
-          env === BRING ? openDialog("own") : loadSuited(env as EnvironmentName, config.algorithm)
-        }
+        value={pasted ? pastedValue(pasted) : config.env}
+        options={environmentOptions([...(pasted ? [pasted] : []), ...tasks.map(({ title }) => title)])}
+        onValueChange={chooseEnvironment}
       />
       <Select
         label="Algorithm"
