@@ -26,7 +26,7 @@ const EXPERIMENT = {
 
 async function expectToGoOn(stored) {
   const { lab, state } = emptyLab();
-  await lab.engine.resume(stored);
+  await lab.coordinator.resume(stored);
   expect(state()).toMatchObject({
     cursor: 4,
     experiment: { ...EXPERIMENT, arms: [{ changes: [BONUS] }] },

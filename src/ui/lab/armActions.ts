@@ -5,7 +5,7 @@ import { cleanName, type Experiment } from "../../schema/experiment";
 import { SETTINGS } from "../../schema/settings";
 import { armConfig, armOf, changeArm, forkArm, replaceFuture, withoutArm, withRandomControl } from "./arms";
 import { withoutOldBundle } from "./bundles";
-import type { Engine } from "./engine";
+import type { Coordinator } from "./coordinator";
 import { needsRestart, withConfig } from "./experiments";
 import { describeValues, remedyName } from "./names";
 import { isRemedyOn, remedySettings } from "./remedy";
@@ -22,15 +22,15 @@ function renamed(experiment: Experiment, armId: number, name: string): Experimen
 }
 
 /** The actions that change, fork and remove arms. */
-export function armActions(engine: Engine): ArmActions {
+export function armActions(coordinator: Coordinator): ArmActions {
   let lastId = 0;
   /** The arms that a change of setting made, without a fork being asked for. */
   const unasked = new WeakSet<Session>();
 
   function requireLive(armId: number): void {
-    const { name } = armOf(engine.state.experiment, armId);
-    const session = engine.sessions.get(armId);
-    if (session?.ended && engine.edge >= session.head) {
+    const { name } = armOf(coordinator.state.experiment, armId);
+    const session = coordinator.sessions.get(armId);
+    if (session?.ended && coordinator.edge >= session.head) {
       throw new InputError(
         `“${name}” ended at step ${session.head}. Move the cursor back to go on from an earlier step.`,
       );
@@ -39,48 +39,52 @@ export function armActions(engine: Engine): ArmActions {
 
   /** Adds the arm that `make` forks under a new id, and gives it its parent's past. */
   function add(make: (id: number) => Experiment): number {
-    const id = Math.max(lastId, ...engine.state.experiment.arms.map((arm) => arm.id)) + 1;
+    const id = Math.max(lastId, ...coordinator.state.experiment.arms.map((arm) => arm.id)) + 1;
     const experiment = make(id);
     const { fork } = armOf(experiment, id);
-    const past = fork && engine.sessions.get(fork.parent)?.pastUntil(fork.step);
+    const past = fork && coordinator.sessions.get(fork.parent)?.pastUntil(fork.step);
     lastId = id;
-    engine.edit(experiment, { selected: id }, past && { [id]: past });
+    coordinator.edit(experiment, { selected: id }, past && { [id]: past });
     return id;
   }
 
   /** `given`, and what must come with it on this arm's next step. */
   function accompanied(armId: number, given: Overrides): Accompanied {
-    const { experiment } = engine.state;
-    const [arm, step] = [armOf(experiment, armId), engine.edge + 1];
+    const { experiment } = coordinator.state;
+    const [arm, step] = [armOf(experiment, armId), coordinator.edge + 1];
     return withCompanions(armConfig(experiment, arm, step), withoutOldBundle(experiment, arm, step, given));
   }
 
-  function fork(given: Overrides, name?: string, parent = engine.state.selected): number {
-    const { experiment } = engine.state;
+  function fork(given: Overrides, name?: string, parent = coordinator.state.selected): number {
+    const { experiment } = coordinator.state;
     requireLive(parent);
     const { overrides, note } = accompanied(parent, given);
     name ||= describeValues(parseOverrides(given));
-    const id = add((id) => forkArm(experiment, { id, fork: { parent, step: engine.edge }, name }, overrides));
-    if (note) engine.say(note);
+    const id = add((id) =>
+      forkArm(experiment, { id, fork: { parent, step: coordinator.edge }, name }, overrides),
+    );
+    if (note) coordinator.say(note);
     return id;
   }
 
   function forkUnasked(overrides: Overrides, name?: string): void {
     const id = fork(overrides, name);
-    unasked.add(engine.sessions.get(id)!);
+    unasked.add(coordinator.sessions.get(id)!);
   }
 
   function forkRandomControl(): number {
-    const { experiment, selected } = engine.state;
-    const { edge } = engine;
+    const { experiment, selected } = coordinator.state;
+    const { edge } = coordinator;
     requireLive(selected);
     const id = add((id) => withRandomControl(experiment, id, selected, edge));
-    const from = armOf(engine.state.experiment, id).fork?.step ?? edge;
+    const from = armOf(coordinator.state.experiment, id).fork?.step ?? edge;
     if (from < edge)
-      engine.say(`The control leaves at step ${from}, where the filter came on, and catches up from there.`);
+      coordinator.say(
+        `The control leaves at step ${from}, where the filter came on, and catches up from there.`,
+      );
     const rule = armConfig(experiment, armOf(experiment, selected), edge + 1)["filter.strategy"];
     if (rule !== "top-p" && rule !== "random")
-      engine.say(
+      coordinator.say(
         `The control keeps as many groups as the rule top-p would, which may not be as many as ${rule}.`,
       );
     return id;
@@ -88,59 +92,59 @@ export function armActions(engine: Engine): ArmActions {
 
   /** Changes the selected arm's next step. An unasked fork that is thereby its parent again goes away. */
   function changeNext({ overrides, note }: Accompanied): void {
-    const { experiment: before, selected } = engine.state;
-    const step = engine.edge + 1;
+    const { experiment: before, selected } = coordinator.state;
+    const step = coordinator.edge + 1;
     const experiment = changeArm(before, selected, step, overrides);
     const { fork } = armOf(before, selected);
     const configOf = (id: number) => armConfig(experiment, armOf(experiment, id), step);
     const isUndone =
-      unasked.has(engine.sessions.get(selected)!) &&
+      unasked.has(coordinator.sessions.get(selected)!) &&
       fork?.step === step - 1 &&
       differences(configOf(selected), configOf(fork.parent)).length === 0;
-    if (isUndone) engine.edit(withoutArm(before, selected), { selected: fork.parent });
-    else engine.edit(experiment);
-    if (note) engine.say(note);
+    if (isUndone) coordinator.edit(withoutArm(before, selected), { selected: fork.parent });
+    else coordinator.edit(experiment);
+    if (note) coordinator.say(note);
   }
 
   function restartWith(overrides: Overrides): true {
-    const { experiment: before, head } = engine.state;
+    const { experiment: before, head } = coordinator.state;
     const { experiment, dropped } = withConfig(before, overrides);
-    engine.restart(experiment);
+    coordinator.restart(experiment);
     if (head > 0)
-      engine.say("That setting cannot change during a run, so training starts again from step 0.");
+      coordinator.say("That setting cannot change during a run, so training starts again from step 0.");
     for (const path of dropped)
-      engine.say(
+      coordinator.say(
         `“${SETTINGS[path].label}” is now ${experiment.config[path]}, since it cannot work otherwise here.`,
       );
     return true;
   }
 
   function set(overrides: Overrides, forkName?: string): true {
-    const { experiment, selected } = engine.state;
+    const { experiment, selected } = coordinator.state;
     if (needsRestart(experiment.config, overrides)) return restartWith(overrides);
-    const { edge } = engine;
+    const { edge } = coordinator;
     const arm = armOf(experiment, selected);
     const current = armConfig(experiment, arm, edge + 1);
     const change = accompanied(selected, overrides);
     if (differences(current, configure(current, change.overrides)).length === 0) return true;
     requireLive(selected);
     const past = `“${arm.name}” has already trained past step ${edge}`;
-    if ((engine.sessions.get(selected)?.claimed ?? 0) <= edge) {
+    if ((coordinator.sessions.get(selected)?.claimed ?? 0) <= edge) {
       changeNext(change);
     } else if (experiment.locked.includes("arms")) {
       throw new InputError(`${past}, and this link locks forking. Move the time cursor to the end first.`);
     } else {
       forkUnasked(overrides, forkName);
-      engine.say(`${past}, so the change went to a new arm.`);
+      coordinator.say(`${past}, so the change went to a new arm.`);
     }
     return true;
   }
 
   function setRemedy(on: boolean): true {
-    const { experiment, selected } = engine.state;
+    const { experiment, selected } = coordinator.state;
     const { preset, arms } = experiment;
     const arm = armOf(experiment, selected);
-    const current = armConfig(experiment, arm, engine.edge + 1);
+    const current = armConfig(experiment, arm, coordinator.edge + 1);
     if (isRemedyOn(preset, current) === on) return true;
     const settings = remedySettings(preset, on);
     const name = remedyName(preset, { ...current, ...settings });
@@ -150,40 +154,42 @@ export function armActions(engine: Engine): ArmActions {
   }
 
   return {
-    set: (overrides, report) => engine.attempt(() => set(overrides), report) ?? false,
-    setRemedy: (on) => engine.attempt(() => setRemedy(on)) ?? false,
-    fork: (overrides = {}, { name, from } = {}) => engine.attempt(() => fork(overrides, name, from)),
-    forkRandomControl: () => engine.attempt(forkRandomControl),
+    set: (overrides, report) => coordinator.attempt(() => set(overrides), report) ?? false,
+    setRemedy: (on) => coordinator.attempt(() => setRemedy(on)) ?? false,
+    fork: (overrides = {}, { name, from } = {}) => coordinator.attempt(() => fork(overrides, name, from)),
+    forkRandomControl: () => coordinator.attempt(forkRandomControl),
 
     select(armId) {
-      if (engine.sessions.has(armId)) engine.publish({ selected: armId });
+      if (coordinator.sessions.has(armId)) coordinator.publish({ selected: armId });
     },
 
     renameArm(armId, name) {
-      if (cleanName(name)) engine.edit(renamed(engine.state.experiment, armId, cleanName(name)));
-      else engine.say("An arm's name cannot be empty.", "error");
+      if (cleanName(name)) coordinator.edit(renamed(coordinator.state.experiment, armId, cleanName(name)));
+      else coordinator.say("An arm's name cannot be empty.", "error");
     },
 
     removeArm: (armId) =>
-      engine.attempt(() => {
-        const { experiment: before, selected } = engine.state;
+      coordinator.attempt(() => {
+        const { experiment: before, selected } = coordinator.state;
         const experiment = withoutArm(before, armId);
-        engine.edit(experiment, { selected: selected === armId ? experiment.arms.at(-1)?.id : selected });
+        coordinator.edit(experiment, {
+          selected: selected === armId ? experiment.arms.at(-1)?.id : selected,
+        });
       }),
 
     recover() {
-      const { fault, experiment } = engine.state;
-      if (fault?.kind !== "diverged") return engine.retry();
+      const { fault, experiment } = coordinator.state;
+      if (fault?.kind !== "diverged") return coordinator.retry();
       const { armId, goodStep } = fault;
       const changes = armOf(experiment, armId).changes.filter(({ step }) => step <= goodStep);
-      const past = engine.sessions.get(armId)?.pastUntil(goodStep);
-      engine.player.release();
-      engine.edit(
+      const past = coordinator.sessions.get(armId)?.pastUntil(goodStep);
+      coordinator.player.release();
+      coordinator.edit(
         replaceFuture(experiment, armId, goodStep, changes),
         { fault: undefined, selected: armId, cursor: goodStep },
         past && { [armId]: past },
       );
-      engine.say(`Back at step ${goodStep}, with the settings of that step.`);
+      coordinator.say(`Back at step ${goodStep}, with the settings of that step.`);
     },
   };
 }

@@ -17,7 +17,7 @@ export function watchBackend(lab: Lab, time = runTrial): void {
     const concerned = experiment.backend === "auto" && workloadOf(experiment.config) === workload;
     if (!trial || !favoursWebGpu(trial) || !concerned || backend?.name === "webgpu") return;
     // A run that has begun keeps its backend, since its replays and forks are exact only there.
-    if (head === 0 && status === "ready" && !experiment.lesson) return lab.engine.restart(experiment);
+    if (head === 0 && status === "ready" && !experiment.lesson) return lab.coordinator.restart(experiment);
     const times = `${stepTime(trial.webgpuMs!)}, against ${stepTime(trial.wasmMs)} on WASM`;
     lab.say(`WebGPU is faster here: ${times}. This run stays on WASM, and the next will take WebGPU.`);
   }

@@ -39,7 +39,7 @@ describe("the watch", () => {
       head: -1,
       status: "ready",
     }));
-    const lab = { store, say: vi.fn(), engine: { restart: vi.fn() } };
+    const lab = { store, say: vi.fn(), coordinator: { restart: vi.fn() } };
     const time = vi.fn(async () => ({ device: "card", wasmMs: 9, webgpuMs }));
     watchBackend(lab as never, time);
     store.setState({ backend: { name: "wasm", reason: "Because.", ...backend } } as never);
@@ -48,7 +48,7 @@ describe("the watch", () => {
     store.setState(later);
     await new Promise(setImmediate);
     return {
-      restarts: lab.engine.restart.mock.calls.length,
+      restarts: lab.coordinator.restart.mock.calls.length,
       said: lab.say.mock.calls.join(),
       trials: time.mock.calls.length,
     };

@@ -1,5 +1,5 @@
 import { ClosedError } from "./connection";
-import type { Engine } from "./engine";
+import type { Coordinator } from "./coordinator";
 import type { Session } from "./session";
 import type { Loaded, Views } from "./types";
 
@@ -43,8 +43,8 @@ function isSame(a?: Subject, b?: Subject): boolean {
 export class Feeds {
   private readonly feeds = new Map<string, Feed>();
 
-  constructor(private readonly engine: Engine) {
-    engine.store.subscribe(() => this.refresh());
+  constructor(private readonly coordinator: Coordinator) {
+    coordinator.store.subscribe(() => this.refresh());
   }
 
   read<Asked extends Kind>(kind: Asked, armId: number): Loaded<Views[Asked]> {
@@ -75,8 +75,8 @@ export class Feeds {
   }
 
   private subjectOf({ kind, armId }: Feed): Subject | undefined {
-    const { cursor, experiment, progress } = this.engine.state;
-    const session = this.engine.sessions.get(armId);
+    const { cursor, experiment, progress } = this.coordinator.state;
+    const session = this.coordinator.sessions.get(armId);
     const arm = progress[armId];
     if (!session || !arm || arm.head < cursor) return undefined;
     // The update after a diverged arm's head is the one that blew up, so its last good one is shown.
@@ -107,7 +107,7 @@ export class Feeds {
 
   private update(feed: Feed, latest: Omit<Feed["loaded"], "pending"> = feed.loaded): void {
     const subject = this.subjectOf(feed);
-    const { player, platform } = this.engine;
+    const { player, platform } = this.coordinator;
     // A view of another run may be of another environment, and must not outlive it.
     if (!subject || subject.session !== feed.shown?.session) this.expire(feed);
     const current = isSame(subject, feed.shown);
@@ -121,17 +121,17 @@ export class Feeds {
   }
 
   private async fetch(feed: Feed, subject: Subject): Promise<void> {
-    const { engine } = this;
+    const { coordinator } = this;
     const { session, step } = subject;
-    const orLater = engine.player.playing && step === session.head;
+    const orLater = coordinator.player.playing && step === session.head;
     const wanted = () =>
-      feed.listeners.size > 0 && (engine.player.playing || isSame(subject, this.subjectOf(feed)));
+      feed.listeners.size > 0 && (coordinator.player.playing || isSame(subject, this.subjectOf(feed)));
     const began = performance.now();
     let latest: Omit<Feed["loaded"], "pending"> | undefined;
     feed.busy = true;
     try {
       const found = await session.inspect({ kind: feed.kind }, step, { orLater, wanted });
-      if (found && wanted() && session === engine.sessions.get(feed.armId)) {
+      if (found && wanted() && session === coordinator.sessions.get(feed.armId)) {
         // The answer of a run that has moved on is asked for again at a pause.
         feed.shown = found.step === step ? subject : { ...subject, step: NaN };
         latest = { data: found.finding, step: found.step };
@@ -140,8 +140,8 @@ export class Feeds {
       if (!(error instanceof ClosedError)) {
         feed.shown = subject;
         this.show(feed, NOTHING);
-        if (!engine.state.fault)
-          engine.say(`A view could not be computed. ${(error as Error).message}`, "error");
+        if (!coordinator.state.fault)
+          coordinator.say(`A view could not be computed. ${(error as Error).message}`, "error");
       }
     }
     feed.busy = false;

@@ -4,4 +4,4 @@ import { BROWSER } from "./platform";
 
 /** The page's one lab. */
 export const lab: Lab = createLab(BROWSER);
-export const autosave: Autosave = new Autosave(lab.engine);
+export const autosave: Autosave = new Autosave(lab.coordinator);

@@ -251,8 +251,8 @@ describe("faults", () => {
   it("opens a run that was pinned to WebGPU where there is none, and says so", async () => {
     const { lab, state } = await readyLab();
     await lab.runTo(3);
-    const stored = readRunFile(writeRunFile(lab.engine.snapshot()));
-    await lab.engine.resume({
+    const stored = readRunFile(writeRunFile(lab.coordinator.snapshot()));
+    await lab.coordinator.resume({
       ...stored,
       backend: "webgpu",
       experiment: { ...stored.experiment, backend: "webgpu" },
@@ -302,14 +302,14 @@ describe("faults", () => {
   it("resumes a run file, and keeps the open run if the file's base policy is another", async () => {
     const source = await readyLab();
     await source.lab.runTo(16);
-    const stored = readRunFile(writeRunFile(source.lab.engine.snapshot()));
+    const stored = readRunFile(writeRunFile(source.lab.coordinator.snapshot()));
     const { lab, state, workers } = await readyLab({ seed: 9 });
     await expect(
-      lab.engine.resume({ ...stored, origin: { ...stored.origin, baseHash: "0" } }),
+      lab.coordinator.resume({ ...stored, origin: { ...stored.origin, baseHash: "0" } }),
     ).rejects.toThrow(/base policy/);
     expect(state().experiment.seed).toBe(9);
     expect(workers.map(({ alive }) => alive)).toEqual([true, false]);
-    await lab.engine.resume(stored);
+    await lab.coordinator.resume(stored);
     expect(state()).toMatchObject({ cursor: 16, status: "paused" });
     expect(await lab.view("policy", 0, 3)).toEqual(await source.lab.view("policy", 0, 3));
     await lab.runTo(40);

@@ -38,7 +38,7 @@ export function openFile(file: Blob): Promise<Refusal> {
     const text = await file.text().catch(() => {
       throw new InputError("This file cannot be read.");
     });
-    await lab.engine.resume(readRunFile(text));
+    await lab.coordinator.resume(readRunFile(text));
   });
 }
 

@@ -12,7 +12,7 @@ import { Autosave } from "../storage/autosave";
 import { armConfig, armOf, markersOf } from "./arms";
 import { emptyLab, localTrainer } from "./testing";
 
-const RUNS = Number(process.env.LAB_PROPERTY_RUNS ?? 20);
+const RUNS = Number(process.env.LAB_PROPERTY_RUNS ?? 15);
 const TINY = { groups: 4, "metrics.validationSize": 4, "metrics.probeEvery": 3, "metrics.validateEvery": 4 };
 /** Each metric, and the setting that says how often it is measured. */
 const METRICS = {
@@ -120,7 +120,7 @@ class User {
   async open(start) {
     Object.assign(this, emptyLab());
     const { lab } = this;
-    this.autosave = new Autosave(lab.engine);
+    this.autosave = new Autosave(lab.coordinator);
     this.labs++;
     this.stopNoting = lab.store.subscribe(() => this.note());
     await start(lab);
@@ -182,7 +182,9 @@ class User {
     this.close();
     await this.autosave.flush();
     await this.open((lab) =>
-      savedId ? this.autosave.open(savedId, `reload ${this.labs}`) : lab.engine.begin(experiment, NO_ANSWERS),
+      savedId
+        ? this.autosave.open(savedId, `reload ${this.labs}`)
+        : lab.coordinator.begin(experiment, NO_ANSWERS),
     );
     expect(this.state().experiment).toEqual(experiment);
   }

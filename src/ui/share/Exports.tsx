@@ -12,14 +12,14 @@ const MAX_PANELS = 9;
 
 /** The run with a checkpoint at each arm's last step, so that whoever resumes it replays nothing. */
 async function runFile(): Promise<Blob> {
-  await Promise.all([...lab.engine.sessions.values()].map((session) => session.checkpointHead()));
+  await Promise.all([...lab.coordinator.sessions.values()].map((session) => session.checkpointHead()));
   const file = new Blob([writeRunFile(openRun())], { type: "application/json" });
   checkFileSize(file.size);
   return file;
 }
 
 function openRun(): StoredRun {
-  const run = lab.engine.snapshot();
+  const run = lab.coordinator.snapshot();
   if (!run) throw new Error("The run has not started yet.");
   return run;
 }

@@ -40,7 +40,7 @@ function LinkBox({ link }: { link: string }): ReactElement {
     <div className="stack" id={id}>
       <TextField
         label="Link"
-        rows={4}
+        rows={2}
         mono
         readOnly
         value={link}
@@ -82,65 +82,69 @@ function ShareForm(): ReactElement {
   const obstacle =
     link.length > MAX_LINK_LENGTH
       ? "This experiment has too many changes for a link. Export its run file instead."
-      : (error ?? address.error) && "The link comes back once the entry below is corrected.";
+      : (error ?? address.error) && "The link comes back once the marked entry is corrected.";
 
   return (
-    <div className="stack">
-      {obstacle ? (
-        <Callout mood="warn">{obstacle}</Callout>
-      ) : (
-        <div className="share-link">
-          <LinkBox link={link} />
-          <QrCode text={link} />
-        </div>
-      )}
-      {module && (
-        <Callout mood="warn">
-          A link carries no code. Whoever opens this one needs {module.file} too, and a lab started with{" "}
-          <code>collapse-lab serve --env</code>.
-        </Callout>
-      )}
-      {isLocal(link) && !module && (
-        <Callout mood="warn">
-          This link points at localhost, so it opens only on this computer. For others, enter the address of a
-          hosted copy of the lab.
-        </Callout>
-      )}
-      <TextField
-        label="Public address"
-        inputMode="url"
-        spellCheck={false}
-        value={address.typed}
-        onValueChange={changeAddress}
-        error={address.error}
-        hint="Where the lab is hosted. This browser remembers it; leave it empty for the default."
-      />
-      <Switch
-        label="Pin the backend, so that everyone gets the same curves"
-        checked={pinned}
-        onCheckedChange={(on) => enter({ pinned: on })}
-      />
-      <fieldset className="share-locks">
-        <legend className="field-label">Lock for whoever opens the link</legend>
-        {(Object.keys(CONTROLS) as Control[]).map((control) => (
-          <Switch
-            key={control}
-            label={CONTROLS[control]}
-            checked={locked.includes(control)}
-            onCheckedChange={(on) =>
-              enter({ locked: on ? [...locked, control] : locked.filter((other) => other !== control) })
-            }
-          />
-        ))}
-      </fieldset>
-      <TextField
-        label="Your own questions"
-        rows={3}
-        value={typed}
-        onValueChange={(text) => enter({ typed: text })}
-        error={error}
-        hint="One on each line. Students answer them on the page, and the answers go into their report."
-      />
+    <div className="share">
+      <div className="stack">
+        {obstacle ? (
+          <Callout mood="warn">{obstacle}</Callout>
+        ) : (
+          <>
+            <LinkBox link={link} />
+            <QrCode text={link} />
+          </>
+        )}
+      </div>
+      <div className="stack">
+        {module && (
+          <Callout mood="warn">
+            A link carries no code. Whoever opens this one needs {module.file} too, and a lab started with{" "}
+            <code>collapse-lab serve --env</code>.
+          </Callout>
+        )}
+        {isLocal(link) && !module && (
+          <Callout mood="warn">
+            This link points at localhost, so it opens only on this computer. For others, enter the address of
+            a hosted copy of the lab.
+          </Callout>
+        )}
+        <TextField
+          label="Public address"
+          inputMode="url"
+          spellCheck={false}
+          value={address.typed}
+          onValueChange={changeAddress}
+          error={address.error}
+          hint="Where the lab is hosted. This browser remembers it; leave it empty for the default."
+        />
+        <Switch
+          label="Pin the backend, so that everyone gets the same curves"
+          checked={pinned}
+          onCheckedChange={(on) => enter({ pinned: on })}
+        />
+        <fieldset className="share-locks">
+          <legend className="field-label">Lock for whoever opens the link</legend>
+          {(Object.keys(CONTROLS) as Control[]).map((control) => (
+            <Switch
+              key={control}
+              label={CONTROLS[control]}
+              checked={locked.includes(control)}
+              onCheckedChange={(on) =>
+                enter({ locked: on ? [...locked, control] : locked.filter((other) => other !== control) })
+              }
+            />
+          ))}
+        </fieldset>
+        <TextField
+          label="Your own questions"
+          rows={5}
+          value={typed}
+          onValueChange={(text) => enter({ typed: text })}
+          error={error}
+          hint="One on each line. Students answer them on the page, and the answers go into their report."
+        />
+      </div>
     </div>
   );
 }
@@ -150,6 +154,7 @@ export function ShareDialog(props: DialogProps): ReactElement {
     <Dialog
       {...props}
       title="Share this experiment"
+      size="large"
       description="The link holds the settings, seeds, arms and every change. Whoever opens it trains them again, live."
     >
       <ShareForm />

@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { NO_ANSWERS } from "../../schema/experiment";
 import type { StoredRun } from "../../schema/runFile";
-import type { Engine } from "../lab/engine";
+import type { Coordinator } from "../lab/coordinator";
 import type { LabState } from "../lab/types";
 import { deleteRun, loadRun } from "./database";
 import { RunWriter } from "./writer";
@@ -43,10 +43,10 @@ export class Autosave {
   private writing?: Promise<void>;
   private lastSave = -Infinity;
 
-  constructor(private readonly engine: Engine) {
-    engine.store.subscribe((state, before) => {
+  constructor(private readonly coordinator: Coordinator) {
+    coordinator.store.subscribe((state, before) => {
       const reopened = state.runId !== before.runId && this.switchTo(state, before);
-      const run = !reopened && hasChanged(state, before) && isWorthSaving(state) && engine.snapshot();
+      const run = !reopened && hasChanged(state, before) && isWorthSaving(state) && coordinator.snapshot();
       if (run) this.unsaved.set(this.writer, run);
       const due = state.status !== "playing" || performance.now() - this.lastSave >= INTERVAL_MS;
       if (due && this.unsaved.size > 0) void this.flush();
@@ -59,7 +59,7 @@ export class Autosave {
     const loaded = await loadRun(id);
     this.reopened.set(runId, new RunWriter(id, loaded));
     try {
-      return await this.engine.resume(loaded.run, runId);
+      return await this.coordinator.resume(loaded.run, runId);
     } finally {
       this.reopened.delete(runId);
     }
@@ -72,14 +72,14 @@ export class Autosave {
 
   /** Tries again after a failure, such as when space has been freed. */
   retry(): Promise<void> {
-    const run = isWorthSaving(this.engine.state) && this.engine.snapshot();
+    const run = isWorthSaving(this.coordinator.state) && this.coordinator.snapshot();
     if (run) this.unsaved.set(this.writer, run);
     return this.flush();
   }
 
   /** Deletes a saved run. The open one would be saved again, so it makes way for a fresh run with no answers. */
   async remove(id: string): Promise<void> {
-    if (id === this.store.getState().savedId) this.engine.reset(NO_ANSWERS);
+    if (id === this.store.getState().savedId) this.coordinator.reset(NO_ANSWERS);
     await this.flush();
     await deleteRun(id);
     if (this.store.getState().problem) await this.retry();
@@ -103,12 +103,12 @@ export class Autosave {
         const { copied } = await writer.save(run);
         this.store.setState({ problem: undefined, ...(writer === this.writer && { savedId: writer.id }) });
         if (copied)
-          this.engine.say("Another tab has saved this run too, so this tab goes on in a copy of it.");
+          this.coordinator.say("Another tab has saved this run too, so this tab goes on in a copy of it.");
       } catch (error) {
         this.store.setState({ problem: describeStorageError(error) });
       }
       // While playing there is always more, and the next interval takes it.
-      if (writer === this.writer && this.engine.state.status === "playing") return;
+      if (writer === this.writer && this.coordinator.state.status === "playing") return;
     }
   }
 }

@@ -10,7 +10,7 @@ afterEach(() => vi.restoreAllMocks());
 
 async function savingLab(steps) {
   const test = await readyLab();
-  const autosave = new Autosave(test.lab.engine);
+  const autosave = new Autosave(test.lab.coordinator);
   await test.lab.runTo(steps);
   await autosave.flush();
   return { ...test, autosave, id: autosave.store.getState().savedId };
@@ -18,7 +18,7 @@ async function savingLab(steps) {
 
 async function reopened(id) {
   const test = emptyLab();
-  const autosave = new Autosave(test.lab.engine);
+  const autosave = new Autosave(test.lab.coordinator);
   await autosave.open(id, "reopened");
   test.lab.setSpeed("max");
   return { ...test, autosave };

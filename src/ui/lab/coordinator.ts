@@ -1,37 +1,32 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { InputError } from "../../schema/errors";
-import { NO_ANSWERS, specsOf, type Answers, type Experiment } from "../../schema/experiment";
+import { NO_ANSWERS, type Answers, type Experiment } from "../../schema/experiment";
 import type { Recording } from "../../schema/history";
-import type { Origin } from "../../schema/run";
 import { checkOrigin, type StoredRun } from "../../schema/runFile";
 import { inScreenWords } from "../../schema/screenWords";
 import { armOf, openingArms } from "./arms";
-import { RunBackend } from "./backends";
 import { ClosedError } from "./connection";
 import { divergence } from "./divergence";
+import { LiveExperiment, type LiveHost } from "./liveExperiment";
 import { withTrueNames } from "./names";
 import { uniqueId, type Platform } from "./platform";
 import { Player } from "./player";
-import { Session } from "./session";
+import type { Session } from "./session";
 import type { ArmProgress, LabState, Message, Status } from "./types";
 
 const MAX_MESSAGES = 5;
-
-/** One run of an experiment: its arms' sessions, and what they have in common. */
-interface Run {
-  experiment: Experiment;
-  readonly sessions: Map<number, Session>;
-  readonly backend: RunBackend;
-  origin?: Origin;
-}
+const RESTARTS = {
+  device: "The GPU device was lost. Training resumed on WASM",
+  worker: "A training worker stopped. Its arm resumed",
+};
 
 /** Keeps a session for each arm of the open experiment, and mirrors them in the store. */
-export class Engine {
+export class Coordinator {
   readonly store: StoreApi<LabState>;
   player: Player;
   /** The arms as they stood when training began. */
   opening: Experiment["arms"];
-  private run: Run;
+  private live: LiveExperiment;
   private messageCount = 0;
   /** Counts requests to open a run, so that a slow one cannot replace a later one. */
   private openings = 0;
@@ -41,8 +36,8 @@ export class Engine {
     experiment: Experiment,
   ) {
     this.opening = experiment.arms;
-    this.run = { experiment, sessions: new Map(), backend: new RunBackend(experiment.backend) };
-    this.player = this.playerOf(this.run);
+    this.live = this.withoutSessions(experiment);
+    this.player = this.playerOf(this.live);
     this.store = createStore<LabState>(() => ({
       runId: "",
       experiment,
@@ -62,7 +57,7 @@ export class Engine {
   }
 
   get sessions(): ReadonlyMap<number, Session> {
-    return this.run.sessions;
+    return this.live.sessions;
   }
 
   /** The step that changes and forks follow: the cursor, or where the round in flight will leave it. */
@@ -73,9 +68,14 @@ export class Engine {
   /** Trains `experiment` from step 0, in place of the open run. */
   begin(experiment: Experiment, answers: Answers): void {
     this.openings++;
-    const run = this.runOf(experiment);
+    const live = this.liveOf(experiment);
     this.opening = experiment.arms;
-    this.install(run, { runId: uniqueId(), answers, selected: Math.max(...run.sessions.keys()), cursor: 0 });
+    this.install(live, {
+      runId: uniqueId(),
+      answers,
+      selected: Math.max(...live.sessions.keys()),
+      cursor: 0,
+    });
   }
 
   /** Trains the same arms and changes again, with other seeds, fixed settings or backend. */
@@ -100,23 +100,23 @@ export class Engine {
   async resume(stored: StoredRun, runId = uniqueId()): Promise<boolean> {
     const turn = ++this.openings;
     const { experiment, answers, selected } = stored;
-    const run = this.runOf(experiment, stored);
-    const sessions = [...run.sessions.values()];
+    const live = this.liveOf(experiment, stored);
+    const sessions = [...live.sessions.values()];
     try {
       const [{ origin }] = await Promise.all(sessions.map((session) => session.ready()));
       checkOrigin(stored.origin, origin);
       if (turn !== this.openings) return false;
       this.opening = openingArms(experiment);
-      this.install(run, {
+      this.install(live, {
         runId,
         answers,
         selected,
         cursor: Math.max(0, ...sessions.map(({ head }) => head)),
       });
     } finally {
-      if (this.run !== run) for (const session of sessions) session.close();
+      if (this.live !== live) live.close();
     }
-    const now = run.backend.info?.name;
+    const now = live.backend.info?.name;
     if (now !== stored.backend) {
       this.say(
         `This run began on ${stored.backend} and goes on with ${now}, so its replays are close, not exact.`,
@@ -127,26 +127,19 @@ export class Engine {
 
   /** Replaces the experiment. Arms named in `pasts` go on from those in new sessions; arms that are gone close. */
   edit(edited: Experiment, patch: Partial<LabState> = {}, pasts: Record<number, Recording> = {}): void {
-    const { run } = this;
-    const experiment = withTrueNames(run.experiment, edited);
-    if (this.state.head <= 0 && this.edge === 0 && experiment.arms !== run.experiment.arms)
+    const { live } = this;
+    const experiment = withTrueNames(live.experiment, edited);
+    if (this.state.head <= 0 && this.edge === 0 && experiment.arms !== live.experiment.arms)
       this.opening = experiment.arms;
-    run.experiment = experiment;
-    for (const [id, session] of run.sessions) {
-      if (experiment.arms.some((arm) => arm.id === id) && !pasts[id]) continue;
-      session.close();
-      run.sessions.delete(id);
-    }
-    for (const { id } of experiment.arms.filter((arm) => pasts[arm.id])) {
-      run.sessions.set(id, this.launch(this.sessionOf(run, id, pasts[id])));
-    }
+    live.edit(experiment);
+    for (const { id } of experiment.arms) if (pasts[id]) this.launch(live.open(id, pasts[id]));
     this.publish(patch);
   }
 
   /** The open run as it stands, or undefined before its first step. Its recordings go on growing. */
   snapshot(): StoredRun | undefined {
     const { experiment, answers, selected, head } = this.state;
-    const { origin, backend, sessions } = this.run;
+    const { origin, backend, sessions } = this.live;
     if (!origin || !backend.info || head < 0) return undefined;
     return {
       experiment,
@@ -185,7 +178,7 @@ export class Engine {
 
   /** Brings the store up to date with the sessions, with `patch` on top. */
   publish(patch: Partial<LabState> = {}): void {
-    const { experiment, sessions, backend, origin } = this.run;
+    const { experiment, sessions, backend, origin } = this.live;
     const next = { ...this.state, experiment, backend: origin && backend.info, ...patch };
     const before = next.progress;
     const entries = [...sessions].map(([id, { head, ended, history }]): [number, ArmProgress] => {
@@ -230,10 +223,10 @@ export class Engine {
   }
 
   private publishAfter(work: Promise<unknown>): void {
-    const { run } = this;
+    const { live } = this;
     work.then(
-      () => this.ifOpen(run)?.publish(),
-      (error) => this.ifOpen(run)?.fail(error),
+      () => this.ifOpen(live)?.publish(),
+      (error) => this.ifOpen(live)?.fail(error),
     );
   }
 
@@ -245,14 +238,14 @@ export class Engine {
     return head === 0 ? "ready" : "paused";
   }
 
-  private install(run: Run, patch: Partial<LabState>): void {
-    const old = { player: this.player, run: this.run };
-    this.run = run;
-    this.player = this.playerOf(run);
+  private install(live: LiveExperiment, patch: Partial<LabState>): void {
+    const old = { player: this.player, live: this.live };
+    this.live = live;
+    this.player = this.playerOf(live);
     old.player.release();
-    for (const session of old.run.sessions.values()) session.close();
+    old.live.close();
     this.publish({ ...patch, progress: {}, fault: undefined, warmStart: undefined });
-    for (const session of run.sessions.values()) this.launch(session);
+    for (const session of live.sessions.values()) this.launch(session);
   }
 
   /** Starts the worker at once, and trains step 0 if the arm has none. */
@@ -261,8 +254,8 @@ export class Engine {
     return session;
   }
 
-  private ifOpen(run: Run): this | undefined {
-    return run === this.run ? this : undefined;
+  private ifOpen(live: LiveExperiment): this | undefined {
+    return live === this.live ? this : undefined;
   }
 
   private fail(error: unknown): void {
@@ -277,42 +270,31 @@ export class Engine {
     this.publish({ fault: { kind: "failed", text } });
   }
 
-  private runOf(experiment: Experiment, stored?: StoredRun): Run {
-    const backend = new RunBackend(experiment.backend, this.run.backend, stored?.backend);
-    const run: Run = { experiment, sessions: new Map(), backend };
-    for (const { id } of experiment.arms)
-      run.sessions.set(id, this.sessionOf(run, id, stored?.recordings.get(id)));
-    return run;
+  private liveOf(experiment: Experiment, stored?: StoredRun): LiveExperiment {
+    const live = this.withoutSessions(experiment, stored);
+    for (const { id } of experiment.arms) live.open(id, stored?.recordings.get(id));
+    return live;
   }
 
-  private playerOf(run: Run): Player {
+  private withoutSessions(experiment: Experiment, stored?: StoredRun): LiveExperiment {
+    const host: LiveHost = {
+      platform: this.platform,
+      onWarmStart: (done, total) => this.ifOpen(live)?.publish({ warmStart: { done, total } }),
+      onRestart: (cause, step) =>
+        this.ifOpen(live)?.say(`${RESTARTS[cause]} from the checkpoint at step ${step}.`),
+    };
+    const live: LiveExperiment = new LiveExperiment(host, experiment, this.live, stored?.backend);
+    return live;
+  }
+
+  private playerOf(live: LiveExperiment): Player {
     return new Player({
-      sessions: () => [...run.sessions.values()],
+      sessions: () => [...live.sessions.values()],
       cursor: () => this.state.cursor,
       speed: () => this.state.speed,
       wait: this.platform.wait,
-      publish: (cursor) => this.ifOpen(run)?.publish(cursor === undefined ? {} : { cursor }),
-      fail: (error) => this.ifOpen(run)?.fail(error),
+      publish: (cursor) => this.ifOpen(live)?.publish(cursor === undefined ? {} : { cursor }),
+      fail: (error) => this.ifOpen(live)?.fail(error),
     });
-  }
-
-  private sessionOf(run: Run, armId: number, recording?: Recording): Session {
-    return new Session(
-      {
-        platform: this.platform,
-        specs: () => specsOf(run.experiment, armOf(run.experiment, armId)),
-        backend: run.backend,
-        onOpened: ({ origin }) => (run.origin ??= origin),
-        onWarmStart: (done, total) => this.ifOpen(run)?.publish({ warmStart: { done, total } }),
-        onRestart: (cause, step) => {
-          this.ifOpen(run)?.say(
-            cause === "device"
-              ? `The GPU device was lost. Training resumed on WASM from the checkpoint at step ${step}.`
-              : `A training worker stopped. Its arm resumed from the checkpoint at step ${step}.`,
-          );
-        },
-      },
-      recording,
-    );
   }
 }
