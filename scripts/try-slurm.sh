@@ -64,7 +64,8 @@ await "sinfo --noheader --format=%T 2>/dev/null | grep -qx idle"
 sinfo --version
 
 sweep=(--set groups=8 --set metrics.validationSize=16 --grid filter.enabled=false,true --seeds 4 --steps 20)
-submit() { sbatch --parsable --cpus-per-task=1 "$1" "$root/docs/sweep.sbatch" "${@:2}"; }
+# --parsable may print "id;cluster".
+submit() { sbatch --parsable --cpus-per-task=1 "$1" "$root/docs/sweep.sbatch" "${@:2}" | cut -d';' -f1; }
 # Merges once the array with this id has ended, and prints what the merge said.
 merge() {
   local job

@@ -11,6 +11,7 @@ import { addOwnFlags } from "./own";
 import { DEFAULT_PORT, serve } from "./serve";
 import { collect } from "./spec";
 import { addSweep } from "./sweep";
+import { addCompare } from "./sweepCompare";
 import { train } from "./train";
 
 /** An error may quote the user's text, in which a control character must not reach the terminal. */
@@ -56,6 +57,7 @@ addOwnFlags(program.command("train"))
   .action(train);
 
 addSweep(program);
+addCompare(program);
 addDiagnose(program);
 
 program

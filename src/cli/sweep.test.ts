@@ -80,6 +80,8 @@ describe("a sweep", () => {
       expect(rows[15 + step]).toMatchObject({ "filter.enabled": true, seed: 2, ...metrics });
     });
     expect(lines).toHaveLength(5);
+    expect(rows[19]["probe/mi"]).not.toBe(rows[15]["probe/mi"]);
+    expect(table("whole", "runs.csv")[3]["probe/mi"]).toBe(rows[19]["probe/mi"]);
     expect(Object.keys(contents("whole"))).toEqual(
       expect.arrayContaining([join("figures", "curves.svg"), join("figures", "finals.svg")]),
     );
@@ -184,4 +186,25 @@ describe("a sweep", () => {
     writeFileSync(at("damaged", "runs", "0002.json.gz"), "");
     expect(sweep("--merge", "damaged").stderr).toContain('0002.json.gz" is damaged.');
   });
+});
+
+it("compares in shards, warns of an arm that changes nothing, and merges to an answer", () => {
+  const flags = ["compare", "--task", "lock-in", "--set", "groups=8", "--seeds", "3", "--out", "compared"];
+  const arms = ["--arm", "Mine: v2:advantage=dr-grpo", "--arm", "Idle:lambda=0.5"];
+  expect(run([...flags, ...arms, "--shard", "2/2"]).stderr).toContain(
+    "warning: In “Idle”, lambda has no effect",
+  );
+  expect(run(["compare", "--merge", "compared"]).stderr).toContain("shard 1 of 2");
+  run([...flags, ...arms, "--shard", "1/2"]);
+  const { differences, baseline } = JSON.parse(run(["compare", "--merge", "compared", "--json"]).stdout);
+  expect(baseline.name).toBe("Baseline");
+  const finals = table("compared", "runs.csv").map((row) => row["val/success"]);
+  const gain = [0, 1, 2].reduce((sum, seed) => sum + finals[3 + seed] - finals[seed], 0) / 3;
+  expect(gain).toBeGreaterThan(0.3);
+  expect(differences).toMatchObject([
+    { task: "lock-in", arm: "Mine: v2", step: 40, seeds: 3, difference: expect.closeTo(gain, 12) },
+    { arm: "Idle", difference: 0, verdict: "tie" },
+  ]);
+  expect(table("compared", "differences.csv")).toEqual(differences);
+  expect(existsSync(at("compared", "figures", "differences.svg"))).toBe(true);
 });

@@ -1,20 +1,53 @@
+import { constants } from "node:buffer";
 import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import * as z from "zod/mini";
-import { isSettled, type RunRecord } from "../analysis/sweep/record";
-import { TABLES } from "../analysis/sweep/tables";
+import { TABLE_NAMES } from "../analysis/sweep/outputs";
+import { isSettled, parseRecord, type RunRecord } from "../analysis/sweep/record";
 import { InputError } from "../schema/errors";
+import { checkDepth } from "../schema/json";
 import { checkVersion, opening, parseShape } from "../schema/parseExperiment";
-import { commandOf, parseSweep, type Sweep, type SweepRun } from "../schema/sweepPlan";
+import { commandOf, isComparison, parseStudy, type Study } from "../schema/study";
+import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweepRuns";
 import { writeWhole } from "./files";
 import { onFile } from "./resume";
 
-const VERSION = 1;
+/** The second version added comparisons. A sweep is still written as the first. */
+const VERSIONS = { sweep: 1, comparison: 2 };
 const MANIFEST = "sweep.json";
 const SHARDS = "shards.txt";
 const CONTENT = z.object({ version: z.int(), sweep: z.unknown() });
-const OUR_NAMES = ["runs", "figures", SHARDS, ...Object.keys(TABLES)];
+const OUR_NAMES = ["runs", "figures", SHARDS, ...TABLE_NAMES];
+
+/** The manifest may hold the user's own levels and arms. */
+const MANIFEST_MEGABYTES = 20;
+/** A step takes about 2 kB of a record, so this leaves room for many metrics of the user's own. */
+const RECORD_BYTES_A_STEP = 32_000;
+
+function recordMegabytes(steps: number): number {
+  return Math.floor(Math.min(2e6 + steps * RECORD_BYTES_A_STEP, constants.MAX_STRING_LENGTH) / 1e6);
+}
+
+function inflated(bytes: Uint8Array, megabytes: number): Uint8Array {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: megabytes * 1e6 });
+  } catch (cause) {
+    const tooLarge = (cause as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE";
+    const fault = tooLarge
+      ? `It unpacks to more than ${megabytes} MB, the limit for this sweep's runs.`
+      : "It is not a whole gzip file.";
+    throw new InputError(fault, { cause });
+  }
+}
+
+function jsonIn(bytes: Uint8Array): unknown {
+  try {
+    return checkDepth(JSON.parse(new TextDecoder().decode(bytes)));
+  } catch (error) {
+    throw error instanceof SyntaxError ? new InputError("It is not JSON.", { cause: error }) : error;
+  }
+}
 
 function unlessAbsent(error: NodeJS.ErrnoException): undefined {
   if (error.code !== "ENOENT") throw error;
@@ -38,24 +71,18 @@ export class SweepFolder {
   }
 
   /** The sweep that the folder belongs to, if any. */
-  async sweep(): Promise<Sweep | undefined> {
-    const bytes = await this.read(MANIFEST);
+  async sweep(): Promise<Study | undefined> {
+    const bytes = await this.read(MANIFEST, MANIFEST_MEGABYTES);
     if (!bytes) return undefined;
     return opening(JSON.stringify(join(this.path, MANIFEST)), () => {
-      let content: unknown;
-      try {
-        content = JSON.parse(new TextDecoder().decode(bytes));
-      } catch {
-        throw new InputError("It is not JSON.");
-      }
-      const { version, sweep } = parseShape(CONTENT, content);
-      checkVersion(version, VERSION);
-      return parseSweep(sweep);
+      const { version, sweep } = parseShape(CONTENT, jsonIn(bytes));
+      checkVersion(version, VERSIONS.comparison);
+      return parseStudy(sweep);
     });
   }
 
   /** Makes the folder this sweep's, unless it is another's or the results would replace other files. */
-  async claim(sweep: Sweep): Promise<void> {
+  async claim(sweep: Study): Promise<void> {
     const names = await this.list(".");
     if (!(await this.sweep())) {
       const taken = names.find((name) => OUR_NAMES.includes(name));
@@ -63,16 +90,17 @@ export class SweepFolder {
         throw new InputError(
           `${this.label} already has "${taken}" but is no sweep's folder; choose another --out.`,
         );
+      const version = isComparison(sweep) ? VERSIONS.comparison : VERSIONS.sweep;
       await this.write(
         MANIFEST,
-        `${JSON.stringify({ version: VERSION, command: commandOf(sweep), sweep }, null, 2)}\n`,
+        `${JSON.stringify({ version, command: commandOf(sweep), sweep }, null, 2)}\n`,
       );
     }
     const found = (await this.sweep())!;
     if (JSON.stringify(found) !== JSON.stringify(sweep)) {
       if (commandOf(found) === commandOf(sweep))
         throw new InputError(
-          `${this.label} holds this sweep on another version of your own task, so choose another --out.`,
+          `${this.label} holds this sweep on another version of your own task or module, so choose another --out.`,
         );
       throw new InputError(
         `${this.label} holds a different sweep, so choose another --out. It was made by: ${commandOf(found)}`,
@@ -82,7 +110,8 @@ export class SweepFolder {
 
   /** Into how many shards the sweep was last split. */
   async shards(): Promise<number | undefined> {
-    return Number(String(await this.read(SHARDS))) || undefined;
+    const count = Number(String(await this.read(SHARDS, 1)));
+    return Number.isInteger(count) && count >= 1 && count <= MAX_RUNS ? count : undefined;
   }
 
   noteShards(count: number): Promise<void> {
@@ -104,15 +133,19 @@ export class SweepFolder {
     if (isSettled(record)) await rm(join(this.path, this.runFile(run, false)), { force: true });
   }
 
-  async load(run: SweepRun): Promise<RunRecord> {
-    const settled = await this.read(this.runFile(run, true));
-    const bytes = settled ?? (await this.read(this.runFile(run, false)));
+  async load({ arms }: Plan, run: SweepRun): Promise<RunRecord> {
+    const { steps } = arms[run.arm];
+    const megabytes = recordMegabytes(steps);
+    const settled = await this.read(this.runFile(run, true), megabytes);
+    const bytes = settled ?? (await this.read(this.runFile(run, false), megabytes));
+    const path = JSON.stringify(join(this.path, this.runFile(run, settled !== undefined || !bytes)));
+    if (!bytes) throw new InputError(`${path} has gone. Run the sweep again, which trains only that run.`);
     try {
-      return JSON.parse(gunzipSync(bytes!).toString());
+      return parseRecord(jsonIn(inflated(bytes, megabytes)), steps);
     } catch (cause) {
-      const path = JSON.stringify(join(this.path, this.runFile(run, settled !== undefined)));
+      const fault = (cause as Error).message.replace(/^[a-z]/, (letter) => letter.toUpperCase());
       throw new InputError(
-        `${path} is damaged. Delete it and run the sweep again, which trains only that run.`,
+        `${path} is damaged. ${fault} Delete it and run the sweep again, which trains only that run.`,
         { cause },
       );
     }
@@ -132,9 +165,18 @@ export class SweepFolder {
     return join("runs", `${String(index).padStart(4, "0")}${settled ? "" : ".failed"}.json.gz`);
   }
 
-  private read(name: string): Promise<Buffer | undefined> {
+  private read(name: string, megabytes: number): Promise<Buffer | undefined> {
     const path = join(this.path, name);
-    return onFile("read", path, () => readFile(path).catch(unlessAbsent));
+    return onFile("read", path, async () => {
+      const stats = await stat(path).catch(unlessAbsent);
+      if (!stats) return undefined;
+      const fault = !stats.isFile()
+        ? "is not a file"
+        : stats.size > megabytes * 1e6 && `is larger than the limit of ${megabytes} MB`;
+      if (fault)
+        throw new InputError(`${JSON.stringify(path)} ${fault}. Move it away, and run the sweep again.`);
+      return readFile(path);
+    });
   }
 
   private async list(name: string): Promise<string[]> {

@@ -1,15 +1,32 @@
 import { join } from "node:path";
 import { meanInterval } from "../analysis/figure";
-import { FIGURES } from "../analysis/sweep/figures";
-import { digestOf, finalOf, metricKeys, type Digest, type Digests } from "../analysis/sweep/record";
-import { TABLES } from "../analysis/sweep/tables";
-import { runsOfArm, type Plan } from "../schema/sweepPlan";
+import {
+  differenceRecords,
+  differencesOf,
+  differenceText,
+  methodNote,
+  scoreText,
+  verdictText,
+  type ComparisonResults,
+} from "../analysis/sweep/differences";
+import { earlyValues } from "../analysis/sweep/notes";
+import { drawnMetrics, figuresOf, shownOf, tablesOf, type StudyResults } from "../analysis/sweep/outputs";
+import { aligned, digestOf, finalOf, metricKeys, type Digest } from "../analysis/sweep/record";
+import { InputError } from "../schema/errors";
+import { commandOf, comparesArms, type Study } from "../schema/study";
+import { runsOfArm, seedList, seedsName, type Plan } from "../schema/sweepRuns";
 import type { SweepFolder } from "./sweepFolder";
 
 const MOST_ARMS_PRINTED = 40;
 
+function columns(lines: readonly (readonly string[])[]): string {
+  const widths = lines[0].map((_, column) => Math.max(...lines.map((cells) => cells[column].length)));
+  const padded = lines.map((cells) => cells.map((cell, column) => cell.padEnd(widths[column] + 3)));
+  return padded.map((cells) => cells.join("").trimEnd()).join("\n");
+}
+
 /** Each arm's final values, as a mean and the half-width of its 95% interval. */
-function overview(plan: Plan, digests: Digests, metrics: readonly string[]): string {
+function sweepOverview({ plan, digests, metrics }: StudyResults): string {
   const rows = plan.arms.map(({ name }, arm) => {
     const cells = metrics.map((key) => {
       const interval = meanInterval(runsOfArm(plan, arm).map(({ index }) => finalOf(digests[index], key)));
@@ -19,42 +36,87 @@ function overview(plan: Plan, digests: Digests, metrics: readonly string[]): str
     });
     return [name, ...cells];
   });
-  const lines = [["arm", ...metrics], ...rows];
-  const widths = lines[0].map((_, column) => Math.max(...lines.map((cells) => cells[column].length)));
-  return lines
-    .map((cells) =>
-      cells
-        .map((cell, column) => cell.padEnd(widths[column] + 3))
-        .join("")
-        .trimEnd(),
-    )
-    .join("\n");
+  return columns([["arm", ...metrics], ...rows]);
 }
 
-/** Writes the tables and figures of a sweep whose runs are all in the folder. They depend on nothing else. */
+function comparisonOverview(results: ComparisonResults): string {
+  const { sweep } = results.plan;
+  const scored = differencesOf(results);
+  const lines = scored.flatMap(({ task, metric, rows, decimals }) =>
+    rows.map((row) => [
+      task.name,
+      metric,
+      row.arm,
+      scoreText(row.mean, decimals),
+      scoreText(row.baselineMean, decimals),
+      differenceText(row),
+      verdictText(row),
+    ]),
+  );
+  const header = ["task", "metric", "arm", "mean", "baseline", "difference [95% interval]", "verdict"];
+  const pairing = `The baseline is ${sweep.arms[0].name}, on ${seedsName(sweep)}.`;
+  return `${columns([header, ...lines])}\n\n${pairing} ${methodNote(scored)}`;
+}
+
+function comparisonJson(results: ComparisonResults): string {
+  const { plan, digests } = results;
+  const [baseline, ...arms] = plan.sweep.arms;
+  const unfinished = plan.runs.flatMap(({ index, arm, seed }) => {
+    const { status, lastStep, error } = digests[index]!;
+    const { name, values } = plan.arms[arm];
+    return status === "finished"
+      ? []
+      : { task: values[0], arm: name, seed, status, last_step: lastStep, error };
+  });
+  const differences = differenceRecords(differencesOf(results));
+  const seeds = seedList(plan.sweep);
+  return JSON.stringify(
+    { command: commandOf(plan.sweep), baseline, arms, seeds, differences, unfinished },
+    null,
+    2,
+  );
+}
+
+/** Writes the tables and figures of a study whose runs are all in the folder. They depend on nothing else. */
 export async function writeReport(
   folder: SweepFolder,
-  plan: Plan,
+  plan: Plan<Study>,
   metrics: readonly string[],
-): Promise<Digest[]> {
+): Promise<StudyResults> {
+  const drawn = drawnMetrics(plan, metrics);
   const digests: Digest[] = [];
-  for (const run of plan.runs) digests.push(digestOf(await folder.load(run), metrics));
+  for (const run of plan.runs) digests.push(digestOf(await folder.load(plan, run), drawn));
+  const results: StudyResults = {
+    plan,
+    metrics,
+    digests: aligned(digests),
+    read: (run) => folder.load(plan, run),
+  };
 
-  for (const [name, table] of Object.entries(TABLES))
-    await folder.write(name, table({ plan, digests, read: (run) => folder.load(run) }));
-  for (const [name, { pages, draw }] of Object.entries(FIGURES)) {
-    const all = pages(plan);
-    for (const [page, arms] of all.entries()) {
-      const number = all.length > 1 ? `-${String(page + 1).padStart(String(all.length).length, "0")}` : "";
-      await folder.write(join("figures", `${name}${number}.svg`), draw({ plan, digests, metrics, arms }));
+  const tables = tablesOf(results);
+  for (const [name, table] of Object.entries(tables)) await folder.write(name, table());
+  for (const { name, pages, draw } of figuresOf(plan)) {
+    for (const [page, arms] of pages.entries()) {
+      const number =
+        pages.length > 1 ? `-${String(page + 1).padStart(String(pages.length).length, "0")}` : "";
+      await folder.write(join("figures", `${name}${number}.svg`), draw({ ...results, arms }));
     }
   }
   await folder.tidy();
 
   const measured = metricKeys(digests);
-  for (const key of metrics)
+  for (const key of drawn)
     if (!measured.includes(key)) console.error(`No run measured ${key}, so its panels are empty.`);
-  if (plan.arms.length <= MOST_ARMS_PRINTED) console.log(overview(plan, digests, metrics));
-  console.error(`Wrote ${Object.keys(TABLES).join(", ")} and figures in ${folder.path}.`);
-  return digests;
+  for (const note of earlyValues(plan, results.digests, shownOf(plan, metrics)))
+    console.error(`warning: ${note}`);
+  console.error(`Wrote ${Object.keys(tables).join(", ")} and figures in ${folder.path}.`);
+  return results;
+}
+
+/** The answer, on stdout. */
+export function printReport(results: StudyResults, asJson = false): void {
+  const { plan } = results;
+  if (comparesArms(plan)) console.log((asJson ? comparisonJson : comparisonOverview)({ ...results, plan }));
+  else if (asJson) throw new InputError("These folders hold a sweep, and --json reports only a comparison.");
+  else if (plan.arms.length <= MOST_ARMS_PRINTED) console.log(sweepOverview(results));
 }

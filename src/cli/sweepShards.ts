@@ -1,5 +1,6 @@
 import { InputError, quote } from "../schema/errors";
-import { commandOf, MAX_RUNS, planOf, type Plan, type SweepRun } from "../schema/sweepPlan";
+import { commandOf, planOf, type Study } from "../schema/study";
+import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweepRuns";
 import { parseWhole } from "../schema/values";
 import { SweepFolder } from "./sweepFolder";
 
@@ -40,9 +41,9 @@ function describeMissing(missing: readonly SweepRun[], total: number, count: num
 }
 
 /** Brings every run of the folders into `out`. If any is missing, it names the shards and writes nothing. */
-export async function gather(paths: readonly string[], out: SweepFolder): Promise<Plan> {
+export async function gather(paths: readonly string[], out: SweepFolder): Promise<Plan<Study>> {
   const sources = new Map<number, SweepFolder>();
-  let plan: Plan | undefined;
+  let plan: Plan<Study> | undefined;
   let shards: number | undefined;
   for (const path of paths) {
     const folder = path === out.path ? out : new SweepFolder(path);
@@ -70,7 +71,7 @@ export async function gather(paths: readonly string[], out: SweepFolder): Promis
   const present = await out.stored();
   for (const run of plan.runs) {
     const source = sources.get(run.index)!;
-    if (source !== out && !present.get(run.index)) await out.save(run, await source.load(run));
+    if (source !== out && !present.get(run.index)) await out.save(run, await source.load(plan, run));
   }
   return plan;
 }

@@ -5,6 +5,8 @@ import type { RunSpec } from "./run";
 /** One run to train, from step 0 to step `steps`. Jobs always train on WASM, never on a GPU. */
 export interface Job extends RunSpec {
   readonly steps: number;
+  /** Takes every scheduled measurement at the run's last step too, which does not change what it learns. */
+  readonly measureAtEnd?: boolean;
 }
 
 export interface JobError {

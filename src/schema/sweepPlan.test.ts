@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { commandOf, jobOf, parseSweep, planOf, splitValues } from "./sweepPlan";
+import { commandOf, planOf } from "./study";
+import { parseSweep, splitValues } from "./sweepPlan";
+import { jobOf } from "./sweepRuns";
 
 const sweep = (patch) =>
   parseSweep({

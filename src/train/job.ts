@@ -1,8 +1,10 @@
 import { DivergedError } from "../schema/errors";
 import type { StepReport } from "../schema/report";
+import { configAt, type Change, type RunSpec } from "../schema/run";
 import { failure, type Job, type JobError, type JobMessage, type JobResult } from "../schema/sweep";
 import { startBackend } from "./backend";
 import type { BaseStore } from "./base";
+import { measurePolicy } from "./measure";
 import { openRun, type Run } from "./run";
 
 const MESSAGE_EVERY_MS = 250;
@@ -12,9 +14,29 @@ export interface JobHost {
   readonly wasmUrl?: string;
 }
 
+const SCHEDULES = [
+  "metrics.probeEvery",
+  "metrics.validateEvery",
+  "metrics.informationEvery",
+  "metrics.gradientsEvery",
+] as const;
+
+/** The run's changes, and those that make every measurement that is switched on fall on `step`. */
+function measuringAt(spec: RunSpec, step: number): Change[] {
+  const config = configAt(spec, step);
+  const missed = SCHEDULES.filter((path) => config[path] > 0 && step % config[path] !== 0);
+  return [...spec.changes, ...missed.map((path) => ({ step, path, value: 1 }))];
+}
+
+/** An early stop is known only once its step is over. The batch is gone by then, but the policy can be measured. */
+async function withPolicyMeasured(run: Run, report: StepReport): Promise<StepReport> {
+  run.setChanges(measuringAt(run.spec, report.step));
+  return { ...report, metrics: { ...(await measurePolicy(run.contextAt(report.step))), ...report.metrics } };
+}
+
 /** Trains one job on this thread. It never throws: an error comes back beside the steps before it. */
 export async function trainJob(
-  { steps, ...spec }: Job,
+  { steps, measureAtEnd, ...spec }: Job,
   { store, wasmUrl }: JobHost,
   onReport?: (report: StepReport) => void,
 ): Promise<JobResult> {
@@ -23,8 +45,10 @@ export async function trainJob(
   try {
     await startBackend("wasm", { wasmUrl });
     run = await openRun(spec, store);
+    if (measureAtEnd) run.setChanges(measuringAt(spec, steps));
     while (run.step < steps && !reports.at(-1)?.stopped) {
-      const report = await run.advance();
+      let report = await run.advance();
+      if (measureAtEnd && report.stopped) report = await withPolicyMeasured(run, report);
       reports.push(report);
       onReport?.(report);
     }

@@ -2,14 +2,12 @@ import { describeMetric } from "../../schema/metrics";
 import { curvesSvg, type Curves } from "./curves";
 import { finalsHeight, finalsSvg, type Finals } from "./finals";
 import { PANEL, Pen, type FigureArm, type FigureTheme } from "./pen";
-import { element, fitted, text, textWidth, wrapped } from "./svg";
+import { MARGIN, sheet, SIZE, type Item } from "./sheet";
+import { element, fitted, text, textWidth } from "./svg";
 
 export { MAX_STYLES, type FigureArm, type FigureTheme } from "./pen";
+export { drawForest, type ForestRow } from "./forest";
 export { bandOf, meanInterval, trackOf, type Band, type Track } from "./series";
-
-const MARGIN = 12;
-const LINE = 16;
-const SIZE = 11;
 
 /** The subtitle takes the place of the letters of `marks`, so a panel has one or the other. */
 export type Panel = (Curves | Finals) & { readonly title: string; readonly subtitle?: string };
@@ -25,22 +23,6 @@ export interface Figure {
   readonly notes?: readonly string[];
   /** Dark is for the screen, and has no background. */
   readonly theme?: FigureTheme;
-}
-
-interface Item {
-  readonly width: number;
-  draw(x: number, y: number): string;
-}
-
-/** Lays items out like words, from `top`. Gives them drawn, and where the next line would be. */
-function flow(items: readonly Item[], top: number, width: number): { drawn: string[]; next: number } {
-  let [x, y] = [0, top];
-  const drawn = items.map((item) => {
-    if (x > 0 && x + item.width > width) [x, y] = [0, y + LINE];
-    x += item.width + 14;
-    return item.draw(MARGIN + x - item.width - 14, y);
-  });
-  return { drawn, next: items.length > 0 ? y + LINE : top };
 }
 
 /** A metric as a panel's title: "Mutual information (nats)". */
@@ -88,33 +70,7 @@ export function drawFigure({ title, arms, panels, notes = [], theme = "light", .
         text(name, { x: x + 42, y }),
     };
   });
-  const smallPrint = notes
-    .flatMap((note) => wrapped(note, 10, room))
-    .map((line): Item => ({
-      width: textWidth(line, 10),
-      draw: (x, y) => text(line, { x, y, "font-size": 10, fill: pen.colours.muted }),
-    }));
-  const names = flow(legend, bottom + 12, room);
-  const remarks = flow(smallPrint, names.next + 2, room);
-
-  const size = { width: width + MARGIN, height: remarks.next - 4 };
-  return element(
-    "svg",
-    {
-      xmlns: "http://www.w3.org/2000/svg",
-      ...size,
-      viewBox: `0 0 ${size.width} ${size.height}`,
-      role: "img",
-      "font-family": "Helvetica, Arial, sans-serif",
-      "font-size": SIZE,
-      fill: pen.colours.ink,
-    },
-    text(title, {}, "title"),
-    theme === "light" ? element("rect", { ...size, fill: pen.colours.paper }) : "",
-    ...placed,
-    ...names.drawn,
-    ...remarks.drawn,
-  );
+  return sheet({ title, pen, width, bottom, legend, notes }, placed);
 }
 
 /** For an `img`, where the figure can run nothing and takes no styles from the page. */

@@ -35,7 +35,7 @@ export class Pen {
 
   constructor(
     readonly arms: readonly FigureArm[],
-    private readonly theme: FigureTheme,
+    readonly theme: FigureTheme,
   ) {
     this.colours = THEMES[theme];
   }

@@ -15,3 +15,19 @@ export function tickLabel(value: number): string {
     "−",
   );
 }
+
+/** Enough decimals to tell apart values of about this size: two for a share, and more for a small metric. */
+export function decimalsFor(size: number): number {
+  return size > 0 ? Math.min(8, Math.max(size < 100 ? 2 : 0, -Math.floor(Math.log10(size)))) : 2;
+}
+
+export function fixed(value: number, decimals: number): string {
+  const text = Math.abs(value).toFixed(decimals);
+  return value < 0 && Number(text) !== 0 ? `−${text}` : text;
+}
+
+/** A difference: "+0.12", "−0.30" or "0.00". */
+export function signed(value: number, decimals: number): string {
+  const text = fixed(value, decimals);
+  return value > 0 && Number(text) !== 0 ? `+${text}` : text;
+}

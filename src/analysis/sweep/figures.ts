@@ -1,21 +1,23 @@
 import { PRESETS } from "../../schema/presets";
-import { SETTINGS, type Path } from "../../schema/settings";
-import { axisName, runsOfArm, type Plan } from "../../schema/sweepPlan";
+import { settingWords } from "../../schema/sweepFlags";
+import type { Sweep } from "../../schema/sweepPlan";
+import { runsOfArm, seedList, seedsName, type Plan, type Seeds } from "../../schema/sweepRuns";
 import { bandOf, drawFigure, MAX_STYLES, metricTitle, type Figure } from "../figure";
+import { BANDS_NOTE, earlyValues, shortRuns } from "./notes";
 import { finalOf, type Digest, type Digests } from "./record";
 
 export const SWEEP_METRICS: readonly string[] = ["val/success", "probe/mi", "probe/entropy"];
 
-export interface SweepView extends Pick<Figure, "columns" | "theme"> {
-  readonly plan: Plan;
+export interface SweepView<Of extends Seeds = Sweep> extends Pick<Figure, "columns" | "theme"> {
+  readonly plan: Plan<Of>;
   readonly digests: Digests;
   readonly metrics: readonly string[];
-  /** The places of the arms to draw. */
+  /** The places of the arms to draw, among the plan's arms or a comparison's named ones. */
   readonly arms: readonly number[];
 }
 
 /** The arms in pages of at most `most`. A page holds whole sets of the last axes' values, where these fit. */
-function pagesOf({ sweep, arms }: Plan, most: number): number[][] {
+function pagesOf({ sweep, arms }: Plan<Sweep>, most: number): number[][] {
   let block = 1;
   for (const { values } of sweep.axes.toReversed()) {
     if (block * values.length > most) break;
@@ -33,29 +35,14 @@ function bySeed({ plan, digests, arms }: SweepView): (Digest | undefined)[][] {
 }
 
 /** What was run, and how many of the drawn runs did not reach the end. */
-function provenance(view: SweepView): string[] {
-  const { preset, set, changes, seed, seeds } = view.plan.sweep;
+function provenance({ plan, digests, arms }: SweepView): string[] {
+  const { preset, set, changes } = plan.sweep;
   const settings = [
-    ...Object.entries(set).map(([path, value]) =>
-      SETTINGS[path as Path].type === "text" ? `own ${path}` : `${path}=${value}`,
-    ),
+    ...settingWords(set),
     ...changes.map(({ step, path, value }) => `${path}=${value} from step ${step}`),
-    seeds === 1 ? `seed ${seed}` : `seeds ${seed}–${seed + seeds - 1}`,
+    seedsName(plan.sweep),
   ];
-  const statuses = bySeed(view).flatMap((runs) => runs.map((digest) => digest?.status ?? "running"));
-  const short = Object.entries({
-    running: "to come",
-    diverged: "diverged",
-    stopped: "stopped early",
-    failed: "failed",
-  })
-    .map(([status, words]) => [statuses.filter((other) => other === status).length, words])
-    .filter(([count]) => count !== 0)
-    .map((parts) => parts.join(" "));
-  return [
-    `${PRESETS[preset].title}, ${settings.join(", ")}.`,
-    ...(short.length > 0 ? [`Of ${statuses.length} runs: ${short.join(", ")}.`] : []),
-  ];
+  return [`${PRESETS[preset].title}, ${settings.join(", ")}.`, ...shortRuns(plan, digests, arms)];
 }
 
 function curves(view: SweepView): string {
@@ -69,18 +56,15 @@ function curves(view: SweepView): string {
       curves: runs.map((own) => bandOf(own.flatMap((digest) => digest?.tracks[key] ?? []))),
       lastStep: plan.sweep.steps,
     })),
-    notes: [
-      ...provenance(view),
-      "Lines are means, and bands span the lowest and highest seed, of the runs that reached each step.",
-    ],
+    notes: [...provenance(view), BANDS_NOTE],
     columns,
     theme,
   });
 }
 
 function finals(view: SweepView): string {
-  const { plan, metrics, arms, columns, theme } = view;
-  const { axes, seed, seeds } = plan.sweep;
+  const { plan, digests, metrics, arms, columns, theme } = view;
+  const { axes, steps } = plan.sweep;
   const runs = bySeed(view);
   // The names of several axes would not fit beside each row, so they stand once, above.
   const brief = axes.length > 1;
@@ -89,19 +73,27 @@ function finals(view: SweepView): string {
     arms: arms.map((arm) => ({ name: brief ? plan.arms[arm].values.join(" · ") : plan.arms[arm].name })),
     panels: metrics.map((key) => ({
       title: metricTitle(key),
-      subtitle: brief ? axes.map(axisName).join(" · ") : undefined,
+      subtitle: brief ? plan.columns.join(" · ") : undefined,
       finals: runs.map((own) => own.map((digest) => finalOf(digest, key))),
-      seeds: Array.from({ length: seeds }, (_, offset) => seed + offset),
+      seeds: seedList(plan.sweep),
     })),
-    notes: [...provenance(view), "Each run counts as last measured. Failed runs are left out."],
+    notes: [
+      ...provenance(view),
+      `The last step is ${steps}. Failed runs are left out.`,
+      ...earlyValues(
+        plan,
+        digests,
+        metrics.map((metric) => ({ metric, arms })),
+      ),
+    ],
     columns,
     theme,
   });
 }
 
-export interface SweepFigure {
-  pages(plan: Plan): number[][];
-  draw(view: SweepView): string;
+export interface SweepFigure<Of extends Seeds = Sweep> {
+  pages(plan: Plan<Of>): number[][];
+  draw(view: SweepView<Of>): string;
 }
 
 /** Curves hold as many arms as have a look of their own. Rows of final values are named, so more fit. */

@@ -1,3 +1,6 @@
+import * as z from "zod/mini";
+import { InputError, quote } from "../../schema/errors";
+import { parseShape } from "../../schema/parseExperiment";
 import type { Metrics } from "../../schema/report";
 import type { JobError, JobResult } from "../../schema/sweep";
 import { trackOf, type Track } from "../figure/series";
@@ -10,11 +13,44 @@ export interface RunRecord {
   /** −1 if it failed before step 0. */
   readonly lastStep: number;
   readonly tracks: Readonly<Record<string, Track>>;
+  /** The first release measured only on schedule, and its records lack this. */
+  readonly measuredAtEnd?: boolean;
 }
 
 /** What stays in memory of a run: the tracks that are drawn, and every metric as last measured. */
 export interface Digest extends RunRecord {
   readonly finals: Metrics;
+  /** The last two points of every track. */
+  readonly ends: RunRecord["tracks"];
+}
+
+// A record can hold millions of numbers, so its lists are checked in a plain loop.
+const LIST = z.custom<never[]>(Array.isArray);
+const RECORD = z.object({
+  status: z.enum(["finished", "stopped", "diverged", "failed"]),
+  error: z.optional(z.string()),
+  lastStep: z.int().check(z.gte(-1)),
+  tracks: z.record(z.string(), z.object({ steps: LIST, values: LIST })),
+  measuredAtEnd: z.optional(z.boolean()),
+});
+
+function isSound({ steps, values }: Track, lastStep: number): boolean {
+  return (
+    steps.length === values.length &&
+    steps.every((step, i) => Number.isInteger(step) && step > (steps[i - 1] ?? -1) && step <= lastStep) &&
+    values.every((value) => value === null || Number.isFinite(value))
+  );
+}
+
+/** A stored record of a run that was to end at step `steps`. */
+export function parseRecord(given: unknown, steps: number): RunRecord {
+  const record = parseShape(RECORD, given);
+  const { status, lastStep, tracks } = record;
+  if (lastStep > steps || (status === "finished" && lastStep < steps))
+    throw new InputError(`It ends at step ${lastStep}, and the sweep's runs end at step ${steps}.`);
+  const unsound = Object.keys(tracks).find((key) => !isSound(tracks[key], lastStep));
+  if (unsound !== undefined) throw new InputError(`Its values of ${quote(unsound)} do not fit their steps.`);
+  return record;
 }
 
 /** With `only`, it keeps just those metrics. */
@@ -29,16 +65,42 @@ export function recordOf({ reports, error }: JobResult, only?: readonly string[]
     ...(error && { error: error.message }),
     lastStep: reports.length - 1,
     tracks: Object.fromEntries(tracks),
+    measuredAtEnd: true,
   };
+}
+
+function sliced({ steps, values }: Track, start: number, end?: number): Track {
+  return { steps: steps.slice(start, end), values: values.slice(start, end) };
+}
+
+function endingIn(record: RunRecord, ends: readonly (readonly [string, Track])[]): Digest {
+  const finals = ends.map(([key, { values }]) => [key, values.at(-1) ?? null]);
+  return { ...record, ends: Object.fromEntries(ends), finals: Object.fromEntries(finals) };
 }
 
 export function digestOf(record: RunRecord, drawn: readonly string[]): Digest {
   const tracks = Object.entries(record.tracks);
-  return {
-    ...record,
-    tracks: Object.fromEntries(tracks.filter(([key]) => drawn.includes(key))),
-    finals: Object.fromEntries(tracks.map(([key, { values }]) => [key, values.at(-1) ?? null])),
-  };
+  return endingIn(
+    { ...record, tracks: Object.fromEntries(tracks.filter(([key]) => drawn.includes(key))) },
+    tracks.map(([key, track]) => [key, sliced(track, -2)]),
+  );
+}
+
+/**
+ * A sweep that the first release began has runs that were last measured before their end. The runs added since
+ * then count at that same step, so that no mean mixes two steps.
+ */
+export function aligned(digests: Digests): Digests {
+  const older = digests.find((digest) => digest?.status === "finished" && !digest.measuredAtEnd);
+  if (!older) return digests;
+  return digests.map((digest) => {
+    if (digest?.status !== "finished" || !digest.measuredAtEnd) return digest;
+    const ends = Object.entries(digest.ends).map(([key, end]): [string, Track] => [
+      key,
+      end.steps[0] === older.ends[key]?.steps.at(-1) ? sliced(end, 0, 1) : end,
+    ]);
+    return endingIn(digest, ends);
+  });
 }
 
 /** Whether a run has its result, and so is never trained again. A divergence is a result. */

@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
 import { DEFAULTS } from "../../schema/config";
-import { parseSweep, planOf } from "../../schema/sweepPlan";
+import { planOf } from "../../schema/study";
+import { parseSweep } from "../../schema/sweepPlan";
 import { bandOf } from "../figure";
 import { FIGURES } from "./figures";
 import { Pace, timeLeft } from "./progress";

@@ -1,4 +1,4 @@
-import { axisName, runsOfArm, type Plan, type SweepRun } from "../../schema/sweepPlan";
+import { runsOfArm, type Plan, type SweepRun } from "../../schema/sweepRuns";
 import { meanInterval } from "../figure/series";
 import { csvLines } from "./csv";
 import { finalOf, metricKeys, type Digests, type RunRecord } from "./record";
@@ -14,8 +14,8 @@ type Table = (results: Results) => AsyncGenerator<string>;
 
 const ROWS_A_PART = 1000;
 
-function armHeader({ sweep }: Plan): string[] {
-  return ["arm", ...sweep.axes.map(axisName)];
+function armHeader({ columns }: Plan): string[] {
+  return ["arm", ...columns];
 }
 
 function armCells({ arms }: Plan, arm: number): unknown[] {

@@ -1,10 +1,12 @@
 import type { ReactElement } from "react";
-import { commandOf, type Sweep } from "../../schema/sweepPlan";
+import { commandOf, isComparison, type Study } from "../../schema/study";
 
-export function Command({ sweep }: { sweep: Sweep }): ReactElement {
+export function Command({ sweep }: { sweep: Study }): ReactElement {
   return (
     <div className="field">
-      <h3 className="field-label">The same sweep on the command line</h3>
+      <h3 className="field-label">
+        The same {isComparison(sweep) ? "comparison" : "sweep"} on the command line
+      </h3>
       <code className="sweep-command">
         {commandOf(sweep)
           .split(/(?<= )(?=--)/)

@@ -1,29 +1,22 @@
 import { Download } from "lucide-react";
 import type { ReactElement } from "react";
-import { FIGURES } from "../../analysis/sweep/figures";
-import { TABLES } from "../../analysis/sweep/tables";
+import { figuresOf, tablesOf } from "../../analysis/sweep/outputs";
 import { download, pngOf } from "../export/download";
 import { Button, Menu, MenuHeading, MenuItem } from "../kit";
 import { sweeper } from "./actions";
 
-const ROWS: Record<keyof typeof TABLES, string> = {
+const ROWS: Record<string, string> = {
+  "differences.csv": "Difference from the baseline, for each task and arm",
   "steps.csv": "Every metric, for each run and step",
   "runs.csv": "Final values, for each run",
   "summary.csv": "Mean and 95% interval, for each arm and metric",
 };
 
-async function table(name: keyof typeof TABLES): Promise<Blob> {
+async function table(name: string): Promise<Blob> {
   // A Blob for each part, since the browser may keep those on disk.
   const parts: Blob[] = [];
-  for await (const part of TABLES[name](sweeper.results())) parts.push(new Blob([part]));
+  for await (const part of tablesOf(sweeper.results())[name]()) parts.push(new Blob([part]));
   return new Blob(parts, { type: "text/csv" });
-}
-
-function figure(name: keyof typeof FIGURES, arm: number): string {
-  const results = sweeper.results();
-  const { pages, draw } = FIGURES[name];
-  const arms = pages(results.plan).find((page) => page.includes(arm))!;
-  return draw({ ...results, arms, metrics: sweeper.store.getState().metrics });
 }
 
 /** The files that the command line writes, from the runs that have ended. Figures are the ones that show `arm`. */
@@ -40,17 +33,20 @@ export function Downloads({ arm }: { arm: number }): ReactElement {
       </MenuItem>
     );
   }
+  const results = sweeper.results();
   return (
     <Menu align="end" trigger={<Button icon={Download}>Download</Button>}>
       <MenuHeading>Tables</MenuHeading>
-      {(Object.keys(TABLES) as (keyof typeof TABLES)[]).map((name) =>
-        item(name, () => table(name), ROWS[name]),
-      )}
+      {Object.keys(tablesOf(results)).map((name) => item(name, () => table(name), ROWS[name]))}
       <MenuHeading>Figures</MenuHeading>
-      {(Object.keys(FIGURES) as (keyof typeof FIGURES)[]).flatMap((name) => [
-        item(`${name}.svg`, async () => new Blob([figure(name, arm)], { type: "image/svg+xml" })),
-        item(`${name}.png`, async () => pngOf(figure(name, arm))),
-      ])}
+      {figuresOf(results.plan).flatMap(({ name, pages, draw }) => {
+        const svg = (): string =>
+          draw({ ...sweeper.results(), arms: pages.find((page) => page.includes(arm))! });
+        return [
+          item(`${name}.svg`, async () => new Blob([svg()], { type: "image/svg+xml" })),
+          item(`${name}.png`, async () => pngOf(svg())),
+        ];
+      })}
     </Menu>
   );
 }

@@ -1,59 +1,38 @@
 import { X } from "lucide-react";
-import { useMemo, useState, type MouseEvent, type ReactElement } from "react";
-import { FIGURES, type SweepView } from "../../analysis/sweep/figures";
-import { metricKeys, type Digests } from "../../analysis/sweep/record";
+import { useMemo, useState, type ReactElement } from "react";
+import { FIGURES } from "../../analysis/sweep/figures";
+import { metricKeys } from "../../analysis/sweep/record";
 import { describeMetric } from "../../schema/metrics";
-import { runName, runsOfArm, type Plan } from "../../schema/sweepPlan";
-import { Button, Callout, Select, useSize } from "../kit";
-import { useTheme } from "../theme/theme";
-import { openInLab, sweeper, useSweep } from "./actions";
+import { inScreenWords } from "../../schema/screenWords";
+import { comparesArms, type Study } from "../../schema/study";
+import type { Sweep } from "../../schema/sweepPlan";
+import { runName, type Plan } from "../../schema/sweepRuns";
+import { Button, Callout, Select } from "../kit";
+import { sweeper, useSweep } from "./actions";
 import { Command } from "./Command";
+import { ComparisonResults } from "./ComparisonResults";
 import { Downloads } from "./Downloads";
+import { SweepFigures } from "./Figures";
 import { Runs } from "./Runs";
+import { Warnings } from "./Warnings";
 
-const PANEL_REM = 18;
 const MAX_PANELS = 9;
 
-function Figures({ plan, digests, metrics, arms }: SweepView): ReactElement {
-  const theme = useTheme();
-  const [ref, { width, rem }] = useSize();
-  const room = Math.max(1, Math.floor(width / rem / PANEL_REM));
-  const columns = Math.min(room, metrics.length);
-  const [curves, finals] = useMemo(
-    () =>
-      [FIGURES.curves, FIGURES.finals].map(({ draw }) =>
-        draw({ plan, digests, metrics, arms, columns, theme }),
-      ),
-    [plan, digests, metrics, arms, columns, theme],
-  );
-  // On the way down, since a redraw may replace the dot before the button comes up. `Runs` serves the keyboard.
-  function openDot({ target, button }: MouseEvent): void {
-    const { arm, seed } = (target as SVGElement).dataset;
-    if (arm && button === 0) openInLab(plan, runsOfArm(plan, arms[Number(arm)])[Number(seed)]);
-  }
-  const style = { width: `${(100 * columns) / room}%` };
-  return (
-    <div ref={ref} className="stack sweep-figures">
-      <div style={style} dangerouslySetInnerHTML={{ __html: curves }} />
-      <div style={style} dangerouslySetInnerHTML={{ __html: finals }} onMouseDown={openDot} />
-    </div>
-  );
-}
-
-function Faults({ plan, digests }: { plan: Plan; digests: Digests }): ReactElement[] {
+function Faults({ plan }: { plan: Plan }): ReactElement[] {
+  const digests = useSweep((state) => state.digests);
   return (["failed", "diverged"] as const).flatMap((status) => {
     const runs = plan.runs.filter(({ index }) => digests[index]?.status === status);
     if (runs.length === 0) return [];
     return (
       <Callout key={status} mood={status === "failed" ? "bad" : "warn"}>
         {runs.length === 1 ? `One run ${status}:` : `${runs.length} runs ${status}. The first was`}{" "}
-        {runName(plan, runs[0])}. {digests[runs[0].index]?.error}
+        {runName(plan, runs[0])}. {inScreenWords(digests[runs[0].index]?.error ?? "")}
       </Callout>
     );
   });
 }
 
-export function Results({ plan }: { plan: Plan }): ReactElement {
+function SweepResults({ plan }: { plan: Plan<Sweep> }): ReactElement {
   const digests = useSweep((state) => state.digests);
   const metrics = useSweep((state) => state.metrics);
   const pages = useMemo(() => FIGURES.curves.pages(plan), [plan]);
@@ -65,7 +44,6 @@ export function Results({ plan }: { plan: Plan }): ReactElement {
   );
   return (
     <>
-      <Faults {...{ plan, digests }} />
       <div className="row sweep-tools">
         {pages.length > 1 && (
           <Select
@@ -101,8 +79,18 @@ export function Results({ plan }: { plan: Plan }): ReactElement {
         />
         <Downloads arm={arms[0]} />
       </div>
-      <Figures {...{ plan, digests, metrics, arms }} />
+      <SweepFigures {...{ plan, digests, metrics, arms }} />
       <Runs {...{ plan, digests, arms }} />
+    </>
+  );
+}
+
+export function Results({ plan }: { plan: Plan<Study> }): ReactElement {
+  return (
+    <>
+      <Faults plan={plan} />
+      <Warnings plan={plan} />
+      {comparesArms(plan) ? <ComparisonResults plan={plan} /> : <SweepResults plan={plan as Plan<Sweep>} />}
       <Command sweep={plan.sweep} />
     </>
   );

@@ -1,7 +1,7 @@
 import { Check, Ellipsis, OctagonX, Square, TriangleAlert, type LucideIcon } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import type { Digests, RunRecord } from "../../analysis/sweep/record";
-import { runName, runsOfArm, type Plan } from "../../schema/sweepPlan";
+import { armLabel, runName, runsOfArm, type Plan } from "../../schema/sweepRuns";
 import { Button } from "../kit";
 import { openInLab } from "./actions";
 
@@ -32,7 +32,7 @@ export function Runs({
       <ul className="sweep-list">
         {arms.map((arm) => (
           <li key={arm} className="sweep-runs">
-            <span className="small">{plan.arms[arm].name}</span>
+            <span className="small">{armLabel(plan.arms[arm])}</span>
             <div className="row">
               {runsOfArm(plan, arm)
                 .slice(0, shown)

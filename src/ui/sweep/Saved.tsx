@@ -1,18 +1,41 @@
 import { Trash2 } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { PRESETS } from "../../schema/presets";
-import { armCount, axisName, type Sweep } from "../../schema/sweepPlan";
+import { armCount, isComparison, type Study } from "../../schema/study";
+import { settingWords } from "../../schema/sweepFlags";
+import { axisName } from "../../schema/sweepPlan";
+import { seedsName } from "../../schema/sweepRuns";
 import { Button, IconButton } from "../kit";
 import { sweeper, useSweep } from "./actions";
+import { idOf } from "./shelf";
 
-export function sweepTitle({ preset, axes }: Sweep): string {
-  return `${PRESETS[preset].title} by ${axes.map(axisName).join(" × ") || "seed"}`;
+export function sweepTitle(sweep: Study): string {
+  if (!isComparison(sweep))
+    return `${PRESETS[sweep.preset].title} by ${sweep.axes.map(axisName).join(" × ") || "seed"}`;
+  const [baseline, ...arms] = sweep.arms.map(({ name }) => name);
+  return `${arms.length > 3 ? `${arms.length} arms` : arms.join(", ")} against ${baseline}`;
+}
+
+/** What tells apart two sweeps of one title. */
+function details(sweep: Study): string {
+  const own = isComparison(sweep)
+    ? [sweep.tasks.map(({ title }) => title).join(", ")]
+    : [
+        ...sweep.axes.map((axis) => `${axisName(axis)}=${axis.values.join(",")}`),
+        ...sweep.changes.map(({ step, path, value }) => `${path}=${value} from step ${step}`),
+        `${sweep.steps} steps`,
+      ];
+  return [...own, ...settingWords(sweep.set), seedsName(sweep)].join(" · ");
 }
 
 /** The sweeps that this browser keeps. */
 export function Saved({ onOpened }: { onOpened(): void }): ReactElement {
   const saved = useSweep((state) => state.saved);
+  const runningId = useSweep(({ running, plan }) => running && plan && idOf(plan.sweep));
   const [doomed, setDoomed] = useState<string>();
+  async function show(id: string, sweep: Study): Promise<void> {
+    if (id === runningId || (await sweeper.open(sweep))) onOpened();
+  }
   if (saved.length === 0)
     return <p className="muted">A sweep is kept in this browser from the moment it starts.</p>;
   return (
@@ -21,9 +44,10 @@ export function Saved({ onOpened }: { onOpened(): void }): ReactElement {
         <li key={id} className="row sweep-saved">
           <div>
             <b>{sweepTitle(sweep)}</b>
+            <p className="small">{details(sweep)}</p>
             <p className="small muted">
-              {ended} of {armCount(sweep) * sweep.seeds} runs · {sweep.steps} steps ·{" "}
-              {new Date(usedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
+              {id === runningId ? "Running" : `${ended} of ${armCount(sweep) * sweep.seeds} runs have ended`}{" "}
+              · {new Date(usedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
             </p>
           </div>
           {doomed === id ? (
@@ -40,8 +64,8 @@ export function Saved({ onOpened }: { onOpened(): void }): ReactElement {
             </>
           ) : (
             <>
-              <Button onClick={() => void sweeper.open(sweep).then((opened) => opened && onOpened())}>
-                Show
+              <Button onClick={() => void show(id, sweep)}>
+                {runningId && id !== runningId ? "Pause the other and show" : "Show"}
               </Button>
               <IconButton icon={Trash2} label={`Delete ${sweepTitle(sweep)}`} onClick={() => setDoomed(id)} />
             </>

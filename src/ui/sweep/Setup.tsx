@@ -1,10 +1,11 @@
-import { Check, X } from "lucide-react";
+import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Config, Path } from "../../schema/config";
 import { SECTIONS, SETTINGS, type Setting } from "../../schema/settings";
 import { allowedValues } from "../../schema/values";
-import { Button, IconButton, Select, TextField } from "../kit";
+import { IconButton, Select, TextField } from "../kit";
 import { suggestedAxis, type Draft, type DraftAxis } from "./draft";
+import { Sizes, Toggles } from "./fields";
 
 interface AxisProps {
   axis: DraftAxis;
@@ -12,57 +13,36 @@ interface AxisProps {
   onRemove(): void;
 }
 
-function ChoiceToggles({
-  axis,
-  onChange,
-  choices,
-}: Omit<AxisProps, "onRemove"> & { choices: readonly string[] }): ReactElement {
-  const chosen = axis.values.split(", ");
-  function toggle(choice: string): void {
-    const values = choices.filter((other) => chosen.includes(other) !== (other === choice));
-    onChange({ ...axis, values: values.join(", ") });
-  }
-  return (
-    <div className="row sweep-choices" role="group" aria-label={`Values of ${axis.path}`}>
-      {choices.map((choice) => (
-        <Button
-          key={choice}
-          size="small"
-          icon={chosen.includes(choice) ? Check : undefined}
-          aria-pressed={chosen.includes(choice)}
-          onClick={() => toggle(choice)}
-        >
-          {choice}
-        </Button>
-      ))}
-    </div>
-  );
-}
-
 function AxisRow({ axis, onChange, onRemove }: AxisProps): ReactElement {
   const { path } = axis;
-  const setting: Setting = SETTINGS[path];
+  // What was typed outlives a reload, and so may name a setting of a module that is no longer loaded.
+  const setting = SETTINGS[path] as Setting | undefined;
   const choices =
-    setting.type === "choice" ? setting.choices : setting.type === "boolean" && ["false", "true"];
+    setting?.type === "choice" ? setting.choices : setting?.type === "boolean" && ["false", "true"];
   return (
     <li className="sweep-axis">
       <div>
-        <b>{setting.label}</b>
+        <b>{setting?.label ?? "Unknown setting"}</b>
         <br />
         <code className="muted">{path}</code>
       </div>
       {choices ? (
-        <ChoiceToggles {...{ axis, onChange, choices }} />
+        <Toggles
+          label={`Values of ${path}`}
+          options={choices.map((value) => ({ value, label: value }))}
+          chosen={axis.values.split(", ")}
+          onChange={(values) => onChange({ ...axis, values: values.join(", ") })}
+        />
       ) : (
         <TextField
           hideLabel
           label={`Values of ${path}`}
-          hint={`Between commas, each ${allowedValues(setting)}.`}
+          hint={setting && `Between commas, each ${allowedValues(setting)}.`}
           value={axis.values}
           onValueChange={(values) => onChange({ ...axis, values })}
         />
       )}
-      {setting.live && (
+      {setting?.live && (
         <TextField
           hideLabel
           className="sweep-from"
@@ -78,8 +58,6 @@ function AxisRow({ axis, onChange, onRemove }: AxisProps): ReactElement {
   );
 }
 
-const SIZES = { seeds: "Seeds", seed: "First seed", steps: "Steps" } as const;
-
 export function Setup({
   config,
   draft,
@@ -87,7 +65,7 @@ export function Setup({
 }: {
   config: Config;
   draft: Draft;
-  onChange(draft: Draft): void;
+  onChange(patch: Partial<Draft>): void;
 }): ReactElement {
   const { axes } = draft;
   const options = SECTIONS.filter(({ env }) => !env || env === config.env).flatMap(({ title, paths }) =>
@@ -102,8 +80,8 @@ export function Setup({
           <AxisRow
             key={axis.path}
             axis={axis}
-            onChange={(changed) => onChange({ ...draft, axes: axes.with(place, changed) })}
-            onRemove={() => onChange({ ...draft, axes: axes.toSpliced(place, 1) })}
+            onChange={(changed) => onChange({ axes: axes.with(place, changed) })}
+            onRemove={() => onChange({ axes: axes.toSpliced(place, 1) })}
           />
         ))}
       </ul>
@@ -113,20 +91,10 @@ export function Setup({
           placeholder={axes.length > 0 ? "Vary another setting" : "Vary a setting"}
           value={undefined}
           options={options}
-          onValueChange={(path) => onChange({ ...draft, axes: [...axes, suggestedAxis(path, config)] })}
+          onValueChange={(path) => onChange({ axes: [...axes, suggestedAxis(path, config)] })}
         />
       </div>
-      <div className="sweep-sizes">
-        {(Object.keys(SIZES) as (keyof typeof SIZES)[]).map((key) => (
-          <TextField
-            key={key}
-            label={SIZES[key]}
-            inputMode="numeric"
-            value={draft[key]}
-            onValueChange={(text) => onChange({ ...draft, [key]: text })}
-          />
-        ))}
-      </div>
+      <Sizes keys={["seeds", "seed", "steps"]} {...{ draft, onChange }} />
     </>
   );
 }

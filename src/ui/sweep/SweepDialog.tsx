@@ -1,112 +1,61 @@
-import { Pause, Play, RotateCw } from "lucide-react";
-import { useEffect, useMemo, useState, type ReactElement } from "react";
+import { useEffect, useMemo, type ReactElement } from "react";
 import { create } from "zustand";
-import { timeLeft } from "../../analysis/sweep/progress";
-import { isSettled } from "../../analysis/sweep/record";
-import { InputError } from "../../schema/errors";
-import { armCount, planOf, type Plan, type Sweep } from "../../schema/sweepPlan";
-import { Bar, Button, Callout, Choices, Dialog, type DialogProps } from "../kit";
+import type { Comparison } from "../../schema/comparison";
+import { inScreenWords } from "../../schema/screenWords";
+import type { Study } from "../../schema/study";
+import { Button, Callout, Choices, Dialog, type DialogProps } from "../kit";
 import { useLab } from "../lab";
 import { armOf } from "../lab/arms";
 import { resumeSweep, sweeper, useSweep } from "./actions";
+import { checked } from "./checked";
 import { Command } from "./Command";
-import { firstDraft, sweepOf, type Draft } from "./draft";
+import { comparisonOf, FIRST_COMPARE_DRAFT } from "./compareDraft";
+import { CompareSetup } from "./CompareSetup";
+import { firstDraft, sweepOf } from "./draft";
+import { Starter, Status } from "./Footers";
 import { Results } from "./Results";
 import { Saved, sweepTitle } from "./Saved";
 import { Setup } from "./Setup";
 import { idOf } from "./shelf";
+import { clearForm, keepTyped, useTyped } from "./typed";
+import { Warnings } from "./Warnings";
 import "./sweep.css";
 
-type View = "new" | "results" | "saved";
+type View = "sweep" | "compare" | "results" | "saved";
 
-/** More arms than this are checked one by one on Start, and not at every keystroke. */
-const ARMS_CHECKED_LIVE = 200;
+/** The dialog opens again where it was closed. */
+const useView = create<{ readonly view?: View }>(() => ({}));
+const setView = (view: View): void => useView.setState({ view });
 
-/** What was typed, for as long as the lab has the same run open. */
-const useTyped = create<{ readonly runId?: string; readonly draft?: Draft }>(() => ({}));
-
-const count = (number: number, noun: string): string =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-
-function checked(make: () => Sweep): { sweep?: Sweep; refusal?: string } {
-  try {
-    const sweep = make();
-    if (armCount(sweep) <= ARMS_CHECKED_LIVE) planOf(sweep);
-    return { sweep };
-  } catch (error) {
-    if (error instanceof InputError) return { refusal: error.message };
-    throw error;
-  }
-}
-
-function Status({ plan }: { plan: Plan }): ReactElement {
-  const { digests, running, secondsLeft } = useSweep((state) => state);
-  const total = plan.runs.length;
-  const done = digests.filter(isSettled).length;
-  const failed = digests.filter((digest) => digest?.status === "failed").length;
-  const inHand = digests.reduce(
-    (sum, digest) => sum + (digest?.status === "running" ? digest.lastStep + 1 : 0),
-    0,
-  );
-  const ended = done + failed === total;
-  const state = running ? "Running" : ended ? "Finished" : "Paused";
-  return (
-    <>
-      <Bar share={(done + inHand / (plan.sweep.steps + 1)) / total} />
-      <p className="small numeric sweep-status">
-        <b role="status">{state}</b> · {done} of {count(total, "run")}
-        {running && ` · ${timeLeft({ secondsLeft })}`}
-      </p>
-      {done < total && (
-        <Button
-          variant="primary"
-          icon={running ? Pause : ended ? RotateCw : Play}
-          onClick={() => void (running ? sweeper.pause() : resumeSweep())}
-        >
-          {running ? "Pause" : ended ? "Retry the failed" : "Resume"}
-        </Button>
-      )}
-    </>
-  );
+async function start(study: Study): Promise<void> {
+  if (!(await sweeper.open(study))) return;
+  setView("results");
+  await resumeSweep();
 }
 
 export function SweepDialog(props: DialogProps): ReactElement {
   const experiment = useLab((state) => state.experiment);
-  const runId = useLab((state) => state.runId);
   const arm = useLab((state) => armOf(state.experiment, state.selected));
   const plan = useSweep((state) => state.plan);
-  const running = useSweep((state) => state.running);
   const problem = useSweep((state) => state.problem);
-  const typed = useTyped((state) => (state.runId === runId ? state.draft : undefined));
-  const draft = useMemo(() => typed ?? firstDraft(experiment), [typed, experiment]);
-  const { sweep, refusal } = useMemo(
-    () => checked(() => sweepOf(experiment, arm, draft)),
-    [experiment, arm, draft],
+  const typed = useTyped();
+  const draft = useMemo(() => ({ ...firstDraft(experiment), ...typed.sweep }), [typed, experiment]);
+  const compareDraft = useMemo(() => ({ ...FIRST_COMPARE_DRAFT, ...typed.compare }), [typed]);
+  const chosen = useView((state) => state.view);
+  const view = chosen && (plan || chosen !== "results") ? chosen : plan ? "results" : "sweep";
+  const form = view === "sweep" || view === "compare" ? view : undefined;
+  const formed = useMemo(
+    () =>
+      checked(() =>
+        form === "compare" ? comparisonOf(experiment, compareDraft) : sweepOf(experiment, arm, draft),
+      ),
+    [form, experiment, arm, draft, compareDraft],
   );
-  const [chosen, setView] = useState<View>();
-  const view = chosen ?? (plan ? "results" : "new");
   useEffect(() => void sweeper.restore(), []);
 
-  async function start(): Promise<void> {
-    if (!sweep || !(await sweeper.open(sweep))) return;
-    setView("results");
-    await resumeSweep();
-  }
-
-  const starter = (
-    <>
-      <p className={`sweep-size ${refusal ? "field-error" : "numeric"}`} role="status">
-        {sweep
-          ? `${count(armCount(sweep), "arm")} × ${count(sweep.seeds, "seed")} = ${count(armCount(sweep) * sweep.seeds, "run")}`
-          : refusal}
-      </p>
-      <Button variant="primary" icon={Play} disabled={!sweep} onClick={() => void start()}>
-        {running ? "Pause the other and start" : "Start"}
-      </Button>
-    </>
-  );
   const views = [
-    { value: "new", label: "New sweep" },
+    { value: "sweep", label: "New sweep" },
+    { value: "compare", label: "Compare methods" },
     ...(plan ? [{ value: "results", label: "Results" } as const] : []),
     { value: "saved", label: "Saved" },
   ] as const;
@@ -120,26 +69,38 @@ export function SweepDialog(props: DialogProps): ReactElement {
         <>
           <Choices<View> label="View" value={view} options={views} onValueChange={setView} />
           {view === "results" && plan && <h3>{sweepTitle(plan.sweep)}</h3>}
+          {form && Object.keys(typed[form]).length > 0 && (
+            <Button variant="quiet" onClick={() => clearForm(form)}>
+              Clear the form
+            </Button>
+          )}
         </>
       }
-      footer={view === "new" ? starter : plan && <Status plan={plan} />}
+      footer={
+        form ? <Starter {...formed} onStart={start} /> : view === "results" && plan && <Status plan={plan} />
+      }
     >
       <div className="stack sweep">
-        {problem && <Callout mood="bad">{problem}</Callout>}
-        {view === "new" && (
+        {problem && <Callout mood="bad">{inScreenWords(problem)}</Callout>}
+        {view === "sweep" && (
           <>
             <p>
               Each run starts like the arm <b>{arm.name}</b> of <b>{experiment.title}</b>, except in these
               settings:
             </p>
-            <Setup
-              config={experiment.config}
-              draft={draft}
-              onChange={(draft) => useTyped.setState({ runId, draft })}
-            />
-            {sweep && <Command sweep={sweep} />}
+            <Setup config={experiment.config} draft={draft} onChange={(patch) => keepTyped("sweep", patch)} />
           </>
         )}
+        {view === "compare" && (
+          <CompareSetup
+            title={experiment.title}
+            draft={compareDraft}
+            comparison={formed.study as Comparison | undefined}
+            onChange={(patch) => keepTyped("compare", patch)}
+          />
+        )}
+        {form && formed.plan && <Warnings plan={formed.plan} />}
+        {form && formed.study && <Command sweep={formed.study} />}
         {view === "results" && plan && <Results key={idOf(plan.sweep)} plan={plan} />}
         {view === "saved" && <Saved onOpened={() => setView("results")} />}
       </div>

@@ -1,9 +1,11 @@
 import { useStore } from "zustand";
 import { isSettled } from "../../analysis/sweep/record";
-import { cleanName, NO_ANSWERS } from "../../schema/experiment";
-import { runName, type Plan, type SweepRun } from "../../schema/sweepPlan";
+import { cleanName } from "../../schema/experiment";
+import { isComparison } from "../../schema/study";
+import { runName, type Plan, type SweepRun } from "../../schema/sweepRuns";
 import { lab } from "../lab";
 import { closeDialog, useScreen } from "../screen/view";
+import { watchedToEnd } from "./draft";
 import { runJobs } from "./pool";
 import { Sweeper, type SweepState } from "./sweeper";
 
@@ -24,28 +26,25 @@ export async function resumeSweep(): Promise<void> {
   const { plan, digests } = sweeper.store.getState();
   const whole = digests.filter(isSettled).length === plan?.runs.length;
   lab.say(
-    `The sweep has ${whole ? "finished" : "ended, but not every run has a result"}. It is under Research.`,
+    `The ${isComparison(plan?.sweep) ? "comparison" : "sweep"} has ${whole ? "finished" : "ended, but not every run has a result"}. It is under Research.`,
     whole ? "info" : "error",
   );
 }
 
 /** Trains one run again in the lab, on the same backend, so that it passes through the same states. */
 export function openInLab(plan: Plan, run: SweepRun): void {
-  const { name, config, changes } = plan.arms[run.arm];
-  lab.engine.begin(
-    {
-      title: cleanName(runName(plan, run)),
-      preset: plan.sweep.preset,
-      config,
-      seed: run.seed,
-      seeds: 1,
-      arms: [{ id: 0, name: cleanName(name), colour: 0, changes }],
-      backend: "wasm",
-      locked: [],
-      questions: [],
-    },
-    NO_ANSWERS,
-  );
+  const { name, preset, config, changes, steps } = plan.arms[run.arm];
+  lab.begin({
+    title: cleanName(runName(plan, run)),
+    preset,
+    config: watchedToEnd(config, steps),
+    seed: run.seed,
+    seeds: 1,
+    arms: [{ id: 0, name: cleanName(name), colour: 0, changes }],
+    backend: "wasm",
+    locked: [],
+    questions: [],
+  });
   closeDialog();
-  void lab.runTo(plan.sweep.steps, "max");
+  void lab.runTo(steps, "max");
 }

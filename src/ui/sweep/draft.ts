@@ -1,8 +1,9 @@
-import { ALGORITHMS } from "../../schema/algorithms";
-import { differences, type Config, type Path } from "../../schema/config";
+import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
+import { DEFAULTS, differences, type Config, type Path } from "../../schema/config";
 import { defaultsOf, definitionOf } from "../../schema/environment";
 import type { Arm, Experiment } from "../../schema/experiment";
 import { presetConfig, PRESETS } from "../../schema/presets";
+import type { Change } from "../../schema/run";
 import { SETTINGS, type Setting, type SettingValue } from "../../schema/settings";
 import { parseSweep, splitValues, type Sweep } from "../../schema/sweepPlan";
 import { presetExperiment } from "../lab/experiments";
@@ -46,7 +47,7 @@ export function firstDraft({ preset, seed }: Experiment): Draft {
 }
 
 /** What `--set` must say to get from the preset to the experiment. The page's closer watch only costs time here. */
-function settingsOf({ preset, config }: Experiment): [Path, SettingValue][] {
+export function settingsOf({ preset, config }: Experiment): [Path, SettingValue][] {
   const own = presetConfig(preset);
   const watched = presetExperiment(preset).config;
   const bundle = config.algorithm === own.algorithm ? {} : ALGORITHMS[config.algorithm].settings;
@@ -56,7 +57,25 @@ function settingsOf({ preset, config }: Experiment): [Path, SettingValue][] {
     .map((path) => [path, config[path]]);
 }
 
-/** The draft on top of one arm of an experiment. A setting that is swept loses the arm's own values. */
+/**
+ * The arm's changes that leave the swept settings alone. The lab spells out an algorithm's bundle beside its name,
+ * so where the two would undo the grid, the name goes, and with a swept algorithm its bundle too.
+ */
+function changesBeside(axes: readonly DraftAxis[], changes: readonly Change[]): Change[] {
+  const isSwept = (path: string, at: number): boolean =>
+    axes.some((axis) => axis.path === path && at >= (Number(axis.step) || 0));
+  const bundleAt = (at: number): Partial<Config> => {
+    const named = changes.findLast(({ step, path }) => step === at && path === "algorithm");
+    return named ? ALGORITHMS[named.value as AlgorithmName].settings : {};
+  };
+  return changes.filter(({ step, path, value }) => {
+    if (isSwept(path, step)) return false;
+    if (path === "algorithm") return !Object.keys(bundleAt(step)).some((part) => isSwept(part, step));
+    return !(isSwept("algorithm", step) && bundleAt(step)[path] === value);
+  });
+}
+
+/** The draft on top of one arm of an experiment. From where a setting is swept, it loses the arm's own values. */
 export function sweepOf(experiment: Experiment, arm: Arm, { axes, ...sizes }: Draft): Sweep {
   const timed = axes.filter(({ step }) => step.trim() !== "");
   const inAny = (some: readonly DraftAxis[], path: Path): boolean => some.some((axis) => axis.path === path);
@@ -66,11 +85,21 @@ export function sweepOf(experiment: Experiment, arm: Arm, { axes, ...sizes }: Dr
     set: Object.fromEntries(
       settingsOf(experiment).filter(([path]) => !inAny(axes, path) || inAny(timed, path)),
     ),
-    changes: arm.changes.filter(({ path }) => !inAny(axes, path)),
+    changes: changesBeside(axes, arm.changes),
     axes: axes.map(({ path, values, step }) => ({
       path,
       step: step.trim() || undefined,
       values: splitValues(path, values),
     })),
   });
+}
+
+/** Schedules that fall on the last step, so that a run replayed in the lab ends on the numbers of its dot. */
+export function watchedToEnd(config: Config, steps: number): Config {
+  const schedules = (["metrics.probeEvery", "metrics.validateEvery"] as const).map((path) => {
+    let every = Math.min(config[path], DEFAULTS[path]);
+    while (every > 0 && steps % every !== 0) every--;
+    return [path, every];
+  });
+  return { ...config, ...Object.fromEntries(schedules) };
 }

@@ -1,10 +1,10 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import type { RunRecord } from "../../analysis/sweep/record";
-import type { Sweep } from "../../schema/sweepPlan";
+import type { Study } from "../../schema/study";
 
 export interface SavedSweep {
   readonly id: string;
-  readonly sweep: Sweep;
+  readonly sweep: Study;
   readonly usedAt: number;
 }
 
@@ -14,7 +14,7 @@ interface Schema extends DBSchema {
 }
 
 /** The same sweep always has the same id, so starting it again resumes it. */
-export function idOf(sweep: Sweep): string {
+export function idOf(sweep: Study): string {
   return JSON.stringify(sweep);
 }
 
@@ -33,7 +33,7 @@ export class Shelf {
     return all.sort((a, b) => b.usedAt - a.usedAt);
   }
 
-  async touch(sweep: Sweep): Promise<void> {
+  async touch(sweep: Study): Promise<void> {
     const saved = { id: idOf(sweep), sweep, usedAt: Date.now() };
     await this.use((database) => database.put("sweeps", saved)).catch(this.onUnsaved);
   }

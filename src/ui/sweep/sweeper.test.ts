@@ -1,10 +1,11 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { commandOf, planOf } from "../../schema/sweepPlan";
+import { configAt } from "../../schema/run";
+import { commandOf, planOf } from "../../schema/study";
 import { changeArm } from "../lab/arms";
 import { presetExperiment } from "../lab/experiments";
-import { firstDraft, sweepOf } from "./draft";
+import { firstDraft, sweepOf, watchedToEnd } from "./draft";
 import { Sweeper } from "./sweeper";
 
 const experiment = presetExperiment("template-collapse");
@@ -72,4 +73,20 @@ it("starts from the arm's settings and changes, except those that are swept", ()
     "metrics.probeEvery": 10,
     "metrics.validateEvery": 10,
   });
+});
+
+it.each([
+  ["algorithm", "grpo, rloo", "", ["grpo", "rloo"], ["grpo", "rloo"]],
+  ["advantage", "grpo, rloo", "", ["grpo", "rloo"], ["grpo", "rloo"]],
+  ["advantage", "grpo, rloo", "20", ["gae", "gae"], ["grpo", "rloo"]],
+])("sweeps %s over %s from step '%s' although the arm turned to PPO", (path, values, step, early, late) => {
+  const changed = changeArm(experiment, 0, 9, { algorithm: "ppo" });
+  const draft = { ...firstDraft(changed), axes: [{ path, values, step }] };
+  const { arms } = planOf(sweepOf(changed, changed.arms[0], draft));
+  expect([10, 30].map((at) => arms.map((arm) => configAt(arm, at).advantage))).toEqual([early, late]);
+});
+
+it("replays a run with measurements that fall on its last step", () => {
+  const watched = watchedToEnd({ "metrics.probeEvery": 10, "metrics.validateEvery": 0 }, 25);
+  expect(watched).toEqual({ "metrics.probeEvery": 5, "metrics.validateEvery": 0 });
 });

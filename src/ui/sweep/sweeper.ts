@@ -1,14 +1,22 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { SWEEP_METRICS } from "../../analysis/sweep/figures";
+import { defaultMetrics, drawnMetrics, type StudyResults } from "../../analysis/sweep/outputs";
 import type { Progress } from "../../analysis/sweep/progress";
-import { digestOf, isSettled, recordOf, type Digest, type Digests } from "../../analysis/sweep/record";
+import {
+  aligned,
+  digestOf,
+  isSettled,
+  recordOf,
+  type Digest,
+  type Digests,
+} from "../../analysis/sweep/record";
 import type { PoolOptions } from "../../analysis/sweep/schedule";
-import type { Results } from "../../analysis/sweep/tables";
 import { oneAtATime } from "../../schema/messages";
 import { opening } from "../../schema/parseExperiment";
 import type { StepReport } from "../../schema/report";
+import { isComparison, parseStudy, planOf, type Study } from "../../schema/study";
 import type { Job } from "../../schema/sweep";
-import { checkModules, jobOf, parseSweep, planOf, type Plan, type Sweep } from "../../schema/sweepPlan";
+import { checkModules } from "../../schema/sweepModules";
+import { jobOf, type Plan } from "../../schema/sweepRuns";
 import { describeStorageError } from "../storage/autosave";
 import { idOf, Shelf, type SavedSweep } from "./shelf";
 
@@ -16,11 +24,11 @@ const REDRAW_EVERY_MS = 500;
 
 export interface SweepState {
   readonly saved: readonly (SavedSweep & { readonly ended: number })[];
-  /** The open sweep. */
-  readonly plan?: Plan;
+  /** The open sweep or comparison. */
+  readonly plan?: Plan<Study>;
   /** Those of the runs in hand too. */
   readonly digests: Digests;
-  /** The metrics that are drawn. */
+  /** The metrics that were chosen for its figures. */
   readonly metrics: readonly string[];
   readonly running: boolean;
   readonly secondsLeft?: Progress["secondsLeft"];
@@ -41,7 +49,7 @@ export class Sweeper {
   readonly store: StoreApi<SweepState> = createStore<SweepState>(() => ({
     saved: [],
     digests: [],
-    metrics: SWEEP_METRICS,
+    metrics: [],
     running: false,
   }));
   private readonly shelf = new Shelf((error) =>
@@ -52,6 +60,8 @@ export class Sweeper {
   private readonly inTurn = oneAtATime();
   private readonly inHand = new Map<number, readonly StepReport[]>();
   private ended: Digest[] = [];
+  /** The metrics whose curves the digests hold. */
+  private drawn: readonly string[] = [];
   private training?: { readonly stopper: AbortController; readonly over: Promise<void> };
 
   constructor(private readonly runJobs: (jobs: readonly Job[], options: PoolOptions) => Promise<void>) {}
@@ -64,12 +74,14 @@ export class Sweeper {
   }
 
   /** Pauses the open sweep, and shows this one with whatever runs it already has. Gives whether it could. */
-  open(sweep: Sweep): Promise<boolean> {
+  open(sweep: Study): Promise<boolean> {
     return this.attempt(async () => {
-      const plan = opening("This sweep", () => planOf(parseSweep(sweep)));
+      const plan = opening("This sweep", () => planOf(parseStudy(sweep)));
       await this.pause();
       await this.shelf.touch(plan.sweep);
-      await this.inTurn(() => this.load(plan));
+      const { plan: before, metrics } = this.store.getState();
+      const alike = before && isComparison(before.sweep) === isComparison(sweep);
+      await this.inTurn(() => this.load(plan, alike ? metrics : defaultMetrics(sweep)));
       await this.list();
     });
   }
@@ -115,13 +127,19 @@ export class Sweeper {
   }
 
   /** The open sweep's runs that have ended. */
-  results(): Results {
-    const plan = this.store.getState().plan!;
-    return { plan, digests: [...this.ended], read: ({ index }) => this.shelf.load(idOf(plan.sweep), index) };
+  results(): StudyResults {
+    const { plan, metrics } = this.store.getState();
+    const id = idOf(plan!.sweep);
+    return {
+      plan: plan!,
+      metrics,
+      digests: aligned([...this.ended]),
+      read: ({ index }) => this.shelf.load(id, index),
+    };
   }
 
-  private async train(plan: Plan, signal: AbortSignal): Promise<void> {
-    checkModules(plan.sweep);
+  private async train(plan: Plan<Study>, signal: AbortSignal): Promise<void> {
+    checkModules(plan);
     // Another tab may have trained some since.
     await this.inTurn(() => this.load(plan));
     const waiting = plan.runs.filter(({ index }) => !isSettled(this.ended[index]));
@@ -136,7 +154,7 @@ export class Sweeper {
           this.inTurn(async () => {
             const [{ index }, record] = [waiting[place], recordOf(result)];
             await this.shelf.save(idOf(plan.sweep), index, record);
-            this.ended[index] = digestOf(record, this.store.getState().metrics);
+            this.ended[index] = digestOf(record, this.drawn);
             this.inHand.delete(index);
           }),
         onProgress: (progress) => (secondsLeft = progress.secondsLeft),
@@ -144,12 +162,13 @@ export class Sweeper {
     ).finally(() => clearInterval(redraw));
   }
 
-  private async load(plan: Plan, metrics = this.store.getState().metrics): Promise<void> {
+  private async load(plan: Plan<Study>, metrics = this.store.getState().metrics): Promise<void> {
     const id = idOf(plan.sweep);
+    const drawn = drawnMetrics(plan, metrics);
     const ended: Digest[] = [];
     for (const index of await this.shelf.indices(id))
-      ended[index] = digestOf(await this.shelf.load(id, index), metrics);
-    this.ended = ended;
+      ended[index] = digestOf(await this.shelf.load(id, index), drawn);
+    [this.ended, this.drawn] = [ended, drawn];
     this.publish({ plan, metrics });
   }
 
@@ -162,11 +181,10 @@ export class Sweeper {
   }
 
   private publish(patch: Partial<SweepState>): void {
-    const metrics = patch.metrics ?? this.store.getState().metrics;
     const digests = [...this.ended];
     for (const [index, reports] of this.inHand)
-      digests[index] = digestOf({ ...recordOf({ reports }, metrics), status: "running" }, metrics);
-    this.store.setState({ ...patch, digests });
+      digests[index] = digestOf({ ...recordOf({ reports }, this.drawn), status: "running" }, this.drawn);
+    this.store.setState({ ...patch, digests: aligned(digests) });
   }
 
   private async attempt(work: () => Promise<void>): Promise<boolean> {

@@ -1,0 +1,167 @@
+import { Pen, type FigureTheme } from "./pen";
+import { MARGIN, sheet, SIZE, type Item } from "./sheet";
+import { element, fitted, text, textWidth, wrapped } from "./svg";
+import { signed, tickLabel, ticks } from "./ticks";
+
+/** Three panels and the names fill the width of a printed page at about 8 points. */
+const PANEL = { width: 196, plot: 140, head: 48, foot: 34 };
+const WIDEST_NAME = 150;
+const LINE = 13;
+
+/** Each verdict's name in the legend, and its place among the pen's looks. A tie is hollow as well as grey. */
+const VERDICTS = {
+  higher: { name: "Higher", style: 1 },
+  lower: { name: "Lower", style: 0 },
+  tie: { name: "Tie", style: 7 },
+};
+type Verdict = keyof typeof VERDICTS;
+const lookOf = (verdict: Verdict): number => Object.keys(VERDICTS).indexOf(verdict);
+
+export interface ForestRow {
+  /** The mean difference, and the ends of its interval. */
+  readonly difference: number | null;
+  readonly low: number | null;
+  readonly high: number | null;
+  readonly verdict: Verdict | null;
+  /** A dot for each, which carries `data-arm` and `data-seed`: the `place` here, and the dot's own. */
+  readonly bySeed: readonly (number | null)[];
+  readonly place: number;
+  readonly decimals: number;
+}
+
+interface ForestPanel {
+  readonly title: string;
+  readonly subtitles: readonly [string, string];
+  /** One for each name. */
+  readonly rows: readonly ForestRow[];
+}
+
+export interface Forest {
+  /** The document's name, for screen readers. It is not drawn. */
+  readonly title: string;
+  readonly names: readonly string[];
+  readonly panels: readonly ForestPanel[];
+  /** Under each axis. */
+  readonly axis: string;
+  readonly seeds: readonly number[];
+  readonly notes: readonly string[];
+  readonly columns?: number;
+  readonly theme?: FigureTheme;
+}
+
+function markOf(verdict: Verdict, x: number, y: number, pen: Pen): string {
+  const look = lookOf(verdict);
+  if (verdict !== "tie") return pen.mark(look, x, y, 4);
+  return element("circle", { cx: x, cy: y, r: 3, fill: pen.colours.paper, stroke: pen.colour(look) });
+}
+
+function rowSvg(
+  row: ForestRow,
+  x: (value: number) => number,
+  y: number,
+  { seeds }: Forest,
+  pen: Pen,
+): string {
+  const { difference, low, high, bySeed, place, decimals } = row;
+  const verdict = row.verdict ?? "tie";
+  const colour = pen.colour(lookOf(verdict));
+  const label = text(difference === null ? "–" : signed(difference, decimals), {
+    x: PANEL.width - 18,
+    y: y + 3.5,
+    "text-anchor": "end",
+    "font-size": 10,
+    "font-weight": verdict === "tie" ? undefined : "bold",
+  });
+  if (difference === null) return label;
+  const dot = { cy: y + 6, r: 1.6, fill: colour, "fill-opacity": 0.45, "data-arm": place };
+  const dots = bySeed.map((value, seed) => {
+    if (value === null) return "";
+    const tip = text(`Seed ${seeds[seed]}: ${signed(value, decimals)}`, {}, "title");
+    return element("circle", { cx: x(value), ...dot, "data-seed": seed }, tip);
+  });
+  const bar =
+    low === null || high === null
+      ? ""
+      : element("line", { x1: x(low), x2: x(high), y1: y, y2: y, stroke: colour, "stroke-width": 1.5 });
+  return [label, ...dots, bar, row.verdict ? markOf(verdict, x(difference), y, pen) : ""].join("");
+}
+
+function panelSvg(
+  { title, subtitles, rows }: ForestPanel,
+  rowHeight: number,
+  forest: Forest,
+  pen: Pen,
+): string {
+  const { ink, muted, grid } = pen.colours;
+  const values = rows.flatMap(({ low, high, bySeed }) => [low ?? 0, high ?? 0, ...bySeed.map((v) => v ?? 0)]);
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const xTicks = ticks(least, most, (most - least) / 4);
+  const [first, last] = [xTicks[0], xTicks[xTicks.length - 1]];
+  const x = (value: number): number => (PANEL.plot * (value - first)) / (last - first);
+  const bottom = PANEL.head + rows.length * rowHeight;
+  const small = { "font-size": 10, fill: muted };
+  const room = PANEL.width - 8;
+  const crowded = xTicks.some((value) => textWidth(tickLabel(value), 10) > PANEL.plot / xTicks.length);
+  const axes = xTicks.flatMap((value, place) => [
+    element("line", {
+      x1: x(value),
+      x2: x(value),
+      y1: PANEL.head,
+      y2: bottom + 3,
+      stroke: value === 0 ? ink : grid,
+      "stroke-width": 0.7,
+    }),
+    crowded && (place - xTicks.indexOf(0)) % 2 !== 0
+      ? ""
+      : text(tickLabel(value), { x: x(value), y: bottom + 14, "text-anchor": "middle", ...small }),
+  ]);
+  return [
+    text(fitted(title, 12, room), { y: 12, "font-size": 12, "font-weight": "bold" }),
+    ...subtitles.map((line, place) => text(fitted(line, 10, room), { y: 26 + LINE * place, ...small })),
+    ...axes,
+    element("path", { d: `M0 ${bottom}H${PANEL.plot}`, stroke: ink, "stroke-width": 0.8 }),
+    text(fitted(forest.axis, 10, room - 16), {
+      x: PANEL.plot / 2,
+      y: bottom + 27,
+      "text-anchor": "middle",
+      ...small,
+    }),
+    ...rows.map((row, place) => rowSvg(row, x, PANEL.head + (place + 0.5) * rowHeight - 1, forest, pen)),
+  ].join("");
+}
+
+/** A forest plot: in each panel, a row for each name with a difference, its interval and a dot for each seed. */
+export function drawForest(forest: Forest): string {
+  const { title, panels, notes, theme = "light", columns = Math.min(3, panels.length) } = forest;
+  const pen = new Pen(Object.values(VERDICTS), theme);
+  const names = forest.names.map((name) => wrapped(name, SIZE, WIDEST_NAME));
+  const gutter = MARGIN + Math.max(...names.flat().map((line) => textWidth(line, SIZE))) + 6;
+  const rowHeight = Math.max(names.length > 4 ? 20 : 28, ...names.map(({ length }) => LINE * length + 4));
+  const height = PANEL.head + names.length * rowHeight + PANEL.foot + 8;
+
+  const labels = names.flatMap((lines, row) =>
+    lines.map((line, place) => {
+      const y = PANEL.head + (row + 0.5) * rowHeight + (place - (lines.length - 1) / 2) * LINE + 3;
+      return text(line, { x: -12, y, "text-anchor": "end" });
+    }),
+  );
+  const placed = panels.map((panel, place) => {
+    const [column, row] = [place % columns, Math.floor(place / columns)];
+    const transform = `translate(${Math.ceil(gutter) + 6 + column * PANEL.width} ${MARGIN + row * height})`;
+    return element(
+      "g",
+      { transform },
+      ...(column === 0 ? labels : []),
+      panelSvg(panel, rowHeight, forest, pen),
+    );
+  });
+  const legend = Object.entries(VERDICTS).map(([verdict, { name }]): Item => ({
+    width: 14 + textWidth(name, SIZE),
+    draw: (x, y) => markOf(verdict as Verdict, x + 5, y - 4, pen) + text(name, { x: x + 14, y }),
+  }));
+  const bottom = MARGIN + Math.ceil(panels.length / columns) * height - 6;
+  return sheet(
+    { title, pen, width: Math.ceil(gutter) + columns * PANEL.width, bottom, legend, notes },
+    placed,
+  );
+}

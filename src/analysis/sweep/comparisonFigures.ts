@@ -1,0 +1,86 @@
+import { defaultName, type Comparison } from "../../schema/comparison";
+import { describeMetric } from "../../schema/metrics";
+import { settingWords } from "../../schema/sweepFlags";
+import { runsOfArm, seedList, seedsName, type Plan } from "../../schema/sweepRuns";
+import { bandOf, drawFigure, drawForest, MAX_STYLES, metricTitle } from "../figure";
+import { differencesOf, methodNote, scoresOf, scoreText } from "./differences";
+import type { SweepFigure, SweepView } from "./figures";
+import { BANDS_NOTE, earlyValues, shortRuns } from "./notes";
+
+type View = SweepView<Comparison>;
+
+/** What the drawn arms are, where their names do not say it, and how many runs did not reach the end. */
+function provenance({ plan, digests, metrics, arms }: View): string[] {
+  const { sweep } = plan;
+  const shared = settingWords(sweep.set).join(", ");
+  const named = arms
+    .map((arm) => sweep.arms[arm])
+    .filter(({ name, set }) => Object.keys(set).length > 0 && name !== defaultName(set, sweep));
+  const places = scoresOf(sweep, metrics).flatMap((score) => arms.map((arm) => score.arms[arm]));
+  return [
+    ...named.map(({ name, set }) => `${name}: ${settingWords(set).join(", ")}.`),
+    ...(shared ? [`All arms: ${shared}.`] : []),
+    ...shortRuns(plan, digests, [...new Set(places)]),
+  ];
+}
+
+function differences(view: View): string {
+  const { plan, digests, columns, theme } = view;
+  const [baseline, ...names] = plan.sweep.arms.map(({ name }) => name);
+  const scored = differencesOf(view);
+  return drawForest({
+    title: `How ${names.join(", ")} ${names.length > 1 ? "differ" : "differs"} from ${baseline} on each task`,
+    names,
+    panels: scored.map(({ task, metric, rows, baseline: score, decimals }) => ({
+      title: task.title,
+      subtitles: [
+        `${describeMetric(metric).label} at step ${task.steps}`,
+        `Baseline: ${scoreText(score, decimals)}`,
+      ],
+      rows,
+    })),
+    axis: "Difference from baseline",
+    seeds: seedList(plan.sweep),
+    notes: [
+      `The baseline is ${baseline}. Marks are mean differences over ${seedsName(plan.sweep)}, bars are their 95% intervals, and dots are single seeds. ${methodNote(scored)}`,
+      ...provenance(view),
+      ...earlyValues(plan, digests, scored),
+    ],
+    columns,
+    theme,
+  });
+}
+
+function curves(view: View): string {
+  const { plan, digests, metrics, arms, columns, theme } = view;
+  return drawFigure({
+    title: "Each task's score, by training step",
+    arms: arms.map((arm) => ({ name: plan.sweep.arms[arm].name })),
+    panels: scoresOf(plan.sweep, metrics).map(({ task, metric, arms: places }) => ({
+      title: task.title,
+      subtitle: metricTitle(metric),
+      curves: arms.map((arm) =>
+        bandOf(runsOfArm(plan, places[arm]).flatMap(({ index }) => digests[index]?.tracks[metric] ?? [])),
+      ),
+      lastStep: task.steps,
+    })),
+    notes: [`${BANDS_NOTE} They use ${seedsName(plan.sweep)}.`, ...provenance(view)],
+    columns,
+    theme,
+  });
+}
+
+/** The baseline is on every page. */
+function curvePages({ sweep }: Plan<Comparison>): number[][] {
+  const [baseline, ...others] = sweep.arms.keys();
+  const size = MAX_STYLES - 1;
+  return Array.from({ length: Math.ceil(others.length / size) }, (_, page) => [
+    baseline,
+    ...others.slice(page * size, (page + 1) * size),
+  ]);
+}
+
+export const COMPARISON_FIGURES: Readonly<Record<"differences" | "curves", SweepFigure<Comparison>>> = {
+  differences: { pages: ({ sweep }) => [[...sweep.arms.keys()]], draw: differences },
+  curves: { pages: curvePages, draw: curves },
+};

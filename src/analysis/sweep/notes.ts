@@ -1,0 +1,44 @@
+/** The small print that keeps a sweep's numbers true to their labels. */
+import { describeMetric } from "../../schema/metrics";
+import { runsOfArm, type Plan } from "../../schema/sweepRuns";
+import { isSettled, type Digests } from "./record";
+
+export const BANDS_NOTE =
+  "Lines are means, and bands span the lowest and highest seed, of the runs that reached each step.";
+
+const SHORT = { running: "to come", diverged: "diverged", stopped: "stopped early", failed: "failed" };
+
+/** A metric, and the places in a plan of the arms whose final value of it is shown. */
+export interface Shown {
+  readonly metric: string;
+  readonly arms: readonly number[];
+}
+
+/** How many of these arms' runs did not reach the end, if any. */
+export function shortRuns(plan: Plan, digests: Digests, arms: readonly number[]): string[] {
+  const statuses = arms.flatMap((arm) =>
+    runsOfArm(plan, arm).map(({ index }) => digests[index]?.status ?? "running"),
+  );
+  const short = Object.entries(SHORT).flatMap(([status, words]) => {
+    const count = statuses.filter((other) => other === status).length;
+    return count > 0 ? `${count} ${words}` : [];
+  });
+  return short.length > 0 ? [`Of ${statuses.length} runs: ${short.join(", ")}.`] : [];
+}
+
+/** A sentence for each metric whose final value in some run was measured before the last step. */
+export function earlyValues(plan: Plan, digests: Digests, shown: readonly Shown[]): string[] {
+  return [...new Set(shown.map(({ metric }) => metric))].flatMap((key) => {
+    const runs = shown
+      .flatMap(({ metric, arms }) => (metric === key ? arms : []))
+      .flatMap((arm) => runsOfArm(plan, arm));
+    const early = runs.flatMap(({ index, arm }) => {
+      const step = digests[index]?.ends[key]?.steps.at(-1) ?? Infinity;
+      return isSettled(digests[index]) && step < plan.arms[arm].steps ? step : [];
+    });
+    if (early.length === 0) return [];
+    const [first, last] = [Math.min(...early), Math.max(...early)];
+    const when = first === last ? `step ${first}` : `steps ${first} to ${last}`;
+    return `In ${early.length} of ${runs.length} runs, ${describeMetric(key).label} counts as last measured, at ${when}.`;
+  });
+}

@@ -1,0 +1,72 @@
+import { Option, type Command } from "commander";
+import {
+  COMPARISON_SEEDS,
+  OWN_TASK_STEPS,
+  parseComparison,
+  presetTask,
+  splitSettings,
+  suiteTasks,
+  type Comparison,
+} from "../schema/comparison";
+import { InputError } from "../schema/errors";
+import { SUITE } from "../schema/suite";
+import { addOwnFlags } from "./own";
+import { collect, parseSet } from "./spec";
+import { addStudyFlags, runStudy, type StudyOptions } from "./sweepRun";
+
+const DEFAULT_OUT = "compare";
+const TASK_NAMES = SUITE.map(({ name }) => name);
+
+interface CompareOptions extends StudyOptions {
+  readonly arm?: readonly string[];
+  readonly baseline?: readonly string[];
+  readonly task?: readonly string[];
+}
+
+/** No setting or value holds a colon, so a name may. */
+function parseArm(text: string): { name: string; set: unknown } {
+  const colon = text.lastIndexOf(":");
+  return { name: text.slice(0, Math.max(0, colon)), set: splitSettings(text.slice(colon + 1)) };
+}
+
+function comparisonOf(options: CompareOptions): Comparison {
+  const { preset, task, arm = [], baseline = [""], seed, seeds, steps } = options;
+  const set = Object.fromEntries((options.set ?? []).map(parseSet));
+  if (arm.length === 0)
+    throw new InputError("Name what to compare with the baseline, such as --arm 'Mine:advantage=rloo'.");
+  if (baseline.length > 1) throw new InputError("A comparison has one --baseline; give the others as --arm.");
+  if (preset === undefined && steps !== undefined)
+    throw new InputError(
+      "The suite's tasks have fixed lengths, so --steps needs --preset or a task of your own.",
+    );
+  if (preset !== undefined && task)
+    throw new InputError("--task chooses from the suite, which --preset or a task of your own replaces.");
+  const tasks =
+    preset === undefined
+      ? suiteTasks(task?.flatMap((names) => names.split(",")) ?? TASK_NAMES)
+      : [presetTask(preset, set, steps ?? OWN_TASK_STEPS)];
+  return parseComparison({ tasks, set, arms: [...baseline, ...arm].map(parseArm), seed, seeds });
+}
+
+export function addCompare(program: Command): void {
+  const command = program
+    .command("compare")
+    .description("train named arms and a baseline on a small suite of tasks, and report how they differ")
+    .option(
+      "--arm <[name:]path=value,...>",
+      "a method, as its settings or an algorithm's name, such as 'Mine:advantage=rloo' or dapo; may be repeated",
+      collect,
+    )
+    .option("--baseline <[name:]path=value,...>", "what the arms are compared with (default: GRPO)", collect)
+    .option("--task <name>", `only this task; may be repeated (default: ${TASK_NAMES.join(", ")})`, collect)
+    .option("--set <path=value>", "change a setting in every arm and the baseline; may be repeated", collect)
+    .option("--preset <name>", "compare on this preset in place of the suite")
+    .option("--steps <number>", `the last step on a preset or your own task (default: ${OWN_TASK_STEPS})`)
+    .option("--seeds <count>", "how many seeds each arm gets on each task", String(COMPARISON_SEEDS.seeds))
+    .option("--seed <number>", "the first of them", String(COMPARISON_SEEDS.seed))
+    .option("--metric <key>", "score every task by this metric, not by its own; may be repeated", collect)
+    .addOption(new Option("--json", "print the differences as JSON").conflicts("shard"));
+  addStudyFlags(addOwnFlags(command), DEFAULT_OUT, ["arm", "baseline", "task"]).action(
+    (flags: CompareOptions) => runStudy(flags, DEFAULT_OUT, comparisonOf),
+  );
+}

@@ -1,0 +1,170 @@
+/** What `sweep` and `compare` do alike: train what a folder lacks, in one piece or in shards, and report. */
+import { Option, type Command } from "commander";
+import { constants } from "node:os";
+import { defaultMetrics } from "../analysis/sweep/outputs";
+import { timeLeft, type Progress } from "../analysis/sweep/progress";
+import { recordOf } from "../analysis/sweep/record";
+import { InputError, quote } from "../schema/errors";
+import { describeMetric } from "../schema/metrics";
+import { isComparison, planOf, type Study } from "../schema/study";
+import { jobOf, runName, type Plan, type SweepRun } from "../schema/sweepRuns";
+import { warningsOf } from "../schema/sweepWarnings";
+import { parseWhole } from "../schema/values";
+import { withOwnTask, type OwnOptions } from "./own";
+import { SweepFolder } from "./sweepFolder";
+import { runJobs } from "./sweepPool";
+import { printReport, writeReport } from "./sweepReport";
+import { gather, parseShard, shardOf } from "./sweepShards";
+
+const MAX_JOBS = 1024;
+const PROGRESS_EVERY_MS = { terminal: 250, log: 10_000 };
+
+export interface StudyOptions extends OwnOptions {
+  readonly seeds: string;
+  readonly steps?: string;
+  readonly out?: string;
+  readonly jobs?: string;
+  readonly metric?: readonly string[];
+  readonly shard?: string;
+  readonly merge?: readonly string[];
+  readonly json?: boolean;
+}
+
+function parseMetrics(given: readonly string[] = []): string[] {
+  const unknown = given.find((key) => describeMetric(key).help === "");
+  if (unknown !== undefined)
+    throw new InputError(`--metric takes a metric's key, such as probe/mi; got ${quote(unknown)}.`);
+  return [...new Set(given)];
+}
+
+/** One line that a terminal redraws. A log gets a new one for each run, and now and then between. */
+function progressLine(doneBefore: number): { show(progress: Progress): void; clear(): void } {
+  const { isTTY } = process.stderr;
+  let shown = { at: performance.now(), done: 0 };
+  const clear = (): void => void (isTTY && process.stderr.write("\r\x1b[K"));
+  return {
+    clear,
+    show(progress) {
+      const { done, total, share } = progress;
+      if (done === shown.done && performance.now() - shown.at < PROGRESS_EVERY_MS[isTTY ? "terminal" : "log"])
+        return;
+      shown = { at: performance.now(), done };
+      const percent = Math.floor((100 * (doneBefore + share * total)) / (doneBefore + total));
+      const left = done < total ? `, ${timeLeft(progress)}` : "";
+      clear();
+      process.stderr.write(
+        `${doneBefore + done}/${doneBefore + total} runs, ${percent}%${left}${isTTY ? "" : "\n"}`,
+      );
+    },
+  };
+}
+
+/** Trains those of `runs` that have no result yet. Gives how many failed, or nothing if it was told to stop. */
+async function trainMissing(
+  folder: SweepFolder,
+  plan: Plan,
+  runs: readonly SweepRun[],
+  workers?: number,
+): Promise<number | undefined> {
+  const stored = await folder.stored();
+  const waiting = runs.filter(({ index }) => !stored.get(index));
+  const done = runs.length - waiting.length;
+  console.error(
+    `Runs to train: ${waiting.length}${done > 0 ? `, after ${done} already in ${folder.path}` : ""}.`,
+  );
+
+  const stopper = new AbortController();
+  function stop(signal: NodeJS.Signals): void {
+    process.exitCode = 128 + constants.signals[signal];
+    stopper.abort();
+  }
+  // A terminal that closes may hang up twice.
+  process.once("SIGINT", stop).once("SIGTERM", stop).on("SIGHUP", stop);
+  const line = progressLine(done);
+  let failed = 0;
+  try {
+    await runJobs(
+      waiting.map((run) => jobOf(plan, run)),
+      {
+        workers,
+        signal: stopper.signal,
+        onProgress: line.show,
+        async onResult(place, result) {
+          await folder.save(waiting[place], recordOf(result));
+          if (!result.error) return;
+          if (result.error.kind === "failed") failed++;
+          line.clear();
+          console.error(
+            `The run ${runName(plan, waiting[place])} ${result.error.kind}. ${result.error.message}`,
+          );
+        },
+      },
+      ["sweep"],
+    );
+  } finally {
+    line.clear();
+    process.off("SIGINT", stop).off("SIGTERM", stop).off("SIGHUP", stop);
+  }
+  if (!stopper.signal.aborted) return failed;
+  console.error("Stopped. The same command goes on from the runs that have ended.");
+  return undefined;
+}
+
+function refuseFailures(failed: number, total: number): void {
+  if (failed > 0)
+    throw new Error(`${failed} of ${total} runs failed. Running the command again retries only those.`);
+}
+
+/** `studyOf` gets the flags once the user's modules are loaded. `out` is the folder if the flags name none. */
+export async function runStudy<Options extends StudyOptions>(
+  flags: Options,
+  out: string,
+  studyOf: (options: Options) => Study,
+): Promise<void> {
+  const options = await withOwnTask(flags);
+  const folder = new SweepFolder(options.out ?? options.merge?.[0] ?? out);
+  const chosen = parseMetrics(options.metric);
+
+  /** Gives how many runs failed. */
+  async function report(plan: Plan<Study>): Promise<number> {
+    const results = await writeReport(folder, plan, chosen.length > 0 ? chosen : defaultMetrics(plan.sweep));
+    printReport(results, options.json);
+    return results.digests.filter((digest) => digest?.status === "failed").length;
+  }
+
+  if (options.merge) {
+    const plan = await gather(options.merge, folder);
+    return refuseFailures(await report(plan), plan.runs.length);
+  }
+
+  const workers = options.jobs === undefined ? undefined : parseWhole("--jobs", options.jobs, 1, MAX_JOBS);
+  const shard = options.shard === undefined ? undefined : parseShard(options.shard);
+  const plan = planOf(studyOf(options));
+  await folder.claim(plan.sweep);
+  for (const warning of warningsOf(plan)) console.error(`warning: ${warning}`);
+  if (shard) await folder.noteShards(shard.count);
+  const runs = plan.runs.filter((run) => !shard || shardOf(run, shard.count) === shard.number);
+  const failed = await trainMissing(folder, plan, runs, workers);
+  if (failed === undefined) return;
+  const command = isComparison(plan.sweep) ? "compare" : "sweep";
+  if (shard)
+    console.error(
+      `Shard ${shard.number} of ${shard.count} has ended. When all have, use ${command} --merge.`,
+    );
+  else await report(plan);
+  refuseFailures(failed, runs.length);
+}
+
+/** `defining` are the command's own flags that say what to train, which a merge reads from its folders. */
+export function addStudyFlags(command: Command, out: string, defining: readonly string[]): Command {
+  const merge = new Option(
+    "--merge <folders...>",
+    "train nothing: join the shards in these folders, or name the missing ones",
+  );
+  return command
+    .option("--out <folder>", `where the results go (default: ${out}, or the first folder of --merge)`)
+    .option("--jobs <count>", "how many runs train at once (default: one for each core)")
+    .option("--shard <i/n>", "train only part I of N, counting from 1")
+    .addOption(merge.conflicts([...defining, "preset", "set", "seeds", "seed", "steps", "shard"]))
+    .addHelpText("after", "\n`collapse-lab train --help` lists the presets and settings.");
+}

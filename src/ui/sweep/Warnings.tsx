@@ -1,0 +1,19 @@
+import { useMemo, type ReactElement } from "react";
+import { inScreenWords } from "../../schema/screenWords";
+import type { Study } from "../../schema/study";
+import type { Plan } from "../../schema/sweepRuns";
+import { warningsOf } from "../../schema/sweepWarnings";
+import { Callout } from "../kit";
+
+/** Settings that cannot act and arms that differ only in name, both before the start and above the results. */
+export function Warnings({ plan }: { plan: Plan<Study> }): ReactElement | null {
+  const warnings = useMemo(() => warningsOf(plan).map(inScreenWords), [plan]);
+  if (warnings.length === 0) return null;
+  return (
+    <Callout mood="warn">
+      {warnings.map((warning) => (
+        <p key={warning}>{warning}</p>
+      ))}
+    </Callout>
+  );
+}

@@ -1,0 +1,77 @@
+import { ALGORITHMS } from "../../schema/algorithms";
+import {
+  COMPARISON_SEEDS,
+  OWN_TASK_STEPS,
+  parseComparison,
+  presetTask,
+  splitSettings,
+  suiteTasks,
+  type Comparison,
+} from "../../schema/comparison";
+import type { Experiment } from "../../schema/experiment";
+import { SETTINGS } from "../../schema/settings";
+import { SUITE } from "../../schema/suite";
+import type { Option } from "../kit";
+import { settingsOf } from "./draft";
+
+/** An arm as typed. One without a name is called after its settings. */
+export interface DraftArm {
+  readonly name: string;
+  readonly settings: string;
+}
+
+/** The form of a comparison, as typed. The first arm is the baseline. */
+export interface CompareDraft {
+  readonly arms: readonly DraftArm[];
+  /** On the suite's `tasks`, or for `steps` on the run that is open in the lab. */
+  readonly on: "suite" | "run";
+  readonly tasks: readonly string[];
+  readonly seed: string;
+  readonly seeds: string;
+  readonly steps: string;
+}
+
+export const FIRST_COMPARE_DRAFT: CompareDraft = {
+  arms: [{ name: "", settings: "" }],
+  on: "suite",
+  tasks: SUITE.map(({ name }) => name),
+  seed: String(COMPARISON_SEEDS.seed),
+  seeds: String(COMPARISON_SEEDS.seeds),
+  steps: String(OWN_TASK_STEPS),
+};
+
+/** Settings for an arm: every algorithm, then each advantage and loss that no algorithm has, a plugin's included. */
+export function suggestedArms(): Option[] {
+  const algorithms = Object.entries(ALGORITHMS);
+  const parts = (["advantage", "loss"] as const).flatMap((path) =>
+    SETTINGS[path].choices
+      .filter((choice) => !algorithms.some(([, { settings }]) => settings[path] === choice))
+      .map((choice) => ({ value: `${path}=${choice}`, label: `${SETTINGS[path].label}: ${choice}` })),
+  );
+  return [
+    ...algorithms.map(([name, { title, summary }]) => ({
+      value: `algorithm=${name}`,
+      label: title,
+      description: summary,
+    })),
+    ...parts,
+    {
+      value: "filter.enabled=true",
+      label: "Filter",
+      description: "Trains only on the groups whose rewards vary most.",
+    },
+  ];
+}
+
+export function comparisonOf(
+  experiment: Experiment,
+  { arms, on, tasks, steps, ...seeds }: CompareDraft,
+): Comparison {
+  const set = on === "run" ? Object.fromEntries(settingsOf(experiment)) : {};
+  return parseComparison({
+    ...seeds,
+    tasks: on === "run" ? [presetTask(experiment.preset, set, steps)] : suiteTasks(tasks),
+    set,
+    arms: arms.map(({ name, settings }) => ({ name, set: splitSettings(settings) })),
+  });
+}
