@@ -172,6 +172,7 @@ export function armActions(coordinator: Coordinator): ArmActions {
       coordinator.attempt(() => {
         const { experiment: before, selected } = coordinator.state;
         const experiment = withoutArm(before, armId);
+        lastId = Math.max(lastId, armId);
         coordinator.edit(experiment, {
           selected: selected === armId ? experiment.arms.at(-1)?.id : selected,
         });
