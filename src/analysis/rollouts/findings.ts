@@ -1,17 +1,18 @@
 // What the estimates say of a run's end.
-import { mean, sum } from "simple-statistics";
+import { mean } from "simple-statistics";
+import { clamp } from "../../rl/stats";
 import type { Finding } from "../logs/finding";
 import type { RolloutKey, RolloutStep } from "./report";
 
 const CHANCE = 0.5;
-/** A match under this is no better than a guess, whatever the run began with. */
-const NEAR_CHANCE = 0.6;
-/** A run has collapsed once it keeps less than this share of its lead over chance. */
+/** A run has collapsed once its match keeps less than this share of its best lead over chance. */
 const KEPT_LEAD = 0.5;
+/** Whatever the best was, a match under the first of these is little more than a guess, and one over the second is not. */
+const LIMITS = [0.6, 0.7] as const;
 /** Replies this similar are copies but for a few words. */
 const COPIES = 0.75;
-/** The start and the end of a run are each at most this many estimates. */
-const EDGE = 5;
+/** How many estimates in a row make a level, such as that at which a run ends. */
+const LEVEL = 5;
 
 interface Point {
   /** The first step that the estimate is of. */
@@ -32,11 +33,6 @@ function seriesOf(steps: readonly RolloutStep[], key: RolloutKey): Point[] {
 const meanOf = (points: readonly Point[]): number => mean(points.map(({ value }) => value));
 const twoPlaces = (value: number): string => value.toFixed(2);
 
-/** The first tenth of the run, which is at least its first estimate. */
-function startOf(series: readonly Point[]): number {
-  return meanOf(series.slice(0, Math.min(EDGE, Math.ceil(series.length / 10))));
-}
-
 /**
  * Where the run's last stretch beyond a limit begins. `excess` is positive beyond it, and the stretch is the
  * one with the largest sum, so a lone step on the other side neither ends nor starts it.
@@ -50,25 +46,36 @@ function onsetOf(series: readonly Point[], excess: (value: number) => number): n
   return onset;
 }
 
-/** The fewest last estimates whose mean lies under the limit, interval and all. */
-function endUnder(series: readonly Point[], limit: number): Point[] | undefined {
-  for (let length = 1; length <= Math.min(EDGE, series.length); length++) {
-    const end = series.slice(-length);
-    if (end[length - 1].value - end[length - 1].margin > limit) return undefined;
-    const margin = Math.sqrt(sum(end.map((point) => point.margin ** 2))) / length;
-    if (meanOf(end) + margin < limit) return end;
+/** The first estimate, since a collapse can be quick, or else the highest mean of several in a row. */
+function bestOf(series: readonly Point[]): number {
+  let best = series[0].value;
+  for (let at = LEVEL; at <= series.length; at++) best = Math.max(best, meanOf(series.slice(at - LEVEL, at)));
+  return best;
+}
+
+/**
+ * Whether the run ends under the limit, interval and all. One last estimate is enough if it is clear. Otherwise
+ * those before it are added, which narrows the interval, for as long as the end does not speak against it.
+ */
+function endsUnder(series: readonly Point[], limit: number): boolean {
+  let [total, squaredMargins] = [0, 0];
+  for (let length = 1; length <= series.length; length++) {
+    const { value, margin } = series[series.length - length];
+    total += value;
+    squaredMargins += margin ** 2;
+    if ((total + Math.sqrt(squaredMargins)) / length < limit) return true;
+    if ((total - (length < LEVEL ? Math.sqrt(squaredMargins) : 0)) / length > limit) return false;
   }
-  return undefined;
+  return false;
 }
 
 function matchFalls(steps: readonly RolloutStep[]): Finding | undefined {
   const series = seriesOf(steps, "text/match");
   if (series.length === 0) return undefined;
-  const from = startOf(series);
-  const limit = Math.max(NEAR_CHANCE, CHANCE + KEPT_LEAD * (from - CHANCE));
-  if (!endUnder(series, limit)) return undefined;
+  const limit = clamp(CHANCE + KEPT_LEAD * (bestOf(series) - CHANCE), ...LIMITS);
+  if (!endsUnder(series, limit)) return undefined;
   const onset = onsetOf(series, (value) => limit - value);
-  const to = meanOf(series.slice(onset).slice(-EDGE));
+  const [from, to] = [bestOf(series.slice(0, Math.max(1, onset))), meanOf(series.slice(onset).slice(-LEVEL))];
   const change =
     onset === 0 ? `is ${twoPlaces(to)} from the start` : `fell from ${twoPlaces(from)} to ${twoPlaces(to)}`;
   return {
@@ -89,7 +96,7 @@ function becomesCopies(
   const series = seriesOf(steps, key);
   if (series.length === 0) return undefined;
   const onset = onsetOf(series, (value) => value - COPIES);
-  const [from, to] = [startOf(series), meanOf(series.slice(onset).slice(-EDGE))];
+  const [from, to] = [series[0].value, meanOf(series.slice(onset).slice(-LEVEL))];
   if (to < COPIES) return undefined;
   const change =
     onset === 0 ? `is ${twoPlaces(to)} from the start` : `rose from ${twoPlaces(from)} to ${twoPlaces(to)}`;

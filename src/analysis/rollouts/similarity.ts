@@ -64,8 +64,9 @@ export function closeness({ groups, size, holders, offsets }: Grams): Float64Arr
  * The mean of wins[i][j] over i ≠ j, with a 95% interval from the jackknife over prompts, which are what was
  * drawn at random. Leaving out prompt i removes row i and column i, and gives the pseudo-value
  *   P·m − (P − 1)·m₋ᵢ
+ * Where all N replies win there is no spread to go by, and the rule of three puts the lower end at 1 − 3/N.
  */
-function matchInterval(wins: readonly (readonly number[])[]): RolloutValues {
+function matchInterval(wins: readonly (readonly number[])[], replies: number): RolloutValues {
   const groups = wins.length;
   const total = sum(wins.flat());
   const match = total / (groups * (groups - 1));
@@ -77,7 +78,7 @@ function matchInterval(wins: readonly (readonly number[])[]): RolloutValues {
   const { low, high } = pairedDifference(pseudoValues, new Array<number>(groups).fill(0));
   return {
     "text/match": match,
-    "text/match_low": clamp(low, 0, match),
+    "text/match_low": clamp(Math.min(low, 1 - 3 / replies), 0, match),
     "text/match_high": clamp(high, match, 1),
   };
 }
@@ -98,7 +99,7 @@ export function estimate({ groups, size }: Grams, close: Float64Array): RolloutV
     }
   }
   return {
-    ...(size > 1 && groups > 1 && matchInterval(wins)),
+    ...(size > 1 && groups > 1 && matchInterval(wins, groups * size)),
     ...(size > 1 && { "text/within": clamp(mean(own), 0, 1) }),
     ...(groups > 1 && { "text/across": clamp(across, 0, 1) }),
   };

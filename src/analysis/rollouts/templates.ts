@@ -57,7 +57,9 @@ function wording({ texts, starts }: Grams, { occurrences: [{ reply, at }], lengt
   const bounds: number[] = [];
   forEachWord(texts[reply], (_, start, end) => bounds.push(start, end));
   const first = 2 * (at - starts[reply]);
-  const text = texts[reply].slice(bounds[first], bounds[first + 2 * length - 1]).replace(/\s+/g, " ");
+  // "France's capital" has the word "s", which makes no sense without its apostrophe.
+  const start = bounds[first] - Number(/['’]/.test(texts[reply].charAt(bounds[first] - 1)));
+  const text = texts[reply].slice(start, bounds[first + 2 * length - 1]).replace(/\s+/g, " ");
   return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS - 1)}…` : text;
 }
 
