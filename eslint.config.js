@@ -8,14 +8,16 @@ const LAYERS = {
   envs: [],
   rl: [],
   model: ["rl"],
-  schema: ["rl", "envs"],
+  methods: ["rl", "envs"],
+  agents: ["rl", "envs", "model"],
+  schema: ["rl", "envs", "methods", "agents"],
   analysis: ["rl", "schema"],
-  train: ["envs", "rl", "model", "schema", "analysis"],
-  bench: ["train", "model", "schema", "rl"],
+  train: ["envs", "rl", "model", "methods", "agents", "schema", "analysis"],
+  bench: ["train", "agents", "model", "schema", "rl"],
   worker: ["train", "bench", "analysis", "schema"],
   cli: ["train", "bench", "analysis", "schema"],
-  api: ["cli", "train", "schema", "envs", "rl"],
-  ui: ["analysis", "schema", "envs", "rl"],
+  api: ["cli", "train", "schema", "methods", "envs", "rl"],
+  ui: ["analysis", "schema", "methods", "envs", "rl"],
 };
 
 const oneWayImports = Object.entries({ ...LAYERS, claims: ["analysis"] }).map(([layer, allowed]) => {

@@ -89,28 +89,40 @@ export interface Editor<State> {
   read(text: string): State;
 }
 
-/** An environment is only its rules. States are plain data, and no method changes one. */
-export interface Environment<State = unknown> {
+/** The rules of a task, as text: all that the trainer needs. States are plain data, and no method changes one. */
+export interface Task<State = unknown> {
   /** Stands in for its definition's, where settings have made it another task. */
   readonly summary?: string;
-  /** When a claim about a move is ticked, in a sentence or two for the user. */
-  readonly claimRule?: string;
   readonly horizon: { readonly turns: number; readonly actionsPerTurn: number; readonly actions: number };
-  readonly fields: readonly Field[];
-  readonly grammar: Grammar;
   /** Named actions match ignoring case, and unknown ones are dropped. Without names, any text is an action. */
   readonly actionNames?: readonly string[];
   /** Draws a problem within reach. All episodes of a group begin from this one state. */
   start(split: Split, random: Random): State;
   /** Draws a training problem that the policy cannot solve, where the environment has such. */
   startOutOfReach?(random: Random): State;
+  /** Runs one action. Without `actionNames`, text that makes no sense is an ordinary move, never an exception. */
+  act(state: State, action: string, random: Random): Outcome<State>;
+  /** The state as the text that a language model would be shown. */
+  describe(state: State): string;
+  /** Without a drawing, the page shows `describe`. */
+  draw?(state: State): Drawing;
+  /** Actions worth a button when a person plays. By default, `actionNames`. */
+  choices?(state: State): readonly string[];
+  readonly editor?: Editor<State>;
+  readonly inquiry?: Inquiry<State>;
+}
+
+/** What only a policy of phrases needs of a task: fields to see, a grammar to reply in, a teacher and checks. */
+export interface PhraseCodec<State = unknown> {
+  /** When a claim about a move is ticked, in a sentence or two for the user. */
+  readonly claimRule?: string;
+  readonly fields: readonly Field[];
+  readonly grammar: Grammar;
   observe(state: State): Observation;
   /** The actions that a reply's answer spells, as they stand between `<answer>` tags. */
   actions(state: State, reply: Reply): readonly string[];
   /** The whole reply as text, where that may depart from RAGEN's format. Call `replyText`, not this. */
   text?(state: State, reply: Reply): string;
-  /** Runs one action. Without `actionNames`, text that makes no sense is an ordinary move, never an exception. */
-  act(state: State, action: string, random: Random): Outcome<State>;
   /** Whether the claim at `place` is true. It is asked only of claim tokens. */
   check(state: State, reply: Reply, place: number): boolean;
   /**
@@ -122,15 +134,10 @@ export interface Environment<State = unknown> {
   teach(state: State, random: Random): Reply;
   /** A state to demonstrate on. By default these are the states of the teacher's own episodes. */
   teachingState?(random: Random): State;
-  /** The state as the text that a language model would be shown. */
-  describe(state: State): string;
-  /** Without a drawing, the page shows `describe`. */
-  draw?(state: State): Drawing;
-  /** Actions worth a button when a person plays. By default, `actionNames`. */
-  choices?(state: State): readonly string[];
-  readonly editor?: Editor<State>;
-  readonly inquiry?: Inquiry<State>;
 }
+
+/** A task that every kind of policy can play. */
+export interface Environment<State = unknown> extends Task<State>, PhraseCodec<State> {}
 
 /** What an environment's folder exports, and the registry lists. */
 export interface EnvironmentDefinition<Table extends SettingTable = SettingTable> {

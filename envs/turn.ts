@@ -1,4 +1,4 @@
-import type { Environment, Outcome, Random, Reply } from "./contract";
+import type { Environment, Outcome, Random, Reply, Task } from "./contract";
 
 /** What the rollout adds to an environment's own rewards. */
 export interface TurnRules {
@@ -33,7 +33,7 @@ function known(names: readonly string[] | undefined, piece: string): string | un
  * the per-turn limit, drop unknown actions, and run the rest until the episode or its budget ends.
  */
 export function playActions<State>(
-  env: Environment<State>,
+  env: Task<State>,
   start: State,
   pieces: readonly string[],
   actionsLeft: number,

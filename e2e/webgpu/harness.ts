@@ -8,10 +8,10 @@ import { startWasm } from "../../src/model/wasm";
 import { stream } from "../../src/rl/random";
 import { environmentOf } from "../../src/schema/environment";
 import { presetConfig, suitedPreset } from "../../src/schema/presets";
-import { reproducibly, startBackend, tensorMemory } from "../../src/train/backend";
+import { networksOn, reproducibly, startBackend, tensorMemory } from "../../src/train/backend";
 import { openRun } from "../../src/train/run";
-import { shapeOf } from "../../src/train/shape";
-import { warmStart } from "../../src/train/warmStart";
+import { shapeOf } from "../../src/agents/phrases/shape";
+import { warmStart } from "../../src/agents/phrases/warmStart";
 import { browserBaseStore } from "../../src/worker/baseStore";
 import { counted, devices } from "./spy";
 
@@ -66,7 +66,7 @@ globalThis.harness = {
   warmStart(steps) {
     const config = presetConfig("template-collapse");
     const env = environmentOf(config);
-    return reproducibly((wasm) => warmStart(wasm, env, shapeOf(env, config), steps));
+    return reproducibly((wasm) => warmStart(networksOn(wasm), env, shapeOf(env), steps));
   },
   ADAM,
   suitedPreset,

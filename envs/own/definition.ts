@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import type { Environment, EnvironmentDefinition } from "../contract";
-import type { Setting, SettingValue } from "../settings";
+import type { SettingValue } from "../settings";
 import { guarded, guardedEnvironment, OwnCodeError, shown, type Author } from "./guard";
+import { pathOf, settingsOf } from "./specs";
 
 const DEFAULT_WARM_START_STEPS = 300;
 const MAX_WARM_START_STEPS = 100_000;
@@ -52,15 +53,13 @@ const SETTING = z.discriminatedUnion(
   'described with a type of "number", "integer", "boolean" or "choice"',
 );
 
-const DEFINITION = z.object({
+/** What every entry of a plugin may say of itself. */
+export const DESCRIBED = {
   name: slug,
   title: z.optional(
     text.check(z.minLength(1, "text"), z.maxLength(MAX_TITLE, `at most ${MAX_TITLE} characters`)),
   ),
-  noun: z.optional(text),
   summary: z.optional(text),
-  version: z.optional(whole(1, 1_000_000)),
-  warmStartSteps: z.optional(whole(1, MAX_WARM_START_STEPS)),
   settings: z.optional(
     z.record(
       z.string().check(z.regex(/^[a-z][\w.-]*$/i)),
@@ -68,6 +67,13 @@ const DEFINITION = z.object({
       "keyed by names such as noise or stepSize",
     ),
   ),
+};
+
+const DEFINITION = z.object({
+  ...DESCRIBED,
+  noun: z.optional(text),
+  version: z.optional(whole(1, 1_000_000)),
+  warmStartSteps: z.optional(whole(1, MAX_WARM_START_STEPS)),
   create: method,
 });
 
@@ -118,20 +124,20 @@ function misfits(shape: z.ZodMiniType, given: unknown): string {
   return clauses.slice(0, 8).join("; ");
 }
 
+/** `given` in this shape, or an error that names all that does not fit. */
+export function parseOwn<Shape>(shape: z.ZodMiniType<Shape>, given: unknown, author: Author): Shape {
+  const faults = misfits(shape, given);
+  if (faults) throw new OwnCodeError(`In ${author.file}, ${faults}.`);
+  return shape.parse(given);
+}
+
 /**
  * The user's definition as one like ours: checked, with its defaults filled in, its settings under full paths and
  * its functions guarded.
  */
 export function completeDefinition(given: object, author: Author): EnvironmentDefinition & { name: string } {
-  const faults = misfits(DEFINITION, given);
-  if (faults) throw new OwnCodeError(`In ${author.file}, ${faults}.`);
-  const { name, settings = {}, ...about } = DEFINITION.parse(given);
-  const keys = Object.keys(settings);
-  const pathOf = (key: string): string => (key.includes(".") ? key : `${name}.${key}`);
-  const described = (key: string): Setting => {
-    const { label = key, help = "", live = false } = settings[key];
-    return { ...settings[key], label, help, live, changesBase: !live };
-  };
+  const { name, settings = {}, ...about } = parseOwn(DEFINITION, given, author);
+  const described = Object.entries(settingsOf(name, settings, false));
   const create = guarded(
     "create",
     author,
@@ -148,9 +154,11 @@ export function completeDefinition(given: object, author: Author): EnvironmentDe
     summary: about.summary ?? "An environment of your own.",
     version: about.version ?? 1,
     warmStartSteps: about.warmStartSteps ?? DEFAULT_WARM_START_STEPS,
-    settings: Object.fromEntries(keys.map((key) => [pathOf(key), described(key)])),
+    settings: Object.fromEntries(
+      described.map(([path, each]) => [path, { ...each, changesBase: !each.live }]),
+    ),
     create(values): Environment {
-      const own = Object.fromEntries(keys.map((key) => [key, values[pathOf(key)]]));
+      const own = Object.fromEntries(Object.keys(settings).map((key) => [key, values[pathOf(name, key)]]));
       return guardedEnvironment(create(own), author);
     },
   };

@@ -1,22 +1,61 @@
-/** What defining an environment, a filter or a reward term takes. None of it trains, or needs Node. */
-import type { EnvironmentSpec, Filter, RewardTerm, SettingSpecs } from "./types";
+/**
+ * What writing a plugin takes. None of it trains, or needs Node. Each `define` function gives its argument back as
+ * it is: they are there for the types, and a plain object does as well.
+ */
+import type {
+  Advantage,
+  Controller,
+  EnvironmentSpec,
+  Filter,
+  Loss,
+  Metric,
+  RewardTerm,
+  SettingSpecs,
+} from "./types";
 
 export { below, pick, splitOf } from "../../envs/chance";
 export { BLANK } from "../../envs/contract";
 export { answerPlace, claimPlace, GENERIC, meaningAt, speak } from "../../envs/grammar";
 export { GENERIC_PHRASES } from "../../envs/template";
 
-/** Gives the definition back as it is. It is there for the types; a plain object does as well. */
-export function defineEnvironment<State, const Settings extends SettingSpecs = Record<never, never>>(
+type None = Record<never, never>;
+
+export function defineEnvironment<State, const Settings extends SettingSpecs = None>(
   environment: EnvironmentSpec<State, Settings>,
 ): EnvironmentSpec<State, Settings> {
   return environment;
 }
 
-export function defineFilter<State = unknown>(filter: Filter<State>): Filter<State> {
+export function defineAdvantage<const Settings extends SettingSpecs = None>(
+  advantage: Advantage<Settings>,
+): Advantage<Settings> {
+  return advantage;
+}
+
+export function defineLoss<const Settings extends SettingSpecs = None>(loss: Loss<Settings>): Loss<Settings> {
+  return loss;
+}
+
+export function defineFilter<State = unknown, const Settings extends SettingSpecs = SettingSpecs>(
+  filter: Filter<State, Settings>,
+): Filter<State, Settings> {
   return filter;
 }
 
-export function defineRewardTerm<State = unknown>(term: RewardTerm<State>): RewardTerm<State> {
+export function defineRewardTerm<State = unknown, const Settings extends SettingSpecs = SettingSpecs>(
+  term: RewardTerm<State, Settings>,
+): RewardTerm<State, Settings> {
   return term;
+}
+
+export function defineMetric<const Settings extends SettingSpecs = None>(
+  metric: Metric<Settings>,
+): Metric<Settings> {
+  return metric;
+}
+
+export function defineController<const Settings extends SettingSpecs = None>(
+  controller: Controller<Settings>,
+): Controller<Settings> {
+  return controller;
 }

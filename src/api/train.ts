@@ -1,21 +1,21 @@
-import { fileURLToPath } from "node:url";
-import type { Author } from "../../envs/own/guard";
-import type { EnvironmentName } from "../../envs/registry";
 import { baseStore } from "../cli/files";
+import type { Path } from "../schema/config";
 import { InputError, quote } from "../schema/errors";
+import { idleSettings } from "../schema/idle";
 import { oneAtATime } from "../schema/messages";
-import { OWN_ENVIRONMENTS } from "../schema/own";
-import { addEnvironment, checkEnvironment } from "../schema/ownRegistry";
+import { addPlugin, type Entry } from "../schema/pluginRegistry";
 import { DEFAULT_PRESET, OWN_PRESET, parsePreset, presetConfig } from "../schema/presets";
-import { MAX_SEED, MAX_STEPS, parseChange } from "../schema/run";
+import { MAX_SEED, MAX_STEPS, parseChange, type Change } from "../schema/run";
 import { parseWhole } from "../schema/values";
 import { startBackend } from "../train/backend";
 import type { BaseStore } from "../train/base";
 import { openRun, type Run } from "../train/run";
+import { entriesOf, hookSettings } from "./entries";
 import type { Report, SettingSpecs, TrainOptions } from "./types";
 
 const OPTIONS = [
   "env",
+  "plugins",
   "preset",
   "settings",
   "changes",
@@ -26,8 +26,17 @@ const OPTIONS = [
   "onWarmStart",
 ];
 
-/** Two runs may bring environments of one name, so each opens before the next registers its own. */
 const inTurn = oneAtATime();
+let listed: readonly Entry[] | undefined;
+
+/** Runs may bring entries of one name, so they take turns, and only those of the run at work are listed. */
+function withEntries<Result>(entries: readonly Entry[], job: () => Promise<Result>): Promise<Result> {
+  return inTurn(() => {
+    if (listed !== entries) addPlugin({ file: "the options of train", digest: "" }, entries);
+    listed = entries;
+    return job();
+  });
+}
 
 /** A definition has no text to take a digest of, so its base policies are kept for as long as it lives. */
 const bases = new WeakMap<object, Map<string, Uint8Array>>();
@@ -38,19 +47,6 @@ function cacheOf(env: object): BaseStore["cache"] {
   return { get: async (key) => kept.get(key), set: async (key, bytes) => void kept.set(key, bytes) };
 }
 
-/** The innermost place in a stack that lies outside this package. */
-const locate: Author["locate"] = (stack) => {
-  const places = stack.match(/file:\/\/[^\s)]+?:\d+(?=:\d+)/g) ?? [];
-  const place = places.find((address) => !address.startsWith(new URL(".", import.meta.url).href));
-  return place && fileURLToPath(place);
-};
-
-function checkHook(hook: unknown, option: string, method: string): void {
-  const { name, [method]: call } = Object(hook);
-  if (typeof name !== "string" || name === "" || typeof call !== "function")
-    throw new InputError(`${option} must be an object with a name and a function ${method}.`);
-}
-
 function checkOptions(options: TrainOptions): void {
   const unknown = Object.keys(options).find((key) => !OPTIONS.includes(key));
   if (unknown) {
@@ -58,42 +54,59 @@ function checkOptions(options: TrainOptions): void {
       `train has no option ${quote(unknown)}. Its options are ${OPTIONS.join(", ")}; a setting goes in settings.`,
     );
   }
-  const { env, filter, changes = [], rewardTerms = [] } = options;
+  const { env, plugins = [], changes = [], rewardTerms = [] } = options;
   if (env !== undefined && typeof env !== "object")
     throw new InputError(
       "env takes an environment of your own, as an object. Name a built-in one in settings.env.",
     );
-  if (![changes, rewardTerms].every(Array.isArray))
-    throw new InputError("changes and rewardTerms must be arrays.");
-  if (filter !== undefined) checkHook(filter, "filter", "keep");
-  for (const term of rewardTerms) checkHook(term, "Each of rewardTerms", "score");
-  const twice = rewardTerms.find(
-    ({ name }, index) => rewardTerms.findIndex((term) => term.name === name) < index,
+  if (![changes, rewardTerms, plugins].every(Array.isArray))
+    throw new InputError("changes, rewardTerms and plugins must be arrays.");
+}
+
+/** The `filter` option takes the place of `filter.strategy` for the whole run. */
+function changesOf({ changes = [], filter }: TrainOptions): Change[] {
+  const parsed = changes.map(({ step, path, value, ramp }) => parseChange(step, String(path), value, ramp));
+  if (!filter) return parsed;
+  const [path, value] = ["filter.strategy" as const, hookSettings({ filter })["filter.strategy"]];
+  return parsed.flatMap((change) =>
+    change.path === path || change.path === "algorithm"
+      ? [change, { step: change.step, path, value }]
+      : change,
   );
-  if (twice) throw new InputError(`Two reward terms have the name ${quote(twice.name)}.`);
 }
 
-function register(env: NonNullable<TrainOptions["env"]>): EnvironmentName {
-  const name = addEnvironment(env, { file: `the environment ${quote(env.name)}`, digest: "" }, locate);
-  checkEnvironment(name);
-  return name;
+/** Takes in what has been added to `changes` since the last step. */
+function follow(run: Run, options: TrainOptions): void {
+  const changes = changesOf(options);
+  const past = (all: readonly Change[]): string => JSON.stringify(all.filter(({ step }) => step <= run.step));
+  if (past(changes) !== past(run.spec.changes))
+    throw new InputError(
+      `The run is at step ${run.step}, so changes can be added only from step ${run.step + 1} on.`,
+    );
+  run.setChanges(changes);
 }
 
-async function open(options: TrainOptions): Promise<Run> {
-  const { env, filter, rewardTerms, settings, seed = 1, changes = [], onWarmStart } = options;
-  const task = { ...(env && { env: register(env) }), ...(filter && { "filter.enabled": true }) };
+async function open(options: TrainOptions, steps: number): Promise<Run> {
+  const { env, filter, plugins = [], settings = {}, seed = 1, onWarmStart } = options;
+  const task = { ...(env && { env: env.name }), ...(filter && { "filter.enabled": true }) };
   const preset = parsePreset(options.preset ?? (env ? OWN_PRESET : DEFAULT_PRESET));
   const spec = {
-    config: presetConfig(preset, { ...task, ...settings }),
+    config: presetConfig(preset, { ...task, ...settings, ...hookSettings(options) }),
     seed: parseWhole("seed", seed, 0, MAX_SEED),
-    changes: changes.map(({ step, path, value }) => parseChange(step, String(path), value)),
+    changes: changesOf(options),
   };
-  if (!env && OWN_ENVIRONMENTS.has(spec.config.env))
-    throw new InputError(`Pass the environment ${quote(spec.config.env)} itself, as the option env.`);
+  for (const { message } of idleSettings({
+    runs: [spec],
+    given: Object.keys(settings) as Path[],
+    preset,
+    steps,
+  }))
+    process.emitWarning(message);
   await startBackend("wasm");
-  const run = await openRun(spec, { ...baseStore, onWarmStart, ...(env && { cache: cacheOf(env) }) });
-  run.hooks = { filter, rewardTerms, author: { locate } };
-  return run;
+  const own = [env, ...plugins.flat()].find(
+    (entry) => entry && "create" in entry && entry.name === spec.config.env,
+  );
+  return openRun(spec, { ...baseStore, onWarmStart, ...(own && { cache: cacheOf(own) }) });
 }
 
 /**
@@ -108,10 +121,15 @@ export async function* train<State = unknown, Settings extends SettingSpecs = Se
   const given = options as unknown as TrainOptions;
   checkOptions(given);
   const steps = parseWhole("steps", given.steps ?? 600, 0, MAX_STEPS);
-  const run = await inTurn(() => open(given));
+  const entries = entriesOf(given);
+  const run = await withEntries(entries, () => open(given, steps));
+  let followed = JSON.stringify(given.changes);
   try {
     while (run.step < steps) {
-      const { step, metrics, notices, stopped } = await run.advance();
+      const { step, metrics, notices, stopped } = await withEntries(entries, () => {
+        if (followed !== (followed = JSON.stringify(given.changes))) follow(run, given);
+        return run.advance();
+      });
       yield { step, metrics, notices };
       if (stopped) return;
     }

@@ -1,36 +1,13 @@
 import type { Environment } from "../../envs/contract";
-import type { Filter, RewardTerm } from "../../envs/own/hooks";
+import type { SettingSpecs, SpecValues } from "../../envs/own/specs";
+import type { Advantage, Controller, Filter, Loss, Metric, RewardTerm } from "../methods/contract";
 
 export type { Environment, Grammar, Outcome, Random, Reply } from "../../envs/contract";
 export type { Drawing } from "../../envs/drawing";
-export type { EpisodeRecord, Filter, GroupRecord, RewardTerm } from "../../envs/own/hooks";
-
-export type SettingSpec = {
-  readonly label?: string;
-  readonly help?: string;
-  /**
-   * Lets it change during a run, with one base policy for all its values, so it must leave the fields and the
-   * grammar alone. Otherwise each value gets a warm start of its own.
-   */
-  readonly live?: boolean;
-} & (
-  | {
-      readonly type: "number" | "integer";
-      readonly default: number;
-      readonly min: number;
-      readonly max: number;
-    }
-  | { readonly type: "boolean"; readonly default: boolean }
-  | { readonly type: "choice"; readonly default: string; readonly choices: readonly string[] }
-);
-
-export type SettingSpecs = Readonly<Record<string, SettingSpec>>;
-
-type ValueOf<Spec> = Spec extends { readonly choices: readonly (infer Choice)[] }
-  ? Choice
-  : Spec extends { readonly type: "boolean" }
-    ? boolean
-    : number;
+export type { SettingSpec, SettingSpecs } from "../../envs/own/specs";
+export type { Advantage, Controller, Filter, Loss, Metric, RewardTerm, StepInfo } from "../methods/contract";
+export type { EpisodeRecord, GroupRecord, GroupToCredit, LossToken, RankedGroup } from "../methods/records";
+export type { TokenLoss } from "../rl/losses";
 
 export interface EnvironmentSpec<State = unknown, Settings extends SettingSpecs = SettingSpecs> {
   /** What links and run files call it: lower-case letters, digits and hyphens. */
@@ -47,20 +24,31 @@ export interface EnvironmentSpec<State = unknown, Settings extends SettingSpecs 
   /** The setting `noise` has the path `NAME.noise`. */
   readonly settings?: Settings;
   /** Keep it cheap: it is called whenever settings are checked. */
-  create(values: { readonly [Key in keyof Settings]: ValueOf<Settings[Key]> }): Environment<State>;
+  create(values: SpecValues<Settings>): Environment<State>;
 }
 
 export type Value = number | boolean | string;
 
+/** What a plugin's list holds. */
+export type PluginEntry = EnvironmentSpec | Advantage | Loss | Filter | RewardTerm | Metric | Controller;
+
 export interface TrainOptions<State = unknown, Settings extends SettingSpecs = SettingSpecs> {
   /** An environment of your own. Choose a built-in one with `settings: { env }`. */
   readonly env?: EnvironmentSpec<State, Settings>;
+  /** Entries, or the lists that plugins export. `settings` then choose among them, as `--set` does after `--plugin`. */
+  readonly plugins?: readonly (PluginEntry | readonly PluginEntry[])[];
   /** By default `unstaged` with `env`, and otherwise `template-collapse`. */
   readonly preset?: string;
   /** By path, as `--set` takes them. */
   readonly settings?: Readonly<Record<string, Value>>;
-  /** Settings that change from a step on, as `--at` takes them. */
-  readonly changes?: readonly { readonly step: number; readonly path: string; readonly value: Value }[];
+  /** Settings that change from a step on, as with `--at` and `--ramp`. Those pushed during the run count too. */
+  readonly changes?: readonly {
+    readonly step: number;
+    readonly path: string;
+    readonly value: Value;
+    /** Moves on from `value` in a straight line, to reach `to` at step `until`. */
+    readonly ramp?: { readonly until: number; readonly to: number };
+  }[];
   /** 1 by default. */
   readonly seed?: number;
   /** The last step, 600 by default. */

@@ -1,3 +1,4 @@
+import { weightedTurn, type PhraseReply } from "../agents/phrases/PhraseReply";
 import { forwardOperations } from "../model/baselines/products";
 import {
   freshState,
@@ -7,13 +8,13 @@ import {
   type WeightedTurn,
 } from "../model/policy";
 import type { Overrides } from "../schema/config";
+import { policyOf, setupOf } from "../schema/environment";
 import { presetConfig } from "../schema/presets";
 import type { RunSpec } from "../schema/run";
 import { loadBase, type BaseStore } from "../train/base";
-import { weightedTurns } from "../train/loss";
 import { openRun } from "../train/run";
-import { shapeOf } from "../train/shape";
-import { trainStep } from "../train/step";
+import { weightedReplies } from "../train/step/loss";
+import { trainStep } from "../train/step/step";
 
 export const PRESET = "template-collapse";
 const SEED = 101;
@@ -53,15 +54,17 @@ export interface FirstStep {
 export async function firstStep(spec: RunSpec, store: BaseStore, tuned: PolicyFactory): Promise<FirstStep> {
   const run = await openRun(spec, store, tuned);
   const context = run.contextAt(1);
-  const { groups, updates } = await trainStep(context).finally(() => run.dispose());
+  const { batch: played, updates } = await trainStep(context).finally(() => run.dispose());
   const { weights } = await loadBase(spec.config, store);
-  const shape = shapeOf(context.stage.env, spec.config);
-  const batch = weightedTurns(updates[0].samples, updates[0].derivatives);
-  const episodes = groups.flatMap((group) => group.episodes);
+  const shape = policyOf(spec.config).shape!(setupOf(spec.config));
+  const batch = weightedReplies(updates[0].samples, updates[0].derivatives).map((each) =>
+    weightedTurn({ ...each, reply: each.reply as PhraseReply }),
+  );
+  const episodes = played.groups.flatMap((group) => group.episodes);
   return {
     shape,
-    sampled: Array.from({ length: context.stage.env.horizon.turns }, (_, turn) =>
-      episodes.flatMap(({ turns }) => turns[turn] ?? []),
+    sampled: Array.from({ length: context.task.horizon.turns }, (_, turn) =>
+      episodes.flatMap(({ turns }) => (turns[turn]?.reply as PhraseReply | undefined)?.turn ?? []),
     ),
     batch,
     gradientOn(factory) {

@@ -9,7 +9,7 @@ import { addDiagnose } from "./diagnose";
 import { settingsHelp } from "./help";
 import { addOwnFlags } from "./own";
 import { DEFAULT_PORT, serve } from "./serve";
-import { collect } from "./spec";
+import { collect, rampOption } from "./spec";
 import { addSweep } from "./sweep";
 import { addCompare } from "./sweepCompare";
 import { train } from "./train";
@@ -31,6 +31,11 @@ program
   .description("serve the lab on localhost")
   .option("--port <number>", "the port; 0 takes any free one", String(DEFAULT_PORT))
   .option("--env <file>", "put an environment of your own in the page; may be repeated", collect)
+  .option(
+    "--plugin <file>",
+    "put the methods or environments that this module exports in the page; may be repeated",
+    collect,
+  )
   .allowExcessArguments()
   .action((options, { args }: Command) => {
     if (args.length === 0) return serve(options);
@@ -49,6 +54,7 @@ addOwnFlags(program.command("train"))
   .option("--backend <name>", BACKENDS.join(", "), "auto")
   .option("--set <path=value>", "change a setting; may be repeated", collect)
   .option("--at <step:path=value>", "change a setting from that step on; may be repeated", collect)
+  .addOption(rampOption())
   .option("--out <file>", "save a run file, also after an error or Ctrl-C; the page opens it too")
   .option("--rollouts <folder>", "write the episodes of each step that probes as text, for diagnose to read")
   .option("--resume <file>", "go on from a run file, and print the steps after its last")

@@ -3,20 +3,24 @@ import type { Command } from "commander";
 import { InputError } from "../schema/errors";
 import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../schema/ownTasks";
 import { OWN_PRESET } from "../schema/presets";
-import { loadModules } from "./environments";
+import { loadModules, type ModuleFlags } from "./plugins";
 import { onFile } from "./resume";
 import { collect, type SpecOptions } from "./spec";
 
-export interface OwnOptions extends SpecOptions {
-  readonly env?: readonly string[];
+export interface OwnOptions extends SpecOptions, ModuleFlags {
   readonly levels?: string;
   readonly payoffs?: string;
   readonly resume?: string;
 }
 
-/** The flags that bring the user's own task. */
+/** The flags that bring the user's own task and methods. */
 export function addOwnFlags(command: Command): Command {
   return command
+    .option(
+      "--plugin <file>",
+      "load the methods or environments that this module exports; may be repeated",
+      collect,
+    )
     .option("--env <file>", "train on an environment of your own, which this module exports", collect)
     .option("--levels <file>", "train on your own Sokoban levels, in XSB or in RAGEN's symbols")
     .option("--payoffs <file>", "train on your own bandit: a name, a payoff and its chance on each line");
@@ -44,7 +48,7 @@ export async function withOwnTask<Options extends OwnOptions>(options: Options):
   const { levels, payoffs, resume } = options;
   if ([options.env, levels, payoffs].filter((flag) => flag !== undefined).length > 1)
     throw new InputError("A run has one task, so give only one of --env, --levels and --payoffs.");
-  const [env] = await loadModules(options.env);
+  const [env] = await loadModules(options);
   let task = env === undefined || resume !== undefined ? [] : [`env=${env}`];
   if (levels !== undefined) task = await settingsIn(levels, levelsTask);
   if (payoffs !== undefined) task = await settingsIn(payoffs, armsTask);

@@ -1,5 +1,5 @@
 import { readFile, realpath, stat } from "node:fs/promises";
-import { getSystemErrorMap } from "node:util";
+import { getSystemErrorMap, isDeepStrictEqual } from "node:util";
 import { configure, differences } from "../schema/config";
 import { InputError, quote } from "../schema/errors";
 import type { Arm, Experiment } from "../schema/experiment";
@@ -9,7 +9,7 @@ import { configAt, timeline, type Change, type Checkpoint, type RunSpec } from "
 import { checkFileSize, readRunFile, type StoredRun } from "../schema/runFile";
 import { SETTINGS } from "../schema/settings";
 import { parseWhole } from "../schema/values";
-import { parseAt, parseSet, type SpecOptions } from "./spec";
+import { changesOf, parseSet, type SpecOptions } from "./spec";
 
 export interface ResumeOptions extends SpecOptions {
   readonly arm?: string;
@@ -65,7 +65,7 @@ function checkStart({ preset, config }: Experiment, options: ResumeOptions): voi
 }
 
 function isSame(a: Change, b: Change): boolean {
-  return a.step === b.step && a.path === b.path && a.value === b.value;
+  return isDeepStrictEqual(a, b);
 }
 
 export async function resume(file: string, options: ResumeOptions): Promise<Resumed> {
@@ -86,9 +86,7 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
   const offset = seed - experiment.seed;
   const { history, checkpoints, ended } = stored.recordings.get(arm.id)!;
 
-  const added = (options.at ?? [])
-    .map(parseAt)
-    .filter((change) => !arm.changes.some((known) => isSame(known, change)));
+  const added = changesOf(options).filter((change) => !arm.changes.some((known) => isSame(known, change)));
   const last = Math.min(history.head, ...added.map(({ step }) => step - 1));
   // A diverged run has no future as it stands, so it alone may be taken back.
   if (last < history.head && ended !== "diverged") {

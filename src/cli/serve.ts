@@ -7,7 +7,7 @@ import sirv from "sirv";
 import { InputError } from "../schema/errors";
 import { SERVED_ENVIRONMENTS, type EnvironmentSource, type ServedEnvironments } from "../schema/own";
 import { parseWhole } from "../schema/values";
-import { loadModule, loadModules } from "./environments";
+import { loadModule, loadModules, type ModuleFlags } from "./plugins";
 import { PAGE_FOLDER } from "./files";
 
 export const DEFAULT_PORT = 5173;
@@ -26,7 +26,7 @@ async function served(files: readonly string[]): Promise<ServedEnvironments> {
   const faults: string[] = [];
   for (const file of files) {
     await loadModule(file).then(
-      ({ source }) => sources.push(source),
+      (source) => sources.push(source),
       (error: Error) => faults.push(error.message),
     );
   }
@@ -34,11 +34,11 @@ async function served(files: readonly string[]): Promise<ServedEnvironments> {
 }
 
 /** Serves the built page and the user's modules, and nothing else, to this machine only. */
-export async function serve(options: { port: string; env?: readonly string[] }): Promise<void> {
+export async function serve(options: ModuleFlags & { port: string }): Promise<void> {
   const port = parseWhole("--port", options.port, 0, 65535);
   if (!existsSync(join(PAGE_FOLDER, "index.html")))
     throw new InputError("The page is not built; run npm run build.");
-  await loadModules(options.env);
+  await loadModules(options);
   // With `dev`, sirv looks for each file when it is asked for, and so outlives a rebuild of the page.
   const page = sirv(PAGE_FOLDER, { etag: true, dev: true });
   const server = createServer(async (request, response) => {
@@ -47,7 +47,7 @@ export async function serve(options: { port: string; env?: readonly string[] }):
     if (request.url !== `/${SERVED_ENVIRONMENTS}`) return page(request, response);
     if (!LOCAL_HOST.test(request.headers.host ?? ""))
       return response.writeHead(403).end("Your own environments are served only at localhost.\n");
-    const body = JSON.stringify(await served(options.env ?? []));
+    const body = JSON.stringify(await served([...(options.env ?? []), ...(options.plugin ?? [])]));
     response.writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store" }).end(body);
   });
   try {

@@ -1,5 +1,7 @@
+import { Option } from "commander";
 import { InputError, quote } from "../schema/errors";
 import { idleSettings } from "../schema/idle";
+import { unusedPlugins } from "../schema/pluginUse";
 import { DEFAULT_PRESET, parsePreset, presetConfig } from "../schema/presets";
 import { MAX_SEED, parseChange, timeline, type Change, type RunSpec } from "../schema/run";
 import { parsePath, parseWhole } from "../schema/values";
@@ -9,6 +11,7 @@ export interface SpecOptions {
   readonly seed?: string;
   readonly set?: readonly string[];
   readonly at?: readonly string[];
+  readonly ramp?: readonly string[];
 }
 
 export function parseSet(text: string): [path: string, value: string] {
@@ -26,12 +29,43 @@ export function parseAt(text: string): Change {
   return parseChange(step, path.trim(), value);
 }
 
+function parseRamp(text: string): Change {
+  const [, step, until, path, value, to] = /^([^:=]*):([^:=]*):([^:=]*)=([^:]*):([^:]*)$/.exec(text) ?? [];
+  if (path === undefined) {
+    throw new InputError(
+      `--ramp takes FIRST:LAST:PATH=FROM:TO, such as 0:300:entropyCoef=0.025:0.001; got ${quote(text)}.`,
+    );
+  }
+  return parseChange(step, path.trim(), value, { until, to });
+}
+
+export function rampOption(): Option {
+  const help = "move a setting in a straight line between two steps, as in 0:300:entropyCoef=0.025:0.001";
+  return new Option("--ramp <first:last:path=from:to>", `${help}; may be repeated`).argParser<string[]>(
+    collect,
+  );
+}
+
+/** The changes of all `--at` and `--ramp` flags. */
+export function changesOf({ at = [], ramp = [] }: SpecOptions): Change[] {
+  const changes = [...at.map(parseAt), ...ramp.map(parseRamp)];
+  const clash = changes.find(
+    (a) => a.ramp && changes.some((b) => a !== b && a.step === b.step && a.path === b.path),
+  );
+  if (clash)
+    throw new InputError(
+      `A ramp of ${clash.path} and another change of it both begin at step ${clash.step}; keep one.`,
+    );
+  return changes;
+}
+
 /** The run that the flags describe, checked to its last change before any training starts. */
-export function specOf({ preset = DEFAULT_PRESET, seed = "1", set = [], at = [] }: SpecOptions): RunSpec {
+export function specOf(options: SpecOptions): RunSpec {
+  const { preset = DEFAULT_PRESET, seed = "1", set = [] } = options;
   const spec = {
     config: presetConfig(parsePreset(preset), Object.fromEntries(set.map(parseSet))),
     seed: parseWhole("--seed", seed, 0, MAX_SEED),
-    changes: at.map(parseAt),
+    changes: changesOf(options),
   };
   timeline(spec);
   return spec;
@@ -42,6 +76,8 @@ export function warnOfIdleSettings(run: RunSpec, options: SpecOptions, steps: nu
   const given = (options.set ?? []).map((text) => parsePath(parseSet(text)[0]));
   const preset = parsePreset(options.preset ?? DEFAULT_PRESET);
   for (const { message } of idleSettings({ runs: [run], given, preset, steps }))
+    console.error(`warning: ${message}`);
+  for (const message of unusedPlugins(timeline(run).map(({ config }) => config)))
     console.error(`warning: ${message}`);
 }
 

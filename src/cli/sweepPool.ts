@@ -1,7 +1,8 @@
 import { availableParallelism } from "node:os";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import { schedule, type PoolOptions, type Spawn } from "../analysis/sweep/schedule";
-import { environmentSources, loadEnvironments } from "../schema/own";
+import { environmentSources } from "../schema/own";
+import { loadEnvironments } from "../schema/pluginModule";
 import type { Job } from "../schema/sweep";
 import type { BaseStore } from "../train/base";
 import { answerJob } from "../train/job";

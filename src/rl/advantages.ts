@@ -1,4 +1,4 @@
-import { centered, groupStd, mapGroups, requireFinite, whiten, type Rows } from "./stats";
+import { centered, groupStd, requireFinite, whiten, type Rows } from "./stats";
 
 export type GroupEstimator = "grpo" | "dr-grpo" | "rloo";
 
@@ -12,6 +12,10 @@ export interface TokenAdvantages {
 export interface Discounts {
   readonly gamma: number;
   readonly lambda: number;
+}
+
+export interface TurnDiscounts extends Discounts {
+  readonly turnGamma: number;
 }
 
 /**
@@ -40,7 +44,11 @@ export function groupAdvantages(returns: readonly number[], estimator: GroupEsti
 }
 
 /** The advantages of one episode that ends after its last token, before whitening. */
-function episodeGae(rewards: readonly number[], values: readonly number[], discounts: Discounts): number[] {
+export function episodeGae(
+  rewards: readonly number[],
+  values: readonly number[],
+  discounts: Discounts,
+): number[] {
   const { gamma, lambda } = discounts;
   const advantages = [...rewards];
   let nextValue = 0;
@@ -75,60 +83,44 @@ export function gae(rewards: Rows, values: Rows, discounts: Discounts): TokenAdv
  * A turn ends wherever there is a reward, so an unrewarded turn joins the next. The last token always ends
  * a turn, a case that RAGEN leaves undefined.
  */
-export function bilevelGae(
-  rewards: Rows,
-  values: Rows,
-  discounts: Discounts & { readonly turnGamma: number },
-): TokenAdvantages {
-  const { gamma, lambda, turnGamma } = discounts;
-  const advantages = rewards.map((row, i) => {
-    const value = values[i];
-    const result = [...row];
-    let nextEndValue = 0;
-    let nextEndAdvantage = 0;
-    for (let t = row.length - 1; t >= 0; t--) {
-      if (row[t] !== 0 || t === row.length - 1) {
-        // Inside its turn this token is terminal, so its advantage is T − V: the turn-level advantage itself.
-        const delta = row[t] + turnGamma * nextEndValue - value[t];
-        nextEndAdvantage = result[t] = delta + turnGamma * lambda * nextEndAdvantage;
-        nextEndValue = value[t];
-      } else {
-        result[t] = gamma * value[t + 1] - value[t] + gamma * lambda * result[t + 1];
-      }
+export function episodeBilevelGae(
+  rewards: readonly number[],
+  values: readonly number[],
+  { gamma, lambda, turnGamma }: TurnDiscounts,
+): number[] {
+  const result = [...rewards];
+  let nextEndValue = 0;
+  let nextEndAdvantage = 0;
+  for (let t = rewards.length - 1; t >= 0; t--) {
+    if (rewards[t] !== 0 || t === rewards.length - 1) {
+      // Inside its turn this token is terminal, so its advantage is T − V: the turn-level advantage itself.
+      const delta = rewards[t] + turnGamma * nextEndValue - values[t];
+      nextEndAdvantage = result[t] = delta + turnGamma * lambda * nextEndAdvantage;
+      nextEndValue = values[t];
+    } else {
+      result[t] = gamma * values[t + 1] - values[t] + gamma * lambda * result[t + 1];
     }
-    return result;
-  });
+  }
+  return result;
+}
+
+export function bilevelGae(rewards: Rows, values: Rows, discounts: TurnDiscounts): TokenAdvantages {
+  const advantages = rewards.map((row, i) => episodeBilevelGae(row, values[i], discounts));
   return withReturns(advantages, values);
+}
+
+/** G_t = r_t + γ·G_{t+1} */
+export function rewardToGo(rewards: readonly number[], gamma: number): number[] {
+  const toGo = [...rewards];
+  for (let t = rewards.length - 2; t >= 0; t--) toGo[t] += gamma * toGo[t + 1];
+  return toGo;
 }
 
 /**
  * REINFORCE++ (Hu 2025, arXiv:2501.03262): the reward to go, whitened over the batch.
- *   G_t = r_t + γ·G_{t+1}
  * verl restarts this sum at each observation. Here a final reward reaches the earlier turns too.
  */
 export function reinforcePlusPlus(rewards: Rows, gamma: number): TokenAdvantages {
-  const returns = rewards.map((row) => {
-    const toGo = [...row];
-    for (let t = row.length - 2; t >= 0; t--) toGo[t] += gamma * toGo[t + 1];
-    return toGo;
-  });
+  const returns = rewards.map((row) => rewardToGo(row, gamma));
   return { advantages: whiten(returns), returns };
-}
-
-/**
- * REINFORCE++ with a baseline (the same paper): R_i − μ of its group on each of the episode's tokens,
- * whitened over the batch. `lengths` counts each episode's tokens.
- */
-export function reinforcePlusPlusBaseline(
-  returns: readonly number[],
-  groupIds: readonly number[],
-  lengths: readonly number[],
-): number[][] {
-  const advantages = mapGroups(returns, groupIds, (group) => groupAdvantages(group, "dr-grpo"));
-  return whiten(onEveryToken(advantages, lengths));
-}
-
-/** Copies each episode's number to all of its tokens. */
-export function onEveryToken(perEpisode: readonly number[], lengths: readonly number[]): number[][] {
-  return perEpisode.map((value, i) => new Array<number>(lengths[i]).fill(value));
 }

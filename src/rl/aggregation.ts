@@ -1,7 +1,14 @@
 import type { Rows } from "./stats";
 
-export type Aggregation =
-  "token-mean" | "seq-mean-token-sum" | "seq-mean-token-mean" | "seq-mean-token-sum-norm";
+export const AGGREGATIONS = [
+  "token-mean",
+  "seq-mean-token-sum",
+  "seq-mean-token-mean",
+  "seq-mean-token-sum-norm",
+  "seq-mean-token-sum-norm-per-seq",
+] as const;
+
+export type Aggregation = (typeof AGGREGATIONS)[number];
 
 /**
  * Each of verl's aggregations is a weighted sum, agg(ℓ) = Σ_i w_i Σ_t ℓ_it. This gives w_i for every row.
@@ -9,6 +16,7 @@ export type Aggregation =
  *   seq-mean-token-sum       1 / episodes
  *   seq-mean-token-mean      1 / (episodes · tokens in this episode)
  *   seq-mean-token-sum-norm  1 / rowWidth, a constant that stands for verl's padded length
+ *   …-norm-per-seq           1 / (episodes · rowWidth), which today's verl means by seq-mean-token-sum-norm
  * An episode without tokens is not counted, and weighs 0.
  */
 export function rowWeights(rows: Rows, aggregation: Aggregation, rowWidth: number): number[] {
@@ -29,6 +37,8 @@ export function rowWeights(rows: Rows, aggregation: Aggregation, rowWidth: numbe
         return 1 / (episodes * length);
       case "seq-mean-token-sum-norm":
         return 1 / rowWidth;
+      case "seq-mean-token-sum-norm-per-seq":
+        return 1 / (episodes * rowWidth);
     }
   });
 }

@@ -5,7 +5,8 @@ import { groupStd, logSumExp, requireFinite } from "./stats";
 
 export type FilterMetric =
   "reward-variance" | "reward" | "reward-sum" | "entropy" | "entropy-variance" | "length";
-export type FilterStrategy = "top-p" | "top-k" | "top-k-abs" | "min-p" | "quartile" | "random";
+export const FILTER_STRATEGIES = ["top-p", "top-k", "top-k-abs", "min-p", "random", "quartile"] as const;
+export type FilterStrategy = (typeof FILTER_STRATEGIES)[number];
 /** RAGEN's code accumulates standard deviations, and the paper variances. The order is the same, the cut is not. */
 export type Spread = "std" | "variance";
 

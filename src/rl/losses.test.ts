@@ -1,11 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { lossNamed } from "../methods/testing";
 import { rowWeights } from "./aggregation";
 import { klEstimate, klPenalizedRewards } from "./kl";
-import { actorLoss, valueLoss } from "./losses";
+import * as losses from "./losses";
 import { gaussian, stream } from "./random";
 import { bindingBranch, surrogateTerm, tokenRatio } from "./surrogate";
 import { forAll } from "./testing";
+
+const { valueLoss } = losses;
+const actorLoss = (batch, settings) => losses.actorLoss(batch, settings, lossNamed(settings.loss, settings));
 
 const KL_TYPES = ["k1", "abs", "k2", "k3"];
 const DEFAULTS = {

@@ -3,17 +3,7 @@
 import { aggregate, perToken, rowWeights, type Aggregation } from "./aggregation";
 import { klDerivative, klEstimate, type KlType } from "./kl";
 import { clamp, type Rows } from "./stats";
-import {
-  bindingBranch,
-  meanLogRatio,
-  SEQUENCE_LOG_RATIO_LIMIT,
-  sequenceRatio,
-  surrogateTerm,
-  TOKEN_LOG_RATIO_LIMIT,
-  tokenRatio,
-  unclippedTerm,
-  type Clip,
-} from "./surrogate";
+import { tokenRatio, type Differentiated } from "./surrogate";
 
 export interface Aggregated {
   readonly aggregation: Aggregation;
@@ -30,8 +20,34 @@ export interface ActorBatch {
   readonly advantages: Rows;
 }
 
-export interface ActorSettings extends Aggregated, Clip {
-  readonly loss: "ppo" | "gspo";
+/** One token of a minibatch. */
+export interface LossToken {
+  /** Its episode's index in the minibatch, and its own among that episode's tokens. */
+  readonly episode: number;
+  readonly position: number;
+  /** Under the policy as it is now, and as it was at the rollout. */
+  readonly logProb: number;
+  readonly oldLogProb: number;
+  /** exp(logProb − oldLogProb). It is 1 in a step's first update. */
+  readonly ratio: number;
+  readonly advantage: number;
+  readonly entropy: number;
+}
+
+/**
+ * A token's term of the policy loss; smaller is better. As a function of the token's log-probability, it is
+ * differentiated for its author, and all else that it reads is held constant.
+ */
+export type TokenLoss = Differentiated | ((logProb: number) => number);
+
+/** Gives a term for each token of a minibatch. */
+export interface PolicyLoss {
+  readonly terms: (tokens: readonly LossToken[]) => readonly TokenLoss[];
+  /** Takes the place of the run's aggregation, for these terms alone. */
+  readonly aggregation?: Aggregation;
+}
+
+export interface ActorSettings extends Aggregated {
   readonly entropyCoef: number;
   readonly klCoef: number;
   readonly klType: KlType;
@@ -41,6 +57,8 @@ export interface ActorLoss {
   readonly loss: number;
   /** Under RAGEN's `actor/…` keys, without coefficients. */
   readonly metrics: Record<string, number>;
+  /** Each token's term of the policy loss, before aggregation. */
+  readonly taskTerms: number[][];
   /** Coefficients and aggregation are included. */
   readonly derivatives: {
     /** ∂ policy term / ∂ log π */
@@ -58,47 +76,65 @@ interface Term {
   readonly derivative: number[][];
 }
 
-/** The settings that the policy term really uses: as in verl, GSPO fixes its aggregation and has no dual clip. */
-export function policySettings(settings: ActorSettings): ActorSettings {
-  if (settings.loss === "ppo") return settings;
-  return { ...settings, aggregation: "seq-mean-token-mean", dualClip: Infinity };
+/** Central differences of this width are right to about ten digits, and a weight holds seven. */
+const NUDGE = 2 ** -17;
+
+export function differentiate(term: TokenLoss, logProb: number): Differentiated {
+  if (typeof term !== "function") return term;
+  return { value: term(logProb), derivative: (term(logProb + NUDGE) - term(logProb - NUDGE)) / (2 * NUDGE) };
 }
 
-/** agg(ℓ). GSPO swaps in the episode's ratio, and each token's term moves with that token's log π alone. */
-function policyTerm({ logProb, oldLogProb, advantages }: ActorBatch, settings: ActorSettings): Term {
-  const weights = rowWeights(logProb, settings.aggregation, settings.rowWidth);
-  const gspo = settings.loss === "gspo";
-  const derivative: number[][] = [];
+export function lossTokens({ logProb, oldLogProb, advantages, entropy }: ActorBatch): LossToken[] {
+  const tokens: LossToken[] = [];
+  for (let i = 0; i < logProb.length; i++) {
+    for (let t = 0; t < logProb[i].length; t++) {
+      tokens.push({
+        episode: i,
+        position: t,
+        logProb: logProb[i][t],
+        oldLogProb: oldLogProb[i][t],
+        ratio: tokenRatio(logProb[i][t], oldLogProb[i][t]),
+        advantage: advantages[i][t],
+        entropy: entropy[i][t],
+      });
+    }
+  }
+  return tokens;
+}
+
+/** agg(ℓ) */
+function policyTerm(
+  batch: ActorBatch,
+  settings: ActorSettings,
+  loss: PolicyLoss,
+): Term & { rows: number[][] } {
+  const { logProb } = batch;
+  const weights = rowWeights(logProb, loss.aggregation ?? settings.aggregation, settings.rowWidth);
+  const tokens = lossTokens(batch);
+  const terms = tokens.length > 0 ? loss.terms(tokens) : [];
+  const rows = logProb.map((): number[] => []);
+  const derivative = logProb.map((): number[] => []);
   let value = 0;
   let clipped = 0;
   let dualClipped = 0;
   let drift = 0;
-  for (let i = 0; i < logProb.length; i++) {
-    const now = logProb[i];
-    const old = oldLogProb[i];
-    const sharedRatio = gspo ? sequenceRatio(now, old) : 1;
-    const sharedAtLimit = gspo && meanLogRatio(now, old) > SEQUENCE_LOG_RATIO_LIMIT;
-    const row = new Array<number>(now.length).fill(0);
-    for (let t = 0; t < now.length; t++) {
-      const advantage = advantages[i][t];
-      const ratio = gspo ? sharedRatio : tokenRatio(now[t], old[t]);
-      const atLimit = gspo ? sharedAtLimit : Math.abs(now[t] - old[t]) > TOKEN_LOG_RATIO_LIMIT;
-      const branch = bindingBranch(ratio, advantage, settings);
-      if (branch === "clipped") clipped++;
-      else if (branch === "dual-clip") dualClipped++;
-      else if (!atLimit) row[t] = weights[i] * unclippedTerm(ratio, advantage);
-      value += weights[i] * surrogateTerm(ratio, advantage, settings);
-      drift += old[t] - now[t];
-    }
-    derivative.push(row);
-  }
+  tokens.forEach((token, n) => {
+    const term = differentiate(terms[n], token.logProb);
+    const stopped = term.derivative === 0 && token.advantage !== 0;
+    if (term.branch ? term.branch === "clipped" : stopped) clipped++;
+    if (term.branch === "dual-clip") dualClipped++;
+    rows[token.episode].push(term.value);
+    derivative[token.episode].push(weights[token.episode] * term.derivative);
+    value += weights[token.episode] * term.value;
+    drift += token.oldLogProb - token.logProb;
+  });
   const metrics = {
     "actor/pg_loss": value,
     "actor/pg_clipfrac": perToken(clipped, logProb),
     "actor/pg_clipfrac_lower": perToken(dualClipped, logProb),
     "actor/ppo_kl": perToken(drift, logProb),
   };
-  return { value, metrics, derivative };
+  return { value, metrics, rows, derivative };
 }
 
 /** −c_ent · agg(H) */
@@ -106,7 +142,10 @@ function entropyTerm({ entropy }: ActorBatch, weights: readonly number[], coeffi
   const aggregated = aggregate(entropy, weights);
   return {
     value: -coefficient * aggregated,
-    metrics: { "actor/entropy": aggregated },
+    metrics: {
+      "actor/entropy": aggregated,
+      "actor/token_entropy": aggregate(entropy, rowWeights(entropy, "token-mean", 1)),
+    },
     derivative: entropy.map((row, i) => new Array<number>(row.length).fill(-coefficient * weights[i])),
   };
 }
@@ -139,14 +178,15 @@ function klTerm(
  *   L = agg(ℓ) − c_ent · agg(H) + c_KL · agg(KL)
  * The three derivatives stay apart, because their balance is what RAGEN-2's SNR account is about.
  */
-export function actorLoss(batch: ActorBatch, settings: ActorSettings): ActorLoss {
+export function actorLoss(batch: ActorBatch, settings: ActorSettings, policyLoss: PolicyLoss): ActorLoss {
   const weights = rowWeights(batch.logProb, settings.aggregation, settings.rowWidth);
-  const task = policyTerm(batch, policySettings(settings));
+  const task = policyTerm(batch, settings, policyLoss);
   const entropy = entropyTerm(batch, weights, settings.entropyCoef);
   const kl = klTerm(batch, weights, settings);
   return {
     loss: task.value + entropy.value + kl.value,
     metrics: { ...task.metrics, ...entropy.metrics, ...kl.metrics },
+    taskTerms: task.rows,
     derivatives: { task: task.derivative, kl: kl.derivative, entropy: entropy.derivative },
   };
 }

@@ -17,6 +17,13 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }
 
+/** The mean, or null where there is nothing to average. */
+export function meanOf<T>(items: readonly T[], value: (item: T) => number | boolean): number | null {
+  let total = 0;
+  for (const item of items) total += Number(value(item));
+  return items.length > 0 ? total / items.length : null;
+}
+
 /** Four float32 steps at the values' size, and a floor for sums that cancel to nearly 0. */
 function withinRounding(lowest: number, highest: number): boolean {
   return highest - lowest <= 2 ** -21 * Math.max(Math.abs(lowest), Math.abs(highest)) + 1e-9;

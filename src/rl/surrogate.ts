@@ -58,3 +58,27 @@ export function surrogateTerm(ratio: number, advantage: number, clip: Clip): num
   const term = Math.max(unclippedTerm(ratio, advantage), clippedTerm(ratio, advantage, clip));
   return advantage < 0 ? Math.min(term, -advantage * clip.dualClip) : term;
 }
+
+/** A token's term of a loss, and its derivative by that token's log π. */
+export interface Differentiated {
+  readonly value: number;
+  readonly derivative: number;
+  /** For the clipped shares. By default, a token with an advantage and no derivative counts as clipped. */
+  readonly branch?: Branch;
+}
+
+/** ℓ and its derivative. `atLimit` says that the ratio is held at a limit. */
+export function surrogate(ratio: number, advantage: number, clip: Clip, atLimit: boolean): Differentiated {
+  const branch = bindingBranch(ratio, advantage, clip);
+  const derivative = branch === "unclipped" && !atLimit ? unclippedTerm(ratio, advantage) : 0;
+  return { value: surrogateTerm(ratio, advantage, clip), derivative, branch };
+}
+
+/** PPO's term, with the token's own ratio. */
+export function tokenSurrogate(
+  token: Readonly<Record<"ratio" | "advantage" | "logProb" | "oldLogProb", number>>,
+  clip: Clip,
+): Differentiated {
+  const atLimit = Math.abs(token.logProb - token.oldLogProb) > TOKEN_LOG_RATIO_LIMIT;
+  return surrogate(token.ratio, token.advantage, clip, atLimit);
+}

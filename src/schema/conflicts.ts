@@ -1,7 +1,7 @@
+import { FILTER_STRATEGIES } from "../rl/filters";
 import { isGroupRelative } from "./algorithms";
-import { definitionOf, environmentOf } from "./environment";
+import { definitionOf, environmentOf, policyOf, setupOf } from "./environment";
 import { MAX_EPISODES, type Config } from "./settings";
-import { MAX_MODEL_BYTES, transformerCost } from "./transformer";
 
 type Rule = readonly [broken: boolean, reason: string];
 
@@ -36,7 +36,6 @@ export const USUAL_FILTER_VALUES: Record<Config["filter.strategy"], number> = {
   "min-p": 0.9,
   random: 0.9,
   quartile: 1,
-  "best-worst": 0.9,
 };
 
 /** Why the filter's value does not suit its rule, if it does not. */
@@ -46,7 +45,8 @@ export function filterValueFault({
 }: Pick<Config, "filter.strategy" | "filter.value">): string | undefined {
   const unless = (suits: boolean, wanted: string): string | undefined =>
     suits ? undefined : `With filter.strategy=${strategy}, filter.value ${wanted}; got ${value}.`;
-  if (strategy === "best-worst") return undefined;
+  // No other filter reads the value.
+  if (!FILTER_STRATEGIES.some((name) => name === strategy)) return undefined;
   if (strategy === "quartile") return unless([1, 2, 3, 4].includes(value), "must be 1, 2, 3 or 4");
   if (strategy === "top-k-abs")
     return unless(
@@ -78,7 +78,7 @@ function filterRules(config: Config): Rule[] {
     ],
     [
       config["filter.metric"] === "reward-variance" &&
-        strategy !== "best-worst" &&
+        FILTER_STRATEGIES.some((name) => name === strategy) &&
         config["reward.normalization"] === "mean-std" &&
         config["reward.grouping"] === "state" &&
         value !== 1,
@@ -121,25 +121,8 @@ function environmentRules(config: Config): Rule[] {
 }
 
 function policyRules(config: Config): Rule[] {
-  const { "transformer.width": width, "transformer.heads": heads, "context.mode": mode } = config;
-  if (config.policy === "compact") {
-    const reason = `The compact policy reads only the current turn, so context.mode=${mode} needs policy=transformer.`;
-    return [[mode !== "current", reason]];
-  }
-  const { weights, tokens, bytes } = transformerCost(config, environmentOf(config));
-  const gigabytes = (count: number): string =>
-    `${(Math.ceil((10 * count) / 2 ** 30) / 10).toLocaleString("en")} GB`;
-  return [
-    [width % 8 !== 0, `transformer.width must be a multiple of 8; got ${width}.`],
-    [
-      width % (4 * heads) !== 0,
-      `transformer.heads must cut the width into multiples of 4, and ${heads} heads do not do that to ${width}.`,
-    ],
-    [
-      bytes > MAX_MODEL_BYTES,
-      `This transformer is too large for memory: with about ${Number(weights.toPrecision(2)).toLocaleString("en")} weights and a context of ${tokens.toLocaleString("en")} tokens, a run needs ${gigabytes(bytes)}, and the limit is ${gigabytes(MAX_MODEL_BYTES)}. Lower transformer.width or transformer.depth, or shorten the context.`,
-    ],
-  ];
+  const conflict = policyOf(config).conflict?.(setupOf(config));
+  return conflict ? [[true, conflict]] : [];
 }
 
 /** Why these settings cannot work together, if they cannot. */

@@ -3,10 +3,11 @@ import type { Environment, EnvironmentDefinition } from "../../envs/contract";
 import { withEarlyEnd, withLooseFormat } from "../../envs/options";
 import { ENVIRONMENTS } from "../../envs/registry";
 import type { SettingTable } from "../../envs/settings";
+import type { PolicyKind, Setup } from "../agents/contract";
 import { InputError } from "./errors";
 import { OWN_ENVIRONMENTS } from "./own";
+import { POLICIES } from "./registry";
 import { SETTINGS, type Config, type Path, type Setting, type SettingValue } from "./settings";
-import { transformerOptions } from "./transformer";
 
 export type { Environment } from "../../envs/contract";
 
@@ -29,6 +30,14 @@ export function environmentOf(config: Config): Environment {
   }
   if (config["reply.earlyEnd"]) env = withEarlyEnd(env);
   return config["reply.looseFormat"] ? withLooseFormat(env) : env;
+}
+
+export function policyOf(config: Pick<Config, "policy">): PolicyKind {
+  return POLICIES.get(config.policy)!;
+}
+
+export function setupOf(config: Config): Setup<SettingTable> & { readonly config: Config } {
+  return { config, env: environmentOf(config) };
 }
 
 /** The settings by which this config's base policy differs from its environment's default one. */
@@ -59,7 +68,7 @@ export function baseName(config: Config): string {
   const options = Object.entries(baseSettings(config)).map(
     ([path, value]) => `${path.split(".").at(-1)}${inName(path as Path, value)}`,
   );
-  if (config.policy === "transformer") options.push(...transformerOptions(config, environmentOf(config)));
+  options.push(...policyOf(config).baseOptions(setupOf(config)));
   const digest = OWN_ENVIRONMENTS.get(config.env)?.digest ?? [];
   return [config.env, `v${definitionOf(config).version}`, ...options].concat(digest).join("-");
 }

@@ -7,7 +7,7 @@ import { environmentOf } from "./environment";
 import { idleSettings, trainingKey, whyIdle } from "./idle";
 import { PRESET_NAMES, presetConfig, PRESETS } from "./presets";
 import { parseChange } from "./run";
-import { SETTINGS } from "./settings";
+import { valueOf, SETTINGS } from "./settings";
 
 const run = (overrides, changes = [], preset = "template-collapse") => ({
   config: presetConfig(preset, overrides),
@@ -95,7 +95,7 @@ it.each([
   const idle = Object.entries(SETTINGS).filter(
     ([path, { live }]) => live && path !== "arew.mode" && whyIdle(config, path),
   );
-  const moved = Object.fromEntries(idle.map(([path, setting]) => [path, another(setting, config[path])]));
+  const moved = Object.fromEntries(idle.map(([path, setting]) => [path, another(setting, valueOf(config, path))]));
   const weights = [];
   for (const settings of [given, { ...given, ...moved }]) {
     const trained = await testRun("template-collapse", settings);

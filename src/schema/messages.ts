@@ -1,15 +1,14 @@
 /** What the page can ask of a training worker. One worker runs all the seeds of one arm. */
-import type { Reply } from "../../envs/contract";
 import type { Trials } from "./backend";
 import type { EnvironmentSource } from "./own";
 import type { BackendChoice, BackendInfo, StepReport } from "./report";
 import type { Change, Checkpoint, Origin, RunSpec } from "./run";
 import type {
+  Alternative,
   BucketView,
   ContextView,
   EpisodeView,
   PolicyView,
-  PromptView,
   UpdateView,
   WhyView,
 } from "./views";
@@ -45,13 +44,8 @@ export interface Batch {
 export type Question =
   | { readonly kind: "policy" | "why" | "buckets" | "update" }
   | { readonly kind: "ask"; readonly state: unknown; readonly attempt: number }
-  | { readonly kind: "context"; readonly prompt: PromptView; readonly reply: Reply }
-  | {
-      readonly kind: "alternatives";
-      readonly prompt: PromptView;
-      readonly reply: Reply;
-      readonly place: number;
-    };
+  | { readonly kind: "context"; readonly handle: unknown }
+  | { readonly kind: "alternatives"; readonly handle: unknown; readonly token: number };
 
 export interface Findings {
   readonly policy: PolicyView;
@@ -59,7 +53,7 @@ export interface Findings {
   readonly buckets: BucketView[];
   readonly update: UpdateView;
   readonly ask: EpisodeView;
-  readonly alternatives: number[];
+  readonly alternatives: Alternative[];
   readonly context: ContextView;
 }
 

@@ -1,4 +1,7 @@
 import { FAILURE_METRICS } from "./failureMetrics";
+import { METHODS } from "./registry";
+import { settingPath } from "./settingMetrics";
+import { SETTINGS, type Setting } from "./settings";
 
 export interface MetricInfo {
   readonly label: string;
@@ -41,7 +44,8 @@ const PLAIN: MetricTable = {
   "actor/updates": ["Updates", "How many times the weights moved in this step."],
   "actor/loss": ["Policy loss", "The whole loss: task, entropy and KL terms."],
   "actor/pg_loss": ["Task loss", "The clipped policy-gradient term of the loss."],
-  "actor/entropy": ["Entropy (kept groups)", "Mean token entropy in the update. It covers only kept groups, so do not compare it between filters."],
+  "actor/entropy": ["Entropy (kept groups)", "Token entropy in the update, aggregated as the loss is. It covers only kept groups, so do not compare it between filters."],
+  "actor/token_entropy": ["Entropy a token (kept groups)", "The same as a mean over tokens, whatever the loss aggregation.", "nats a token"],
   "actor/kl_loss": ["KL to the base policy", "The KL estimate in the loss, before its coefficient."],
   "actor/kl_coef": ["KL coefficient", "The weight of the KL term in the loss."],
   "actor/reward_kl_penalty": ["KL in the reward", "The mean KL estimate taken from each token's reward, before its coefficient."],
@@ -117,13 +121,34 @@ function describeInGroup(key: string): MetricInfo | undefined {
   };
 }
 
+function describeSetting(key: string): MetricInfo | undefined {
+  const path = settingPath(key);
+  if (!path) return undefined;
+  const setting: Setting = SETTINGS[path];
+  const values =
+    setting.type === "choice" ? setting.choices : setting.type === "boolean" ? ["off", "on"] : [];
+  const legend = values.map((value, index) => `${index} is ${value}`).join(", ");
+  return {
+    label: setting.label,
+    help: `The setting as a ramp or a controller has it${legend && `: ${legend}`}.`,
+  };
+}
+
+function describePlugin(key: string): MetricInfo | undefined {
+  const [, family, name, part] = /^(custom|reward\/term)\/([^/]+)(?:\/(.+))?$/.exec(key) ?? [];
+  const method = name && METHODS[family === "custom" ? "metric" : "rewardTerm"].get(name);
+  if (!method) return undefined;
+  const { title = name, summary = "" } = method;
+  const help = family === "custom" ? summary : `The mean of this reward term, before its weight. ${summary}`;
+  return { label: part ? `${title}: ${part}` : title, help };
+}
+
 /** The metrics with a name of their own, apart from the families that `describeMetric` also knows. */
 export const NAMED_METRICS: readonly string[] = Object.keys(PLAIN);
 
 /** A metric in plain words. A key that is not ours gets no help. */
 export function describeMetric(key: string): MetricInfo {
   if (Object.hasOwn(PLAIN, key)) return { label: PLAIN[key][0], help: PLAIN[key][1], unit: PLAIN[key][2] };
-  return (
-    describeInformation(key) ?? describeGradient(key) ?? describeInGroup(key) ?? { label: key, help: "" }
-  );
+  const families = [describeInformation, describeGradient, describeInGroup, describeSetting, describePlugin];
+  return families.map((describe) => describe(key)).find(Boolean) ?? { label: key, help: "" };
 }

@@ -1,7 +1,10 @@
 /** What each setting needs of the others before it can act. A setting that is not listed here always acts. */
+import { KINDS } from "../methods/kinds";
 import { usesCritic } from "./algorithms";
 import { environmentOf } from "./environment";
-import { OWN_ENVIRONMENTS } from "./own";
+import { isInUse } from "./methods";
+import { OWN_ENVIRONMENTS, pluginOf } from "./own";
+import { METHODS } from "./registry";
 import { SECTIONS, type Config, type Path } from "./settings";
 
 export interface Need {
@@ -34,6 +37,7 @@ const SECOND_UPDATE = need(
     epochs > 1 || (minibatchSize > 0 && minibatchSize < groups * groupSize),
   "nothing is clipped while a rollout gets only one update; use minibatches or more epochs",
 );
+const CLIPS = [noneOf("loss", ["kl-cov"], "KL-Cov clips nothing"), SECOND_UPDATE];
 
 const FILTER = oneOf("filter.enabled", [true], "the filter is off");
 const DROPS_GROUPS = noneOf("filter.strategy", ["best-worst"], "the best-worst rule keeps every group");
@@ -68,9 +72,9 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "reward.grouping": [noneOf("reward.normalization", ["identity"], "rewards are not normalised")],
   "reward.perTurn": [need((config) => hasTurns(config) || canBeMalformed(config), TURNS.otherwise)],
 
-  clipLow: [SECOND_UPDATE],
-  clipHigh: [SECOND_UPDATE],
-  dualClip: [noneOf("loss", ["gspo"], "GSPO has no dual clip"), SECOND_UPDATE],
+  clipLow: CLIPS,
+  clipHigh: CLIPS,
+  dualClip: [oneOf("loss", ["ppo"], "only PPO's loss has a dual clip"), SECOND_UPDATE],
   gamma: [
     need(
       (config) => usesCritic(config) || config.advantage === "reinforce++",
@@ -119,9 +123,33 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "metrics.validationSize": [noneOf("metrics.validateEvery", [0], "nothing is ever validated")],
 };
 
-/** An environment's settings, a user's included, need that environment before anything else. */
+/** The methods that are handed each of these settings. A plugin's may read it whatever ours do. */
+const READERS: readonly (readonly [kind: "advantage" | "loss" | "filter", chooser: Path, paths: RegExp])[] = [
+  ["advantage", "advantage", /^(gamma|lambda|turnGamma)$/],
+  ["loss", "loss", /^(clipLow|clipHigh|dualClip)$/],
+  ["filter", "filter.strategy", /^filter\.(spread|topPMode|epsilon)$/],
+];
+
+/** The settings of an environment or a method, a user's included, need that one before anything else. */
+function sectionNeeds(path: Path): Need[] {
+  const section = SECTIONS.find(({ paths }) => paths.includes(path));
+  if (section?.env) return [oneOf("env", [section.env], `the environment is not ${section.title}`)];
+  if (!section?.method) return [];
+  const { kind, name } = section.method;
+  if (KINDS[kind].switchOf?.(METHODS[kind].get(name)!).path === path) return [];
+  const inUse = need(
+    (config) => isInUse(section, config),
+    `the ${KINDS[kind].noun} ${section.title} is not in use`,
+  );
+  return kind === "filter" ? [inUse, FILTER] : [inUse];
+}
+
 export function needsOf(path: Path): readonly Need[] {
-  const { env, title } = SECTIONS.find(({ paths }) => paths.includes(path)) ?? {};
-  const own = env ? [oneOf("env", [env], `the environment is not ${title}`)] : [];
-  return [...own, ...(NEEDS[path] ?? [])];
+  const [kind, chooser] = READERS.find(([, , paths]) => paths.test(path)) ?? [];
+  const readByPlugin = (config: Config): boolean =>
+    Boolean(kind && pluginOf({ kind, name: String(config[chooser!]) }));
+  const ours = (NEEDS[path] ?? []).map(({ met, otherwise }) =>
+    need((config) => met(config) || readByPlugin(config), otherwise),
+  );
+  return [...sectionNeeds(path), ...ours];
 }

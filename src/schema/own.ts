@@ -1,5 +1,6 @@
-/** The user's environments that this thread has loaded. Each thread and worker has its own list. */
+/** The user's plugins that this thread has loaded. Each thread and worker has its own list. */
 import type { EnvironmentName } from "../../envs/registry";
+import type { MethodKind } from "../methods/contract";
 
 /** A module with all its imports, as one piece of code. It is plain data, so it can be posted to a worker. */
 export interface EnvironmentSource {
@@ -20,21 +21,33 @@ export interface ServedEnvironments {
   readonly faults: readonly string[];
 }
 
-/** There is no code where the API was handed the definition itself. */
-export type OwnEnvironment = Pick<EnvironmentSource, "file" | "digest"> & Partial<EnvironmentSource>;
-
-export const OWN_ENVIRONMENTS = new Map<EnvironmentName, OwnEnvironment>();
-
-/** What to post to a worker, for it to hand to `loadEnvironments`. */
-export function environmentSources(): EnvironmentSource[] {
-  return [...OWN_ENVIRONMENTS.values()].filter((own): own is EnvironmentSource => own.code !== undefined);
+export interface EntryName {
+  readonly kind: MethodKind | "environment";
+  readonly name: string;
 }
 
-/** Makes these modules' environments available in this thread, and gives their names. */
-export async function loadEnvironments(
-  sources: readonly EnvironmentSource[] = [],
-): Promise<EnvironmentName[]> {
-  const names: EnvironmentName[] = [];
-  for (const source of sources) names.push(await (await import("./ownRegistry")).addModule(source));
-  return names;
+/** A loaded module. There is no code where the API was handed the entries themselves. */
+export interface Plugin
+  extends Pick<EnvironmentSource, "file" | "digest">, Partial<Pick<EnvironmentSource, "code" | "places">> {
+  readonly entries: readonly EntryName[];
+}
+
+/** By file. */
+export const PLUGINS = new Map<string, Plugin>();
+
+/** The plugin that each of the user's environments came from. */
+export const OWN_ENVIRONMENTS = new Map<EnvironmentName, Plugin>();
+
+/** The plugin that brought an entry, unless the entry is ours. */
+export function pluginOf({ kind, name }: EntryName): Plugin | undefined {
+  return [...PLUGINS.values()].find(({ entries }) =>
+    entries.some((each) => each.kind === kind && each.name === name),
+  );
+}
+
+/** What to post to a worker, for it to load. */
+export function environmentSources(): EnvironmentSource[] {
+  return [...PLUGINS.values()].flatMap(({ file, digest, code, places = {} }) =>
+    code === undefined ? [] : { file, digest, code, places },
+  );
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { configure, DEFAULTS, type Config } from "./config";
+import { configure, DEFAULTS } from "./config";
 import { InputError, quote } from "./errors";
 import {
   cleanName,
@@ -14,11 +14,10 @@ import {
   type Control,
   type Experiment,
 } from "./experiment";
-import { OWN_ENVIRONMENTS } from "./own";
+import { checkKnown } from "./pluginUse";
 import { parsePreset } from "./presets";
 import { BACKENDS } from "./report";
 import { MAX_SEED, MAX_STEPS, parseChange, timeline } from "./run";
-import { SETTINGS } from "./settings";
 import { parseWhole } from "./values";
 
 /** Checks stored data against its shape, and names the first part that does not fit. */
@@ -43,7 +42,14 @@ const ARM = z.object({
   colour: z.int().check(z.gte(0), z.lte(MAX_ARMS - 1)),
   fork: z.optional(z.object({ parent: z.int(), step: STEP })),
   changes: z
-    .array(z.object({ step: z.unknown(), path: z.string(), value: z.unknown() }))
+    .array(
+      z.object({
+        step: z.unknown(),
+        path: z.string(),
+        value: z.unknown(),
+        ramp: z.optional(z.object({ until: z.unknown(), to: z.unknown() })),
+      }),
+    )
     .check(z.maxLength(MAX_CHANGES)),
 });
 
@@ -78,21 +84,6 @@ function checkFamily(arms: readonly Arm[]): void {
   }
 }
 
-/** Stored data names its environment and that one's settings, and never holds its code. */
-export function checkKnown(config: Readonly<Record<string, unknown>>): void {
-  const env = config.env as Config["env"];
-  if (typeof env === "string" && !SETTINGS.env.choices.includes(env)) {
-    throw new InputError(
-      `It needs the environment ${quote(env)}, which is not loaded. Links and runs carry no code: get its module, and add --env FILE to collapse-lab serve or train.`,
-    );
-  }
-  const unknown = Object.keys(config).find((path) => !Object.hasOwn(SETTINGS, path));
-  if (!unknown) return;
-  const own = unknown.startsWith(`${env}.`) && OWN_ENVIRONMENTS.get(env);
-  const source = own ? `another version of ${own.file}` : "a newer version of Collapse Lab";
-  throw new InputError(`It has the setting ${quote(unknown)}, so it may come from ${source}.`);
-}
-
 /** An experiment from a link, a file or the database. Settings that it does not know take their defaults. */
 export function parseExperiment(given: unknown): Experiment {
   const stored = parseShape(EXPERIMENT, given);
@@ -101,7 +92,10 @@ export function parseExperiment(given: unknown): Experiment {
   const seeds = parseWhole("The number of seeds", stored.seeds, 1, MAX_SEEDS);
   const seed = parseWhole("The seed", stored.seed, 0, MAX_SEED - seeds + 1);
   const arms = stored.arms.map((arm) => {
-    const changes = arm.changes.map(({ step, path, value }) => parseChange(step, path, value));
+    const changes = arm.changes.map(({ step, path, value, ramp }) => {
+      checkKnown({ [path]: value });
+      return parseChange(step, path, value, ramp);
+    });
     timeline({ config, changes });
     return { ...arm, changes: changes.sort((a, b) => a.step - b.step) };
   });

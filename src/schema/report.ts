@@ -7,7 +7,8 @@ export interface Notice {
     | "empty-filtered-steps"
     | "low-validation-success"
     | "non-finite-reward"
-    | "coherence-without-diversity";
+    | "coherence-without-diversity"
+    | "controller";
   readonly message: string;
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { freshMemory } from "../train/context";
+import { freshMemory } from "../train/step/context";
 import { presetExperiment } from "../ui/lab/experiments";
 import { NO_ANSWERS } from "./experiment";
 import { History } from "./history";

@@ -1,7 +1,8 @@
 /** Which of the user's modules a sweep or a comparison trains with. */
 import type { Config } from "./config";
 import { InputError } from "./errors";
-import { OWN_ENVIRONMENTS, type OwnEnvironment } from "./own";
+import { PLUGINS, type Plugin } from "./own";
+import { pluginsUsedBy } from "./pluginUse";
 import type { Plan, Seeds } from "./sweepRuns";
 
 export interface WithModules {
@@ -10,8 +11,8 @@ export interface WithModules {
 }
 
 /** The modules that these settings name, each once and in their order. */
-export function modulesOf(settings: readonly Partial<Config>[]): OwnEnvironment[] {
-  return [...new Set(settings.flatMap(({ env }) => (env && OWN_ENVIRONMENTS.get(env)) ?? []))];
+export function modulesOf(settings: readonly Partial<Config>[]): Plugin[] {
+  return pluginsUsedBy(settings);
 }
 
 export function digestsOf(settings: readonly Partial<Config>[]): string[] {
@@ -19,13 +20,18 @@ export function digestsOf(settings: readonly Partial<Config>[]): string[] {
 }
 
 export function moduleFlags(settings: readonly Partial<Config>[]): string[][] {
-  return modulesOf(settings).map(({ file }) => ["--env", file]);
+  return modulesOf(settings).map(({ file, entries }) => [
+    entries.length === 1 && entries[0].kind === "environment" ? "--env" : "--plugin",
+    file,
+  ]);
 }
 
 /** To be called before a stored sweep's settings are read, since those of a missing module are unknown. */
 export function checkLoaded({ modules = [] }: Partial<WithModules>): void {
-  if (modules.length > 0 && OWN_ENVIRONMENTS.size === 0)
-    throw new InputError("It trains on an environment of your own, which is not loaded; add --env FILE.");
+  if (modules.length > 0 && PLUGINS.size === 0)
+    throw new InputError(
+      "It trains with a module of your own, which is not loaded; add --env FILE or --plugin FILE.",
+    );
 }
 
 /** Refuses to add runs of an edited module to those of the old one. */

@@ -1,51 +1,40 @@
-/**
- * What the page can ask of a policy, as plain data. States are the environment's own, to be drawn with
- * `environmentOf(config)`. Per-token arrays have one entry for each place of the grammar, and 0 at the
- * places that the reply skipped.
- */
-import type { Critique, Observation, Reply } from "../../envs/contract";
+/** What the page can ask of a policy, as plain data. States are the environment's own, to be drawn with `environmentOf(config)`. */
+import type { Critique } from "../../envs/contract";
 import type { Verdict } from "../../envs/reply";
 import type { Move } from "../../envs/turn";
+import type { Agent, Token } from "../agents/contract";
 import type { Config } from "./config";
 
-/** All that the policy read before a reply. */
-export interface PromptView {
-  readonly observation: Observation;
-  /** The turns before it that its context holds. */
-  readonly earlier?: readonly { observation: Observation; reply: Reply; reward: number }[];
-}
+export type { Alternative, ContextToken, ContextView } from "../agents/contract";
 
-export interface ContextToken {
-  readonly role: "observation" | "start" | "reply" | "reward";
-  /** Its field or place. */
-  readonly name: string;
-  /** Absent for a blank, which is a token too. */
-  readonly text?: string;
-  readonly inLoss: boolean;
-}
-
-export interface ContextView {
-  /** The tokens of each turn in the context, ending with the reply. */
-  readonly turns: readonly (readonly ContextToken[])[];
-  /** [layer][head][place][token before that place]. Only a transformer has it. */
-  readonly attention?: number[][][][];
+/** One token of a reply. */
+export interface TokenView extends Token {
+  /** The same for the same token, across the whole vocabulary. */
+  readonly id: number;
+  readonly verdict: Verdict;
+  /** Where the environment gives critiques. */
+  readonly critique?: Critique;
+  readonly logProb: number;
+  readonly entropy: number;
+  /** CARL's order parameter. */
+  readonly phi: number;
 }
 
 export interface TurnView {
   /** What the policy saw. */
   readonly state: unknown;
-  readonly prompt: PromptView;
-  readonly reply: Reply;
-  readonly verdicts: readonly Verdict[];
-  readonly logProbs: readonly number[];
-  readonly entropies: readonly number[];
+  readonly tokens: readonly TokenView[];
+  /** As the answer spells them, whether they ran or not. */
+  readonly actions: readonly string[];
+  /** To ask the policy about this reply. Absent if it answers no such questions. */
+  readonly handle?: unknown;
+  /** The state once the reasoning is written down, where that is the agent's memory. */
+  readonly noted: unknown;
   readonly moves: readonly Move<unknown>[];
   /** The state after the last move. */
   readonly after: unknown;
   readonly reward: number;
   readonly penalty: number;
-  /** Where the environment gives critiques. */
-  readonly critiques?: readonly Critique[];
 }
 
 export interface EpisodeView {
@@ -61,8 +50,7 @@ export interface CrossView {
   /** Row i was written for problem i mod `problems.length`. */
   readonly rows: readonly {
     readonly problem: number;
-    readonly reply: Reply;
-    readonly verdicts: readonly Verdict[];
+    readonly tokens: readonly TokenView[];
     /** log p(this reasoning | problem j), in nats. */
     readonly logProbs: readonly number[];
   }[];
@@ -73,6 +61,7 @@ export interface PolicyView {
   readonly step: number;
   readonly episodes: readonly EpisodeView[];
   readonly cross: CrossView;
+  readonly reasoningSize: Agent["reasoningSize"];
 }
 
 export interface GroupSummary {
@@ -120,7 +109,8 @@ export interface BucketView extends GradientSizes {
 /** One token's part in an update. */
 export interface TokenTerm {
   readonly turn: number;
-  readonly place: number;
+  /** Among that turn's tokens. */
+  readonly index: number;
   readonly reward: number;
   readonly value: number;
   readonly advantage: number;
@@ -130,6 +120,8 @@ export interface TokenTerm {
   readonly entropy: number;
   /** Under the base policy, where there is a KL term. */
   readonly refLogProb?: number;
+  /** Its term of the policy loss, before aggregation. */
+  readonly taskLoss: number;
   /** The derivative of the minibatch's loss by this log-probability, from the task and from the KL term. */
   readonly taskGradient: number;
   readonly klGradient: number;
@@ -138,11 +130,8 @@ export interface TokenTerm {
 }
 
 export interface CreditedEpisode extends EpisodeView {
-  /** The score's other parts, before their weights. */
-  readonly coherence: number;
-  readonly diversity: number;
-  /** CARL's order parameter, token by token. */
-  readonly phi: readonly number[];
+  /** The reward terms that are paid. */
+  readonly terms: readonly { readonly name: string; readonly weight: number; readonly value: number }[];
   /** Absent if the filter dropped the episode. */
   readonly tokens?: readonly TokenTerm[];
 }

@@ -1,12 +1,13 @@
+import type { Networks } from "../agents/contract";
+import { initialWeights, layoutOf } from "../model/networks";
 import type { PolicyFactory } from "../model/policy";
 import { onWasm, startPlainWasm, startWasm } from "../model/wasm";
 import { workloadOf, type StartedBackend, type Trials } from "../schema/backend";
 import type { Config } from "../schema/config";
-import { environmentOf } from "../schema/environment";
+import { policyOf, setupOf } from "../schema/environment";
 import { InputError } from "../schema/errors";
 import type { BackendChoice } from "../schema/report";
 import { chooseFaster, chooseWebGpu, type Decision } from "./backendChoice";
-import { shapeOf } from "./shape";
 
 export { tensorMemory } from "../model/wasm";
 
@@ -25,9 +26,11 @@ async function decide(
   { config, trials }: BackendOptions,
 ): Promise<Decision> {
   if (choice === "wasm") return { backend: { name: choice, reason: "You chose WASM." } };
+  if (config && !policyOf(config).shape)
+    return { backend: { name: "wasm", reason: "It runs on the processor, as this policy always does." } };
   if (config) {
     const choose = choice === "auto" ? chooseFaster : chooseWebGpu;
-    return choose(shapeOf(environmentOf(config), config), trials?.[workloadOf(config)]);
+    return choose(policyOf(config).shape!(setupOf(config)), trials?.[workloadOf(config)]);
   }
   const why = "the command line has no WebGPU";
   if (choice === "auto")
@@ -58,7 +61,10 @@ export function activeFactory(): PolicyFactory {
   if (!active) throw new Error("No backend has been started.");
   return active;
 }
-export { activeFactory as activeEngine };
+
+export function networksOn(create: PolicyFactory): Networks {
+  return { create, initialWeights, weightCount: (shape) => layoutOf(shape).size };
+}
 
 /** Runs a job on WASM, which gives the same bits on every machine. */
 export { onWasm as reproducibly };

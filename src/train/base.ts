@@ -1,12 +1,16 @@
 import { ENVIRONMENTS } from "../../envs/registry";
-import { layoutOf } from "../model/engine";
 import { DEFAULTS, type Config } from "../schema/config";
-import { baseName, baseSettings, definitionOf, environmentOf } from "../schema/environment";
+import {
+  baseName,
+  baseSettings,
+  definitionOf,
+  environmentOf,
+  policyOf,
+  setupOf,
+} from "../schema/environment";
 import { InputError } from "../schema/errors";
 import { hashOf } from "../schema/storedCheckpoint";
-import { reproducibly } from "./backend";
-import { shapeOf } from "./shape";
-import { warmStart } from "./warmStart";
+import { activeFactory, networksOn, reproducibly } from "./backend";
 
 /** Where base policies come from. A file holds the flat weights, as little-endian float32. */
 export interface BaseStore {
@@ -39,17 +43,16 @@ export function baseFile(config: Config): string {
 /** Warm-starts the base policy of a config. Settings that leave the base alone are at their defaults. */
 export async function buildBase(config: Config, onProgress?: BaseStore["onWarmStart"]): Promise<Uint8Array> {
   const env = environmentOf({ ...DEFAULTS, env: config.env, ...baseSettings(config) });
-  const shape = shapeOf(env, config);
-  const usual = definitionOf(config).warmStartSteps;
-  const steps = shape.transformer ? config["transformer.warmStartSteps"] || 3 * usual : usual;
-  return new Uint8Array(
-    (await reproducibly((engine) => warmStart(engine, env, shape, steps, onProgress))).buffer,
+  const steps = definitionOf(config).warmStartSteps;
+  const weights = await reproducibly((factory) =>
+    policyOf(config).warmStart({ config, env }, networksOn(factory), steps, onProgress),
   );
+  return new Uint8Array(weights.buffer);
 }
 
 /** The weights in a file, unless it is cut short or holds something else. */
 function weightsIn(bytes: Uint8Array | undefined, config: Config): Float32Array | undefined {
-  const { size } = layoutOf(shapeOf(environmentOf(config), config));
+  const size = policyOf(config).weightCount(setupOf(config), networksOn(activeFactory()));
   if (bytes?.length !== Float32Array.BYTES_PER_ELEMENT * size) return undefined;
   const weights = new Float32Array(new Uint8Array(bytes).buffer);
   return weights.every(Number.isFinite) && weights.some((weight) => weight !== 0) ? weights : undefined;

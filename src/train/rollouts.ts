@@ -1,7 +1,6 @@
-import { replyText } from "../../envs/reply";
-import { isDue } from "./context";
-import { rollOut } from "./rollout";
 import type { Run } from "./run";
+import { isDue } from "./step/context";
+import { rollOut } from "./step/rollout";
 
 /** One episode, as the trainer of a language model would save it. */
 export interface EpisodeText {
@@ -18,12 +17,11 @@ export interface EpisodeText {
 export async function comingEpisodes(run: Run): Promise<EpisodeText[] | undefined> {
   const context = run.contextAt(run.step + 1);
   if (!isDue(context, "metrics.probeEvery")) return undefined;
-  const { env } = context.stage;
   const episodes = (await rollOut(context)).flatMap((group) => group.episodes);
   return episodes.map(({ turns, reward, penalty }) => {
     const [prompt, ...rest] = turns.flatMap(({ state, reply }) => [
-      `user\n${env.describe(state)}\nassistant\n`,
-      replyText(env, state, reply),
+      `user\n${context.task.describe(state)}\nassistant\n`,
+      reply.text,
     ]);
     return { prompt, reply: rest.join("\n"), reward: reward + penalty };
   });

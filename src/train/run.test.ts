@@ -4,7 +4,8 @@ import { DivergedError } from "../schema/errors";
 import { describeMetric } from "../schema/metrics";
 import { PRESET_NAMES } from "../schema/presets";
 import { tensorMemory } from "./backend";
-import { alternatives, ask, viewBuckets, viewPolicy, viewUpdate, viewWhy } from "./inspect";
+import { alternatives, ask, viewPolicy } from "./inspect/replies";
+import { viewBuckets, viewUpdate, viewWhy } from "./inspect/update";
 import { advanceTo, testRun, UNMEASURED } from "./testing";
 
 const SMALL = { groups: 8, outOfReach: 0, "metrics.validationSize": 16 };
@@ -106,7 +107,7 @@ describe("a run", () => {
       "metrics.gradientsEvery": 1,
     });
     await run.advance();
-    const { env } = run.contextAt(1).stage;
+    const env = run.contextAt(1).task;
     const { act } = env;
     let calls = 0;
     env.act = (...args) => {
@@ -179,9 +180,12 @@ describe("every setting reaches the weights", () => {
     ...Object.keys(ALGORITHMS)
       .slice(1)
       .map((algorithm): [object, object] => [SEVERAL, { algorithm }]),
-    ...["seq-mean-token-sum", "seq-mean-token-mean", "seq-mean-token-sum-norm"].map(
-      (aggregation): [object, object] => [{}, { aggregation }],
-    ),
+    ...[
+      "seq-mean-token-sum",
+      "seq-mean-token-mean",
+      "seq-mean-token-sum-norm",
+      "seq-mean-token-sum-norm-per-seq",
+    ].map((aggregation): [object, object] => [{}, { aggregation }]),
     ...["abs", "k2", "k3"].map((klType): [object, object] => [KL, { klType }]),
     ...["mean", "mean-std", "asym-clip"].map((method): [object, object] => [
       PPO,
@@ -209,6 +213,9 @@ describe("every setting reaches the weights", () => {
     [{}, { zeroTaskAdvantage: true }],
     [{}, { "filter.softReweight": true }],
     [{}, { blind: true }],
+    [{}, { temperature: 1.5 }],
+    [{ ...SEVERAL, loss: "clip-cov" }, { "clip-cov.share": 0.5 }],
+    [{ ...SEVERAL, loss: "kl-cov" }, { "kl-cov.share": 0.5 }],
     [{ "reply.looseFormat": true }, { formatPenalty: 0 }],
     [FILTER, { "filter.strategy": "random" }],
     [FILTER, { "filter.strategy": "best-worst" }],
@@ -236,8 +243,8 @@ describe("looking into a run", () => {
     ];
     const [, last] = await advanceTo(watched, 1);
     const { episodes, cross } = await viewPolicy(watched);
-    const [{ state, prompt, reply, logProbs }] = episodes[0].turns;
-    const options = await alternatives(watched, prompt, reply, 2);
+    const [{ state, handle, tokens }] = episodes[0].turns;
+    const options = await alternatives(watched, handle, 2);
     await ask(watched, state, 0);
     const [why, buckets, update] = [
       await viewWhy(watched),
@@ -255,8 +262,8 @@ describe("looking into a run", () => {
     expect(buckets.map(({ name }) => name)).toEqual(
       [1, 2, 3, 4, 5, 6].map((n) => `bucket_${n}`).concat("all"),
     );
-    expect(options.reduce((a, b) => a + b)).toBeCloseTo(1, 5);
-    expect(Math.log(options[reply[2]])).toBeCloseTo(logProbs[2], 5);
+    expect(options.reduce((sum, { chance }) => sum + chance, 0)).toBeCloseTo(1, 5);
+    expect(Math.log(options.find(({ chosen }) => chosen).chance)).toBeCloseTo(tokens[2].logProb, 5);
     const mi = cross.rows.map(
       ({ problem, logProbs: row }) =>
         row[problem] - Math.log(row.reduce((sum, x) => sum + Math.exp(x), 0) / row.length),

@@ -1,19 +1,27 @@
-import type { Engine } from "../model/engine";
-import { freshState, type Policy } from "../model/policy";
+import type { Task } from "../../envs/contract";
+import type { Agent } from "../agents/contract";
+import type { PolicyFactory } from "../model/policy";
 import { stream } from "../rl/random";
-import { definitionOf, environmentOf } from "../schema/environment";
+import type { Config, Path } from "../schema/config";
+import { divergenceAdvice } from "../schema/divergence";
+import { definitionOf, environmentOf, policyOf, setupOf } from "../schema/environment";
 import { DivergedError, InputError, OwnCodeError } from "../schema/errors";
+import { methodsInUse } from "../schema/methods";
 import type { StepReport } from "../schema/report";
-import { timeline, type Change, type Checkpoint, type Origin, type RunSpec } from "../schema/run";
-import { activeEngine } from "./backend";
+import {
+  timeline,
+  type Change,
+  type Checkpoint,
+  type Origin,
+  type Period,
+  type RunSpec,
+} from "../schema/run";
+import { activeFactory, networksOn } from "./backend";
 import { loadBase, type BaseStore } from "./base";
-import { freshMemory, type Memory, type StepContext } from "./context";
-import { shapeOf } from "./shape";
-import { Stage } from "./stage";
-import { trainStep, type StepResult } from "./step";
-
-/** Weights this many times the size of the base policy's have blown up: every softmax is saturated. */
-const DIVERGED_GROWTH = 5;
+import { checkMemories, controlledConfig, runControllers, settingMetrics } from "./control";
+import { freshMemory, type Memory, type StepContext } from "./step/context";
+import { HeldOut } from "./step/heldOut";
+import { trainStep, type StepResult } from "./step/step";
 
 /** Adds to a fault of the user's code when it came. */
 function stoppedIn(when: string): (error: unknown) => never {
@@ -23,90 +31,106 @@ function stoppedIn(when: string): (error: unknown) => never {
   };
 }
 
+function refuseDivergence({ updates }: StepResult, { step, config }: StepContext): void {
+  const finite = updates.every(({ metrics }) => Object.values(metrics).every(Number.isFinite));
+  const what = finite
+    ? updates.findLast(({ diverged }) => diverged)?.diverged
+    : "a gradient is not a finite number";
+  if (what)
+    throw new DivergedError(`Training diverged at step ${step}: ${what}. ${divergenceAdvice(config)}`);
+}
+
+/** Format 1 of a checkpoint may hold CARL's phase beside the rest, and not among the methods' memories. */
+function memoryOf(checkpoint: Checkpoint): Memory {
+  const { phase, ...memory } = structuredClone(checkpoint.memory) as Memory & { phase?: string };
+  return {
+    ...freshMemory(),
+    ...(phase && { methods: { "rewardTerm/carl-coherence": { phase } } }),
+    ...memory,
+  };
+}
+
 /** A policy in training, and its place in the run. Calls on one run must not overlap. */
 export class Run {
   /** The last finished step, or −1 before step 0. */
   step = -1;
-  hooks?: StepContext["hooks"];
   private memory = freshMemory();
-  private stages: { from: number; stage: Stage }[] = [];
-  private readonly policy: Policy;
-  private readonly reference: Policy;
-  private readonly baseNorm: number;
+  private periods: readonly Period[];
+  private world?: { config: Config; task: Task; heldOut: HeldOut };
 
   constructor(
     public spec: RunSpec,
     readonly origin: Origin,
-    private readonly baseWeights: Float32Array,
-    engine: Engine,
+    private readonly agent: Agent,
+    private readonly weightCount: number,
   ) {
-    this.setChanges(spec.changes);
-    const shape = shapeOf(environmentOf(spec.config), spec.config);
-    this.policy = engine(shape, freshState(baseWeights));
-    this.reference = engine(shape, freshState(baseWeights));
-    this.baseNorm = Math.sqrt(baseWeights.reduce((sum, weight) => sum + weight * weight, 0));
+    this.periods = timeline(spec);
   }
 
   /** Replaces the timed changes. Throws, and keeps the old ones, if the new ones cannot work. */
   setChanges(changes: readonly Change[]): void {
     const spec = { ...this.spec, changes };
-    this.stages = timeline(spec).map(({ from, config }) => ({ from, stage: new Stage(config) }));
+    this.periods = timeline(spec);
     this.spec = spec;
   }
 
   /** What step number `step` works with. Its memory is a copy, so using it leaves the run's alone. */
   contextAt(step: number): StepContext {
+    const memory = structuredClone(this.memory);
+    const config = Object.freeze(controlledConfig(this.periods, this.spec.changes, step, memory));
     return {
+      ...this.worldOf(config),
       step,
-      stage: (this.stages.findLast(({ from }) => from <= step) ?? this.stages[0]).stage,
-      policy: this.policy,
-      reference: this.reference,
-      hooks: this.hooks,
-      memory: structuredClone(this.memory),
+      config,
+      agent: this.agent,
+      methods: methodsInUse(config),
+      memory,
       random: (purpose) => stream(this.spec.seed, purpose, step),
     };
   }
 
-  async advance(onPhase?: StepContext["onPhase"]): Promise<StepReport> {
-    const context = { ...this.contextAt(this.step + 1), onPhase };
-    const result = await trainStep(context).catch(stoppedIn(`at step ${context.step}`));
-    this.refuseDivergence(result, context);
-    this.step = context.step;
-    this.memory = context.memory;
-    return result.report;
+  advance(onPhase?: StepContext["onPhase"]): Promise<StepReport> {
+    return this.takeStep(onPhase).catch(stoppedIn(`at step ${this.step + 1}`));
   }
 
   async checkpoint(): Promise<Checkpoint> {
-    return { step: this.step, memory: structuredClone(this.memory), ...(await this.policy.save()) };
+    return { step: this.step, memory: structuredClone(this.memory), ...(await this.agent.save()) };
   }
 
   restore(checkpoint: Checkpoint): void {
     const { weights, firstMoments, secondMoments } = checkpoint;
-    if ([weights, firstMoments, secondMoments].some((part) => part.length !== this.baseWeights.length)) {
-      throw new InputError(
-        `The checkpoint does not fit this policy, which has ${this.baseWeights.length} weights.`,
-      );
-    }
-    this.policy.load(checkpoint);
-    this.memory = { ...freshMemory(), ...structuredClone(checkpoint.memory as Memory) };
+    if ([weights, firstMoments, secondMoments].some((part) => part.length !== this.weightCount))
+      throw new InputError(`The checkpoint does not fit this policy, which has ${this.weightCount} weights.`);
+    this.agent.load(checkpoint);
+    this.memory = memoryOf(checkpoint);
     this.step = checkpoint.step;
   }
 
   dispose(): void {
-    this.policy.dispose();
-    this.reference.dispose();
+    this.agent.dispose();
   }
 
-  private refuseDivergence({ updates }: StepResult, { step, stage }: StepContext): void {
-    const growth = Math.max(0, ...updates.map(({ weightNorm }) => weightNorm / this.baseNorm));
-    const finite = updates.every(({ metrics }) => Object.values(metrics).every(Number.isFinite));
-    if (finite && growth <= DIVERGED_GROWTH) return;
-    const what = finite
-      ? `the weights have grown to ${growth.toFixed(0)} times their size`
-      : "a gradient is not a finite number";
-    throw new DivergedError(
-      `Training diverged at step ${step}: ${what}. Try a learningRate below ${stage.config.learningRate}.`,
-    );
+  private async takeStep(onPhase?: StepContext["onPhase"]): Promise<StepReport> {
+    const context = { ...this.contextAt(this.step + 1), onPhase };
+    const result = await trainStep(context);
+    refuseDivergence(result, context);
+    const { report } = result;
+    Object.assign(report.metrics, settingMetrics(context, this.spec.changes));
+    const notices = [...report.notices, ...runControllers(context, report)];
+    checkMemories(context.memory);
+    this.step = context.step;
+    this.memory = context.memory;
+    return { ...report, notices };
+  }
+
+  /** Drawing the held-out problems takes time, so they are kept until a setting that they depend on changes. */
+  private worldOf(config: Config): { task: Task; heldOut: HeldOut } {
+    const paths = ["metrics.validationSize", ...Object.keys(definitionOf(config).settings)] as Path[];
+    if (!this.world || paths.some((path) => this.world!.config[path] !== config[path])) {
+      const task = environmentOf(config);
+      this.world = { config, task, heldOut: new HeldOut(task, this.agent, config["metrics.validationSize"]) };
+    }
+    return this.world;
   }
 }
 
@@ -114,8 +138,11 @@ export class Run {
 export async function openRun(
   spec: RunSpec,
   store: BaseStore,
-  engine: Engine = activeEngine(),
+  factory: PolicyFactory = activeFactory(),
 ): Promise<Run> {
-  const { weights, hash } = await loadBase(spec.config, store).catch(stoppedIn("in the warm start"));
-  return new Run(spec, { envVersion: definitionOf(spec.config).version, baseHash: hash }, weights, engine);
+  const { config } = spec;
+  timeline(spec);
+  const { weights, hash } = await loadBase(config, store).catch(stoppedIn("in the warm start"));
+  const agent = policyOf(config).open(setupOf(config), networksOn(factory), weights);
+  return new Run(spec, { envVersion: definitionOf(config).version, baseHash: hash }, agent, weights.length);
 }

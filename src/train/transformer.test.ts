@@ -1,14 +1,12 @@
 import { expect, it } from "vitest";
 import { ENVIRONMENTS } from "../../envs/registry";
-import { layoutOf } from "../model/engine";
+import { layoutOf } from "../model/networks";
 import { ALGORITHMS } from "../schema/algorithms";
 import { configure, DEFAULTS } from "../schema/config";
 import { baseName, environmentOf } from "../schema/environment";
 import { presetConfig } from "../schema/presets";
-import { transformerCost } from "../schema/transformer";
-import { alternatives, viewPolicy } from "./inspect";
-import { viewContext } from "./reading";
-import { shapeOf } from "./shape";
+import { transformerCost, transformerShape } from "../agents/phrases/transformer";
+import { alternatives, viewContext, viewPolicy } from "./inspect/replies";
 import { advanceTo, testRun, UNMEASURED } from "./testing";
 
 const QUICK = { ...UNMEASURED, groups: 4 };
@@ -78,12 +76,15 @@ it.each([
   ["transcript", [4, 4, 4]],
 ])("shows the %s context token for token, with the loss on the agent's own", async (mode, inLoss) => {
   const run = await testRun("memory", { ...QUICK, "context.mode": mode });
-  const { prompt, reply, logProbs } = (await viewPolicy(run)).episodes[0].turns[2];
-  const { turns, attention } = await viewContext(run, prompt, reply);
+  const { handle, tokens } = (await viewPolicy(run)).episodes[0].turns[2];
+  const { turns, attention } = await viewContext(run, handle);
   expect(turns.map((tokens) => tokens.filter((token) => token.inLoss).length)).toEqual(inLoss);
   expect(turns.flat().filter((token) => token.inLoss && token.role !== "reply")).toEqual([]);
   expect(attention[0][0].at(-1)).toHaveLength(turns.flat().length - 1);
-  expect((await alternatives(run, prompt, reply, 1))[reply[1]]).toBeCloseTo(Math.exp(logProbs[1]), 5);
+  expect((await alternatives(run, handle, 1)).find(({ chosen }) => chosen).chance).toBeCloseTo(
+    Math.exp(tokens[1].logProb),
+    5,
+  );
   run.dispose();
 });
 
@@ -108,7 +109,7 @@ it.each([
 ])("estimates the weights of %o closely and from above", (settings) => {
   const config = withTransformer(settings);
   const env = environmentOf(config);
-  const ratio = transformerCost(config, env).weights / layoutOf(shapeOf(env, config)).size;
+  const ratio = transformerCost({ config, env }).weights / layoutOf(transformerShape({ config, env })).size;
   expect(ratio).toBeGreaterThanOrEqual(1);
   expect(ratio).toBeLessThan(1.1);
 });

@@ -5,7 +5,7 @@ import { benchmark } from "../bench/benchmark";
 import { timeBackends } from "../bench/trial";
 import type { TrialWorker } from "../schema/backend";
 import type { BenchWorker } from "../schema/bench";
-import { loadEnvironments } from "../schema/own";
+import { loadEnvironments } from "../schema/pluginModule";
 import { browserBaseStore } from "./baseStore";
 
 const now = (): number => performance.now();

@@ -1,6 +1,6 @@
 // eslint-disable-next-line no-restricted-imports -- only the address of a file, which the bundler fills in
 import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
-import { loadEnvironments } from "../schema/own";
+import { loadEnvironments } from "../schema/pluginModule";
 import type { JobRequest } from "../schema/sweep";
 import type { BaseStore } from "../train/base";
 import { answerJob } from "../train/job";

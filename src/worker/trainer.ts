@@ -8,13 +8,13 @@ import {
   type Question,
   type Trainer,
 } from "../schema/messages";
-import { loadEnvironments } from "../schema/own";
+import { loadEnvironments } from "../schema/pluginModule";
 import type { StepReport } from "../schema/report";
 import type { Change } from "../schema/run";
 import { startBackend, tensorMemory } from "../train/backend";
 import type { BaseStore } from "../train/base";
-import { alternatives, ask, viewBuckets, viewPolicy, viewUpdate, viewWhy } from "../train/inspect";
-import { viewContext } from "../train/reading";
+import { alternatives, ask, viewContext, viewPolicy } from "../train/inspect/replies";
+import { viewBuckets, viewUpdate, viewWhy } from "../train/inspect/update";
 import { openRun, type Run } from "../train/run";
 
 const TRAINING_SLICE_MS = 200;
@@ -24,9 +24,8 @@ const VIEWS = { policy: viewPolicy, why: viewWhy, buckets: viewBuckets, update: 
 
 function answer(run: Run, question: Question): Promise<Findings[keyof Findings]> {
   if (question.kind === "ask") return ask(run, question.state, question.attempt);
-  if (question.kind === "alternatives")
-    return alternatives(run, question.prompt, question.reply, question.place);
-  if (question.kind === "context") return viewContext(run, question.prompt, question.reply);
+  if (question.kind === "alternatives") return alternatives(run, question.handle, question.token);
+  if (question.kind === "context") return viewContext(run, question.handle);
   return VIEWS[question.kind](run);
 }
 

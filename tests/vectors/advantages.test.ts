@@ -1,15 +1,8 @@
 import { sum } from "simple-statistics";
-import {
-  bilevelGae,
-  gae,
-  groupAdvantages,
-  onEveryToken,
-  reinforcePlusPlus,
-  reinforcePlusPlusBaseline,
-} from "../../src/rl/advantages";
+import { bilevelGae, gae, groupAdvantages, reinforcePlusPlus } from "../../src/rl/advantages";
 import { groupingIds, normalizeRewards } from "../../src/rl/rewards";
 import { lengthWeights, lossScale, softReweights } from "../../src/rl/shaping";
-import { mapGroups } from "../../src/rl/stats";
+import { mapGroups, whiten } from "../../src/rl/stats";
 import { gather, kebab, scatter } from "./adapt";
 import { checkVectors } from "./load";
 
@@ -54,13 +47,14 @@ checkVectors("reinforce_pp", ({ rewards, mask, gamma }) =>
 checkVectors("group_advantages", ({ rewards, mask, groups }) => {
   const returns = gather(rewards, mask).map(sum);
   const lengths = mask.map(sum);
-  const estimate = (estimator) =>
-    scatter(onEveryToken(relativeToGroups(returns, groups, estimator), lengths), mask);
+  const byToken = (estimator) =>
+    relativeToGroups(returns, groups, estimator).map((value, i) => new Array(lengths[i]).fill(value));
+  const estimate = (estimator) => scatter(byToken(estimator), mask);
   return {
     grpo: estimate("grpo"),
     drGrpo: estimate("dr-grpo"),
     rloo: estimate("rloo"),
-    reinforcePlusPlusBaseline: scatter(reinforcePlusPlusBaseline(returns, groups, lengths), mask),
+    reinforcePlusPlusBaseline: scatter(whiten(byToken("dr-grpo")), mask),
   };
 });
 

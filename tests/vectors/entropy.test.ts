@@ -1,12 +1,12 @@
 import { beforeAll } from "vitest";
 import { compactLayout } from "../../src/model/compact/layout";
-import { startWasm, type Engine } from "../../src/model/engine";
+import { startWasm } from "../../src/model/wasm";
 import { freshState } from "../../src/model/policy";
 import { checkVectors } from "./load";
 
-let engine: Engine;
+let factory;
 beforeAll(async () => {
-  engine = await startWasm();
+  factory = await startWasm();
 });
 
 /** A policy of one place whose weights are all 0, so that the bias of its head is the logits. */
@@ -16,7 +16,7 @@ async function entropyOf(logits: number[]) {
   const { bias } = layout.places[0].head;
   const weights = new Float32Array(layout.size);
   weights.set(logits, bias);
-  const policy = engine(shape, freshState(weights));
+  const policy = factory(shape, freshState(weights));
   const turn = { observation: [0], reply: [0] };
   const [{ entropies }] = await policy.score([turn]);
   const gradient = await policy.gradient([{ ...turn, byEntropy: [1] }]);

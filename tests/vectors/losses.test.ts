@@ -1,3 +1,4 @@
+import { lossNamed } from "../../src/methods/testing";
 import { klDerivative, klEstimate } from "../../src/rl/kl";
 import { actorLoss, valueLoss } from "../../src/rl/losses";
 import { byKey, gather, scatter } from "./adapt";
@@ -13,14 +14,17 @@ function policyLoss({ logProb, oldLogProb, advantages, mask, ...clip }, kind, ag
     entropy: gather(mask, mask),
   };
   const settings = {
-    loss: kind,
     aggregation,
     rowWidth: mask[0].length,
     entropyCoef: 0,
     klCoef: 0,
     klType: "k1",
   };
-  const { loss, metrics, derivatives } = actorLoss(batch, { dualClip: 3, ...clip, ...settings });
+  const { loss, metrics, derivatives } = actorLoss(
+    batch,
+    settings,
+    lossNamed(kind, { dualClip: 3, ...clip }),
+  );
   return { loss, metrics, grad: scatter(derivatives.task, mask) };
 }
 

@@ -1,45 +1,27 @@
-import { choice, integer, number, toggle } from "./build";
+import { choice, integer, listed, number, toggle } from "../../../envs/settingBuilders";
+import { AGGREGATIONS } from "../../rl/aggregation";
+import { ALGORITHM_TABLE, METHODS } from "../registry";
 import { MAX_EPISODES } from "./task";
 
 export const ALGORITHM = {
-  algorithm: choice(
-    [
-      "grpo",
-      "ppo",
-      "dr-grpo",
-      "dapo",
-      "rloo",
-      "reinforce++",
-      "reinforce++-baseline",
-      "gspo",
-      "starpo",
-      "starpo-s",
-    ],
-    {
-      label: "Algorithm",
-      help: "A named bundle: choosing one sets the advantage, the loss, the clip and the KL term, and for DAPO and StarPO-S the filter. Each part can then be changed alone.",
-    },
-  ),
-  advantage: choice(
-    ["grpo", "dr-grpo", "rloo", "gae", "bilevel-gae", "reinforce++", "reinforce++-baseline"],
-    {
-      label: "Advantage",
-      help: "How a token's credit is judged: against the rest of its group (GRPO, Dr. GRPO, RLOO), against a learned critic (GAE), or against the whole batch (REINFORCE++).",
-      upstream: "adv_estimator",
-    },
-  ),
-  loss: choice(["ppo", "gspo"], {
-    label: "Policy loss",
-    help: "PPO clips each token's probability ratio. GSPO clips one ratio for the whole episode, and always averages by episode.",
+  algorithm: listed(() => Object.keys(ALGORITHM_TABLE), {
+    label: "Algorithm",
+    help: "A named bundle: choosing one sets the advantage, the loss, the clip and the KL term, and for DAPO and StarPO-S the filter. Each part can then be changed alone.",
   }),
-  aggregation: choice(
-    ["token-mean", "seq-mean-token-sum", "seq-mean-token-mean", "seq-mean-token-sum-norm"],
-    {
-      label: "Loss aggregation",
-      help: "How tokens' losses become one number, which decides whether a long episode counts for more than a short one.",
-      upstream: "loss_agg_mode",
-    },
-  ),
+  advantage: listed(() => METHODS.advantage.keys(), {
+    label: "Advantage",
+    help: "How a token's credit is judged: against the rest of its group (GRPO, Dr. GRPO, RLOO, pass@k, MaxRL), against a learned critic (GAE), or against the whole batch (REINFORCE++).",
+    upstream: "adv_estimator",
+  }),
+  loss: listed(() => METHODS.loss.keys(), {
+    label: "Policy loss",
+    help: "PPO clips each token's probability ratio. GSPO clips one ratio for the whole episode, and always averages by episode. CISPO clips a token's weight and keeps its gradient. Clip-Cov and KL-Cov hold back the few tokens that lower entropy most.",
+  }),
+  aggregation: choice(AGGREGATIONS, {
+    label: "Loss aggregation",
+    help: "How tokens' losses become one number, which decides whether a long episode counts for more than a short one. With seq-mean-token-sum-norm the loss grows with the batch, as it once did in verl; the per-seq form also divides by the number of episodes, as verl does now.",
+    upstream: "loss_agg_mode",
+  }),
   clipLow: number(0.2, [0, 1], {
     label: "Lower clip",
     help: "How far a token's probability may fall on one rollout before the push stops. It matters only with more than one update a step.",
@@ -107,12 +89,12 @@ export const REGULARISERS = {
   }),
   klType: choice(["k1", "abs", "k2", "k3"], {
     label: "KL estimator",
-    help: "How the distance from the base policy is estimated. In the loss, k1 averages to no gradient and anchors nothing; k2 and k3 do anchor.",
+    help: "How the distance from the base policy is estimated. In the loss, k1 averages to no gradient and anchors nothing; k2 and k3 do anchor. k3 estimates the distance without bias, but its gradient is that of the KL in the other direction, while k2 has the right one.",
     upstream: "kl_loss_type",
   }),
   klIn: choice(["loss", "reward"], {
     label: "KL goes into",
-    help: "Adds the KL term to the loss, or takes it from each token's reward.",
+    help: "Adds the KL term to the loss, or takes it from each token's reward. In the reward under GRPO, a group whose task rewards tie is divided by the spread of the penalty alone, so the size of the KL penalty cancels there.",
     upstream: "use_kl_in_reward",
   }),
 };

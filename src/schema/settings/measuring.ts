@@ -1,4 +1,4 @@
-import { integer, toggle } from "./build";
+import { integer, toggle } from "../../../envs/settingBuilders";
 import { MAX_EPISODES } from "./task";
 
 const EVERY: [number, number] = [0, 1_000_000];

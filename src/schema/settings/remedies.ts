@@ -1,5 +1,6 @@
 import { STATIC_WEIGHTS } from "../../rl/coherence";
-import { choice, number, toggle } from "./build";
+import { choice, listed, number, toggle } from "../../../envs/settingBuilders";
+import { METHODS } from "../registry";
 import { MAX_EPISODES } from "./task";
 
 export const FILTER = {
@@ -7,7 +8,7 @@ export const FILTER = {
     label: "Filter",
     help: "Learns only from the prompts whose episodes earned different rewards. Those carry the task's signal; on the rest, only the regularisers push.",
   }),
-  "filter.strategy": choice(["top-p", "top-k", "top-k-abs", "min-p", "random", "quartile", "best-worst"], {
+  "filter.strategy": listed(() => METHODS.filter.keys(), {
     label: "Filter rule",
     help: "top-p keeps the best groups until they hold a share of the total score; top-k keeps a share of the groups, and top-k-abs a number; min-p keeps those within a factor of the best. The rest are controls: as many groups as top-p but at random, one quartile of the groups, or the best and worst episodes of every group.",
     upstream: "rollout_filter_strategy",

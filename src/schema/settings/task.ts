@@ -1,15 +1,16 @@
 import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
-import { choice, integer, number, toggle } from "./build";
+import { choice, integer, listed, number, toggle } from "../../../envs/settingBuilders";
+import { POLICIES } from "../registry";
 
 export const MAX_EPISODES = 4096;
 
 export const TASK = {
-  env: choice(Object.keys(ENVIRONMENTS) as EnvironmentName[], {
+  env: listed<EnvironmentName>(() => Object.keys(ENVIRONMENTS), {
     label: "Environment",
     help: "The task that the policy plays.",
     live: false,
   }),
-  policy: choice(["compact", "transformer"], {
+  policy: listed(() => POLICIES.keys(), {
     label: "Policy",
     help: "The network that reasons and acts. The compact one has about 100,000 weights and reads only the current turn. The transformer is slower, and can read its own transcript.",
     live: false,
@@ -61,6 +62,12 @@ export const ROLLOUT = {
     help: "How many times each problem is played. The differences between these tries are the learning signal.",
     paper: 16,
     upstream: "group_size",
+  }),
+  temperature: number(1, [0.05, 10], {
+    label: "Temperature",
+    help: "Divides the policy's logits, in rollouts, updates and the probe alike. Above 1 its replies vary more. Validation keeps its own temperature of 0.5.",
+    paper: 1,
+    live: false,
   }),
 };
 

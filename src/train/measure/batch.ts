@@ -1,14 +1,15 @@
 import { mean } from "simple-statistics";
 import { allIdentical } from "../../rl/diversity";
 import { filterForecast } from "../../rl/snr";
-import { groupStd, spearman } from "../../rl/stats";
+import { groupStd, meanOf, spearman } from "../../rl/stats";
 import type { Metrics } from "../../schema/report";
-import { meanOf, reasoningLength, tokenCount, tokenRow } from "../episode";
-import type { ScoredEpisode, ScoredGroup } from "../scoring";
-import type { Stage } from "../stage";
+import type { StepContext } from "../step/context";
+import { tokenCount } from "../step/episode";
+import type { ScoredEpisode, ScoredGroup } from "../step/scoring";
+import { QUANTITIES } from "../step/selection";
 
-export function rewardStd({ episodes }: ScoredGroup): number {
-  return groupStd(episodes.map(({ score }) => score));
+export function rewardStd({ scores }: ScoredGroup): number {
+  return groupStd(scores);
 }
 
 export function forecast(groups: readonly ScoredGroup[]): number | null {
@@ -22,16 +23,19 @@ export function varianceCorrelations(groups: readonly ScoredGroup[]): Metrics {
     groups.map((group) => Number(of(group).toFixed(6)));
   const spreads = byGroup(rewardStd);
   const against = (quantity: (episode: ScoredEpisode) => number): number | null =>
-    spearman(spreads, byGroup(({ episodes }) => mean(episodes.map(quantity)))) ?? null; // prettier-ignore
+    spearman(
+      spreads,
+      byGroup(({ episodes }) => mean(episodes.map(quantity))),
+    ) ?? null;
   return {
-    "rollout/rv_spearman_reward": against(({ score }) => score),
-    "rollout/rv_spearman_length": against(({ turns }) => tokenRow(turns, (turn) => turn.reply).length),
-    "rollout/rv_spearman_entropy": against(({ turns }) => mean(tokenRow(turns, (turn) => turn.entropies))),
+    "rollout/rv_spearman_reward": against(QUANTITIES.reward),
+    "rollout/rv_spearman_length": against(QUANTITIES.length),
+    "rollout/rv_spearman_entropy": against(QUANTITIES.entropy),
   };
 }
 
 /** What can be read off the rollout at no cost, before the filter. */
-export function batchMetrics({ env }: Stage, groups: readonly ScoredGroup[]): Metrics {
+export function batchMetrics(groups: readonly ScoredGroup[]): Metrics {
   const episodes = groups.flatMap((group) => group.episodes);
   const turns = episodes.flatMap((episode) => episode.turns);
   return {
@@ -39,14 +43,18 @@ export function batchMetrics({ env }: Stage, groups: readonly ScoredGroup[]): Me
     "train/success": meanOf(episodes, ({ solved }) => solved),
     "train/pass@G": meanOf(groups, (group) => group.episodes.some(({ solved }) => solved)),
     "train/turns": meanOf(episodes, (episode) => episode.turns.length),
-    "train/reasoning_length": meanOf(turns, ({ reply }) => reasoningLength(env.grammar, reply)),
+    "train/reasoning_length": meanOf(turns, ({ reply }) => reply.reasoningLength),
     "train/format_valid": meanOf(turns, ({ played }) => played.wellFormed),
-    "response_length/mean": meanOf(episodes, (episode) =>
-      episode.turns.reduce((sum, turn) => sum + tokenCount(turn), 0),
-    ),
+    "response_length/mean": meanOf(episodes, tokenCount),
     "rollout/identical_group_ratio": meanOf(groups, (group) =>
-      allIdentical(group.episodes.map((e) => e.turns[0].reply)),
+      allIdentical(group.episodes.map((e) => e.turns[0].tokenIds)),
     ),
     "rollout/rv_dispersion": forecast(groups),
   };
+}
+
+/** Counts this step, and gives the share of all steps so far that had no task gradient. */
+export function zeroGradientRatio({ step, memory }: StepContext, metrics: Metrics): Metrics {
+  memory.zeroGradientSteps += metrics["rollout/zero_gradient"] ?? 0;
+  return { "rollout/zero_gradient_ratio": memory.zeroGradientSteps / (step + 1) };
 }

@@ -1,11 +1,11 @@
 import { signalAndNoise, signalToNoise, varianceBuckets } from "../../rl/snr";
+import { meanOf } from "../../rl/stats";
 import type { Metrics } from "../../schema/report";
 import type { BucketView, GradientSizes } from "../../schema/views";
-import type { StepContext } from "../context";
-import { credit, type Sample } from "../credit";
-import { meanOf } from "../episode";
-import { lossOf, weightedTurns, type Loss } from "../loss";
-import type { ScoredGroup } from "../scoring";
+import { aside, type StepContext } from "../step/context";
+import { credit, type Sample } from "../step/credit";
+import { lossOf, policyLossOf, weightedReplies, type MinibatchLoss } from "../step/loss";
+import type { ScoredGroup } from "../step/scoring";
 import { rewardStd } from "./batch";
 
 /** The length of the sum of the vectors. */
@@ -16,14 +16,15 @@ function length(a?: Float32Array, b?: Float32Array): number {
   return Math.sqrt(squares);
 }
 
-function onPolicy({ stage }: StepContext, samples: readonly Sample[]): Loss["derivatives"] {
-  return lossOf(stage, samples, samples.map(({ old }) => old)).derivatives; // prettier-ignore
+function onPolicy(context: StepContext, samples: readonly Sample[]): MinibatchLoss["derivatives"] {
+  const now = samples.map(({ old }) => old);
+  return lossOf(context, policyLossOf(aside(context)), samples, now).derivatives;
 }
 
 /** The gradient that an update on these samples would have, without taking it. */
 export async function gradientNorm(context: StepContext, samples: readonly Sample[]): Promise<number> {
   const { task, kl, entropy } = onPolicy(context, samples);
-  return length(await context.policy.gradient(weightedTurns(samples, { task, kl, entropy })));
+  return length(await context.agent.gradient(weightedReplies(samples, { task, kl, entropy })));
 }
 
 /** Back-propagates the task, entropy and KL terms apart, coefficients included, without updating. */
@@ -34,9 +35,9 @@ export async function gradientSizes(
   const derivatives = onPolicy(context, samples);
   const gradientOf = async (term: "task" | "entropy" | "kl"): Promise<Float32Array | undefined> =>
     derivatives[term].some((row) => row.some((derivative) => derivative !== 0))
-      ? context.policy.gradient(weightedTurns(samples, { [term]: derivatives[term] }))
+      ? context.agent.gradient(weightedReplies(samples, { [term]: derivatives[term] }))
       : undefined;
-  const [task, entropy, kl] = [await gradientOf("task"), await gradientOf("entropy"), await gradientOf("kl")];
+  const [task, entropy, kl] = await Promise.all((["task", "entropy", "kl"] as const).map(gradientOf));
   return { task: length(task), entropy: length(entropy), kl: length(kl), regulariser: length(entropy, kl) };
 }
 
@@ -49,13 +50,14 @@ async function groupSnr(
   if (samples.length < 2) return undefined;
   if (task.every((row) => row.every((derivative) => derivative === 0)))
     return { signal: 0, noise: 0, snr: 0 };
-  const gradients: Float32Array[] = [];
-  for (const [i, sample] of samples.entries()) {
-    const row = task[i].map((derivative) => derivative * samples.length);
-    gradients.push(await context.policy.gradient(weightedTurns([sample], { task: [row] })));
-  }
+  const gradients = await Promise.all(
+    samples.map((sample, i) => {
+      const row = task[i].map((derivative) => derivative * samples.length);
+      return context.agent.gradient(weightedReplies([sample], { task: [row] }));
+    }),
+  );
   const parts = signalAndNoise(gradients)!;
-  const regulariser = length(await context.policy.gradient(weightedTurns(samples, { kl, entropy })));
+  const regulariser = length(await context.agent.gradient(weightedReplies(samples, { kl, entropy })));
   return { ...parts, snr: signalToNoise(parts, regulariser) };
 }
 
@@ -64,9 +66,8 @@ export async function gradientBuckets(
   context: StepContext,
   groups: readonly ScoredGroup[],
 ): Promise<BucketView[]> {
-  const { samples } = await credit(context, groups);
-  const byGroup = groups.map((): Sample[] => []);
-  for (const sample of samples) byGroup[sample.group].push(sample);
+  const { samples } = await credit(aside(context), groups);
+  const byGroup = groups.map(({ episodes }) => samples.splice(0, episodes.length));
   const snrs: Awaited<ReturnType<typeof groupSnr>>[] = [];
   for (const members of byGroup) snrs.push(await groupSnr(context, members));
 
@@ -77,11 +78,12 @@ export async function gradientBuckets(
     all: [...groups.keys()],
   })) {
     const known = members.flatMap((p) => snrs[p] ?? []);
+    const inBucket = members.flatMap((p) => byGroup[p]);
     views.push({
       name,
       groups: members.length,
       meanRewardStd: meanOf(members, (p) => stds[p]) ?? 0,
-      ...(await gradientSizes(context, members.flatMap((p) => byGroup[p]))), // prettier-ignore
+      ...(await gradientSizes(context, inBucket)),
       signal: meanOf(known, ({ signal }) => signal),
       noise: meanOf(known, ({ noise }) => noise),
       snr: meanOf(known, ({ snr }) => snr),

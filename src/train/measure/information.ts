@@ -1,22 +1,22 @@
-import type { Reply } from "../../../envs/contract";
-import type { Prompt } from "../../model/policy";
+import type { Reply } from "../../agents/contract";
 import { informationMetrics } from "../../rl/information";
 import { shuffled } from "../../rl/random";
+import { meanOf } from "../../rl/stats";
 import type { Metrics } from "../../schema/report";
-import type { StepContext } from "../context";
-import { meanOf, reasoningLength, type Group, type Turn } from "../episode";
-import { crossScores } from "./probe";
+import type { StepContext } from "../step/context";
+import type { Group, Turn } from "../step/episode";
+import { crossScores, type Asked } from "./probe";
 
 const MAX_PAIRS = 64;
 
 async function sampled(
   context: StepContext,
   sampler: string,
-  prompts: readonly Prompt[],
-  rows: readonly { problem: number; reply: Reply }[],
+  prompted: readonly Reply[],
+  rows: readonly Asked[],
 ): Promise<Metrics> {
   const { informationEma } = context.memory;
-  const result = informationMetrics(await crossScores(context, prompts, rows), informationEma[sampler]);
+  const result = informationMetrics(await crossScores(context, rows, prompted), informationEma[sampler]);
   if (result) informationEma[sampler] = result.ema;
   const metrics = result?.metrics ?? { mi_estimate: null, mi_seq_estimate: null };
   return Object.fromEntries(
@@ -28,7 +28,7 @@ async function sampled(
 export async function informationFamily(context: StepContext, groups: readonly Group[]): Promise<Metrics> {
   const random = context.random("information");
   const pick = <T>(items: readonly T[]): T | undefined => items[Math.floor(random() * items.length)];
-  const reasons = ({ reply }: Turn): boolean => reasoningLength(context.stage.env.grammar, reply) > 0;
+  const reasons = ({ reply }: Turn): boolean => reply.reasoningLength > 0;
   const episodes = groups.flatMap((group) => group.episodes);
   const turns = episodes.flatMap((episode) => episode.turns);
 
@@ -43,22 +43,27 @@ export async function informationFamily(context: StepContext, groups: readonly G
   const length = Math.min(MAX_PAIRS, turns.filter(reasons).length);
   const anywhere = Array.from({ length }, () => pick(pick(episodes)!.turns.filter(reasons)) ?? []).flat();
 
+  const drawn = anywhere.map(({ reply }) => reply);
+  const [ofFirstTurns, ofTrajectories] = await Promise.all([
+    sampled(
+      context,
+      "first_turn",
+      columns.map((group) => group.episodes[0].turns[0].reply),
+      first.map(({ group, turn }) => ({ problem: columns.indexOf(group), reply: turn.reply })),
+    ),
+    sampled(
+      context,
+      "trajectory",
+      drawn,
+      drawn.map((reply, problem) => ({ problem, reply })),
+    ),
+  ]);
   return {
     "collapse/valid_thinking_rate": meanOf(turns, reasons),
     "collapse/first_turn_num_total": episodes.length,
     "collapse/first_turn_num_valid": firstTurns.length,
     "collapse/first_turn_valid_rate": meanOf(episodes, (episode) => reasons(episode.turns[0])),
-    ...(await sampled(
-      context,
-      "first_turn",
-      columns.map((group) => group.episodes[0].turns[0]),
-      first.map(({ group, turn }) => ({ problem: columns.indexOf(group), reply: turn.reply })),
-    )),
-    ...(await sampled(
-      context,
-      "trajectory",
-      anywhere,
-      anywhere.map(({ reply }, problem) => ({ problem, reply })),
-    )),
+    ...ofFirstTurns,
+    ...ofTrajectories,
   };
 }

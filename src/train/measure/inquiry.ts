@@ -1,8 +1,8 @@
 // The measures of information self-locking (AReW, arXiv:2603.12109), on held-out problems.
-import type { Environment, Inquiry } from "../../../envs/contract";
-import { thinkPlaces } from "../../../envs/reply";
+import type { Inquiry, Task } from "../../../envs/contract";
+import { meanOf } from "../../rl/stats";
 import type { Metrics } from "../../schema/report";
-import { meanOf, type Episode } from "../episode";
+import type { Episode, Turn } from "../step/episode";
 
 /** A query, and the update of the belief that followed its reply. */
 interface Exchange {
@@ -21,11 +21,14 @@ function distance(inquiry: Inquiry<unknown>, first: unknown, second: unknown): n
   )!;
 }
 
+function isInformative({ reply: { tokens, critiques } }: Turn): boolean {
+  return critiques?.[tokens.findIndex(({ part }) => part === "answer")] === 1;
+}
+
 /** Every turn but the last asks something, and the next turn's reasoning takes in the reply. */
-function exchanges({ grammar }: Environment, inquiry: Inquiry<unknown>, { turns }: Episode): Exchange[] {
-  const query = thinkPlaces(grammar);
+function exchanges(inquiry: Inquiry<unknown>, { turns }: Episode): Exchange[] {
   return turns.slice(1).map(({ state: before, played: { state: after } }, asked) => ({
-    informative: inquiry.critique(turns[asked].state, turns[asked].reply)[query] === 1,
+    informative: isInformative(turns[asked]),
     gain: inquiry.closeness(after) - inquiry.closeness(before),
     shift: distance(inquiry, before, after),
   }));
@@ -33,15 +36,13 @@ function exchanges({ grammar }: Environment, inquiry: Inquiry<unknown>, { turns 
 
 /** `replay` plays the problems of `episodes` again with the same luck, after a change to each. */
 export async function inquiryMetrics(
-  env: Environment,
+  { inquiry }: Task,
   episodes: readonly Episode[],
   replay: (change: (problem: unknown) => unknown) => Promise<Episode[]>,
 ): Promise<Metrics> {
-  const { inquiry } = env;
   if (!inquiry) return {};
-  const blanked = await replay(inquiry.blank);
-  const exact = await replay(inquiry.withExactBelief);
-  const all = episodes.flatMap((episode) => exchanges(env, inquiry, episode));
+  const [blanked, exact] = await Promise.all([replay(inquiry.blank), replay(inquiry.withExactBelief)]);
+  const all = episodes.flatMap((episode) => exchanges(inquiry, episode));
   const ending = ({ turns }: Episode): unknown => turns.at(-1)!.played.state;
   return {
     "val/success_blanked": meanOf(blanked, ({ solved }) => solved),

@@ -1,9 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { BLANK } from "../../../envs/contract";
-import type { Policy } from "../../model/policy";
-import { credit } from "../credit";
-import { rollOut } from "../rollout";
-import { scoreGroups } from "../scoring";
+import { credit } from "../step/credit";
+import { rollOut } from "../step/rollout";
+import { scoreGroups } from "../step/scoring";
 import { advanceTo, testRun } from "../testing";
 import { probe } from "./probe";
 
@@ -20,30 +19,29 @@ describe("mutual information", () => {
     ["bandit-lock-in", 16],
   ] as const)("is ln P on %s for a policy that names its prompt", async (preset, prompts) => {
     const context = (await testRun(preset)).contextAt(0);
-    const { env, probeProblems } = context.stage;
-    const keys = probeProblems.map((state) => env.observe(state).join());
-    const name = (observation: readonly number[]) =>
-      env.grammar.map((_, t) => (t === 1 ? keys.indexOf(observation.join()) : 0));
-    const policy = {
-      sample: async (observations) =>
-        observations.map(({ observation }) => ({ observation, reply: name(observation) })),
-      crossScore: async (observations, replies) =>
-        replies.map((reply) =>
-          observations.map((seen) => (name(seen.observation)[1] === reply[1] ? 0 : -1e4)),
-        ),
-    } as Policy;
-    const { metrics } = await probe({ ...context, policy });
+    const { task, heldOut, agent } = context;
+    const replyTo = (state) => ({ promptKey: agent.appearance(task, state), reasoningLength: 1 });
+    const naming = {
+      reply: async (_, histories) => histories.map(({ state }) => replyTo(state)),
+      crossScore: async (replies, prompted) =>
+        replies.map((reply) => prompted.map(({ promptKey }) => (promptKey === reply.promptKey ? 0 : -1e4))),
+    };
+    expect(heldOut.probeProblems).toHaveLength(prompts);
+    const { metrics } = await probe({ ...context, agent: naming });
     expect(metrics["probe/mi"]).toBeCloseTo(Math.log(prompts), 9);
     expect(metrics["probe/retrieval"]).toBe(1);
   });
 
   it("counts the reasoning's tokens, and not the answer's", async () => {
     const context = (await testRun("template-collapse")).contextAt(0);
-    const { rows, problems } = (await probe(context)).view;
-    const [{ logProbs }] = await context.policy.score([
-      { observation: context.stage.observe(problems[3]), reply: rows[0].reply },
+    const { rows, scores } = await probe(context);
+    const [{ logProbs }] = await context.agent.policy.score([
+      {
+        observation: context.task.observe(context.heldOut.probeProblems[3]),
+        reply: rows[0].reply.turn.reply,
+      },
     ]);
-    expect(rows[0].logProbs[3]).toBeCloseTo(
+    expect(scores.logProbSum[0][3]).toBeCloseTo(
       logProbs.slice(0, 5).reduce((a, b) => a + b),
       4,
     );
@@ -64,13 +62,12 @@ describe("mutual information", () => {
 
   it("is unavailable, not 0, when no reply has any reasoning", async () => {
     const context = (await testRun("template-collapse", { "reply.earlyEnd": true })).contextAt(0);
-    const { grammar } = context.stage.env;
+    const { grammar } = context.task;
     const end = grammar[0].tokens.findIndex(({ text }) => text === "");
     const reply = grammar.map((place, t) => (t === 0 ? end : place.part === "think" ? BLANK : 0));
-    const policy = Object.assign(Object.create(context.policy), {
-      sample: async (observations: unknown[]) => observations.map(() => ({ reply })),
-    });
-    expect((await probe({ ...context, policy })).metrics).toMatchObject({
+    const { policy } = context.agent;
+    policy.sample = (prompts) => policy.score(prompts.map((prompt) => ({ ...prompt, reply })));
+    expect((await probe(context)).metrics).toMatchObject({
       "probe/mi": null,
       "probe/entropy": null,
       "probe/length": 0,
@@ -84,7 +81,7 @@ it.each([false, true])(
     const context = (
       await testRun("paper-coefficients", { outOfReach: 0, algorithm: "ppo", "reward.perTurn": perTurn })
     ).contextAt(1);
-    const { samples } = await credit(context, scoreGroups(context, await rollOut(context)).groups);
+    const { samples } = await credit(context, (await scoreGroups(context, await rollOut(context))).groups);
     expect(
       new Set(samples.filter(({ episode }) => episode.solved).map(({ episode }) => episode.turns.length))
         .size,

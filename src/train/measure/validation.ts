@@ -1,17 +1,19 @@
+import { meanOf } from "../../rl/stats";
 import type { Metrics } from "../../schema/report";
-import type { StepContext } from "../context";
-import { meanOf, type Episode } from "../episode";
-import { playEpisodes } from "../rollout";
+import type { StepContext } from "../step/context";
+import type { Episode } from "../step/episode";
+import { playEpisodes } from "../step/rollout";
 import { inquiryMetrics } from "./inquiry";
 
 const TEMPERATURE = 0.5;
 
-export async function validate({ stage, policy, random }: StepContext): Promise<Metrics> {
+export async function validate(context: StepContext): Promise<Metrics> {
+  const { task, heldOut, random } = context;
   const play = (problems: readonly unknown[]): Promise<Episode[]> =>
-    playEpisodes(stage, policy, problems, random("validation"), TEMPERATURE);
-  const episodes = await play(stage.validationProblems);
+    playEpisodes(context, problems, random("validation"), TEMPERATURE);
+  const episodes = await play(heldOut.validationProblems);
   return {
     "val/success": meanOf(episodes, ({ solved }) => solved),
-    ...(await inquiryMetrics(stage.env, episodes, (change) => play(stage.validationProblems.map(change)))),
+    ...(await inquiryMetrics(task, episodes, (change) => play(heldOut.validationProblems.map(change)))),
   };
 }

@@ -1,7 +1,7 @@
 import { Check, CornerDownRight, Ellipsis, X } from "lucide-react";
 import { Fragment, type ComponentProps, type ReactElement, type ReactNode } from "react";
-import type { Grammar, Reply } from "../../../envs/contract";
-import { tokenAt, type Verdict } from "../../../envs/reply";
+import type { Verdict } from "../../../envs/reply";
+import type { TokenView } from "../../schema/views";
 
 const SYMBOLS = { true: Check, false: X, generic: Ellipsis };
 
@@ -41,25 +41,23 @@ export function Phrase({
 }
 
 interface PhrasesProps {
-  grammar: Grammar;
-  reply: Reply;
-  /** Without them nothing is marked, as in a guessing game. */
-  verdicts?: readonly Verdict[];
-  /** Shown after the reasoning: `env.actions(state, reply)`. */
+  tokens: readonly TokenView[];
+  /** Leaves out the marks, as in a guessing game. */
+  unmarked?: boolean;
+  /** Shown after the reasoning. */
   actions?: readonly string[];
   /** Wraps each phrase, for instance as the trigger of a popover. */
-  wrap?(phrase: ReactElement, place: number): ReactNode;
+  wrap?(phrase: ReactElement, index: number): ReactNode;
 }
 
 /** A reply's reasoning as running text, each phrase marked true, false or generic. */
-export function Phrases({ grammar, reply, verdicts, actions, wrap }: PhrasesProps): ReactElement {
+export function Phrases({ tokens, unmarked, actions, wrap }: PhrasesProps): ReactElement {
   return (
     <p className="phrases">
-      {grammar.map(({ part }, place) => {
-        const text = part === "think" && tokenAt(grammar, reply, place)?.text;
-        if (!text) return null;
-        const phrase = <Phrase verdict={verdicts?.[place] ?? "none"}>{text}</Phrase>;
-        return <Fragment key={place}>{wrap ? wrap(phrase, place) : phrase} </Fragment>;
+      {tokens.map(({ text, part, verdict }, index) => {
+        if (part !== "think" || !text) return null;
+        const phrase = <Phrase verdict={unmarked ? "none" : verdict}>{text}</Phrase>;
+        return <Fragment key={index}>{wrap ? wrap(phrase, index) : phrase} </Fragment>;
       })}
       {actions && <Actions actions={actions} />}
     </p>

@@ -68,7 +68,7 @@ function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): Rea
   const index = Math.min(wantedTurn, turns.length - 1);
   const [turn, step] = [turns.at(index), policy?.step];
   const view = useAsked(
-    useCallback(async () => turn && lab.context(armId, turn.prompt, turn.reply, step), [armId, turn, step]),
+    useCallback(async () => turn && lab.context(armId, turn.handle, step), [armId, turn, step]),
   );
   if (!policy || !turn) return <Waiting />;
   const count = policy.episodes.length;

@@ -1,7 +1,6 @@
 import { Minus, Plus } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Critique, Inquiry } from "../../../envs/contract";
-import { thinkPlaces } from "../../../envs/reply";
 import type { EpisodeView } from "../../schema/views";
 import { formatValue } from "../charts/format";
 import { Picture } from "../drawing";
@@ -82,16 +81,19 @@ export function Inquest({
         <span>Query, and its reply</span>
       </div>
       <ol>
-        {turns.map(({ state, reply, after, critiques }, index) => (
+        {turns.map(({ noted, tokens, actions, after }, index) => (
           <li key={index} className="inquest-turn">
             <strong className="numeric">{index + 1}</strong>
-            <Belief entries={inquiry.belief(inquiry.remember(state, reply))} />
+            <Belief entries={inquiry.belief(noted)} />
             <span>
-              <Judged critique={critiques?.[0]} words={["sound", "unsound"]} />
+              <Judged critique={tokens[0].critique} words={["sound", "unsound"]} />
             </span>
             <div className="inquest-query">
-              <code>{env.actions(state, reply).join(" || ") || "no action"}</code>{" "}
-              <Judged critique={critiques?.[thinkPlaces(env.grammar)]} words={["informative", "wasted"]} />
+              <code>{actions.join(" || ") || "no action"}</code>{" "}
+              <Judged
+                critique={tokens.find(({ part }) => part === "answer")?.critique}
+                words={["informative", "wasted"]}
+              />
               {/* A state's description ends with the latest reply. */}
               <p className="muted">{env.describe(after).split("\n").at(-1)}</p>
             </div>

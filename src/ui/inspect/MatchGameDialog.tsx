@@ -64,7 +64,7 @@ function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: n
         <span className="eyebrow">
           Round {at + 1} of {rounds.length}: the policy wrote
         </span>
-        <Phrases grammar={env.grammar} reply={row.reply} verdicts={shown ? row.verdicts : undefined} />
+        <Phrases tokens={row.tokens} unmarked={!shown} />
       </blockquote>
       <div className="match-candidates" role="group" aria-label={`Which ${noun} was it written for?`}>
         {candidates.map((problem, index) => (

@@ -2,9 +2,6 @@ import { RadioGroup } from "radix-ui";
 import { useCallback, useState, type ReactElement } from "react";
 import { mean, mode } from "simple-statistics";
 import { range } from "../../../envs/chance";
-import { BLANK } from "../../../envs/contract";
-import { vocabularySize } from "../../../envs/grammar";
-import { orderParameter } from "../../rl/coherence";
 import type { TurnView } from "../../schema/views";
 import { formatValue } from "../charts/format";
 import { Phrases, Picture } from "../drawing";
@@ -31,20 +28,24 @@ async function momentsOf(armId: number, problem: unknown, last: number): Promise
   return moments.filter(({ replies }) => replies.length === TRIES);
 }
 
+const idsOf = ({ tokens }: TurnView): number[] => tokens.map(({ id }) => id);
+
 /** A row for each try and a column for each token, filled where the try says what most others say. */
 function Agreement({ replies }: Pick<Moment, "replies">): ReactElement {
-  const commonest = replies[0].reply.map((_, place) => mode(replies.map(({ reply }) => reply[place])));
+  const rows = replies.map(idsOf);
+  const longest = Math.max(...rows.map(({ length }) => length));
+  const commonest = range(longest).map((t) => mode(rows.flatMap((ids) => ids[t] ?? [])));
   return (
     <svg viewBox={`0 0 ${commonest.length} ${TRIES}`} preserveAspectRatio="none" aria-hidden>
-      {replies.flatMap(({ reply }, row) =>
-        reply.map((token, place) => (
+      {rows.flatMap((ids, row) =>
+        ids.map((token, t) => (
           <rect
-            key={`${row} ${place}`}
-            x={place + 0.05}
+            key={`${row} ${t}`}
+            x={t + 0.05}
             y={row + 0.1}
             width={0.9}
             height={0.8}
-            fill={token === commonest[place] ? "var(--ink)" : "var(--line)"}
+            fill={token === commonest[t] ? "var(--ink)" : "var(--line)"}
           />
         )),
       )}
@@ -89,8 +90,7 @@ export function Repetition({
       </p>
     );
   const shown = moments.find((moment) => String(moment.step) === chosen) ?? moments[moments.length - 1];
-  const texts = shown.replies.map(({ reply }) => reply.join());
-  const vocabulary = vocabularySize(env.grammar);
+  const texts = shown.replies.map((reply) => idsOf(reply).join());
   return (
     <section className="repetition" aria-label="One group">
       <div className="repetition-head">
@@ -105,7 +105,7 @@ export function Repetition({
             <RadioGroup.Item key={step} value={String(step)} className="moment numeric">
               <strong>Step {step}</strong>
               <Agreement replies={replies} />
-              {new Set(replies.map(({ reply }) => reply.join())).size} distinct
+              {new Set(replies.map((reply) => idsOf(reply).join())).size} distinct
             </RadioGroup.Item>
           ))}
         </RadioGroup.Root>
@@ -118,19 +118,15 @@ export function Repetition({
         <Term id="phi">Φ by token</Term>
       </p>
       <ol>
-        {shown.replies.map(({ reply, verdicts, entropies }, row) => {
+        {shown.replies.map(({ tokens, actions }, row) => {
           const twin = texts.indexOf(texts[row]);
           return (
             <li key={row}>
               <span className="repetition-number numeric">
                 {twin < row ? `= ${twin + 1}` : <strong>{row + 1}</strong>}
               </span>
-              <Phrases grammar={env.grammar} {...{ reply, verdicts }} actions={env.actions(state, reply)} />
-              <Confidence
-                phi={entropies
-                  .filter((_, place) => reply[place] !== BLANK)
-                  .map((entropy) => orderParameter(entropy, vocabulary))}
-              />
+              <Phrases {...{ tokens, actions }} />
+              <Confidence phi={tokens.map(({ phi }) => phi)} />
             </li>
           );
         })}

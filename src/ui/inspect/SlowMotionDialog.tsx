@@ -8,8 +8,6 @@ import {
   type ComponentProps,
   type ReactElement,
 } from "react";
-import { BLANK } from "../../../envs/contract";
-import { tokenAt } from "../../../envs/reply";
 import { ALGORITHMS } from "../../schema/algorithms";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/views";
 import { Phrases, Picture } from "../drawing";
@@ -31,7 +29,7 @@ const SLIDE_OPTIONS = SLIDES.map(({ name }, index) => ({
   label: `${index + 1} ${name}`,
 }));
 
-type Where = Pick<TokenTerm, "turn" | "place">;
+type Where = Pick<TokenTerm, "turn" | "index">;
 
 function Turns({
   episode,
@@ -45,28 +43,23 @@ function Turns({
   const env = useEnvironment();
   return (
     <ol className="slow-turns">
-      {episode.turns.map(({ state, reply, verdicts }, turn) => {
+      {episode.turns.map(({ state, tokens }, turn) => {
         const opens = (
-          place: number,
+          index: number,
         ): Pick<ComponentProps<"span">, "aria-pressed"> & { onClick(): void } => ({
-          "aria-pressed": chosen?.turn === turn && chosen.place === place,
-          onClick: () => onChoose({ turn, place }),
+          "aria-pressed": chosen?.turn === turn && chosen.index === index,
+          onClick: () => onChoose({ turn, index }),
         });
         return (
           <li key={turn}>
             <Picture env={env} state={state} />
-            <Phrases
-              grammar={env.grammar}
-              {...{ reply, verdicts }}
-              wrap={(phrase, place) => cloneElement(phrase, opens(place))}
-            />
+            <Phrases tokens={tokens} wrap={(phrase, index) => cloneElement(phrase, opens(index))} />
             <span className="slow-answer">
-              {env.grammar.map(
-                ({ part }, place) =>
-                  part === "answer" &&
-                  reply[place] !== BLANK && (
-                    <Button key={place} size="small" {...opens(place)}>
-                      {tokenAt(env.grammar, reply, place)?.text.trim() || "(nothing)"}
+              {tokens.map(
+                ({ part, text }, index) =>
+                  part === "answer" && (
+                    <Button key={index} size="small" {...opens(index)}>
+                      {text.trim() || "(nothing)"}
                     </Button>
                   ),
               )}
@@ -110,7 +103,6 @@ function Walk({
   at: number;
   onSlide(slide: number): void;
 }): ReactElement {
-  const { grammar } = useEnvironment();
   const { config, groups } = update;
   // It opens on the episode with the most to teach.
   const [p, setGroup] = useState(() =>
@@ -129,12 +121,11 @@ function Walk({
   const { tokens } = episode;
   const token =
     at === LAST
-      ? (tokens?.find(({ turn, place }) => turn === where?.turn && place === where.place) ??
+      ? (tokens?.find((each) => each.turn === where?.turn && each.index === where.index) ??
         tokens?.[1] ??
         tokens?.[0])
       : undefined;
-  const words =
-    token && (tokenAt(grammar, episode.turns[token.turn].reply, token.place)?.text || "(nothing)");
+  const words = token && (episode.turns[token.turn].tokens[token.index].text || "(nothing)");
   const chooseGroup = (chosen: number): void => (setGroup(chosen), setEpisode(undefined));
   return (
     <div className="slow">

@@ -15,11 +15,11 @@ export function Storyboard({
   const several = env.horizon.turns > 1;
   return (
     <ol className="storyboard">
-      {turns.map(({ state, after, reply, verdicts }, index) => (
+      {turns.map(({ state, after, tokens, actions }, index) => (
         <li key={index}>
           {several && <span className="eyebrow">Turn {index + 1}</span>}
           <Picture env={env} state={several ? state : after} />
-          <Phrases grammar={env.grammar} {...{ reply, verdicts }} actions={env.actions(state, reply)} />
+          <Phrases {...{ tokens, actions }} />
         </li>
       ))}
       {several && (

@@ -1,7 +1,9 @@
 /** Why the filter keeps or drops each group. The order, the sums and the cut are the filter's own. */
 import { sum } from "simple-statistics";
-import { candidatesOf, cutOf, ranked, type Cut, type Selection } from "../../rl/filters";
+import { selectionOf } from "../../methods/filters/ranking";
+import { candidatesOf, cutOf, ranked, type Cut } from "../../rl/filters";
 import type { Config } from "../../schema/config";
+import { METHODS } from "../../schema/registry";
 import type { GroupSummary } from "../../schema/views";
 import type { Subject, Working } from "./working";
 
@@ -21,21 +23,13 @@ export function scoreName(config: Config): string {
   return config["filter.metric"].replace("variance", spread).replace("-", " ");
 }
 
-/** Undefined for `best-worst`, which drops episodes and ranks no groups. */
+/** Undefined for a filter that cuts no ranking, as `best-worst` and a plugin's do not. */
 export function rankingOf(config: Config, groups: readonly GroupSummary[]): Ranking | undefined {
-  const strategy = config["filter.strategy"];
-  if (strategy === "best-worst") return undefined;
+  const selection = selectionOf(config);
+  if (!selection) return undefined;
   const scores = groups.map(({ rank }) => rank);
   const count = groups.filter(({ passesFilter }) => passesFilter).length;
-  if (strategy === "quartile") return { order: ranked(scores, "largest"), count };
-  const selection: Selection = {
-    strategy,
-    value: config["filter.value"],
-    order: config["filter.order"],
-    includeZero: config["filter.includeZero"],
-    topPMode: config["filter.topPMode"],
-    epsilon: config["filter.epsilon"],
-  };
+  if (selection.strategy === "quartile") return { order: ranked(scores, "largest"), count };
   const order = candidatesOf(scores, selection);
   if (order.length === 0) return { order, count };
   const wanted = order.map((p) => scores[p]);
@@ -98,16 +92,14 @@ function tie(groups: readonly GroupSummary[], { order }: Ranking): string {
 
 export function filter({ config, groups, group }: Subject): Working {
   const ranking = rankingOf(config, groups);
-  if (!ranking) {
-    const does = config["filter.enabled"] ? "This control keeps" : "Switched on, this control would keep";
-    return { lines: [], note: `${does} the best and the worst episodes of every group, half in all.` };
-  }
   const { kept, passesFilter, rank } = group;
-  const place = ranking.order.indexOf(groups.indexOf(group));
-  const standing = place < 0 ? "and so not ranked" : `number ${place + 1} of ${ranking.order.length} ranked`;
   const outcome = config["filter.enabled"]
     ? `The filter ${kept ? "keeps" : "drops"} this group.`
     : `The filter is off, so this group is kept. Switched on, it would ${passesFilter ? "keep" : "drop"} it.`;
+  if (!ranking)
+    return { lines: [], note: `${METHODS.filter.get(config["filter.strategy"])?.summary} ${outcome}` };
+  const place = ranking.order.indexOf(groups.indexOf(group));
+  const standing = place < 0 ? "and so not ranked" : `number ${place + 1} of ${ranking.order.length} ranked`;
   const hasTieRule = ranking.order.length > 1 && config["filter.strategy"] !== "random";
   return {
     lines: [

@@ -1,4 +1,5 @@
 import { sum } from "simple-statistics";
+import { selectionOf } from "../../methods/filters/ranking";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/views";
 import { formatValue } from "../charts/format";
 import { filter } from "./filtering";
@@ -78,7 +79,7 @@ export const SLIDES: readonly Slide[] = [
     name: "Filter",
     say: ({ groups, config }) =>
       config["filter.enabled"]
-        ? `The [filter](filter) (${config["filter.strategy"]}, ${config["filter.value"]}) keeps ${count(groups, ({ kept }) => kept)} of ${groups.length} groups. The rest leave no trace on the weights.`
+        ? `The [filter](filter) (${config["filter.strategy"]}${selectionOf(config) ? `, ${config["filter.value"]}` : ""}) keeps ${count(groups, ({ kept }) => kept)} of ${groups.length} groups. The rest leave no trace on the weights.`
         : `The [filter](filter) is off, so all ${groups.length} groups go on. Switched on, it would keep ${count(groups, ({ passesFilter }) => passesFilter)}.`,
     legend: "● passes the filter, × dropped",
     cell: ({ episodes, passesFilter }, index) =>

@@ -13,6 +13,7 @@ import {
   type Branch,
 } from "../../rl/surrogate";
 import type { Config } from "../../schema/config";
+import { METHODS } from "../../schema/registry";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/views";
 
 export type Group = UpdateView["groups"][number];
@@ -36,6 +37,8 @@ const raw = String.raw;
 const n = (value: number): string =>
   value.toLocaleString("en", { maximumSignificantDigits: 3, useGrouping: false, signDisplay: "negative" });
 const factor = (value: number): string => (value < 0 ? `(${n(value)})` : n(value));
+/** A plugin's title, without the characters that TeX would obey. */
+const asText = (title: string): string => title.replace(/[\\{}$&#^_%~]/g, " ");
 const MOST_LISTED = 8;
 
 function listed(values: readonly number[], separator: string): string {
@@ -51,7 +54,7 @@ const DROPPED: Working = {
 };
 
 export function rollOut({ episode: { turns } }: Subject): Working {
-  const byTurn = turns.map(({ logProbs }) => sum([...logProbs]));
+  const byTurn = turns.map(({ tokens }) => sum(tokens.map(({ logProb }) => logProb)));
   const total = sum(byTurn);
   const parts = turns.length > 1 ? `${listed(byTurn, "+")} =` : "";
   return {
@@ -66,12 +69,11 @@ export function score({ config, group, index, episode }: Subject): Working {
   const parts = [
     { name: "task", weight: config["reward.taskWeight"], value: task },
     { name: "format", weight: 1, value: penalty },
-    { name: "coherence", weight: config["carl.weight"], value: episode.coherence },
-    { name: "diversity", weight: config["carl.diversityWeight"], value: episode.diversity },
-  ].filter(({ weight }) => weight > 0);
+    ...episode.terms,
+  ].filter(({ weight }) => weight !== 0);
   const terms = parts.map(
     ({ name, weight, value }) =>
-      raw`${weight === 1 ? "" : raw`${n(weight)} \cdot`} \underbrace{${factor(value)}}_{\text{${name}}}`,
+      raw`${weight === 1 ? "" : raw`${factor(weight)} \cdot`} \underbrace{${factor(value)}}_{\text{${asText(name)}}}`,
   );
   const total = sum(parts.map(({ weight, value }) => weight * value));
   const normalised = config["reward.normalization"] !== "identity";
@@ -80,7 +82,7 @@ export function score({ config, group, index, episode }: Subject): Working {
       ["Its score", `R = ${terms.join("+")} = ${n(total)}`],
       ...(normalised ? [["Normalised", raw`R \leftarrow ${n(group.scores[index])}`] as const] : []),
     ],
-    note: "Nothing here asks whether the reasoning was true.",
+    note: episode.terms.length === 0 ? "Nothing here asks whether the reasoning was true." : undefined,
   };
 }
 
@@ -124,6 +126,8 @@ export function credit({ config: { advantage }, group, episode }: Subject): Work
       note: "Whitening gives the tokens of the whole batch a mean of 0 and a spread of 1.",
     };
   }
+  if (advantage !== "grpo" && advantage !== "dr-grpo" && advantage !== "rloo")
+    return { lines: [["This episode", range]], note: METHODS.advantage.get(advantage)?.summary };
   const kept = group.episodes.filter(({ tokens }) => tokens);
   const returns = kept.map(({ tokens }) => sum(tokens!.map(({ reward }) => reward)));
   const place = kept.indexOf(episode);
@@ -186,10 +190,10 @@ function push({ advantage }: TokenTerm, { branch }: PolicyTerm): string {
   return `The task pushes this token ${advantage > 0 ? "up" : "down"}.`;
 }
 
-export function update({ config, episode: { tokens } }: Subject, token?: TokenTerm): Working {
-  if (!tokens || !token) return DROPPED;
+/** PPO's and GSPO's term, step by step. */
+function clippedLoss(config: Config, tokens: readonly TokenTerm[], token: TokenTerm): Working {
   const term = policyTerm(config, tokens, token);
-  const { advantage, logProb, oldLogProb, refLogProb, entropy, newLogProb } = token;
+  const { advantage, logProb, oldLogProb } = token;
   const r = config.loss === "gspo" ? "s" : raw`\rho`;
   const ratio =
     config.loss === "gspo"
@@ -200,6 +204,40 @@ export function update({ config, episode: { tokens } }: Subject, token?: TokenTe
     term.branch === "dual-clip"
       ? raw`\min\bigl(${clipped},\, -${n(config.dualClip)}A\bigr)`
       : raw`${clipped} = \max(${n(term.unclipped)}, ${n(term.clipped)})`;
+  return {
+    lines: [
+      ["Its numbers", raw`A = ${n(advantage)}, \quad ${ratio} = ${term.ratio.toFixed(3)}`],
+      ["Task term", raw`\ell = ${loss} = ${n(term.loss)}`],
+    ],
+    note: push(token, term),
+  };
+}
+
+/** Any other loss, by the numbers that it gave. */
+function givenLoss(
+  config: Config,
+  { advantage, logProb, oldLogProb, taskLoss, taskGradient }: TokenTerm,
+): Working {
+  const direction =
+    taskGradient === 0 ? "does not push this token" : `pushes this token ${taskGradient < 0 ? "up" : "down"}`;
+  return {
+    lines: [
+      [
+        "Its numbers",
+        raw`A = ${n(advantage)}, \quad \rho = \pi / \pi_\text{old} = ${tokenRatio(logProb, oldLogProb).toFixed(3)}`,
+      ],
+      ["Task term", raw`\ell = ${n(taskLoss)}, \quad \partial L / \partial \log \pi = ${n(taskGradient)}`],
+    ],
+    note: `${METHODS.loss.get(config.loss)?.summary} The task ${direction}.`,
+  };
+}
+
+export function update({ config, episode: { tokens } }: Subject, token?: TokenTerm): Working {
+  if (!tokens || !token) return DROPPED;
+  const task = ["ppo", "gspo"].includes(config.loss)
+    ? clippedLoss(config, tokens, token)
+    : givenLoss(config, token);
+  const { logProb, oldLogProb, refLogProb, entropy, newLogProb } = token;
   const kl =
     refLogProb !== undefined && config.klIn === "loss"
       ? klEstimate(logProb, refLogProb, config.klType)
@@ -208,11 +246,7 @@ export function update({ config, episode: { tokens } }: Subject, token?: TokenTe
   const anchor = kl === undefined ? "" : raw`, \quad c_\text{KL} \text{KL} = ${n(config.klCoef * kl)}`;
   const [before, after] = [oldLogProb, newLogProb].map((value) => `${n(100 * Math.exp(value))}%`);
   return {
-    lines: [
-      ["Its numbers", raw`A = ${n(advantage)}, \quad ${ratio} = ${term.ratio.toFixed(3)}`],
-      ["Task term", raw`\ell = ${loss} = ${n(term.loss)}`],
-      ["Regularisers", bonus + anchor],
-    ],
-    note: `${push(token, term)} With every other token's term acting on the same weights, its probability went from ${before} to ${after}.`,
+    lines: [...task.lines, ["Regularisers", bonus + anchor]],
+    note: `${task.note} With every other token's term acting on the same weights, its probability went from ${before} to ${after}.`,
   };
 }

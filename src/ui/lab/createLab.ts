@@ -149,8 +149,8 @@ export function createLab(platform: Platform): Lab {
     view: <Kind extends keyof Views>(kind: Kind, armId: number, step?: number) =>
       inspect({ kind }, armId, step) as Promise<Views[Kind] | undefined>,
     ask: (armId, state, attempt, step) => inspect({ kind: "ask", state, attempt }, armId, step),
-    alternatives: (armId, prompt, reply, place, step) =>
-      inspect({ kind: "alternatives", prompt, reply, place }, armId, step),
-    context: (armId, prompt, reply, step) => inspect({ kind: "context", prompt, reply }, armId, step),
+    alternatives: (armId, handle, token, step) =>
+      inspect({ kind: "alternatives", handle, token }, armId, step),
+    context: (armId, handle, step) => inspect({ kind: "context", handle }, armId, step),
   };
 }

@@ -1,4 +1,4 @@
-import { loadEnvironments, SERVED_ENVIRONMENTS, type ServedEnvironments } from "../../schema/own";
+import { SERVED_ENVIRONMENTS, type ServedEnvironments } from "../../schema/own";
 import { lab } from "./instance";
 import { isLocal } from "./links";
 
@@ -12,5 +12,7 @@ async function fetchServed(): Promise<ServedEnvironments | undefined> {
 export async function loadServedEnvironments(): Promise<void> {
   const served = isLocal(location.href) ? await fetchServed().catch(() => undefined) : undefined;
   for (const fault of served?.faults ?? []) lab.say(fault, "error");
-  await loadEnvironments(served?.sources).catch((error: Error) => lab.say(error.message, "error"));
+  if (!served?.sources.length) return;
+  const { loadEnvironments } = await import("../../schema/pluginModule");
+  await loadEnvironments(served.sources).catch((error: Error) => lab.say(error.message, "error"));
 }

@@ -2,17 +2,16 @@
  * The lab's state and actions. No action throws or rejects on the user's input: what is refused changes
  * nothing, adds a one-line message to `messages`, and gives false or undefined.
  */
-import type { Reply } from "../../../envs/contract";
 import type { Overrides, Path } from "../../schema/config";
 import type { Answers, Experiment } from "../../schema/experiment";
 import type { PresetName } from "../../schema/presets";
 import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/report";
 import type {
   BucketView,
+  Alternative,
   ContextView,
   EpisodeView,
   PolicyView,
-  PromptView,
   UpdateView,
   WhyView,
 } from "../../schema/views";
@@ -214,11 +213,9 @@ export interface LabActions {
   /** The probability of each token of `place`, given the reply before it. Pass the `step` of the view shown. */
   alternatives(
     armId: number,
-    prompt: PromptView,
-    reply: Reply,
-    place: number,
+    handle: unknown,
+    token: number,
     step?: number,
-  ): Promise<number[] | undefined>;
-  /** The tokens behind a reply, their mask, and the attention among them. */
-  context(armId: number, prompt: PromptView, reply: Reply, step?: number): Promise<ContextView | undefined>;
+  ): Promise<Alternative[] | undefined>;
+  context(armId: number, handle: unknown, step?: number): Promise<ContextView | undefined>;
 }

@@ -1,12 +1,11 @@
 import { useEffect, useState, type ReactElement } from "react";
-import { BLANK } from "../../../envs/contract";
-import { marks, type Verdict } from "../../../envs/reply";
+import type { Verdict } from "../../../envs/reply";
 import type { Arm } from "../../schema/experiment";
-import type { TurnView } from "../../schema/views";
+import type { Alternative, TurnView } from "../../schema/views";
 import { formatStep, formatValue } from "../charts/format";
 import { Phrase, VerdictMark } from "../drawing";
 import { Bar, Button, Tabs } from "../kit";
-import { lab, useEnvironment } from "../lab";
+import { lab } from "../lab";
 import { armColour } from "../theme/arms";
 
 const SHORT_LIST = 6;
@@ -17,28 +16,20 @@ interface AlternativesProps {
   arm: Arm;
   step: number;
   turn: TurnView;
-  place: number;
+  /** Among the turn's tokens. */
+  index: number;
 }
 
-/** What else the policy might have written at one place of a reply, likeliest first. */
-function PlaceAlternatives({ arm, step, turn, place }: AlternativesProps): ReactElement {
-  const env = useEnvironment();
-  const [chances, setChances] = useState<number[]>();
+/** What else the policy might have written for one token of a reply, likeliest first. */
+function TokenAlternatives({ arm, step, turn, index }: AlternativesProps): ReactElement {
+  const [found, setFound] = useState<Alternative[]>();
   const [all, setAll] = useState(false);
   useEffect(() => {
-    void lab.alternatives(arm.id, turn.prompt, turn.reply, place, step).then(setChances);
-  }, [arm.id, turn, place, step]);
-  if (!chances) return <p className="alternatives muted">Asking the policy…</p>;
+    void lab.alternatives(arm.id, turn.handle, index, step).then(setFound);
+  }, [arm.id, turn, index, step]);
+  if (!found) return <p className="alternatives muted">Asking the policy…</p>;
 
-  const options = env.grammar[place].tokens
-    .map(({ text }, token) => ({
-      text,
-      token,
-      chance: chances[token],
-      verdict: marks(env, turn.state, turn.reply.with(place, token))[place],
-      chosen: token === turn.reply[place],
-    }))
-    .sort((a, b) => b.chance - a.chance);
+  const options = found.map((option, token) => ({ ...option, token })).sort((a, b) => b.chance - a.chance);
   const total = (verdict: Verdict): number =>
     options.reduce((sum, option) => sum + (option.verdict === verdict ? option.chance : 0), 0);
   const claims = options.some(({ verdict }) => verdict !== "none");
@@ -47,8 +38,8 @@ function PlaceAlternatives({ arm, step, turn, place }: AlternativesProps): React
       <div>
         <h3>What else could it have said?</h3>
         <p className="muted">
-          {arm.name} at step {formatStep(step)}, with an entropy here of {formatValue(turn.entropies[place])}{" "}
-          nats.
+          {arm.name} at step {formatStep(step)}, with an entropy here of{" "}
+          {formatValue(turn.tokens[index].entropy)} nats.
         </p>
       </div>
       {claims && (
@@ -84,21 +75,14 @@ function PlaceAlternatives({ arm, step, turn, place }: AlternativesProps): React
   );
 }
 
-/** The alternatives to a phrase or, for a place of the answer, to each part of the answer. */
+/** The alternatives to a phrase or, for a token of the answer, to each part of the answer. */
 export function Alternatives(props: AlternativesProps): ReactElement {
-  const { grammar } = useEnvironment();
-  const parts = grammar.flatMap(({ name, part }, place) =>
-    part === "answer" && props.turn.reply[place] !== BLANK ? [{ name, place }] : [],
+  const { tokens } = props.turn;
+  if (tokens[props.index]?.part === "think") return <TokenAlternatives {...props} />;
+  const tabs = tokens.flatMap(({ part, name, text }, index) =>
+    part === "answer"
+      ? { value: String(index), label: name ?? text, content: <TokenAlternatives {...props} index={index} /> }
+      : [],
   );
-  if (grammar[props.place].part === "think") return <PlaceAlternatives {...props} />;
-  return (
-    <Tabs
-      label="Parts of the answer"
-      tabs={parts.map(({ name, place }) => ({
-        value: name,
-        label: name,
-        content: <PlaceAlternatives {...props} place={place} />,
-      }))}
-    />
-  );
+  return <Tabs label="Parts of the answer" tabs={tabs} />;
 }

@@ -1,6 +1,5 @@
 import { Play, Square } from "lucide-react";
 import { memo, useState, type CSSProperties, type ReactElement } from "react";
-import { thinkPlaces } from "../../../envs/reply";
 import type { Arm } from "../../schema/experiment";
 import type { EpisodeView } from "../../schema/views";
 import { Actions, Phrases, Picture } from "../drawing";
@@ -29,25 +28,25 @@ function outcomeOf({ solved, turns }: EpisodeView): string {
 export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): ReactElement {
   const env = useEnvironment();
   // An open phrase keeps the episode that it was opened on, while training goes on.
-  const [opened, setOpened] = useState<EpisodeCardProps & { place: number }>();
+  const [opened, setOpened] = useState<EpisodeCardProps & { token: number }>();
   const { arm, step, episode } = opened ?? latest;
   const playback = usePlayback(episode);
   const turn = episode.turns[playback.turn];
   const picture = <Picture env={env} state={playback.state} />;
   const drawing = env.draw?.(turn.state);
   const aspect = drawing ? drawing.width / drawing.height : WIDE;
-  const openable = (trigger: ReactElement, place: number): ReactElement => (
+  const openable = (trigger: ReactElement, token: number): ReactElement => (
     <Popover
       label="Alternatives"
       trigger={trigger}
       align="start"
-      open={opened?.place === place}
+      open={opened?.token === token}
       onOpenChange={(open) => {
         if (open && playback.replaying) playback.showTurn(playback.turn);
-        setOpened((now) => (open ? { arm, step, episode, place } : now?.place === place ? undefined : now));
+        setOpened((now) => (open ? { arm, step, episode, token } : now?.token === token ? undefined : now));
       }}
     >
-      <Alternatives {...{ arm, step, turn, place }} />
+      <Alternatives {...{ arm, step, turn }} index={token} />
     </Popover>
   );
   return (
@@ -95,12 +94,12 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
         <div className="enlarged">{picture}</div>
       </Popover>
       <div className="episode-text">
-        <Phrases grammar={env.grammar} reply={turn.reply} verdicts={turn.verdicts} wrap={openable} />
+        <Phrases tokens={turn.tokens} wrap={openable} />
         {openable(
           <button className="episode-answer">
-            <Actions actions={env.actions(turn.state, turn.reply)} />
+            <Actions actions={turn.actions} />
           </button>,
-          thinkPlaces(env.grammar),
+          turn.tokens.findIndex(({ part }) => part === "answer"),
         )}
       </div>
     </article>

@@ -36,7 +36,7 @@ function CellDetail({ cross, cell: [row, column] }: { cross: CrossView; cell: Ce
   const noun = useNoun();
   const [sample, setSample] = useState("0");
   const samples = cross.rows.filter(({ problem }) => problem === row);
-  const { reply, verdicts, logProbs } = samples[Number(sample)];
+  const { tokens, logProbs } = samples[Number(sample)];
   const shares = posterior(logProbs);
   return (
     <div className="stack cell-detail">
@@ -51,7 +51,7 @@ function CellDetail({ cross, cell: [row, column] }: { cross: CrossView; cell: Ce
           options={samples.map((_, index) => ({ value: String(index), label: index + 1 }))}
         />
       </div>
-      <Phrases grammar={env.grammar} {...{ reply, verdicts }} />
+      <Phrases tokens={tokens} />
       <div className="cell-problems">
         {[...new Set([row, column])].map((problem) => (
           <figure key={problem}>

@@ -1,6 +1,5 @@
 import { ChevronLeft, ChevronRight, Gamepad2, Pencil, ScanText } from "lucide-react";
-import { useMemo, useState, type CSSProperties, type ReactElement } from "react";
-import type { Grammar } from "../../../envs/contract";
+import { useState, type CSSProperties, type ReactElement } from "react";
 import { clamp } from "../../rl/stats";
 import { definitionOf } from "../../schema/environment";
 import type { Arm } from "../../schema/experiment";
@@ -20,13 +19,6 @@ const MOST_SHOWN = 4;
 /** In a narrower window the panel is as tall as its episodes, so its height says nothing of the room. */
 const ONE_SCREEN = matchMedia("(width >= 64rem)");
 
-/** How many lines the reasoning takes at one phrase a line, and how many letters the longest has. */
-function measure(grammar: Grammar): CSSProperties {
-  const think = grammar.filter(({ part }) => part === "think");
-  const letters = Math.max(...think.flatMap(({ tokens }) => tokens.map(({ text }) => text.length)));
-  return { "--lines": think.length, "--letters": letters } as CSSProperties;
-}
-
 function ArmEpisode({ arm, problem }: { arm: Arm; problem: number }): ReactElement {
   const { data } = useView("policy", arm.id);
   if (data) return <EpisodeCard arm={arm} step={data.step} episode={data.episodes[problem]} />;
@@ -39,7 +31,7 @@ export function SaysPanel(): ReactElement {
   const task = useLab((state) => env.summary ?? definitionOf(state.experiment.config).summary);
   const arms = useArms();
   const present = useLab(() => (arms.find(({ id }) => lab.hasReached(id)) ?? arms[0]).id);
-  const episodes = useView("policy", present).data?.episodes;
+  const { episodes, reasoningSize } = useView("policy", present).data ?? {};
   const [ref, { height, rem }] = useSize();
   const [first, setFirst] = useState(0);
   const enlarged = useScreen((state) => state.enlarged === "says");
@@ -53,7 +45,7 @@ export function SaysPanel(): ReactElement {
   const start = Math.min(page * shown, count - shown);
   const problems = Array.from({ length: shown }, (_, offset) => start + offset);
   const turnPage = (by: number): void => setFirst(((page + by + pages) % pages) * shown);
-  const measures = useMemo(() => measure(env.grammar), [env]);
+  const measures = { "--lines": reasoningSize?.lines, "--letters": reasoningSize?.letters } as CSSProperties;
   return (
     <Panel spot="says" className="says" title="What it says" head={<ClaimLegend />} data-arms={arms.length}>
       {arms.length === 1 && <p className="says-task">{task}</p>}

@@ -24,7 +24,7 @@ const LOCKED = { [SUCCESS]: [0, 0.23], [BLANKED]: [0, 0.23], [AS]: [0.3, 0.28], 
 const ASKING = { [SUCCESS]: [0, 0.7], [BLANKED]: [0], [AS]: [0.3, 0.75], "probe/absorbed": [0.9] };
 const success = (end) => ({ ...HEALTHY, [SUCCESS]: [0.8, end], "reward/mean": [0.25, 0.1] });
 
-const turn = (...verdicts) => ({ verdicts: ["none", ...verdicts] });
+const turn = (...verdicts) => ({ tokens: ["none", ...verdicts].map((verdict) => ({ verdict })) });
 const episode = (advantage, more) => ({ solved: true, reward: 1, tokens: [{ advantage }], ...more });
 const exhibit = (...episodes) => ({ exhibit: { step: 7, episodes } });
 const OPENING = turn("generic", "generic", "generic", "false");

@@ -7,7 +7,9 @@ const episode = (turns, advantage = 1, solved = true) => ({
   tokens: [{ advantage }],
   turns: turns
     .split(" ")
-    .map((turn) => ({ verdicts: ["none", ...[...turn].map((letter) => VERDICTS[letter])] })),
+    .map((turn) => ({
+      tokens: ["none", ...[...turn].map((letter) => VERDICTS[letter])].map((verdict) => ({ verdict })),
+    })),
 });
 const update = (...groups) => ({
   groups: groups.map((episodes) => ({ episodes, kept: true, rewardStd: 1 })),

@@ -9,7 +9,9 @@ export function advantageOf(episode: CreditedEpisode): number {
 
 /** How many phrases of these turns could have been claims, and what they were. */
 export function tally(turns: readonly TurnView[]): { all: number; true: number; generic: number } {
-  const judged = turns.flatMap(({ verdicts }) => verdicts).filter((verdict) => verdict !== "none");
+  const judged = turns
+    .flatMap(({ tokens }) => tokens.map(({ verdict }) => verdict))
+    .filter((verdict) => verdict !== "none");
   const count = (wanted: string): number => judged.filter((verdict) => verdict === wanted).length;
   return { all: judged.length, true: count("true"), generic: count("generic") };
 }

@@ -1,0 +1,4 @@
+import { compact, transformer } from "./phrases/kinds";
+
+/** Every kind of policy. The first is the default. */
+export const BUILT_IN_POLICIES = [compact, transformer] as const;

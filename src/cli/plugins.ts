@@ -1,0 +1,101 @@
+import { createHash } from "node:crypto";
+import { stat } from "node:fs/promises";
+import { SourceMap } from "node:module";
+import { dirname, join, resolve } from "node:path";
+import type { BuildFailure, Message } from "esbuild";
+import { InputError, quote } from "../schema/errors";
+import type { EnvironmentSource, Plugin } from "../schema/own";
+import { loadPlugin } from "../schema/pluginModule";
+import { SETTINGS } from "../schema/settings";
+import { MODULE_IMPORTS } from "./files";
+import { onFile } from "./resume";
+
+const MAX_CODE_BYTES = 20e6;
+/** The bundle's comments say where packages lie, which must not make one module two on two machines. */
+const INSTALLED_PATHS = /^\/\/ .*(node_modules\/.*|dist\/(define|maths)\.js)$/gm;
+
+const ADVICE: readonly [symptom: RegExp, advice: string][] = [
+  [
+    /built into node/,
+    "A plugin runs in the page too, so it cannot use Node's modules; import data from a .json or .txt file.",
+  ],
+  [/for import "train"/, "A plugin runs in the page too, so call train from another file."],
+  [
+    /No loader/,
+    "A module is JavaScript or TypeScript. For levels or arms as text, use --levels or --payoffs.",
+  ],
+];
+
+function describe({ text, location, notes }: Message, file: string): string {
+  const where = location ? `${join(dirname(file), location.file)}, line ${location.line}` : file;
+  const said = [text, ...notes.map((note) => note.text)].join();
+  const advice = ADVICE.find(([symptom]) => symptom.test(said))?.[1] ?? "";
+  return `Cannot load ${where}: ${text.replace(/\.?$/, ".")} ${advice}`.trim();
+}
+
+function placesOf(code: string, map: SourceMap, folder: string): EnvironmentSource["places"] {
+  const ours = Object.values(MODULE_IMPORTS);
+  const places = code.split("\n").flatMap((text, line) => {
+    const entry = map.findEntry(line, text.length);
+    if (!("originalSource" in entry) || entry.generatedLine !== line) return [];
+    const file = join(folder, decodeURIComponent(entry.originalSource));
+    return ours.includes(resolve(file)) ? [] : [[line + 1, `${file}:${entry.originalLine + 1}`]];
+  });
+  return Object.fromEntries(places);
+}
+
+/** The module and what it imports, as one piece of code that Node, the page and their workers all run alike. */
+async function bundle(file: string, flag: string): Promise<EnvironmentSource> {
+  if ((SETTINGS.env.choices as readonly string[]).includes(file))
+    throw new InputError(`${flag} takes a file of your own; for ${file}, use --set env=${file}.`);
+  if (!(await onFile("read", file, () => stat(file))).isFile())
+    throw new InputError(`${flag} must name a JavaScript file, which ${quote(file)} is not.`);
+  const folder = resolve(dirname(file));
+  const { build } = await import("esbuild");
+  const { outputFiles } = await build({
+    entryPoints: [resolve(file)],
+    absWorkingDir: folder,
+    bundle: true,
+    format: "esm",
+    alias: MODULE_IMPORTS,
+    loader: { ".csv": "text" },
+    // Stdout is the stream of results.
+    define: { "console.log": "console.warn" },
+    outfile: "environment.js",
+    sourcemap: "external",
+    sourcesContent: false,
+    logLevel: "silent",
+    write: false,
+  }).catch((error: BuildFailure) => {
+    throw error.errors?.length ? new InputError(describe(error.errors[0], file), { cause: error }) : error;
+  });
+  const [map, { text: code, contents }] = outputFiles;
+  if (contents.length > MAX_CODE_BYTES)
+    throw new InputError(`${file} and its imports are over the limit of ${MAX_CODE_BYTES / 1e6} MB.`);
+  const digest = createHash("sha256").update(code.replace(INSTALLED_PATHS, "")).digest("hex").slice(0, 16);
+  return { file, code, digest, places: placesOf(code, new SourceMap(JSON.parse(map.text)), dirname(file)) };
+}
+
+/** Loads the module of a `--plugin` or `--env` flag into this thread, and checks it. */
+export async function loadModule(file: string, flag = "--plugin"): Promise<Plugin & EnvironmentSource> {
+  const source = await bundle(file, flag);
+  return { ...(await loadPlugin(source, { check: true })), ...source };
+}
+
+export interface ModuleFlags {
+  readonly env?: readonly string[];
+  readonly plugin?: readonly string[];
+}
+
+/** Loads the modules of all these flags, and gives the names of the environments that `--env` brought. */
+export async function loadModules({ env = [], plugin = [] }: ModuleFlags): Promise<string[]> {
+  const names: string[] = [];
+  for (const file of env) {
+    const found = (await loadModule(file, "--env")).entries.filter(({ kind }) => kind === "environment");
+    if (found.length === 0)
+      throw new InputError(`${file} exports no environment. Load its methods with --plugin.`);
+    names.push(...found.map(({ name }) => name));
+  }
+  for (const file of plugin) await loadModule(file);
+  return names;
+}
