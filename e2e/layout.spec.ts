@@ -75,7 +75,7 @@ test("in a presented lesson, the panel that it points at covers nothing", async 
   await page.getByRole("menuitem").nth(1).click();
   await expectRoomyCharts(page);
   await button(page, "Present").click();
-  await expect(page.getByRole("region", { name: "Why" })).toContainText("kept");
+  await expect(page.getByRole("region", { name: "Why", exact: true })).toContainText("kept");
   await expect.poll(() => overflowing(page), { timeout: 5000 }).toEqual([]);
   await page.getByRole("figure", { name: "Success" }).hover();
   await button(page, "Stop presenting").click();

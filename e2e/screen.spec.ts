@@ -187,6 +187,7 @@ test("the keyboard alone plays, steps, flips, rewinds, opens a cell and presents
   await press("ArrowLeft");
   await expect.poll(() => shownStep(page)).toBe(step - 1);
 
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
   await page.getByRole("button", { name: /^No filter: reasoning for board 1 against/ }).press("ArrowDown");
   await press("Enter");
   await expect(page.getByRole("dialog")).toContainText("Written for board 2");

@@ -135,7 +135,7 @@ export function Matrix({ arm }: { arm: Arm }): ReactElement {
   const grid = (
     <button
       className="matrix-grid"
-      disabled={!cross}
+      aria-disabled={!cross}
       aria-label={`${arm.name}: reasoning for ${noun} ${cell[0] + 1} against ${noun} ${cell[1] + 1}, ${formatShare(shares[cell[0]]?.[cell[1]])}. Arrow keys move.`}
       onPointerDown={aim}
       onPointerMove={opened ? undefined : aim}
