@@ -95,7 +95,7 @@ function optionsFor(
         ...axis,
         ...(share && PERCENT),
         size: left * rem,
-        space: Math.max(1.4 * rem, height / 8),
+        space: Math.max(1.6 * rem, height / 8),
         grid: { stroke: token("--line"), width: 1 },
       },
     ],

@@ -14,13 +14,18 @@ function Advice({ remedy: { advice, settings } }: { remedy: Remedy }): ReactElem
   const config = useConfig();
   const locks = [useLocked("remedy"), useLocked("arms")];
   const applied = Object.entries(settings).every(([path, value]) => config[path as Path] === value);
+  const isControl = "filter.enabled" in settings && config["filter.strategy"] === "random";
   return (
     <>
       <p>
         <strong>What to try.</strong> {advice}
       </p>
       {applied ? (
-        <p className="muted">This arm already has the remedy. Recovery takes longer than the fall did.</p>
+        <p className="muted">
+          {isControl
+            ? "This arm is a control: its filter keeps groups at random, whatever their rewards."
+            : "This arm already has the remedy. Recovery takes longer than the fall did."}
+        </p>
       ) : (
         <Button icon={GitFork} disabled={locks.includes(true)} onClick={() => lab.fork(settings)}>
           Try it in a new arm
