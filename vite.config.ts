@@ -28,6 +28,11 @@ export default defineConfig({
         id.endsWith("katex.min.css") ? css.replace(/,url\([^)]+\) format\("(woff|truetype)"\)/g, "") : null,
     },
     {
+      // Under the C locale WebKit reports the language "C". uPlot hands that to Intl as it loads, which throws.
+      name: "uplot-in-english",
+      transform: (code, id) => (id.endsWith("uPlot.esm.js") ? code.replace("nav.language", '"en"') : null),
+    },
+    {
       // By this the service worker tells the built lab from another program at the same address.
       name: "mark-the-page",
       apply: "build",

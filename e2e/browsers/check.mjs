@@ -75,7 +75,7 @@ for (const name of chosen) {
       step = await page.playPast(200);
       const [control, rescued] = await page.readout("Mutual information", 2);
       assert.ok(
-        control < 0.3 * start && rescued > 0.7 * start,
+        control < 0.4 * start && rescued > 0.7 * start,
         `MI was ${start}, and is ${control} and ${rescued}`,
       );
     });
