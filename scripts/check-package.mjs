@@ -45,6 +45,20 @@ function trainByApi() {
   passed(`the guide's filter and reward term train through the API: success ${success.toFixed(2)}`);
 }
 
+/** Does what the guide says, in a folder that holds nothing else: saves each file that it shows, and runs each command. */
+function followGuide() {
+  const guide = readFileSync(join(installed, "docs/guide.md"), "utf8");
+  for (const [, language, text] of guide.matchAll(/```(js|sh)\n(.*?)```/gs)) {
+    if (language === "js") writeFileSync(join(folder, "mine.js"), text);
+    const commands = language === "sh" ? text.replaceAll("\\\n", "").split("\n") : [];
+    // The package is installed already, and the page is tried apart.
+    for (const command of commands.filter((line) => /^npx collapse-lab (?!serve)/.test(line)))
+      execSync(command, there);
+  }
+  assert.match(readFileSync(join(folder, "compare/figures/differences.svg"), "utf8"), />Mine</);
+  passed("the guide leads from an empty folder to the figure");
+}
+
 function useTypes() {
   copyFileSync(join(ROOT, "tests/package/user.ts"), join(folder, "user.ts"));
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
@@ -75,7 +89,8 @@ async function trainInPage() {
 }
 
 try {
-  for (const check of [install, trainByCommand, trainByApi, useTypes, trainInPage]) await check();
+  for (const check of [install, trainByCommand, trainByApi, useTypes, trainInPage, followGuide])
+    await check();
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -32,18 +32,8 @@ function copyOfTurn(turn: TurnRecord): TurnRecord {
   };
 }
 
-const copies = new WeakMap<readonly EpisodeRecord[], EpisodeRecord[]>();
-
 function copyOfEpisodes(episodes: readonly EpisodeRecord[]): EpisodeRecord[] {
-  if (!copies.has(episodes)) {
-    const copy = episodes.map(({ turns, reward, solved }) => ({
-      turns: turns.map(copyOfTurn),
-      reward,
-      solved,
-    }));
-    copies.set(episodes, copy);
-  }
-  return [...copies.get(episodes)!];
+  return episodes.map(({ turns, reward, solved }) => ({ turns: turns.map(copyOfTurn), reward, solved }));
 }
 
 function copyOfGroup<Group extends GroupRecord>({ episodes, ...numbers }: Group): Group {
@@ -162,15 +152,19 @@ const GUARDS: { readonly [Kind in MethodKind]: (given: never, call: Call) => Par
       );
     },
   }),
-  rewardTerm: (given: RewardTerm, call) => ({
-    score(episode, info) {
-      const group = copyOfEpisodes(info.group);
-      return call(
-        () => given.score(group[info.group.indexOf(episode)], { ...info, group }),
-        (value) => !Number.isFinite(value) && `must return a finite number, but returned ${shown(value)}`,
-      );
-    },
-  }),
+  rewardTerm(given: RewardTerm, call) {
+    const copies = new WeakMap<readonly EpisodeRecord[], EpisodeRecord[]>();
+    return {
+      score(episode, info) {
+        if (!copies.has(info.group)) copies.set(info.group, copyOfEpisodes(info.group));
+        const group = [...copies.get(info.group)!];
+        return call(
+          () => given.score(group[info.group.indexOf(episode)], { ...info, group }),
+          (value) => !Number.isFinite(value) && `must return a finite number, but returned ${shown(value)}`,
+        );
+      },
+    };
+  },
   metric: (given: Metric, call) => ({
     measure: (groups, info) => call(() => given.measure(groups.map(copyOfGroup), info), measureFault),
   }),

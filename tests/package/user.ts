@@ -3,8 +3,12 @@ import {
   answerPlace,
   below,
   claimPlace,
+  defineAdvantage,
+  defineController,
   defineEnvironment,
   defineFilter,
+  defineLoss,
+  defineMetric,
   defineRewardTerm,
   GENERIC_PHRASES,
   meaningAt,
@@ -51,8 +55,36 @@ const filter = defineFilter({
 });
 const small = defineRewardTerm<Draw>({ name: "small", score: ({ turns }) => -turns[0].state.number / 100 });
 
+const plugins = [
+  defineAdvantage({
+    name: "power",
+    settings: { exponent: { type: "number", default: 2, min: 1, max: 4 } },
+    estimate: ({ scores }, { settings }) => scores.map((score) => Math.abs(score) ** settings.exponent),
+  }),
+  defineLoss({
+    name: "plain",
+    loss: (tokens) =>
+      tokens.map(
+        ({ advantage }) =>
+          (logProb) =>
+            -advantage * logProb,
+      ),
+  }),
+  defineMetric({ name: "groups", measure: (groups) => groups.length }),
+  defineController({ name: "cool", control: (_, { config }) => ({ entropyCoef: config.entropyCoef / 2 }) }),
+];
+const settings = { advantage: "power", loss: "plain", "cool.enabled": true };
+
 const steps: number[] = [];
-for await (const { step } of train({ env: parity, filter, rewardTerms: [small], steps: 2 })) steps.push(step);
+for await (const { step } of train({
+  env: parity,
+  plugins,
+  settings,
+  filter,
+  rewardTerms: [small],
+  steps: 2,
+}))
+  steps.push(step);
 console.log(steps.join(" "));
 
 informationMetrics({ logProbSum: [[-1, -2]], lengths: [1], rowColumn: [0], columnPrompt: ["a", "b"] });
@@ -62,6 +94,8 @@ export function mistakes(): void {
   defineRewardTerm({ name: "text", score: () => "1" });
   // @ts-expect-error A setting has its own type.
   parity.create({ prize: "high" });
+  // @ts-expect-error An advantage gives a number for each episode.
+  defineAdvantage({ name: "one", estimate: () => 1 });
   // @ts-expect-error There is no such estimator.
   groupAdvantages([1, 0], "ppo");
 }
