@@ -22,12 +22,13 @@ export const DEMO: Setup = {
   steps: 400,
   every: 10,
   measure: ["probe", "validate"],
+  staged: "The entropy bonus is 25 times the paper's.",
 };
 export const DEMO_SHORT: Setup = { ...DEMO, steps: 200, every: 20 };
 export const DEMO_DIFFERS =
   "The collapse is staged: the entropy bonus is 25 times the paper's, 70% of training boards cannot be solved, and there is no step cost. We train GRPO on 32 × 4 episodes; the paper, PPO on 8 × 16.";
 
-export const PAPER: Setup = { ...DEMO, preset: "paper-coefficients" };
+export const PAPER: Setup = { ...DEMO, preset: "paper-coefficients", staged: undefined };
 export const PAPER_SHORT: Setup = {
   ...PAPER,
   steps: 200,

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { CLAIMS } from "../claims";
 import { claimFigure } from "../src/analysis/claims/figure";
-import { curveOf, jobOf, metricsOf, pointsOf, RECORDED_FILE, SEEDS } from "../src/analysis/claims/runs";
+import { curveOf, jobOf, metricsOf, pointsOf, RECORDED_FILE, seedsOf } from "../src/analysis/claims/runs";
 import { trainJob } from "../src/train/job";
 import { fingerprint } from "./runCache";
 import { headlineTable, verdictTables } from "./verdictTables";
@@ -25,9 +25,11 @@ it("every claim's file is listed once, and has results and a figure", () => {
 it.each(CLAIMS)("$id was recorded as it is now stated", (claim) => {
   const results = recorded[claim.id];
   expect(claim.test.some((comparison) => comparison.expect)).toBe(true);
-  expect(results.seeds).toEqual(SEEDS);
+  expect(results.seeds).toEqual(seedsOf(claim));
   expect(results.runs).toBe(
-    fingerprint(Object.keys(claim.arms).flatMap((arm) => SEEDS.map((seed) => jobOf(claim, arm, seed)))),
+    fingerprint(
+      Object.keys(claim.arms).flatMap((arm) => seedsOf(claim).map((seed) => jobOf(claim, arm, seed))),
+    ),
   );
   for (const arm of Object.keys(claim.arms)) {
     expect(Object.keys(results.curves[arm])).toEqual(metricsOf(claim, arm));
@@ -51,7 +53,7 @@ it.each([
   ["coherence-trap", "Coherence", 3],
 ])("training still gives the first points of %s", async (id, arm, points) => {
   const claim = CLAIMS.find((each) => each.id === id);
-  const job = { ...jobOf(claim, arm, SEEDS[1]), steps: pointsOf(claim)[points - 1] };
+  const job = { ...jobOf(claim, arm, seedsOf(claim)[1]), steps: pointsOf(claim)[points - 1] };
   const store = { read: async (file) => readFileSync(at(`public/base/${file}`)) };
   const { reports } = await trainJob(job, { store });
   for (const [metric, seeds] of Object.entries(recorded[id].curves[arm]))

@@ -10,7 +10,7 @@ import {
   curvesFrom,
   jobOf,
   RECORDED_FILE,
-  SEEDS,
+  seedsOf,
   type Recorded,
   type Results,
 } from "../src/analysis/claims/runs";
@@ -26,14 +26,14 @@ import { headlineTable, verdictTables } from "./verdictTables";
 const RECORDED = new URL(`../public/${RECORDED_FILE}`, import.meta.url);
 const FIGURES = new URL("../docs/figures/", import.meta.url);
 
-const jobsOf = (claim: Claim, arm: string): Job[] => SEEDS.map((seed) => jobOf(claim, arm, seed));
+const jobsOf = (claim: Claim, arm: string): Job[] => seedsOf(claim).map((seed) => jobOf(claim, arm, seed));
 const allJobsOf = (claim: Claim): Job[] => Object.keys(claim.arms).flatMap((arm) => jobsOf(claim, arm));
 
 function resultsOf(claim: Claim): Results {
   const curves = curvesFrom(claim, (arm) => jobsOf(claim, arm).map(cachedReports));
   return {
     version,
-    seeds: SEEDS,
+    seeds: seedsOf(claim),
     command: `npm run reproduce -- ${claim.id}`,
     runs: fingerprint(allJobsOf(claim)),
     curves,

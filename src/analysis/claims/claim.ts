@@ -33,6 +33,8 @@ export interface Setup {
   readonly every: number;
   /** What is measured at each point, beyond what every step reports. */
   readonly measure: readonly ("probe" | "validate" | "information" | "gradients")[];
+  /** What we turned up or built in order to bring the failure on. Absent where nothing was. */
+  readonly staged?: string;
 }
 
 /** One comparison, made on each seed: `value` less `against`. */
@@ -67,6 +69,17 @@ export interface RowPanel {
 /** `cover` lists values that the axis must reach, so that panels can share a scale. */
 export type Panel = (CurvePanel | RowPanel) & { readonly cover?: readonly number[] };
 
+/** A curve of a paper's figure. With `x`, it is that one point, as of a bar or a sweep. */
+export type PaperSeries = readonly [panel: string, series: string, x?: string];
+
+/** A paper's figure, and which of its curves stands for each of ours. */
+export interface PaperFigure {
+  /** The name of its data. */
+  readonly id: string;
+  /** By our arm and our metric. What the paper does not plot is left out. */
+  readonly curves: Readonly<Record<string, Readonly<Record<string, PaperSeries>>>>;
+}
+
 /** A published finding, and the experiment that puts it to the test. It is plain data. */
 export interface Claim {
   /** Names it in commands, links and files. */
@@ -80,7 +93,10 @@ export interface Claim {
   readonly reported: string;
   /** The paper's numbers, under a row of headings. */
   readonly numbers?: readonly (readonly string[])[];
+  readonly paperFigure?: PaperFigure;
   readonly setup: Setup;
+  /** The seeds of its recorded runs, if not the usual ones. Read them with `seedsOf`. */
+  readonly seeds?: readonly number[];
   /** By name, what each arm sets on top of the setup. */
   readonly arms: Readonly<Record<string, Partial<Config>>>;
   readonly test: readonly Comparison[];

@@ -9,6 +9,8 @@ import { curvesOf, type Curve } from "./statistics";
 /** No setting and no test was chosen with these in view. */
 export const SEEDS: readonly number[] = [201, 202, 203, 204, 205];
 
+export const seedsOf = (claim: Claim): readonly number[] => claim.seeds ?? SEEDS;
+
 /** By arm and metric, a curve for each seed. */
 export type Curves = Readonly<Record<string, Readonly<Record<string, readonly Curve[]>>>>;
 
