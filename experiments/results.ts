@@ -2,6 +2,7 @@
 import { isMainThread } from "node:worker_threads";
 import { algorithms } from "./algorithms";
 import { collapse, rescue } from "./collapse";
+import { compare } from "./compare";
 import { reference } from "./reference";
 import { confusion } from "./diagnosis";
 import { echoSearch, starpo } from "./echo";
@@ -17,6 +18,7 @@ const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   collapse: { page: "results.md", run: collapse },
   rescue: { page: "results.md", run: rescue },
   algorithms: { page: "results.md", run: algorithms },
+  compare: { page: "compare.md", run: compare },
   reference: { page: "reference.md", run: reference },
   environments: { page: "environments.md", run: environments },
   failures: { page: "failures.md", run: failures },
