@@ -1,6 +1,6 @@
 import { expect, test } from "@playwright/test";
 import { seriousFaults } from "./support/axe";
-import { arms, button, open, setSpeed, SMALL } from "./support/lab";
+import { arms, button, open, passes, setSpeed, SMALL } from "./support/lab";
 
 const bar = (page) => page.locator(".lesson-bar");
 const finding = (page) => page.getByTestId("finding");
@@ -87,7 +87,9 @@ test("1: three clicks reach collapse and rescue, and the work survives a reload 
   await page.reload();
   await expect(page.getByLabel("Your answer")).toHaveValue(typed);
 
-  await walk(page, ["Next"], ["Your report"]);
+  await walk(page, ["Next"]);
+  await page.keyboard.press("r");
+  await walk(page, ["Your report"]);
   await page.getByLabel("Your name").fill("A <i>Student</i>");
   expect(await seriousFaults(page, "[role=dialog]")).toEqual([]);
   await page.emulateMedia({ media: "print" });
@@ -97,9 +99,8 @@ test("1: three clicks reach collapse and rescue, and the work survives a reload 
     await expect(sheet).toContainText(text);
   expect(await sheet.locator("img").evaluate((figure) => figure.naturalWidth)).toBeGreaterThan(0);
 
-  const replay = await sheet.locator("a").getAttribute("href");
-  const grader = await page.context().newPage();
-  await grader.goto(replay);
+  await page.emulateMedia({ media: "screen" });
+  const [grader] = await Promise.all([page.waitForEvent("popup"), dialog(page).getByRole("link").click()]);
   await expect(arms(grader)).toHaveText(["No filter", "Filter"]);
 });
 
@@ -132,13 +133,9 @@ test.describe("on a phone", () => {
 
 test("2: removing either cause prevents collapse", async ({ page }) => {
   await start(page, 2);
-  await walk(
-    page,
-    ["Most", "Most prompts teach nothing."],
-    ["Next"],
-    ["Stays healthy", "The bonus alone"],
-    ["Next"],
-  );
+  await walk(page, ["Most", "Most prompts teach nothing."]);
+  await button(bar(page), "Next").dblclick();
+  await walk(page, ["Stays healthy", "The bonus alone"], ["Next"]);
   await walk(page, ["Stays healthy", "Nor are tied groups."], ["Drop groups at random", "It matters which"]);
   await finish(page);
 });
@@ -167,10 +164,19 @@ test("4: the bandit, by keyboard alone", async ({ page }) => {
   await expect(dialog(page)).toContainText("reward 0.10");
   await page.keyboard.press("Escape");
   await expect(button(page, "Next")).toBeFocused();
-  for (const key of ["Enter", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await button(bar(page), "Slow motion").press("Enter");
+  await expect(dialog(page)).toContainText("Update 1 in slow motion");
+  await page.keyboard.press("Escape");
+  await button(page, "Next").focus();
+  // The second Enter must not answer the prediction that the first brings up.
+  for (const key of ["Enter", "Enter", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await shows(page, "Both cure it.");
   await expect(finding(page)).toContainText("As you said");
-  await finish(page);
+  // The page to write on lies between, and must not take the second full stop for text.
+  for (const key of [".", "."]) await page.keyboard.press(key);
+  await shows(page, "larger groups find the risky arm");
+  await walk(page, ["Previous page"]);
+  await expect(page.getByLabel("Your answer")).toHaveValue("");
 });
 
 test("5: the filter's limits, with a figure for each of three runs", async ({ page }) => {
@@ -255,4 +261,23 @@ test("a teacher's questions appear as typed, in the strip and in the report", as
   await open(page, { ...SMALL, questions: [question], lesson: "template-collapse", locked: ["task"] });
   await expect(page.getByRole("img", { name: "Page 1 of 8" })).toBeVisible();
   await expect(button(page, "Leave the lesson")).toHaveCount(0);
+});
+
+test("a lesson's link, opened again, offers the earlier answers", async ({ page }) => {
+  const assigned = { ...SMALL, questions: ["Why?"], lesson: "template-collapse" };
+  await open(page, assigned);
+  await setSpeed(page, "Flat out");
+  await walk(page, ["More precise"]);
+  await expect(finding(page)).toBeVisible();
+  await page.keyboard.press("Space");
+  await passes(page, 52);
+  await page.keyboard.press("Space");
+  await expect(button(bar(page), "At step 50:")).toBeVisible();
+  await walk(page, ["Leave the lesson"]);
+  await expect.poll(() => savedRuns(page)).toContain("left.lesson");
+
+  await page.goto("about:blank");
+  await open(page, assigned);
+  await walk(page, ["Earlier answers"]);
+  await expect(finding(page)).toContainText("You said: More precise");
 });

@@ -1,29 +1,12 @@
 import { describe, expect, it, vi } from "vitest";
 import { NO_ANSWERS } from "../../schema/experiment";
+import { readLink } from "../../schema/link";
+import { armConfig } from "../lab/arms";
 import { emptyLab } from "../lab/testing";
 import { Director } from "./Director";
-import { seen } from "./lesson";
-import { findingIn, verdictAt } from "./plan";
-
-const SMALL = {
-  groups: 4,
-  "metrics.validationSize": 4,
-  "metrics.probeEvery": 0,
-  "metrics.informationEvery": 0,
-};
-const FILTER = { role: "filter", name: "Filter", at: 3, overrides: { "filter.enabled": true } };
-const gradient = (role) => (run) => seen("Found.", `${run.step}: ${run.at(role, "actor/grad_norm")}`);
-
-// prettier-ignore
-const LESSON = {
-  id: "test",
-  pages: [
-    { kind: "choice", id: "guess", scene: { preset: "bandit-lock-in", overrides: SMALL }, options: { a: "A", b: "B" }, answer: "a" },
-    { kind: "moment", id: "first", step: 3, explain: gradient("control") },
-    { kind: "moment", id: "split", step: 6, forks: [FILTER], explain: gradient("filter") },
-    { kind: "moment", id: "other", scene: { preset: "math-collapse", overrides: SMALL }, step: 2, explain: gradient("control") },
-  ],
-};
+import { findingIn, predictionAt } from "./notebook";
+import { reportOf } from "./report";
+import { FILTER, LESSON } from "./testing";
 
 function begun(open = (director) => director.start(LESSON)) {
   const test = emptyLab();
@@ -32,7 +15,9 @@ function begun(open = (director) => director.start(LESSON)) {
   const settled = () => test.until(() => !director.isWaiting());
   const found = (id) => findingIn(test.state().answers, id)?.text;
   const real = (armId, step) => `${step}: ${test.lab.valueAt(armId, "actor/grad_norm", step)}`;
-  return { ...test, director, settled, found, real };
+  const report = () => reportOf(director, test.state());
+  const names = () => test.state().experiment.arms.map(({ name }) => name);
+  return { ...test, director, settled, found, real, report, names };
 }
 
 async function atFirstMoment() {
@@ -41,6 +26,51 @@ async function atFirstMoment() {
   await test.settled();
   return test;
 }
+
+/** A student's tab, on a link that a teacher made on the lesson's first page. */
+async function assigned(locked = ["task", "settings"]) {
+  const teacher = begun();
+  teacher.lab.setSeed(7);
+  teacher.lab.set({ entropyCoef: 0.035 });
+  const test = begun((_, lab) => lab.begin({ ...teacher.state().experiment, questions: ["Why?"], locked }));
+  await test.until(({ answers }) => answers.notes.scene);
+  const teachers = () => {
+    const { experiment } = test.state();
+    const { seed, questions, arms } = experiment;
+    return { seed, questions, bonus: armConfig(experiment, arms[0], 1).entropyCoef };
+  };
+  return { ...test, teachers };
+}
+
+const TEACHERS = { seed: 7, questions: ["Why?"], bonus: 0.035 };
+
+describe("a teacher's link", () => {
+  it("brings what was changed before the first step, and a restart keeps it", async () => {
+    const { lab, director, teachers } = await assigned();
+    expect(teachers()).toEqual(TEACHERS);
+    lab.setSeed(3);
+    director.start(LESSON);
+    expect(teachers()).toEqual(TEACHERS);
+  });
+
+  it.each([
+    ["leaving", ({ director }) => director.leave()],
+    ["another algorithm", ({ lab }) => lab.loadPreset("bandit-lock-in", { overrides: { algorithm: "ppo" } })],
+  ])("keeps the report and the way back after %s", async (_, away) => {
+    const test = await assigned([]);
+    const { director, state, settled, found, report, teachers } = test;
+    director.choose("b");
+    await settled();
+    const [words, before] = [found("first"), report()];
+    away(test);
+    expect(director.place().page.id).toBe("question-0");
+    expect(report()).toEqual(before);
+    director.rejoin();
+    await settled();
+    expect([state().answers.position, found("first"), teachers()]).toEqual([1, words, TEACHERS]);
+    expect(state().experiment.config.algorithm).toBe("grpo");
+  });
+});
 
 describe("a lesson", () => {
   it("waits for a prediction, trains to each moment, and quotes that run", async () => {
@@ -51,7 +81,7 @@ describe("a lesson", () => {
     await settled();
     expect(state()).toMatchObject({ cursor: 3, head: 3, status: "paused" });
     expect(found("first")).toBe(real(0, 3));
-    expect(verdictAt(LESSON.pages, 0, state().answers)).toEqual({ chosen: "B", right: false });
+    expect(predictionAt(LESSON.pages, 0, state().answers)).toEqual({ chosen: "B", right: false });
     director.next();
     await settled();
     expect(state().experiment.arms[1]).toMatchObject({ name: "Filter", fork: { parent: 0, step: 3 } });
@@ -86,7 +116,7 @@ describe("a lesson", () => {
     const { lab, director, state, until, settled, found, real } = begun();
     director.choose("a");
     lab.pause();
-    await until(() => !director.store.getState().working);
+    await until(() => !director.runner.store.getState().working);
     expect(found("first")).toBeUndefined();
     lab.play();
     await settled();
@@ -105,32 +135,85 @@ describe("a lesson", () => {
     expect(found("first")).not.toBe(before);
   });
 
-  it("says why it cannot go on when every arm is taken, and goes on once one is free", async () => {
-    const { lab, director, state, until, settled } = await atFirstMoment();
-    const last = [1, 2, 3].map(() => lab.fork())[2];
-    director.next();
-    await until(({ messages }) => messages.length > 0);
-    expect(state().messages[0].text).toMatch(/at most 4 arms/);
-    lab.removeArm(last);
-    await until(() => !director.store.getState().working);
-    director.next();
-    await settled();
-    expect(state().cursor).toBe(6);
+  it("takes a flip one step after its pause too, and trains that arm", async () => {
+    const { lab, state, until, found, real, names } = await atFirstMoment();
+    await lab.runTo(4);
+    lab.setRemedy(true);
+    await until(() => found("split"));
+    expect(names()).toEqual(["No filter", "Filter"]);
+    expect(found("split")).toBe(real(state().experiment.arms[1].id, 6));
   });
 
-  it("keeps an earlier run's words, figure and link", async () => {
-    const { director, state, settled, found } = await atFirstMoment();
+  it.each([
+    ["every arm is taken", ({ lab }) => [1, 2, 3].forEach(() => lab.fork())],
+    ["the control has the filter on", ({ lab }) => lab.set(FILTER.overrides)],
+    ["the control is gone", ({ lab }) => (lab.fork({ entropyCoef: 0.1 }), lab.removeArm(0))],
+  ])("starts its run again, and says so, when %s", async (_, spoil) => {
+    const test = await atFirstMoment();
+    spoil(test);
+    await test.until(({ progress }) => Object.values(progress).every(({ head }) => head === 3));
+    while (test.state().answers.position < 2) {
+      test.director.next();
+      await test.settled();
+    }
+    expect(test.names()).toEqual(["No filter", "Filter"]);
+    expect(test.state().messages.at(-1).text).toMatch(/starts again/);
+  });
+
+  it("reports the run that gave its findings, whatever is open by then", async () => {
+    const { lab, director, settled, report } = await atFirstMoment();
+    director.next();
+    await settled();
+    const { records } = report();
+    expect(records).toHaveLength(1);
+    expect(readLink(records[0].fragment).experiment.arms).toHaveLength(2);
+    lab.reset();
+    expect(report().records).toEqual(records);
+    lab.setSeed(2);
+    director.next();
+    await settled();
+    expect(report().records.map(({ fragment }) => readLink(fragment).experiment.seed)).toEqual([1, 2]);
+  });
+
+  it("opens a page's own run when it is turned back to", async () => {
+    const { director, state, settled, found, report } = await atFirstMoment();
     for (let page = 0; page < 2; page++) {
       director.next();
       await settled();
     }
-    const [{ runId }, words] = [state(), found("split")];
+    const [words, before] = [found("split"), report()];
     expect(state().experiment.config.env).toBe("math");
-    expect(state().answers.notes["guess/bandit-lock-in.figure"]).toContain("Bandit");
-    expect(state().answers.notes["guess/bandit-lock-in.link"]).toMatch(/^#lab=/);
+    expect(before.records[0].figure).toContain("Bandit");
     director.back();
-    expect(director.isWaiting()).toBe(false);
-    expect([state().runId, found("split")]).toEqual([runId, words]);
+    expect(director.isWaiting()).toBe(true);
+    await settled();
+    expect(state()).toMatchObject({ cursor: 6, experiment: { config: { env: "bandit" } } });
+    expect([found("split"), report()]).toEqual([words, before]);
+  });
+
+  it("opens slow motion on the update that it has found", async () => {
+    const search = {
+      role: "control",
+      pick: ({ step, groups }) => (step === 2 ? groups[1].episodes : undefined),
+    };
+    const lesson = { ...LESSON, pages: LESSON.pages.with(1, { ...LESSON.pages[1], search }) };
+    const { lab, state, until } = emptyLab();
+    const director = new Director(lab, [lesson]);
+    director.start(lesson);
+    director.choose("a");
+    await until(() => !director.isWaiting());
+    director.showMoment(true);
+    expect(director.runner.store.getState().exhibit).toMatchObject({ step: 2, group: 2 });
+    expect((await lab.view("update", state().selected)).step).toBe(2);
+  });
+
+  it("reports answers in the first stored format, whose last run has no record", async () => {
+    const { lab, state, report } = await atFirstMoment();
+    const kept = Object.entries(state().answers.notes).filter(([key]) => !/run/.test(key));
+    lab.store.setState({ answers: { ...state().answers, notes: Object.fromEntries(kept) } });
+    expect(report().records).toHaveLength(1);
+    lab.reset();
+    expect(report().records).toEqual([]);
   });
 
   it("starts from its first page when a link brings it half-way through, with the teacher's settings", async () => {
@@ -144,7 +227,7 @@ describe("a lesson", () => {
       questions: ["Why?"],
       locked: ["task"],
     };
-    const { director, state } = begun((_, lab) => lab.engine.begin(linked, NO_ANSWERS));
+    const { director, state } = begun((_, lab) => lab.begin(linked));
     await vi.waitFor(() => expect(state().experiment.arms).toHaveLength(1));
     expect(state().experiment).toMatchObject({ config: { groups: 5 }, seed: 7, locked: ["task"] });
     expect(director.place().pages.slice(-2)).toMatchObject([

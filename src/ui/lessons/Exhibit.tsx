@@ -6,7 +6,8 @@ import { Badge, Dialog, type DialogProps } from "../kit";
 import { useEnvironment } from "../lab";
 import { Terms } from "../learn/Term";
 import { advantageOf } from "./course/evidence";
-import type { Exhibit, Finding } from "./lesson";
+import type { Finding } from "./lesson";
+import type { Exhibit } from "./reading";
 
 /** Real episodes of the run, under the finding that they support. */
 export function ExhibitDialog({

@@ -1,134 +1,14 @@
-import {
-  ArrowRight,
-  Check,
-  ChevronLeft,
-  FileText,
-  GraduationCap,
-  Pause,
-  Play,
-  ScanSearch,
-  X,
-} from "lucide-react";
-import { lazy, Suspense, useEffect, useRef, useState, type ReactElement, type ReactNode } from "react";
-import { Button, IconButton, TextField } from "../kit";
-import { lab, useLab, useLocked } from "../lab";
-import { Terms } from "../learn/Term";
-import { openDialog, pointAt, setUnnamed } from "../screen/view";
+import { ArrowRight, ChevronLeft, GraduationCap, X } from "lucide-react";
+import { useEffect, useRef, type ReactElement } from "react";
+import { Button, IconButton } from "../kit";
+import { useLab, useLocked } from "../lab";
+import { pointAt, setUnnamed } from "../screen/view";
 import { LESSONS } from "./course";
-import type { Place } from "./Director";
-import { director, useDirector, usePlace } from "./guide";
-import type { ChoicePage, MomentPage, Page, WritePage } from "./lesson";
+import { EarlierAnswers } from "./EarlierAnswers";
+import { director, useLeftLesson, usePlace, useRunner } from "./guide";
 import "./lessons.css";
-import { findingIn, verdictAt } from "./plan";
-import { Prediction } from "./Prediction";
-
-const ExhibitDialog = lazy(async () => ({ default: (await import("./Exhibit")).ExhibitDialog }));
-
-const MAX_ANSWER_LENGTH = 4000;
-
-function Words({ lead, children }: { lead: string; children: ReactNode }): ReactElement {
-  return (
-    <>
-      <strong>{lead}</strong> {children}
-    </>
-  );
-}
-
-function MomentWords({
-  page,
-  place,
-  waiting,
-}: {
-  page: MomentPage;
-  place: Place;
-  waiting: boolean;
-}): ReactElement {
-  const answers = useLab((state) => state.answers);
-  const finding = findingIn(answers, page.id);
-  const verdict = verdictAt(place.pages, place.position - 1, answers);
-  if (waiting || !finding)
-    return (
-      <Words lead="Watch.">
-        <Terms text={page.watch ?? "The run is on its way to the next moment."} />
-      </Words>
-    );
-  return (
-    <span data-testid="finding" data-expected={finding.expected}>
-      <Words lead={finding.headline}>
-        <Terms text={finding.text} /> {verdict && <Prediction verdict={verdict} />}
-      </Words>
-    </span>
-  );
-}
-
-function PageWords({ page, place, waiting }: { page: Page; place: Place; waiting: boolean }): ReactElement {
-  switch (page.kind) {
-    case "choice":
-      return (
-        <Words lead={page.lead}>
-          <Terms text={page.question} />
-        </Words>
-      );
-    case "moment":
-      return <MomentWords {...{ page, place, waiting }} />;
-    case "note":
-      return (
-        <Words lead={page.headline}>
-          <Terms text={page.text} />
-        </Words>
-      );
-    case "write":
-      return page.teachers ? (
-        <Words lead="Your teacher asks:">{page.question}</Words>
-      ) : (
-        <Words lead="Explain.">
-          <Terms text={page.question} />
-        </Words>
-      );
-    case "end":
-      return (
-        <Words lead="Done.">
-          Your answers and this run's figure are in your report. The run is still live, so try the controls on
-          it.
-        </Words>
-      );
-  }
-}
-
-function Options({ page }: { page: ChoicePage }): ReactElement {
-  const chosen = useLab((state) => state.answers.predictions[page.id]);
-  return (
-    <div className="lesson-options" role="group" aria-label="Your choice">
-      {Object.entries(page.options).map(([id, label]) => (
-        <Button
-          key={id}
-          icon={id === chosen ? Check : undefined}
-          aria-pressed={id === chosen}
-          disabled={Boolean(page.answer && chosen && id !== chosen)}
-          onClick={() => director.choose(id)}
-        >
-          {label}
-        </Button>
-      ))}
-    </div>
-  );
-}
-
-function Answer({ page }: { page: WritePage }): ReactElement {
-  const text = useLab((state) => state.answers.texts[page.id] ?? "");
-  return (
-    <TextField
-      className="lesson-answer"
-      label="Your answer"
-      hideLabel
-      placeholder="Your answer, for the report"
-      rows={2}
-      maxLength={MAX_ANSWER_LENGTH}
-      value={text}
-      onValueChange={(typed) => lab.answer({ texts: { [page.id]: typed } })}
-    />
-  );
-}
+import { PageActions } from "./PageActions";
+import { PageWords, Words, type PageProps } from "./PageWords";
 
 /** How far the slowest arm has come towards the page's moment. */
 function Progress({ step }: { step: number }): ReactElement {
@@ -138,60 +18,17 @@ function Progress({ step }: { step: number }): ReactElement {
   return <span className="lesson-progress" style={{ width: `${(100 * Math.max(0, reached)) / step}%` }} />;
 }
 
-function Ending({ place }: { place: Place }): ReactElement {
-  const following = place.lesson && LESSONS[LESSONS.indexOf(place.lesson) + 1];
-  const locked = useLocked("task");
-  return (
-    <>
-      {following && !locked && <Button onClick={() => director.start(following)}>Next lesson</Button>}
-      <Button variant="primary" icon={FileText} onClick={() => openDialog("report")}>
-        Your report
-      </Button>
-    </>
-  );
+function WayBack(): ReactElement {
+  return <Button onClick={() => director.rejoin()}>Back to the lesson</Button>;
 }
 
-function Onward({ place, waiting }: { place: Place; waiting: boolean }): ReactElement {
-  const working = useDirector().working === place.visit;
-  const coming = place.pages[place.position + 1];
-  const [icon, label] = !waiting
-    ? [undefined, (coming.kind === "moment" && coming.action) || "Next"]
-    : working
-      ? [Pause, "Hold"]
-      : [Play, "Go on"];
-  return (
-    <Button variant={waiting && working ? "plain" : "primary"} icon={icon} onClick={() => director.next()}>
-      {label}
-      {!waiting && <ArrowRight aria-hidden />}
-    </Button>
-  );
-}
-
-/** The episodes that a moment has found. They open by themselves, once. */
-function Evidence({ place }: { place: Place }): ReactElement | null {
-  const { exhibit } = useDirector();
-  const finding = findingIn(
-    useLab((state) => state.answers),
-    place.page!.id,
-  );
-  const [open, setOpen] = useState(true);
-  if (!exhibit || !finding) return null;
-  return (
-    <>
-      <Button icon={ScanSearch} onClick={() => setOpen(true)}>
-        Show it
-      </Button>
-      <Suspense>{open && <ExhibitDialog open onOpenChange={setOpen} {...{ exhibit, finding }} />}</Suspense>
-    </>
-  );
-}
-
-function Guide({ place, page }: { place: Place; page: Page }): ReactElement {
-  useDirector();
-  const locked = useLocked("task");
-  const { lesson, pages, position, staged, visit } = place;
-  const waiting = director.isWaiting(place);
-  const spots = staged ? page.spots : undefined;
+function Guide({ place, page }: Omit<PageProps, "waiting">): ReactElement {
+  useRunner();
+  const [locked, left] = [useLocked("task"), useLeftLesson()];
+  const { lesson, pages, position, isOpen } = place;
+  const waiting = useLab(() => director.isWaiting(place));
+  const isUnanswered = useLab(({ answers }) => !(answers.predictions[page.id] || answers.texts[page.id]));
+  const spots = isOpen ? page.spots : undefined;
   useEffect(() => {
     pointAt(...(spots ?? []));
     return () => pointAt();
@@ -217,24 +54,15 @@ function Guide({ place, page }: { place: Place; page: Page }): ReactElement {
         <PageWords {...{ page, place, waiting }} />
       </p>
       <div className="lesson-actions">
-        {page.kind === "write" && <Answer page={page} />}
-        {page.opens && staged && !(waiting && page.kind === "moment") && (
-          <Button onClick={() => openDialog(page.opens!.dialog)}>{page.opens.label}</Button>
-        )}
-        {page.kind === "moment" && !waiting && <Evidence key={visit} place={place} />}
-        {page.kind === "choice" ? (
-          <Options page={page} />
-        ) : page.kind === "end" ? (
-          <Ending place={place} />
-        ) : (
-          <Onward {...{ place, waiting }} />
-        )}
+        {left ? <WayBack /> : position === 0 && isUnanswered && <EarlierAnswers />}
+        <PageActions {...{ page, place, waiting }} />
       </div>
       <div className="lesson-tools">
         <IconButton
           icon={ChevronLeft}
           size="small"
           label="Previous page"
+          data-repeats
           disabled={position === 0}
           onClick={() => director.back()}
         />
@@ -248,34 +76,28 @@ function Guide({ place, page }: { place: Place; page: Page }): ReactElement {
 }
 
 function Invitation(): ReactElement {
-  const locked = useLocked("task");
-  const left = useLab(({ answers }) => LESSONS.find(({ id }) => id === answers.notes["left.lesson"]));
-  if (left) {
-    return (
-      <>
-        <GraduationCap className="lesson-place" aria-hidden />
-        <p className="lesson-words">
-          <Words lead="The controls are yours.">Your answers to “{left.title}” are kept with this run.</Words>
-        </p>
-        <div className="lesson-actions">
-          <Button onClick={() => director.rejoin()}>Back to the lesson</Button>
-        </div>
-      </>
-    );
-  }
+  const [locked, left] = [useLocked("task"), useLeftLesson()];
   return (
     <>
       <GraduationCap className="lesson-place" aria-hidden />
       <p className="lesson-words">
-        <Words lead="Can training make an agent stop thinking, while it still sounds thoughtful?">
-          {locked ? "Press Play to find out." : "Watch it happen live, and fix it with one switch."}
-        </Words>
+        {left ? (
+          <Words lead="The controls are yours.">Your answers to “{left.title}” are kept.</Words>
+        ) : (
+          <Words lead="Can training make an agent stop thinking, while it still sounds thoughtful?">
+            {locked ? "Press Play to find out." : "Watch it happen live, and fix it with one switch."}
+          </Words>
+        )}
       </p>
-      {!locked && (
+      {(left || !locked) && (
         <div className="lesson-actions">
-          <Button variant="primary" onClick={() => director.start(LESSONS[0])}>
-            Start the first lesson <ArrowRight aria-hidden />
-          </Button>
+          {left ? (
+            <WayBack />
+          ) : (
+            <Button variant="primary" onClick={() => director.start(LESSONS[0])}>
+              Start the first lesson <ArrowRight aria-hidden />
+            </Button>
+          )}
         </div>
       )}
     </>
@@ -286,14 +108,15 @@ function Invitation(): ReactElement {
 export function LessonBar(): ReactElement {
   const place = usePlace();
   const { page, position, lesson } = place;
-  const unnamed = Boolean(place.staging?.scene.unnamed);
+  const unnamed = Boolean(place.plan?.scene.unnamed);
   const bar = useRef<HTMLElement>(null);
-  const focused = useRef(false);
+  const usedKeyboard = useRef(false);
   useEffect(() => setUnnamed(unnamed), [unnamed]);
-  // Turning a page can remove the button that did it. The keyboard then goes on from the new page's own.
+  // Turning a page can remove the button that did it, and the keyboard then goes on from the new page's own. That is
+  // never an option or the text box, which would take the next key for an answer. After a click, Space is for Play.
   useEffect(() => {
-    if (focused.current && document.activeElement === document.body)
-      bar.current?.querySelector<HTMLElement>(".lesson-actions :enabled")?.focus({ preventScroll: true });
+    if (usedKeyboard.current && document.activeElement === document.body)
+      bar.current?.querySelector<HTMLElement>("[data-leads]")?.focus({ preventScroll: true });
   }, [position, lesson]);
   return (
     <section
@@ -301,7 +124,7 @@ export function LessonBar(): ReactElement {
       className="lesson-bar"
       aria-label={lesson ? `Lesson: ${lesson.title}` : "Guide"}
       data-page={page?.kind}
-      onClickCapture={() => (focused.current = true)}
+      onClickCapture={({ detail }) => (usedKeyboard.current = detail === 0)}
     >
       {page ? <Guide {...{ place, page }} /> : <Invitation />}
     </section>

@@ -4,11 +4,12 @@ import { Button, Menu, MenuItem, MenuSeparator } from "../kit";
 import { useLab, useLocked } from "../lab";
 import { openDialog } from "../screen/view";
 import { LESSONS } from "./course";
-import { director } from "./guide";
+import { director, useLeftLesson } from "./guide";
 import "./lessons.css";
 
 export function LessonMenu(): ReactElement {
   const open = useLab((state) => state.experiment.lesson);
+  const left = useLeftLesson();
   const locked = useLocked("task");
   const trigger = (
     <Button variant="quiet" icon={GraduationCap}>
@@ -22,21 +23,23 @@ export function LessonMenu(): ReactElement {
           key={lesson.id}
           description={lesson.summary}
           aside={lesson.id === open && <Check role="img" aria-label="open now" />}
-          disabled={locked && lesson.id !== open}
+          disabled={locked && lesson.id !== (open ?? left?.id)}
           onSelect={() => director.start(lesson)}
         >
           {index + 1}. {lesson.title}
         </MenuItem>
       ))}
-      {open && (
+      {(open || left) && (
         <>
           <MenuSeparator />
           <MenuItem icon={FileText} onSelect={() => openDialog("report")}>
             Your report so far
           </MenuItem>
-          <MenuItem icon={X} disabled={locked} onSelect={() => director.leave()}>
-            Leave the lesson, and keep its run
-          </MenuItem>
+          {open && (
+            <MenuItem icon={X} disabled={locked} onSelect={() => director.leave()}>
+              Leave the lesson, and keep its run
+            </MenuItem>
+          )}
         </>
       )}
     </Menu>

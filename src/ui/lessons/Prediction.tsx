@@ -1,10 +1,10 @@
 import { Check, X } from "lucide-react";
 import type { ReactElement } from "react";
 import { Badge } from "../kit";
-import type { Verdict } from "./plan";
+import type { MarkedPrediction } from "./notebook";
 
 /** What the student said, and whether the run bore it out. */
-export function Prediction({ verdict: { chosen, right } }: { verdict: Verdict }): ReactElement {
+export function Prediction({ chosen, right }: MarkedPrediction): ReactElement {
   if (right === undefined) return <Badge>You said: {chosen}</Badge>;
   return (
     <Badge mood={right ? "good" : "warn"}>

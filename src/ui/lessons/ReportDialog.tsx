@@ -8,34 +8,36 @@ import { lab, useLab } from "../lab";
 import { publicAddress } from "../lab/links";
 import { withoutTerms } from "../learn/glossary";
 import { LESSONS } from "./course";
-import type { Place } from "./Director";
-import { director, usePlace } from "./guide";
-import { findingIn, stagingAt, verdictAt } from "./plan";
+import { director } from "./guide";
+import { resolve } from "./lesson";
+import { findingIn, predictionAt, type RunRecord } from "./notebook";
+import { reportOf, type Report } from "./report";
 import "./report.css";
 
-type RunRecord = ReturnType<typeof director.record>;
-
-function Entry({
-  place: { pages },
-  index,
-  answers,
-}: {
-  place: Place;
+interface EntryProps {
+  report: Report;
   index: number;
   answers: Answers;
-}): ReactElement | null {
+}
+
+function Entry({ report: { pages, records, recordOf }, index, answers }: EntryProps): ReactElement | null {
   const page = pages[index];
   if (page.kind === "moment") {
     const finding = findingIn(answers, page.id);
     if (!finding) return null;
+    const where = [
+      !page.search && `step ${resolve(page.step, answers.predictions)}`,
+      records.length > 1 && recordOf[index] >= 0 && `figure ${recordOf[index] + 1}`,
+    ].filter(Boolean);
     return (
       <p className="report-finding">
         <strong>{finding.headline}</strong> {withoutTerms(finding.text)}
+        {where.length > 0 && <em> ({where.join(", ")})</em>}
       </p>
     );
   }
   if (page.kind !== "choice" && page.kind !== "write") return null;
-  const right = verdictAt(pages, index, answers)?.right;
+  const right = predictionAt(pages, index, answers)?.right;
   const given =
     page.kind === "choice" ? page.options[answers.predictions[page.id]] : answers.texts[page.id]?.trim();
   return (
@@ -54,32 +56,25 @@ function Entry({
   );
 }
 
-function Figure({ figure, fragment }: RunRecord): ReactElement {
+function Figure({ figure, fragment, number }: RunRecord & { number: number }): ReactElement {
   const link = publicAddress() + fragment;
   return (
     <figure>
       <img src={svgAddress(figure)} alt="The run's curves" />
       <figcaption>
-        Replay: <a href={link}>{link}</a>
+        Figure {number}. Replay:{" "}
+        <a href={link} target="_blank" rel="noreferrer">
+          {link}
+        </a>
       </figcaption>
     </figure>
   );
 }
 
-/** The lesson's runs in order. Earlier ones were put by as they ended, and the last is the open one. */
-function recordsOf({ pages }: Place, { notes, predictions }: Answers, open: RunRecord): RunRecord[] {
-  const keys = new Set(pages.map((_, index) => stagingAt(pages, index, predictions)?.key));
-  const earlier = [...keys]
-    .filter((key) => key !== notes.scene && notes[`${key}.figure`])
-    .map((key) => ({ figure: String(notes[`${key}.figure`]), fragment: String(notes[`${key}.link`]) }));
-  return [...earlier, open];
-}
-
-function Sheet({ open }: { open: RunRecord }): ReactElement {
-  const place = usePlace();
+function Sheet({ report }: { report: Report }): ReactElement {
   const answers = useLab((state) => state.answers);
   const title = useLab((state) => state.experiment.title);
-  const { lesson, pages } = place;
+  const { lesson, pages, records } = report;
   return (
     <article className="report">
       <p className="report-series">Collapse Lab{lesson && ` · Lesson ${LESSONS.indexOf(lesson) + 1}`}</p>
@@ -91,10 +86,10 @@ function Sheet({ open }: { open: RunRecord }): ReactElement {
         <span>{new Date().toLocaleDateString("en-GB", { dateStyle: "long" })}</span>
       </p>
       {pages.map(({ id }, index) => (
-        <Entry key={id} {...{ place, index, answers }} />
+        <Entry key={id} {...{ report, index, answers }} />
       ))}
-      {recordsOf(place, answers, open).map((record, index) => (
-        <Figure key={index} {...record} />
+      {records.map((record, index) => (
+        <Figure key={index} number={index + 1} {...record} />
       ))}
     </article>
   );
@@ -103,7 +98,7 @@ function Sheet({ open }: { open: RunRecord }): ReactElement {
 /** A lesson as a sheet to hand in. While this is open, printing the page prints the sheet alone. */
 export function ReportDialog(props: DialogProps): ReactElement {
   const name = useLab((state) => state.answers.name);
-  const [open] = useState(() => director.record());
+  const [report] = useState(() => reportOf(director, lab.store.getState()));
   useEffect(() => lab.pause(), []);
   return (
     <>
@@ -129,11 +124,11 @@ export function ReportDialog(props: DialogProps): ReactElement {
           </>
         }
       >
-        <Sheet open={open} />
+        <Sheet report={report} />
       </Dialog>
       {createPortal(
         <div className="report-print">
-          <Sheet open={open} />
+          <Sheet report={report} />
         </div>,
         document.body,
       )}

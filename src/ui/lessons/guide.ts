@@ -1,7 +1,10 @@
 import { useStore } from "zustand";
 import { lab, useLab } from "../lab";
 import { LESSONS } from "./course";
-import { Director, type DirectorState, type Place } from "./Director";
+import { Director } from "./Director";
+import type { Lesson } from "./lesson";
+import type { Place } from "./place";
+import type { RunnerState } from "./Runner";
 
 /** The page's one director. */
 export const director: Director = new Director(lab, LESSONS);
@@ -13,6 +16,11 @@ export function usePlace(): Place {
   return director.place({ experiment, answers, runId });
 }
 
-export function useDirector(): DirectorState {
-  return useStore(director.store);
+export function useRunner(): RunnerState {
+  return useStore(director.runner.store);
+}
+
+/** The lesson that was left, while its answers are kept. */
+export function useLeftLesson(): Lesson | undefined {
+  return useLab((state) => (state.experiment.lesson ? undefined : director.answered(state)));
 }

@@ -4,10 +4,7 @@ import type { PresetName } from "../../schema/presets";
 import type { UpdateView } from "../../schema/views";
 import type { Speed } from "../lab/types";
 import type { DialogName, Spot } from "../screen/view";
-import type { Reading } from "./reading";
-
-/** The options chosen so far, by the id of their page. */
-export type Choices = Readonly<Record<string, string>>;
+import type { Choices, Exhibit, Reading } from "./reading";
 
 /** A value, or one that depends on what the student chose. */
 export type Given<T> = T | ((choices: Choices) => T);
@@ -21,6 +18,8 @@ export interface Fork {
   readonly role: string;
   readonly name: string;
   readonly at: number;
+  /** An arm that the user makes with the same settings will do, if it leaves no later than this. */
+  readonly latest?: number;
   readonly overrides: Partial<Config>;
 }
 
@@ -33,12 +32,6 @@ export interface Scene {
   readonly control?: string;
   /** Hides whatever would name the failure. */
   readonly unnamed?: boolean;
-}
-
-/** Real episodes of one update, as evidence. */
-export interface Exhibit {
-  readonly step: number;
-  readonly episodes: UpdateView["groups"][number]["episodes"];
 }
 
 /** What a run showed at a moment, in words that quote its numbers. */

@@ -4,10 +4,12 @@ import { advantageOf, safeArmRewarded } from "./evidence";
 
 const EARLY = 10;
 const END = 30;
+const MANY = 16;
 
 function lockIn(run: Reading): Finding {
   const success = run.change("control", SUCCESS);
-  const facts = `The share of pulls on the better, risky arm ${went(success, pct)}, and a pull now earns ${num(run.recent("control", "reward/mean", 5))} on average.`;
+  const lately = run.span(5);
+  const facts = `The share of pulls on the better, risky arm ${went(success, pct)}. Over ${lately.words}, a pull earned ${num(lately.mean("control", "reward/mean"))} on average.`;
   return success.to <= 0.3 && success.to < success.from
     ? seen("It talked itself into the worse arm.", `${facts} Training to earn more has made it earn less.`)
     : unseen("No lock-in in this run.", facts);
@@ -22,7 +24,7 @@ function group({ exhibit }: Reading): Finding {
   const safe = exhibit.episodes.find(({ solved }) => !solved)!;
   return seen(
     `Here ${num(safe.reward)} counts like a jackpot.`,
-    `In this [group](group) of update ${exhibit.step}, the risky arm paid nothing, as it mostly does. [GRPO](grpo) divides by the group's tiny spread, so the safe pull gets an advantage of ${num(advantageOf(safe))}, just as a payout of 1 would.`,
+    `In [group](group) ${exhibit.group} of update ${exhibit.step}, the risky arm paid nothing, as it mostly does. [GRPO](grpo) divides by the group's tiny spread, so the safe pull gets an advantage of ${num(advantageOf(safe))}, just as a payout of 1 would.`,
   );
 }
 
@@ -37,6 +39,18 @@ function cures(run: Reading): Finding {
         `${facts} One leaves small differences small; the other drops the groups that have only small ones.`,
       )
     : unseen("They did not both help in this run.", facts);
+}
+
+function largerGroups(run: Reading): Finding {
+  const success = run.change("many", SUCCESS);
+  const { groupSize } = run.config("control");
+  const facts = `With ${MANY} tries a group, the risky arm's share ${went(success, pct)}; with ${groupSize}, it is ${pct(run.at("control", SUCCESS))}.`;
+  return success.to >= 0.7 && success.to - run.at("control", SUCCESS) >= 0.4
+    ? seen(
+        "No: larger groups find the risky arm.",
+        `${facts} Nearly every group now holds a payout, so its spread is no longer tiny.`,
+      )
+    : unseen("Larger groups made no clear difference in this run.", facts);
 }
 
 export const BANDIT: Lesson = {
@@ -101,8 +115,19 @@ export const BANDIT: Lesson = {
     {
       kind: "write",
       id: "explain",
-      question:
-        "Would plain GRPO still pick the safe arm with 16 tries a group? Argue first; then test it under All settings.",
+      question: `Would plain GRPO still pick the safe arm with ${MANY} tries a group? Argue first; the next page tests it.`,
+    },
+    {
+      kind: "moment",
+      id: "larger-groups",
+      action: "Test it",
+      forks: [{ role: "many", name: `${MANY} tries`, at: 0, overrides: { groupSize: MANY } }],
+      step: END,
+      speed: 10,
+      watch: `Plain GRPO starts again from step 0, with ${MANY} tries in each [group](group).`,
+      select: "many",
+      spots: ["chart:val/success"],
+      explain: largerGroups,
     },
   ],
 };

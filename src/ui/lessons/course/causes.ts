@@ -1,28 +1,27 @@
 import type { NumberSetting } from "../../../../envs/settings";
 import { SETTINGS } from "../../../schema/settings";
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
-import { KEPT, MI, num, pct, went, type Reading } from "../reading";
-import { hasCollapsed } from "./collapse";
+import { isWell, KEPT, MI, num, pct, shows, went, type Reading } from "../reading";
 
 const END = 60;
 const PAPER_BONUS = (SETTINGS.entropyCoef as NumberSetting).paper;
 
 /** The share of groups whose rewards all tie. */
 function tied(run: Reading, role: string): number {
-  return run.recent(role, "rollout/filter_zero_count") / run.config(role).groups;
+  return run.span().mean(role, "rollout/filter_zero_count") / run.config(role).groups;
 }
 
-/** Whether the control collapsed and this arm kept most of its MI. */
+/** Whether the control collapsed and this arm did not. */
 function spared(run: Reading, role: string): boolean {
-  return hasCollapsed(run) && run.change(role, MI).kept >= 0.75;
+  return shows(run, "template-collapse") && isWell(run, role);
 }
 
 const against = (run: Reading, role: string): string =>
   `MI is ${num(run.at(role, MI))} against ${num(run.at("control", MI))}`;
 
 function both(run: Reading): Finding {
-  const facts = `[MI](mi) ${went(run.change("control", MI))}. Lately, all tries earned the same reward in ${pct(tied(run, "control"))} of the [groups](group).`;
-  return hasCollapsed(run) && tied(run, "control") >= 0.5
+  const facts = `[MI](mi) ${went(run.change("control", MI))}. Over ${run.span().words}, all tries earned the same reward in ${pct(tied(run, "control"))} of the [groups](group).`;
+  return shows(run, "template-collapse") && tied(run, "control") >= 0.5
     ? seen(
         "Most prompts teach nothing.",
         `${facts} There every [advantage](advantage) is zero, and only the [entropy bonus](entropyBonus) pushes.`,
@@ -34,7 +33,7 @@ function both(run: Reading): Finding {
 }
 
 function withinReach(run: Reading): Finding {
-  const facts = `With no board [out of reach](outOfReach), ${pct(tied(run, "reach"))} of groups tie, against ${pct(tied(run, "control"))}, and ${against(run, "reach")}.`;
+  const facts = `With no board [out of reach](outOfReach), ${against(run, "reach")}. Over ${run.span().words}, ${pct(tied(run, "reach"))} of groups tied, against ${pct(tied(run, "control"))}.`;
   return spared(run, "reach")
     ? seen(
         "The bonus alone is not enough.",
@@ -44,7 +43,7 @@ function withinReach(run: Reading): Finding {
 }
 
 function smallBonus(run: Reading): Finding {
-  const facts = `With the bonus at the paper's ${run.config("bonus").entropyCoef}, ${pct(tied(run, "bonus"))} of groups tie, and ${against(run, "bonus")}.`;
+  const facts = `With the bonus at the paper's ${run.config("bonus").entropyCoef}, ${against(run, "bonus")}. Over ${run.span().words}, ${pct(tied(run, "bonus"))} of groups tied.`;
   return spared(run, "bonus")
     ? seen(
         "Nor are tied groups.",
@@ -54,8 +53,8 @@ function smallBonus(run: Reading): Finding {
 }
 
 function atRandom(run: Reading): Finding {
-  const facts = `Keeping ${pct(run.recent("random", KEPT))} of the groups, as many as the [filter](filter) would but at random, ${against(run, "random")} with all of them.`;
-  return run.change("random", MI).kept <= 0.6
+  const facts = `It keeps as many groups as the [filter](filter) would (${pct(run.span().mean("random", KEPT))} over ${run.span().words}), but at random. ${against(run, "random")} with all of them.`;
+  return shows(run, "template-collapse", "random")
     ? seen(
         "It matters which groups go.",
         `${facts} The filter works by dropping the tied ones, not by dropping many.`,

@@ -1,17 +1,14 @@
 import { PRESETS } from "../../../schema/presets";
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
-import { IDENTICAL, pct, SUCCESS, went, type Reading } from "../reading";
+import { IDENTICAL, pct, shows, SUCCESS, went, type Reading } from "../reading";
 
 const END = 150;
 
-/** Whether most groups are copies of an answer that is mostly wrong. */
-export function isTrapped(run: Reading, role = "control"): boolean {
-  return run.recent(role, IDENTICAL) >= 0.5 && run.at(role, SUCCESS) <= 0.25;
-}
+const copies = (run: Reading, role: string): number => run.span().mean(role, IDENTICAL);
 
 function trap(run: Reading): Finding {
-  const facts = `[Coherence](coherence) ${went(run.change("control", "carl/composite"))} and success ${went(run.change("control", SUCCESS), pct)}. In ${pct(run.recent("control", IDENTICAL))} of recent [groups](group), every try is the same.`;
-  return isTrapped(run)
+  const facts = `[Coherence](coherence) ${went(run.change("control", "carl/composite"))} and success ${went(run.change("control", SUCCESS), pct)}. Over ${run.span().words}, every try was the same in ${pct(copies(run, "control"))} of [groups](group).`;
+  return shows(run, "coherence-trap")
     ? seen(
         "Certain, and wrong.",
         `${facts} Equal tries have no [advantage](advantage), so nothing pulls it out.`,
@@ -23,9 +20,9 @@ function trap(run: Reading): Finding {
 const escape =
   (role: string, condition: string, headline: string, moral: string) =>
   (run: Reading): Finding => {
-    const facts = `${condition}, success is ${pct(run.at(role, SUCCESS))} against ${pct(run.at("control", SUCCESS))}, and ${pct(run.recent(role, IDENTICAL))} of groups are copies, against ${pct(run.recent("control", IDENTICAL))}.`;
-    return isTrapped(run) &&
-      run.recent(role, IDENTICAL) <= 0.25 &&
+    const facts = `${condition}, success is ${pct(run.at(role, SUCCESS))} against ${pct(run.at("control", SUCCESS))}. Over ${run.span().words}, ${pct(copies(run, role))} of groups were copies, against ${pct(copies(run, "control"))}.`;
+    return shows(run, "coherence-trap") &&
+      copies(run, role) <= 0.25 &&
       run.at(role, SUCCESS) - run.at("control", SUCCESS) >= 0.15
       ? seen(headline, `${facts} ${moral}`)
       : unseen("No clear escape in this run.", facts);

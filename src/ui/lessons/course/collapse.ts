@@ -1,38 +1,31 @@
 import { SETTINGS } from "../../../schema/settings";
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
-import { ENTROPY, GENERIC, MI, num, pct, SUCCESS, went, type Reading } from "../reading";
+import { ENTROPY, GENERIC, isWell, MI, num, pct, shows, SUCCESS, went, type Reading } from "../reading";
 
 const FLIP = 50;
+/** A flip of the real switch up to this step takes the place of the lesson's own. */
+const LATEST_FLIP = 150;
 const END = 200;
-
-/** Whether MI has lost over 40% while entropy has held. */
-export function hasCollapsed(run: Reading, role = "control"): boolean {
-  return run.change(role, MI).kept <= 0.6 && run.change(role, ENTROPY).kept >= 0.9;
-}
 
 function collapse(run: Reading): Finding {
   const facts = `[Entropy](entropy) ${went(run.change("control", ENTROPY))} and [mutual information](mi) ${went(run.change("control", MI))}; ${pct(run.at("control", GENERIC))} of its phrases are [generic](generic).`;
-  return hasCollapsed(run)
-    ? seen(
-        "Template collapse.",
-        `${facts} It sounds as varied as ever, but says less and less about the board.`,
-      )
+  return shows(run, "template-collapse")
+    ? seen("Template collapse.", `${facts} It still sounds varied, but says less and less about the board.`)
     : unseen(
         "No template collapse in this run.",
-        `${facts} A collapse would lose most of its MI and none of its entropy.`,
+        `${facts} A collapse would lose much of its MI while entropy holds.`,
       );
 }
 
 function rescue(run: Reading): Finding {
-  const [mi, without] = [run.at("filter", MI), run.at("control", MI)];
-  const since = went({ from: run.at("filter", MI, FLIP), to: mi });
-  const facts = `With the [filter](filter), MI ${since}; without it, MI is ${num(without)}. [Success](success) is ${pct(run.at("filter", SUCCESS))} against ${pct(run.at("control", SUCCESS))}.`;
-  const start = run.at("control", MI, 0);
-  const gain = Math.min(mi - without, mi - run.at("filter", MI, FLIP));
-  if (!(gain >= 0.25 * start))
-    return unseen("No clear rescue in this run.", `${facts} Press Play to give it longer.`);
+  const flip = run.forkStep("filter");
+  const [before, mi, without] = [run.at("filter", MI, flip), run.at("filter", MI), run.at("control", MI)];
+  const facts = `With the [filter](filter) from step ${flip}, MI ${went({ from: before, to: mi })}; without it, MI is ${num(without)}. [Success](success) is ${pct(run.at("filter", SUCCESS))} against ${pct(run.at("control", SUCCESS))}.`;
+  const recovering = run.diagnosis("filter").course === "recovering";
+  if (!shows(run, "template-collapse") || !(recovering || isWell(run, "filter")))
+    return unseen("No clear rescue in this run.", `${facts} Press Play to see where it goes.`);
   return seen(
-    mi >= 0.7 * start ? "Rescued." : "On its way back.",
+    recovering ? "Recovering." : "Rescued.",
     `${facts} All that changed is which prompts it learns from.`,
   );
 }
@@ -87,7 +80,15 @@ export const COLLAPSE: Lesson = {
       kind: "moment",
       id: "rescue",
       action: "Switch the filter on",
-      forks: [{ role: "filter", name: "Filter", at: FLIP, overrides: { "filter.enabled": true } }],
+      forks: [
+        {
+          role: "filter",
+          name: "Filter",
+          at: FLIP,
+          latest: LATEST_FLIP,
+          overrides: { "filter.enabled": true },
+        },
+      ],
       step: END,
       speed: 20,
       watch:

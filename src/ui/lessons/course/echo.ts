@@ -1,18 +1,15 @@
 import { PRESETS } from "../../../schema/presets";
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
-import { ENTROPY, GROUNDED, IDENTICAL, num, pct, SUCCESS, went, type Reading } from "../reading";
+import { ENTROPY, GROUNDED, IDENTICAL, num, pct, shows, SUCCESS, went, type Reading } from "../reading";
 
 const END = 400;
 const SPAN = 50;
 
-/** Whether entropy has halved and a fair share of groups are copies. */
-export function isEchoing(run: Reading, role = "control"): boolean {
-  return run.change(role, ENTROPY).kept <= 0.5 && run.recent(role, IDENTICAL, SPAN) >= 0.1;
-}
+const copies = (run: Reading, role: string): number => run.span(SPAN).mean(role, IDENTICAL);
 
 function echo(run: Reading): Finding {
-  const facts = `[Entropy](entropy) ${went(run.change("control", ENTROPY))}, and in ${pct(run.recent("control", IDENTICAL, SPAN))} of recent [groups](group) all ${run.config("control").groupSize} tries are the same, word for word.`;
-  return isEchoing(run)
+  const facts = `[Entropy](entropy) ${went(run.change("control", ENTROPY))}. Over ${run.span(SPAN).words}, all ${run.config("control").groupSize} tries were the same in ${pct(copies(run, "control"))} of [groups](group), word for word.`;
+  return shows(run, "echo-trap")
     ? seen("The echo trap.", `${facts} Whatever was said before a lucky payout got said more.`)
     : unseen("No echo trap in this run.", `${facts} How soon it comes depends much on the [seed](seed).`);
 }
@@ -30,10 +27,8 @@ function cost(run: Reading): Finding {
 }
 
 function anchor(run: Reading): Finding {
-  const facts = `With a k3 [KL penalty](kl), entropy is ${num(run.at("anchor", ENTROPY))} against ${num(run.at("control", ENTROPY))}, and ${pct(run.recent("anchor", IDENTICAL, SPAN))} of groups are copies, against ${pct(run.recent("control", IDENTICAL, SPAN))}. True claims: ${pct(run.at("anchor", GROUNDED))} against ${pct(run.at("control", GROUNDED))}.`;
-  return isEchoing(run) &&
-    run.change("anchor", ENTROPY).kept > 0.7 &&
-    run.recent("anchor", IDENTICAL, SPAN) < 0.1
+  const facts = `With a k3 [KL penalty](kl), entropy is ${num(run.at("anchor", ENTROPY))} against ${num(run.at("control", ENTROPY))}, and true claims are ${pct(run.at("anchor", GROUNDED))} against ${pct(run.at("control", GROUNDED))}. Over ${run.span(SPAN).words}, ${pct(copies(run, "anchor"))} of groups were copies, against ${pct(copies(run, "control"))}.`;
+  return shows(run, "echo-trap") && run.change("anchor", ENTROPY).kept > 0.7 && copies(run, "anchor") < 0.1
     ? seen(
         `The anchor keeps it varied${run.change("anchor", GROUNDED).kept <= 0.6 ? ", though not true" : ""}.`,
         facts,

@@ -1,5 +1,5 @@
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
-import { ENTROPY, GENERIC, MI, num, pct, SUCCESS, went, type Reading } from "../reading";
+import { ENTROPY, GENERIC, MI, num, pct, shows, SUCCESS, went, type Reading } from "../reading";
 import { advantageOf, luckyTemplate, repairedOpening, tally } from "./evidence";
 
 const END = 400;
@@ -7,13 +7,11 @@ const END = 400;
 const SPAN = 50;
 
 function hidden(run: Reading): Finding {
-  const reward = {
-    from: run.recent("control", "reward/mean", SPAN, SPAN),
-    to: run.recent("control", "reward/mean", SPAN),
-  };
+  const [early, late] = [run.span(SPAN, SPAN), run.span(SPAN)];
+  const reward = { from: early.mean("control", "reward/mean"), to: late.mean("control", "reward/mean") };
   const [mi, entropy] = [run.change("control", MI), run.change("control", ENTROPY)];
-  const facts = `Reward, averaged over ${SPAN} steps, ${went(reward)}, and [entropy](entropy) ${went(entropy)}. [MI](mi) ${went(mi)}, and ${pct(run.at("control", GENERIC))} of phrases are [generic](generic).`;
-  return reward.to > reward.from && entropy.kept >= 0.9 && mi.kept <= 0.85
+  const facts = `Mean reward ${went(reward)} (${early.words}, then ${late.words}), and [entropy](entropy) ${went(entropy)}. [MI](mi) ${went(mi)}, and ${pct(run.at("control", GENERIC))} of phrases are [generic](generic).`;
+  return reward.to > reward.from && entropy.kept >= 0.9 && shows(run, "template-collapse")
     ? seen("Both usual checks pass, and the reasoning decays.", facts)
     : unseen(
         "No hidden collapse in this run.",
@@ -88,7 +86,7 @@ export const HIDDEN: Lesson = {
       step: END,
       speed: 30,
       watch:
-        "Cover the middle chart with your hand. From entropy and success alone, would you stop this run?",
+        "Cover the chart of mutual information with your hand. From entropy and success alone, would you stop this run?",
       spots: ["charts"],
       explain: hidden,
     },

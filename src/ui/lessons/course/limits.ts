@@ -24,9 +24,9 @@ function noise(run: Reading): Finding {
 
 function starved(run: Reading): Finding {
   const [strict, usual] = [run.at("strict", SUCCESS), run.at("control", SUCCESS)];
-  const groups = (role: string): string =>
-    (run.recent(role, KEPT, run.step) * run.config(role).groups).toFixed(1);
-  const facts = `The strict filter kept ${groups("strict")} groups a step and reached ${pct(strict)} success; the usual one kept ${groups("control")} and reached ${pct(usual)}.`;
+  const whole = run.span(run.step);
+  const groups = (role: string): string => (whole.mean(role, KEPT) * run.config(role).groups).toFixed(1);
+  const facts = `Over ${whole.words}, the strict filter kept ${groups("strict")} groups a step and the usual one ${groups("control")}. Success is now ${pct(strict)} against ${pct(usual)}.`;
   return usual - strict >= 0.05
     ? seen(
         "Too strict a filter starves the update.",
@@ -36,12 +36,13 @@ function starved(run: Reading): Finding {
 }
 
 function luck(run: Reading): Finding {
-  const facts = `The policy pulls the better arm ${pct(run.at("control", SUCCESS))} of the time, and the filter keeps ${pct(run.recent("control", KEPT, 10))} of groups.`;
+  const lately = run.span(10);
+  const facts = `At step ${run.step} it pulls the better arm ${pct(run.at("control", SUCCESS))} of the time. Over ${lately.words} the filter kept ${pct(lately.mean("control", KEPT))} of groups.`;
   if (!run.exhibit) return unseen("No group was kept for luck alone in this run.", facts);
   const advantages = run.exhibit.episodes.map(advantageOf);
   return seen(
     "Variance is not always signal.",
-    `${facts} In this one every try pulled the same arm, yet [advantages](advantage) run from ${num(Math.min(...advantages))} to ${num(Math.max(...advantages))}: it learns from a coin toss.`,
+    `${facts} In this one all tries pulled that arm, yet [advantages](advantage) run from ${num(Math.min(...advantages))} to ${num(Math.max(...advantages))}: it learns from a coin toss.`,
   );
 }
 
@@ -62,7 +63,7 @@ export const LIMITS: Lesson = {
       },
       lead: "Predict.",
       question:
-        "The [filter](filter) keeps prompts whose [rewards vary](rewardVariance). On a lake where most moves slip, rewards vary a lot. Will it help more there?",
+        "The [filter](filter) keeps prompts whose [rewards vary](rewardVariance). On a lake where most moves slip, luck decides much of the reward. Will it help more there?",
       options: { more: "More", same: "As much", less: "Less" },
       answer: "less",
       spots: ["says"],

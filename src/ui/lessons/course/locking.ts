@@ -1,5 +1,5 @@
 import { seen, unseen, type Finding, type Lesson } from "../lesson";
-import { pct, SUCCESS, went, type Reading } from "../reading";
+import { isWell, pct, shows, SUCCESS, went, type Reading } from "../reading";
 
 const END = 150;
 const BLANKED = "val/success_blanked";
@@ -12,7 +12,7 @@ const reliance = (run: Reading, role: string): number => run.at(role, SUCCESS) -
 function locked(run: Reading): Finding {
   const [success, selection] = [run.change("control", SUCCESS), run.change("control", SELECTION)];
   const facts = `Success ${went(success, pct)}; with every reading withheld it is ${pct(run.at("control", BLANKED))}. [Useful probes](as) ${went(selection, pct)}.`;
-  return success.to > success.from && reliance(run, "control") <= 0.1 && selection.to - selection.from <= 0.1
+  return success.to > success.from && shows(run, "self-locking")
     ? seen(
         "It learned to guess, not to ask.",
         `${facts} Unread, a good probe earns nothing; and bad probes leave nothing to read.`,
@@ -35,9 +35,11 @@ function askingAlone(run: Reading): Finding {
 
 function unlocked(run: Reading): Finding {
   const facts = `With both critiques, success is ${pct(run.at("both", SUCCESS))} against ${pct(run.at("control", SUCCESS))}, and ${pct(run.at("both", BLANKED))} with the readings withheld. ${pct(run.at("both", SELECTION))} of its probes are useful.`;
-  return run.at("both", SUCCESS) - run.at("control", SUCCESS) >= 0.15 && reliance(run, "both") >= 0.2
+  return isWell(run, "both") &&
+    run.at("both", SUCCESS) - run.at("control", SUCCESS) >= 0.15 &&
+    reliance(run, "both") >= 0.2
     ? seen("Unlocked.", `${facts} Its answers now rest on what it finds out.`)
-    : unseen("Not unlocked in this run.", `${facts} Press Play to give it longer.`);
+    : unseen("Not unlocked in this run.", `${facts} Press Play to see where it goes.`);
 }
 
 export const LOCKING: Lesson = {

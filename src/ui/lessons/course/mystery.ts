@@ -1,42 +1,56 @@
 import { DIAGNOSIS_TITLES, REMEDIES, type Failure } from "../../../analysis/diagnosis";
 import type { PresetName } from "../../../schema/presets";
-import { seen, unseen, type Choices, type Finding, type Lesson, type Scene } from "../lesson";
-import { ENTROPY, IDENTICAL, MI, num, pct, SUCCESS, went, type Reading } from "../reading";
-import { isTrapped } from "./coherence";
-import { hasCollapsed } from "./collapse";
-import { isEchoing } from "./echo";
+import { seen, unseen, type Finding, type Lesson, type Scene } from "../lesson";
+import {
+  ENTROPY,
+  IDENTICAL,
+  isWell,
+  MI,
+  num,
+  pct,
+  shows,
+  SUCCESS,
+  went,
+  type Choices,
+  type Reading,
+} from "../reading";
 
 interface Patient {
+  readonly name: string;
   readonly preset: PresetName;
   readonly failure: Failure;
   readonly steps: number;
   /** What tells this failure from the others. */
-  readonly sign: string;
-  isIll(run: Reading, role: string): boolean;
+  sign(run: Reading): string;
 }
+
+const course = (run: Reading, key: string, format = num): string => went(run.change("control", key), format);
 
 /** Two share a task, so that the task gives neither away. */
 const PATIENTS: Readonly<Record<string, Patient>> = {
   a: {
+    name: "Run A",
     preset: "coherence-trap",
     failure: "coherence-trap",
     steps: 150,
-    sign: "The tries became copies and success fell with them, because it was paid for [sounding sure](coherence).",
-    isIll: isTrapped,
+    sign: (run) =>
+      `The tries became copies and success ${course(run, SUCCESS, pct)}, because it was paid for [sounding sure](coherence).`,
   },
   b: {
+    name: "Run B",
     preset: "math-collapse",
     failure: "template-collapse",
     steps: 150,
-    sign: "[MI](mi) fell while [entropy](entropy) held: varied words that no longer follow the sum.",
-    isIll: hasCollapsed,
+    sign: (run) =>
+      `[MI](mi) ${course(run, MI)} while [entropy](entropy) ${course(run, ENTROPY)}: varied words that no longer follow the sum.`,
   },
   c: {
+    name: "Run C",
     preset: "echo-trap",
     failure: "echo-trap",
     steps: 400,
-    sign: "[Entropy](entropy) halved and the tries became copies, with nothing but the task paying for it.",
-    isIll: isEchoing,
+    sign: (run) =>
+      `[Entropy](entropy) ${course(run, ENTROPY)} and the tries became copies, with nothing but the task paying for it.`,
   },
 };
 
@@ -50,23 +64,26 @@ const patientOf = (choices: Choices): Patient => PATIENTS[choices.patient] ?? PA
 const cureOf = (choices: Choices): (typeof CURES)[string] => CURES[choices.cure] ?? CURES.filter;
 const stepsOf = (choices: Choices): number => patientOf(choices).steps;
 
-function ward(preset: PresetName): Scene {
+const isIll = (run: Reading): boolean => shows(run, patientOf(run.choices).failure);
+const copies = (run: Reading, role: string): string => pct(run.span().mean(role, IDENTICAL));
+
+function ward(preset: PresetName, title: string): Scene {
   const overrides = { "metrics.probeEvery": 5, "metrics.validateEvery": 10 };
-  return { preset, overrides, title: "Unnamed run", control: "Untreated", unnamed: true };
+  return { preset, overrides, title, control: "Untreated", unnamed: true };
 }
 
 function symptoms(run: Reading): Finding {
-  const facts = `Entropy ${went(run.change("control", ENTROPY))}, MI ${went(run.change("control", MI))}, and success ${went(run.change("control", SUCCESS), pct)}. In ${pct(run.recent("control", IDENTICAL))} of recent groups, every try is the same.`;
-  return patientOf(run.choices).isIll(run, "control")
+  const facts = `Entropy ${course(run, ENTROPY)}, MI ${course(run, MI)}, and success ${course(run, SUCCESS, pct)}. Over ${run.span().words}, every try was the same in ${copies(run, "control")} of groups.`;
+  return isIll(run)
     ? seen("Something is wrong.", facts)
     : unseen("This run has not fallen clearly ill.", `${facts} Say which way it is heading.`);
 }
 
-function verdict(run: Reading): Finding {
-  const { failure, sign, isIll } = patientOf(run.choices);
+function diagnosis(run: Reading): Finding {
+  const { failure, sign } = patientOf(run.choices);
   const name = DIAGNOSIS_TITLES[failure];
-  return isIll(run, "control")
-    ? seen(`${name}.`, sign)
+  return isIll(run)
+    ? seen(`${name}.`, sign(run))
     : unseen(
         "No diagnosis can be marked.",
         `The run was set up for “${name}”, but its numbers do not show that clearly.`,
@@ -76,14 +93,11 @@ function verdict(run: Reading): Finding {
 function outcome(run: Reading): Finding {
   const pair = (key: string, format = num): string =>
     `${format(run.at("treated", key))} against ${format(run.at("control", key))}`;
-  const facts = `Treated against untreated: success ${pair(SUCCESS, pct)}, MI ${pair(MI)}, entropy ${pair(ENTROPY)}, identical groups ${pct(run.recent("treated", IDENTICAL))} against ${pct(run.recent("control", IDENTICAL))}.`;
-  const well =
-    Object.values(PATIENTS).every(({ isIll }) => !isIll(run, "treated")) &&
-    run.change("treated", SUCCESS).kept >= 0.9;
-  if (!patientOf(run.choices).isIll(run, "control")) return unseen("There was little to cure.", facts);
+  const facts = `Treated against untreated: success ${pair(SUCCESS, pct)}, MI ${pair(MI)}, entropy ${pair(ENTROPY)}. Identical groups over ${run.span().words}: ${copies(run, "treated")} against ${copies(run, "control")}.`;
+  if (!isIll(run)) return unseen("There was little to cure.", facts);
   const usual = cureOf(run.choices).for === patientOf(run.choices).failure;
   const headline = usual ? "Cured." : "Cured, though not by the usual remedy.";
-  return well
+  return isWell(run, "treated")
     ? seen(headline, facts)
     : unseen("Not cured.", `${facts} Go back a page to try another remedy.`);
 }
@@ -97,16 +111,16 @@ export const MYSTERY: Lesson = {
     {
       kind: "choice",
       id: "patient",
-      scene: ward("math-collapse"),
+      scene: ward("math-collapse", "Diagnose it yourself"),
       lead: "Your turn.",
       question:
         "Three runs are each going wrong in a different way, and nothing on the screen will name it. Which will you take?",
-      options: { a: "Run A", b: "Run B", c: "Run C" },
+      options: Object.fromEntries(Object.entries(PATIENTS).map(([id, { name }]) => [id, name])),
     },
     {
       kind: "moment",
       id: "symptoms",
-      scene: (choices) => ward(patientOf(choices).preset),
+      scene: (choices) => ward(patientOf(choices).preset, patientOf(choices).name),
       step: stepsOf,
       speed: 25,
       watch: "Read what it says, and watch which curves move together.",
@@ -127,7 +141,7 @@ export const MYSTERY: Lesson = {
       answer: (choices) => patientOf(choices).failure,
       opens: { dialog: "metrics", label: "All metrics" },
     },
-    { kind: "moment", id: "verdict", step: stepsOf, explain: verdict },
+    { kind: "moment", id: "verdict", step: stepsOf, explain: diagnosis },
     {
       kind: "choice",
       id: "cure",

@@ -1,0 +1,44 @@
+/** For tests: a lesson of two tiny runs. Each finding is its step and one arm's gradient norm there. */
+import { seen, type Fork, type Lesson, type MomentPage } from "./lesson";
+
+const SMALL = {
+  groups: 4,
+  "metrics.validationSize": 4,
+  "metrics.probeEvery": 0,
+  "metrics.informationEvery": 0,
+};
+
+export const FILTER: Fork = {
+  role: "filter",
+  name: "Filter",
+  at: 3,
+  latest: 4,
+  overrides: { "filter.enabled": true },
+};
+
+const gradientOf = (role: string): Pick<MomentPage, "kind" | "select" | "explain"> => ({
+  kind: "moment",
+  select: role,
+  explain: (run) => seen("Found.", `${run.step}: ${run.at(role, "actor/grad_norm")}`),
+});
+
+export const LESSON: Lesson = {
+  id: "test",
+  title: "Test",
+  summary: "",
+  pages: [
+    {
+      kind: "choice",
+      id: "guess",
+      scene: { preset: "bandit-lock-in", overrides: SMALL },
+      lead: "Predict.",
+      question: "Which?",
+      options: { a: "A", b: "B" },
+      answer: "a",
+    },
+    { id: "first", step: 3, ...gradientOf("control") },
+    { id: "split", step: 6, forks: [FILTER], ...gradientOf("filter") },
+    { id: "other", scene: { preset: "math-collapse", overrides: SMALL }, step: 2, ...gradientOf("control") },
+    { kind: "write", id: "explain", question: "Why?" },
+  ],
+};
