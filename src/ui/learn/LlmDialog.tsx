@@ -7,13 +7,24 @@ import { Dialog, type DialogProps } from "../kit";
 import "./learn.css";
 import { Terms } from "./Term";
 
-// prettier-ignore
 const DIFFERENCES: readonly (readonly [what: string, here: string, llm: string])[] = [
   ["Size", "About 100,000 weights", "Half a billion and more"],
-  ["A token", "A whole phrase, from a grammar, so it cannot write gibberish", "A piece of a word, with no grammar imposed"],
-  ["Input", "A few fields, such as the cell that the box is on. The transformer can read earlier turns too", "The whole conversation, as text"],
+  [
+    "A token",
+    "A whole phrase, from a grammar, so it cannot write gibberish",
+    "A piece of a word, with no grammar imposed",
+  ],
+  [
+    "Input",
+    "A few fields, such as the cell that the box is on. The transformer can read earlier turns too",
+    "The whole conversation, as text",
+  ],
   ["Before RL", "Imitates a sloppy scripted teacher for seconds", "Pre-training on much of the web"],
-  ["Templates", "Generic phrases that we wrote, and that outnumber the wordings of any one fact", "Whatever it finds in language"],
+  [
+    "Templates",
+    "Generic phrases that we wrote, and that outnumber the wordings of any one fact",
+    "Whatever it finds in language",
+  ],
   ["Its claims", "Each is checked against the problem", "Nobody checks them all"],
 ];
 
