@@ -43,7 +43,9 @@ describe("the package", () => {
     expect(Object.keys(maths).sort().join(" ")).toBe(
       "bilevelGae gae groupAdvantages groupScore informationMetrics reinforcePlusPlus selectGroups",
     );
-    const guide = readFileSync("docs/extending.md", "utf8") + readFileSync("docs/api.md", "utf8");
+    const guide = ["extending", "plugins", "api"]
+      .map((page) => readFileSync(`docs/${page}.md`, "utf8"))
+      .join();
     expect(Object.keys({ ...api, ...maths }).filter((name) => !guide.includes(`\`${name}`))).toEqual([]);
   });
 
