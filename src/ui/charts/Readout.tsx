@@ -6,6 +6,7 @@ import { formatShare, formatSteps, formatValue } from "./format";
 import { LogMark, useLaid } from "./LaidLog";
 import { indexAt, valueOn } from "./lines";
 import { useReading } from "./reading";
+import "./readout.css";
 import type { ChartSpec } from "./stories";
 
 function Value({ text }: { text: string }): ReactElement {

@@ -22,6 +22,7 @@ import { Button, IconButton, Menu, MenuItem } from "../kit";
 import { LessonMenu } from "../lessons/LessonMenu";
 import { chooseTheme, useTheme } from "../theme/theme";
 import { BackendBadge } from "./BackendBadge";
+import "./header.css";
 import { Pickers } from "./Pickers";
 import { openDialog, setPresenting, type DialogName } from "./view";
 
