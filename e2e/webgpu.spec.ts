@@ -171,6 +171,24 @@ for (const preset of ["template-collapse", "template-collapse-ppo"]) {
   });
 }
 
+test("the probe and validation add three read-backs to a step's four", async ({ gpu }) => {
+  const measured = {
+    ...TINY,
+    "metrics.probeEvery": 2,
+    "metrics.validateEvery": 2,
+    "metrics.validationSize": 4,
+  };
+  const readBacks = await gpu.evaluate(async (overrides) => {
+    const run = await harness.open("template-collapse", overrides);
+    // From step 1, since the probe is dear on a software adapter and step 0 would take it too.
+    run.restore({ ...(await run.checkpoint()), step: 0 });
+    const steps = [await harness.counted(() => run.advance()), await harness.counted(() => run.advance())];
+    run.dispose();
+    return steps.map((step) => step.readBacks);
+  }, measured);
+  expect(readBacks).toEqual([4, 7]);
+});
+
 for (const env of Object.keys(ENVIRONMENTS)) {
   test(`${env} takes a step as on WASM`, async ({ gpu }) => {
     const preset = await gpu.evaluate((name) => harness.suitedPreset(name, "grpo"), env);
@@ -297,7 +315,7 @@ test("the page times both backends, follows what it remembers, and goes on with 
   await page.emulateMedia({ reducedMotion: "reduce" });
   // The software adapter passes for a graphics card.
   await page.route("**/assets/{arm,benchmark}-*.js", async (route) => {
-    const disguise = 'Object.defineProperty(GPUAdapter.prototype, "info", { value: { vendor: "intel" } });';
+    const disguise = 'Object.defineProperty(GPUAdapter.prototype, "info", { value: { vendor: "a maker" } });';
     await route.fulfill({
       contentType: "text/javascript",
       body: disguise + (await (await route.fetch()).text()),
@@ -308,7 +326,6 @@ test("the page times both backends, follows what it remembers, and goes on with 
     presetExperiment("template-collapse", { overrides: { ...TINY, groups: 4, outOfReach: 0 } }),
   );
   await button(page, "Live · WASM").click();
-  await expect(page.getByText(/had not been timed on this policy/)).toBeVisible();
   for (const name of ["WASM", "WebGPU"])
     await expect(page.getByRole("radio", { name: new RegExp(`^${name} · [\\d.]+ ms a step`) })).toBeVisible({
       timeout: 120_000,

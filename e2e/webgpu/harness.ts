@@ -4,7 +4,6 @@ import { compactLayout } from "../../src/model/compact/layout";
 import { freshState } from "../../src/model/policy";
 import { ADAM, differencesFromWasm } from "../../src/model/webgpu/check";
 import { findGraphics, isSoftware, startWebGpu } from "../../src/model/webgpu/start";
-import { startWasm } from "../../src/model/wasm";
 import { stream } from "../../src/rl/random";
 import { environmentOf } from "../../src/schema/environment";
 import { presetConfig, suitedPreset } from "../../src/schema/presets";
@@ -46,7 +45,7 @@ async function train(preset, overrides, steps, seed = 1, factory = onGpu) {
 
 globalThis.harness = {
   async startGpu() {
-    await startWasm(wasmUrl);
+    await startBackend("wasm", { wasmUrl });
     const deadline = AbortSignal.timeout(120_000);
     onGpu = await startWebGpu(await findGraphics(deadline), SHAPES, { deadline, check: false });
   },

@@ -110,8 +110,15 @@ it("charges time to the right implementation and phase, and derives the ratios f
 it("reports jax-js and memory as absent where they are", async () => {
   await withFactories(() => ({ peer: null }));
   const report = await benchmark(host(), TINY);
-  expect([report.implementations.peer, report.ratios.peerOverTuned, report.scaling.memoryRatio]).toEqual([null, null, null]); // prettier-ignore
-  expect([report.transformer.implementations.peer, report.ratios.transformerPeerOverTuned]).toEqual([null, null]); // prettier-ignore
+  expect([report.implementations.peer, report.ratios.peerOverTuned, report.scaling.memoryRatio]).toEqual([
+    null,
+    null,
+    null,
+  ]);
+  expect([report.transformer.implementations.peer, report.ratios.transformerPeerOverTuned]).toEqual([
+    null,
+    null,
+  ]);
   for (const { rows } of benchTables(report).slice(1, 3))
     expect(rows[3].slice(0, 2)).toEqual(["jax-js with jit", "not installed"]);
 });

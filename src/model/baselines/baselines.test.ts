@@ -10,7 +10,14 @@ import { forwardOperations, repeatedTokenShare } from "./products";
 /** Odd sizes, and tokens that skip a place. */
 const SHAPE = { fields: [3, 1, 17], next: [[1, 2, 1], Array<number>(9).fill(2), [3, 3]] };
 const transformer = (turns: number) => ({ ...SHAPE, transformer: { layers: 2, width: 16, heads: 2, turns } });
-const ADAM = { learningRate: 1e-3, criticLearningRate: 1e-2, beta1: 0.9, beta2: 0.95, weightDecay: 0.5, maxGradNorm: 1 }; // prettier-ignore
+const ADAM = {
+  learningRate: 1e-3,
+  criticLearningRate: 1e-2,
+  beta1: 0.9,
+  beta2: 0.95,
+  weightDecay: 0.5,
+  maxGradNorm: 1,
+};
 
 let factories: Factories;
 beforeAll(async () => {
@@ -51,7 +58,9 @@ describe.each(["plain", "fixed", "peer"] as const)("the %s baseline", (name) => 
       }
     }
     const cross = [prompts.slice(0, 3), turns.slice(0, 4).map((turn) => turn.reply)] as const;
-    expect(distance((await ours.crossScore(...cross)).flat(), (await tuned.crossScore(...cross)).flat())).toBeLessThan(1e-5); // prettier-ignore
+    expect(
+      distance((await ours.crossScore(...cross)).flat(), (await tuned.crossScore(...cross)).flat()),
+    ).toBeLessThan(1e-5);
 
     const noise = () => SHAPE.next.map(() => gaussian(random));
     const batch = turns.map((turn) => ({
@@ -92,13 +101,30 @@ it("transposes first in its own back-propagation, and in nobody else's", async (
 });
 
 it("counts the encoder's products once for equal observations", () => {
-  const turns = [[0, 0, 0], [0, 0, 0], [1, 0, 0]].map((observation) => ({ observation, reply: [] })); // prettier-ignore
+  const turns = [
+    [0, 0, 0],
+    [0, 0, 0],
+    [1, 0, 0],
+  ].map((observation) => ({ observation, reply: [] }));
   const [encoding, decoding] = [128 * 128 + 128 * 96, 3 * 96 * 64 + 64 * (3 + 9 + 2)];
   expect(forwardOperations(SHAPE, turns)).toBe(2 * (2 * encoding + 3 * decoding));
 });
 
 it("counts the tokens that repeat the beginning of an earlier turn", () => {
   // Each is 3 fields, the start and 2 tokens of its reply. The second repeats 5 of them, and the third 1.
-  const turns = [[[0, 0, 0], [0, 0, 0]], [[0, 0, 0], [0, 1, 0]], [[0, -1, 0], [0, 0, 0]]].map(([observation, reply]) => ({ observation, reply })); // prettier-ignore
+  const turns = [
+    [
+      [0, 0, 0],
+      [0, 0, 0],
+    ],
+    [
+      [0, 0, 0],
+      [0, 1, 0],
+    ],
+    [
+      [0, -1, 0],
+      [0, 0, 0],
+    ],
+  ].map(([observation, reply]) => ({ observation, reply }));
   expect(repeatedTokenShare(transformer(1), turns)).toBeCloseTo(6 / 18);
 });

@@ -42,7 +42,15 @@ it("is causal: a token changes the scores after it, and none before it", async (
 
 it("reads an earlier turn's observation, reply and reward, and their order", async () => {
   const other = { ...past, observation: [2, 2] };
-  const pasts = [[], [past], [other], [{ ...past, reply: [0, 1, 2, 0] }], [{ ...past, reward: 1 }], [past, other], [other, past]]; // prettier-ignore
+  const pasts = [
+    [],
+    [past],
+    [other],
+    [{ ...past, reply: [0, 1, 2, 0] }],
+    [{ ...past, reward: 1 }],
+    [past, other],
+    [other, past],
+  ];
   const firsts = [];
   for (const earlier of pasts) firsts.push((await logProbsOf({ earlier }))[0].toFixed(4));
   expect(new Set(firsts).size).toBe(pasts.length);
@@ -73,7 +81,11 @@ it("has the same gradient whether turns share their tokens or are taken alone", 
 
 it("computes a shared beginning once", () => {
   const tree = new PrefixTree(transformerLayout(SHAPE));
-  const ends = [[1, 2, 3], [1, 2, 4], [1, 2, 3]].map((ids) => ids.reduce((node, id) => tree.child(node, id), -1)); // prettier-ignore
+  const ends = [
+    [1, 2, 3],
+    [1, 2, 4],
+    [1, 2, 3],
+  ].map((ids) => ids.reduce((node, id) => tree.child(node, id), -1));
   const { chunk, picks } = tree.chunk(ends);
   expect([chunk.count, chunk.asked, [...picks.items]]).toEqual([4, 2, [0, 1, 0]]);
   expect([...chunk.paths.items]).toEqual([2, 3, 0, 2, 3, 1, 2, 2, 3]);

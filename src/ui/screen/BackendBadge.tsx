@@ -9,7 +9,7 @@ import { runTrial, trialStore } from "../lab/backendTrials";
 const ABOUT: Record<BackendChoice, { label: string; description: string }> = {
   auto: {
     label: "Automatic",
-    description: "Times both of the next two on this policy, and takes the faster.",
+    description: "Whichever is faster for this policy on this device.",
   },
   wasm: { label: "WASM", description: "The processor." },
   webgpu: { label: "WebGPU", description: "The graphics card." },
@@ -29,7 +29,7 @@ function optionOf(
   return {
     value,
     label: ms === undefined ? label : `${label} · ${stepTime(ms)}`,
-    description: obstacle ? `${description} It has no time, since ${obstacle}.` : description,
+    description: obstacle ? `${description} It is not used, since ${obstacle}.` : description,
   };
 }
 

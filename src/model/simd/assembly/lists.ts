@@ -33,9 +33,16 @@ export function listDots(
         let sum = f32x4.splat(0);
         const stop = j + headBytes;
         for (; j + 64 <= stop; j += 64) {
-          const x = a + j, y = other + j; // prettier-ignore
-          const low = f32x4.add(f32x4.mul(v128.load(x), v128.load(y)), f32x4.mul(v128.load(x, 16), v128.load(y, 16))); // prettier-ignore
-          const high = f32x4.add(f32x4.mul(v128.load(x, 32), v128.load(y, 32)), f32x4.mul(v128.load(x, 48), v128.load(y, 48))); // prettier-ignore
+          const x = a + j,
+            y = other + j;
+          const low = f32x4.add(
+            f32x4.mul(v128.load(x), v128.load(y)),
+            f32x4.mul(v128.load(x, 16), v128.load(y, 16)),
+          );
+          const high = f32x4.add(
+            f32x4.mul(v128.load(x, 32), v128.load(y, 32)),
+            f32x4.mul(v128.load(x, 48), v128.load(y, 48)),
+          );
           sum = f32x4.add(sum, f32x4.add(low, high));
         }
         for (; j < stop; j += 16) sum = f32x4.add(sum, f32x4.mul(v128.load(a + j), v128.load(other + j)));
@@ -64,7 +71,8 @@ export function listSums(
   lanes: i32,
 ): void {
   for (let i = 0; i < rows; i++, out += outStride << 2) {
-    const first = index(starts, i), end = index(starts, i + 1); // prettier-ignore
+    const first = index(starts, i),
+      end = index(starts, i + 1);
     for (let j = 0, head = 0, stop = headSize; j < width;) {
       // Sixteen floats at a time stay in registers, where the head has that many left.
       const wide = j + 16 <= stop;

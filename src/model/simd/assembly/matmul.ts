@@ -45,7 +45,9 @@ export function matmul(
       packPanel(panel, b + ((from * bRowStride + j * bColumnStride) << 2), depth, bRowStride, bColumnStride);
       for (let i = 0; i < m; i += 4) {
         // Past the last row, the last row is computed again.
-        const i1 = min(i + 1, m - 1), i2 = min(i + 2, m - 1), i3 = min(i + 3, m - 1); // prettier-ignore
+        const i1 = min(i + 1, m - 1),
+          i2 = min(i + 2, m - 1),
+          i3 = min(i + 3, m - 1);
         let c00 = f32x4.splat(0), c01 = c00, c10 = c00, c11 = c00, c20 = c00, c21 = c00, c30 = c00, c31 = c00; // prettier-ignore
         let a0 = a + ((i * aRowStride + from * aColumnStride) << 2);
         const a1: usize = ((i1 - i) * aRowStride) << 2;
