@@ -9,6 +9,7 @@ import { echoSearch, starpo } from "./echo";
 import { environments } from "./environments";
 import { failures } from "./failures";
 import { rewrite } from "./pages";
+import { rollouts } from "./rollouts";
 import { serveJobs } from "./runs";
 import { speed } from "./speed";
 import { transformer } from "./transformer";
@@ -25,6 +26,7 @@ const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   starpo: { page: "failures.md", run: starpo },
   diagnosis: { page: "failures.md", run: confusion },
   "echo-search": { page: "failures.md", run: echoSearch },
+  rollouts: { page: "rollouts.md", run: rollouts },
   transformer: { page: "transformer.md", run: transformer },
   speed: { page: "speed.md", run: speed },
 };

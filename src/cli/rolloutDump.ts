@@ -34,15 +34,23 @@ export async function openDump(folder: string, spec: RunSpec, head: number, out?
     throw new InputError("--out names one of the files that --rollouts writes; give it another name.");
 }
 
-/** Writes a step's episodes to `<step>.jsonl`, a line each, as verl does. */
+/** A step's episodes, a line each, as verl writes them. */
+export function verlLines(step: number, episodes: readonly EpisodeText[]): string {
+  const rows = episodes.map(({ prompt, reply, reward }) => ({
+    input: prompt,
+    output: reply,
+    gts: null,
+    score: reward,
+    step,
+  }));
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+}
+
 export async function dumpEpisodes(
   folder: string,
   step: number,
   episodes: readonly EpisodeText[],
 ): Promise<void> {
-  const lines = episodes.map(({ prompt, reply, reward }) =>
-    JSON.stringify({ input: prompt, output: reply, gts: null, score: reward, step }),
-  );
   const path = join(folder, `${step}.jsonl`);
-  await onFile("write", path, () => writeWhole(path, `${lines.join("\n")}\n`));
+  await onFile("write", path, () => writeWhole(path, verlLines(step, episodes)));
 }

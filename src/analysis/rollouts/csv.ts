@@ -25,14 +25,24 @@ function bare(cell: string): string {
     .trim();
 }
 
-/** The line near the top that names a prompt and a reply. */
+/** The line near the top that names a prompt and a reply. In a table of metrics those would be lengths. */
 export function findHeader(head: string, map: ColumnMap): Header | undefined {
   let offset = 0;
   for (const line of head.split(/(?<=\n|\r(?!\n))/, LINES_ABOVE)) {
-    for (const delimiter of DELIMITERS.filter((candidate) => line.includes(candidate))) {
-      const names = Papa.parse<string[]>(line.trimEnd(), { delimiter }).data[0]?.map(bare) ?? [];
-      if (findColumns(names, map))
-        return { names, delimiter, newline: line.endsWith("\r") ? "\r" : "\n", offset };
+    const newline = line.endsWith("\r") ? "\r" : "\n";
+    // A line that begins with a bar is of a table that a trainer printed.
+    for (const delimiter of DELIMITERS.filter((mark) => line.includes(mark) && !line.startsWith("|"))) {
+      const rowsOf = (text: string, preview: number): string[][] =>
+        Papa.parse<string[]>(text, { delimiter, newline, preview }).data;
+      const names = rowsOf(line.trimEnd(), 1)[0]?.map(bare) ?? [];
+      const columns = findColumns(names, map);
+      if (!columns) continue;
+      const cells = rowsOf(head.slice(offset + line.length), 10).filter(({ length }) => length > 1);
+      const texts = cells.flatMap((row) =>
+        [columns.prompt, columns.reply].map((name) => row[names.indexOf(name!)]),
+      );
+      if (texts.length === 0 || texts.some((text) => text && Number.isNaN(Number(text.replace(",", ".")))))
+        return { names, delimiter, newline, offset };
     }
     offset += line.length;
   }

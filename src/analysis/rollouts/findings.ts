@@ -11,6 +11,8 @@ const KEPT_LEAD = 0.5;
 const LIMITS = [0.6, 0.7] as const;
 /** Replies this similar are copies but for a few words. */
 const COPIES = 0.75;
+/** A last similarity under this is a recovery, and no dip. */
+const RECOVERED = 0.6;
 /** How many estimates in a row make a level, such as that at which a run ends. */
 const LEVEL = 5;
 
@@ -97,7 +99,7 @@ function becomesCopies(
   if (series.length === 0) return undefined;
   const onset = onsetOf(series, (value) => value - COPIES);
   const [from, to] = [series[0].value, meanOf(series.slice(onset).slice(-LEVEL))];
-  if (to < COPIES) return undefined;
+  if (to < COPIES || series.at(-1)!.value < RECOVERED) return undefined;
   const change =
     onset === 0 ? `is ${twoPlaces(to)} from the start` : `rose from ${twoPlaces(from)} to ${twoPlaces(to)}`;
   const evidence = `The similarity of replies to ${whose} ${change}, where 1 means copies.`;

@@ -10,8 +10,8 @@ const STRING_OR_NON_FINITE = new RegExp(`${STRING}|-?Infinity|NaN`, "g");
 const TABLE = new RegExp(String.raw`^\s*\{[^[]*"columns"\s*:\s*(\[\s*(?:${STRING}\s*,?\s*)*\])`);
 /** A name, and how its value begins. A quote inside a string has a backslash before it, and so cannot match. */
 const FIELD = /[{,]\s*"([^"\\]{1,80})"\s*:\s*(\[\s*[-\d]|\S)/g;
-/** The first row, after at most a few lines of remarks. */
-const FIRST_ROW = /^(?:[^{\n]*\n){0,5}\s*(?:\[\s*)?\{\s*"/;
+/** The first row, after any comments. */
+const FIRST_ROW = /^(?:\s*(?:#|\/\/).*[\r\n])*\s*(?:\[\s*)?\{\s*"/;
 
 /** Python writes NaN and Infinity, which JSON lacks. Undefined if the text is not JSON for another reason. */
 function parse(text: string): unknown {

@@ -5,7 +5,6 @@ import type { Group, StoredStep } from "./store";
 export const ENOUGH_PROMPTS = 4;
 /** Smaller steps are pooled until they hold this many groups. */
 const POOL_GROUPS = 8;
-const MOST_REPLIES = 512;
 
 export interface Pool {
   readonly from: number;
@@ -21,11 +20,10 @@ function evenedOut(groups: readonly Group[]): Group[] {
   // A prompt that was drawn twice is no group, where the others have one reply each.
   const fewest = Math.max(Math.min(2, groups.length), groups.length / 4);
   const usable = sizes.filter((size) => size > 1 && holding(size).length >= fewest);
-  const kept = (size: number): number => Math.min(MOST_REPLIES, size * holding(size).length);
+  const kept = (size: number): number => size * holding(size).length;
   const size = usable.reduce((best, other) => (kept(other) > kept(best) ? other : best), usable[0] ?? 1);
   return holding(size)
     .sort((a, b) => a.id - b.id)
-    .slice(0, MOST_REPLIES / size)
     .map((group) => ({ ...group, reasonings: group.reasonings.slice(0, size) }));
 }
 
