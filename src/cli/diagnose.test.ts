@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { asConsole, COLLAPSED, HEALTHY, MI, ragenRun } from "../analysis/logs/testing";
 import { readRunFile } from "../schema/runFile";
@@ -77,13 +78,49 @@ it.each([
   }
 });
 
-it("refuses a missing file, a folder and a file over 1 GB, each in one line", () => {
+it("refuses a missing file, an empty folder and a file over 1 GB, each in one line", () => {
   const huge = saved("huge.log", "");
   truncateSync(huge, 1e9 + 1);
-  const causes = { [join(folder, "absent")]: "no such file", [folder]: "directory", [huge]: "limit of 1 GB" };
+  const causes = {
+    [join(folder, "absent")]: "no such file",
+    [mkdtempSync(join(folder, "empty"))]: "no file in the directory",
+    [huge]: "limit of 1 GB",
+  };
   for (const [file, cause] of Object.entries(causes)) {
     const { status, stdout, stderr } = cli(["diagnose", file]);
     expect([status, stdout]).toEqual([1, ""]);
     expect(stderr).toMatch(new RegExp(`^error: .*${cause}.*\n$`));
+  }
+});
+
+it("reads a folder with gzip and mapped columns, names what it skips, and draws a figure", () => {
+  const run = mkdtempSync(join(folder, "run"));
+  const rows = Array.from({ length: 60 }, (_, step) => `${step},${step < 50 ? 0.8 : 0.1 + step / 1e6}\n`);
+  writeFileSync(join(run, "own.csv.gz"), gzipSync(`step,gain\n${rows.join("")}`));
+  writeFileSync(join(run, "model.safetensors"), "");
+  expect(cli(["diagnose", run]).stderr).toMatch(/^error: .*"step" and "gain".*--map reward\/mean=COLUMN/);
+
+  const figure = join(folder, "figure.svg");
+  const { stdout, stderr } = cli(["diagnose", run, "--map", "reward/mean=gain", "--figure", figure]);
+  expect(stdout.split("\n")[0]).toBe("The run crashed at step 50: reward fell from 0.80 to 0.10.");
+  expect(stdout).toMatch(/Reward +█+.?▁+ /);
+  expect(stderr).toMatch(/^warning: Skipped .*model.safetensors/);
+  expect(readFileSync(figure, "utf8")).toContain("1. Crash, from step 50.");
+
+  const log = saved("kept.log", "step:1 - reward/mean:0.5\n");
+  expect(cli(["diagnose", log, "--figure", log]).stderr).toContain("would overwrite");
+});
+
+it("lets no escape sequence of a log reach the terminal", () => {
+  const sly = "\x1b]0;x\x07\x9b2J";
+  const logs = [
+    `${JSON.stringify({ step: 1, "actor/entropy": sly, [`val-env/${sly}/success`]: 1, "actor/grad_norm": 1 })}\n`,
+    `run,step,reward/mean\n${sly},1,1\n`,
+    `step,${sly}\n1,1\n`,
+  ];
+  for (const [log, ...flags] of [...logs.map((text) => [text]), [logs[0], "--json"]]) {
+    const { stdout, stderr } = cli(["diagnose", "-", ...flags], log);
+    expect(stdout + stderr).toContain("]0;x");
+    expect((stdout + stderr).replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
   }
 });

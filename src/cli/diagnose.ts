@@ -1,95 +1,78 @@
-import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
-import { basename } from "node:path";
+import { realpath } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import type { LoggedRun } from "../analysis/logs/entries";
-import { checkLogSize, refusal } from "../analysis/logs/file";
-import { describeSpan, findingsOf } from "../analysis/logs/findings";
-import { isOurs } from "../analysis/logs/keys";
-import { readLog, type Log } from "../analysis/logs/read";
+import { drawnOf, logFigure } from "../analysis/logs/figure";
+import { describeSkipped, printable } from "../analysis/logs/file";
+import { readLog, UnmatchedError, type Log } from "../analysis/logs/folder";
+import { parseMapping } from "../analysis/logs/keys";
+import { reportOn, type RunReport } from "../analysis/logs/report";
 import { InputError } from "../schema/errors";
+import { sourcesAt } from "./diagnoseFiles";
+import { asJson, asReport, MAP_HINT } from "./diagnoseOutput";
+import { writeWhole } from "./files";
 import { onFile } from "./resume";
+import { collect } from "./spec";
 
-const WRITE_LENGTH = 2 ** 16;
-
-function open(file: string): Promise<Log> {
-  return onFile("read", file, async () => {
-    try {
-      if (file === "-") return await readLog(process.stdin, "stdin");
-      checkLogSize((await stat(file)).size);
-      return await readLog(createReadStream(file), basename(file));
-    } catch (error) {
-      throw error instanceof InputError
-        ? new InputError(refusal(file, error.message), { cause: error })
-        : error;
-    }
-  });
+interface Options {
+  readonly json?: boolean;
+  readonly map?: string[];
+  readonly figure?: string;
 }
 
-/** Writing a number takes longer than all else, and a log that is rounded to 3 decimals repeats them. */
-const THOUSANDTHS = new Array<string | undefined>(2 ** 16);
+const FIGURE_RUNS = 50;
+/** Progress is shown once reading has taken this long. */
+const PATIENCE_MS = 500;
 
-function written(value: number): string {
-  const count = Math.round(1000 * value);
-  if (count / 1000 !== value || Math.abs(count) >= 2 ** 15) return String(value);
-  return (THOUSANDTHS[count + 2 ** 15] ??= String(value));
+/** Rewrites one line of the terminal, or prints each quarter where stderr is none. */
+function progressLine(): { show(share: number): void; clear(): void } {
+  const { stderr } = process;
+  const began = performance.now();
+  const grain = stderr.isTTY ? 1 : 25;
+  let shown = 0;
+  return {
+    show(share) {
+      const percent = grain * Math.floor((100 * share) / grain);
+      if (percent <= shown || performance.now() - began < (stderr.isTTY ? 1 : 4) * PATIENCE_MS) return;
+      stderr.write(stderr.isTTY ? `\rReading… ${percent}%` : `Reading… ${percent}%\n`);
+      shown = percent;
+    },
+    clear: () => void (stderr.isTTY && shown > 0 && stderr.write("\r\x1b[K")),
+  };
 }
 
-/** A run's steps as the items of a JSON array, in pieces: together they can be far larger than the log. */
-function* stepsAsJson(run: LoggedRun): Generator<string> {
-  const ours = run.keys.flatMap((key, place) => (isOurs(key) ? [{ place, label: `,"${key}":` }] : []));
-  let [text, opening] = ["", '\n{"step":'];
-  for (const { step, values } of run.rows()) {
-    text += opening + step;
-    for (const { place, label } of ours)
-      if (!Number.isNaN(values[place])) text += label + written(values[place]);
-    text += "}";
-    opening = ',\n{"step":';
-    if (text.length < WRITE_LENGTH) continue;
-    yield text;
-    text = "";
-  }
-  yield text;
-}
-
-function* asJson({ runs }: Log): Generator<string> {
-  yield '{"runs":[';
-  for (const [index, run] of runs.entries()) {
-    const { name, diagnosis, evidence, missing, keysToLog, sources, caveats } = findingsOf(run);
-    const head = JSON.stringify({ name, diagnosis, evidence, missing, keysToLog, sources, caveats });
-    yield `${index > 0 ? "," : ""}\n${head.slice(0, -1)},"steps":[`;
-    yield* stepsAsJson(run);
-    yield "]}";
-  }
-  yield "\n]}\n";
-}
-
-function section(title: string, lines: readonly string[]): string[] {
-  return lines.length > 0 ? [`  ${title}`, ...lines.map((line) => `    ${line}`)] : [];
-}
-
-function* asReport({ format, runs }: Log): Generator<string> {
-  yield `Read ${runs.length === 1 ? "one run" : `${runs.length} runs`} from ${format}.\n`;
-  for (const run of runs) {
-    const found = findingsOf(run);
-    const sources = Object.entries(found.sources).map(([ours, theirs]) => `${ours} is ${theirs.join(", ")}`);
-    const lines = [
-      `${found.name} (${describeSpan(found)})`,
-      ...section(`Diagnosis: ${found.title} (${found.diagnosis})`, found.evidence),
-      ...section("What to try", found.remedy ? [found.remedy.advice] : []),
-      ...section("Keys to log, for a surer verdict", found.keysToLog),
-      ...section("How the log was read", [...found.caveats, ...sources]),
-    ];
-    yield `\n${lines.join("\n")}\n`;
-  }
-}
-
-async function diagnose(file: string, { json }: { json?: boolean }): Promise<void> {
-  const log = await open(file);
-  for (const note of log.notes) console.error(`warning: ${note}`);
+async function open(paths: readonly string[], map: readonly string[]): Promise<Log> {
+  const progress = progressLine();
   try {
-    await pipeline(json ? asJson(log) : asReport(log), process.stdout);
+    const mapping = parseMapping(map);
+    return await readLog(await sourcesAt(paths), { mapping, onProgress: progress.show });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const hint = error instanceof UnmatchedError ? ` ${MAP_HINT}` : "";
+    throw new InputError(printable(error.message) + hint, { cause: error });
+  } finally {
+    progress.clear();
+  }
+}
+
+async function saveFigure(path: string, { runs }: Log, reports: readonly RunReport[]): Promise<void> {
+  const real = await realpath(path).catch(() => undefined);
+  for (const file of real ? new Set(reports.flatMap(({ files }) => files)) : []) {
+    if (real === (await realpath(file).catch(() => undefined)))
+      throw new InputError(`--figure would overwrite ${JSON.stringify(path)}, which is one of the logs.`);
+  }
+  if (runs.length > FIGURE_RUNS) console.error(`warning: The figure holds the first ${FIGURE_RUNS} runs.`);
+  const drawn = runs.slice(0, FIGURE_RUNS).map(({ run }, index) => drawnOf(run, reports[index]));
+  await onFile("write", path, () => writeWhole(path, `${logFigure(drawn)}\n`));
+}
+
+async function diagnose(paths: string[], { json, map = [], figure }: Options): Promise<void> {
+  const log = await open(paths, map);
+  for (const note of [...describeSkipped(log.skipped), ...log.notes])
+    console.error(`warning: ${printable(note)}`);
+  const reports = log.runs.map(({ run, text }) => reportOn(run, text));
+  if (figure !== undefined) await saveFigure(figure, log, reports);
+  try {
+    await pipeline((json ? asJson : asReport)(log, reports), process.stdout);
   } catch (error) {
     // The reader has gone, as `head` does.
     if ((error as NodeJS.ErrnoException).code !== "EPIPE") throw error;
@@ -99,8 +82,13 @@ async function diagnose(file: string, { json }: { json?: boolean }): Promise<voi
 export function addDiagnose(program: Command): void {
   program
     .command("diagnose")
-    .description("diagnose a training log of RAGEN, verl, Weights & Biases or this program")
-    .argument("<file>", "console output, JSON lines or CSV, up to 1 GB; - reads standard input")
-    .option("--json", "print each run's diagnosis and steps as JSON")
+    .description("say what happened in a real training run, from its logs and rollouts")
+    .argument(
+      "<path...>",
+      "a run's folder, or its files, gzipped or not, up to 1 GB each; - reads standard input",
+    )
+    .option("--map <key=column>", "say what a column is, as in reward/mean=score; may be repeated", collect)
+    .option("--figure <file>", "write the curves and findings as SVG")
+    .option("--json", "print each run's outcome, findings and steps as JSON")
     .action(diagnose);
 }

@@ -1,5 +1,5 @@
 // A logged run's metrics as curves to draw: few points however long the run, and gaps as gaps.
-import type { LoggedRun } from "./entries";
+import type { LoggedRun } from "./run";
 
 /** A null breaks the line. */
 export type Curve = [steps: number[], values: (number | null)[]];
@@ -58,7 +58,7 @@ export function curvesOf(run: LoggedRun): Record<string, Curve> {
   const thinners = run.keys.map(() => new Thinner());
   for (const { step, values } of run.rows()) {
     for (let place = 0; place < values.length; place++)
-      if (!Number.isNaN(values[place])) thinners[place].add(step, values[place]);
+      if (Number.isFinite(values[place])) thinners[place].add(step, values[place]);
   }
   return Object.fromEntries(run.keys.map((key, place) => [key, thinners[place].curve]));
 }

@@ -1,67 +1,195 @@
-// Which keys of a log are read, and which of ours each can stand for.
-import { describeMetric, NAMED_METRICS } from "../../schema/metrics";
+// Which keys of a log are read, and which of ours each stands for.
+import { InputError, quote } from "../../schema/errors";
+import { NAMED_METRICS } from "../../schema/metrics";
+import { isOurs, KEPT_REWARD, MAPPABLE, REWARD, SUCCESS, VAL_REWARD, VAL_SUCCESS } from "./metrics";
+import { LAB, RAGEN, TRAINERS, VERL, type Trainer } from "./trainers";
+
+/** The user's own choice of a column for some of our keys, and for `ROLES`. */
+export type Mapping = Readonly<Record<string, string>>;
+
+/** The lowest and the highest finite value of a key. */
+export interface Range {
+  low: number;
+  high: number;
+}
+
+/** The logged keys whose mean is one of ours, or 1 less that. */
+export interface Origin {
+  readonly keys: readonly string[];
+  readonly complement?: boolean;
+  /** Whether they are of several environments or data sets. */
+  readonly tagged?: boolean;
+}
 
 interface StandIn {
-  readonly ours: string;
-  /** As it is written in messages. */
+  readonly ours?: string;
+  readonly trainer: Trainer;
+  /** Whether it counts only in that trainer's logs. */
+  readonly own: boolean;
   readonly name: string;
+  readonly complement: boolean;
   readonly pattern: RegExp;
 }
 
-const FIRST_TURN = "collapse_first_turn_sample";
+/** What can be mapped beside our keys. The last two are of rollouts. */
+export const ROLES: readonly string[] = ["step", "prompt", "reply"];
 
-/** `<Tag>` in a name is any environment's tag. */
-function standIn(ours: string, name: string, pattern = name.replace("<Tag>", "[^/]+")): StandIn {
-  return { ours, name, pattern: new RegExp(`^${pattern}$`, "i") };
+const COMPLEMENT = "1 − ";
+const WILDCARD = /(<\w+>|N$)/;
+const WILDCARDS: Readonly<Record<string, string>> = {
+  "<Tag>": "[^/]+",
+  "<source>": ".+",
+  // slime puts a data set's other numbers, and its step, beside its score.
+  "<dataset>": "(?!step$|.*(?:truncated|pass@))[^/]+",
+  N: "\\d+",
+};
+
+/** A key's name as a pattern, with a group for each wildcard. MLflow allows no "@", so verl writes "_at_". */
+function patternOf(name: string, slash = "/"): string {
+  const literal = (text: string): string =>
+    text.replaceAll(".", "\\.").replace("@", "(?:@|_at_)").replaceAll("/", slash);
+  return name
+    .split(WILDCARD)
+    .map((part, index) => (index % 2 ? `(${WILDCARDS[part]})` : literal(part)))
+    .join("");
 }
 
-/** RAGEN's and verl's names, best first. Neither `critic/score/mean` nor `actor/entropy` covers dropped groups. */
-const STAND_INS: readonly StandIn[] = [
-  standIn("val/success", "val-env/<Tag>/success"),
-  standIn("val/success", "val-core/<source>/acc/mean@N", "val-core/.+/acc/mean@\\d+"),
-  standIn("train/success", "train/<Tag>/success"),
-  standIn("reward/mean", "train/<Tag>/episodic_return"),
-  standIn("probe/mi", `${FIRST_TURN}/mi_seq_estimate`),
-  standIn("probe/mi_ceiling", `${FIRST_TURN}/mi_upper_bound`),
-  standIn("probe/entropy", `${FIRST_TURN}/conditional_entropy_est`),
-  standIn("probe/retrieval", `${FIRST_TURN}/retrieval_accuracy`),
-  standIn("actor/entropy", "actor/entropy_loss"),
-];
+const STAND_INS: readonly StandIn[] = TRAINERS.flatMap((trainer) => {
+  const standIn = (written: string, ours?: string, own = false): StandIn => {
+    const name = written.replace(COMPLEMENT, "");
+    const pattern = new RegExp(`^(?:train/)?${patternOf(name)}$`, "i");
+    return { ours, trainer, own, name, complement: name !== written, pattern };
+  };
+  const from = (table: Trainer["keys"] = {}, own = false): StandIn[] =>
+    Object.entries(table).flatMap(([ours, names]) => names.map((name) => standIn(name, ours, own)));
+  return [
+    ...from(trainer.keys),
+    ...from(trainer.ownKeys, true),
+    ...(trainer.others ?? []).map((name) => standIn(name)),
+  ];
+});
 
-/** Only our trainer logs this. Its probe is of held-out prompts, so nothing of its training batch stands for it. */
-const OUR_MARK = "train/pass@G";
-
+const ANY_STAND_IN = new RegExp(STAND_INS.map(({ pattern }) => pattern.source).join("|"), "i");
 const NAMED = new Map(NAMED_METRICS.map((key) => [key.toLowerCase(), key]));
-
-export function isOurs(key: string): boolean {
-  return describeMetric(key).help !== "";
-}
+/** A longer name is no key, and the patterns need not try it. */
+const LONGEST_KEY = 200;
 
 export function isValidation(key: string): boolean {
-  return /^val[-/]/i.test(key);
+  return /^(val|eval|test)[-/_]/i.test(key);
 }
 
-/** The key as we keep it, from any letter case, padding, or spaces between its words. Undefined if it is of no use to us. */
-export function recognise(written: string): string | undefined {
-  const key = written.trim().replace(/\s+/g, "_").replace(/^val_/i, "val-");
+function tidy(written: string): string {
+  return written
+    .trim()
+    .replace(/\s+/g, "_")
+    .replace(/^val_(?=env|core)/i, "val-");
+}
+
+export function sameColumn(one: string, other: string): boolean {
+  return tidy(one).toLowerCase() === tidy(other).toLowerCase();
+}
+
+/** A panel of Weights & Biases has these two beside each of its columns. */
+export function isBound(key: string): boolean {
+  return /__(MIN|MAX)$/i.test(key);
+}
+
+/** The key as we keep it, from any letter case, padding, or spaces between its words. Undefined if it is of no use. */
+export function recognise(written: string, mapping: Mapping = {}): string | undefined {
+  const key = tidy(written);
   const lower = key.toLowerCase();
+  if (key.length > LONGEST_KEY) return undefined;
   if (isOurs(NAMED.get(lower) ?? lower)) return NAMED.get(lower) ?? lower;
-  return STAND_INS.some(({ pattern }) => pattern.test(key)) ? key : undefined;
+  if (ANY_STAND_IN.test(key) && !isBound(key) && !/\p{Cc}/u.test(key)) return key;
+  return Object.entries(mapping).some(([ours, column]) => isOurs(ours) && sameColumn(column, key))
+    ? written.trim()
+    : undefined;
 }
 
-/** For each of our keys that a run lacks, the logged keys whose mean stands for it. */
-export function sourcesAmong(logged: readonly string[]): Record<string, string[]> {
-  const sources: Record<string, string[]> = {};
-  if (logged.includes(OUR_MARK)) return sources;
-  for (const { ours, pattern } of STAND_INS) {
-    const found = logged.filter((key) => pattern.test(key)).sort();
-    if (found.length > 0 && !logged.includes(ours)) sources[ours] ??= found;
+/** The key that a file is named after, whose slashes have become underscores, as in TensorBoard's CSV. */
+export function keyInName(name: string): string | undefined {
+  if (name.length > LONGEST_KEY) return undefined;
+  const exact = STAND_INS.filter((entry) => !WILDCARD.test(entry.name));
+  const names = [
+    ...NAMED_METRICS,
+    ...[...exact, ...STAND_INS].flatMap((entry) => (entry.own ? [] : entry.name)),
+  ];
+  for (const known of names) {
+    const found = new RegExp(`^(?:train_)?${patternOf(known, "_")}$`, "i").exec(tidy(name));
+    if (!found) continue;
+    const parts = known.split(WILDCARD);
+    return parts.map((part, index) => (index % 2 ? found[(index + 1) / 2] : part)).join("");
   }
-  return sources;
+  return undefined;
 }
 
-/** What the trainer that logged these keys calls one of ours. */
-export function nameToLog(ours: string, logged: readonly string[]): string {
-  if (logged.includes(OUR_MARK)) return ours;
-  return STAND_INS.find((entry) => entry.ours === ours)?.name ?? ours;
+/** From pairs such as `reward/mean=score`. A plain name such as `reward` or `entropy` does for our key. */
+export function parseMapping(pairs: readonly string[]): Mapping {
+  const entries = pairs.map((pair) => {
+    const [, left, column] = /^([^=]+)=(.*\S.*)$/s.exec(pair) ?? [];
+    if (!column)
+      throw new InputError(`--map takes KEY=COLUMN, such as reward/mean=score; got ${quote(pair)}.`);
+    const key = recognise(left) ?? left.trim().toLowerCase();
+    const ours =
+      ROLES.includes(key) || isOurs(key) ? key : STAND_INS.find(({ pattern }) => pattern.test(key))?.ours;
+    if (ours) return [ours, column.trim()];
+    throw new InputError(
+      `--map knows no key ${quote(left)}. It takes ${[...MAPPABLE, ...ROLES].join(", ")}.`,
+    );
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Whether the log shows that some groups were dropped before the update. */
+export function showsFilter(ranges: ReadonlyMap<string, Range>): boolean {
+  const kept = ranges.get("rollout/filter_kept_ratio");
+  if (kept) return kept.low < 1;
+  const [all, chosen] = [ranges.get("rollout/in_group_std"), ranges.get("rollout/chosen_in_group_std")];
+  if (all && chosen) return all.low !== chosen.low || all.high !== chosen.high;
+  return ["rollout/filter_kept_count", "train/num_gen_batches"].some((key) => ranges.has(key));
+}
+
+/** For each of our keys that a run lacks or that the user has mapped, the logged keys that stand for it. */
+export function originsAmong(
+  ranges: ReadonlyMap<string, Range>,
+  trainer: Trainer,
+  mapping: Mapping,
+): Record<string, Origin> {
+  const logged = [...ranges.keys()].sort();
+  const origins: Record<string, Origin> = {};
+  for (const [ours, column] of Object.entries(mapping)) {
+    const keys = logged.filter((key) => isOurs(ours) && sameColumn(key, column));
+    if (keys.length > 0) origins[ours] = { keys };
+  }
+  if (trainer === LAB) return origins;
+  const filtered = showsFilter(ranges);
+  const has = (ours: string): boolean => ours in origins || ranges.has(ours);
+  const within = (keys: string[], low: number, high: number): boolean =>
+    keys.every((key) => ranges.get(key)!.low >= low && ranges.get(key)!.high <= high);
+  const fits = ({ ours, name }: StandIn, keys: string[]): boolean => {
+    if (ours === SUCCESS || ours === VAL_SUCCESS) return within(keys, 0, 1) || name.endsWith("success");
+    if (ours === VAL_REWARD) return !keys.some((key) => origins[VAL_SUCCESS]?.keys.includes(key));
+    if (name.startsWith("critic/") && ours === REWARD) return !filtered;
+    if (ours === KEPT_REWARD) return !has(REWARD) || (filtered && name.startsWith("critic/"));
+    // Most of RAGEN's environments log a return of 0.
+    return !name.endsWith("episodic_return") || !within(keys, 0, 0);
+  };
+  const usable = STAND_INS.filter((entry) => entry.trainer === trainer || !entry.own);
+  for (const entry of usable.toSorted(
+    (a, b) => Number(b.trainer === trainer) - Number(a.trainer === trainer),
+  )) {
+    if (entry.ours === undefined || has(entry.ours)) continue;
+    const keys = logged.filter((key) => entry.pattern.test(key));
+    if (keys.length === 0 || !fits(entry, keys)) continue;
+    const tagged = keys.length > 1 && WILDCARD.test(entry.name);
+    origins[entry.ours] = { keys, complement: entry.complement, tagged };
+  }
+  return origins;
+}
+
+/** What a trainer calls one of our keys. RAGEN's names serve for verl, which it is built on, and where there is none. */
+export function nameToLog(ours: string, trainer: Trainer): string {
+  if (trainer === LAB) return ours;
+  const own = trainer === VERL ? undefined : trainer.keys[ours];
+  return (own ?? RAGEN.keys[ours])?.[0] ?? ours;
 }

@@ -1,16 +1,34 @@
 import type { Curve } from "./curves";
-import type { Findings } from "./findings";
+import type { Log } from "./folder";
+import type { Mapping } from "./keys";
+import type { RunReport } from "./report";
 
-export interface LogSummary {
-  readonly format: string;
-  readonly notes: readonly string[];
-  readonly runs: readonly Findings[];
+/** A file with its path, which a `File` loses on its way to a worker. */
+export interface Chosen {
+  readonly path: string;
+  readonly file: Blob;
 }
 
-/** The page's worker. It reads one file and keeps its numbers, so that the page holds only what it shows. */
+export interface LogSummary extends Omit<Log, "runs"> {
+  readonly runs: readonly RunReport[];
+}
+
+export interface Refused {
+  readonly problem: string;
+  /** Given if the user could say what they are. */
+  readonly columns?: readonly string[];
+}
+
+/** The page's worker. It reads one choice of files and keeps its numbers, so that the page holds only what it shows. */
 export interface LogWorker {
-  /** Progress is the share of the file that has been read. */
-  read(file: File, onProgress: (share: number) => void): Promise<LogSummary>;
+  /** Progress is the share of the work that is done. */
+  read(
+    files: readonly Chosen[],
+    mapping: Mapping,
+    onProgress: (share: number) => void,
+  ): Promise<LogSummary | Refused>;
   /** By key, for the run with this index. */
   curves(run: number): Record<string, Curve>;
+  /** That run's curves and findings as SVG. */
+  figure(run: number): string;
 }

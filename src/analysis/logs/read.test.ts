@@ -2,27 +2,27 @@ import fc from "fast-check";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { curvesOf } from "./curves";
-import { findingsOf } from "./findings";
-import { readLog } from "./read";
-import { Tape } from "./tape";
+import { readLog } from "./folder";
+import { Tape } from "./formats/tape";
 import {
   asConsole,
   asHistory,
   asJsonLines,
   asPanel,
-  bytesOf,
   COLLAPSED,
   ENTROPY,
   HEALTHY,
   MI,
   ragenRun,
+  reportOf,
+  sourceOf,
   stepsOf,
 } from "./testing";
 
-const read = (text, size?) => readLog(bytesOf(text, size), "job.log");
+const read = (text, size?) => readLog([sourceOf("job.log", text, size)]);
 const steps = async (text) => stepsOf(await read(text));
-const findings = async (run) => findingsOf((await read(asJsonLines(run))).runs[0]);
-const names = ({ runs }) => runs.map(({ name }) => name);
+const findings = async (run) => reportOf(await read(asJsonLines(run)));
+const names = ({ runs }) => runs.map(({ run }) => run.name);
 
 const RUN = ragenRun(COLLAPSED, 60);
 const FILES = {
@@ -56,7 +56,7 @@ describe("the formats", () => {
       const log = await read(saved, 61);
       expect(stepsOf(log)).toEqual(CLEAN);
       expect(log.notes).toEqual([]);
-      expect(findingsOf(log.runs[0])).toMatchObject({ name: "job", diagnosis: "template-collapse" });
+      expect(reportOf(log)).toMatchObject({ name: "job", diagnosis: "template-collapse" });
     });
 
     it("never takes a wrong value from a last line that is cut, wherever that is", async () => {
@@ -110,7 +110,7 @@ describe("the formats", () => {
       ]),
     );
     expect(names(log)).toEqual(["ppo - top-p, 0.9", "twin", "twin (2)"]);
-    expect(log.runs.map((run) => findingsOf(run).diagnosis)).toEqual([
+    expect(log.runs.map((_, run) => reportOf(log, run).diagnosis)).toEqual([
       "template-collapse",
       "healthy",
       "template-collapse",
@@ -213,7 +213,7 @@ describe("a resumed job", () => {
     };
     const log = await read(asConsole([...RUN.slice(0, 31), ...lost, validation, ...RUN.slice(31)]));
     expect(stepsOf(log)).toEqual(CLEAN);
-    expect(findingsOf(log.runs[0]).caveats).toEqual([expect.stringMatching(/^14 steps are logged again/)]);
+    expect(reportOf(log).caveats).toEqual([expect.stringMatching(/^14 steps are logged again/)]);
   });
 });
 
@@ -221,13 +221,13 @@ describe("refusals", () => {
   it.each([
     ["It is empty.", ""],
     ["It is empty.", "\uFEFF \r\n"],
-    ["not UTF-8 text", gzipSync(FILES.console)],
+    ["gzip data is cut short", gzipSync(FILES.console).subarray(0, 900)],
     ["not UTF-8 text", Buffer.from(FILES.history, "utf16le")],
     ["no training steps", "Dear all,\nStep: 1 - mix the flour\n"],
-    ["one JSON document", '[{"step":1,"reward/mean":1},{"step":2,"reward/mean":1}]'],
+    ["one JSON document", '{\n  "reward": [1, 2]\n}'],
     ["run file", '{"format":"collapse-lab-run","version":1,"recordings":[{"step":1}]}\n'],
     ["steps.csv", "arm,seed,status,last_step,error,reward/mean\na,1,finished,9,,1\n"],
-    ["none for a metric", "step,height\n1,2\n"],
+    ['The columns found are "step" and "height".', "step,height\n1,2\n"],
     ["no numbers under it", "Step,reward/mean\n"],
     ["Line 2 has 3 cells, and the header 2", "Step,reward/mean\n1,0,5\n"],
     ['Line 3 has the number "1,234", and an earlier one "0.5"', "Step\treward/mean\n1\t0.5\n2\t1,234\n"],
@@ -243,10 +243,11 @@ describe("refusals", () => {
   ])("%s", (cause, text) => expect(read(text)).rejects.toThrow(cause));
 
   it("refuses a stream as soon as it passes 1 GB", async () => {
-    async function* huge() {
+    async function* stream() {
+      yield new TextEncoder().encode("ab");
       yield { length: 1e9 + 1 };
     }
-    await expect(readLog(huge(), "pipe")).rejects.toThrow("limit of 1 GB");
+    await expect(readLog([{ name: "pipe", size: 0, pipe: true, stream }])).rejects.toThrow("limit of 1 GB");
   });
 });
 
@@ -280,18 +281,18 @@ describe("findings on a language model's log", () => {
     expect((await findings(run)).diagnosis).toBe("healthy");
   });
 
-  it("name the keys that a plain verl log lacks, and the entropy that is shown", async () => {
+  it("name the keys that a plain verl log lacks, and take its score for the reward", async () => {
     const found = await findings(ragenRun(without(HEALTHY, /^(collapse|train|val|rollout)/)));
     expect(found.diagnosis).toBe("unknown");
     expect(found.evidence.join(" ")).toContain("Template collapse cannot be ruled out");
     expect(found.keysToLog).toEqual(expect.arrayContaining([MI, "val-env/<Tag>/success"]));
-    expect(found.caveats[0]).toContain("The entropy shown is actor/entropy");
-    expect(found.sources).toEqual({});
+    expect(found.sources).toEqual({ "reward/mean": ["critic/score/mean"] });
+    expect(JSON.stringify(found)).not.toMatch(/kept|is logged/);
   });
 
   it.each([asConsole, asJsonLines, asHistory])("are unknown if no key is of use", async (write) => {
-    const { runs } = await read(write(ragenRun({ "critic/score/mean": [0, 1] })));
-    expect(findingsOf(runs[0])).toMatchObject({
+    expect(reportOf(await read(write(ragenRun({ "my/gain": [0, 1] }))))).toMatchObject({
+      columns: expect.arrayContaining(["my/gain"]),
       diagnosis: "unknown",
       keysToLog: expect.arrayContaining([MI]),
     });
@@ -316,7 +317,7 @@ describe("curves", () => {
     const run = ragenRun(HEALTHY, 30);
     delete run[4].data["train/Sokoban/episodic_return"];
     run[15].data[MI] = NaN;
-    const curves = curvesOf((await read(asConsole(run))).runs[0]);
+    const curves = curvesOf((await read(asConsole(run))).runs[0].run);
     const gaps = (key) => curves[key][0].filter((_, index) => curves[key][1][index] === null);
     expect([gaps("reward/mean"), gaps("probe/mi"), gaps("val/success")]).toEqual([[4], [15], []]);
     expect(curves["val/success"][0]).toEqual([0, 10, 20, 30]);
@@ -324,7 +325,9 @@ describe("curves", () => {
 
   it("thin a long run, and keep its spike and its end", async () => {
     const rows = Array.from({ length: 30_000 }, (_, step) => `${step},${step === 20_001 ? 99 : step % 7}\n`);
-    const [at, values] = curvesOf((await read(`step,reward/mean\n${rows.join("")}`)).runs[0])["reward/mean"];
+    const [at, values] = curvesOf((await read(`step,reward/mean\n${rows.join("")}`)).runs[0].run)[
+      "reward/mean"
+    ];
     expect(at.length).toBeLessThan(5000);
     expect(at).toEqual(at.toSorted((a, b) => a - b));
     expect([values[at.indexOf(20_001)], at.at(-1), values.includes(null)]).toEqual([99, 29_999, false]);

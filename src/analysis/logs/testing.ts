@@ -1,5 +1,8 @@
 // Logs for tests: one run's metrics, written as each trainer and service writes them.
-import type { Log } from "./read";
+import { readLog, type Log } from "./folder";
+import type { Source } from "./input";
+import type { Mapping } from "./keys";
+import { reportOn, type RunReport } from "./report";
 
 export type Logged = { readonly step: number; readonly data: Readonly<Record<string, number>> };
 
@@ -89,15 +92,34 @@ export function asPanel(runs: readonly (readonly [name: string, run: readonly Lo
     .join("\n");
 }
 
-export async function* bytesOf(text: string | Uint8Array, size = 5000): AsyncGenerator<Uint8Array> {
-  const bytes = typeof text === "string" ? new TextEncoder().encode(text) : text;
-  for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+/** A file that arrives in pieces of `size` bytes. */
+export function sourceOf(name: string, contents: string | Uint8Array, size = 5000): Source {
+  const bytes = typeof contents === "string" ? new TextEncoder().encode(contents) : new Uint8Array(contents);
+  return {
+    name,
+    size: bytes.length,
+    slice: async (start, end) => bytes.slice(start, end).buffer,
+    async *stream() {
+      for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
+    },
+  };
+}
+
+/** Reads files, given by name. */
+export function logOf(files: Readonly<Record<string, string | Uint8Array>>, mapping?: Mapping): Promise<Log> {
+  const sources = Object.entries(files).map(([name, contents]) => sourceOf(name, contents));
+  return readLog(sources, { mapping });
+}
+
+export function reportOf({ runs }: Log, index = 0): RunReport {
+  return reportOn(runs[index].run, runs[index].text);
 }
 
 /** A run's steps as flat objects. */
 export function stepsOf({ runs }: Log, index = 0): Record<string, number>[] {
-  return Array.from(runs[index].rows(), ({ step, values }) => {
-    const entries = runs[index].keys.map((key, place) => [key, values[place]] as const);
-    return { step, ...Object.fromEntries(entries.filter(([, value]) => !Number.isNaN(value))) };
+  const { run } = runs[index];
+  return Array.from(run.rows(), ({ step, values }) => {
+    const entries = run.keys.map((key, place) => [key, values[place]] as const);
+    return { step, ...Object.fromEntries(entries.filter(([, value]) => Number.isFinite(value))) };
   });
 }

@@ -9,7 +9,7 @@ function hasFiles({ dataTransfer }: DragEvent): boolean {
   return dataTransfer?.types.includes("Files") ?? false;
 }
 
-/** Takes a file that is dropped anywhere on the page. */
+/** Takes the files and folders that are dropped on the page, unless a box of its own stops the drop first. */
 export function DropZone(): ReactElement | null {
   const [dragging, setDragging] = useState(false);
   useEffect(() => {
@@ -25,11 +25,13 @@ export function DropZone(): ReactElement | null {
       if (!hasFiles(event)) return;
       event.preventDefault();
       setDragging(false);
-      const [file, ...others] = event.dataTransfer!.files;
-      if (!file) return;
-      if (others.length > 0) lab.say(`Files are opened one at a time, so only “${file.name}” was.`);
+      // A drop's items can be taken only while it is being handled.
+      const dropped = [...event.dataTransfer!.items].flatMap(
+        (item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? [],
+      );
+      if (dropped.length === 0) return;
       import("./opened").then(
-        ({ openAny }) => openAny(file),
+        ({ openDropped }) => openDropped(dropped),
         () => lab.say("The reader of logs could not be loaded. Check the connection.", "error"),
       );
     };
@@ -45,7 +47,7 @@ export function DropZone(): ReactElement | null {
   return (
     <div className="drop-zone">
       <p className="card">
-        <strong>Drop a training log to diagnose it, or a run file to open it</strong>
+        <strong>Drop a training log or its folder to diagnose it, or a run file to open it</strong>
         It stays on this device.
       </p>
     </div>

@@ -1,68 +1,71 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
-import { describeMetric } from "../../schema/metrics";
+import { labelOf, MI, SUCCESS, TIED, TRUNCATED, VAL_SUCCESS } from "../../analysis/logs/metrics";
+import type { RunReport } from "../../analysis/logs/report";
 import { formatShare, formatValue } from "../charts/format";
-import { horizonOf, rangeOf, valueOn } from "../charts/lines";
+import { valueOn } from "../charts/lines";
 import { LOG_STROKE, Plot } from "../charts/Plot";
 import { useReading } from "../charts/reading";
 import { Ceiling, placesOn, Sheet } from "../charts/Sheet";
-import type { ChartSpec } from "../charts/stories";
 import { useSize } from "../kit";
+import { axisOf } from "./axis";
 import type { Shown } from "./opened";
 
 const STROKES = [LOG_STROKE];
+const SHARES = [SUCCESS, VAL_SUCCESS, TIED, TRUNCATED];
 
 interface LogChartProps {
-  spec: ChartSpec;
+  /** One that has a curve. */
+  metric: string;
+  report: RunReport;
   curves: Shown["curves"];
-  lastStep: number;
-  /** The log's own keys that are drawn or, without a curve, the one to log. */
-  source: string;
   /** Takes the place of the caption. */
   picker?: ReactNode;
 }
 
-/** One metric of a logged run. */
-export function LogChart({ spec, curves, lastStep, source, picker }: LogChartProps): ReactElement {
+/** One metric of a logged run. Every finding marks its step, and those that this metric shows have their number. */
+export function LogChart({ metric, report, curves, picker }: LogChartProps): ReactElement {
   const [ref, size] = useSize();
+  const lastStep = report.span?.last ?? 0;
   const step = useReading((state) => state.hovered) ?? lastStep;
-  const curve = curves[spec.key];
-  const ceiling = curves[spec.ceiling ?? ""]?.[1].at(-1) ?? undefined;
-  const lines = useMemo(() => (curve ? [curve] : []), [curve]);
-  const range = useMemo(
-    () => rangeOf(lines, spec.share ? 1 : 1.04 * (ceiling ?? 0)),
-    [lines, spec.share, ceiling],
-  );
-  const axes = { horizon: horizonOf(lastStep), range, timeAxis: true };
-  const { label } = describeMetric(spec.key);
+  const curve = curves[metric]!;
+  const ceiling = metric === MI ? (curves["probe/mi_ceiling"]?.[1].at(-1) ?? undefined) : undefined;
+  const { lines, range, power } = useMemo(() => axisOf([curve], 1.04 * (ceiling ?? 0)), [curve, ceiling]);
+  const axes = { horizon: Math.max(1, lastStep), range, timeAxis: true };
+  const { x, y } = placesOn(axes);
+  const label = labelOf(metric);
+  const source = report.sources[metric]?.join(", ") ?? metric;
+  const isShare = SHARES.includes(metric) && range[1] <= 1;
   return (
     <figure className="log-chart" aria-label={label}>
-      <figcaption className="chart-caption">
-        {picker ?? <h3>{spec.question?.replace("{noun}", "prompt") ?? label}</h3>}
-        {curve && (
-          <strong className="log-value numeric">
-            {(spec.share ? formatShare : formatValue)(valueOn(curve, step))}
-          </strong>
-        )}
+      <figcaption className="log-caption">
+        {picker ?? <h3>{label}</h3>}
+        <strong className="log-value numeric">
+          {(isShare ? formatShare : formatValue)(valueOn(curve, step))}
+        </strong>
       </figcaption>
-      <p className="chart-metric" title={source}>
-        {picker || !curve ? "" : `${label}: `}
-        {curve ? <code>{source}</code> : label}
+      <p className="log-source" title={source}>
+        {power !== 0 && (
+          <span>
+            axis × 10<sup>{String(power).replace("-", "−")}</sup>{" "}
+          </span>
+        )}
+        <code>{metric === TIED && /mixed|some/.test(source) ? `1 − ${source}` : source}</code>
       </p>
       <div ref={ref} className="chart-area">
-        {curve && size.width > 0 && (
-          <Plot {...axes} {...{ lines, size }} strokes={STROKES} share={spec.share} />
-        )}
-        {curve ? (
-          <Sheet {...axes} reach={lastStep}>
-            {ceiling !== undefined && <Ceiling value={ceiling} top={placesOn(axes).y(ceiling)} />}
-          </Sheet>
-        ) : (
-          <p className="log-absent small muted">
-            <span>
-              Not in this log. It needs <code>{source}</code>
-            </span>
-          </p>
-        )}
+        {size.width > 0 && <Plot {...axes} {...{ lines, size }} strokes={STROKES} />}
+        <Sheet {...axes} reach={lastStep}>
+          {ceiling !== undefined && <Ceiling value={ceiling} top={y(ceiling / 10 ** power)} />}
+          {report.findings.map((finding, index) => (
+            <div
+              key={finding.kind}
+              className="log-mark"
+              data-own={finding.key === metric}
+              style={{ left: x(finding.step) }}
+            >
+              {finding.key === metric && <span className="log-number">{index + 1}</span>}
+            </div>
+          ))}
+        </Sheet>
       </div>
     </figure>
   );

@@ -1,53 +1,33 @@
-import { useState, type ReactElement, type ReactNode } from "react";
-import { entropyKey, type Findings } from "../../analysis/logs/findings";
-import { nameToLog } from "../../analysis/logs/keys";
-import { describeMetric } from "../../schema/metrics";
-import { chartOf, ENTROPY, INFORMATION, REWARD, SUCCESS, type ChartSpec } from "../charts/stories";
+import { useState, type ReactElement } from "react";
+import { labelOf } from "../../analysis/logs/metrics";
+import type { RunReport } from "../../analysis/logs/report";
 import { Select } from "../kit";
 import { LogChart } from "./LogChart";
 import type { Shown } from "./opened";
 
-/** The echo trap's early warning and its confirmation, which the free charts show first. */
-const PREFERRED = ["rollout/in_group_reward_std", "actor/grad_norm", "rollout/in_group_std"];
-const FREE_CHARTS = 2;
-
-/** The main screen's four charts, and two of any other metric. */
-export function LogCharts({ found, curves }: { found: Findings; curves: Shown["curves"] }): ReactElement {
-  const [chosen, setChosen] = useState<Readonly<Record<number, string>>>({});
-  const keys = Object.keys(curves);
-  const fixed: ChartSpec[] = [{ ...ENTROPY, key: entropyKey(keys) }, INFORMATION, SUCCESS, REWARD];
-  const others = keys.filter((key) => !fixed.some((spec) => spec.key === key));
+/** The report's own charts, and one of any other metric that was read. */
+export function LogCharts({ report, curves }: { report: RunReport; curves: Shown["curves"] }): ReactElement {
+  const [chosen, setChosen] = useState<string>();
+  const drawn = report.charts.filter((key) => curves[key]);
+  const copies = drawn.flatMap((key) => (report.sources[key]?.length === 1 ? report.sources[key] : []));
+  const others = Object.keys(curves).filter((key) => !drawn.includes(key) && !copies.includes(key));
+  const free = chosen !== undefined && others.includes(chosen) ? chosen : others[0];
   const options = others.map((key) => {
-    const { label } = describeMetric(key);
+    const label = labelOf(key);
     return { value: key, label, description: label === key ? undefined : key };
   });
-  const firsts = [...new Set([...PREFERRED.filter((key) => others.includes(key)), ...others])];
-  const chart = (spec: ChartSpec, place: number, picker?: ReactNode): ReactElement => (
-    <LogChart
-      key={place}
-      {...{ spec, curves, picker }}
-      lastStep={found.span?.last ?? 0}
-      source={
-        curves[spec.key] ? (found.sources[spec.key]?.join(", ") ?? spec.key) : nameToLog(spec.key, keys)
-      }
-    />
-  );
   return (
     <div className="log-charts">
-      {fixed.map((spec, place) => chart(spec, place))}
-      {firsts.slice(0, FREE_CHARTS).map((first, place) => {
-        const key = others.includes(chosen[place]) ? chosen[place] : first;
-        return chart(
-          chartOf(key),
-          fixed.length + place,
-          <Select
-            label={`Metric of chart ${fixed.length + place + 1}`}
-            value={key}
-            options={options}
-            onValueChange={(value) => setChosen({ ...chosen, [place]: value })}
-          />,
-        );
-      })}
+      {drawn.map((metric) => (
+        <LogChart key={metric} {...{ metric, report, curves }} />
+      ))}
+      {free !== undefined && (
+        <LogChart
+          metric={free}
+          {...{ report, curves }}
+          picker={<Select label="Another metric" value={free} options={options} onValueChange={setChosen} />}
+        />
+      )}
     </div>
   );
 }

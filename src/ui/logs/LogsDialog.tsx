@@ -1,45 +1,32 @@
-import { FolderOpen, Layers } from "lucide-react";
+import { Download, Layers } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import { entropyKey, type Findings } from "../../analysis/logs/findings";
+import { ENTROPY, PROBE_ENTROPY } from "../../analysis/logs/metrics";
+import type { RunReport } from "../../analysis/logs/report";
 import { formatShare } from "../charts/format";
 import { useLaid } from "../charts/LaidLog";
-import { Bar, Button, Callout, Dialog, FileButton, Select, TextField, type DialogProps } from "../kit";
+import { download, fileName } from "../export/download";
+import { Bar, Button, Callout, Dialog, Select, TextField, type DialogProps } from "../kit";
+import { RolloutEvidence } from "../rollouts/RolloutEvidence";
 import { matches } from "../settings/search";
+import { Chooser } from "./Chooser";
+import { ColumnPickers } from "./ColumnPickers";
 import { LogCharts } from "./LogCharts";
 import "./logs.css";
-import { closeLog, openAny, showRun, stopReading, useOpened, type Shown } from "./opened";
-import { Verdict } from "./Verdict";
+import { closeLog, showRun, stopReading, titleOf, useOpened, type Shown } from "./opened";
+import { Reading } from "./Reading";
+import { Findings, Summary } from "./Verdict";
+import { Welcome } from "./Welcome";
 
 /** A sweep may have thousands of runs. Past this many, the list is searched. */
 const LISTED = 50;
+const SHOWN_NOTES = 5;
 
-const FORMATS = [
-  ["RAGEN or verl, console output", "step:10 - actor/entropy:0.62 - …"],
-  ["verl, file logger", '{"step": 10, "data": {…}}'],
-  ["Weights & Biases, a panel's CSV", "Step, <run> - <key>, …"],
-  ["Weights & Biases, history", "_step, <key>, …"],
-  ["Collapse Lab", "train's output, the CSV export, a sweep's steps.csv"],
-];
-
-function Chooser(): ReactElement {
-  const another = useOpened((state) => state.log !== undefined);
-  return (
-    <FileButton
-      variant={another ? "plain" : "primary"}
-      icon={FolderOpen}
-      onFile={(file) => void openAny(file)}
-    >
-      {another ? "Choose another" : "Choose a log"}
-    </FileButton>
-  );
-}
-
-function Progress({ fileName }: { fileName: string }): ReactElement {
+function Progress({ title }: { title: string }): ReactElement {
   const progress = useOpened((state) => state.progress);
   return (
     <div className="row log-progress small">
       <span role="status">
-        {progress < 1 ? "Reading" : "Diagnosing"} {fileName}…
+        {progress < 1 ? "Reading" : "Diagnosing"} {title}…
       </span>
       <Bar share={progress} />
       <span className="numeric">{formatShare(progress)}</span>
@@ -50,9 +37,11 @@ function Progress({ fileName }: { fileName: string }): ReactElement {
   );
 }
 
-function RunChoice({ runs, shown }: { runs: readonly Findings[]; shown: number }): ReactElement {
+function RunChoice({ runs, shown }: { runs: readonly RunReport[]; shown: number }): ReactElement {
   const [query, setQuery] = useState("");
-  const found = [...runs.keys()].filter((run) => matches(query, [runs[run].name, runs[run].title]));
+  const found = [...runs.keys()].filter((run) =>
+    matches(query, [runs[run].name, runs[run].summary, runs[run].title]),
+  );
   const listed = [...new Set([...found.slice(0, LISTED), shown])];
   return (
     <>
@@ -74,7 +63,7 @@ function RunChoice({ runs, shown }: { runs: readonly Findings[]; shown: number }
         options={listed.map((run) => ({
           value: String(run),
           label: runs[run].name,
-          description: runs[run].title,
+          description: runs[run].summary,
         }))}
         onValueChange={(run) => void showRun(Number(run))}
       />
@@ -82,34 +71,21 @@ function RunChoice({ runs, shown }: { runs: readonly Findings[]; shown: number }
   );
 }
 
-function Formats(): ReactElement {
-  return (
-    <table className="table">
-      <caption className="eyebrow">What can be read, up to 1 GB</caption>
-      <tbody>
-        {FORMATS.map(([source, shape]) => (
-          <tr key={source}>
-            <th scope="row">{source}</th>
-            <td>
-              <code>{shape}</code>
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
-function layOver({ name, span }: Findings, { curves }: Shown): void {
-  const entropy = entropyKey(Object.keys(curves));
+function layOver({ name, span, filtered }: RunReport, { curves }: Shown): void {
+  const standsIn = !curves[PROBE_ENTROPY] && curves[ENTROPY];
   useLaid.setState({
     log: {
       name,
       lastStep: span?.last ?? 0,
-      lines: { ...curves, "probe/entropy": curves[entropy] },
-      caveat: entropy === "probe/entropy" ? undefined : `Its entropy is ${entropy}, of kept groups only`,
+      lines: { ...curves, [PROBE_ENTROPY]: curves[PROBE_ENTROPY] ?? curves[ENTROPY] },
+      caveat: standsIn ? `Its entropy is ${ENTROPY}${filtered ? ", of kept groups only" : ""}` : undefined,
     },
   });
+}
+
+async function saveFigure({ name }: RunReport, { run }: Shown): Promise<void> {
+  const svg = await useOpened.getState().log?.remote.figure(run);
+  if (svg) download(fileName(name, "svg"), new Blob([svg], { type: "image/svg+xml" }));
 }
 
 export function LogsDialog(props: DialogProps): ReactElement {
@@ -117,18 +93,22 @@ export function LogsDialog(props: DialogProps): ReactElement {
   const log = useOpened((state) => state.log);
   const shown = useOpened((state) => state.shown);
   const problem = useOpened((state) => state.problem);
-  const found = shown && log?.runs[shown.run];
-  const footer = found && (
+  const unmatched = useOpened((state) => state.unmatched);
+  const report = shown && log?.runs[shown.run];
+  const footer = report && (
     <>
       <Button variant="quiet" onClick={closeLog}>
         Close this log
       </Button>
+      <Button icon={Download} disabled={!report.span} onClick={() => void saveFigure(report, shown)}>
+        Save as SVG
+      </Button>
       <Button
         variant="primary"
         icon={Layers}
-        disabled={!found.span}
+        disabled={!report.span}
         onClick={() => {
-          layOver(found, shown);
+          layOver(report, shown);
           props.onOpenChange(false);
         }}
       >
@@ -140,15 +120,15 @@ export function LogsDialog(props: DialogProps): ReactElement {
     <Dialog
       {...props}
       title="Diagnose a log"
-      description="Choose the log of a real training run, or drop it anywhere on the page. It never leaves this device."
+      description="Choose the folder or the logs of a real training run, or drop them anywhere on the page. They never leave this device."
       size={log ? "full" : "medium"}
       toolbar={
         <>
           <Chooser />
-          {reading && <Progress fileName={reading.fileName} />}
+          {reading && <Progress title={titleOf(reading.choice)} />}
           {!reading && log && (
             <span className="log-file small muted" role="status">
-              {log.fileName}, read as {log.format}
+              {log.choice.credit ?? `${titleOf(log.choice)}, read as ${log.format}`}
             </span>
           )}
         </>
@@ -157,21 +137,34 @@ export function LogsDialog(props: DialogProps): ReactElement {
     >
       <div className="stack log-body">
         {problem && <Callout mood="bad">{problem}</Callout>}
-        {log?.notes.map((note) => (
-          <Callout key={note} mood="warn">
-            {note}
-          </Callout>
-        ))}
-        {found && log ? (
-          <div className="log">
-            <div className="stack">
-              {log.runs.length > 1 && <RunChoice runs={log.runs} shown={shown.run} />}
-              <Verdict found={found} />
+        {unmatched && (
+          <section className="stack" aria-label="Unknown columns">
+            <h3 className="eyebrow">Say which column of {titleOf(unmatched)} is which</h3>
+            <ColumnPickers choice={unmatched} />
+          </section>
+        )}
+        {report && log ? (
+          <>
+            {log.runs.length > 1 && <RunChoice runs={log.runs} shown={shown.run} />}
+            <Summary report={report} />
+            {log.notes.length > 0 && (
+              <Callout mood="warn">
+                {log.notes.slice(0, SHOWN_NOTES).join(" ")}
+                {log.notes.length > SHOWN_NOTES &&
+                  ` There are ${log.notes.length - SHOWN_NOTES} more such notes.`}
+              </Callout>
+            )}
+            <div className="log">
+              <div className="stack">
+                <Findings report={report} />
+                <Reading log={log} report={report} />
+              </div>
+              <LogCharts report={report} curves={shown.curves} />
             </div>
-            <LogCharts found={found} curves={shown.curves} />
-          </div>
+            {report.text && <RolloutEvidence report={report.text} />}
+          </>
         ) : (
-          <Formats />
+          !unmatched && <Welcome />
         )}
       </div>
     </Dialog>

@@ -1,12 +1,33 @@
+import { FlaskConical } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import { describeSpan, type Findings } from "../../analysis/logs/findings";
+import type { AdvisedFinding } from "../../analysis/logs/advice";
+import type { Outcome } from "../../analysis/logs/outcome";
+import { describeSpan, type RunReport } from "../../analysis/logs/report";
+import { PRESETS, type PresetName } from "../../schema/presets";
+import { formatStep } from "../charts/format";
+import { Button, type Mood } from "../kit";
+import { lab } from "../lab";
+import { closeDialog } from "../screen/view";
 
-function Points({ title, items }: { title?: string; items: readonly ReactNode[] }): ReactElement | null {
+const MOODS: Readonly<Record<Outcome, Mood>> = {
+  improved: "good",
+  flat: "neutral",
+  crashed: "bad",
+  "too-short": "neutral",
+};
+
+export function Points({
+  title,
+  items,
+}: {
+  title?: string;
+  items: readonly ReactNode[];
+}): ReactElement | null {
   if (items.length === 0) return null;
   return (
     <div>
       {title && <h4 className="eyebrow">{title}</h4>}
-      <ul className="evidence">
+      <ul className="log-points">
         {items.map((item, index) => (
           <li key={index}>{item}</li>
         ))}
@@ -15,34 +36,81 @@ function Points({ title, items }: { title?: string; items: readonly ReactNode[] 
   );
 }
 
-/** A logged run's diagnosis, with its evidence and what the log lacks. */
-export function Verdict({ found }: { found: Findings }): ReactElement {
-  const { diagnosis, title, evidence, remedy, keysToLog, caveats } = found;
+/** The one sentence with which a report leads. */
+export function Summary({ report }: { report: RunReport }): ReactElement {
+  const { summary, outcome, findings, name, trainer, diagnosis, title } = report;
+  const mood = outcome !== "crashed" && findings.length > 0 ? "warn" : MOODS[outcome];
   return (
-    <section className="stack small" aria-label="Diagnosis">
-      <div className="log-verdict" data-mood={remedy ? "bad" : diagnosis === "healthy" ? "good" : "neutral"}>
-        <h3>{title}</h3>
-        <p>
-          {found.name}: {describeSpan(found)}
-        </p>
-      </div>
-      <Points items={evidence} />
-      {remedy && (
-        <p>
-          <strong>What to try.</strong> {remedy.advice}
-        </p>
-      )}
+    <section className="log-verdict" data-mood={mood} aria-label="Diagnosis">
+      <h3>{summary}</h3>
+      <p className="small">
+        {name}: {describeSpan(report)}
+        {trainer && `, with the keys of ${trainer}`}.
+        {diagnosis !== "unknown" && (
+          <>
+            {" "}
+            In the lab's terms: <strong>{title}</strong>.
+          </>
+        )}
+      </p>
+    </section>
+  );
+}
+
+function openExperiment(preset: PresetName): void {
+  if (!lab.loadPreset(preset)) return;
+  closeDialog();
+  lab.say(`This is “${PRESETS[preset].title}”; press Play. Your log stays open under Research.`);
+}
+
+function FindingCard({ finding, number }: { finding: AdvisedFinding; number: number }): ReactElement {
+  const { title, step, evidence, remedies, experiment } = finding;
+  return (
+    <li className="log-finding">
+      <h4>
+        <span className="log-number">{number}</span> {title}, from step {formatStep(step)}
+      </h4>
+      <p>{evidence}</p>
       <Points
-        title="Keys to log, for a surer verdict"
-        items={keysToLog.map((key) => (
-          <code>{key}</code>
+        items={remedies.map(({ action, setting }) => (
+          <>
+            {action} {setting && <code>{setting}</code>}
+          </>
         ))}
       />
-      <Points title="How the log was read" items={caveats} />
-      <p className="muted">
-        Judged by the same rules as a run of this lab. Their thresholds were set on our small policy, not on
-        language models.
-      </p>
+      {experiment && (
+        <Button size="small" icon={FlaskConical} onClick={() => openExperiment(experiment)}>
+          See it in the lab: {PRESETS[experiment].title}
+        </Button>
+      )}
+    </li>
+  );
+}
+
+/** What broke, and what to try. */
+export function Findings({ report }: { report: RunReport }): ReactElement {
+  const { findings, remarks, diagnosis, title, evidence, spans, remedy, outcome } = report;
+  return (
+    <section className="stack small" aria-label="Findings">
+      {findings.length === 0 && outcome !== "too-short" && (
+        <p>Nothing broke in the metrics that were read.</p>
+      )}
+      {findings.length > 0 && (
+        <ol className="stack log-findings">
+          {findings.map((finding, index) => (
+            <FindingCard key={finding.kind} finding={finding} number={index + 1} />
+          ))}
+        </ol>
+      )}
+      {remarks.map((remark) => (
+        <p key={remark}>{remark}</p>
+      ))}
+      {diagnosis !== "unknown" && spans && (
+        <Points
+          title={`By the lab's own rules: ${title}`}
+          items={[...evidence, spans, ...(remedy ? [remedy.advice] : [])]}
+        />
+      )}
     </section>
   );
 }

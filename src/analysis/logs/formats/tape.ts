@@ -1,7 +1,7 @@
 // A log's numbers, packed without loss into about as many bytes as their text. As doubles, the fifty million
 // values that 100 MB of CSV can hold would take 400 MB.
 
-const PAGE_BITS = 20;
+const PAGE_BITS = 14;
 const IN_PAGE = 2 ** PAGE_BITS - 1;
 
 /** A short decimal, ±digits / 10^places, is one whole number: its digits, a sign bit, and 3 bits of places. */

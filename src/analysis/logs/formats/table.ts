@@ -1,7 +1,8 @@
-// Logs as CSV: a W&B panel or history, and our own exports and sweeps.
+// Logs as CSV: the exports of Weights & Biases, TensorBoard and MLflow, our own, and home-made ones.
 import Papa from "papaparse";
-import { InputError, quote } from "../../schema/errors";
-import { MAX_LINE } from "./blocks";
+import { InputError, quote } from "../../../schema/errors";
+import { MAX_LINE } from "../blocks";
+import { stemOf } from "../file";
 import { detached, UNUSED, type Collector } from "./collector";
 import { bare, headerOf, type Header } from "./header";
 
@@ -38,7 +39,6 @@ export class Table {
 
   constructor(
     private readonly collector: Collector,
-    private readonly name: string,
     header: Header,
     delimiter: string,
   ) {
@@ -83,12 +83,15 @@ export class Table {
     }
     const { runs } = this;
     if (runs.every(({ seed }) => seed === runs[0].seed)) return;
-    runs.forEach(({ name, seed }, id) => collector.renameRun(id, `${name}, seed ${seed}`));
+    runs.forEach(({ name, seed }, id) =>
+      collector.renameRun(id, `${name || stemOf(collector.file)}, seed ${seed}`),
+    );
   }
 
   private adopt(header: Header): void {
     const groups = new Map<string, Group>();
     const counts = new Map<string, number>();
+    for (const name of header.names) this.collector.key(name);
     for (const { index, run, key: written } of header.columns) {
       const key = this.collector.key(written);
       if (key === UNUSED && header.useful) continue;
@@ -99,6 +102,7 @@ export class Table {
       if (!groups.has(`${twin} ${run}`)) groups.set(`${twin} ${run}`, { name: run, twin, cells: [] });
       if (key !== UNUSED) groups.get(`${twin} ${run}`)!.cells.push({ index, key });
     }
+    if (header.long) groups.set("", { twin: 0, cells: [] });
     this.header = header;
     this.groups = [...groups.values()];
     if (header.useful && (header.labels.length > 0 || header.seed !== undefined)) return;
@@ -152,8 +156,8 @@ export class Table {
     const { labels, seed = -1 } = this.header;
     // Our exports put an apostrophe before a name that a spreadsheet would take for a formula.
     const parts = labels.map((index) => bare(cells[index] ?? "").replace(/^'(?=[=+\-@])/, ""));
-    const name = detached([group.name, ...parts].filter(Boolean).join(", ") || this.name);
-    const id = this.collector.addRun(name);
+    const name = detached([group.name ?? this.header.run, ...parts].filter(Boolean).join(", "));
+    const id = this.collector.addRun("CSV", name);
     this.ids.set(detached(identity), id);
     this.runs[id] = { name, seed: detached(bare(cells[seed] ?? "")) };
     return id;
@@ -161,7 +165,7 @@ export class Table {
 
   private readRow(cells: readonly string[], ended: boolean): void {
     const { collector, header } = this;
-    const written = bare(cells[header.step] ?? "");
+    const written = bare(cells[header.step] ?? "") || bare(cells[header.otherStep ?? -1] ?? "");
     if (!WHOLE.test(written)) return this.readOther(cells, written);
     if (cells.length < header.named) this.ragged = true;
     if (cells.length > header.width && cells.slice(header.width).some((cell) => cell.trim() !== "")) {
@@ -176,6 +180,7 @@ export class Table {
     const pointed = this.decimalMark?.mark === ".";
     for (const group of this.groups) {
       collector.begin(group.run ?? this.runOf(group, cells, afresh), step);
+      if (header.long) this.readLong(cells, header.long);
       for (const { index, key } of group.cells) {
         const whole = ended || index < cells.length - 1;
         if (!cells[index] || (whole && pointed && collector.putShort(key, cells[index]))) continue;
@@ -187,9 +192,14 @@ export class Table {
     }
   }
 
+  private readLong(cells: readonly string[], long: NonNullable<Header["long"]>): void {
+    const key = this.collector.key(bare(cells[long.key] ?? ""));
+    if (key !== UNUSED) this.collector.putText(key, this.withPoint(bare(cells[long.value] ?? "")));
+  }
+
   /** A row without a step is the header of a file that was appended, or a remark. */
   private readOther(cells: readonly string[], step: string): void {
-    const header = headerOf(cells);
+    const header = headerOf(cells, this.collector);
     if (header?.useful) return this.adopt(header);
     if (NUMERIC.test(step)) {
       throw new InputError(

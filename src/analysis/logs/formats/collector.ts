@@ -1,9 +1,10 @@
 // What the readers of all formats share: names of runs and keys, the reading of a value, and notes on flaws.
-import { InputError, quote } from "../../schema/errors";
-import { Entries, LAST_STEP, type LoggedRun } from "./entries";
-import { recognise } from "./keys";
+import { InputError, quote } from "../../../schema/errors";
+import { isBound, recognise, type Mapping } from "../keys";
+import type { Part } from "../run";
+import { Entries, LAST_STEP } from "./entries";
 
-const MAX_RUNS = 10_000;
+export const MAX_RUNS = 10_000;
 const MAX_KEYS = 1000;
 /** How many spellings of keys are remembered, of use or not. */
 const REMEMBERED = 20_000;
@@ -16,15 +17,17 @@ const [MINUS, POINT, ZERO] = [..."-.0"].map((sign) => sign.charCodeAt(0));
 
 /** Such as `np.float64(0.625)` or `tensor(0.625, device='cuda:0')`. */
 const WRAPPED = /^[a-z][\w.]*\(([^,()]+)[^()]*\)/i;
-const NO_NUMBER = /^([-+]?(nan|inf|infinity)|none|null|#?n\/?a|[-–—])$/i;
+const NOT_FINITE = /^[-+]?(nan|inf|infinity)$/i;
+const NO_NUMBER = /^(none|null|#?n\/?a|[-–—])$/i;
 
-/** NaN for a word that says that there is no number, and undefined for any other text. */
-function parseValue(text: string): number | undefined {
+/** NaN for a word that says that there is no number, Infinity for "nan" and "inf", and undefined for other text. */
+export function parseValue(text: string): number | undefined {
   if (text === "") return NaN;
   const plain = Number(text);
   if (!Number.isNaN(plain)) return plain;
   const bare = WRAPPED.exec(text)?.[1] ?? text.split(/\s+(?![\d%])/, 1)[0];
   if (NO_NUMBER.test(bare)) return NaN;
+  if (NOT_FINITE.test(bare)) return Infinity;
   const value = Number(bare.replace("−", "-").replace(/\s*%$/, "e-2"));
   return Number.isNaN(value) ? undefined : value;
 }
@@ -43,12 +46,23 @@ export class Collector {
   /** The number of the line in hand. */
   line = 0;
   private readonly entries = new Entries();
-  private readonly runs: string[] = [];
+  private readonly runs: { name?: string; readonly format: string }[] = [];
   private readonly keys: string[] = [];
   private readonly spellings = new Map<string, number>();
   /** By key, the most decimals that it has been written with. */
   private readonly decimals: number[] = [];
   private readonly flaws = new Map<string, { readonly first: string; count: number }>();
+
+  constructor(
+    readonly file: string,
+    readonly mapping: Mapping,
+  ) {}
+
+  /** Every key or column that has been met, of use or not. */
+  get columns(): string[] {
+    const names = [...this.spellings.keys()].map((name) => name.trim());
+    return [...new Set(names.filter((name) => name !== "" && !isBound(name)))];
+  }
 
   /** One sentence for each kind of flaw that was read past. */
   get notes(): string[] {
@@ -67,21 +81,25 @@ export class Collector {
     this.note("cut", (line) => `${line}, the last, is cut short and was left out.`);
   }
 
-  addRun(name: string): number {
+  addRun(format: string, name?: string): number {
     if (this.runs.length === MAX_RUNS)
       throw new InputError(`It holds over ${MAX_RUNS.toLocaleString("en")} runs, which is the limit.`);
-    return this.runs.push(name) - 1;
+    return this.runs.push({ name, format }) - 1;
   }
 
   renameRun(run: number, name: string): void {
-    this.runs[run] = name;
+    this.runs[run].name = name;
+  }
+
+  renumber(run: number, steps: readonly number[]): void {
+    this.entries.renumber(run, steps);
   }
 
   /** The number under which a key's values are put, or `UNUSED`. */
   key(written: string): number {
     const known = this.spellings.get(written);
     if (known !== undefined) return known;
-    const key = recognise(written);
+    const key = recognise(written, this.mapping);
     let id =
       key === undefined ? UNUSED : this.keys.findIndex((old) => old.toLowerCase() === key.toLowerCase());
     if (key !== undefined && id === UNUSED) {
@@ -147,7 +165,8 @@ export class Collector {
    */
   putLast(key: number, text: string): void {
     const whole = decimalsOf(text) > 0 && decimalsOf(text) === this.decimals[key];
-    if (whole || WRAPPED.test(text) || NO_NUMBER.test(text)) return this.putText(key, text);
+    if (whole || [WRAPPED, NO_NUMBER, NOT_FINITE].some((form) => form.test(text)))
+      return this.putText(key, text);
     this.note(
       "unended",
       (line) =>
@@ -155,13 +174,15 @@ export class Collector {
     );
   }
 
-  finish(): LoggedRun[] {
+  finish(): Part[] {
+    const { file, columns, runs } = this;
     const counts = new Map<string, number>();
-    const names = this.runs.map((written) => {
-      const name = written.replace(/[\s\p{Cc}]+/gu, " ").trim() || "Unnamed";
-      counts.set(name, (counts.get(name) ?? 0) + 1);
-      return counts.get(name) === 1 ? name : `${name} (${counts.get(name)})`;
+    return this.entries.finish(runs.length, this.keys).map((numbers, run) => {
+      const { format } = runs[run];
+      const name = runs[run].name?.replace(/[\s\p{Cc}]+/gu, " ").trim() || undefined;
+      const count = (counts.get(name ?? "") ?? 0) + 1;
+      counts.set(name ?? "", count);
+      return { file, format, columns, name: name && count > 1 ? `${name} (${count})` : name, ...numbers };
     });
-    return this.entries.finish(names, this.keys);
   }
 }

@@ -1,0 +1,65 @@
+// The metrics that a log is judged by. Most are the lab's own; the rest exist only in other trainers' logs.
+import { describeMetric } from "../../schema/metrics";
+import { ROLLOUT_METRICS } from "../rollouts/report";
+
+export const REWARD = "reward/mean";
+export const KEPT_REWARD = "reward/kept_mean";
+export const REWARD_SPREAD = "reward/std";
+export const GROUP_SPREAD = "rollout/in_group_reward_std";
+export const SUCCESS = "train/success";
+export const VAL_SUCCESS = "val/success";
+export const VAL_REWARD = "val/reward";
+export const ENTROPY = "actor/entropy";
+export const PROBE_ENTROPY = "probe/entropy";
+export const SEQUENCE_ENTROPY = "collapse_first_turn_sample/reasoning_entropy_seq_est";
+export const MI = "probe/mi";
+export const RETRIEVAL = "probe/retrieval";
+export const KL = "actor/kl_loss";
+export const GRADIENT = "actor/grad_norm";
+export const LOSS = "actor/loss";
+export const LENGTH = "response_length/mean";
+export const TRUNCATED = "response_length/clip_ratio";
+export const TIED = "rollout/tied_group_ratio";
+export const TEXT_MATCH = "text/match";
+export const TEXT_LENGTH = "text/length";
+/** The mean reward of the rollouts that were saved. */
+export const SAVED_REWARD = "rollouts/reward";
+
+/** The lab's own labels speak of its episodes and its filter, which a log need not have. */
+const LABELS: ReadonlyMap<string, string> = new Map([
+  ...Object.entries(ROLLOUT_METRICS).map(([key, [label]]) => [key, label] as const),
+  [TEXT_LENGTH, "Reply length in characters"],
+  [REWARD, "Reward"],
+  [KEPT_REWARD, "Reward of kept groups"],
+  [REWARD_SPREAD, "Spread of rewards"],
+  [SUCCESS, "Training success"],
+  [VAL_SUCCESS, "Validation success"],
+  [VAL_REWARD, "Validation reward"],
+  [ENTROPY, "Entropy"],
+  [SEQUENCE_ENTROPY, "Entropy of a whole reasoning"],
+  [KL, "KL to the reference"],
+  [LENGTH, "Reply length"],
+  [TRUNCATED, "Replies cut off"],
+  [TIED, "Groups with tied rewards"],
+]);
+
+/** What a column can be picked for, in the order in which that is offered. */
+export const MAPPABLE: readonly string[] = [
+  REWARD,
+  SUCCESS,
+  VAL_SUCCESS,
+  ENTROPY,
+  KL,
+  GRADIENT,
+  LENGTH,
+  TIED,
+];
+
+export function labelOf(key: string): string {
+  return LABELS.get(key) ?? describeMetric(key).label;
+}
+
+/** Whether a key is one of ours, and so is read as it is and is given in a report's steps. */
+export function isOurs(key: string): boolean {
+  return LABELS.has(key) || describeMetric(key).help !== "";
+}

@@ -1,0 +1,197 @@
+// Whether a run learned, from its success or reward alone. Every change must be large, and beyond the run's own noise.
+import { mean } from "simple-statistics";
+import { KEPT_REWARD, REWARD, SUCCESS, VAL_REWARD, VAL_SUCCESS } from "./metrics";
+import { despiked, jitterOf, lastOnsetOf, noiseOf, rollingMeans, tenthOf, type Series } from "./series";
+
+export const OUTCOMES = ["improved", "flat", "crashed", "too-short"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** A change in the level of one metric. */
+export interface Move {
+  readonly key: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface Fall extends Move {
+  /** The step at which it began. */
+  readonly step: number;
+}
+
+export interface Judged {
+  readonly outcome: Outcome;
+  /** What the outcome rests on. Absent if no success or reward was read. */
+  readonly move?: Move;
+  readonly crash?: Fall;
+  /** A fall that is no crash: a smaller one, or one that a better measure does not show. */
+  readonly setback?: Fall;
+  /** Validation, where it has not risen with training. */
+  readonly unmoved?: Move;
+  /** Whether it ends at 0.9 or more on a measure that lies in 0 to 1. */
+  readonly solved: boolean;
+}
+
+export const PERFORMANCE_KEYS: readonly string[] = [SUCCESS, REWARD, KEPT_REWARD, VAL_SUCCESS, VAL_REWARD];
+
+/** docs/logs.md explains each. */
+export const RULES = {
+  /** The least that can be judged, and the fewest points in which a crash counts even so. */
+  steps: 20,
+  points: 5,
+  pointsOfCrash: 10,
+  /** Shares of the best level that are lost. */
+  crash: 0.5,
+  setback: 0.25,
+  /** A gain, as a share of the start; on a scale of 0 to 1, `gainOfShare` does too. */
+  gain: 0.1,
+  gainOfShare: 0.05,
+  /** Success that moves by less than this has not moved. */
+  leastSuccess: 0.03,
+  /** Validation sets are small: one question of thirty is 0.033. */
+  leastValidation: 0.05,
+  /** Standard errors. */
+  fallBeyondNoise: 3.5,
+  gainBeyondNoise: 3,
+  /** Validation that stops before this share of the run is stale. */
+  fresh: 0.8,
+  solved: 0.9,
+} as const;
+
+const isValidation = ({ key }: Series): boolean => key === VAL_SUCCESS || key === VAL_REWARD;
+const leastOf = ({ key }: Series): number =>
+  key === SUCCESS ? RULES.leastSuccess : key === VAL_SUCCESS ? RULES.leastValidation : 0;
+const isShare = ({ values }: Series): boolean => values.every((value) => value >= 0 && value <= 1);
+/** A score that is normalised within groups is 0 but for rounding. */
+const varies = ({ values }: Series): boolean => values.some((value) => Math.abs(value - values[0]) > 1e-6);
+
+interface Level {
+  readonly mean: number;
+  /** The mean, less what luck adds to the highest of many. */
+  readonly sure: number;
+  readonly at: number;
+}
+
+/** The best level that the values held, or opened at. The highest of k means lies about √(2 ln k) standard errors too high. */
+function bestOf(values: readonly number[], widths: readonly number[], noise: number): Level {
+  const levels = widths.map((wanted) => {
+    const width = Math.min(wanted, values.length);
+    const means = rollingMeans(values, width);
+    const highest = Math.max(...means);
+    const luck = Math.sqrt((2 * Math.log(1 + values.length / width)) / width) * noise;
+    return { mean: highest, sure: highest - luck, at: means.indexOf(highest) };
+  });
+  const opening = mean(values.slice(0, 3));
+  levels.push({ mean: opening, sure: opening - 2 * noise, at: 0 });
+  return levels.reduce((best, level) => (level.sure > best.sure ? level : best));
+}
+
+/**
+ * A loss of `share` of the best level that lasts to the end. The end is tried at several lengths, from a tenth of
+ * the run down to `fewest` points. Where rewards go below 0, the loss is measured from the run's lowest level too.
+ */
+function fallOf(series: Series, share: number, fewest = 2): Fall | undefined {
+  const { key, steps, values } = series;
+  const tenth = tenthOf(values);
+  const noise = noiseOf(values);
+  const lateNoise = Math.max(noise, jitterOf(values.slice(-20)));
+  const widths = [tenth, isValidation(series) ? 1 : Math.min(tenth, 10)];
+  // One lucky batch is no level that the run held.
+  const held = isValidation(series) ? values : despiked(values);
+  const falls = [tenth, 10, 5, 3, 2, 1]
+    .filter((count) => count <= Math.max(tenth, fewest) && count >= fewest)
+    .flatMap((count) => {
+      const best = bestOf(held.slice(0, -count), widths, noise);
+      const to = mean(values.slice(-count));
+      const floor = Math.min(0, to, ...held);
+      const lost = best.sure - to;
+      const error = (count > 20 ? noise : lateNoise) / Math.sqrt(count);
+      const large = lost > share * Math.max(best.sure - floor, Math.abs(best.sure));
+      const plain = lost > RULES.fallBeyondNoise * error && best.mean - to >= leastOf(series);
+      return large && plain ? [{ best, to, most: to + error }] : [];
+    });
+  if (falls.length === 0) return undefined;
+  const { best, to } = falls.reduce((lowest, fall) => (fall.most < lowest.most ? fall : lowest));
+  // It began with the slide that took the run a third of the way down for good.
+  const level = best.mean - (best.mean - to) / 3;
+  const width = Math.min(tenth, 10);
+  const lastHeld = rollingMeans(values, width).findLastIndex((mean) => mean > level);
+  if (values.slice(-3).every((value) => value > level)) return undefined;
+  let at = steps.indexOf(lastOnsetOf(series, level, -1, Math.max(best.at, lastHeld)));
+  const slides = (index: number): boolean =>
+    values[index] < Math.min(values[index - 1], best.mean - 2 * noise);
+  while (at > best.at + 1 && slides(at - 1)) at--;
+  return { key, from: best.mean, to, step: steps[at] };
+}
+
+function moveOf({ key, values }: Series, opening: number, closing: number): Move {
+  return { key, from: mean(values.slice(0, opening)), to: mean(values.slice(-closing)) };
+}
+
+/** From the first points to the last tenth, for a quick learner, or from the first third to the last, for a noisy one. */
+function gainOf(series: Series): Move | undefined {
+  const { values } = series;
+  const [tenth, noise] = [tenthOf(values), noiseOf(values)];
+  const third = Math.max(tenth, Math.round(values.length / 3));
+  const end = mean(values.slice(-tenth));
+  const gains = [
+    [Math.min(tenth, isValidation(series) ? 1 : 3), tenth],
+    [tenth, tenth],
+    [third, third],
+  ].flatMap(([opening, closing]) => {
+    const move = moveOf(series, opening, closing);
+    const gain = move.to - move.from;
+    const needed = Math.max(
+      Math.min(RULES.gain * Math.abs(move.from), isShare(series) ? RULES.gainOfShare : Infinity),
+      leastOf(series),
+    );
+    const sure = gain - RULES.gainBeyondNoise * noise * Math.sqrt(1 / opening + 1 / closing);
+    return sure > 0 && Math.min(gain, end - move.from) >= needed ? [{ move, sure }] : [];
+  });
+  return gains.sort((a, b) => b.sure - a.sure)[0]?.move;
+}
+
+/** Whether a measure has kept most of its best through the steps since another began to fall. */
+function holdsThrough({ steps, values }: Series, fall: Fall, last: number): boolean {
+  const best = Math.max(...rollingMeans(values, tenthOf(values)));
+  const since = values.filter((_, index) => steps[index] >= (fall.step + last) / 2);
+  return since.length > 0 && best > RULES.leastSuccess && mean(since) >= (1 - RULES.setback) * best;
+}
+
+export function judge(all: Readonly<Record<string, Series | undefined>>): Judged {
+  const present = PERFORMANCE_KEYS.flatMap((key) => (all[key]?.values.length ? all[key] : []));
+  if (present.length === 0) return { outcome: "too-short", solved: false };
+  const first = Math.min(...present.map(({ steps }) => steps[0]));
+  const last = Math.max(...present.map(({ steps }) => steps.at(-1)!));
+  const enough = present.filter(({ values }) => values.length >= RULES.points);
+  const telling = enough.some(varies) ? enough.filter(varies) : enough;
+  const training = telling.filter((series) => !isValidation(series));
+  const isFresh = ({ steps }: Series): boolean => steps.at(-1)! >= first + RULES.fresh * (last - first);
+  const validation = telling.find(
+    (series) => isValidation(series) && (isFresh(series) || training.length === 0),
+  );
+  const lead = training[0] ?? validation ?? present[0];
+  const { values, steps } = lead;
+  const level = moveOf(lead, tenthOf(values), tenthOf(values));
+  const solved = isShare(lead) && level.to >= RULES.solved;
+  const isShort = enough.length === 0 || last - first + (steps[1] - steps[0]) < RULES.steps;
+  if (isShort && values.length < RULES.pointsOfCrash) return { outcome: "too-short", move: level, solved };
+
+  // Validation outranks training, and success outranks reward: a fall is no crash while a better measure holds.
+  const ranked = [...(validation ? [validation] : []), ...training.slice(0, 2)];
+  const falls = ranked.map((series) =>
+    fallOf(series, RULES.crash, ranked.length === 1 && validation ? 1 : 2),
+  );
+  const crashes = falls.map((fall, rank) =>
+    fall && !ranked.slice(0, rank).some((better) => holdsThrough(better, fall, last)) ? fall : undefined,
+  );
+  const crash = crashes[ranked.indexOf(lead)] ?? crashes.find(Boolean);
+  if (crash) return { outcome: "crashed", move: crash, crash, solved: false };
+  if (isShort) return { outcome: "too-short", move: level, solved };
+
+  const validated = validation && gainOf(validation);
+  const gain = gainOf(lead) ?? validated;
+  const tenth = tenthOf(validation?.values ?? []);
+  const unmoved = gain && validation && !validated ? moveOf(validation, tenth, tenth) : undefined;
+  const setback = falls.find(Boolean) ?? fallOf(lead, RULES.setback, 3);
+  return { outcome: gain ? "improved" : "flat", move: gain ?? level, setback, unmoved, solved };
+}

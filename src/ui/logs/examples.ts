@@ -1,0 +1,32 @@
+// Real runs to try the dialog on. Their numbers were read from the papers' figures; examples/logs/README.md says how.
+import type { Chosen } from "../../analysis/logs/messages";
+
+export interface Example {
+  readonly title: string;
+  /** Where its numbers are from. It stays in sight with the report. */
+  readonly credit: string;
+  load(): Promise<Chosen[]>;
+}
+
+const named =
+  (path: string) =>
+  ({ default: text }: { default: string }): Chosen[] => [{ path, file: new Blob([text]) }];
+
+export const EXAMPLES: readonly Example[] = [
+  {
+    title: "RAGEN-2, no filter",
+    credit: "Read from Figure 5 of RAGEN-2 (arXiv:2604.06268): its run without a filter.",
+    load: () => import("../../../examples/logs/ragen2-no-filter.csv?raw").then(named("ragen2-no-filter.csv")),
+  },
+  {
+    title: "RAGEN-2, top-p filter",
+    credit: "Read from Figure 5 of RAGEN-2 (arXiv:2604.06268): its run with a top-p filter of 0.9.",
+    load: () => import("../../../examples/logs/ragen2-top-p.csv?raw").then(named("ragen2-top-p.csv")),
+  },
+  {
+    title: "RAGEN, an echo trap",
+    credit:
+      "Read from Figure 6 of RAGEN (arXiv:2504.20073): PPO on the bandit, in the paper's smoothed curves.",
+    load: () => import("../../../examples/logs/ragen-bandit-ppo.csv?raw").then(named("ragen-bandit-ppo.csv")),
+  },
+];
