@@ -7,7 +7,9 @@ import type { RowReader } from "./rows";
 
 /** A file or folder that is named after its step: `10.jsonl`, `grpo_step_000072`, `completions_00010.parquet`. */
 const NUMBERED =
-  /(?:^|step|iter|iteration|checkpoint|completions?|rollouts?|samples?|generations?)[-_= ]?(\d+)(?=$|[-_.])/i;
+  /^(\d{1,6})(?=$|[._][a-z])|(?:step|iter|iteration|checkpoint|completions?|rollouts?|samples?|generations?)[-_= ]?(\d+)(?=$|[-_.])/i;
+/** What varies between the names of one series: a digest, or a number that is not that of a seed or a run. */
+const COUNTER = /[\da-f]{16,}|(?<!\d|(?:seed|run)[-_= ]?)\d+/gi;
 const VALIDATION = /(?:^|[^a-z])(?:val|valid|validation|eval|evals|evaluation|test)(?:$|[^a-z])/i;
 /** A first row longer than this may have its reply beyond the file's head. */
 const LONG_ROW = 30_000;
@@ -59,22 +61,21 @@ export function formatOf(file: InputFile, { prompt, reply, advantage }: Columns)
 export function stepInName({ name }: InputFile): number | undefined {
   const parts = name.endsWith(".table.json") ? [] : name.split("/").slice(-4);
   const found = parts.map((part) => NUMBERED.exec(part)).findLast(Boolean);
-  return found ? Number(found[1]) : undefined;
+  return found ? Number(found[1] ?? found[2]) : undefined;
 }
 
-/** The same for the files that one trainer wrote step after step: their folder and ending, less the step. */
+/** The same for the files that one trainer wrote step after step. */
 function seriesOf({ name }: InputFile): string {
   const parts = name.split("/");
-  const file = parts.pop()!;
-  const kind = `${VALIDATION.exec(file)?.[0] ?? ""}${/(\.table)?\.\w+$/.exec(file)?.[0] ?? ""}`;
-  return [...parts.map((part) => (NUMBERED.test(part) ? part.replace(/\d+/g, "#") : part)), kind].join("/");
+  const counts = (part: string, index: number): boolean => index === parts.length - 1 || NUMBERED.test(part);
+  return parts.map((part, index) => (counts(part, index) ? part.replace(COUNTER, "#") : part)).join("/");
 }
 
 /**
- * A run's folder may hold the same replies in two formats, and those of validation too. Read together, a reply
- * would meet its own copy. So one series is read: that of training, and of several the largest.
+ * The files by series: those of training before those of validation, and then the largest first. A folder may
+ * hold several runs, or the same replies in two formats, where each would meet its own copy.
  */
-export function chooseSeries(files: readonly InputFile[]): { chosen: InputFile[]; others: InputFile[][] } {
+export function seriesAmong(files: readonly InputFile[]): InputFile[][] {
   const bySeries = new Map<string, InputFile[]>();
   const seen = new Set<string>();
   for (const file of files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
@@ -92,6 +93,5 @@ export function chooseSeries(files: readonly InputFile[]): { chosen: InputFile[]
     size: members.reduce((sum, { size }) => sum + size, 0),
   }));
   ranked.sort((a, b) => a.validation - b.validation || b.size - a.size);
-  const [chosen = [], ...others] = ranked.map(({ members }) => members);
-  return { chosen, others };
+  return ranked.map(({ members }) => members);
 }

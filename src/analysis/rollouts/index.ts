@@ -14,7 +14,7 @@ import { tiesOf } from "./ties";
 
 export { ROLLOUT_ROLES, type ColumnMap } from "./columns";
 export { describeRollouts } from "./describe";
-export { isRollouts } from "./files";
+export { isRollouts, seriesAmong } from "./files";
 export { ROLLOUT_METRICS, type RolloutReport } from "./report";
 
 const SHOWN_STEPS = 12;

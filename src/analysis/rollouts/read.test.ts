@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
-import { isRollouts, readRollouts } from ".";
+import { isRollouts, readRollouts, seriesAmong } from ".";
 import { asLines, filesOf, generic, specific, stepOf } from "./testing";
 
 const STEPS = [stepOf(10, specific), stepOf(20, generic)];
@@ -148,6 +148,15 @@ describe("shapes of rollouts", async () => {
     });
     expect(report.steps).toEqual(plain.steps.slice(0, 1));
     expect(report.notes).toEqual([expect.stringContaining('left out: "run/validation/10.jsonl"')]);
+  });
+
+  it.each([
+    [["rank0_step1.jsonl", "rank1_step1.jsonl", "rank0_step2.jsonl"], 1],
+    [["filter.jsonl", "plain.jsonl"], 2],
+    [["seed11.jsonl", "seed12.jsonl"], 2],
+    [["2026-01-01/1.jsonl", "2026-01-02/1.jsonl"], 2],
+  ])("takes %j for %i series", (names, count) => {
+    expect(seriesAmong(filesOf(Object.fromEntries(names.map((name) => [name, ""]))))).toHaveLength(count);
   });
 
   it("says what it left out, and keeps a reply whose reward is NaN", async () => {

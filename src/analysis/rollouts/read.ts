@@ -2,7 +2,7 @@
 import { InputError, quote } from "../../schema/errors";
 import type { InputFile } from "../logs/input";
 import type { ColumnMap, Columns } from "./columns";
-import { chooseSeries, formatOf, readFile, stepInName } from "./files";
+import { formatOf, readFile, seriesAmong, stepInName } from "./files";
 import { RowReader, type Omission } from "./rows";
 import type { RolloutStore } from "./store";
 
@@ -32,7 +32,7 @@ export async function readInto(
   files: readonly InputFile[],
   map: ColumnMap,
 ): Promise<{ format: string; notes: string[] }> {
-  const { chosen, others } = chooseSeries(files);
+  const [chosen = [], ...others] = seriesAmong(files);
   const notes = new Set<string | undefined>(others.map(otherSeriesNote));
   const omitted = new Map<Omission, { count: number; name: string }>();
   let format: string | undefined;
