@@ -4,12 +4,12 @@ import { COMPARISON_FIGURES } from "../src/analysis/sweep/comparisonFigures";
 import { differencesOf, differenceText, methodNote, scoreText } from "../src/analysis/sweep/differences";
 import { shortRuns } from "../src/analysis/sweep/notes";
 import { drawnMetrics } from "../src/analysis/sweep/outputs";
-import { digestOf, recordOf } from "../src/analysis/sweep/record";
+import { digestOf } from "../src/analysis/sweep/record";
 import { ALGORITHMS } from "../src/schema/algorithms";
 import { COMPARISON_SEEDS, parseComparison, planComparison } from "../src/schema/comparison";
 import { SUITE } from "../src/schema/suite";
-import { jobOf, runsOfArm } from "../src/schema/sweepRuns";
-import { cachedReports, fillCache } from "./runCache";
+import { runsOfArm } from "../src/schema/sweepRuns";
+import { recordsOf } from "./studies";
 import { table } from "./tables";
 
 const FIGURE = new URL("../docs/figures/compare.svg", import.meta.url);
@@ -18,14 +18,7 @@ const FIGURE = new URL("../docs/figures/compare.svg", import.meta.url);
 export async function compare(): Promise<string> {
   const arms = Object.keys(ALGORITHMS).map((algorithm) => ({ set: { algorithm } }));
   const plan = planComparison(parseComparison({ tasks: SUITE, set: {}, arms, ...COMPARISON_SEEDS }));
-  const jobs = plan.runs.map((run) => jobOf(plan, run));
-  await fillCache(jobs, { fresh: false, workers: process.env.JOBS ? Number(process.env.JOBS) : undefined });
-  const digests = jobs.map((job) => {
-    // The cache keeps no errors, and only a divergence ends one of its runs early.
-    const reports = cachedReports(job);
-    const error = reports.length <= job.steps ? ({ kind: "diverged", message: "" } as const) : undefined;
-    return digestOf(recordOf({ reports, error }), drawnMetrics(plan, []));
-  });
+  const digests = (await recordsOf(plan)).map((record) => digestOf(record, drawnMetrics(plan, [])));
   const results = { plan, digests, metrics: [] };
   await writeFile(FIGURE, COMPARISON_FIGURES.differences.draw({ ...results, arms: [...arms.keys()] }));
 

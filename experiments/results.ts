@@ -8,6 +8,7 @@ import { confusion } from "./diagnosis";
 import { echoSearch, starpo } from "./echo";
 import { environments } from "./environments";
 import { failures } from "./failures";
+import { map } from "./map";
 import { rewrite } from "./pages";
 import { rollouts } from "./rollouts";
 import { serveJobs } from "./runs";
@@ -20,6 +21,7 @@ const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   rescue: { page: "results.md", run: rescue },
   algorithms: { page: "results.md", run: algorithms },
   compare: { page: "compare.md", run: compare },
+  map: { page: "map.md", run: map },
   reference: { page: "reference.md", run: reference },
   environments: { page: "environments.md", run: environments },
   failures: { page: "failures.md", run: failures },

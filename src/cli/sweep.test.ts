@@ -188,23 +188,41 @@ describe("a sweep", () => {
   });
 });
 
-it("compares in shards, warns of an arm that changes nothing, and merges to an answer", () => {
-  const flags = ["compare", "--task", "lock-in", "--set", "groups=8", "--seeds", "3", "--out", "compared"];
-  const arms = ["--arm", "Mine: v2:advantage=dr-grpo", "--arm", "Idle:lambda=0.5"];
-  expect(run([...flags, ...arms, "--shard", "2/2"]).stderr).toContain(
-    "warning: In “Idle”, lambda has no effect",
-  );
-  expect(run(["compare", "--merge", "compared"]).stderr).toContain("shard 1 of 2");
-  run([...flags, ...arms, "--shard", "1/2"]);
-  const { differences, baseline } = JSON.parse(run(["compare", "--merge", "compared", "--json"]).stdout);
-  expect(baseline.name).toBe("Baseline");
-  const finals = table("compared", "runs.csv").map((row) => row["val/success"]);
-  const gain = [0, 1, 2].reduce((sum, seed) => sum + finals[3 + seed] - finals[seed], 0) / 3;
-  expect(gain).toBeGreaterThan(0.3);
-  expect(differences).toMatchObject([
-    { task: "lock-in", arm: "Mine: v2", step: 40, seeds: 3, difference: expect.closeTo(gain, 12) },
-    { arm: "Idle", difference: 0, verdict: "tie" },
-  ]);
-  expect(table("compared", "differences.csv")).toEqual(differences);
-  expect(existsSync(at("compared", "figures", "differences.svg"))).toBe(true);
+describe("a plugin's advantage", () => {
+  const MINE = `import { groupAdvantages } from "collapse-lab/maths";
+    export default [{ name: "mine", estimate: ({ scores }) => groupAdvantages(scores, "dr-grpo") }];`;
+  beforeAll(() => writeFileSync(at("plugin.js"), MINE));
+
+  it("trains in a sweep as ours does, under a ramp", () => {
+    const grid = ["--grid", "advantage=dr-grpo,mine", "--ramp", "0:4:entropyCoef=0.04:0", "--seeds", "1"];
+    expect(sweep(...SMALL, "--plugin", "plugin.js", ...grid, "--jobs", "1", "--out", "plugged").status).toBe(
+      0,
+    );
+    const rows = table("plugged", "steps.csv");
+    const norms = rows.map((row) => row["actor/grad_norm"]);
+    expect(norms.slice(5)).toEqual(norms.slice(0, 5));
+    expect(rows[7]["setting/entropyCoef"]).toBe(0.02);
+  });
+
+  it("is compared in shards, which merge to an answer only with the plugin", () => {
+    const compare = (...flags) => run(["compare", "--plugin", "plugin.js", "--jobs", "1", ...flags]);
+    const flags = ["--task", "lock-in", "--set", "groups=8", "--seeds", "3", "--out", "compared"];
+    const arms = ["--arm", "Mine:advantage=mine", "--arm", "Idle:lambda=0.5"];
+    expect(compare(...flags, ...arms, "--shard", "2/2").stderr).toContain(
+      "warning: In “Idle”, lambda has no effect",
+    );
+    compare(...flags, ...arms, "--shard", "1/2");
+    expect(run(["compare", "--merge", "compared"]).stderr).toContain("--plugin FILE");
+    const { differences, command } = JSON.parse(compare("--merge", "compared", "--json").stdout);
+    expect(command).toContain("compare --plugin plugin.js --task lock-in");
+    const finals = table("compared", "runs.csv").map((row) => row["val/success"]);
+    const gain = [0, 1, 2].reduce((sum, seed) => sum + finals[3 + seed] - finals[seed], 0) / 3;
+    expect(gain).toBeGreaterThan(0.3);
+    expect(differences).toMatchObject([
+      { task: "lock-in", arm: "Mine", step: 40, seeds: 3, difference: expect.closeTo(gain, 12) },
+      { arm: "Idle", difference: 0, verdict: "tie" },
+    ]);
+    expect(table("compared", "differences.csv")).toEqual(differences);
+    expect(existsSync(at("compared", "figures", "differences.svg"))).toBe(true);
+  });
 });

@@ -5,7 +5,7 @@ import { InputError, quote } from "../schema/errors";
 import { DEFAULT_PRESET, OWN_PRESET } from "../schema/presets";
 import { parseSweep, splitValues, type Sweep } from "../schema/sweepPlan";
 import { addOwnFlags } from "./own";
-import { collect, parseAt, parseSet } from "./spec";
+import { changesOf, collect, parseSet, rampOption } from "./spec";
 import { serveJobs } from "./sweepPool";
 import { addStudyFlags, runStudy, type StudyOptions } from "./sweepRun";
 
@@ -24,23 +24,15 @@ function parseGrid(text: string): { path: string; step?: string; values: string[
   return { path: path.trim(), step, values: splitValues(path.trim(), values) };
 }
 
-function sweepOf({
-  preset = DEFAULT_PRESET,
-  env,
-  set = [],
-  at = [],
-  grid = [],
-  seed,
-  seeds,
-  steps,
-}: SweepOptions): Sweep {
+function sweepOf(options: SweepOptions): Sweep {
+  const { preset = DEFAULT_PRESET, env, set = [], grid = [], seed, seeds, steps } = options;
   const axes = grid.map(parseGrid);
   // `--env` also chooses its environment, unless the grid does.
   const chosen = env && axes.some(({ path }) => path === "env") ? set.slice(1) : set;
   return parseSweep({
     preset,
     set: Object.fromEntries(chosen.map(parseSet)),
-    changes: at.map(parseAt),
+    changes: changesOf(options),
     axes,
     seed,
     seeds,
@@ -63,6 +55,7 @@ export function addSweep(program: Command): void {
       "change a setting in every run from that step on; may be repeated",
       collect,
     )
+    .addOption(rampOption())
     .option(
       "--grid <[step:]path=value,value...>",
       "try each value, from the start or from that step; may be repeated",
@@ -76,7 +69,7 @@ export function addSweep(program: Command): void {
       `a panel of the figures; may be repeated (default: ${SWEEP_METRICS.join(", ")})`,
       collect,
     );
-  addStudyFlags(command, DEFAULT_OUT, ["at", "grid"])
+  addStudyFlags(command, DEFAULT_OUT, ["grid"])
     // The threads that train are started as this command.
     .action((flags: SweepOptions) => (isMainThread ? runStudy(flags, DEFAULT_OUT, sweepOf) : serveJobs()));
 }

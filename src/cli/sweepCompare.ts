@@ -1,17 +1,17 @@
 import { Option, type Command } from "commander";
+import { splitName, splitSettings } from "../schema/armText";
 import {
   COMPARISON_SEEDS,
   OWN_TASK_STEPS,
   parseComparison,
   presetTask,
-  splitSettings,
   suiteTasks,
   type Comparison,
 } from "../schema/comparison";
 import { InputError } from "../schema/errors";
 import { SUITE } from "../schema/suite";
 import { addOwnFlags } from "./own";
-import { collect, parseSet } from "./spec";
+import { changesOf, collect, parseSet, rampOption } from "./spec";
 import { addStudyFlags, runStudy, type StudyOptions } from "./sweepRun";
 
 const DEFAULT_OUT = "compare";
@@ -23,10 +23,9 @@ interface CompareOptions extends StudyOptions {
   readonly task?: readonly string[];
 }
 
-/** No setting or value holds a colon, so a name may. */
-function parseArm(text: string): { name: string; set: unknown } {
-  const colon = text.lastIndexOf(":");
-  return { name: text.slice(0, Math.max(0, colon)), set: splitSettings(text.slice(colon + 1)) };
+function parseArm(text: string): unknown {
+  const { name, settings } = splitName(text);
+  return { name, ...splitSettings(settings) };
 }
 
 function comparisonOf(options: CompareOptions): Comparison {
@@ -45,7 +44,8 @@ function comparisonOf(options: CompareOptions): Comparison {
     preset === undefined
       ? suiteTasks(task?.flatMap((names) => names.split(",")) ?? TASK_NAMES)
       : [presetTask(preset, set, steps ?? OWN_TASK_STEPS)];
-  return parseComparison({ tasks, set, arms: [...baseline, ...arm].map(parseArm), seed, seeds });
+  const arms = [...baseline, ...arm].map(parseArm);
+  return parseComparison({ tasks, set, changes: changesOf(options), arms, seed, seeds });
 }
 
 export function addCompare(program: Command): void {
@@ -54,12 +54,18 @@ export function addCompare(program: Command): void {
     .description("train named arms and a baseline on a small suite of tasks, and report how they differ")
     .option(
       "--arm <[name:]path=value,...>",
-      "a method, as its settings or an algorithm's name, such as 'Mine:advantage=rloo' or dapo; may be repeated",
+      "a method: an algorithm's name, or settings as --set, --at and --ramp take them, such as 'Mine:advantage=rloo'; may be repeated",
       collect,
     )
     .option("--baseline <[name:]path=value,...>", "what the arms are compared with (default: GRPO)", collect)
     .option("--task <name>", `only this task; may be repeated (default: ${TASK_NAMES.join(", ")})`, collect)
     .option("--set <path=value>", "change a setting in every arm and the baseline; may be repeated", collect)
+    .option(
+      "--at <step:path=value>",
+      "change a setting in all of them from that step on; may be repeated",
+      collect,
+    )
+    .addOption(rampOption())
     .option("--preset <name>", "compare on this preset in place of the suite")
     .option("--steps <number>", `the last step on a preset or your own task (default: ${OWN_TASK_STEPS})`)
     .option("--seeds <count>", "how many seeds each arm gets on each task", String(COMPARISON_SEEDS.seeds))

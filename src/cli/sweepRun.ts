@@ -6,7 +6,9 @@ import { timeLeft, type Progress } from "../analysis/sweep/progress";
 import { recordOf } from "../analysis/sweep/record";
 import { InputError, quote } from "../schema/errors";
 import { describeMetric } from "../schema/metrics";
+import { unusedPlugins } from "../schema/pluginUse";
 import { isComparison, planOf, type Study } from "../schema/study";
+import { namedIn } from "../schema/sweepModules";
 import { jobOf, runName, type Plan, type SweepRun } from "../schema/sweepRuns";
 import { warningsOf } from "../schema/sweepWarnings";
 import { parseWhole } from "../schema/values";
@@ -141,7 +143,8 @@ export async function runStudy<Options extends StudyOptions>(
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   const plan = planOf(studyOf(options));
   await folder.claim(plan.sweep);
-  for (const warning of warningsOf(plan)) console.error(`warning: ${warning}`);
+  const named = plan.arms.flatMap(({ config, changes }) => namedIn({ set: config, changes }));
+  for (const warning of [...warningsOf(plan), ...unusedPlugins(named)]) console.error(`warning: ${warning}`);
   if (shard) await folder.noteShards(shard.count);
   const runs = plan.runs.filter((run) => !shard || shardOf(run, shard.count) === shard.number);
   const failed = await trainMissing(folder, plan, runs, workers);
@@ -165,6 +168,8 @@ export function addStudyFlags(command: Command, out: string, defining: readonly 
     .option("--out <folder>", `where the results go (default: ${out}, or the first folder of --merge)`)
     .option("--jobs <count>", "how many runs train at once (default: one for each core)")
     .option("--shard <i/n>", "train only part I of N, counting from 1")
-    .addOption(merge.conflicts([...defining, "preset", "set", "seeds", "seed", "steps", "shard"]))
+    .addOption(
+      merge.conflicts([...defining, "preset", "set", "at", "ramp", "seeds", "seed", "steps", "shard"]),
+    )
     .addHelpText("after", "\n`collapse-lab train --help` lists the presets and settings.");
 }

@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { parseComparison, presetTask, splitSettings, suiteTasks } from "./comparison";
+import { splitName, splitSettings } from "./armText";
+import { parseComparison, presetTask, suiteTasks } from "./comparison";
 import { differences } from "./config";
+import { configAt } from "./run";
 import { commandOf, parseStudy, planOf } from "./study";
 import { SUITE } from "./suite";
 import { parseSweep } from "./sweepPlan";
@@ -10,7 +12,7 @@ const comparison = (arms, patch = {}) =>
   parseComparison({
     tasks: SUITE,
     set: {},
-    arms: ["", ...arms].map((arm) => (arm.set ? arm : { set: splitSettings(arm) })),
+    arms: ["", ...arms].map((arm) => (arm.set ? arm : splitSettings(arm))),
     seed: 101,
     seeds: 2,
     ...patch,
@@ -35,6 +37,28 @@ describe("a comparison", () => {
     );
   });
 
+  it.each([
+    ["30:filter.enabled=true", ""],
+    ["ppo, 30:filter.enabled=true", ""],
+    ["klCoef=1 0:80:entropyCoef=0.025:0", ""],
+    ["Late:30:filter.enabled=true", "Late"],
+    ["Top 5:klCoef=1", "Top 5"],
+    ["k=4:passk", "k=4"],
+  ])("tells a name from a step in %s", (text, name) => {
+    expect(splitName(text).name).toBe(name);
+  });
+
+  it("gives an arm its timed changes and ramps, after those that all arms share", () => {
+    const changes = [{ step: 5, path: "klCoef", value: 1 }];
+    const given = comparison(["5:klCoef=2, 0:80:entropyCoef=0.025:0"], { changes });
+    const { arms } = planOf(parseStudy(JSON.parse(JSON.stringify(given))));
+    expect(arms.slice(0, 2).map((arm) => configAt(arm, 40))).toMatchObject([
+      { klCoef: 1, entropyCoef: 0.001 },
+      { klCoef: 2, entropyCoef: 0.0125 },
+    ]);
+    expect(commandOf(given)).toContain("--at 5:klCoef=1 --arm 0:80:entropyCoef=0.025:0,5:klCoef=2 ");
+  });
+
   it("does not call the baseline GRPO where it may be something else", () => {
     const shared = comparison(["rloo"], { set: { advantage: "gae" }, tasks: suiteTasks(["lock-in"]) });
     const preset = comparison(["rloo"], { tasks: [presetTask("template-collapse-ppo", {}, "50")] });
@@ -51,8 +75,10 @@ describe("a comparison", () => {
     [["mine"], '"mine" is neither a setting with its value nor an algorithm'],
     [["klCoef=0,01"], "as in 0.01"],
     [["ppo,rloo"], 'sets "algorithm" twice'],
+    [["0:9:klCoef=1"], "a ramp as in"],
+    [["5:policy=transformer"], "cannot change during a run"],
     [["env=math"], "changes the environment"],
-    [[{ name: "100", set: { klCoef: 1 } }], "hold from the start"],
+    [[{ name: "100", set: { klCoef: 1 } }], "reads as a step"],
     [["groupSize=1"], "With groupSize=1 on Sparse reward: "],
     [Array(32).fill("ppo"), "33 arms; the limit is 32"],
   ])("is refused with the arms %j", (arms, cause) => {

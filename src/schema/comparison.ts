@@ -1,15 +1,28 @@
 import * as z from "zod/mini";
 import { ALGORITHMS } from "./algorithms";
+import { splitName } from "./armText";
 import type { Config, Overrides, Path } from "./config";
 import { definitionOf } from "./environment";
 import { InputError, quote } from "./errors";
 import { cleanName } from "./experiment";
 import { parseShape } from "./parseExperiment";
 import { OWN_PRESET, parsePreset, presetConfig, PRESETS } from "./presets";
+import { timeline, type Change } from "./run";
 import { SETTINGS } from "./settings";
 import { SUITE, type Task } from "./suite";
-import { commandLine, setFlags, settingWords, sortedSettings } from "./sweepFlags";
-import { checkLoaded, digestsOf, moduleFlags, type WithModules } from "./sweepModules";
+import {
+  changeFlags,
+  CHANGES,
+  changeWords,
+  commandLine,
+  setFlags,
+  settingWords,
+  sortedChanges,
+  sortedSettings,
+  spelledChange,
+  type GivenChanges,
+} from "./sweepFlags";
+import { checkLoaded, digestsOf, moduleFlags, namedIn, type WithModules } from "./sweepModules";
 import {
   armLabel,
   parseSeeds,
@@ -27,22 +40,29 @@ export const OWN_TASK_STEPS = 300;
 /** More would not fit one figure. */
 const MAX_NAMED_ARMS = 32;
 
-/** A method: the settings that it changes in every task. */
-export interface NamedArm {
-  readonly name: string;
+/** Settings from the start, and timed changes. */
+export interface Method {
   readonly set: Partial<Config>;
+  readonly changes: readonly Change[];
 }
 
-/** Every arm on every task. The first arm is the baseline. Equal comparisons give equal JSON. */
-export interface Comparison extends Seeds, WithModules {
+/** What one arm changes in every task. */
+export interface NamedArm extends Method {
+  readonly name: string;
+}
+
+/**
+ * Every arm on every task, where the first arm is the baseline. Its own `set` and `changes` are what all arms share:
+ * an arm's settings win over these, and these over the task's. Equal comparisons give equal JSON.
+ */
+export interface Comparison extends Method, Seeds, WithModules {
   /** Stored whole, so that the results keep their meaning if the suite ever changes. */
   readonly tasks: readonly Task[];
-  /** What all arms share. An arm's own settings win over these, and these over the task's. */
-  readonly set: Partial<Config>;
   readonly arms: readonly NamedArm[];
 }
 
 const SET = z.record(z.string(), z.unknown());
+const METHOD = { set: SET, changes: z._default(CHANGES, []) };
 const TEXT = z.string().check(z.overwrite(cleanName));
 const COMPARISON = z.object({
   tasks: z
@@ -50,30 +70,12 @@ const COMPARISON = z.object({
       z.object({ name: TEXT, title: TEXT, preset: z.string(), set: SET, steps: z.unknown(), metric: TEXT }),
     )
     .check(z.maxLength(MAX_NAMED_ARMS)),
-  set: SET,
-  arms: z.array(z.object({ name: z.optional(TEXT), set: SET })),
+  ...METHOD,
+  arms: z.array(z.object({ name: z.optional(TEXT), ...METHOD })),
   seed: z.unknown(),
   seeds: z.unknown(),
   modules: z.optional(z.array(z.string())),
 });
-
-/** An arm's settings as typed: `path=value` or an algorithm's name, between commas, semicolons or spaces. */
-export function splitSettings(text: string): Overrides {
-  const set = new Map<string, string>();
-  const words = text.replace(/\s*=\s*/g, "=").split(/[,;\s]+/);
-  for (const word of words.filter((each) => each !== "")) {
-    const [, path = "algorithm", value] = /^(?:([^=]*)=)?(.*)$/.exec(word)!;
-    if (!word.includes("=") && !Object.hasOwn(ALGORITHMS, word.toLowerCase().replaceAll("_", "-"))) {
-      const advice = /^\d/.test(word)
-        ? "A setting takes one value, and a number is written as in 0.01."
-        : `Write one as in advantage=rloo. The algorithms are ${Object.keys(ALGORITHMS).join(", ")}.`;
-      throw new InputError(`${quote(word)} is neither a setting with its value nor an algorithm. ${advice}`);
-    }
-    if (set.has(path)) throw new InputError(`${quote(text)} sets ${quote(path)} twice; make it two arms.`);
-    set.set(path, value);
-  }
-  return Object.fromEntries(set);
-}
 
 /** The tasks with these names, in the suite's order. */
 export function suiteTasks(names: readonly string[]): Task[] {
@@ -94,15 +96,21 @@ export function isOnSuite({ tasks }: Pick<Comparison, "tasks">): boolean {
   return tasks.every(({ set }) => Object.keys(set).length > 0);
 }
 
+export function methodWords({ set, changes }: Method): string[] {
+  return [...settingWords(set), ...changeWords(changes)];
+}
+
+type Shared = Pick<Comparison, "tasks" | "set" | "changes">;
+
 /** What an arm is called if the user does not say. */
-export function defaultName(set: Partial<Config>, shared: Pick<Comparison, "tasks" | "set">): string {
-  const { algorithm, ...others } = set;
-  const words = [...(algorithm ? [ALGORITHMS[algorithm].title] : []), ...settingWords(others)];
-  const plain = isOnSuite(shared) && Object.keys(shared.set).length === 0;
+export function defaultName({ set: { algorithm, ...set }, changes }: Method, shared: Shared): string {
+  const words = [...(algorithm ? [ALGORITHMS[algorithm].title] : []), ...methodWords({ set, changes })];
+  const plain = isOnSuite(shared) && methodWords(shared).length === 0;
   return cleanName(words.join(", ")) || (plain ? ALGORITHMS.grpo.title : "Baseline");
 }
 
-function checkComparison({ tasks, set, arms }: Comparison): void {
+function checkComparison(comparison: Comparison): void {
+  const { tasks, set, arms } = comparison;
   if (tasks.length === 0) throw new InputError("Choose at least one task.");
   if (arms.length < 2) throw new InputError("Add an arm to compare with the baseline.");
   if (set.env && isOnSuite({ tasks }))
@@ -110,18 +118,23 @@ function checkComparison({ tasks, set, arms }: Comparison): void {
   for (const [place, arm] of arms.entries()) {
     if (Object.keys(arm.set).some((path) => path === "env" || SETTINGS[path as Path].type === "text"))
       throw new InputError(`The arm ${quote(arm.name)} changes the environment, which all arms must share.`);
-    // In a sweep's grid, `100:path=value` is a change at step 100.
-    if (/^\d+$/.test(arm.name))
+    if (arm.name !== defaultName(arm, comparison) && splitName(`${arm.name}:`).name !== arm.name)
       throw new InputError(
-        `An arm's settings hold from the start, and its name cannot be a number, such as ${arm.name}.`,
+        `${quote(arm.name)} has a colon or reads as a step, so give the arm another name.`,
       );
     if (arms.slice(0, place).some(({ name }) => name === arm.name))
       throw new InputError(`Two arms are called ${quote(arm.name)}; remove or rename one.`);
   }
 }
 
-function settingsIn({ set, arms }: Pick<Comparison, "set" | "arms">): Partial<Config>[] {
-  return [set, ...arms.map((arm) => arm.set)];
+function settingsIn(
+  given: Pick<Comparison | z.infer<typeof COMPARISON>, "set" | "changes" | "arms">,
+): Overrides[] {
+  return [given, ...given.arms].flatMap(namedIn);
+}
+
+function parseMethod({ set, changes }: { set: Overrides; changes: GivenChanges }): Method {
+  return { set: sortedSettings(set), changes: sortedChanges(changes) };
 }
 
 /** A comparison from flags, a form or a file, with its values typed or as text. Its size is checked first. */
@@ -130,34 +143,33 @@ export function parseComparison(input: unknown): Comparison {
   if (given.arms.length > MAX_NAMED_ARMS)
     throw new InputError(`This comparison has ${given.arms.length} arms; the limit is ${MAX_NAMED_ARMS}.`);
   const seeds = parseSeeds(given, [given.arms.length, given.tasks.length]);
-  checkLoaded(given);
+  checkLoaded(given, settingsIn(given));
   const tasks = given.tasks.map((task) => ({
     ...task,
     preset: parsePreset(task.preset),
     set: sortedSettings(task.set),
     steps: parseSteps(task.steps),
   }));
-  const set = sortedSettings(given.set);
+  const shared = { tasks, ...parseMethod(given) };
   const arms = given.arms.map((arm) => {
-    const own = sortedSettings(arm.set);
-    return { name: arm.name || defaultName(own, { tasks, set }), set: own };
+    const method = parseMethod(arm);
+    return { name: arm.name || defaultName(method, shared), ...method };
   });
-  const comparison = {
-    tasks,
-    set,
-    arms,
-    ...seeds,
-    modules: given.modules ?? digestsOf(settingsIn({ set, arms })),
-  };
+  const modules = given.modules ?? digestsOf(settingsIn({ ...shared, arms }));
+  const comparison = { ...shared, arms, ...seeds, modules };
   checkComparison(comparison);
   return comparison;
 }
 
-function armOn(task: Task, { name, set }: NamedArm, shared: Partial<Config>): SweepArm {
+function armOn(task: Task, { name, set, changes }: NamedArm, shared: Method): SweepArm {
   const { preset, steps, title } = task;
   try {
-    const config = presetConfig(preset, { ...task.set, ...shared, ...set });
-    return { name, task: title, values: [task.name], preset, steps, config, changes: [] };
+    const spec = {
+      config: presetConfig(preset, { ...task.set, ...shared.set, ...set }),
+      changes: [...shared.changes, ...changes].sort((a, b) => a.step - b.step),
+    };
+    timeline(spec);
+    return { ...spec, name, task: title, values: [task.name], preset, steps };
   } catch (error) {
     throw new InputError(`With ${armLabel({ name, task: title })}: ${(error as Error).message}`, {
       cause: error,
@@ -167,7 +179,7 @@ function armOn(task: Task, { name, set }: NamedArm, shared: Partial<Config>): Sw
 
 /** Spells out every run, task by task. Throws if any arm cannot work on any task. */
 export function planComparison(sweep: Comparison): Plan<Comparison> {
-  const arms = sweep.tasks.flatMap((task) => sweep.arms.map((arm) => armOn(task, arm, sweep.set)));
+  const arms = sweep.tasks.flatMap((task) => sweep.arms.map((arm) => armOn(task, arm, sweep)));
   return withRuns({ sweep, columns: ["task"], arms });
 }
 
@@ -178,16 +190,17 @@ export function placeOf({ arms }: Comparison, task: number, arm: number): number
 
 /** The command line that runs this comparison. */
 export function compareCommand(comparison: Comparison): string {
-  const { tasks, set, arms, seed, seeds } = comparison;
+  const { tasks, set, changes, arms, seed, seeds } = comparison;
   const spelled = arms.map((arm) => {
-    const name = arm.name === defaultName(arm.set, comparison) ? "" : `${arm.name}:`;
-    return name + settingWords(arm.set).join(",");
+    const name = arm.name === defaultName(arm, comparison) ? "" : `${arm.name}:`;
+    return name + [...settingWords(arm.set), ...arm.changes.map(spelledChange)].join(",");
   });
   const some = tasks.length < SUITE.length ? tasks.map(({ name }) => ["--task", name]) : [];
   return commandLine("compare", [
     ...moduleFlags(settingsIn(comparison)),
     ...(isOnSuite(comparison) ? some : [["--preset", tasks[0].preset, "--steps", String(tasks[0].steps)]]),
     ...setFlags(set),
+    ...changeFlags(changes),
     ...spelled.map((text, place) => (place > 0 ? ["--arm", text] : text ? ["--baseline", text] : [])),
     seed === COMPARISON_SEEDS.seed ? [] : ["--seed", String(seed)],
     ["--seeds", String(seeds)],

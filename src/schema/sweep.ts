@@ -1,6 +1,6 @@
 import type { EnvironmentSource } from "./own";
 import type { StepReport } from "./report";
-import type { RunSpec } from "./run";
+import { configAt, type Change, type RunSpec } from "./run";
 
 /** One run to train, from step 0 to step `steps`. Jobs always train on WASM, never on a GPU. */
 export interface Job extends RunSpec {
@@ -36,4 +36,18 @@ export interface JobMessage extends JobResult {
 
 export function failure(cause: unknown): JobError {
   return { kind: "failed", message: cause instanceof Error ? cause.message : String(cause) };
+}
+
+const SCHEDULES = [
+  "metrics.probeEvery",
+  "metrics.validateEvery",
+  "metrics.informationEvery",
+  "metrics.gradientsEvery",
+] as const;
+
+/** The run's changes, and those that make every measurement that is switched on fall on `step`. */
+export function measuringAt(spec: Omit<RunSpec, "seed">, step: number): Change[] {
+  const config = configAt(spec, step);
+  const missed = SCHEDULES.filter((path) => config[path] > 0 && step % config[path] !== 0);
+  return [...spec.changes, ...missed.map((path) => ({ step, path, value: 1 }))];
 }

@@ -1,8 +1,8 @@
 /** Which of the user's modules a sweep or a comparison trains with. */
-import type { Config } from "./config";
+import type { Overrides } from "./config";
 import { InputError } from "./errors";
 import { PLUGINS, type Plugin } from "./own";
-import { pluginsUsedBy } from "./pluginUse";
+import { checkKnown, pluginsUsedBy } from "./pluginUse";
 import type { Plan, Seeds } from "./sweepRuns";
 
 export interface WithModules {
@@ -10,16 +10,26 @@ export interface WithModules {
   readonly modules: readonly string[];
 }
 
-/** The modules that these settings name, each once and in their order. */
-export function modulesOf(settings: readonly Partial<Config>[]): Plugin[] {
-  return pluginsUsedBy(settings);
+interface Settings {
+  readonly set: Overrides;
+  readonly changes: readonly { readonly path: string; readonly value?: unknown }[];
 }
 
-export function digestsOf(settings: readonly Partial<Config>[]): string[] {
+/** Every value that these settings and their timed changes name. */
+export function namedIn({ set, changes }: Settings): Overrides[] {
+  return [set, ...changes.map(({ path, value }) => ({ [path]: value }))];
+}
+
+/** The modules that these settings name, each once and in their order. */
+export function modulesOf(settings: readonly Overrides[]): Plugin[] {
+  return [...new Set(settings.flatMap((values) => pluginsUsedBy([values])))];
+}
+
+export function digestsOf(settings: readonly Overrides[]): string[] {
   return modulesOf(settings).map(({ digest }) => digest);
 }
 
-export function moduleFlags(settings: readonly Partial<Config>[]): string[][] {
+export function moduleFlags(settings: readonly Overrides[]): string[][] {
   return modulesOf(settings).map(({ file, entries }) => [
     entries.length === 1 && entries[0].kind === "environment" ? "--env" : "--plugin",
     file,
@@ -27,17 +37,21 @@ export function moduleFlags(settings: readonly Partial<Config>[]): string[][] {
 }
 
 /** To be called before a stored sweep's settings are read, since those of a missing module are unknown. */
-export function checkLoaded({ modules = [] }: Partial<WithModules>): void {
-  if (modules.length > 0 && PLUGINS.size === 0)
+export function checkLoaded({ modules = [] }: Partial<WithModules>, settings: readonly Overrides[]): void {
+  if (modules.length === 0) return;
+  if (PLUGINS.size === 0)
     throw new InputError(
       "It trains with a module of your own, which is not loaded; add --env FILE or --plugin FILE.",
     );
+  settings.forEach(checkKnown);
 }
 
-/** Refuses to add runs of an edited module to those of the old one. */
+/** Refuses to add runs of an edited module to those of the old one, or runs without a module to those with it. */
 export function checkModules({ sweep, arms }: Plan<Seeds & WithModules>): void {
-  const edited = modulesOf(arms.map(({ config }) => config)).find(
-    ({ digest }) => !sweep.modules.includes(digest),
-  );
+  const used = modulesOf(arms.flatMap(({ config, changes }) => namedIn({ set: config, changes })));
+  const edited = used.find(({ digest }) => !sweep.modules.includes(digest));
   if (edited) throw new InputError(`${edited.file} has changed since this sweep began, so start a new one.`);
+  const loaded = [...PLUGINS.values()].map(({ digest }) => digest);
+  if (!sweep.modules.every((digest) => loaded.includes(digest)))
+    throw new InputError("This sweep began with a module that is not loaded now; add its --plugin FILE.");
 }

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
-import type { Config, Path } from "./config";
+import type { Config, Overrides, Path } from "./config";
 import { InputError, quote } from "./errors";
 import { parseShape } from "./parseExperiment";
 import { parsePreset, presetConfig, type PresetName } from "./presets";
 import { parseChange, timeline, type Change } from "./run";
 import { SETTINGS, type SettingValue } from "./settings";
-import { commandLine, setFlags, sortedSettings } from "./sweepFlags";
-import { checkLoaded, digestsOf, moduleFlags, type WithModules } from "./sweepModules";
+import { changeFlags, CHANGES, commandLine, setFlags, sortedChanges, sortedSettings } from "./sweepFlags";
+import { checkLoaded, digestsOf, moduleFlags, namedIn, type WithModules } from "./sweepModules";
 import { parseSeeds, parseSteps, withRuns, type Plan, type Seeds, type SweepArm } from "./sweepRuns";
 import { parsePath, parseValue } from "./values";
 
@@ -29,7 +29,7 @@ export interface Sweep extends Seeds, WithModules {
 const SWEEP = z.object({
   preset: z.string(),
   set: z.record(z.string(), z.unknown()),
-  changes: z.array(z.object({ step: z.unknown(), path: z.string(), value: z.unknown() })),
+  changes: CHANGES,
   axes: z.array(z.object({ path: z.string(), step: z.optional(z.unknown()), values: z.array(z.unknown()) })),
   seed: z.unknown(),
   seeds: z.unknown(),
@@ -82,11 +82,10 @@ function checkAxes({ axes, set, changes }: Sweep): void {
   }
 }
 
-function settingsIn({ set, changes, axes }: Pick<Sweep, "set" | "changes" | "axes">): Partial<Config>[] {
+function settingsIn(sweep: Pick<Sweep | z.infer<typeof SWEEP>, "set" | "changes" | "axes">): Overrides[] {
   return [
-    set,
-    ...changes.map(({ path, value }) => ({ [path]: value })),
-    ...axes.flatMap(({ path, values }) => values.map((value) => ({ [path]: value }))),
+    ...namedIn(sweep),
+    ...sweep.axes.flatMap(({ path, values }) => values.map((value) => ({ [path]: value }))),
   ];
 }
 
@@ -97,13 +96,12 @@ export function parseSweep(input: unknown): Sweep {
     given,
     given.axes.map(({ values }) => values.length),
   );
-  checkLoaded(given);
+  checkLoaded(given, settingsIn(given));
   const steps = parseSteps(given.steps);
-  const changes = given.changes.map(({ step, path, value }) => parseChange(step, path, value));
   const grid = {
     preset: parsePreset(given.preset),
     set: sortedSettings(given.set),
-    changes: changes.sort((a, b) => a.step - b.step),
+    changes: sortedChanges(given.changes),
     axes: given.axes.map((axis) => parseAxis(axis, steps)),
     ...seeds,
     steps,
@@ -149,7 +147,7 @@ export function sweepCommand(sweep: Sweep): string {
     ...moduleFlags(settingsIn(sweep)),
     ["--preset", preset],
     ...setFlags(set),
-    ...changes.map(({ step, path, value }) => ["--at", `${step}:${path}=${value}`]),
+    ...changeFlags(changes),
     ...axes.map((axis) => ["--grid", `${axisName(axis)}=${axis.values.join(",")}`]),
     seed === 1 ? [] : ["--seed", String(seed)],
     ["--seeds", String(seeds), "--steps", String(steps)],

@@ -4,6 +4,7 @@ import { placeOf, type Comparison } from "./comparison";
 import { DEFAULTS, type Config, type Path } from "./config";
 import { idleSettings, trainingKey } from "./idle";
 import { presetConfig } from "./presets";
+import type { SettingValue } from "./settings";
 import { comparesArms, type Study } from "./study";
 import type { Sweep } from "./sweepPlan";
 import type { Plan, SweepArm } from "./sweepRuns";
@@ -23,7 +24,8 @@ const quoted = (names: readonly string[]): string => listed(names.map((name) => 
 function twinsIn(arms: readonly SweepArm[]): string[][] {
   const byKey = new Map<string, string[]>();
   for (const arm of arms) {
-    const key = trainingKey(arm, arm.steps);
+    const ramps = arm.changes.filter(({ step, ramp }) => ramp && step < arm.steps);
+    const key = trainingKey(arm, arm.steps) + JSON.stringify(ramps);
     byKey
       .set(key, byKey.get(key) ?? [])
       .get(key)!
@@ -63,14 +65,21 @@ function sweepWarnings({ sweep, arms }: Plan<Sweep>): string[] {
 
 function comparisonWarnings({ sweep, arms }: Plan<Comparison>): string[] {
   const { tasks } = sweep;
-  const shared = idleSettings({ runs: arms, given: pathsOf(sweep.set) }).map(({ message }) => message);
-  const own = sweep.arms.flatMap(({ name, set }, arm) => {
+  const steps = Math.max(...tasks.map((task) => task.steps));
+  const shared = idleSettings({ runs: arms, given: pathsOf(sweep.set), steps }).map(({ message }) => message);
+  const own = sweep.arms.flatMap(({ name, set, changes }, arm) => {
     const runs = tasks.map((_, task) => arms[placeOf(sweep, task, arm)]);
-    const idle = idleSettings({ runs, given: pathsOf(set) }).map(({ message }) => `In “${name}”, ${message}`);
-    const unstaged = pathsOf(set).flatMap((path) => {
+    const idle = idleSettings({ runs, given: pathsOf(set), steps })
+      .filter(({ message }) => !shared.includes(message))
+      .map(({ message }) => `In “${name}”, ${message}`);
+    const values = [
+      ...Object.entries(set),
+      ...changes.map(({ path, value, ramp }) => [path, ramp?.to ?? value]),
+    ];
+    const unstaged = [...new Map(values as [Path, SettingValue][])].flatMap(([path, value]) => {
       const changed = tasks.filter((task) => {
         const staged = presetConfig(task.preset, task.set)[path];
-        return path !== "algorithm" && staged !== DEFAULTS[path] && staged !== set[path];
+        return path !== "algorithm" && staged !== DEFAULTS[path] && staged !== value;
       });
       if (changed.length === 0 || tasks.length === 1) return [];
       return `“${name}” replaces the value of ${path} that is part of ${quoted(changed.map(({ title }) => title))}, so it may face an easier or a harder task there.`;

@@ -1,7 +1,13 @@
 import { DivergedError } from "../schema/errors";
 import type { StepReport } from "../schema/report";
-import { configAt, type Change, type RunSpec } from "../schema/run";
-import { failure, type Job, type JobError, type JobMessage, type JobResult } from "../schema/sweep";
+import {
+  failure,
+  measuringAt,
+  type Job,
+  type JobError,
+  type JobMessage,
+  type JobResult,
+} from "../schema/sweep";
 import { startBackend } from "./backend";
 import type { BaseStore } from "./base";
 import { measurePolicy } from "./measure";
@@ -12,20 +18,6 @@ const MESSAGE_EVERY_MS = 250;
 export interface JobHost {
   readonly store: BaseStore;
   readonly wasmUrl?: string;
-}
-
-const SCHEDULES = [
-  "metrics.probeEvery",
-  "metrics.validateEvery",
-  "metrics.informationEvery",
-  "metrics.gradientsEvery",
-] as const;
-
-/** The run's changes, and those that make every measurement that is switched on fall on `step`. */
-function measuringAt(spec: RunSpec, step: number): Change[] {
-  const config = configAt(spec, step);
-  const missed = SCHEDULES.filter((path) => config[path] > 0 && step % config[path] !== 0);
-  return [...spec.changes, ...missed.map((path) => ({ step, path, value: 1 }))];
 }
 
 /** An early stop is known only once its step is over. The batch is gone by then, but the policy can be measured. */

@@ -70,7 +70,7 @@ export function curvesSvg(panel: Curves, pen: Pen): string {
     `M${points.map(([step, value]) => `${rounded(x(step))} ${rounded(y(value))}`).join(" ")}`;
   const across = (value: number) => ({ x1: PLOT.left, x2: PLOT.right, y1: y(value), y2: y(value) });
   const { ink, muted, grid } = pen.colours;
-  const small = { "font-size": 10, fill: muted };
+  const small = { "font-size": 11, fill: muted };
 
   const axes = [
     ...yTicks.flatMap((value) => [

@@ -1,11 +1,11 @@
 import { PANEL, type Pen } from "./pen";
 import { meanInterval } from "./series";
-import { element, fitted, text } from "./svg";
+import { element, fitted, rounded, text } from "./svg";
 import { tickLabel, ticks } from "./ticks";
 
 const PLOT = { left: PANEL.left, right: 286, top: 36 };
 const FOOT = 38;
-const ROW = { least: 30, most: 52 };
+const ROW = { least: 40, most: 52 };
 
 /** A row for each arm: the mean over seeds, its 95% interval, and a dot for each seed. */
 export interface Finals {
@@ -46,7 +46,7 @@ export function finalsSvg(panel: Finals, pen: Pen): string {
   const [first, last] = [xTicks[0], xTicks[xTicks.length - 1]];
   const x = (value: number): number =>
     PLOT.left + ((PLOT.right - PLOT.left) * (value - first)) / (last - first);
-  const small = { "font-size": 10, fill: muted };
+  const small = { "font-size": 11, fill: muted };
 
   const axes = [
     ...xTicks.flatMap((value) => [
@@ -61,7 +61,7 @@ export function finalsSvg(panel: Finals, pen: Pen): string {
       text(tickLabel(value), { x: x(value), y: bottom + 14, "text-anchor": "middle", ...small }),
     ]),
     element("path", { d: `M${PLOT.left} ${bottom}H${PLOT.right}`, stroke: ink, "stroke-width": 0.8 }),
-    text(fitted(axis, 10, PLOT.right - PLOT.left), {
+    text(fitted(axis, 11, PLOT.right - PLOT.left), {
       x: (PLOT.left + PLOT.right) / 2,
       y: bottom + 29,
       "text-anchor": "middle",
@@ -72,10 +72,13 @@ export function finalsSvg(panel: Finals, pen: Pen): string {
     const y = top + (arm + 0.5) * row + 3;
     const interval = intervals[arm];
     const label = [
-      text(fitted(pen.arms[arm].name, 10, PLOT.right - PLOT.left - 40), {
+      arm === 0
+        ? ""
+        : element("path", { d: `M${PLOT.left} ${rounded(top + arm * row)}H${PLOT.right}`, stroke: grid }),
+      text(fitted(pen.arms[arm].name, 11, PLOT.right - PLOT.left - 40), {
         x: PLOT.left + 3,
         y: y - 7,
-        "font-size": 10,
+        "font-size": 11,
       }),
       text(interval ? brief(interval.mean) : "–", {
         x: PLOT.right - 3,

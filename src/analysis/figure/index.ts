@@ -2,7 +2,7 @@ import { describeMetric } from "../../schema/metrics";
 import { curvesSvg, type Curves } from "./curves";
 import { finalsHeight, finalsSvg, type Finals } from "./finals";
 import { PANEL, Pen, type FigureArm, type FigureTheme } from "./pen";
-import { MARGIN, sheet, SIZE, type Item } from "./sheet";
+import { MARGIN, sheet, SIZE, underLegend, type Item } from "./sheet";
 import { element, fitted, text, textWidth } from "./svg";
 
 export { MAX_STYLES, type FigureArm, type FigureTheme } from "./pen";
@@ -19,7 +19,9 @@ export interface Figure {
   readonly panels: readonly Panel[];
   /** Panels to a row. By default three, or two where there are four in all. */
   readonly columns?: number;
-  /** Small print under the legend. */
+  /** Puts the legend above the panels, where a tall figure shows it at once. */
+  readonly legendFirst?: boolean;
+  /** Small print at the foot. */
   readonly notes?: readonly string[];
   /** Dark is for the screen, and has no background. */
   readonly theme?: FigureTheme;
@@ -43,21 +45,11 @@ function panelSvg(panel: Panel, pen: Pen): string {
 
 /** A standalone SVG document: panels in rows, a legend and notes. Arms differ in dash and mark as well as in colour. */
 export function drawFigure({ title, arms, panels, notes = [], theme = "light", ...layout }: Figure): string {
+  const { legendFirst } = layout;
   const pen = new Pen(arms, theme);
   const columns = Math.max(1, layout.columns ?? (panels.length === 4 ? 2 : Math.min(3, panels.length)));
   const width = columns * PANEL.width;
   const room = width - MARGIN;
-
-  let bottom = MARGIN;
-  const placed: string[] = [];
-  for (let first = 0; first < panels.length; first += columns) {
-    const row = panels.slice(first, first + columns);
-    for (const [column, panel] of row.entries())
-      placed.push(
-        element("g", { transform: `translate(${column * PANEL.width} ${bottom})` }, panelSvg(panel, pen)),
-      );
-    bottom += Math.max(...row.map((panel) => ("curves" in panel ? PANEL.height : finalsHeight(panel))));
-  }
 
   // A panel of final values names its arms itself.
   const legend = (panels.some((panel) => "curves" in panel) ? arms : []).map((arm, index): Item => {
@@ -70,7 +62,19 @@ export function drawFigure({ title, arms, panels, notes = [], theme = "light", .
         text(name, { x: x + 42, y }),
     };
   });
-  return sheet({ title, pen, width, bottom, legend, notes }, placed);
+
+  let bottom = legendFirst ? underLegend(legend, width) : MARGIN;
+  const placed: string[] = [];
+  for (let first = 0; first < panels.length; first += columns) {
+    const row = panels.slice(first, first + columns);
+    for (const [column, panel] of row.entries())
+      placed.push(
+        element("g", { transform: `translate(${column * PANEL.width} ${bottom})` }, panelSvg(panel, pen)),
+      );
+    bottom += Math.max(...row.map((panel) => ("curves" in panel ? PANEL.height : finalsHeight(panel))));
+  }
+
+  return sheet({ title, pen, width, bottom, legend, legendFirst, notes }, placed);
 }
 
 /** For an `img`, where the figure can run nothing and takes no styles from the page. */

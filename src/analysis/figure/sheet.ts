@@ -17,6 +17,8 @@ interface Sheet {
   readonly width: number;
   readonly bottom: number;
   readonly legend: readonly Item[];
+  /** Above the panels, which must then begin at `underLegend`. */
+  readonly legendFirst?: boolean;
   readonly notes: readonly string[];
 }
 
@@ -31,9 +33,13 @@ function flow(items: readonly Item[], top: number, width: number): { drawn: stri
   return { drawn, next: items.length > 0 ? y + LINE : top };
 }
 
+export function underLegend(legend: readonly Item[], width: number): number {
+  return flow(legend, MARGIN, width - MARGIN).next + (legend.length > 0 ? 6 : 0);
+}
+
 /** A standalone SVG document of these panels, with a legend and notes under them. */
 export function sheet(
-  { title, pen, width, bottom, legend, notes }: Sheet,
+  { title, pen, width, bottom, legend, legendFirst, notes }: Sheet,
   panels: readonly string[],
 ): string {
   const room = width - MARGIN;
@@ -43,8 +49,8 @@ export function sheet(
       width: textWidth(line, 10),
       draw: (x, y) => text(line, { x, y, "font-size": 10, fill: pen.colours.muted }),
     }));
-  const names = flow(legend, bottom + 12, room);
-  const remarks = flow(smallPrint, names.next + 2, room);
+  const names = flow(legend, (legendFirst ? MARGIN : bottom) + 12, room);
+  const remarks = flow(smallPrint, (legendFirst ? bottom + 12 : names.next) + 2, room);
 
   const size = { width: width + MARGIN, height: remarks.next - 4 };
   return element(

@@ -1,6 +1,5 @@
-import { defaultName, type Comparison } from "../../schema/comparison";
+import { defaultName, methodWords, type Comparison } from "../../schema/comparison";
 import { describeMetric } from "../../schema/metrics";
-import { settingWords } from "../../schema/sweepFlags";
 import { runsOfArm, seedList, seedsName, type Plan } from "../../schema/sweepRuns";
 import { bandOf, drawFigure, drawForest, MAX_STYLES, metricTitle } from "../figure";
 import { differencesOf, methodNote, scoresOf, scoreText } from "./differences";
@@ -12,13 +11,13 @@ type View = SweepView<Comparison>;
 /** What the drawn arms are, where their names do not say it, and how many runs did not reach the end. */
 function provenance({ plan, digests, metrics, arms }: View): string[] {
   const { sweep } = plan;
-  const shared = settingWords(sweep.set).join(", ");
+  const shared = methodWords(sweep).join(", ");
   const named = arms
     .map((arm) => sweep.arms[arm])
-    .filter(({ name, set }) => Object.keys(set).length > 0 && name !== defaultName(set, sweep));
+    .filter((arm) => methodWords(arm).length > 0 && arm.name !== defaultName(arm, sweep));
   const places = scoresOf(sweep, metrics).flatMap((score) => arms.map((arm) => score.arms[arm]));
   return [
-    ...named.map(({ name, set }) => `${name}: ${settingWords(set).join(", ")}.`),
+    ...named.map((arm) => `${arm.name}: ${methodWords(arm).join(", ")}.`),
     ...(shared ? [`All arms: ${shared}.`] : []),
     ...shortRuns(plan, digests, [...new Set(places)]),
   ];

@@ -1,9 +1,7 @@
-import { PRESETS } from "../../schema/presets";
-import { settingWords } from "../../schema/sweepFlags";
 import type { Sweep } from "../../schema/sweepPlan";
-import { runsOfArm, seedList, seedsName, type Plan, type Seeds } from "../../schema/sweepRuns";
+import { runsOfArm, seedList, type Plan, type Seeds } from "../../schema/sweepRuns";
 import { bandOf, drawFigure, MAX_STYLES, metricTitle, type Figure } from "../figure";
-import { BANDS_NOTE, earlyValues, shortRuns } from "./notes";
+import { BANDS_NOTE, earlyValues, shortRuns, sweepNote } from "./notes";
 import { finalOf, type Digest, type Digests } from "./record";
 
 export const SWEEP_METRICS: readonly string[] = ["val/success", "probe/mi", "probe/entropy"];
@@ -36,13 +34,7 @@ function bySeed({ plan, digests, arms }: SweepView): (Digest | undefined)[][] {
 
 /** What was run, and how many of the drawn runs did not reach the end. */
 function provenance({ plan, digests, arms }: SweepView): string[] {
-  const { preset, set, changes } = plan.sweep;
-  const settings = [
-    ...settingWords(set),
-    ...changes.map(({ step, path, value }) => `${path}=${value} from step ${step}`),
-    seedsName(plan.sweep),
-  ];
-  return [`${PRESETS[preset].title}, ${settings.join(", ")}.`, ...shortRuns(plan, digests, arms)];
+  return [sweepNote(plan.sweep), ...shortRuns(plan, digests, arms)];
 }
 
 function curves(view: SweepView): string {

@@ -1,6 +1,9 @@
 /** The small print that keeps a sweep's numbers true to their labels. */
 import { describeMetric } from "../../schema/metrics";
-import { runsOfArm, type Plan } from "../../schema/sweepRuns";
+import { PRESETS } from "../../schema/presets";
+import { changeWords, settingWords } from "../../schema/sweepFlags";
+import type { Sweep } from "../../schema/sweepPlan";
+import { runsOfArm, seedsName, type Plan } from "../../schema/sweepRuns";
 import { isSettled, type Digests } from "./record";
 
 export const BANDS_NOTE =
@@ -12,6 +15,12 @@ const SHORT = { running: "to come", diverged: "diverged", stopped: "stopped earl
 export interface Shown {
   readonly metric: string;
   readonly arms: readonly number[];
+}
+
+/** What all runs of a sweep share. */
+export function sweepNote(sweep: Sweep): string {
+  const words = [...settingWords(sweep.set), ...changeWords(sweep.changes), seedsName(sweep)];
+  return `${PRESETS[sweep.preset].title}, ${words.join(", ")}.`;
 }
 
 /** How many of these arms' runs did not reach the end, if any. */

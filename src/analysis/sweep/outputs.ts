@@ -6,8 +6,9 @@ import { COMPARISON_FIGURES } from "./comparisonFigures";
 import { csvLines } from "./csv";
 import { differenceRecords, differencesOf, scoresOf } from "./differences";
 import { FIGURES, SWEEP_METRICS, type SweepFigure, type SweepView } from "./figures";
+import { hasMap, MAP } from "./map";
 import type { Shown } from "./notes";
-import { TABLES, type Results } from "./tables";
+import { outcomesTable, TABLES, type Results } from "./tables";
 
 export interface StudyResults extends Results {
   readonly plan: Plan<Study>;
@@ -23,7 +24,8 @@ export interface Drawing {
 }
 
 const DIFFERENCES = "differences.csv";
-export const TABLE_NAMES: readonly string[] = [DIFFERENCES, ...Object.keys(TABLES)];
+const OUTCOMES = "outcomes.csv";
+export const TABLE_NAMES: readonly string[] = [DIFFERENCES, OUTCOMES, ...Object.keys(TABLES)];
 
 /** A comparison needs none, since each task has a metric of its own. */
 export function defaultMetrics(study: Study): readonly string[] {
@@ -46,7 +48,8 @@ export function tablesOf(results: StudyResults): Record<string, () => AsyncItera
   const tables = Object.fromEntries(
     Object.entries(TABLES).map(([name, table]) => [name, () => table(results)]),
   );
-  if (!comparesArms(plan)) return tables;
+  if (!comparesArms(plan))
+    return hasMap(plan.sweep as Sweep) ? { ...tables, [OUTCOMES]: () => outcomesTable(results) } : tables;
   const compared = { ...results, plan };
   async function* differences(): AsyncIterable<string> {
     const records = differenceRecords(differencesOf(compared));
@@ -64,5 +67,7 @@ function drawings<Of extends Seeds>(plan: Plan<Of>, figures: Record<string, Swee
 }
 
 export function figuresOf(plan: Plan<Study>): Drawing[] {
-  return comparesArms(plan) ? drawings(plan, COMPARISON_FIGURES) : drawings(plan as Plan<Sweep>, FIGURES);
+  if (comparesArms(plan)) return drawings(plan, COMPARISON_FIGURES);
+  const grid = plan as Plan<Sweep>;
+  return drawings(grid, { ...FIGURES, ...(hasMap(grid.sweep) && { map: MAP }) });
 }

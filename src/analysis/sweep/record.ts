@@ -4,6 +4,7 @@ import { parseShape } from "../../schema/parseExperiment";
 import type { Metrics } from "../../schema/report";
 import type { JobError, JobResult } from "../../schema/sweep";
 import { trackOf, type Track } from "../figure/series";
+import { outcomeOf, type Outcome } from "./outcome";
 
 /** A run as a sweep stores it. JSON leaves it unchanged. */
 export interface RunRecord {
@@ -22,6 +23,7 @@ export interface Digest extends RunRecord {
   readonly finals: Metrics;
   /** The last two points of every track. */
   readonly ends: RunRecord["tracks"];
+  readonly outcome: Outcome;
 }
 
 // A record can hold millions of numbers, so its lists are checked in a plain loop.
@@ -73,7 +75,10 @@ function sliced({ steps, values }: Track, start: number, end?: number): Track {
   return { steps: steps.slice(start, end), values: values.slice(start, end) };
 }
 
-function endingIn(record: RunRecord, ends: readonly (readonly [string, Track])[]): Digest {
+function endingIn(
+  record: RunRecord & Pick<Digest, "outcome">,
+  ends: readonly (readonly [string, Track])[],
+): Digest {
   const finals = ends.map(([key, { values }]) => [key, values.at(-1) ?? null]);
   return { ...record, ends: Object.fromEntries(ends), finals: Object.fromEntries(finals) };
 }
@@ -81,7 +86,11 @@ function endingIn(record: RunRecord, ends: readonly (readonly [string, Track])[]
 export function digestOf(record: RunRecord, drawn: readonly string[]): Digest {
   const tracks = Object.entries(record.tracks);
   return endingIn(
-    { ...record, tracks: Object.fromEntries(tracks.filter(([key]) => drawn.includes(key))) },
+    {
+      ...record,
+      outcome: outcomeOf(record),
+      tracks: Object.fromEntries(tracks.filter(([key]) => drawn.includes(key))),
+    },
     tracks.map(([key, track]) => [key, sliced(track, -2)]),
   );
 }

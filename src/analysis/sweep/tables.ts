@@ -1,6 +1,7 @@
 import { runsOfArm, type Plan, type SweepRun } from "../../schema/sweepRuns";
 import { meanInterval } from "../figure/series";
 import { csvLines } from "./csv";
+import { OUTCOMES } from "./outcome";
 import { finalOf, metricKeys, type Digests, type RunRecord } from "./record";
 
 export interface Results {
@@ -70,6 +71,17 @@ async function* summary({ plan, digests }: Results): ReturnType<Table> {
     });
     yield csvLines(rows);
   }
+}
+
+/** What the map shows: a row for each run. */
+export async function* outcomesTable(results: Results): ReturnType<Table> {
+  const { plan, digests } = results;
+  const rows = endedRuns(results).map(({ index, arm, seed }) => [
+    ...armCells(plan, arm),
+    seed,
+    OUTCOMES[digests[index]!.outcome].name,
+  ]);
+  yield csvLines([[...armHeader(plan), "seed", "outcome"], ...rows]);
 }
 
 /** Tidy tables, each in parts: a row for each run and step, for each run, and for each arm and metric. */

@@ -7,6 +7,7 @@ import { sweeper } from "./actions";
 
 const ROWS: Record<string, string> = {
   "differences.csv": "Difference from the baseline, for each task and arm",
+  "outcomes.csv": "What became of each run",
   "steps.csv": "Every metric, for each run and step",
   "runs.csv": "Final values, for each run",
   "summary.csv": "Mean and 95% interval, for each arm and metric",

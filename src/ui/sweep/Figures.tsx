@@ -1,6 +1,7 @@
 import { useMemo, type MouseEvent, type ReactElement } from "react";
 import { COMPARISON_FIGURES } from "../../analysis/sweep/comparisonFigures";
 import { FIGURES, type SweepView } from "../../analysis/sweep/figures";
+import { hasMap, MAP } from "../../analysis/sweep/map";
 import type { Comparison } from "../../schema/comparison";
 import { runsOfArm, type Plan } from "../../schema/sweepRuns";
 import { useSize } from "../kit";
@@ -11,14 +12,14 @@ const PANEL_REM = 18;
 
 interface DrawnProps {
   svg: string;
-  /** Of the dialog's width. */
-  share: number;
+  /** Of the dialog's width. Without it, the figure has its own size where that fits. */
+  share?: number;
   plan: Plan;
   /** The place in the plan of the arm that a dot names. */
   armOf?(named: number): number;
 }
 
-function Drawn({ svg, share, plan, armOf = (named) => named }: DrawnProps): ReactElement {
+export function Drawn({ svg, share, plan, armOf = (named) => named }: DrawnProps): ReactElement {
   // On the way down, since a redraw may replace the dot before the button comes up. `Runs` serves the keyboard.
   function openDot({ target, button }: MouseEvent): void {
     const { arm, seed } = (target as SVGElement).dataset;
@@ -26,7 +27,8 @@ function Drawn({ svg, share, plan, armOf = (named) => named }: DrawnProps): Reac
   }
   return (
     <div
-      style={{ width: `${100 * share}%` }}
+      className={share ? undefined : "sweep-map"}
+      style={{ width: share && `${100 * share}%` }}
       dangerouslySetInnerHTML={{ __html: svg }}
       onMouseDown={openDot}
     />
@@ -42,8 +44,14 @@ export function SweepFigures({ plan, digests, metrics, arms }: SweepView): React
     () => Object.values(FIGURES).map(({ draw }) => draw({ plan, digests, metrics, arms, columns, theme })),
     [plan, digests, metrics, arms, columns, theme],
   );
+  const map = useMemo(() => {
+    if (!hasMap(plan.sweep)) return undefined;
+    const page = MAP.pages(plan).find((some) => some.includes(arms[0]))!;
+    return MAP.draw({ plan, digests, metrics, arms: page, columns: room > 1 ? undefined : 1, theme });
+  }, [plan, digests, metrics, arms, room, theme]);
   return (
     <div ref={ref} className="stack sweep-figures">
+      {map && <Drawn svg={map} plan={plan} />}
       {drawn.map((svg, place) => (
         <Drawn key={place} {...{ svg, plan }} share={columns / room} armOf={(named) => arms[named]} />
       ))}

@@ -2,7 +2,7 @@ import { Trash2 } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { PRESETS } from "../../schema/presets";
 import { armCount, isComparison, type Study } from "../../schema/study";
-import { settingWords } from "../../schema/sweepFlags";
+import { changeWords, settingWords } from "../../schema/sweepFlags";
 import { axisName } from "../../schema/sweepPlan";
 import { seedsName } from "../../schema/sweepRuns";
 import { Button, IconButton } from "../kit";
@@ -20,12 +20,8 @@ export function sweepTitle(sweep: Study): string {
 function details(sweep: Study): string {
   const own = isComparison(sweep)
     ? [sweep.tasks.map(({ title }) => title).join(", ")]
-    : [
-        ...sweep.axes.map((axis) => `${axisName(axis)}=${axis.values.join(",")}`),
-        ...sweep.changes.map(({ step, path, value }) => `${path}=${value} from step ${step}`),
-        `${sweep.steps} steps`,
-      ];
-  return [...own, ...settingWords(sweep.set), seedsName(sweep)].join(" · ");
+    : [...sweep.axes.map((axis) => `${axisName(axis)}=${axis.values.join(",")}`), `${sweep.steps} steps`];
+  return [...own, ...settingWords(sweep.set), ...changeWords(sweep.changes), seedsName(sweep)].join(" · ");
 }
 
 /** The sweeps that this browser keeps. */

@@ -2,10 +2,10 @@ import { useStore } from "zustand";
 import { isSettled } from "../../analysis/sweep/record";
 import { cleanName } from "../../schema/experiment";
 import { isComparison } from "../../schema/study";
+import { measuringAt } from "../../schema/sweep";
 import { runName, type Plan, type SweepRun } from "../../schema/sweepRuns";
 import { lab } from "../lab";
 import { closeDialog, useScreen } from "../screen/view";
-import { watchedToEnd } from "./draft";
 import { runJobs } from "./pool";
 import { Sweeper, type SweepState } from "./sweeper";
 
@@ -31,16 +31,17 @@ export async function resumeSweep(): Promise<void> {
   );
 }
 
-/** Trains one run again in the lab, on the same backend, so that it passes through the same states. */
+/** Trains one run again in the lab, on the same backend and with the same measurements, so that it ends on the same numbers. */
 export function openInLab(plan: Plan, run: SweepRun): void {
-  const { name, preset, config, changes, steps } = plan.arms[run.arm];
+  const { name, preset, config, steps } = plan.arms[run.arm];
+  const changes = measuringAt(plan.arms[run.arm], steps);
   lab.begin({
     title: cleanName(runName(plan, run)),
     preset,
-    config: watchedToEnd(config, steps),
+    config,
     seed: run.seed,
     seeds: 1,
-    arms: [{ id: 0, name: cleanName(name), colour: 0, changes }],
+    arms: [{ id: 0, name: cleanName(name), colour: 0, changes: changes.sort((a, b) => a.step - b.step) }],
     backend: "wasm",
     locked: [],
     questions: [],

@@ -1,14 +1,15 @@
 import { ALGORITHMS } from "../../schema/algorithms";
+import { splitSettings } from "../../schema/armText";
 import {
   COMPARISON_SEEDS,
   OWN_TASK_STEPS,
   parseComparison,
   presetTask,
-  splitSettings,
   suiteTasks,
   type Comparison,
 } from "../../schema/comparison";
 import type { Experiment } from "../../schema/experiment";
+import { PLUGINS } from "../../schema/own";
 import { SETTINGS } from "../../schema/settings";
 import { SUITE } from "../../schema/suite";
 import type { Option } from "../kit";
@@ -40,7 +41,23 @@ export const FIRST_COMPARE_DRAFT: CompareDraft = {
   steps: String(OWN_TASK_STEPS),
 };
 
-/** Settings for an arm: every algorithm, then each advantage and loss that no algorithm has, a plugin's included. */
+/** What puts a plugin's entry to work. Its advantages and losses are algorithms already. */
+const SWITCHES: Partial<Record<string, (name: string) => string>> = {
+  filter: (name) => `filter.enabled=true, filter.strategy=${name}`,
+  rewardTerm: (name) => `${name}.weight=1`,
+  controller: (name) => `${name}.enabled=true`,
+};
+
+function pluginArms(): Option[] {
+  return [...PLUGINS.values()].flatMap(({ file, entries }) =>
+    entries.flatMap(({ kind, name }) => {
+      const value = SWITCHES[kind]?.(name);
+      return value ? { value, label: name, description: `From ${file}` } : [];
+    }),
+  );
+}
+
+/** Settings for an arm: the plugins' entries, every algorithm, and each advantage and loss that no algorithm has. */
 export function suggestedArms(): Option[] {
   const algorithms = Object.entries(ALGORITHMS);
   const parts = (["advantage", "loss"] as const).flatMap((path) =>
@@ -49,6 +66,7 @@ export function suggestedArms(): Option[] {
       .map((choice) => ({ value: `${path}=${choice}`, label: `${SETTINGS[path].label}: ${choice}` })),
   );
   return [
+    ...pluginArms(),
     ...algorithms.map(([name, { title, summary }]) => ({
       value: `algorithm=${name}`,
       label: title,
@@ -72,6 +90,6 @@ export function comparisonOf(
     ...seeds,
     tasks: on === "run" ? [presetTask(experiment.preset, set, steps)] : suiteTasks(tasks),
     set,
-    arms: arms.map(({ name, settings }) => ({ name, set: splitSettings(settings) })),
+    arms: arms.map(({ name, settings }) => ({ name, ...splitSettings(settings) })),
   });
 }

@@ -1,10 +1,10 @@
 import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
-import { DEFAULTS, differences, type Config, type Path } from "../../schema/config";
+import { differences, type Config, type Path } from "../../schema/config";
 import { defaultsOf, definitionOf } from "../../schema/environment";
 import type { Arm, Experiment } from "../../schema/experiment";
 import { presetConfig, PRESETS } from "../../schema/presets";
 import type { Change } from "../../schema/run";
-import { SETTINGS, type Setting, type SettingValue } from "../../schema/settings";
+import { SETTINGS, valueOf, type Setting, type SettingValue } from "../../schema/settings";
 import { parseSweep, splitValues, type Sweep } from "../../schema/sweepPlan";
 import { presetExperiment } from "../lab/experiments";
 
@@ -31,7 +31,7 @@ function axisOf(path: Path, values: readonly (SettingValue | undefined)[]): Draf
 export function suggestedAxis(path: Path, config: Config): DraftAxis {
   const setting: Setting = SETTINGS[path];
   if (setting.type === "boolean") return axisOf(path, [false, true]);
-  return axisOf(path, [config[path], setting.type === "choice" ? undefined : setting.paper]);
+  return axisOf(path, [valueOf(config, path), setting.type === "choice" ? undefined : setting.paper]);
 }
 
 /** The preset's remedy, off and on. */
@@ -54,7 +54,7 @@ export function settingsOf({ preset, config }: Experiment): [Path, SettingValue]
   // A module's settings are only in its own configs, and those at their defaults need no mention.
   return differences({ ...defaultsOf(definitionOf(config).settings), ...own, ...bundle }, config)
     .filter((path) => !(path.startsWith("metrics.") && config[path] === watched[path]))
-    .map((path) => [path, config[path]]);
+    .map((path) => [path, valueOf(config, path)]);
 }
 
 /**
@@ -92,14 +92,4 @@ export function sweepOf(experiment: Experiment, arm: Arm, { axes, ...sizes }: Dr
       values: splitValues(path, values),
     })),
   });
-}
-
-/** Schedules that fall on the last step, so that a run replayed in the lab ends on the numbers of its dot. */
-export function watchedToEnd(config: Config, steps: number): Config {
-  const schedules = (["metrics.probeEvery", "metrics.validateEvery"] as const).map((path) => {
-    let every = Math.min(config[path], DEFAULTS[path]);
-    while (every > 0 && steps % every !== 0) every--;
-    return [path, every];
-  });
-  return { ...config, ...Object.fromEntries(schedules) };
 }

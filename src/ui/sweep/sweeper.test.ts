@@ -5,7 +5,7 @@ import { configAt } from "../../schema/run";
 import { commandOf, planOf } from "../../schema/study";
 import { changeArm } from "../lab/arms";
 import { presetExperiment } from "../lab/experiments";
-import { firstDraft, sweepOf, watchedToEnd } from "./draft";
+import { firstDraft, sweepOf } from "./draft";
 import { Sweeper } from "./sweeper";
 
 const experiment = presetExperiment("template-collapse");
@@ -86,7 +86,9 @@ it.each([
   expect([10, 30].map((at) => arms.map((arm) => configAt(arm, at).advantage))).toEqual([early, late]);
 });
 
-it("replays a run with measurements that fall on its last step", () => {
-  const watched = watchedToEnd({ "metrics.probeEvery": 10, "metrics.validateEvery": 0 }, 25);
-  expect(watched).toEqual({ "metrics.probeEvery": 5, "metrics.validateEvery": 0 });
+it("keeps an arm's ramp in the sweep and in its command", () => {
+  const ramp = { step: 1, path: "entropyCoef", value: 0.025, ramp: { until: 50, to: 0 } };
+  const sweep = sweepOf(experiment, { ...experiment.arms[0], changes: [ramp] }, firstDraft(experiment));
+  expect(planOf(sweep).arms[1].changes).toEqual([ramp]);
+  expect(commandOf(sweep)).toContain(" --ramp 1:50:entropyCoef=0.025:0 ");
 });
