@@ -19,7 +19,9 @@ export interface BackendOptions {
   readonly trials?: Trials;
 }
 
-let active: PolicyFactory | undefined;
+let active: PolicyFactory = () => {
+  throw new Error("No backend has been started.");
+};
 
 async function decide(
   choice: "auto" | "wasm" | "webgpu",
@@ -58,7 +60,6 @@ export async function startBackend(
 
 /** Makes policies on the backend that was started last. */
 export function activeFactory(): PolicyFactory {
-  if (!active) throw new Error("No backend has been started.");
   return active;
 }
 

@@ -4,8 +4,9 @@ import type { Dense } from "../layout";
 import { oneHot, type Architecture, type Jax } from "./jaxNetwork";
 
 /** The compact policy in jax-js. It reads one-hot rows: [rows, values of all fields]. */
-export function jaxCompact({ numpy: np, nn, lax }: Jax, layout: CompactLayout): Architecture {
-  const f = (x: JaxArray): JaxArray => nn.leakyRelu(x, SLOPE);
+export function jaxCompact({ numpy: np, lax }: Jax, layout: CompactLayout): Architecture {
+  // At exactly 0, which a blank observation can give, the derivative of `nn.leakyRelu` is 1 and ours is the slope.
+  const f = (x: JaxArray): JaxArray => np.where(x.ref.greater(0), x.ref, x.mul(SLOPE));
   const criticBias = layout.blocks.at(-1)!.offset;
   return {
     layout,

@@ -1,7 +1,11 @@
 import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
 import { buffersOf, sourceOf, type Shader } from "./shader";
-import { DeviceLostError } from "./start";
+
+/** The GPU is gone, and with it every tensor. Training can go on from a checkpoint, on WASM. */
+class DeviceLostError extends Error {
+  override name = "DeviceLostError";
+}
 
 const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
 

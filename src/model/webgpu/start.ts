@@ -1,11 +1,5 @@
 // This is the only file of the folder that is loaded before WebGPU is known to be wanted.
 import type { PolicyFactory, PolicyShape } from "../policy";
-import type { Gpu } from "./gpu";
-
-/** The GPU is gone, and with it every tensor. Training can go on from a checkpoint, on WASM. */
-export class DeviceLostError extends Error {
-  override name = "DeviceLostError";
-}
 
 /** WebGPU cannot be used. The message says why, as a clause. It is `unfit` if it started but cannot run the policy. */
 export class NoGpuError extends Error {
@@ -79,7 +73,7 @@ export async function startWebGpu(
   const limit = shapes.map(limitPassedBy).find(Boolean);
   if (limit) throw new NoGpuError("unfit", limit);
 
-  const opening: Promise<Gpu> = openGpu(adapter, shapes);
+  const opening = openGpu(adapter, shapes);
   const close = (): void =>
     void opening.then(
       (gpu) => gpu.close("It was given up."),
