@@ -54,7 +54,7 @@ export default defineConfig({
         icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
       },
       injectManifest: {
-        globPatterns: ["**/*.{html,js,css,wasm,bin,json,svg,png,woff2}"],
+        globPatterns: ["**/*.{html,js,css,wasm,bin,json,svg,png,woff2,gz}"],
         maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
         rollupFormat: "iife",
         buildPlugins: { vite: [{ name: "quiet", config: () => ({ logLevel: "warn" }) }] },
