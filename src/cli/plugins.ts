@@ -45,7 +45,7 @@ function placesOf(code: string, map: SourceMap, folder: string): EnvironmentSour
 }
 
 /** The module and what it imports, as one piece of code that Node, the page and their workers all run alike. */
-async function bundle(file: string, flag: string): Promise<EnvironmentSource> {
+export async function bundle(file: string, flag: string): Promise<EnvironmentSource> {
   if ((SETTINGS.env.choices as readonly string[]).includes(file))
     throw new InputError(`${flag} takes a file of your own; for ${file}, use --set env=${file}.`);
   if (!(await onFile("read", file, () => stat(file))).isFile())

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer } from "node:http";
@@ -5,9 +6,11 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import sirv from "sirv";
 import { InputError } from "../schema/errors";
+import { oneAtATime } from "../schema/messages";
 import { SERVED_ENVIRONMENTS, type EnvironmentSource, type ServedEnvironments } from "../schema/own";
+import { loadPlugin } from "../schema/pluginModule";
 import { parseWhole } from "../schema/values";
-import { loadModule, loadModules, type ModuleFlags } from "./plugins";
+import { bundle, loadModules, type ModuleFlags } from "./plugins";
 import { PAGE_FOLDER } from "./files";
 
 export const DEFAULT_PORT = 5173;
@@ -20,17 +23,31 @@ const PORT_FAULTS: Record<string, string> = {
 /** A site can point a name of its own at 127.0.0.1 to get past the browser, but its requests keep that name. */
 const LOCAL_HOST = /^(([\w-]+\.)*localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
-/** The modules as they are now, so that a reload of the page follows an edit. */
-async function served(files: readonly string[]): Promise<ServedEnvironments> {
-  const sources: EnvironmentSource[] = [];
-  const faults: string[] = [];
-  for (const file of files) {
-    await loadModule(file).then(
-      (source) => sources.push(source),
-      (error: Error) => faults.push(error.message),
-    );
+/** Gives the modules as they are saved now. Only one that has changed is loaded and checked again. */
+function following(files: readonly string[]): () => Promise<ServedEnvironments> {
+  const inTurn = oneAtATime();
+  const checks = new Map<string, { digest: string; passed: Promise<unknown> }>();
+
+  async function checked(file: string): Promise<EnvironmentSource> {
+    const source = await bundle(file, "--plugin");
+    if (checks.get(file)?.digest !== source.digest)
+      checks.set(file, { digest: source.digest, passed: loadPlugin(source, { check: true }) });
+    await checks.get(file)!.passed;
+    return source;
   }
-  return { sources, faults };
+
+  return () =>
+    inTurn(async () => {
+      const sources: EnvironmentSource[] = [];
+      const faults: string[] = [];
+      for (const file of files) {
+        await checked(file).then(
+          (source) => sources.push(source),
+          (error: Error) => faults.push(error.message),
+        );
+      }
+      return { sources, faults };
+    });
 }
 
 /** Serves the built page and the user's modules, and nothing else, to this machine only. */
@@ -39,6 +56,7 @@ export async function serve(options: ModuleFlags & { port: string }): Promise<vo
   if (!existsSync(join(PAGE_FOLDER, "index.html")))
     throw new InputError("The page is not built; run npm run build.");
   await loadModules(options);
+  const modules = following([...(options.env ?? []), ...(options.plugin ?? [])]);
   // With `dev`, sirv looks for each file when it is asked for, and so outlives a rebuild of the page.
   const page = sirv(PAGE_FOLDER, { etag: true, dev: true });
   const server = createServer(async (request, response) => {
@@ -46,9 +64,14 @@ export async function serve(options: ModuleFlags & { port: string }): Promise<vo
     delete request.headers.range;
     if (request.url !== `/${SERVED_ENVIRONMENTS}`) return page(request, response);
     if (!LOCAL_HOST.test(request.headers.host ?? ""))
-      return response.writeHead(403).end("Your own environments are served only at localhost.\n");
-    const body = JSON.stringify(await served([...(options.env ?? []), ...(options.plugin ?? [])]));
-    response.writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store" }).end(body);
+      return response.writeHead(403).end("Your own modules are served only at localhost.\n");
+    // An open page asks every second, so that it follows each saved edit.
+    const body = JSON.stringify(await modules());
+    const ETag = `"${createHash("sha256").update(body).digest("hex")}"`;
+    if (request.headers["if-none-match"] === ETag) return response.writeHead(304, { ETag }).end();
+    response
+      .writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store", ETag })
+      .end(body);
   });
   try {
     await once(server.listen(port, "127.0.0.1"), "listening");

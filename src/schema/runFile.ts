@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
-import { InputError } from "./errors";
+import { InputError, quote } from "./errors";
 import { NO_ANSWERS, type Answers, type Experiment } from "./experiment";
 import { History, type Recording, type Stretch } from "./history";
 import { checkDepth } from "./json";
+import { PLUGINS, type Plugin } from "./own";
 import { checkVersion, opening, parseExperiment, parseShape, STEP } from "./parseExperiment";
 import type { BackendInfo, Notice } from "./report";
 import type { Origin } from "./run";
@@ -11,6 +12,8 @@ import { readCheckpoint, STORED_CHECKPOINT, writeCheckpoint } from "./storedChec
 const FORMAT = "collapse-lab-run";
 const VERSION = 1;
 export const MAX_FILE_BYTES = 200e6;
+
+export type PluginVersion = Pick<Plugin, "file" | "digest">;
 
 /** An experiment with all that it has trained so far, as a run file or the browser's database holds it. */
 export interface StoredRun {
@@ -22,6 +25,19 @@ export interface StoredRun {
   readonly backend: BackendInfo["name"];
   /** By arm id. */
   readonly recordings: ReadonlyMap<number, Recording>;
+  /** The plugins that it trained with, if any. */
+  readonly plugins?: readonly PluginVersion[];
+}
+
+/** A sentence for each plugin of a stored run whose code is not among those loaded here. */
+export function pluginNotices({ plugins = [] }: Pick<StoredRun, "plugins">): string[] {
+  const loaded = new Set([...PLUGINS.values()].map(({ digest }) => digest));
+  return plugins
+    .filter(({ digest }) => !loaded.has(digest))
+    .map(
+      ({ file }) =>
+        `This run trained with ${quote(file)}, which has been edited since or is not loaded. Its recorded numbers are those of the earlier code, so replays and forks may not match them.`,
+    );
 }
 
 /** A run goes on exactly only from the environment and the base policy that it began with. */
@@ -90,6 +106,7 @@ const FILE = z.object({
   origin: z.object({ envVersion: z.int(), baseHash: z.string() }),
   backend: z.enum(["wasm", "webgpu", "wasm-plain"]),
   recordings: z.array(RECORDING),
+  plugins: z.optional(z.array(z.object({ file: z.string(), digest: z.string() }))),
 });
 
 function isWhole({ last, columns }: Stretch, seeds: number): boolean {
@@ -144,7 +161,7 @@ export function readRunFile(text: string): StoredRun {
       );
     }
     checkVersion(parseShape(VERSIONED, json).version, VERSION);
-    const { answers = NO_ANSWERS, origin, backend, ...file } = parseShape(FILE, checkDepth(json));
+    const { answers = NO_ANSWERS, origin, backend, plugins, ...file } = parseShape(FILE, checkDepth(json));
     const experiment = parseExperiment(file.experiment);
     const recordings = new Map(
       experiment.arms.map(({ id }) => {
@@ -154,6 +171,6 @@ export function readRunFile(text: string): StoredRun {
       }),
     );
     const selected = recordings.has(file.selected) ? file.selected : experiment.arms[0].id;
-    return { experiment, answers, selected, origin, backend, recordings };
+    return { experiment, answers, selected, origin, backend, recordings, ...(plugins && { plugins }) };
   });
 }

@@ -18,7 +18,9 @@ export function metricsCsv({
       const rows = reports.map(({ step, metrics }) => {
         const changed = changes
           .filter((change) => change.step === step)
-          .map(({ path, value }) => `${path}=${value}`);
+          .map(({ path, value, ramp }) =>
+            ramp ? `${step}:${ramp.until}:${path}=${value}:${ramp.to}` : `${path}=${value}`,
+          );
         return [name, experiment.seed + offset, step, changed.join(" "), ...keys.map((key) => metrics[key])];
       });
       return csvLines(rows);

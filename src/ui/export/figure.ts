@@ -2,7 +2,7 @@ import { drawFigure, metricTitle } from "../../analysis/figure";
 import { ALGORITHMS } from "../../schema/algorithms";
 import { definitionOf } from "../../schema/environment";
 import type { Experiment } from "../../schema/experiment";
-import { markersOf } from "../lab/arms";
+import { markersOf } from "../lab/markers";
 import type { Series } from "../lab/types";
 
 export { svgAddress } from "../../analysis/figure";
@@ -21,10 +21,10 @@ export interface Figure {
 
 /** Changes of one arm and setting that follow each other closely, as those of a dragged slider do, count as one. */
 function changeNotes(
-  experiment: Experiment,
+  { experiment, series }: Figure,
   lastStep: number,
 ): { step: number; letter: string; note: string }[] {
-  const markers = markersOf(experiment).filter(({ step }) => step <= lastStep);
+  const markers = markersOf(experiment, series).filter(({ step }) => step <= lastStep);
   const settled = markers.filter((marker, index) => {
     const next = markers[index + 1];
     const continued = next?.armId === marker.armId && next.paths.join() === marker.paths.join();
@@ -56,7 +56,7 @@ function provenance({ config, seed, seeds }: Experiment): string[] {
 export function figureSvg({ experiment, series, keys = FIGURE_METRICS, lastStep: given }: Figure): string {
   const { arms, title } = experiment;
   const lastStep = given ?? Math.max(0, ...arms.map(({ id }) => series(id, "reward/mean").steps.at(-1) ?? 0));
-  const notes = changeNotes(experiment, lastStep);
+  const notes = changeNotes({ experiment, series }, lastStep);
   return drawFigure({
     title,
     arms: arms.map(({ name, colour }) => ({ name, style: colour })),

@@ -1,20 +1,33 @@
 import { withCompanions, type Accompanied } from "../../schema/companions";
-import { configure, differences, parseOverrides, type Overrides } from "../../schema/config";
+import { configure, differences, parseOverrides, type Overrides, type Path } from "../../schema/config";
 import { InputError } from "../../schema/errors";
 import { cleanName, type Experiment } from "../../schema/experiment";
+import { MAX_STEPS, parseChange, type Change } from "../../schema/run";
 import { SETTINGS } from "../../schema/settings";
-import { armConfig, armOf, changeArm, forkArm, replaceFuture, withoutArm, withRandomControl } from "./arms";
+import { parseWhole } from "../../schema/values";
+import { armOf, changeArm, forkArm, replaceFuture, scheduleOf, withoutArm, withRandomControl } from "./arms";
 import { withoutOldBundle } from "./bundles";
+import { addsNothing, frozenAt, mayMove, merged, withoutRamp, withRamp, type Schedule } from "./changes";
+import { controlledAt, controllerTitles } from "./controlled";
 import type { Coordinator } from "./coordinator";
 import { needsRestart, withConfig } from "./experiments";
-import { describeValues, remedyName } from "./names";
+import { describeValues, rampName, remedyName } from "./names";
 import { isRemedyOn, remedySettings } from "./remedy";
 import type { Session } from "./session";
-import type { LabActions } from "./types";
+import type { LabActions, TypedRamp } from "./types";
 
 type ArmActions = Pick<
   LabActions,
-  "set" | "setRemedy" | "fork" | "forkRandomControl" | "select" | "renameArm" | "removeArm" | "recover"
+  | "set"
+  | "addRamp"
+  | "removeRamp"
+  | "setRemedy"
+  | "fork"
+  | "forkRandomControl"
+  | "select"
+  | "renameArm"
+  | "removeArm"
+  | "recover"
 >;
 
 function renamed(experiment: Experiment, armId: number, name: string): Experiment {
@@ -52,7 +65,22 @@ export function armActions(coordinator: Coordinator): ArmActions {
   function accompanied(armId: number, given: Overrides): Accompanied {
     const { experiment } = coordinator.state;
     const [arm, step] = [armOf(experiment, armId), coordinator.edge + 1];
-    return withCompanions(armConfig(experiment, arm, step), withoutOldBundle(experiment, arm, step, given));
+    const current = coordinator.settings(armId, step);
+    const { overrides, note } = withCompanions(current, withoutOldBundle(experiment, arm, step, given));
+    if (!controllerTitles(current) || controllerTitles({ ...current, ...overrides }))
+      return { overrides, note };
+    // What the last controller leaves behind stays in force, so it is stated for markers and names to tell.
+    const left = controlledAt(scheduleOf(experiment, armId), (key) => coordinator.series(armId, key), step);
+    return { overrides: { ...left, ...overrides }, note };
+  }
+
+  /** Why a change from `step` on needs a fork, if it does. Throws where the link locks that. */
+  function reasonToFork(step: number): string | undefined {
+    const { experiment, selected } = coordinator.state;
+    if ((coordinator.sessions.get(selected)?.claimed ?? 0) < step) return undefined;
+    const past = `“${armOf(experiment, selected).name}” has already trained past step ${step - 1}`;
+    if (!experiment.locked.includes("arms")) return `${past}, so the change went to a new arm.`;
+    throw new InputError(`${past}, and this link locks forking. Move the time cursor to the end first.`);
   }
 
   function fork(given: Overrides, name?: string, parent = coordinator.state.selected): number {
@@ -76,13 +104,17 @@ export function armActions(coordinator: Coordinator): ArmActions {
     const { experiment, selected } = coordinator.state;
     const { edge } = coordinator;
     requireLive(selected);
-    const id = add((id) => withRandomControl(experiment, id, selected, edge));
+    const id = add((id) =>
+      withRandomControl(experiment, { id, parent: selected, step: edge }, (step) =>
+        coordinator.settings(selected, step),
+      ),
+    );
     const from = armOf(coordinator.state.experiment, id).fork?.step ?? edge;
     if (from < edge)
       coordinator.say(
         `The control leaves at step ${from}, where the filter came on, and catches up from there.`,
       );
-    const rule = armConfig(experiment, armOf(experiment, selected), edge + 1)["filter.strategy"];
+    const rule = coordinator.settings(selected, edge + 1)["filter.strategy"];
     if (rule !== "top-p" && rule !== "random")
       coordinator.say(
         `The control keeps as many groups as the rule top-p would, which may not be as many as ${rule}.`,
@@ -96,11 +128,10 @@ export function armActions(coordinator: Coordinator): ArmActions {
     const step = coordinator.edge + 1;
     const experiment = changeArm(before, selected, step, overrides);
     const { fork } = armOf(before, selected);
-    const configOf = (id: number) => armConfig(experiment, armOf(experiment, id), step);
     const isUndone =
       unasked.has(coordinator.sessions.get(selected)!) &&
       fork?.step === step - 1 &&
-      differences(configOf(selected), configOf(fork.parent)).length === 0;
+      addsNothing(armOf(experiment, selected).changes, armOf(experiment, fork.parent).changes, step);
     if (isUndone) coordinator.edit(withoutArm(before, selected), { selected: fork.parent });
     else coordinator.edit(experiment);
     if (note) coordinator.say(note);
@@ -122,29 +153,55 @@ export function armActions(coordinator: Coordinator): ArmActions {
   function set(overrides: Overrides, forkName?: string): true {
     const { experiment, selected } = coordinator.state;
     if (needsRestart(experiment.config, overrides)) return restartWith(overrides);
-    const { edge } = coordinator;
-    const arm = armOf(experiment, selected);
-    const current = armConfig(experiment, arm, edge + 1);
+    const step = coordinator.edge + 1;
+    const current = coordinator.settings(selected, step);
     const change = accompanied(selected, overrides);
-    if (differences(current, configure(current, change.overrides)).length === 0) return true;
+    const holds = Object.keys(change.overrides).some((path) =>
+      mayMove(scheduleOf(experiment, selected), path as Path, step),
+    );
+    if (differences(current, configure(current, change.overrides)).length === 0 && !holds) return true;
     requireLive(selected);
-    const past = `“${arm.name}” has already trained past step ${edge}`;
-    if ((coordinator.sessions.get(selected)?.claimed ?? 0) <= edge) {
-      changeNext(change);
-    } else if (experiment.locked.includes("arms")) {
-      throw new InputError(`${past}, and this link locks forking. Move the time cursor to the end first.`);
-    } else {
+    const reason = reasonToFork(step);
+    if (reason) {
       forkUnasked(overrides, forkName);
-      coordinator.say(`${past}, so the change went to a new arm.`);
+      coordinator.say(reason);
+    } else changeNext(change);
+    return true;
+  }
+
+  /** Edits the selected arm's changes from `step` on, in a fork called `name` if it has trained that step. */
+  function editFrom(step: number, edit: (schedule: Schedule) => Change[], name?: string): true {
+    const { experiment, selected } = coordinator.state;
+    const changes = edit(scheduleOf(experiment, selected));
+    const reason = reasonToFork(step);
+    if (reason) {
+      const fork = { parent: selected, step: step - 1 };
+      add((id) => replaceFuture(forkArm(experiment, { id, fork, name }, {}), id, step - 1, changes));
+      coordinator.say(reason);
+    } else {
+      requireLive(selected);
+      coordinator.edit(replaceFuture(experiment, selected, step - 1, changes));
     }
     return true;
+  }
+
+  function addRamp({ path, from, until, start, end }: TypedRamp): true {
+    const step = parseWhole("The first step of a ramp", from, 1, MAX_STEPS - 1);
+    const ramp = parseChange(step, path, start, { until, to: end });
+    return editFrom(step, (schedule) => withRamp(schedule, ramp), rampName(path));
+  }
+
+  function removeRamp(ramp: Pick<Change, "step" | "path">): true {
+    if (ramp.step > 0) return editFrom(ramp.step, (schedule) => withoutRamp(schedule, ramp));
+    // Step 0 is every arm's, so such a ramp, from the command line, is ended as soon as it can be.
+    const values = { [ramp.path]: coordinator.settings(coordinator.state.selected, 0)[ramp.path] };
+    return editFrom(1, (schedule) => merged(schedule, 1, values));
   }
 
   function setRemedy(on: boolean): true {
     const { experiment, selected } = coordinator.state;
     const { preset, arms } = experiment;
-    const arm = armOf(experiment, selected);
-    const current = armConfig(experiment, arm, coordinator.edge + 1);
+    const current = coordinator.settings(selected, coordinator.edge + 1);
     if (isRemedyOn(preset, current) === on) return true;
     const settings = remedySettings(preset, on);
     const name = remedyName(preset, { ...current, ...settings });
@@ -155,6 +212,8 @@ export function armActions(coordinator: Coordinator): ArmActions {
 
   return {
     set: (overrides, report) => coordinator.attempt(() => set(overrides), report) ?? false,
+    addRamp: (ramp, report) => coordinator.attempt(() => addRamp(ramp), report) ?? false,
+    removeRamp: (ramp) => coordinator.attempt(() => removeRamp(ramp)) ?? false,
     setRemedy: (on) => coordinator.attempt(() => setRemedy(on)) ?? false,
     fork: (overrides = {}, { name, from } = {}) => coordinator.attempt(() => fork(overrides, name, from)),
     forkRandomControl: () => coordinator.attempt(forkRandomControl),
@@ -182,7 +241,7 @@ export function armActions(coordinator: Coordinator): ArmActions {
       const { fault, experiment } = coordinator.state;
       if (fault?.kind !== "diverged") return coordinator.retry();
       const { armId, goodStep } = fault;
-      const changes = armOf(experiment, armId).changes.filter(({ step }) => step <= goodStep);
+      const changes = frozenAt(scheduleOf(experiment, armId), goodStep);
       const past = coordinator.sessions.get(armId)?.pastUntil(goodStep);
       coordinator.player.release();
       coordinator.edit(

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { usualConfig } from "../settings/usual";
-import { armConfig, armDifferences, markersOf } from "./arms";
+import { armConfig, armDifferences } from "./arms";
+import { markersOf } from "./markers";
 import { readyLab } from "./testing";
 
 const small = (overrides = {}) => readyLab({ overrides: { groups: 4, ...overrides } });

@@ -1,20 +1,24 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
+import type { Config } from "../../schema/config";
 import { InputError } from "../../schema/errors";
 import { NO_ANSWERS, type Answers, type Experiment } from "../../schema/experiment";
 import type { Recording } from "../../schema/history";
-import { checkOrigin, type StoredRun } from "../../schema/runFile";
+import { checkOrigin, pluginNotices, type StoredRun } from "../../schema/runFile";
 import { inScreenWords } from "../../schema/screenWords";
 import { armOf, openingArms } from "./arms";
 import { ClosedError } from "./connection";
+import { settingsAt } from "./controlled";
 import { divergence } from "./divergence";
+import { pluginsOf } from "./experiments";
 import { LiveExperiment, type LiveHost } from "./liveExperiment";
 import { withTrueNames } from "./names";
 import { uniqueId, type Platform } from "./platform";
 import { Player } from "./player";
 import type { Session } from "./session";
-import type { ArmProgress, LabState, Message, Status } from "./types";
+import type { ArmProgress, LabState, Message, Series, Status } from "./types";
 
 const MAX_MESSAGES = 5;
+const NO_SERIES: Series = { steps: [], mean: [], low: [], high: [], bySeed: [] };
 const RESTARTS = {
   device: "The GPU device was lost. Training resumed on WASM",
   worker: "A training worker stopped. Its arm resumed",
@@ -63,6 +67,17 @@ export class Coordinator {
   /** The step that changes and forks follow: the cursor, or where the round in flight will leave it. */
   get edge(): number {
     return this.player.landing ?? this.state.cursor;
+  }
+
+  series(armId: number, key: string): Series {
+    return this.sessions.get(armId)?.history.columns.get(key) ?? NO_SERIES;
+  }
+
+  /** The settings that an arm's `step` trains with. An arm that has gone has those that the run began with. */
+  settings(armId: number, step: number): Config {
+    const { config, arms } = this.state.experiment;
+    const changes = arms.find(({ id }) => id === armId)?.changes;
+    return changes ? settingsAt({ config, changes }, (key) => this.series(armId, key), step) : config;
   }
 
   /** Trains `experiment` from step 0, in place of the open run. */
@@ -122,6 +137,7 @@ export class Coordinator {
         `This run began on ${stored.backend} and goes on with ${now}, so its replays are close, not exact.`,
       );
     }
+    for (const notice of pluginNotices(stored)) this.say(notice, "error");
     return true;
   }
 
@@ -141,6 +157,7 @@ export class Coordinator {
     const { experiment, answers, selected, head } = this.state;
     const { origin, backend, sessions } = this.live;
     if (!origin || !backend.info || head < 0) return undefined;
+    const plugins = pluginsOf(experiment);
     return {
       experiment,
       answers,
@@ -148,6 +165,7 @@ export class Coordinator {
       origin,
       backend: backend.info.name,
       recordings: new Map(sessions),
+      ...(plugins.length > 0 && { plugins }),
     };
   }
 
@@ -265,7 +283,7 @@ export class Coordinator {
     // By name, since an error loses its class on the way from a worker.
     const text =
       name === "OwnCodeError"
-        ? `${message} The run so far is kept. Fix the file, then reload the page.`
+        ? `${message} The run so far is kept. Fix the file and save it, or change the setting that uses it.`
         : `Training cannot go on. ${inScreenWords(message)}`;
     this.publish({ fault: { kind: "failed", text } });
   }

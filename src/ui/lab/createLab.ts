@@ -8,9 +8,9 @@ import { ClosedError } from "./connection";
 import { Coordinator } from "./coordinator";
 import { presetExperiment, withSeeds } from "./experiments";
 import { Feeds } from "./feeds";
-import { measurementAt } from "./measurements";
+import { intervalOf, measurementAt } from "./measurements";
 import type { Platform } from "./platform";
-import type { LabActions, LabState, Measurement, Series, Speed, Views } from "./types";
+import type { LabActions, LabState, Measurement, Speed, Views } from "./types";
 
 export interface Lab extends LabActions {
   readonly store: StoreApi<LabState>;
@@ -21,8 +21,6 @@ export interface Lab extends LabActions {
   readonly coordinator: Coordinator;
   readonly engine: Coordinator;
 }
-
-const NO_SERIES: Series = { steps: [], mean: [], low: [], high: [], bySeed: [] };
 
 /** A lab that trains nothing until a preset, a link or a stored run is opened in it. */
 export function createLab(platform: Platform): Lab {
@@ -35,10 +33,9 @@ export function createLab(platform: Platform): Lab {
   }
 
   function measurement(armId: number, key: string, step = coordinator.state.cursor): Measurement | undefined {
-    const { config, arms } = coordinator.state.experiment;
-    const [history, arm] = [historyOf(armId), arms.find(({ id }) => id === armId)];
-    if (!history || !arm || !hasReached(armId, step)) return undefined;
-    return measurementAt(history, { config, changes: arm.changes }, key, step);
+    if (!hasReached(armId, step)) return undefined;
+    const interval = intervalOf(key, coordinator.settings(armId, step));
+    return measurementAt(coordinator.series(armId, key), step, interval);
   }
 
   function setCursor(step: number): void {
@@ -135,7 +132,9 @@ export function createLab(platform: Platform): Lab {
     dismiss: (id) =>
       store.setState({ messages: coordinator.state.messages.filter((message) => message.id !== id) }),
 
-    series: (armId, key) => historyOf(armId)?.columns.get(key) ?? NO_SERIES,
+    series: (armId, key) => coordinator.series(armId, key),
+    settings: (armId = coordinator.state.selected, step = coordinator.edge + 1) =>
+      coordinator.settings(armId, step),
     hasReached,
     measurement,
     valueAt: (armId, key, step) => measurement(armId, key, step)?.value,

@@ -9,9 +9,11 @@ import {
 } from "../../schema/config";
 import { InputError } from "../../schema/errors";
 import { cleanName, MAX_SEEDS, type Experiment } from "../../schema/experiment";
+import { pluginsUsedBy } from "../../schema/pluginUse";
 import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../schema/presets";
 import { MAX_SEED, timeline, type Change } from "../../schema/run";
-import { SETTINGS } from "../../schema/settings";
+import type { PluginVersion } from "../../schema/runFile";
+import { SETTINGS, valueOf } from "../../schema/settings";
 import { parseWhole } from "../../schema/values";
 import { changeArm, forkArm } from "./arms";
 import { remedyName } from "./names";
@@ -60,10 +62,16 @@ export function presetExperiment(name: PresetName, options: LoadOptions = {}): E
   return withSeeds(changeArm(forked, 0, 1, first?.overrides ?? {}), options.seed ?? 1, options.seeds ?? 1);
 }
 
+/** The loaded plugins that any arm trains with, at any step. */
+export function pluginsOf({ config, arms }: Experiment): PluginVersion[] {
+  const changed = arms.flatMap(({ changes }) => changes.map(({ path, value }) => ({ [path]: value })));
+  return pluginsUsedBy([config, ...changed]).map(({ file, digest }) => ({ file, digest }));
+}
+
 /** Whether `overrides` alter a setting that cannot change during a run. */
 export function needsRestart(config: Config, overrides: Overrides): boolean {
   return Object.entries(parseOverrides(overrides)).some(
-    ([path, value]) => !SETTINGS[path as Path].live && config[path as Path] !== value,
+    ([path, value]) => !SETTINGS[path as Path].live && valueOf(config, path as Path) !== value,
   );
 }
 

@@ -5,10 +5,10 @@ import type { Config } from "../../schema/config";
 import { environmentOf, type Environment } from "../../schema/environment";
 import type { Arm, Control } from "../../schema/experiment";
 import { PRESETS } from "../../schema/presets";
-import { configAt } from "../../schema/run";
-import { markersOf } from "./arms";
 import { lab } from "./instance";
+import { markersOf } from "./markers";
 import { isRemedyOn } from "./remedy";
+import { served } from "./served";
 import type { LabState, Loaded, Marker, Measurement, Series, Views } from "./types";
 
 /** A slice of the state. The selector must give a stable value: a field, not a new object. */
@@ -28,11 +28,7 @@ export function useEnvironment(): Environment {
 
 /** What controls show: the settings of an arm's next step after the cursor. By default, the selected arm's. */
 export function useConfig(armId?: number): Config {
-  const config = useLab((state) => state.experiment.config);
-  const id = useLab((state) => armId ?? state.selected);
-  const changes = useArms().find((arm) => arm.id === id)?.changes;
-  const from = useLab(() => changes?.findLast(({ step }) => step <= lab.nextStep())?.step ?? 0);
-  return useMemo(() => configAt({ config, changes: changes ?? [] }, from), [config, changes, from]);
+  return useLab(useShallow(() => lab.settings(armId)));
 }
 
 /** The main switch: its label, and whether it is on for an arm (by default the selected one). */
@@ -81,10 +77,21 @@ export function useMetricKeys(): readonly string[] {
   return useMemo(() => (joined ? joined.split("\n") : []), [joined]);
 }
 
-/** Every arm's changes of setting. Those of a shared link may lie ahead of `head`. */
+/** Every arm's changes of setting, a controller's included. Those of a shared link may lie ahead of `head`. */
 export function useMarkers(): readonly Marker[] {
   const experiment = useLab((state) => state.experiment);
-  return useMemo(() => markersOf(experiment), [experiment]);
+  const progress = useLab((state) => state.progress);
+  // As text, so that new steps without a new marker give the same array.
+  const text = useMemo(
+    () => progress && JSON.stringify(markersOf(experiment, lab.series)),
+    [experiment, progress],
+  );
+  return useMemo(() => JSON.parse(text), [text]);
+}
+
+/** Draws the component again whenever a plugin has changed the tables of settings, methods and environments. */
+export function usePluginLoads(): number {
+  return useStore(served, (state) => state.loads);
 }
 
 /**

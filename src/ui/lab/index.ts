@@ -5,7 +5,7 @@
  * Read state with the hooks (or `lab.store.getState()`), and act with `lab.play()`, `lab.set({ … })` and the
  * rest of `LabActions`.
  */
-export { armDifferences, markersOf } from "./arms";
+export { armDifferences } from "./arms";
 export * from "./hooks";
 export { lab } from "./instance";
 export { currentLink } from "./links";

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { readRunFile, writeRunFile } from "../../schema/runFile";
-import { armDifferences, markersOf } from "./arms";
+import { armDifferences } from "./arms";
+import { markersOf } from "./markers";
 import { stepsPerSecond } from "./player";
 import { curve, emptyLab, readyLab } from "./testing";
 

@@ -1,8 +1,7 @@
 /** Which measurement, if any, stands for a step. Some metrics are measured only every few steps. */
 import type { Config } from "../../schema/config";
-import { countUpTo, type History } from "../../schema/history";
-import type { RunSpec } from "../../schema/run";
-import type { Measurement } from "./types";
+import { countUpTo } from "../../schema/history";
+import type { Measurement, Series } from "./types";
 
 type Schedule = keyof Config & `metrics.${string}Every`;
 
@@ -14,25 +13,19 @@ const SCHEDULES: readonly (readonly [RegExp, Schedule])[] = [
   [/^grad_norm\//, "metrics.gradientsEvery"],
 ];
 
-/** The steps between a metric's measurements, as set at `step`. It is 0 while there are none. */
-function intervalOf(key: string, { config, changes }: Omit<RunSpec, "seed">, step: number): number {
+/** The steps between a metric's measurements under these settings. It is 0 while there are none. */
+export function intervalOf(key: string, config: Config): number {
   const schedule = SCHEDULES.find(([pattern]) => pattern.test(key))?.[1];
-  if (!schedule) return 1;
-  const change = changes.findLast((each) => each.path === schedule && each.step <= step);
-  return Number(change?.value ?? config[schedule]);
+  return schedule ? config[schedule] : 1;
 }
 
-/** The measurement of `step` or, between two on a schedule, the earlier. An arm has none past its head. */
+/** The measurement of `step` or, between two that are `interval` steps apart, the earlier. */
 export function measurementAt(
-  history: History,
-  spec: Omit<RunSpec, "seed">,
-  key: string,
+  { steps, mean }: Series,
   step: number,
+  interval: number,
 ): Measurement | undefined {
-  const column = history.columns.get(key);
-  if (!column || step > history.head) return undefined;
-  const index = countUpTo(column.steps, step) - 1;
-  const [value, taken] = [column.mean[index], column.steps[index]];
-  const holds = taken === step || step - taken < intervalOf(key, spec, step);
-  return holds && Number.isFinite(value) ? { value, step: taken } : undefined;
+  const index = countUpTo(steps, step) - 1;
+  const holds = step - steps[index] < Math.max(1, interval);
+  return holds && Number.isFinite(mean[index]) ? { value: mean[index], step: steps[index] } : undefined;
 }

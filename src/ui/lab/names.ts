@@ -3,12 +3,13 @@ import { ALGORITHMS } from "../../schema/algorithms";
 import type { Config, Path } from "../../schema/config";
 import { cleanName, MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/experiment";
 import { PRESETS, type PresetName } from "../../schema/presets";
-import { timeline } from "../../schema/run";
-import { SETTINGS, type SettingValue } from "../../schema/settings";
+import { timeline, type Change, type Period } from "../../schema/run";
+import { SETTINGS, valueOf, type SettingValue } from "../../schema/settings";
+import { controllerTitles } from "./controlled";
 import { isRemedyOn, remedySettings } from "./remedy";
 
-/** What a name may state about a config, such as its algorithm. */
-type Statement = (config: Config) => string;
+/** What a name may state about a stretch of training, such as its algorithm. */
+type Statement = (period: Period) => string;
 
 /** What may follow a statement in a name: since when it holds, and a number that tells twins apart. */
 const ENDING = /^( from \d+)?( \d| \(\d\))?$/;
@@ -29,14 +30,27 @@ export function describeValues(values: Partial<Config>): string {
     .join(", ");
 }
 
+export function describeRamp({ path, value, ramp }: Change): string {
+  return `${describeValue(path, value)} ramping to ${ramp?.to} by step ${ramp?.until}`;
+}
+
+export function rampName(path: Path): string {
+  return `${SETTINGS[path].label} ramp`;
+}
+
 function filterName(config: Config): string {
   if (!config["filter.enabled"]) return "No filter";
   return config["filter.strategy"] === "random" ? "Random filter" : "Filter";
 }
 
-/** "Filter" or "No filter"; "KL anchor" or "No KL anchor"; or the values, where the remedy is neither on nor off. */
+/**
+ * "Filter" or "No filter"; "KL anchor" or "No KL anchor"; or the values, where the remedy is neither on nor off.
+ * A controller may switch the remedy at any step, so an arm that has one is named after it.
+ */
 export function remedyName(preset: PresetName, config: Config): string {
   const { label, settings } = PRESETS[preset].remedy;
+  const controllers = controllerTitles(config);
+  if (controllers) return controllers;
   if ("filter.enabled" in settings) return filterName(config);
   if (isRemedyOn(preset, config)) return label;
   const off = remedySettings(preset, false);
@@ -55,36 +69,46 @@ export function unusedName(arms: readonly Arm[], wanted: string): string {
   return names.find((name) => arms.every((arm) => arm.name !== name)) ?? stem;
 }
 
-type Stages = ReturnType<typeof timeline>;
-
 /** An arm's configs from the first step of its own line on. */
-function stagesOf({ config }: Experiment, { changes, fork }: Arm): Stages {
-  const stages = timeline({ config, changes });
-  return stages.slice(stages.findLastIndex(({ from }) => from <= (fork?.step ?? 0) + 1));
+function periodsOf({ config }: Experiment, { changes, fork }: Arm): Period[] {
+  // A ramp that has reached its value still says what the setting is.
+  const periods = timeline({ config, changes }).map((period) => {
+    const latest = new Map(
+      changes.filter(({ step }) => step <= period.from).map((each) => [each.path, each]),
+    );
+    return { ...period, ramps: [...latest.values()].filter(({ ramp }) => ramp) };
+  });
+  return periods.slice(periods.findLastIndex(({ from }) => from <= (fork?.step ?? 0) + 1));
 }
 
 /** What holds at the end, and since when if not all along: "Filter", or "Filter from 67". */
-function stated(statement: Statement, stages: Stages): string {
-  const said = stages.map(({ config }) => statement(config));
+function stated(statement: Statement, periods: Period[]): string {
+  const said = periods.map(statement);
   const last = said[said.length - 1];
   const since = said.findLastIndex((text) => text !== last) + 1;
-  return since === 0 ? last : `${last} from ${stages[since].from}`;
+  return since === 0 ? last : `${last} from ${periods[since].from}`;
 }
 
 function states(part: string, text: string): boolean {
   return part.toLowerCase().startsWith(text.toLowerCase()) && ENDING.test(part.slice(text.length));
 }
 
-function trueName(preset: PresetName, { name, changes }: Arm, before: Stages, after: Stages): string {
+/** A setting's value, or its ramp until another change of it comes. */
+function valueStatement(path: Path): Statement {
+  return ({ config, ramps }) =>
+    ramps.some((ramp) => ramp.path === path) ? rampName(path) : describeValue(path, valueOf(config, path));
+}
+
+function trueName(preset: PresetName, { name, changes }: Arm, before: Period[], after: Period[]): string {
   const paths = new Set(changes.map(({ path }) => path));
   const statements: Statement[] = [
-    filterName,
-    (config) => remedyName(preset, config),
-    (config) => ALGORITHMS[config.algorithm].title,
-    ...[...paths].map((path) => (config: Config) => describeValue(path, config[path])),
+    ({ config }) => remedyName(preset, config),
+    ({ config }) => controllerTitles(config) || filterName(config),
+    ({ config }) => ALGORITHMS[config.algorithm].title,
+    ...[...paths].map((path) => valueStatement(path)),
   ];
   const parts = name.split(", ").map((part) => {
-    const statement = statements.find((each) => before.some(({ config }) => states(part, each(config))));
+    const statement = statements.find((each) => before.some((period) => states(part, each(period))));
     const now = statement && stated(statement, after);
     return now && now !== stated(statement, before) ? now : part;
   });
@@ -97,10 +121,10 @@ export function withTrueNames(before: Experiment, after: Experiment): Experiment
   for (const arm of after.arms) {
     const old = before.arms.find(({ id }) => id === arm.id) ?? arm;
     if (old !== arm && old.changes === arm.changes && before.config === after.config) continue;
-    const stages = stagesOf(after, arm);
+    const periods = periodsOf(after, arm);
     // A new arm was named for how it begins.
-    const was = before.arms.includes(old) ? stagesOf(before, old) : stages.slice(0, 1);
-    const name = trueName(after.preset, { ...old, name: arm.name }, was, stages);
+    const was = before.arms.includes(old) ? periodsOf(before, old) : periods.slice(0, 1);
+    const name = trueName(after.preset, { ...old, name: arm.name }, was, periods);
     if (name === arm.name) continue;
     const others = arms.filter((other) => other !== arm);
     arms = arms.map((other) => (other === arm ? { ...arm, name: unusedName(others, name) } : other));

@@ -35,7 +35,8 @@ export class Player {
   playing = false;
   /** Where the round in flight will leave the cursor, unless the user has dragged it since. */
   landing?: number;
-  private goal?: Goal;
+  /** Where it is playing to. */
+  goal?: Goal;
   private settle?: (reached: boolean) => void;
   private wake?: () => void;
   /** The part of a round that is not training: messages, views, and drawing the round before. */

@@ -1,18 +1,74 @@
-import { SERVED_ENVIRONMENTS, type ServedEnvironments } from "../../schema/own";
+/** Follows the modules that `serve --plugin` and `serve --env` were given. */
+import { createStore, type StoreApi } from "zustand/vanilla";
+import { KINDS } from "../../methods/kinds";
+import { PLUGINS, SERVED_ENVIRONMENTS, type ServedEnvironments } from "../../schema/own";
 import { lab } from "./instance";
 import { isLocal } from "./links";
 
-/** The service worker keeps only the files of the build, so this always reaches the server, and is never stale. */
-async function fetchServed(): Promise<ServedEnvironments | undefined> {
-  const response = await fetch(SERVED_ENVIRONMENTS, { cache: "no-store" });
-  return response.ok ? response.json() : undefined;
+const POLL_MS = 1000;
+
+export interface ServedState {
+  /** Counts the modules loaded. Each may have changed the tables of settings, methods and environments. */
+  readonly loads: number;
+  /** Why a module, as it is saved now, cannot be loaded. */
+  readonly faults: readonly string[];
 }
 
-/** Loads the environments that `serve --env` was given. That serves only this machine, so no other host is asked. */
+export const served: StoreApi<ServedState> = createStore<ServedState>(() => ({ loads: 0, faults: [] }));
+
+/** Names the answer that was last acted on. */
+let version = "";
+
+/** Nothing, unless the modules have changed. The service worker keeps only the build, so this reaches the server. */
+async function fetchChanged(): Promise<ServedEnvironments | undefined> {
+  const response = await fetch(SERVED_ENVIRONMENTS, {
+    cache: "no-store",
+    headers: { "If-None-Match": version },
+  });
+  if (!response.ok) return undefined;
+  const modules: ServedEnvironments = await response.json();
+  version = response.headers.get("ETag") ?? "";
+  return modules;
+}
+
+/** Gives whether there was any module to load. */
+async function refresh(): Promise<boolean> {
+  const { sources = [], faults: refused = [] } = (await fetchChanged().catch(() => undefined)) ?? {};
+  if (sources.length + refused.length === 0) return false;
+  const faults = [...refused];
+  for (const source of sources.filter(({ file, digest }) => PLUGINS.get(file)?.digest !== digest)) {
+    try {
+      await (await import("./plugins")).adoptPlugin(lab, source);
+      served.setState(({ loads }) => ({ loads: loads + 1 }));
+    } catch (error) {
+      faults.push((error as Error).message);
+    }
+  }
+  served.setState({ faults });
+  return true;
+}
+
+async function follow(): Promise<void> {
+  if (!document.hidden) await refresh();
+  setTimeout(() => void follow(), POLL_MS);
+}
+
+/** Methods do nothing until they are chosen, so the page says where they are. */
+function introduce(): void {
+  for (const { file, entries } of PLUGINS.values()) {
+    const methods = entries.flatMap(({ kind, name }) =>
+      kind === "environment" ? [] : `the ${KINDS[kind].noun} “${name}”`,
+    );
+    if (methods.length > 0)
+      lab.say(
+        `Loaded ${file}, with ${new Intl.ListFormat("en").format(methods)}. See All settings, under More.`,
+      );
+  }
+}
+
+/** Loads the served modules, and from then on each saved edit. `serve` is for this machine, so no other host is asked. */
 export async function loadServedEnvironments(): Promise<void> {
-  const served = isLocal(location.href) ? await fetchServed().catch(() => undefined) : undefined;
-  for (const fault of served?.faults ?? []) lab.say(fault, "error");
-  if (!served?.sources.length) return;
-  const { loadEnvironments } = await import("../../schema/pluginModule");
-  await loadEnvironments(served.sources).catch((error: Error) => lab.say(error.message, "error"));
+  if (!isLocal(location.href) || !(await refresh())) return;
+  introduce();
+  setTimeout(() => void follow(), POLL_MS);
 }

@@ -125,6 +125,11 @@ export class Session implements Recording {
     });
   }
 
+  /** Ends the worker. The next request starts another, with the code and the backend of that moment. */
+  replaceWorker(): void {
+    this.disconnect(new WorkerDiedError());
+  }
+
   close(): void {
     this.closed = true;
     this.disconnect(new ClosedError());
@@ -143,7 +148,7 @@ export class Session implements Recording {
     if (fault) throw new OwnCodeError(fault);
     this.ended = ended;
     // The worker's weights are ruined, and later questions about the head must not be put to them.
-    if (ended === "diverged") this.disconnect(new WorkerDiedError());
+    if (ended === "diverged") this.replaceWorker();
   }
 
   private async takeCheckpoint(): Promise<void> {
@@ -158,7 +163,7 @@ export class Session implements Recording {
   private connect(): Connection {
     if (this.closed) throw new ClosedError();
     // All arms compute on one backend, so when one has had to leave it, the others follow.
-    if (this.backendMoves !== this.host.backend.moves) this.disconnect(new WorkerDiedError());
+    if (this.backendMoves !== this.host.backend.moves) this.replaceWorker();
     this.backendMoves = this.host.backend.moves;
     if (!this.connection) {
       const { platform, specs, backend, onOpened, onWarmStart } = this.host;

@@ -7,25 +7,34 @@ import { watchBackend } from "./backendWatch";
 import { autosave, lab } from "./instance";
 import { keepOffline } from "./offline";
 import { openLink, openSaved } from "./open";
+import { served } from "./served";
 import { holdWakeLock } from "./wakeLock";
 
 /** Safari refuses more than a few rewrites of the address a second. */
 const ADDRESS_DELAY_MS = 400;
 
 /**
- * What opened in place of a link that could not. Until it is used the address stays as it was, so that a reload
- * tries again once the link's environment is served.
+ * What opened in place of a link that could not. Until it is used the address stays as it was, so that the link
+ * or the saved run opens once its plugin is served.
  */
 let standIn: Experiment | undefined;
+
+function isStandingIn(): boolean {
+  const { experiment, head } = lab.store.getState();
+  return experiment === standIn && head <= 0;
+}
 
 /**
  * The address always holds the open experiment, so it can be copied or bookmarked. The tab's history entry
  * names the saved run, so a reload goes on with it while the same address elsewhere starts afresh.
  */
 function writeAddress(): void {
-  const { runId, experiment, head } = lab.store.getState();
-  if (runId && (experiment !== standIn || head > 0))
-    history.replaceState({ savedId: autosave.store.getState().savedId }, "", writeFragment(experiment));
+  if (lab.store.getState().runId && !isStandingIn())
+    history.replaceState(
+      { savedId: autosave.store.getState().savedId },
+      "",
+      writeFragment(lab.store.getState().experiment),
+    );
 }
 
 /** Whoever serves an environment of their own has come to see that one. */
@@ -72,6 +81,11 @@ export function startLab(): Promise<void> {
     lastChange = performance.now();
   });
   autosave.store.subscribe((state, before) => state.savedId !== before.savedId && writeAddress());
+  served.subscribe(({ loads }, before) => {
+    if (loads === before.loads || !isStandingIn()) return;
+    for (const { id } of lab.store.getState().messages) lab.dismiss(id);
+    void openAddress();
+  });
   addEventListener("hashchange", () => void openAddress());
   // A hidden page may be closed without another word, and its views have not followed the cursor.
   document.addEventListener("visibilitychange", () =>

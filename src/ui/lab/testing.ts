@@ -1,6 +1,8 @@
 /** For tests: a lab whose workers are real trainers in this thread, and can be made to fail. */
+import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Trainer } from "../../schema/messages";
+import type { EnvironmentSource } from "../../schema/own";
 // eslint-disable-next-line no-restricted-imports -- it stands in for the message channel
 import { createTrainer } from "../../worker/trainer";
 import { createLab, type Lab } from "./createLab";
@@ -86,4 +88,9 @@ export async function readyLab(options: LoadOptions = {}): Promise<TestLab> {
 /** A metric that any difference in the weights or the batch would move. */
 export function curve(lab: Lab, armId: number): number[] {
   return [...lab.series(armId, "actor/grad_norm").mean];
+}
+
+/** A module as `serve` would hand it over. */
+export function moduleOf(code: string, file = "mine.js"): EnvironmentSource {
+  return { file, code, digest: createHash("sha256").update(code).digest("hex").slice(0, 16), places: {} };
 }

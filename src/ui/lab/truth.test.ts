@@ -7,10 +7,12 @@ import { ALGORITHMS } from "../../schema/algorithms";
 import { differences } from "../../schema/config";
 import { NO_ANSWERS, specsOf } from "../../schema/experiment";
 import { readLink, writeFragment } from "../../schema/link";
-import { SETTINGS } from "../../schema/settings";
+import { loadPlugin } from "../../schema/pluginModule";
+import { SETTINGS, valueOf } from "../../schema/settings";
 import { Autosave } from "../storage/autosave";
-import { armConfig, armOf, markersOf } from "./arms";
-import { emptyLab, localTrainer } from "./testing";
+import { armConfig, armOf } from "./arms";
+import { markersOf } from "./markers";
+import { emptyLab, localTrainer, moduleOf } from "./testing";
 
 const RUNS = Number(process.env.LAB_PROPERTY_RUNS ?? 15);
 const TINY = { groups: 4, "metrics.validationSize": 4, "metrics.probeEvery": 3, "metrics.validateEvery": 4 };
@@ -20,6 +22,12 @@ const METRICS = {
   "probe/entropy": "metrics.probeEvery",
   "val/success": "metrics.validateEvery",
 };
+
+/** A controller that switches the filter by what it sees, and remembers something. */
+const RESCUE = `export default { name: "rescue", control(metrics, { memory }) {
+  memory.steps = (memory.steps ?? 0) + 1;
+  if (memory.steps % 3 === 0) return { "filter.enabled": metrics["reward/mean"] < 0.3 };
+} };`;
 
 const CHANGE = fc.constantFrom(
   { entropyCoef: 0.05 },
@@ -31,6 +39,8 @@ const CHANGE = fc.constantFrom(
   { algorithm: "grpo" },
   { "metrics.probeEvery": 0 },
   { "metrics.probeEvery": 2 },
+  { "rescue.enabled": true },
+  { "rescue.enabled": false },
 );
 const of = (kind, value = fc.constant(undefined), weight = 1) => ({
   weight,
@@ -45,6 +55,8 @@ const ACTION = fc.oneof(
   of("randomControl"),
   of("flip", undefined, 2),
   of("change", CHANGE, 3),
+  of("ramp", fc.integer({ min: -2, max: 3 })),
+  of("removeRamp"),
   of("select", fc.nat(3)),
   of("rename"),
   of("remove"),
@@ -73,14 +85,14 @@ async function plainRun(experiment, arm, last) {
 /** The steps at which any of these arms can begin to differ from what it was. */
 const turningPoints = (...arms) => [1, ...arms.flatMap(({ changes }) => changes.map(({ step }) => step))];
 
-function expectTrueNames(experiment) {
+function expectTrueNames(experiment, settings) {
   for (const arm of experiment.arms) {
     const [, what, since] =
       /^(No filter|Filter|Random filter)(?: from (\d+))?(?: \(?\d\)?)?$/.exec(arm.name) ?? [];
     // A fork whose parent is removed reaches further back than it did when it was named.
     const first = Number(since ?? arm.namedFrom);
     for (const step of what ? [first, ...turningPoints(arm).filter((step) => step > first)] : []) {
-      const config = armConfig(experiment, arm, step);
+      const config = settings(arm.id, step);
       const filter = config["filter.strategy"] === "random" ? "Random filter" : "Filter";
       expect(what, `“${arm.name}” at step ${step}`).toBe(config["filter.enabled"] ? filter : "No filter");
     }
@@ -91,7 +103,8 @@ function expectEveryChangeMarked(experiment) {
   const markers = markersOf(experiment);
   for (const arm of experiment.arms) {
     for (const step of turningPoints(arm).filter((step) => step > (arm.fork?.step ?? 0))) {
-      const [before, after] = [step - 1, step].map((at) => armConfig(experiment, arm, at));
+      const others = { changes: arm.changes.filter((change) => change.step !== step) };
+      const [before, after] = [others, arm].map((each) => armConfig(experiment, each, step));
       const label = markers.find((marker) => marker.armId === arm.id && marker.step === step)?.label ?? "";
       const bundle = before.algorithm === after.algorithm ? {} : ALGORITHMS[after.algorithm].settings;
       for (const path of differences(before, after).filter((path) => bundle[path] !== after[path]))
@@ -106,14 +119,16 @@ function expectOnlyAskedDifferences(experiment, arm, asked) {
   const bundles = asked.algorithm ? Object.keys(ALGORITHMS.dapo.settings) : [];
   for (const step of turningPoints(arm, parent)) {
     const differing = differences(armConfig(experiment, parent, step), armConfig(experiment, arm, step));
-    const unasked = differing.filter((path) => !(path in asked) && !bundles.includes(path));
+    // A controller that is switched off leaves its last values behind.
+    const left = asked["rescue.enabled"] === false ? ["filter.enabled"] : [];
+    const unasked = differing.filter((path) => !(path in asked) && ![...bundles, ...left].includes(path));
     expect(unasked, `“${arm.name}” against its parent at step ${step}`).toEqual([]);
   }
 }
 
 /** A user at a lab, who notes every number that it ever offers to show. */
 class User {
-  /** By arm: its latest settings, and each [step, metric, value] that was shown. */
+  /** By arm: its latest settings, each [step, metric, value] and each [step, settings] that was shown. */
   seen = new Map();
   labs = 0;
 
@@ -133,12 +148,13 @@ class User {
     for (const arm of experiment.arms) {
       // A reloaded lab may give a removed arm's id to another.
       const key = `${this.labs}/${arm.id}`;
-      const shown = this.seen.get(key)?.shown ?? [];
+      const { shown = [], settings = [] } = this.seen.get(key) ?? {};
       for (const metric in METRICS) {
         const value = this.lab.valueAt(arm.id, metric);
         if (value !== undefined) shown.push([cursor, metric, value]);
       }
-      this.seen.set(key, { experiment, arm, shown });
+      if (this.lab.hasReached(arm.id)) settings.push([cursor, this.lab.settings(arm.id, cursor)]);
+      this.seen.set(key, { experiment, arm, shown, settings });
     }
   }
 
@@ -162,10 +178,17 @@ class User {
     else if (kind === "remove") lab.removeArm(selected);
     else if (kind === "reload") await this.reload();
     else if (kind === "change" && lab.set(given)) {
-      const now = this.state();
-      expect(armConfig(now.experiment, armOf(now.experiment, now.selected), next)).toMatchObject(given);
+      for (const path in given) expect(valueOf(lab.settings(undefined, next), path), path).toBe(given[path]);
+    } else if (kind === "ramp") {
+      const from = Math.max(1, next + given);
+      lab.addRamp({ path: "entropyCoef", from, until: from + 6, start: 0.1, end: 0 });
+      return { entropyCoef: true };
+    } else if (kind === "removeRamp") {
+      const ramp = armOf(experiment, selected).changes.findLast((change) => change.ramp);
+      if (ramp) lab.removeRamp(ramp);
+      return { entropyCoef: true };
     } else if (kind === "flip") {
-      lab.setRemedy(!armConfig(experiment, armOf(experiment, selected), next)["filter.enabled"]);
+      lab.setRemedy(!lab.settings()["filter.enabled"]);
       return { "filter.enabled": true };
     } else if (kind === "randomControl") {
       lab.forkRandomControl();
@@ -195,8 +218,14 @@ class User {
   }
 }
 
-async function expectPlainNumbers({ experiment, arm, shown }) {
+async function expectPlainNumbers({ experiment, arm, shown, settings }) {
   const { metrics } = await plainRun(experiment, arm, Math.max(0, ...shown.map(([step]) => step)));
+  for (const [step, config] of settings) {
+    for (const path of ["filter.enabled", "entropyCoef"]) {
+      const trained = metrics[step][`setting/${path}`] ?? armConfig(experiment, arm, step)[path];
+      expect(Number(config[path]), `${path} of “${arm.name}” at step ${step}`).toBe(Number(trained));
+    }
+  }
   for (const [step, metric, value] of shown) {
     const every = METRICS[metric] ? armConfig(experiment, arm, step)[METRICS[metric]] : 1;
     const span = metrics.slice(Math.max(0, step - every + 1), step + 1);
@@ -221,6 +250,7 @@ async function expectToSettle(user) {
 }
 
 it("shows only the numbers of a plain run, under names and markers that are true", async () => {
+  await loadPlugin(moduleOf(RESCUE));
   let checked = 0;
   const property = fc.asyncProperty(
     fc.array(ACTION, { minLength: 1, maxLength: 20, size: "max" }),
@@ -239,7 +269,7 @@ it("shows only the numbers of a plain run, under names and markers that are true
             expectOnlyAskedDifferences(experiment, arm, asked);
           }
           const arms = experiment.arms.map((arm) => ({ ...arm, namedFrom: namedFrom.get(arm.id) }));
-          expectTrueNames({ ...experiment, arms });
+          expectTrueNames({ ...experiment, arms }, user.lab.settings);
           expectEveryChangeMarked(experiment);
         }
         await expectToSettle(user);

@@ -2,9 +2,10 @@
  * The lab's state and actions. No action throws or rejects on the user's input: what is refused changes
  * nothing, adds a one-line message to `messages`, and gives false or undefined.
  */
-import type { Overrides, Path } from "../../schema/config";
+import type { Config, Overrides, Path } from "../../schema/config";
 import type { Answers, Experiment } from "../../schema/experiment";
 import type { PresetName } from "../../schema/presets";
+import type { Change } from "../../schema/run";
 import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/report";
 import type {
   BucketView,
@@ -115,6 +116,11 @@ export interface Measurement {
   readonly step: number;
 }
 
+/** A straight line for a setting, from `start` at step `from` to `end` at step `until`, typed or as text. */
+export interface TypedRamp extends Record<"from" | "until" | "start" | "end", number | string> {
+  readonly path: Path;
+}
+
 export interface LoadOptions extends Partial<Pick<Experiment, "title" | "seed" | "seeds" | "lesson">> {
   /** On top of the preset, such as those of `suitedPreset`. */
   readonly overrides?: Overrides;
@@ -144,6 +150,9 @@ export interface LabActions {
    * Other settings restart every arm. A refusal goes to `report`, if there is one, in place of a message.
    */
   set(overrides: Overrides, report?: (reason: string) => void): boolean;
+  /** These two edit the selected arm or, if it has trained the ramp's first step, a fork from the step before. */
+  addRamp(ramp: TypedRamp, report?: (reason: string) => void): boolean;
+  removeRamp(ramp: Pick<Change, "step" | "path">): boolean;
   /** The preset's remedy. With one arm, the flip splits the run and leaves that arm as the control. */
   setRemedy(on: boolean): boolean;
   /**
@@ -189,6 +198,11 @@ export interface LabActions {
 
   /** Empty if the arm or the metric is unknown. In a component, use `useSeries`. */
   series(armId: number, key: string): Series;
+  /**
+   * The settings that a step trains with, ramps and the first seed's controllers included. By default, those of the
+   * selected arm's next step.
+   */
+  settings(armId?: number, step?: number): Config;
   /** Whether the arm has trained `step` (by default the cursor). If not, it has no value and no view there. */
   hasReached(armId: number, step?: number): boolean;
   /**

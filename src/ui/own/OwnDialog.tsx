@@ -123,6 +123,11 @@ function WithCode(): ReactElement {
         <code>examples/thermostat.js</code> is the result. Links and run files never carry code, so whoever
         opens yours needs the file too.
       </p>
+      <p>
+        Your own advantages, losses, filters, reward terms, metrics and controllers load the same way, and
+        appear in All settings. Whenever you save the file, the page loads it again.
+      </p>
+      <pre>collapse-lab serve --plugin ./mine.js</pre>
     </div>
   );
 }

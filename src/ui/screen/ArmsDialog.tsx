@@ -63,7 +63,7 @@ export function ArmsDialog(props: DialogProps): ReactElement {
   const locked = useLocked("arms");
   const unnamed = useScreen((state) => state.unnamed);
   const { arms } = experiment;
-  const differing = armDifferences(experiment, cursor + 1);
+  const differing = armDifferences(experiment, cursor + 1, lab.settings);
   const history = arms.map(({ id, fork }) =>
     [
       fork

@@ -13,9 +13,10 @@ import {
   suitedPreset,
   type PresetName,
 } from "../../schema/presets";
+import { POLICIES } from "../../schema/registry";
 import { SETTINGS } from "../../schema/settings";
 import { IconButton, Select, type Option } from "../kit";
-import { lab, useConfig, useLab, useLocked } from "../lab";
+import { lab, useConfig, useLab, useLocked, usePluginLoads } from "../lab";
 import { keptTask, usePastedTasks } from "../own/tasks";
 import { showValue } from "../settings/words";
 import { openDialog, useScreen } from "./view";
@@ -29,20 +30,7 @@ const optionsOf = <Name extends string>(
   names.map((value) => ({ value, label: table[value].title, description: table[value].summary }));
 
 const PRESET_OPTIONS = optionsOf(PRESET_NAMES, PRESETS);
-const ALGORITHM_OPTIONS = optionsOf(Object.keys(ALGORITHMS) as AlgorithmName[], ALGORITHMS);
-const POLICY_OPTIONS: Option<Config["policy"]>[] = [
-  {
-    value: "compact",
-    label: "Compact",
-    description: "A small, quick network that reads only the current turn.",
-  },
-  {
-    value: "transformer",
-    label: "Transformer",
-    description:
-      "A causal transformer, which can read its own transcript. A step takes several times as long.",
-  },
-];
+const POLICY_OPTIONS = optionsOf([...POLICIES.keys()], Object.fromEntries(POLICIES));
 
 /** What the user has chosen of the network, over and above the preset. It outlasts a change of task or algorithm. */
 function chosenNetwork(preset: PresetName, config: Config): Partial<Config> {
@@ -87,6 +75,7 @@ function load(before: Config, preset: PresetName, overrides?: Partial<Config>): 
 export function Pickers(): ReactElement {
   const preset = useLab((state) => state.experiment.preset);
   const config = useConfig();
+  usePluginLoads();
   const unnamed = useScreen((state) => state.unnamed);
   const disabled = useLocked("task");
   const loadSuited = (env: EnvironmentName, algorithm: AlgorithmName): void => {
@@ -126,7 +115,7 @@ export function Pickers(): ReactElement {
         showLabel
         disabled={disabled}
         value={config.algorithm}
-        options={ALGORITHM_OPTIONS}
+        options={optionsOf(Object.keys(ALGORITHMS) as AlgorithmName[], ALGORITHMS)}
         onValueChange={(algorithm) =>
           own
             ? load(config, preset, { ...own, ...chosenNetwork(preset, config), algorithm })

@@ -1,14 +1,15 @@
 import { Undo2 } from "lucide-react";
 import { useState, type ReactElement, type ReactNode } from "react";
 import type { Config, Path } from "../../schema/config";
-import type { Control } from "../../schema/experiment";
+import type { Control, Experiment } from "../../schema/experiment";
 import { whyIdle } from "../../schema/idle";
 import { PRESETS, type PresetName } from "../../schema/presets";
-import { SETTINGS, type Setting } from "../../schema/settings";
+import { SETTINGS, valueOf, type Setting } from "../../schema/settings";
 import { allowedValues } from "../../schema/values";
 import { Badge, Button, DraftField, Select, Switch } from "../kit";
 import { lab, useLab, useLocked } from "../lab";
 import { openDialog } from "../screen/view";
+import { RampButton, Ramps } from "./Ramps";
 import { showValue } from "./words";
 
 /** The lock that covers a setting. */
@@ -25,9 +26,11 @@ interface RowProps {
   restarts: boolean;
   facts: ReactNode;
   children: ReactNode;
+  /** Under both columns. */
+  below?: ReactNode;
 }
 
-export function Row({ label, help, restarts, facts, children }: RowProps): ReactElement {
+export function Row({ label, help, restarts, facts, children, below }: RowProps): ReactElement {
   return (
     <div className="setting">
       <div>
@@ -38,6 +41,7 @@ export function Row({ label, help, restarts, facts, children }: RowProps): React
         <p className="setting-facts">{facts}</p>
       </div>
       <div className="setting-control">{children}</div>
+      {below}
     </div>
   );
 }
@@ -53,24 +57,21 @@ export function SettingRow({
 }): ReactElement {
   const setting: Setting = SETTINGS[path];
   const { label, help, live, upstream } = setting;
-  const value = config[path];
-  const disabled = useLocked(
-    controlOf(
-      path,
-      useLab((state) => state.experiment.preset),
-    ),
-  );
-  /** A refusal holds only for the settings that it was made under. */
-  const [refused, setRefused] = useState<{ config: Config; reason?: string }>();
-  const error = refused?.config === config && refused.reason;
+  const [value, usualValue] = [valueOf(config, path), valueOf(usual, path)];
+  const experiment = useLab((state) => state.experiment);
+  const disabled = useLocked(controlOf(path, experiment.preset));
+  /** A refusal holds only until something is changed. */
+  const [refused, setRefused] = useState<{ experiment: Experiment; reason?: string }>();
+  const error = refused?.experiment === experiment && refused.reason;
   const idle = whyIdle(config, path);
   const apply = (given: unknown): string | undefined => {
     let refusal: string | undefined;
     lab.set({ [path]: given }, (reason) => (refusal = reason));
     return refusal;
   };
-  const choose = (given: unknown): void => setRefused({ config, reason: apply(given) });
+  const choose = (given: unknown): void => setRefused({ experiment, reason: apply(given) });
   const numeric = setting.type === "number" || setting.type === "integer";
+  const ramped = numeric && live;
   const facts = (
     <>
       <code>{path}</code>
@@ -84,7 +85,7 @@ export function SettingRow({
     </>
   );
   return (
-    <Row {...{ label, help, facts }} restarts={!live}>
+    <Row {...{ label, help, facts }} restarts={!live} below={ramped && <Ramps {...{ path, disabled }} />}>
       {setting.type === "boolean" && (
         <Switch {...{ label, disabled }} hideLabel checked={value === true} onCheckedChange={choose} />
       )}
@@ -96,7 +97,7 @@ export function SettingRow({
           onValueChange={choose}
         />
       )}
-      {numeric && <DraftField hideLabel {...{ label, disabled }} value={String(value)} onCommit={apply} />}
+      {numeric && <DraftField hideLabel {...{ label, disabled }} value={showValue(value)} onCommit={apply} />}
       {setting.type === "text" && (
         <Button size="small" disabled={disabled} onClick={() => openDialog("own")}>
           {value ? "Edit" : "Add"}
@@ -110,17 +111,20 @@ export function SettingRow({
       {idle && (
         <p
           className="setting-idle"
-          data-changed={value !== usual[path]}
-          role={value === usual[path] ? undefined : "status"}
+          data-changed={value !== usualValue}
+          role={value === usualValue ? undefined : "status"}
         >
           No effect, because {idle}.
         </p>
       )}
-      {value !== usual[path] && !disabled && (
-        <Button variant="quiet" size="small" icon={Undo2} onClick={() => choose(usual[path])}>
-          Back to {usual[path] === "" ? "the built-in ones" : showValue(usual[path])}
-        </Button>
-      )}
+      <div className="setting-actions">
+        {ramped && !disabled && <RampButton path={path} value={showValue(value)} />}
+        {value !== usualValue && !disabled && (
+          <Button variant="quiet" size="small" icon={Undo2} onClick={() => choose(usualValue)}>
+            Back to {usualValue === "" ? "the built-in ones" : showValue(usualValue)}
+          </Button>
+        )}
+      </div>
     </Row>
   );
 }

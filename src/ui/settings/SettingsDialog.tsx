@@ -2,12 +2,14 @@ import { useMemo, useState, type ReactElement } from "react";
 import type { Path } from "../../schema/config";
 import { MAX_SEEDS } from "../../schema/experiment";
 import { MAX_SEED } from "../../schema/run";
-import { SECTIONS, SETTINGS } from "../../schema/settings";
+import { SETTINGS, valueOf } from "../../schema/settings";
 import { parseWhole } from "../../schema/values";
 import { Dialog, DraftField, Switch, TextField, type DialogProps } from "../kit";
-import { lab, useConfig, useLab, useLocked } from "../lab";
+import { lab, useConfig, useLab, useLocked, usePluginLoads } from "../lab";
 import { ArmChoice } from "../screen/ArmChoice";
+import { useSelectedArm } from "../screen/hooks";
 import { matches } from "./search";
+import { listedSections } from "./sections";
 import { Row, SettingRow } from "./SettingRow";
 import "./settings.css";
 import { usualConfig } from "./usual";
@@ -50,7 +52,8 @@ function ChanceRow({ field, label, help, range: [min, max], set }: (typeof CHANC
 export function SettingsDialog(props: DialogProps): ReactElement {
   const config = useConfig();
   const experiment = useLab((state) => state.experiment);
-  const { env } = config;
+  const ramped = useSelectedArm().changes.flatMap(({ path, ramp }) => (ramp ? path : []));
+  usePluginLoads();
   const usual = useMemo(() => usualConfig(experiment), [experiment]);
   const [query, setQuery] = useState("");
   const [onlyChanged, setOnlyChanged] = useState(false);
@@ -58,7 +61,8 @@ export function SettingsDialog(props: DialogProps): ReactElement {
   const isShown = (path: Path, title: string): boolean => {
     const { label, help, upstream } = SETTINGS[path];
     return (
-      matches(query, [title, path, label, help, upstream]) && !(onlyChanged && config[path] === usual[path])
+      matches(query, [title, path, label, help, upstream]) &&
+      (!onlyChanged || valueOf(config, path) !== valueOf(usual, path) || ramped.includes(path))
     );
   };
   const sections = [
@@ -69,7 +73,7 @@ export function SettingsDialog(props: DialogProps): ReactElement {
           !(onlyChanged && experiment[field] === 1) && matches(query, [label, help]),
       ).map((row) => <ChanceRow key={row.field} {...row} />),
     },
-    ...SECTIONS.filter((section) => !section.env || section.env === env).map(({ title, paths }) => ({
+    ...listedSections(config, query !== "" || onlyChanged).map(({ title, paths }) => ({
       title,
       rows: paths
         .filter((path) => isShown(path, title))

@@ -1,5 +1,7 @@
 import type { SettingValue } from "../../schema/settings";
 
+/** A ramp or a controller gives values with all of a float's digits, which are cut to six. */
 export function showValue(value: SettingValue): string {
-  return typeof value === "boolean" ? (value ? "on" : "off") : String(value);
+  if (typeof value === "boolean") return value ? "on" : "off";
+  return String(typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value);
 }

@@ -4,6 +4,7 @@ import { Button, Callout } from "../kit";
 import { lab, useLab } from "../lab";
 import { autosave } from "../lab/instance";
 import { offline, update } from "../lab/offline";
+import { served } from "../lab/served";
 import { openDialog } from "../screen/view";
 import "./share.css";
 
@@ -29,6 +30,14 @@ function FaultBanner(): ReactElement | null {
       {fault.kind === "diverged" && ` The last good checkpoint is at step ${fault.goodStep}.`}
     </Callout>
   );
+}
+
+function PluginBanners(): ReactElement[] {
+  return useStore(served, (state) => state.faults).map((fault) => (
+    <Callout key={fault} mood="bad">
+      {fault} Fix the file and save it; until then, any earlier version of it stays in use.
+    </Callout>
+  ));
 }
 
 function StorageBanner(): ReactElement | null {
@@ -76,6 +85,7 @@ function UpdateBanner(): ReactElement | null {
 export function Banners(): ReactElement {
   return (
     <div className="banners">
+      <PluginBanners />
       <FaultBanner />
       <StorageBanner />
       <UpdateBanner />

@@ -3,9 +3,9 @@ import { useId, useState, type ReactElement } from "react";
 import { InputError } from "../../schema/errors";
 import { CONTROLS, MAX_QUESTION_LENGTH, MAX_QUESTIONS, type Control } from "../../schema/experiment";
 import { MAX_LINK_LENGTH } from "../../schema/link";
-import { OWN_ENVIRONMENTS } from "../../schema/own";
 import { Button, Callout, Dialog, Switch, TextField, type DialogProps } from "../kit";
 import { currentLink, useLab } from "../lab";
+import { pluginsOf } from "../lab/experiments";
 import { isLocal, publicAddress, setPublicAddress } from "../lab/links";
 import { useLinkOptions } from "./options";
 import { QrCode } from "./QrCode";
@@ -78,7 +78,7 @@ function ShareForm(): ReactElement {
   const { questions, error } = questionsOf(typed);
   const backend = pinned ? (running ?? experiment.backend) : "auto";
   const link = currentLink({ backend, locked, questions });
-  const module = OWN_ENVIRONMENTS.get(experiment.config.env);
+  const files = pluginsOf(experiment).map(({ file }) => file);
   const obstacle =
     link.length > MAX_LINK_LENGTH
       ? "This experiment has too many changes for a link. Export its run file instead."
@@ -97,13 +97,13 @@ function ShareForm(): ReactElement {
         )}
       </div>
       <div className="stack">
-        {module && (
+        {files.length > 0 && (
           <Callout mood="warn">
-            A link carries no code. Whoever opens this one needs {module.file} too, and a lab started with{" "}
-            <code>collapse-lab serve --env</code>.
+            A link carries no code. Whoever opens this one needs {files.join(" and ")} too, and a lab started
+            with <code>collapse-lab serve --plugin</code>.
           </Callout>
         )}
-        {isLocal(link) && !module && (
+        {isLocal(link) && files.length === 0 && (
           <Callout mood="warn">
             This link points at localhost, so it opens only on this computer. For others, enter the address of
             a hosted copy of the lab.

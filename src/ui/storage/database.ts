@@ -60,7 +60,7 @@ export function loadRun(id: string): Promise<{ run: StoredRun; revision: number 
     const transaction = database.transaction(STORES);
     const record = await transaction.objectStore("runs").get(id);
     if (!record) throw new InputError("That run is no longer among the saved runs.");
-    const { answers, selected, origin, backend, ended, revision } = record;
+    const { answers, selected, origin, backend, plugins, ended, revision } = record;
     const experiment = opening("This saved run", () => parseExperiment(record.experiment));
     const recordings = new Map<number, Recording>();
     for (const arm of experiment.arms) {
@@ -70,7 +70,7 @@ export function loadRun(id: string): Promise<{ run: StoredRun; revision: number 
       const checkpoints = await transaction.objectStore("checkpoints").getAll(partsOf(id, arm.id));
       recordings.set(arm.id, { history, checkpoints, ended: ended[arm.id] });
     }
-    return { run: { experiment, answers, selected, origin, backend, recordings }, revision };
+    return { run: { experiment, answers, selected, origin, backend, plugins, recordings }, revision };
   });
 }
 

@@ -1,0 +1,110 @@
+/** Pure edits of one arm's timed changes. Each throws an InputError, or gives changes that can run. */
+import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
+import {
+  configure,
+  differences,
+  parseOverrides,
+  type Config,
+  type Overrides,
+  type Path,
+} from "../../schema/config";
+import { InputError } from "../../schema/errors";
+import { MAX_CHANGES } from "../../schema/experiment";
+import { methodsInUse } from "../../schema/methods";
+import { configAt, configIn, parseChange, timeline, type Change, type RunSpec } from "../../schema/run";
+import { valueOf } from "../../schema/settings";
+
+/** An arm's starting config and its changes. */
+export type Schedule = Omit<RunSpec, "seed">;
+
+function checked(config: Config, changes: Change[]): Change[] {
+  if (changes.length > MAX_CHANGES) throw new InputError(`An arm can hold at most ${MAX_CHANGES} changes.`);
+  timeline({ config, changes });
+  return changes.sort((a, b) => a.step - b.step);
+}
+
+function bundleOf(algorithm: unknown): Partial<Config> {
+  return algorithm === undefined ? {} : ALGORITHMS[algorithm as AlgorithmName].settings;
+}
+
+/** Whether a ramp or a controller may move `path` at `step`. Setting it then matters even if the value stays. */
+export function mayMove(schedule: Schedule, path: Path, step: number): boolean {
+  const last = schedule.changes.findLast((change) => change.path === path && change.step <= step);
+  if (last?.ramp && last.ramp.until >= step) return true;
+  return timeline(schedule).some(
+    ({ from, config }) => from < step && methodsInUse(config).controllers.length > 0,
+  );
+}
+
+/** The changes with `overrides` from `step` on. Only what makes a difference is kept, with bundles spelled out. */
+export function merged({ config, changes }: Schedule, step: number, overrides: Overrides): Change[] {
+  const given = parseOverrides(overrides);
+  const others = { config, changes: changes.filter((change) => change.step !== step) };
+  const [standing, current] = [configAt(others, step), configAt({ config, changes }, step)];
+  const after = configure(current, given);
+  // A change of algorithm brings its bundle again on replay, so values that resist the bundle are stated too.
+  const replayed = { ...standing, ...(after.algorithm !== standing.algorithm && bundleOf(after.algorithm)) };
+  const touched = new Set([
+    ...differences(current, after),
+    ...Object.keys({ ...bundleOf(given.algorithm), ...given }),
+  ] as Path[]);
+  const matters = (path: Path): boolean =>
+    [standing, replayed].some((other) => valueOf(other, path) !== valueOf(after, path)) ||
+    (path in given && mayMove(others, path, step));
+  return checked(config, [
+    ...changes.filter((change) => change.step !== step || !touched.has(change.path)),
+    ...[...touched].filter(matters).map((path) => parseChange(step, path, valueOf(after, path))),
+  ]);
+}
+
+/**
+ * A parent's changes for a fork that has `overrides` from `step` on. It has them all, those of that step and later
+ * ones too, so that the two differ only in the overrides. Later changes of the overridden settings are left out.
+ */
+export function inherited({ config, changes }: Schedule, step: number, overrides: Overrides): Change[] {
+  const usual = configAt({ config, changes }, step);
+  const altered = configure(usual, overrides);
+  const held = new Set([...Object.keys(parseOverrides(overrides)), ...differences(usual, altered)] as Path[]);
+  const kept = changes.flatMap((change): Change[] => {
+    if (change.step <= step) return [change];
+    if (held.has(change.path)) return [];
+    // A later algorithm brings its bundle, which the overrides must outlast.
+    const restated = [...held].filter(
+      (path) => change.path === "algorithm" && path in bundleOf(change.value),
+    );
+    return [change, ...restated.map((path) => parseChange(change.step, path, altered[path]))];
+  });
+  return merged({ config, changes: kept }, step, overrides);
+}
+
+/** The changes with `ramp`, in place of those of its setting that lie within it. */
+export function withRamp({ config, changes }: Schedule, ramp: Change): Change[] {
+  const within = ({ step, path }: Change): boolean =>
+    path === ramp.path && step >= ramp.step && step <= ramp.ramp!.until;
+  return checked(config, [...changes.filter((change) => !within(change)), ramp]);
+}
+
+export function withoutRamp({ config, changes }: Schedule, ramp: Pick<Change, "step" | "path">): Change[] {
+  return checked(
+    config,
+    changes.filter(({ step, path }) => step !== ramp.step || path !== ramp.path),
+  );
+}
+
+/** The changes up to `step`, after which every setting stays as it is there. */
+export function frozenAt({ config, changes }: Schedule, step: number): Change[] {
+  const past = { config, changes: changes.filter((change) => change.step <= step) };
+  const periods = timeline(past);
+  const { ramps } = periods.findLast(({ from }) => from <= step)!;
+  const values = ramps.map(({ path }) => [path, valueOf(configIn(periods, step), path)]);
+  return merged(past, step + 1, Object.fromEntries(values));
+}
+
+/** Whether a fork's changes are its parent's at `step`, and it has none later that the parent lacks. */
+export function addsNothing(forks: readonly Change[], parents: readonly Change[], step: number): boolean {
+  const isAmong = (all: readonly Change[]) => (change: Change) =>
+    all.some((other) => JSON.stringify(other) === JSON.stringify(change));
+  return (
+    forks.every(isAmong(parents)) && parents.filter((change) => change.step === step).every(isAmong(forks))
+  );
+}

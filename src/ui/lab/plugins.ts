@@ -1,0 +1,62 @@
+/** Brings the user's plugins into the page, and the open run up to date when one of them has been edited. */
+import { InputError } from "../../schema/errors";
+import type { Experiment } from "../../schema/experiment";
+import type { EnvironmentSource } from "../../schema/own";
+import { parseExperiment } from "../../schema/parseExperiment";
+import { loadPlugin } from "../../schema/pluginModule";
+import { SETTINGS, type Path } from "../../schema/settings";
+import type { Lab } from "./createLab";
+import { pluginsOf } from "./experiments";
+
+/**
+ * An experiment for the settings that there are now. Those that have gone are left out, and one that stood at its
+ * default follows an edit of that default. Throws an InputError if what is left cannot run.
+ */
+function refitted(experiment: Experiment, before: typeof SETTINGS): Experiment {
+  const exists = (path: string): boolean => Object.hasOwn(SETTINGS, path);
+  const values = Object.entries(experiment.config).filter(([path, value]) => {
+    const [old, now] = [before[path as Path], SETTINGS[path as Path]];
+    return exists(path) && (old.default === now.default || value !== old.default);
+  });
+  const arms = experiment.arms.map((arm, index) => {
+    const isFalse = arm.changes.some(({ path }) => !exists(path) && arm.name.includes(before[path].label));
+    const changes = arm.changes.filter(({ path }) => exists(path));
+    return { ...arm, changes, name: isFalse ? `Arm ${index + 1}` : arm.name };
+  });
+  return parseExperiment({ ...experiment, config: Object.fromEntries(values), arms });
+}
+
+/** Steps that the old code trained would not replay, so the run begins again and trains to where it was. */
+function trainAgain(lab: Lab, file: string, experiment: Experiment): void {
+  const { answers, selected, cursor, head } = lab.store.getState();
+  const { step, speed } = lab.coordinator.player.goal ?? { step: cursor, speed: "max" };
+  lab.begin(experiment, answers);
+  lab.select(selected);
+  const again = " Training begins again with the new code; the earlier run is under Open.";
+  lab.say(`Reloaded ${file}.${head > 0 ? again : ""}`);
+  if (step > 0) void lab.runTo(step, speed);
+}
+
+/** Loads a module in place of any earlier version of its file. If it cannot, it throws and changes nothing. */
+export async function adoptPlugin(lab: Lab, source: EnvironmentSource): Promise<void> {
+  const { file } = source;
+  const isUsed = (experiment: Experiment): boolean =>
+    pluginsOf(experiment).some((each) => each.file === file);
+  const [before, wasUsed] = [{ ...SETTINGS }, isUsed(lab.store.getState().experiment)];
+  await loadPlugin(source);
+  const { experiment, runId } = lab.store.getState();
+  if (!runId) return;
+  if (!wasUsed && !isUsed(experiment)) {
+    // The run may come to use it, so its workers need the new code too.
+    for (const session of lab.coordinator.sessions.values()) session.replaceWorker();
+    return lab.say(`Reloaded ${file}.`);
+  }
+  try {
+    trainAgain(lab, file, refitted(experiment, before));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    lab.loadPreset(experiment.preset);
+    const [cause] = error.message.split(" Links and runs");
+    lab.say(`The run that was open does not fit the new ${file}, and is kept under Open. ${cause}`, "error");
+  }
+}
