@@ -88,15 +88,17 @@ export default { ...thermostat, warmStartSteps: 20, create(values) {
       const [before] = Object.values(await curves(page));
       expect([await shownStep(page), before.length]).toEqual([1, 2]);
 
-      writeFileSync(`${folder}/fail.js`, "export function fail( {}");
-      await page.reload();
       const messages = page.getByRole("region", { name: "Messages" });
-      await expect(messages).toContainText("Cannot load fail.js, line 1");
+      const banner = page.getByRole("alert").filter({ hasText: "Cannot load fail.js, line 1" });
+      writeFileSync(`${folder}/fail.js`, "export function fail( {}");
+      await expect(banner).toBeVisible();
+      await page.reload();
+      await expect(banner).toBeVisible();
       await expect(messages).toContainText('needs the environment "thermostat"');
 
       writeFileSync(`${folder}/fail.js`, "export function fail() {}");
-      await page.reload();
       await expect(messages).toContainText("Your run is back, at step 1");
+      await expect(banner).toBeHidden();
       await button(page, "One step").click();
       await passes(page, 2);
       expect(Object.values(await curves(page))[0]).toEqual([...before, expect.any(Number)]);

@@ -6,6 +6,7 @@ import { Badge, Button, Callout, DraftField, FileButton, IconButton } from "../k
 import { lab } from "../lab";
 import { autosave } from "../lab/instance";
 import { openFile, openSaved, type Refusal } from "../lab/open";
+import { progressOf } from "../lessons/progress";
 import { describeStorageError } from "../storage/autosave";
 import { listRuns, renameRun, type RunRecord } from "../storage/database";
 
@@ -55,6 +56,7 @@ function RunRow({ record, current, busy, onOpen, onRename, onDelete }: RowProps)
     );
   }
   const facts = [
+    progressOf(record.experiment, record.answers),
     `step ${record.head}`,
     arms.map(({ name }) => name).join(", "),
     seeds > 1 && `${seeds} seeds`,
