@@ -67,11 +67,19 @@ test("a claim trained in the page gives the recorded numbers and verdict", async
   );
   await page.locator("[data-claim=spread-falls-first]").press("Enter");
   await page.goto(await page.getByRole("link", { name: "Link to this claim" }).getAttribute("href"));
+  await expect(page).toHaveURL(/\?claim=spread-falls-first#lab=/);
+  await page.reload();
   const table = page.getByRole("table", { name: "The test" });
   const [before, rows] = [await table.textContent(), await downloadedRows(page)];
   expect(await seriousFaults(page, ".dialog")).toEqual([]);
 
-  await button(page, "Run it here").click();
+  await button(page, "Run it here").dblclick();
+  await expect(page.locator(".claim figcaption")).toContainText("Trained live");
+  await button(page, "All claims").click();
+  await page.locator("[data-claim=echo-trap]").click();
+  await expect(button(page, "Stop that, and run this")).toBeVisible();
+  await button(page, "All claims").click();
+  await page.locator("[data-claim=spread-falls-first]").click();
   await button(page, "Stop").click();
   await expect(page.getByRole("status").filter({ hasText: "Stopped" })).toBeVisible();
   await expect(table).toBeHidden();
@@ -87,4 +95,5 @@ test("a claim trained in the page gives the recorded numbers and verdict", async
   await step.press("ArrowRight");
   await button(page, "Open in the lab").press("Enter");
   await expect.poll(() => shownStep(page)).toBe(5);
+  await expect(page).not.toHaveURL(/claim=/);
 });

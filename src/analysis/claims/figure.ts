@@ -31,7 +31,9 @@ export function captionOf(claim: Claim): string {
   if (claim.figure.every((panel) => "rows" in panel)) return "";
   const reused = Object.keys(claim.arms).some((arm) => reuseOf(claim, arm) > 1);
   const steps = reused ? " Each use of a rollout counts as a step." : "";
-  return `Lines are means over seeds, and bands reach from the lowest seed to the highest.${steps}`;
+  const { every } = claim.setup;
+  const points = every > 1 ? ` A point is the mean of what was measured in the ${every} steps up to it.` : "";
+  return `Lines are means over seeds, and bands reach from the lowest seed to the highest.${points}${steps}`;
 }
 
 export interface FigureOptions {

@@ -38,7 +38,13 @@ export function fall(arm: string, metric: string, share: number): Statistic {
 
 /** Spearman's ρ between two metrics, over all the points of these arms. */
 export function correlation(arms: readonly string[], x: string, y: string): Statistic {
-  return { take: "spearman", of: arms.map((arm) => [{ arm, metric: x }, { arm, metric: y }]) }; // prettier-ignore
+  return {
+    take: "spearman",
+    of: arms.map((arm) => [
+      { arm, metric: x },
+      { arm, metric: y },
+    ]),
+  };
 }
 
 export const gap = (a: Statistic, b: Statistic): Statistic => ({ take: "gap", of: [a, b] });

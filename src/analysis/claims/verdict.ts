@@ -5,7 +5,7 @@ import type { Results } from "./runs";
 import { evaluate, type Statistic } from "./statistics";
 
 export const VERDICTS = ["reproduced", "not reproduced", "inconclusive"] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export type ClaimVerdict = (typeof VERDICTS)[number];
 
 export const MIN_SEEDS = 5;
 
@@ -14,11 +14,11 @@ export interface Finding {
   /** The means of both sides and their paired difference. Absent if fewer than `MIN_SEEDS` seeds give both. */
   readonly measured?: { readonly value: number; readonly against: number; readonly difference: Interval };
   /** Absent where the comparison expects nothing. */
-  readonly verdict?: Verdict;
+  readonly verdict?: ClaimVerdict;
 }
 
 export interface Judgement {
-  readonly verdict: Verdict;
+  readonly verdict: ClaimVerdict;
   readonly findings: readonly Finding[];
 }
 
@@ -36,7 +36,11 @@ export function valuesOf(claim: Claim, { seeds, curves }: Results, statistic: St
  * interval falls short of the margin. Nearness is reproduced if the interval lies within ±margin, and is not
  * if it lies outside. So noise alone can only give "inconclusive".
  */
-export function verdictOf(difference: Interval, expect: "above" | "below" | "near", margin: number): Verdict {
+export function verdictOf(
+  difference: Interval,
+  expect: "above" | "below" | "near",
+  margin: number,
+): ClaimVerdict {
   const { mean: centre, low, high } = difference;
   if (expect === "below") return verdictOf({ mean: -centre, low: -high, high: -low }, "above", margin);
   const holds = expect === "above" ? low > 0 && centre >= margin : low >= -margin && high <= margin;

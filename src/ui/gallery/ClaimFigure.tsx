@@ -5,10 +5,12 @@ import type { Results } from "../../analysis/claims/runs";
 import { curvesOf } from "../../analysis/claims/statistics";
 import { brief } from "../../analysis/claims/words";
 import { useSize } from "../kit";
+import { lab } from "../lab";
 import { useTheme } from "../theme/theme";
-import { openPoint, plottedPoints, type PlottedPoint, type Point } from "./points";
+import { openPoint, plottedPoints, spanOf, type PlottedPoint, type Point } from "./points";
 
-const PANEL_REM = 16;
+/** Any narrower, and a panel's ticks would be too small to read. */
+const PANEL_REM = 17.5;
 /** How near the pointer must come to a point, in pixels. */
 const REACH = 24;
 
@@ -60,8 +62,17 @@ export function ClaimFigure({ claim, results }: { claim: Claim; results: Results
 
   // On the way down, since a live redraw may replace what was pressed before the button comes up.
   function open(event: MouseEvent): void {
-    const point = event.button === 0 && (dot(event) ?? nearest(event));
-    if (point) openPoint(claim, point);
+    // The second press of a double click on a card would land here.
+    if (event.button !== 0 || event.detail > 1) return;
+    const [whole, point] = [dot(event), nearest(event)];
+    if (whole) {
+      openPoint(claim, whole);
+      lab.say("That dot sums up more than one step, so no single readout need match it.");
+    } else if (point) {
+      openPoint(claim, point);
+      const span = spanOf(claim, point);
+      if (span.startsWith("Mean")) lab.say(`${span}: ${brief(point.value)}. The readouts show one step.`);
+    }
   }
 
   return (
@@ -84,7 +95,7 @@ export function ClaimFigure({ claim, results }: { claim: Claim; results: Results
             <span className="hint numeric">
               {pointed.arm}, seed {pointed.seed}
               <br />
-              Step {pointed.step}: {brief(pointed.value)}
+              {spanOf(claim, pointed)}: {brief(pointed.value)}
             </span>
           </span>
         )}

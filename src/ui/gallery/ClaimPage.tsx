@@ -25,7 +25,7 @@ export function Downloads({ claim, results }: Shown): ReactElement {
     ["png", "The figure", () => pngOf(svg())],
     [
       "csv",
-      "Its numbers, for each arm, seed and step",
+      "Its points, for each arm and seed",
       () => new Blob([claimCsv(claim, results)], { type: "text/csv" }),
     ],
   ];
@@ -81,7 +81,7 @@ function Reported({ claim }: { claim: Claim }): ReactElement {
 export function ClaimPage({ claim, results, whole }: Shown & { whole: boolean }): ReactElement {
   const judgement = useMemo(() => (whole ? judge(claim, results) : undefined), [claim, results, whole]);
   return (
-    <article className="claim">
+    <article className="claim" data-wide={claim.figure.length === 3}>
       <header className="stack">
         <h3 className="claim-title">{claim.title}</h3>
         <p className="row small claim-verdict">
@@ -107,9 +107,9 @@ export function ClaimPage({ claim, results, whole }: Shown & { whole: boolean })
           </figcaption>
         </figure>
         <OpenRun claim={claim} seeds={results.seeds} />
-        {judgement && <TestTable judgement={judgement} />}
       </div>
       <Reported claim={claim} />
+      {judgement && <TestTable judgement={judgement} />}
     </article>
   );
 }

@@ -4,6 +4,7 @@ import { CLAIMS } from "../../../claims";
 import { Button, Callout, Choices, Dialog, type DialogProps } from "../kit";
 import { ClaimPage, Downloads } from "./ClaimPage";
 import "./gallery.css";
+import { showInAddress } from "./link";
 import { Overview } from "./Overview";
 import { RunHere } from "./RunHere";
 import { loadRecorded, useGallery } from "./store";
@@ -20,9 +21,14 @@ export function GalleryDialog(props: DialogProps): ReactElement {
   const unknown = useGallery((state) => !claim && state.shown !== undefined);
   const live = useGallery((state) => claim && state.live[claim.id]);
   const [source, setSource] = useState<"recorded" | "live">("live");
-  const watched = source === "live" ? live : undefined;
+  // The recorded figure stays until a live run has something to put in its place.
+  const watched = source === "live" && live?.hasCurves ? live : undefined;
   const results = claim && (watched?.results ?? recorded?.[claim.id]);
   useEffect(() => void loadRecorded(), []);
+  useEffect(() => {
+    showInAddress(claim?.id);
+    return () => showInAddress(undefined);
+  }, [claim]);
 
   // A claim opens at its top, and the way back leads to its card.
   const content = useRef<HTMLDivElement>(null);
@@ -31,7 +37,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
     const body = content.current?.parentElement;
     if (claim) {
       body?.scrollTo(0, 0);
-      body?.focus();
+      body?.closest<HTMLElement>("[role=dialog]")?.focus();
     } else body?.querySelector<HTMLElement>(`[data-claim="${left.current}"]`)?.focus();
     left.current = claim?.id;
   }, [claim]);
@@ -42,7 +48,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
         All claims
       </Button>
       <div className="row gallery-tools">
-        {live && (
+        {live?.hasCurves && (
           <Choices<typeof source>
             label="Results"
             value={source}

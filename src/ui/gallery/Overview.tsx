@@ -4,7 +4,7 @@ import { CLAIMS, HEADLINES } from "../../../claims";
 import { PAPERS, type Claim, type Paper } from "../../analysis/claims/claim";
 import { captionOf, claimFigure } from "../../analysis/claims/figure";
 import type { Recorded, Results } from "../../analysis/claims/runs";
-import { judge, VERDICTS, type Verdict } from "../../analysis/claims/verdict";
+import { judge, VERDICTS, type ClaimVerdict } from "../../analysis/claims/verdict";
 import { originText } from "../../analysis/claims/words";
 import { svgAddress } from "../../analysis/figure";
 import { Button, Card, Choices } from "../kit";
@@ -16,7 +16,7 @@ import { VERDICT_LOOKS, VerdictBadge } from "./VerdictBadge";
 interface Entry {
   claim: Claim;
   results: Results;
-  verdict: Verdict;
+  verdict: ClaimVerdict;
 }
 
 const SETTINGS = ["At the demo’s settings", "At the paper’s coefficients"];
@@ -88,7 +88,7 @@ export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
     [recorded],
   );
   const ofPaper = entries.filter(({ claim }) => paper === "all" || claim.paper === paper);
-  const withVerdict = (kind: Verdict | "all"): Entry[] =>
+  const withVerdict = (kind: ClaimVerdict | "all"): Entry[] =>
     ofPaper.filter((entry) => kind === "all" || entry.verdict === kind);
   const listed = withVerdict(verdict);
   return (
@@ -106,7 +106,7 @@ export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
             ]}
             onValueChange={(paper) => useGallery.setState({ paper })}
           />
-          <Choices<Verdict | "all">
+          <Choices<ClaimVerdict | "all">
             label="Verdict"
             value={verdict}
             options={(["all", ...VERDICTS] as const).map((value) => ({

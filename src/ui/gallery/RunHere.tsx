@@ -1,5 +1,6 @@
 import { Play, Square } from "lucide-react";
 import { useState, type ReactElement } from "react";
+import { CLAIMS } from "../../../claims";
 import type { Claim } from "../../analysis/claims/claim";
 import { SEEDS } from "../../analysis/claims/runs";
 import { Bar, Button, Switch } from "../kit";
@@ -11,6 +12,9 @@ export function RunHere({ claim, onStart }: { claim: Claim; onStart(): void }): 
   const live = useGallery((state) => state.live[claim.id]);
   const [fresh, setFresh] = useState(false);
   const running = live?.status === "running";
+  const other = useGallery((state) =>
+    CLAIMS.find(({ id }) => id !== claim.id && state.live[id]?.status === "running"),
+  );
   const arms = Object.keys(claim.arms).length;
   const { done = 0, share = 0, secondsLeft } = live?.progress ?? {};
 
@@ -31,10 +35,15 @@ export function RunHere({ claim, onStart }: { claim: Claim; onStart(): void }): 
         {running
           ? `${done} of ${arms * SEEDS.length} runs · ${timeLeft({ secondsLeft })}`
           : `${arms} ${arms === 1 ? "arm" : "arms"} × ${SEEDS.length} seeds × ${claim.setup.steps} steps`}
+        {other && (
+          <span className="claim-other">
+            One claim trains at a time, and “{other.title}” is still training.
+          </span>
+        )}
       </p>
       {!running && <Switch label="On new seeds" checked={fresh} onCheckedChange={setFresh} />}
       <Button variant="primary" icon={running ? Square : Play} onClick={running ? stopLive : start}>
-        {running ? "Stop" : "Run it here"}
+        {running ? "Stop" : other ? "Stop that, and run this" : "Run it here"}
       </Button>
     </>
   );

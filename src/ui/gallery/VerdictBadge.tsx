@@ -1,6 +1,6 @@
 import { Check, CircleHelp, X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Verdict } from "../../analysis/claims/verdict";
+import type { ClaimVerdict } from "../../analysis/claims/verdict";
 import { Badge } from "../kit";
 
 export const VERDICT_LOOKS = {
@@ -14,7 +14,7 @@ export function VerdictBadge({
   verdict,
   on = "claim",
 }: {
-  verdict: Verdict;
+  verdict: ClaimVerdict;
   on?: "claim" | "part";
 }): ReactElement {
   const { mood, Icon, [on]: label } = VERDICT_LOOKS[verdict];

@@ -10,11 +10,14 @@ export function claimLink(id: string): string {
   return `${publicAddress()}?claim=${id}`;
 }
 
-/** Opens the gallery for such a link, and drops the query so that a reload goes back to the lab. */
 export function followClaimLink(): void {
-  if (LINKED_CLAIM === undefined) return;
+  if (LINKED_CLAIM !== undefined) openDialog("gallery");
+}
+
+/** The address names the claim on the screen, so that a copy of it or a reload comes back there. */
+export function showInAddress(id: string | undefined): void {
   const address = new URL(location.href);
-  address.searchParams.delete("claim");
+  if (id === undefined) address.searchParams.delete("claim");
+  else address.searchParams.set("claim", id);
   history.replaceState(history.state, "", address);
-  openDialog("gallery");
 }

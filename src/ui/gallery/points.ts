@@ -2,8 +2,9 @@ import type { Claim, Panel } from "../../analysis/claims/claim";
 import { jobOf, linesOf, pointsOf, reuseOf, type Results } from "../../analysis/claims/runs";
 import { ticks } from "../../analysis/figure/ticks";
 import { usesCritic } from "../../schema/algorithms";
-import { cleanName, NO_ANSWERS } from "../../schema/experiment";
+import { cleanName } from "../../schema/experiment";
 import { lab } from "../lab";
+import { intervalOf } from "../lab/measurements";
 import { closeDialog } from "../screen/view";
 
 /** A place in one run. `step` is as the figure counts it. */
@@ -15,6 +16,7 @@ export interface Point {
 
 /** A measured point. `x` and `y` run from 0 to 1 across the plot, from its bottom left. */
 export interface PlottedPoint extends Point {
+  readonly metric: string;
   readonly value: number;
   readonly x: number;
   readonly y: number;
@@ -34,9 +36,18 @@ export function plottedPoints(claim: Claim, { seeds, curves }: Results, panel: P
   const [bottom, top] = [axis[0], axis[axis.length - 1]];
   return points.map((point) => ({
     ...point,
+    metric: panel.metric,
     x: point.step / claim.setup.steps,
     y: (point.value - bottom) / (top - bottom),
   }));
+}
+
+/** The steps of its run that a point's value is of: "Step 30", or "Mean of steps 191–200". */
+export function spanOf(claim: Claim, { arm, seed, step, metric }: PlottedPoint): string {
+  const reuse = reuseOf(claim, arm);
+  const [last, length] = [step / reuse, claim.setup.every / reuse];
+  const isMean = last > 0 && intervalOf(metric, jobOf(claim, arm, seed), last) < length;
+  return isMean ? `Mean of steps ${last - length + 1}–${last}` : `Step ${last}`;
 }
 
 /** Trains that run again in the lab, on the same backend, and pauses at the point. */
@@ -50,7 +61,8 @@ export function openPoint(claim: Claim, { arm, seed, step }: Point): void {
   };
   // An arm that swaps in the critic is PPO, and the lab's picker should say so. Training never reads the name.
   const algorithm = usesCritic(config) && config.algorithm === "grpo" ? "ppo" : config.algorithm;
-  lab.engine.begin(
+  const { experiment, answers } = lab.store.getState();
+  lab.begin(
     {
       title: cleanName(`${claim.paper}, ${claim.source}: ${arm}, seed ${seed}`),
       preset: claim.setup.preset,
@@ -59,10 +71,10 @@ export function openPoint(claim: Claim, { arm, seed, step }: Point): void {
       seeds: 1,
       arms: [{ id: 0, name: arm, colour: 0, changes: [] }],
       backend: "wasm",
-      locked: [],
-      questions: [],
+      locked: experiment.locked,
+      questions: experiment.questions,
     },
-    NO_ANSWERS,
+    answers,
   );
   closeDialog();
   void lab.runTo(step / reuseOf(claim, arm), "max");

@@ -2,8 +2,15 @@
 import { create } from "zustand";
 import { version } from "../../../package.json";
 import type { Claim, Paper } from "../../analysis/claims/claim";
-import { curvesFrom, jobOf, RECORDED_FILE, type Recorded, type Results } from "../../analysis/claims/runs";
-import type { Verdict } from "../../analysis/claims/verdict";
+import {
+  curvesFrom,
+  jobOf,
+  RECORDED_FILE,
+  reuseOf,
+  type Recorded,
+  type Results,
+} from "../../analysis/claims/runs";
+import type { ClaimVerdict } from "../../analysis/claims/verdict";
 import type { StepReport } from "../../schema/report";
 import { lab } from "../lab";
 import { useScreen } from "../screen/view";
@@ -16,6 +23,8 @@ const REDRAW_MS = 500;
 export interface Live {
   readonly status: "running" | "finished" | "stopped";
   readonly results: Results;
+  /** Whether any run has come as far as its second point. */
+  readonly hasCurves: boolean;
   readonly progress?: Progress;
   /** Why it stopped, if the user did not ask. */
   readonly problem?: string;
@@ -28,7 +37,7 @@ interface Gallery {
   /** The id of the open claim. */
   readonly shown?: string;
   readonly paper: Paper | "all";
-  readonly verdict: Verdict | "all";
+  readonly verdict: ClaimVerdict | "all";
   /** By claim. */
   readonly live: Readonly<Record<string, Live>>;
 }
@@ -70,7 +79,10 @@ export async function runLive(claim: Claim, seeds: readonly number[]): Promise<v
 
   function show(status: Live["status"]): void {
     const curves = curvesFrom(claim, (arm) => reports.filter((_, index) => runs[index].arm === arm));
-    const latest = { status, results: { version, seeds, curves }, progress, problem };
+    const hasCurves = reports.some(
+      ({ length }, index) => length > claim.setup.every / reuseOf(claim, runs[index].arm),
+    );
+    const latest = { status, results: { version, seeds, curves }, hasCurves, progress, problem };
     useGallery.setState(({ live }) => ({ live: { ...live, [claim.id]: latest } }));
   }
 

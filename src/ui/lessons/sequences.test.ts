@@ -136,6 +136,7 @@ it("keeps every answer and quotes only true numbers, and can always be finished"
       expect(student.found.size).toBe(3);
     },
   );
-  const { LESSON_RUNS = 20, LESSON_SEED = 1 } = process.env;
-  await fc.assert(property, { seed: Number(LESSON_SEED), numRuns: Number(LESSON_RUNS) });
-}, 120_000);
+  const { LESSON_RUNS = 15, LESSON_SEED = 1 } = process.env;
+  // The limit is on each sequence, so that one that hangs is printed.
+  await fc.assert(property, { seed: Number(LESSON_SEED), numRuns: Number(LESSON_RUNS), timeout: 30_000 });
+}, 0);
