@@ -1,6 +1,7 @@
 import { readFile, truncate, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { expect, test } from "@playwright/test";
-import { asConsole, asPanel, COLLAPSED, HEALTHY, MI, ragenRun } from "../src/analysis/logs/testing";
+import { asConsole, asPanel, COLLAPSED, HEALTHY, ragenRun } from "../src/analysis/logs/testing";
 import { seriousFaults } from "./support/axe";
 import { train } from "./support/cli";
 import { button, open, shownStep } from "./support/lab";
@@ -34,7 +35,8 @@ test("a dropped log is diagnosed and laid over the run, and nothing is sent", as
       ["top-p - 0.9", ragenRun(HEALTHY)],
     ]),
   );
-  await expect(verdict(page).getByRole("heading", { level: 3 })).toHaveText("Template collapse");
+  await expect(verdict(page).getByRole("heading")).toContainText("The run crashed at step");
+  await expect(verdict(page)).toContainText("Template collapse");
   await expect(verdict(page)).toContainText("<b>none</b>: 201 steps");
   const dialog = page.getByRole("dialog");
   await expect(dialog.getByRole("figure", { name: "Mutual information" })).toContainText("0.20");
@@ -42,7 +44,7 @@ test("a dropped log is diagnosed and laid over the run, and nothing is sent", as
 
   await dialog.getByRole("combobox", { name: /^Run/ }).click();
   await page.getByRole("option", { name: "top-p - 0.9" }).click();
-  await expect(verdict(page).getByRole("heading", { level: 3 })).toHaveText("Healthy");
+  await expect(verdict(page).getByRole("heading")).toContainText("The run improved");
   await button(page, "Lay over the lab's run").click();
   const success = page.getByRole("figure", { name: "Success" });
   await expect(page.getByText("Log: top-p - 0.9")).toBeVisible();
@@ -69,9 +71,7 @@ test("a refused or cancelled file leaves the open log alone, and a run file open
   await page.getByRole("menuitem", { name: /log/ }).click();
   const plain = asConsole(ragenRun({ "actor/entropy": [0.9, 0.8] }));
   await choose(page, { name: "verl.log", mimeType: "text/plain", buffer: Buffer.from(plain) });
-  await expect(verdict(page)).toContainText("Not enough evidence");
-  await expect(verdict(page)).toContainText(MI);
-  await expect(verdict(page)).toContainText("The entropy shown is actor/entropy");
+  await expect(verdict(page)).toContainText("no column was recognised as reward or success");
 
   const path = info.outputPath("large.log");
   await writeFile(path, "");
@@ -94,4 +94,58 @@ test("a refused or cancelled file leaves the open log alone, and a run file open
   await drop(page, "run.json", await readFile(path, "utf8"));
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect.poll(() => shownStep(page)).toBe(3);
+});
+
+test("a dropped folder is one report, columns can be picked, and a finding opens its experiment", async ({
+  page,
+  context,
+}) => {
+  await open(page);
+  const devtools = await context.newCDPSession(page);
+  const data = { items: [], files: [resolve("tests/trl/run")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await devtools.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+  await expect(verdict(page)).toContainText("run: 12 steps, from 1 to 12, with the keys of TRL");
+  await expect(page.getByRole("figure", { name: "Match, estimated from text" })).toBeVisible();
+  await page.screenshot({ path: "/tmp/logs-1.png" }); //TMP
+
+  const rows = Array.from({ length: 60 }, (_, step) => `${step},${step < 50 ? 0.008 : 0.001}\n`);
+  await choose(page, {
+    name: "own.csv",
+    mimeType: "text/csv",
+    buffer: Buffer.from(`step,gain\n${rows.join("")}`),
+  });
+  await expect(page.getByRole("alert")).toContainText('"step" and "gain"');
+  await page.screenshot({ path: "/tmp/logs-2.png" }); //TMP
+  await page
+    .getByRole("region", { name: "Unknown columns" })
+    .getByRole("combobox", { name: "Reward" })
+    .click();
+  await page.getByRole("option", { name: "gain" }).click();
+  await expect(verdict(page)).toContainText("The run crashed at step 50");
+  await expect(page.getByRole("figure", { name: "Reward" })).toContainText("axis × 10−3");
+  await page.screenshot({ path: "/tmp/logs-3.png" }); //TMP
+
+  await button(page, "Examples").click();
+  await page.getByRole("menuitem", { name: "Rollouts of a lab run" }).click();
+  await expect(verdict(page)).toContainText("its reasoning lost its tie to the prompt");
+  await page.screenshot({ path: "/tmp/logs-4.png" }); //TMP
+  await page.locator(".dialog-body").evaluate((e) => e.scrollBy(0, 480)); //TMP
+  await page.screenshot({ path: "/tmp/logs-5.png" }); //TMP
+  await button(page, "Close this log").click();
+  await page.screenshot({ path: "/tmp/logs-6.png" }); //TMP
+  await button(page, "RAGEN, an echo trap").click();
+  await expect(page.getByRole("figure", { name: "Entropy" }).locator(".log-mark[data-own=true]")).toHaveText(
+    "1",
+  );
+  await page.screenshot({ path: "/tmp/logs-7.png" }); //TMP
+  await page.setViewportSize({ width: 340, height: 700 }); //TMP
+  await page.screenshot({ path: "/tmp/logs-8.png" }); //TMP
+  await page.setViewportSize({ width: 1280, height: 720 }); //TMP
+  await button(page, "See it in the lab: Echo trap").click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await expect(page.getByRole("combobox", { name: "Experiment" })).toContainText("Echo trap");
+  const p2 = await context.newPage();
+  await p2.goto("file:///tmp/logs-f.svg");
+  await p2.screenshot({ path: "/tmp/logs-9.png" }); //TMP
 });

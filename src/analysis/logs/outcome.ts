@@ -86,22 +86,22 @@ function bestOf(values: readonly number[], widths: readonly number[], noise: num
 }
 
 /**
- * A loss of `share` of the best level that lasts to the end. The end is tried at several lengths, from a tenth of
+ * A loss of `share` of the best level that lasts to the end. The end is tried at several lengths, from a third of
  * the run down to `fewest` points. Where rewards go below 0, the loss is measured from the run's lowest level too.
  */
 function fallOf(series: Series, share: number, fewest = 2): Fall | undefined {
   const { key, steps, values } = series;
-  const tenth = tenthOf(values);
+  const [tenth, third] = [tenthOf(values), Math.round(values.length / 3)];
   const noise = noiseOf(values);
   const lateNoise = Math.max(noise, jitterOf(values.slice(-20)));
   const widths = [tenth, isValidation(series) ? 1 : Math.min(tenth, 10)];
   // One lucky batch is no level that the run held.
   const held = isValidation(series) ? values : despiked(values);
-  const falls = [tenth, 10, 5, 3, 2, 1]
-    .filter((count) => count <= Math.max(tenth, fewest) && count >= fewest)
+  const falls = [third, tenth, ...[10, 5, 3, 2, 1].filter((count) => count <= Math.max(tenth, fewest))]
+    .filter((count) => count >= fewest)
     .flatMap((count) => {
       const best = bestOf(held.slice(0, -count), widths, noise);
-      const to = mean(values.slice(-count));
+      const to = Math.max(mean(values.slice(-count)), mean(values.slice(-Math.min(count, tenth))));
       const floor = Math.min(0, to, ...held);
       const lost = best.sure - to;
       const error = (count > 20 ? noise : lateNoise) / Math.sqrt(count);

@@ -1,4 +1,5 @@
-// Real runs to try the dialog on. Their numbers were read from the papers' figures; examples/logs/README.md says how.
+// Real runs to try the dialog on. examples/logs/README.md says where each is from.
+import rolloutsAddress from "../../../examples/logs/lab-rollouts.jsonl.gz?url";
 import type { Chosen } from "../../analysis/logs/messages";
 
 export interface Example {
@@ -28,5 +29,15 @@ export const EXAMPLES: readonly Example[] = [
     credit:
       "Read from Figure 6 of RAGEN (arXiv:2504.20073): PPO on the bandit, in the paper's smoothed curves.",
     load: () => import("../../../examples/logs/ragen-bandit-ppo.csv?raw").then(named("ragen-bandit-ppo.csv")),
+  },
+  {
+    title: "Rollouts of a lab run",
+    credit:
+      "Recorded from this lab's template collapse, seed 1, with 16 groups of 8. Only its text and rewards are read.",
+    async load() {
+      const response = await fetch(rolloutsAddress);
+      if (!response.ok) throw new Error(response.statusText);
+      return [{ path: "lab-rollouts.jsonl.gz", file: await response.blob() }];
+    },
   },
 ];
