@@ -54,7 +54,7 @@ function comparisonOverview(results: ComparisonResults): string {
     ]),
   );
   const header = ["task", "metric", "arm", "mean", "baseline", "difference [95% interval]", "verdict"];
-  const pairing = `The baseline is ${sweep.arms[0].name}, on ${seedsName(sweep)}.`;
+  const pairing = `Each arm is compared with “${sweep.arms[0].name}” on ${seedsName(sweep)}.`;
   return `${columns([header, ...lines])}\n\n${pairing} ${methodNote(scored)}`;
 }
 

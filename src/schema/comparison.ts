@@ -87,8 +87,10 @@ export function suiteTasks(names: readonly string[]): Task[] {
 /** A preset as a task, in the suite's place. `set` is what all arms will share. */
 export function presetTask(given: unknown, set: Overrides, steps: unknown): Task {
   const preset = parsePreset(given);
-  const { title } = preset === OWN_PRESET ? definitionOf(presetConfig(preset, set)) : PRESETS[preset];
-  return { name: preset, title, preset, set: {}, steps: parseSteps(steps), metric: "val/success" };
+  const config = presetConfig(preset, set);
+  const [name, { title }] =
+    preset === OWN_PRESET ? [config.env, definitionOf(config)] : [preset, PRESETS[preset]];
+  return { name, title, preset, set: {}, steps: parseSteps(steps), metric: "val/success" };
 }
 
 /** A preset's task has no settings of its own, and each of the suite's has some. */

@@ -41,7 +41,7 @@ function differences(view: View): string {
     axis: "Difference from baseline",
     seeds: seedList(plan.sweep),
     notes: [
-      `The baseline is ${baseline}. Marks are mean differences over ${seedsName(plan.sweep)}, bars are their 95% intervals, and dots are single seeds. ${methodNote(scored)}`,
+      `Marks are mean differences from “${baseline}” over ${seedsName(plan.sweep)}, bars are their 95% intervals, and dots are single seeds. ${methodNote(scored)}`,
       ...provenance(view),
       ...earlyValues(plan, digests, scored),
     ],
