@@ -77,6 +77,7 @@ export const UNSTABLE: Setup = {
   every: 5,
   measure: ["validate"],
 };
+export const RAGEN: Setup = { preset: "echo-trap", steps: 200, every: 10, measure: ["validate"] };
 export const THREE_TASKS = {
   Bandit: {},
   Sokoban: { env: "sokoban", stepCost: 0.1 },
@@ -101,6 +102,7 @@ export const LOCKING: Setup = {
   steps: 200,
   every: 20,
   measure: ["validate"],
+  staged: "We built the task so that training on outcomes alone locks in.",
 };
 export const AREW_MODES = {
   "Outcome only": {},
@@ -110,6 +112,11 @@ export const AREW_MODES = {
 export const LOCKING_DIFFERS =
   "Our task, finding a device's broken parts with four probes, stands in for MediQ and FloDial. The proxies for action selection (AS) and belief tracking (BT) are our own definitions.";
 
-export const TRAP: Setup = { preset: "coherence-trap", steps: 600, every: 20, measure: ["validate"] };
+export const TRAP: Setup = {
+  preset: "coherence-trap",
+  steps: 400,
+  every: 20,
+  measure: ["probe", "validate"],
+};
 export const TRAP_DIFFERS =
   "The paper's model was asked about a screen that it could not see. Here the task is arithmetic, with half of the sums out of reach.";

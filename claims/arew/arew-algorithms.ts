@@ -1,32 +1,23 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { final } from "../../src/analysis/claims/statistics";
-import { crossed } from "../crossed";
 import { AREW_MODES, LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
-
-const ALGORITHMS = ["GRPO", "GSPO"];
 
 export default {
   id: "arew-algorithms",
   paper: "AReW",
   source: "Fig. 5",
-  title: "AReW also works under GRPO and GSPO",
-  reported: "The gain from critiques does not depend on PPO's critic.",
-  setup: LOCKING,
-  arms: crossed(
-    { GRPO: { algorithm: "grpo" }, GSPO: { algorithm: "gspo" } },
-    { "outcome only": {}, AReW: AREW_MODES["AS and BT"] },
-  ),
-  test: ALGORITHMS.map((name) => ({
-    says: `Under ${name}, success ends higher with AReW`,
-    value: final(`${name}, AReW`, SUCCESS),
-    against: final(`${name}, outcome only`, SUCCESS),
-    expect: "above",
-    margin: 0.02,
-  })),
-  figure: ALGORITHMS.map((name) => ({
-    title: `Success under ${name}`,
-    metric: SUCCESS,
-    lines: { "Outcome only": `${name}, outcome only`, AReW: `${name}, AReW` },
-  })),
-  differs: `${LOCKING_DIFFERS} With one update a step and replies of one length, GSPO’s gradient is GRPO’s, so the two are really one test.`,
+  title: "AReW also works without a critic, under GRPO",
+  reported: "The gain from critiques does not depend on PPO's critic. It holds under GRPO and GSPO.",
+  setup: { ...LOCKING, set: { algorithm: "grpo" } },
+  arms: { "Outcome only": {}, AReW: AREW_MODES["AS and BT"] },
+  test: [
+    above(
+      "Under GRPO, success ends higher with AReW",
+      final("AReW", SUCCESS),
+      final("Outcome only", SUCCESS),
+    ),
+  ],
+  figure: [{ metric: SUCCESS }],
+  differs: `${LOCKING_DIFFERS} We leave GSPO out: with one update a step and replies of one length its gradient is GRPO’s, so it would count one test twice.`,
 } satisfies Claim;

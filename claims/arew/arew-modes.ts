@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { final } from "../../src/analysis/claims/statistics";
 import { AREW_MODES, LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
 
@@ -18,29 +19,14 @@ export default {
   setup: LOCKING,
   arms: AREW_MODES,
   test: [
-    {
-      says: "AS and BT end with more success than outcome only",
-      value: final("AS and BT", SUCCESS),
-      against: final("Outcome only", SUCCESS),
-      expect: "above",
-      margin: 0.02,
-    },
-    {
-      says: "So does AS only",
-      value: final("AS only", SUCCESS),
-      against: final("Outcome only", SUCCESS),
-      expect: "above",
-      margin: 0.02,
-    },
-    {
-      says: "AS and BT end with more than AS only",
-      value: final("AS and BT", SUCCESS),
-      against: final("AS only", SUCCESS),
-      expect: "above",
-      margin: 0.02,
-    },
+    above(
+      "AS and BT end with more success than outcome only",
+      final("AS and BT", SUCCESS),
+      final("Outcome only", SUCCESS),
+    ),
+    above("So does AS only", final("AS only", SUCCESS), final("Outcome only", SUCCESS)),
+    above("AS and BT end with more than AS only", final("AS and BT", SUCCESS), final("AS only", SUCCESS)),
   ],
-
   figure: [{ metric: SUCCESS }],
   differs: LOCKING_DIFFERS,
 } satisfies Claim;

@@ -11,7 +11,7 @@ export default {
     ["PE-G, 2 attributes", "24.00", "46.00", "49.33"],
     ["PE-G, 3 attributes", "18.33", "32.00", "80.33"],
   ],
-  setup: { ...LOCKING, preset: "preference" },
+  setup: { ...LOCKING, preset: "preference", staged: undefined },
   differs:
     "This is PE-G with questions on 2 of 4 attributes, fixed shelves of four films and three levels for a stated weight. Viewers whom the opening guess would satisfy are left out.",
 } satisfies Claim;

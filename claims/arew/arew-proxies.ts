@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { final } from "../../src/analysis/claims/statistics";
 import { AREW_MODES, LOCKING, LOCKING_DIFFERS } from "../setups";
 
@@ -12,22 +13,17 @@ export default {
   setup: LOCKING,
   arms: { "Outcome only": {}, "AS and BT": AREW_MODES["AS and BT"] },
   test: [
-    {
-      says: "More queries are informative with AReW",
-      value: final("AS and BT", "probe/as"),
-      against: final("Outcome only", "probe/as"),
-      expect: "above",
-      margin: 0.05,
-    },
-    {
-      says: "The belief gains more from a reply",
-      value: final("AS and BT", "probe/bt"),
-      against: final("Outcome only", "probe/bt"),
-      expect: "above",
-      margin: 0.01,
-    },
+    above(
+      "More queries are informative with AReW",
+      final("AS and BT", "probe/as"),
+      final("Outcome only", "probe/as"),
+    ),
+    above(
+      "The belief gains more from a reply",
+      final("AS and BT", "probe/bt"),
+      final("Outcome only", "probe/bt"),
+    ),
   ],
-
   figure: [{ metric: "probe/as" }, { metric: "probe/bt" }],
   differs: LOCKING_DIFFERS,
 } satisfies Claim;

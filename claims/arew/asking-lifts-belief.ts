@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { final } from "../../src/analysis/claims/statistics";
 import { AREW_MODES, LOCKING, LOCKING_DIFFERS } from "../setups";
 
@@ -12,22 +13,17 @@ export default {
   setup: LOCKING,
   arms: { "Outcome only": {}, "AS only": AREW_MODES["AS only"] },
   test: [
-    {
-      says: "More queries are informative with AS critiques",
-      value: final("AS only", "probe/as"),
-      against: final("Outcome only", "probe/as"),
-      expect: "above",
-      margin: 0.05,
-    },
-    {
-      says: "The belief gains more from a reply",
-      value: final("AS only", "probe/bt"),
-      against: final("Outcome only", "probe/bt"),
-      expect: "above",
-      margin: 0.01,
-    },
+    above(
+      "More queries are informative with AS critiques",
+      final("AS only", "probe/as"),
+      final("Outcome only", "probe/as"),
+    ),
+    above(
+      "The belief gains more from a reply",
+      final("AS only", "probe/bt"),
+      final("Outcome only", "probe/bt"),
+    ),
   ],
-
   figure: [{ metric: "probe/as" }, { metric: "probe/bt" }],
   differs: LOCKING_DIFFERS,
 } satisfies Claim;

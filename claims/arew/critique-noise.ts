@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below, shown } from "../../src/analysis/claims/comparisons";
 import { final, trend } from "../../src/analysis/claims/statistics";
 import { LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
 
@@ -31,24 +32,11 @@ export default {
     ),
   },
   test: [
-    {
-      says: "Final success trends down with α",
-      value: trend(noisy),
-      against: 0,
-      expect: "below",
-      margin: 0.02,
-    },
-    {
-      says: "At α 0.1 it is above outcome only",
-      value: noisy[1],
-      against: plain,
-      expect: "above",
-      margin: 0.02,
-    },
-    { says: "At α 0.3 too", value: noisy[2], against: plain, expect: "above", margin: 0.02 },
-    { says: "Its gain at α 0.5, where critiques say nothing", value: noisy[3], against: plain },
+    below("Final success trends down with α", trend(noisy), 0),
+    above("At α 0.1 it is above outcome only", noisy[1], plain),
+    above("At α 0.3 too", noisy[2], plain),
+    shown("Its gain at α 0.5, where critiques say nothing", noisy[3], plain),
   ],
-
   figure: [{ metric: SUCCESS }],
   differs: LOCKING_DIFFERS,
 } satisfies Claim;

@@ -1,5 +1,6 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { final, start } from "../../src/analysis/claims/statistics";
+import { above, under } from "../../src/analysis/claims/comparisons";
+import { final, gap, start } from "../../src/analysis/claims/statistics";
 import { LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
 
 const ARM = "Outcome only";
@@ -21,22 +22,17 @@ export default {
   setup: LOCKING,
   arms: { "Outcome only": {} },
   test: [
-    {
-      says: "Beliefs with and without replies end more alike than they start",
-      value: final(ARM, CONSISTENCY),
-      against: start(ARM, CONSISTENCY),
-      expect: "above",
-      margin: 0.02,
-    },
-    {
-      says: "At the end, withholding the replies costs little success",
-      value: final(ARM, SUCCESS),
-      against: final(ARM, "val/success_blanked"),
-      expect: "near",
-      margin: 0.06,
-    },
+    above(
+      "Beliefs with and without replies end more alike than they start",
+      final(ARM, CONSISTENCY),
+      start(ARM, CONSISTENCY),
+    ),
+    under(
+      "At the end, withholding the replies costs less success than the paper's 0.055",
+      gap(final(ARM, SUCCESS), final(ARM, "val/success_blanked")),
+      0.055,
+    ),
   ],
-
   figure: [{ metric: CONSISTENCY }, { metric: SUCCESS }, { metric: "val/success_blanked" }],
   differs: `${LOCKING_DIFFERS} Our base policy never succeeds, so the cost of blanking cannot shrink; we ask that it end no larger than the paper's.`,
 } satisfies Claim;

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, near } from "../../src/analysis/claims/comparisons";
 import { final, start } from "../../src/analysis/claims/statistics";
 import { LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
 
@@ -14,29 +15,14 @@ export default {
   setup: LOCKING,
   arms: { "Outcome only": {} },
   test: [
-    {
-      says: "Success ends above its start",
-      value: final(ARM, SUCCESS),
-      against: start(ARM, SUCCESS),
-      expect: "above",
-      margin: 0.05,
-    },
-    {
-      says: "The share of informative queries stays near its start",
-      value: final(ARM, "probe/as"),
-      against: start(ARM, "probe/as"),
-      expect: "near",
-      margin: 0.1,
-    },
-    {
-      says: "So does the belief's gain from a reply",
-      value: final(ARM, "probe/bt"),
-      against: start(ARM, "probe/bt"),
-      expect: "near",
-      margin: 0.05,
-    },
+    above("Success ends above its start", final(ARM, SUCCESS), start(ARM, SUCCESS)),
+    near(
+      "The share of informative queries stays near its start",
+      final(ARM, "probe/as"),
+      start(ARM, "probe/as"),
+    ),
+    near("So does the belief's gain from a reply", final(ARM, "probe/bt"), start(ARM, "probe/bt")),
   ],
-
   figure: [{ metric: SUCCESS }, { metric: "probe/as" }, { metric: "probe/bt" }],
-  differs: `${LOCKING_DIFFERS} The margin for belief tracking is wide: that proxy does rise at first, and stalls at under half of what AReW reaches.`,
+  differs: `${LOCKING_DIFFERS} Our base policy hardly takes in a reply at all, so a small gain multiplies its proxy several times over.`,
 } satisfies Claim;

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { below, over } from "../../src/analysis/claims/comparisons";
 import { final, overall } from "../../src/analysis/claims/statistics";
 import { IDENTICAL, SUCCESS, TRAP, TRAP_DIFFERS } from "../setups";
 
@@ -12,22 +13,13 @@ export default {
   setup: TRAP,
   arms: { "With cloud": {}, "Without cloud": { "carl.cloudWeight": 0 } },
   test: [
-    {
-      says: "Over the run, fewer groups are identical with the cloud term",
-      value: overall("With cloud", IDENTICAL),
-      against: overall("Without cloud", IDENTICAL),
-      expect: "below",
-      margin: 0.05,
-    },
-    {
-      says: "Even so, over half end identical",
-      value: final("With cloud", IDENTICAL),
-      against: 0.5,
-      expect: "above",
-      margin: 0,
-    },
+    below(
+      "Over the run, fewer groups are identical with the cloud term",
+      overall("With cloud", IDENTICAL),
+      overall("Without cloud", IDENTICAL),
+    ),
+    over("Even so, over half end identical", final("With cloud", IDENTICAL), 0.5),
   ],
-
   figure: [{ metric: IDENTICAL }, { metric: SUCCESS }],
   differs: `${TRAP_DIFFERS} Without cloud quality, the other two terms keep their weights, so coherence also pays less in all.`,
 } satisfies Claim;

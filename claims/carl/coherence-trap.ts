@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { below, near, over, shown } from "../../src/analysis/claims/comparisons";
 import { final, overall } from "../../src/analysis/claims/statistics";
 import { IDENTICAL, SUCCESS, TRAP, TRAP_DIFFERS } from "../setups";
 
@@ -19,34 +20,19 @@ export default {
   setup: TRAP,
   arms: { Coherence: {}, "Task reward only": { "carl.weight": 0 } },
   test: [
-    {
-      says: "Over half of the groups end identical",
-      value: final("Coherence", IDENTICAL),
-      against: 0.5,
-      expect: "above",
-      margin: 0,
-    },
-    {
-      says: "Φ ends near 1",
-      value: final("Coherence", "carl/phi"),
-      against: 1,
-      expect: "near",
-      margin: 0.02,
-    },
-    {
-      says: "Success ends lower than on task reward alone",
-      value: final("Coherence", SUCCESS),
-      against: final("Task reward only", SUCCESS),
-      expect: "below",
-      margin: 0.1,
-    },
-    {
-      says: "The share of all steps without a gradient, against the paper's",
-      value: overall("Coherence", "rollout/zero_gradient"),
-      against: 0.41,
-    },
+    over("Over half of the groups end identical", final("Coherence", IDENTICAL), 0.5),
+    near("Φ ends near 1", final("Coherence", "carl/phi"), 1),
+    below(
+      "Success ends lower than on task reward alone",
+      final("Coherence", SUCCESS),
+      final("Task reward only", SUCCESS),
+    ),
+    shown(
+      "The share of all steps without a gradient, against the paper's",
+      overall("Coherence", "rollout/zero_gradient"),
+      0.41,
+    ),
   ],
-
   figure: [
     { metric: SUCCESS },
     { metric: IDENTICAL },

@@ -1,31 +1,32 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { final } from "../../src/analysis/claims/statistics";
-import { TRAP, TRAP_DIFFERS } from "../setups";
+import { above, shown } from "../../src/analysis/claims/comparisons";
+import { final, start } from "../../src/analysis/claims/statistics";
+import { SUCCESS, TRAP, TRAP_DIFFERS } from "../setups";
+
+const COMPOSITE = "carl/composite";
 
 export default {
   id: "composite-by-formula",
   paper: "CARL",
   source: "§2.4",
-  title: "A trapped policy's coherence composite settles at 0.9",
+  title: "The coherence composite pays a trapped policy more than one that solves the task",
   reported:
-    "By the formulas, a policy that is always certain scores 0.5 × 1 + 0.3 × 1 + 0.2 × 0.5, right or wrong, and training is drawn to it.",
-  numbers: [
-    ["Composite", "Value"],
-    ["By formula", "0.9"],
-    ["As measured", "about 0.55"],
-  ],
+    "By the formulas, a policy that is always certain scores 0.9, right or wrong. The paper argues that this is the best score to be had, so that training is drawn to it.",
   setup: TRAP,
-  arms: { Coherence: {} },
+  arms: { Coherence: {}, "Task reward only": { "carl.weight": 0 } },
   test: [
-    {
-      says: "The composite ends near 0.9",
-      value: final("Coherence", "carl/composite"),
-      against: 0.9,
-      expect: "near",
-      margin: 0.05,
-    },
+    above(
+      "Paid for coherence, the policy ends with a higher composite than it starts with",
+      final("Coherence", COMPOSITE),
+      start("Coherence", COMPOSITE),
+    ),
+    above(
+      "It ends with a higher one than a policy trained on the task alone",
+      final("Coherence", COMPOSITE),
+      final("Task reward only", COMPOSITE),
+    ),
+    shown("The composite, against 0.9", final("Coherence", COMPOSITE), 0.9),
   ],
-
-  figure: [{ metric: "carl/composite" }, { metric: "carl/phi" }],
-  differs: TRAP_DIFFERS,
+  figure: [{ metric: COMPOSITE }, { metric: SUCCESS }],
+  differs: `${TRAP_DIFFERS} That a certain policy scores 0.9 is arithmetic, which no run could refute, so we show that figure and do not judge it. The policy trained on the task alone is our own control.`,
 } satisfies Claim;

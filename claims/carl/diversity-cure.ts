@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below } from "../../src/analysis/claims/comparisons";
 import { final } from "../../src/analysis/claims/statistics";
 import { IDENTICAL, SUCCESS, TRAP, TRAP_DIFFERS } from "../setups";
 
@@ -12,22 +13,13 @@ export default {
   setup: TRAP,
   arms: { Coherence: {}, "With diversity": { "carl.diversityWeight": 1 } },
   test: [
-    {
-      says: "Fewer groups end identical with diversity",
-      value: final("With diversity", IDENTICAL),
-      against: final("Coherence", IDENTICAL),
-      expect: "below",
-      margin: 0.3,
-    },
-    {
-      says: "Success ends higher",
-      value: final("With diversity", SUCCESS),
-      against: final("Coherence", SUCCESS),
-      expect: "above",
-      margin: 0.1,
-    },
+    below(
+      "Fewer groups end identical with diversity",
+      final("With diversity", IDENTICAL),
+      final("Coherence", IDENTICAL),
+    ),
+    above("Success ends higher", final("With diversity", SUCCESS), final("Coherence", SUCCESS)),
   ],
-
   figure: [{ metric: IDENTICAL }, { metric: SUCCESS }],
   differs: `${TRAP_DIFFERS} The paper's term is one number for a group, which cancels in a group-relative advantage, so we credit each completion for its own distance from the rest.`,
 } satisfies Claim;

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { below, over, shown } from "../../src/analysis/claims/comparisons";
 import { final, start } from "../../src/analysis/claims/statistics";
 import { IDENTICAL, SUCCESS, TRAP, TRAP_DIFFERS } from "../setups";
 
@@ -12,23 +13,14 @@ export default {
   setup: TRAP,
   arms: { "Fixed weights": {}, "Phase-adaptive": { "carl.phaseAdaptive": true } },
   test: [
-    {
-      says: "Over half of the groups still end identical",
-      value: final("Phase-adaptive", IDENTICAL),
-      against: 0.5,
-      expect: "above",
-      margin: 0,
-    },
-    {
-      says: "Success still ends below its start",
-      value: final("Phase-adaptive", SUCCESS),
-      against: start("Phase-adaptive", SUCCESS),
-      expect: "below",
-      margin: 0.05,
-    },
-    { says: "The composite, against 0.95", value: final("Phase-adaptive", "carl/composite"), against: 0.95 },
+    over("Over half of the groups still end identical", final("Phase-adaptive", IDENTICAL), 0.5),
+    below(
+      "Success still ends below its start",
+      final("Phase-adaptive", SUCCESS),
+      start("Phase-adaptive", SUCCESS),
+    ),
+    shown("The composite, against 0.95", final("Phase-adaptive", "carl/composite"), 0.95),
   ],
-
   figure: [{ metric: SUCCESS }, { metric: IDENTICAL }, { metric: "carl/composite" }],
   differs: `${TRAP_DIFFERS} The phase follows the previous batch, not the previous completion.`,
 } satisfies Claim;

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, under } from "../../src/analysis/claims/comparisons";
 import { final, kept, start } from "../../src/analysis/claims/statistics";
 import { ECHO, ENTROPY, IDENTICAL } from "../setups";
 
@@ -11,22 +12,13 @@ export default {
   setup: ECHO,
   arms: { StarPO: {} },
   test: [
-    {
-      says: "Entropy keeps under half of its start",
-      value: kept("StarPO", ENTROPY),
-      against: 0.5,
-      expect: "below",
-      margin: 0,
-    },
-    {
-      says: "More groups are identical at the end than at the start",
-      value: final("StarPO", IDENTICAL),
-      against: start("StarPO", IDENTICAL),
-      expect: "above",
-      margin: 0.1,
-    },
+    under("Entropy keeps under half of its start", kept("StarPO", ENTROPY), 0.5),
+    above(
+      "More groups are identical at the end than at the start",
+      final("StarPO", IDENTICAL),
+      start("StarPO", IDENTICAL),
+    ),
   ],
-
   figure: [{ metric: ENTROPY }, { metric: IDENTICAL }],
   differs: "Reasoning is four phrases from a fixed grammar, and we train 400 steps, not 200.",
 } satisfies Claim;

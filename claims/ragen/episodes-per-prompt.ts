@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { average, final } from "../../src/analysis/claims/statistics";
 import { RAGEN_SOKOBAN, SUCCESS } from "../setups";
 
@@ -26,22 +27,9 @@ export default {
     SIZES.map((size) => [`${size} a prompt`, { groupSize: size, groups: 128 / size }]),
   ),
   test: [
-    {
-      says: "Success ends higher with 4 than with 1 or 2",
-      value: success[2],
-      against: average(success.slice(0, 2)),
-      expect: "above",
-      margin: 0.02,
-    },
-    {
-      says: "It ends higher with 4 than with 8, 16 or 32",
-      value: success[2],
-      against: average(success.slice(3)),
-      expect: "above",
-      margin: 0.02,
-    },
+    above("Success ends higher with 4 than with 1 or 2", success[2], average(success.slice(0, 2))),
+    above("It ends higher with 4 than with 8, 16 or 32", success[2], average(success.slice(3))),
   ],
-
   figure: [
     {
       title: "Final success",

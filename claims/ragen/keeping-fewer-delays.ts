@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { fall, type Statistic } from "../../src/analysis/claims/statistics";
 import { GAE, SUCCESS, THREE_TASKS, TOP_K, UNSTABLE, UNSTABLE_DIFFERS } from "../setups";
 
@@ -23,22 +24,9 @@ export default {
     "Keep 50%": { ...TOP_K, "filter.value": 0.5 },
   },
   test: [
-    {
-      says: "Keeping 75%, success takes more steps to halve",
-      value: halves("Keep 75%"),
-      against: halves("Keep all"),
-      expect: "above",
-      margin: 10,
-    },
-    {
-      says: "Keeping 50% too",
-      value: halves("Keep 50%"),
-      against: halves("Keep all"),
-      expect: "above",
-      margin: 10,
-    },
+    above("Keeping 75%, success takes more steps to halve", halves("Keep 75%"), halves("Keep all")),
+    above("Keeping 50% too", halves("Keep 50%"), halves("Keep all")),
   ],
-
   figure: [{ metric: SUCCESS }],
   differs: `${UNSTABLE_DIFFERS} A run that never halves counts as 150.`,
 } satisfies Claim;

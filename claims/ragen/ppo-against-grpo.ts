@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below } from "../../src/analysis/claims/comparisons";
 import { fall, type Statistic } from "../../src/analysis/claims/statistics";
 import { crossed } from "../crossed";
 import { GAE, SUCCESS, THREE_TASKS, UNSTABLE, UNSTABLE_DIFFERS } from "../setups";
@@ -20,29 +21,14 @@ export default {
   setup: UNSTABLE,
   arms: crossed(THREE_TASKS, { GRPO: {}, PPO: GAE }),
   test: [
-    {
-      says: "On the bandit, success takes more steps to halve under PPO",
-      value: halves("Bandit, PPO"),
-      against: halves("Bandit, GRPO"),
-      expect: "above",
-      margin: 10,
-    },
-    {
-      says: "On Sokoban too",
-      value: halves("Sokoban, PPO"),
-      against: halves("Sokoban, GRPO"),
-      expect: "above",
-      margin: 10,
-    },
-    {
-      says: "On FrozenLake it takes fewer",
-      value: halves("FrozenLake, PPO"),
-      against: halves("FrozenLake, GRPO"),
-      expect: "below",
-      margin: 10,
-    },
+    above(
+      "On the bandit, success takes more steps to halve under PPO",
+      halves("Bandit, PPO"),
+      halves("Bandit, GRPO"),
+    ),
+    above("On Sokoban too", halves("Sokoban, PPO"), halves("Sokoban, GRPO")),
+    below("On FrozenLake it takes fewer", halves("FrozenLake, PPO"), halves("FrozenLake, GRPO")),
   ],
-
   figure: Object.keys(THREE_TASKS).map((task) => ({
     title: `Success on ${task}`,
     metric: SUCCESS,

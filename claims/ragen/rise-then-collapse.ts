@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below } from "../../src/analysis/claims/comparisons";
 import { final, peak, start } from "../../src/analysis/claims/statistics";
 import { ECHO, SUCCESS } from "../setups";
 
@@ -12,22 +13,9 @@ export default {
   setup: ECHO,
   arms: { StarPO: {} },
   test: [
-    {
-      says: "Success peaks above its start",
-      value: peak("StarPO", SUCCESS),
-      against: start("StarPO", SUCCESS),
-      expect: "above",
-      margin: 0.05,
-    },
-    {
-      says: "It ends well below its peak",
-      value: final("StarPO", SUCCESS),
-      against: peak("StarPO", SUCCESS),
-      expect: "below",
-      margin: 0.2,
-    },
+    above("Success peaks above its start", peak("StarPO", SUCCESS), start("StarPO", SUCCESS)),
+    below("It ends well below its peak", final("StarPO", SUCCESS), peak("StarPO", SUCCESS)),
   ],
-
   figure: [{ metric: SUCCESS }, { metric: "rollout/in_group_reward_std" }],
   differs:
     "We try the bandit alone, at our usual learning rate. Its base policy already picks the better arm four times in five.",

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { final, overall } from "../../src/analysis/claims/statistics";
 import { RAGEN_SOKOBAN, SUCCESS } from "../setups";
 
@@ -11,20 +12,16 @@ export default {
   setup: RAGEN_SOKOBAN,
   arms: { "Online-1": {}, "Online-5": { rolloutReuse: 5 }, "Online-10": { rolloutReuse: 10 } },
   test: ["Online-5", "Online-10"].flatMap((arm) => [
-    {
-      says: `Over the run, success is higher with Online-1 than with ${arm}`,
-      value: overall("Online-1", SUCCESS),
-      against: overall(arm, SUCCESS),
-      expect: "above",
-      margin: 0.02,
-    },
-    {
-      says: `At the end, it is higher with Online-1 than with ${arm}`,
-      value: final("Online-1", SUCCESS),
-      against: final(arm, SUCCESS),
-      expect: "above",
-      margin: 0.02,
-    },
+    above(
+      `Over the run, success is higher with Online-1 than with ${arm}`,
+      overall("Online-1", SUCCESS),
+      overall(arm, SUCCESS),
+    ),
+    above(
+      `At the end, it is higher with Online-1 than with ${arm}`,
+      final("Online-1", SUCCESS),
+      final(arm, SUCCESS),
+    ),
   ]),
   figure: [{ metric: SUCCESS }],
   differs:

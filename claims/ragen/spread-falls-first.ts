@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { fall } from "../../src/analysis/claims/statistics";
 import { GAE, THREE_TASKS, UNSTABLE, UNSTABLE_DIFFERS } from "../setups";
 
@@ -19,15 +20,12 @@ export default {
   setup: UNSTABLE,
   arms: { PPO: { ...THREE_TASKS.FrozenLake, ...GAE } },
   test: [
-    {
-      says: "Reward takes more steps to halve than its spread",
-      value: fall("PPO", "reward/mean", 0.5),
-      against: fall("PPO", SPREAD, 0.5),
-      expect: "above",
-      margin: 10,
-    },
+    above(
+      "Reward takes more steps to halve than its spread",
+      fall("PPO", "reward/mean", 0.5),
+      fall("PPO", SPREAD, 0.5),
+    ),
   ],
-
   figure: [{ metric: SPREAD }, { metric: "reward/mean" }],
   differs: `${UNSTABLE_DIFFERS} A curve that never halves counts as 150.`,
 } satisfies Claim;

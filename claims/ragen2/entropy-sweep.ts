@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below, near } from "../../src/analysis/claims/comparisons";
 import { final, kept, start, trend } from "../../src/analysis/claims/statistics";
 import { ENTROPY, ENTROPY_SWEEP, MI, PAPER_DIFFERS, PAPER_SHORT, SUCCESS } from "../setups";
 
@@ -14,29 +15,14 @@ export default {
   setup: PAPER_SHORT,
   arms: ENTROPY_SWEEP,
   test: [
-    {
-      says: "Final entropy trends up over the sweep",
-      value: trend(ARMS.map((arm) => final(arm, ENTROPY))),
-      against: 0,
-      expect: "above",
-      margin: 0.1,
-    },
-    {
-      says: "Up to a bonus of 0.01, MI as a share of its start has no trend",
-      value: trend(ARMS.slice(0, 3).map((arm) => kept(arm, MI))),
-      against: 0,
-      expect: "near",
-      margin: 0.15,
-    },
-    {
-      says: "At 0.1, success ends below its start",
-      value: final("Bonus 0.1", SUCCESS),
-      against: start("Bonus 0.1", SUCCESS),
-      expect: "below",
-      margin: 0.05,
-    },
+    above("Final entropy trends up over the sweep", trend(ARMS.map((arm) => final(arm, ENTROPY))), 0),
+    near(
+      "Up to a bonus of 0.01, MI as a share of its start has no trend",
+      trend(ARMS.slice(0, 3).map((arm) => kept(arm, MI))),
+      0,
+    ),
+    below("At 0.1, success ends below its start", final("Bonus 0.1", SUCCESS), start("Bonus 0.1", SUCCESS)),
   ],
-
   figure: [{ metric: ENTROPY }, { metric: MI }, { metric: SUCCESS }],
   differs: `${PAPER_DIFFERS} For “too much” we take the largest bonus of the paper’s sweep.`,
 } satisfies Claim;

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, shown } from "../../src/analysis/claims/comparisons";
 import { peak } from "../../src/analysis/claims/statistics";
 import { crossed } from "../crossed";
 import { PAPER, PAPER_DIFFERS, SUCCESS, TOP_P } from "../setups";
@@ -30,18 +31,11 @@ export default {
     "DAPO, no filter": { algorithm: "dapo" },
   },
   test: [
-    {
-      says: "Filtering raises peak success under PPO",
-      value: filtered[0],
-      against: plain[0],
-      expect: "above",
-      margin: 0.02,
-    },
-    { says: "It does so under DAPO", value: filtered[1], against: plain[1], expect: "above", margin: 0.02 },
-    { says: "It does so under GRPO", value: filtered[2], against: plain[2], expect: "above", margin: 0.02 },
-    { says: "Its gain under Dr. GRPO", value: filtered[3], against: plain[3] },
+    above("Filtering raises peak success under PPO", filtered[0], plain[0]),
+    above("It does so under DAPO", filtered[1], plain[1]),
+    above("It does so under GRPO", filtered[2], plain[2]),
+    shown("Its gain under Dr. GRPO", filtered[3], plain[3]),
   ],
-
   figure: ALGORITHMS.map((name, i) => ({
     title: `Peak success under ${name}`,
     rows: { "No filter": plain[i], "Top-p": filtered[i] },

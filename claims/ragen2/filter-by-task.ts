@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, shown } from "../../src/analysis/claims/comparisons";
 import { average, peak } from "../../src/analysis/claims/statistics";
 import { crossed } from "../crossed";
 import { FOUR_TASKS, FOUR_TASKS_DIFFERS, ON_FOUR_TASKS, SUCCESS, TOP_P } from "../setups";
@@ -24,25 +25,12 @@ export default {
   setup: ON_FOUR_TASKS,
   arms: crossed(FOUR_TASKS, { "no filter": {}, "top-p": TOP_P }),
   test: [
-    {
-      says: "Filtering raises peak success, averaged over tasks",
-      value: average(filtered),
-      against: average(plain),
-      expect: "above",
-      margin: 0.02,
-    },
-    { says: "It does so on Sokoban", value: filtered[0], against: plain[0], expect: "above", margin: 0.02 },
-    {
-      says: "It does so on FrozenLake",
-      value: filtered[1],
-      against: plain[1],
-      expect: "above",
-      margin: 0.02,
-    },
-    { says: "Its gain on math", value: filtered[2], against: plain[2] },
-    { says: "Its gain on Countdown", value: filtered[3], against: plain[3] },
+    above("Filtering raises peak success, averaged over tasks", average(filtered), average(plain)),
+    above("It does so on Sokoban", filtered[0], plain[0]),
+    above("It does so on FrozenLake", filtered[1], plain[1]),
+    shown("Its gain on math", filtered[2], plain[2]),
+    shown("Its gain on Countdown", filtered[3], plain[3]),
   ],
-
   figure: TASKS.map((task, i) => ({
     title: `Peak success on ${task}`,
     rows: { "No filter": plain[i], "Top-p": filtered[i] },

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { average, final, type Statistic } from "../../src/analysis/claims/statistics";
 import { crossed } from "../crossed";
 import { FOUR_TASKS, FOUR_TASKS_DIFFERS, ON_FOUR_TASKS, SUCCESS, TOP_K, TOP_P } from "../setups";
@@ -17,22 +18,17 @@ export default {
   setup: ON_FOUR_TASKS,
   arms: crossed(FOUR_TASKS, FILTERS),
   test: [
-    {
-      says: "Averaged over tasks, success ends higher with top-p than with top-k",
-      value: average(success("top-p")),
-      against: average(success("top-k")),
-      expect: "above",
-      margin: 0.02,
-    },
-    {
-      says: "Averaged over tasks, success ends higher with top-k than unfiltered",
-      value: average(success("top-k")),
-      against: average(success("no filter")),
-      expect: "above",
-      margin: 0.02,
-    },
+    above(
+      "Averaged over tasks, success ends higher with top-p than with top-k",
+      average(success("top-p")),
+      average(success("top-k")),
+    ),
+    above(
+      "Averaged over tasks, success ends higher with top-k than unfiltered",
+      average(success("top-k")),
+      average(success("no filter")),
+    ),
   ],
-
   figure: TASKS.map((task, i) => ({
     title: `Final success on ${task}`,
     rows: {

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, near } from "../../src/analysis/claims/comparisons";
 import { average, overall, ratio, trend, type Statistic } from "../../src/analysis/claims/statistics";
 
 const BUCKETS = [
@@ -31,20 +32,12 @@ export default {
   },
   arms: { PPO: { advantage: "gae" }, GRPO: {} },
   test: ["PPO", "GRPO"].flatMap((arm) => [
-    {
-      says: `Under ${arm}, the task gradient rises over the buckets, as a share of its mean`,
-      value: rise(arm, "task"),
-      against: 0,
-      expect: "above",
-      margin: 0.5,
-    },
-    {
-      says: `Under ${arm}, the regularisers' gradient does not`,
-      value: rise(arm, "regulariser"),
-      against: 0,
-      expect: "near",
-      margin: 0.5,
-    },
+    above(
+      `Under ${arm}, the task gradient rises over the buckets, as a share of its mean`,
+      rise(arm, "task"),
+      0,
+    ),
+    near(`Under ${arm}, the regularisers' gradient does not`, rise(arm, "regulariser"), 0),
   ]),
   figure: ["PPO", "GRPO"].flatMap((arm) => [
     { title: `Task gradient, ${arm}`, rows: byBucket(arm, "task") },

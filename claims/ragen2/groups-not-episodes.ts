@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, shown } from "../../src/analysis/claims/comparisons";
 import { final } from "../../src/analysis/claims/statistics";
 import { DEMO_DIFFERS, DEMO_SHORT, MI, SUCCESS, TOP_P } from "../setups";
 
@@ -22,27 +23,14 @@ export default {
     "By episode": { "filter.enabled": true, "filter.strategy": "best-worst" },
   },
   test: [
-    {
-      says: "Success ends higher by prompt than by episode",
-      value: final("By prompt", SUCCESS),
-      against: final("By episode", SUCCESS),
-      expect: "above",
-      margin: 0.02,
-    },
-    {
-      says: "So does MI",
-      value: final("By prompt", MI),
-      against: final("By episode", MI),
-      expect: "above",
-      margin: 0.1,
-    },
-    {
-      says: "Success by episode, against no filter",
-      value: final("By episode", SUCCESS),
-      against: final("No filter", SUCCESS),
-    },
+    above(
+      "Success ends higher by prompt than by episode",
+      final("By prompt", SUCCESS),
+      final("By episode", SUCCESS),
+    ),
+    above("So does MI", final("By prompt", MI), final("By episode", MI)),
+    shown("Success by episode, against no filter", final("By episode", SUCCESS), final("No filter", SUCCESS)),
   ],
-
   figure: [{ metric: SUCCESS }, { metric: MI }],
   differs: `${DEMO_DIFFERS} By episode we keep 2 of 4, not 8 of 16.`,
 } satisfies Claim;

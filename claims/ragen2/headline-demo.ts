@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below, over } from "../../src/analysis/claims/comparisons";
 import { final, kept, peak, start } from "../../src/analysis/claims/statistics";
 import { DEMO, DEMO_DIFFERS, ENTROPY, MI, RETRIEVAL, SUCCESS, TOP_K, TOP_P } from "../setups";
 
@@ -19,50 +20,29 @@ export default {
   setup: DEMO,
   arms: { "No filter": {}, "Top-p": TOP_P, "Top-k": TOP_K },
   test: [
-    {
-      says: "Unfiltered, retrieval accuracy ends below its start",
-      value: final("No filter", RETRIEVAL),
-      against: start("No filter", RETRIEVAL),
-      expect: "below",
-      margin: 0.1,
-    },
-    {
-      says: "Unfiltered, success ends below its peak",
-      value: final("No filter", SUCCESS),
-      against: peak("No filter", SUCCESS),
-      expect: "below",
-      margin: 0.05,
-    },
-    {
-      says: "Unfiltered, entropy keeps over 75% of its start",
-      value: kept("No filter", ENTROPY),
-      against: 0.75,
-      expect: "above",
-      margin: 0,
-    },
-    {
-      says: "Retrieval accuracy ends higher with top-p than unfiltered",
-      value: final("Top-p", RETRIEVAL),
-      against: final("No filter", RETRIEVAL),
-      expect: "above",
-      margin: 0.1,
-    },
-    {
-      says: "Success ends higher with top-p than unfiltered",
-      value: final("Top-p", SUCCESS),
-      against: final("No filter", SUCCESS),
-      expect: "above",
-      margin: 0.02,
-    },
-    {
-      says: "Success ends higher with top-k than unfiltered",
-      value: final("Top-k", SUCCESS),
-      against: final("No filter", SUCCESS),
-      expect: "above",
-      margin: 0.02,
-    },
+    below(
+      "Unfiltered, retrieval accuracy ends below its start",
+      final("No filter", RETRIEVAL),
+      start("No filter", RETRIEVAL),
+    ),
+    below("Unfiltered, success ends below its peak", final("No filter", SUCCESS), peak("No filter", SUCCESS)),
+    over("Unfiltered, entropy keeps over 75% of its start", kept("No filter", ENTROPY), 0.75),
+    above(
+      "Retrieval accuracy ends higher with top-p than unfiltered",
+      final("Top-p", RETRIEVAL),
+      final("No filter", RETRIEVAL),
+    ),
+    above(
+      "Success ends higher with top-p than unfiltered",
+      final("Top-p", SUCCESS),
+      final("No filter", SUCCESS),
+    ),
+    above(
+      "Success ends higher with top-k than unfiltered",
+      final("Top-k", SUCCESS),
+      final("No filter", SUCCESS),
+    ),
   ],
-
   figure: [
     { metric: SUCCESS, cover: [1] },
     { metric: RETRIEVAL, cover: [1] },

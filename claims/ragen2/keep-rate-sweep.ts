@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { final, trend, type Statistic } from "../../src/analysis/claims/statistics";
 import { KEEP_SWEEP, MI, PAPER_DIFFERS, PAPER_SHORT, SUCCESS } from "../setups";
 
@@ -13,16 +14,9 @@ export default {
   setup: PAPER_SHORT,
   arms: KEEP_SWEEP,
   test: [
-    {
-      says: "Final success trends up as the filter tightens",
-      value: trend(finals(SUCCESS)),
-      against: 0,
-      expect: "above",
-      margin: 0.02,
-    },
-    { says: "So does final MI", value: trend(finals(MI)), against: 0, expect: "above", margin: 0.1 },
+    above("Final success trends up as the filter tightens", trend(finals(SUCCESS)), 0),
+    above("So does final MI", trend(finals(MI)), 0),
   ],
-
   figure: [{ metric: SUCCESS }, { metric: MI }],
   differs: `${PAPER_DIFFERS} Top-p is linear, as in the paper; its scripts use a softmax.`,
 } satisfies Claim;

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below } from "../../src/analysis/claims/comparisons";
 import { early, final } from "../../src/analysis/claims/statistics";
 import { PAPER, PAPER_DIFFERS, TOP_P } from "../setups";
 
@@ -15,22 +16,13 @@ export default {
   setup: PAPER,
   arms: { "Top-p": TOP_P },
   test: [
-    {
-      says: "The kept share is lower in the last tenth of the run than in the first",
-      value: final("Top-p", KEPT),
-      against: early("Top-p", KEPT),
-      expect: "below",
-      margin: 0.02,
-    },
-    {
-      says: "More of the 32 groups have no variance",
-      value: final("Top-p", ZERO),
-      against: early("Top-p", ZERO),
-      expect: "above",
-      margin: 1,
-    },
+    below(
+      "The kept share is lower in the last tenth of the run than in the first",
+      final("Top-p", KEPT),
+      early("Top-p", KEPT),
+    ),
+    above("More of the 32 groups have no variance", final("Top-p", ZERO), early("Top-p", ZERO)),
   ],
-
   figure: [{ metric: KEPT }, { metric: ZERO }],
   differs: PAPER_DIFFERS,
 } satisfies Claim;

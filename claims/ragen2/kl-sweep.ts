@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, near } from "../../src/analysis/claims/comparisons";
 import { kept, spread, trend, type Statistic } from "../../src/analysis/claims/statistics";
 import { ENTROPY, KL_SWEEP, MI, PAPER_DIFFERS, PAPER_SHORT, SUCCESS } from "../setups";
 
@@ -13,22 +14,13 @@ export default {
   setup: PAPER_SHORT,
   arms: KL_SWEEP,
   test: [
-    {
-      says: "As shares of their start, entropy differs more between the arms than MI",
-      value: spread(shares(ENTROPY)),
-      against: spread(shares(MI)),
-      expect: "above",
-      margin: 0.1,
-    },
-    {
-      says: "MI, as a share of its start, has no trend over the sweep",
-      value: trend(shares(MI)),
-      against: 0,
-      expect: "near",
-      margin: 0.15,
-    },
+    above(
+      "As shares of their start, entropy differs more between the arms than MI",
+      spread(shares(ENTROPY)),
+      spread(shares(MI)),
+    ),
+    near("MI, as a share of its start, has no trend over the sweep", trend(shares(MI)), 0),
   ],
-
   figure: [{ metric: ENTROPY }, { metric: MI }, { metric: SUCCESS }],
   differs: `${PAPER_DIFFERS} As in the paper's scripts, the entropy bonus is off and the KL term is k1 in the loss, whose expected gradient is zero.`,
 } satisfies Claim;

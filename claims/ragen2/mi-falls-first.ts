@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { fall, type Statistic } from "../../src/analysis/claims/statistics";
 import { DEMO, DEMO_DIFFERS, MI, RETRIEVAL, SUCCESS } from "../setups";
 
@@ -14,22 +15,13 @@ export default {
   setup: { ...DEMO, set: { "metrics.validationSize": 1024 }, steps: 80, every: 1 },
   arms: { "No filter": {} },
   test: [
-    {
-      says: "Success takes more steps than MI to lose a fifth",
-      value: falls(SUCCESS),
-      against: falls(MI),
-      expect: "above",
-      margin: 2,
-    },
-    {
-      says: "Success takes more steps than retrieval accuracy to lose a fifth",
-      value: falls(SUCCESS),
-      against: falls(RETRIEVAL),
-      expect: "above",
-      margin: 2,
-    },
+    above("Success takes more steps than MI to lose a fifth", falls(SUCCESS), falls(MI)),
+    above(
+      "Success takes more steps than retrieval accuracy to lose a fifth",
+      falls(SUCCESS),
+      falls(RETRIEVAL),
+    ),
   ],
-
   figure: [{ metric: SUCCESS }, { metric: MI }, { metric: RETRIEVAL }],
   differs: `${DEMO_DIFFERS} Both are measured at every step, success on 1,024 boards. Our success hardly rises before it falls.`,
 } satisfies Claim;

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below, shown } from "../../src/analysis/claims/comparisons";
 import { correlation, type Statistic } from "../../src/analysis/claims/statistics";
 import { ENTROPY_SWEEP, KEEP_SWEEP, KL_SWEEP, PAPER_DIFFERS, PAPER_SHORT, SUCCESS } from "../setups";
 
@@ -27,23 +28,10 @@ export default {
   setup: PAPER_SHORT,
   arms: ARMS,
   test: [
-    {
-      says: "The trajectory MI z-score correlates positively with success",
-      value: zScore,
-      against: 0,
-      expect: "above",
-      margin: 0.1,
-    },
-    {
-      says: "Conditional entropy correlates negatively with success",
-      value: entropy,
-      against: 0,
-      expect: "below",
-      margin: 0.05,
-    },
-    { says: "The correlation of MI in nats", value: mi, against: 0 },
+    above("The trajectory MI z-score correlates positively with success", zScore, 0),
+    below("Conditional entropy correlates negatively with success", entropy, 0),
+    shown("The correlation of MI in nats", mi, 0),
   ],
-
   figure: [
     {
       title: "Spearman's ρ with success",

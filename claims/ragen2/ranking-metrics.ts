@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { peak } from "../../src/analysis/claims/statistics";
 import { DEMO_DIFFERS, DEMO_SHORT, RETRIEVAL, SUCCESS, TOP_P } from "../setups";
 
@@ -28,13 +29,13 @@ export default {
   ],
   setup: DEMO_SHORT,
   arms: ARMS,
-  test: RIVALS.map((rival) => ({
-    says: `Peak success is higher by reward variance than by ${rival.toLowerCase()}`,
-    value: peak("Reward variance", SUCCESS),
-    against: peak(rival, SUCCESS),
-    expect: "above",
-    margin: 0.02,
-  })),
+  test: RIVALS.map((rival) =>
+    above(
+      `Peak success is higher by reward variance than by ${rival.toLowerCase()}`,
+      peak("Reward variance", SUCCESS),
+      peak(rival, SUCCESS),
+    ),
+  ),
   figure: [{ metric: SUCCESS }, { metric: RETRIEVAL }],
   differs: `${DEMO_DIFFERS} Without a step cost, a group earns something exactly when an episode succeeds, so reward sum and variance pick much the same groups.`,
 } satisfies Claim;

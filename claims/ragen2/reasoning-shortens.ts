@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { below } from "../../src/analysis/claims/comparisons";
 import { final, start } from "../../src/analysis/claims/statistics";
 import { PAPER, PAPER_DIFFERS, SUCCESS } from "../setups";
 
@@ -13,15 +14,12 @@ export default {
   setup: { ...PAPER, set: { "reply.earlyEnd": true }, every: 20, measure: ["validate"] },
   arms: { "No filter": {} },
   test: [
-    {
-      says: "Reasoning ends shorter than it starts, in phrases a turn",
-      value: final("No filter", LENGTH),
-      against: start("No filter", LENGTH),
-      expect: "below",
-      margin: 0.1,
-    },
+    below(
+      "Reasoning ends shorter than it starts, in phrases a turn",
+      final("No filter", LENGTH),
+      start("No filter", LENGTH),
+    ),
   ],
-
   figure: [{ metric: LENGTH }, { metric: SUCCESS }],
   differs: `${PAPER_DIFFERS} We try Sokoban alone, where the policy may stop after any phrase and has five at most.`,
 } satisfies Claim;

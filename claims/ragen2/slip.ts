@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below, near } from "../../src/analysis/claims/comparisons";
 import { average, final, trend, type Statistic } from "../../src/analysis/claims/statistics";
 import { crossed } from "../crossed";
 import { SUCCESS, TOP_P } from "../setups";
@@ -27,29 +28,18 @@ export default {
   },
   arms: crossed(SLIPS, { "no filter": {}, "top-p": TOP_P }),
   test: [
-    {
-      says: "Unfiltered, final success trends down with slip",
-      value: trend(plain),
-      against: 0,
-      expect: "below",
-      margin: 0.05,
-    },
-    {
-      says: "From 0 to 50% slip, success ends higher with the filter",
-      value: average(filtered.slice(0, 3)),
-      against: average(plain.slice(0, 3)),
-      expect: "above",
-      margin: 0.02,
-    },
-    {
-      says: "At 80 and 100%, the filter makes no difference",
-      value: average(filtered.slice(3)),
-      against: average(plain.slice(3)),
-      expect: "near",
-      margin: 0.05,
-    },
+    below("Unfiltered, final success trends down with slip", trend(plain), 0),
+    above(
+      "From 0 to 50% slip, success ends higher with the filter",
+      average(filtered.slice(0, 3)),
+      average(plain.slice(0, 3)),
+    ),
+    near(
+      "At 80 and 100%, the filter makes no difference",
+      average(filtered.slice(3)),
+      average(plain.slice(3)),
+    ),
   ],
-
   figure: [
     { title: "Final success, no filter", rows: bySlip(plain), cover: [1] },
     { title: "Final success, top-p", rows: bySlip(filtered), cover: [1] },

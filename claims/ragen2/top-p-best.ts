@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { final } from "../../src/analysis/claims/statistics";
 import { DEMO, DEMO_DIFFERS, SUCCESS, TOP_K, TOP_P } from "../setups";
 
@@ -18,15 +19,8 @@ export default {
   setup: DEMO,
   arms: { "Top-p": TOP_P, "Top-k": TOP_K },
   test: [
-    {
-      says: "Success ends higher with top-p than with top-k",
-      value: final("Top-p", SUCCESS),
-      against: final("Top-k", SUCCESS),
-      expect: "above",
-      margin: 0.02,
-    },
+    above("Success ends higher with top-p than with top-k", final("Top-p", SUCCESS), final("Top-k", SUCCESS)),
   ],
-
   figure: [{ metric: SUCCESS }, { metric: "rollout/filter_kept_ratio" }],
   differs: `${DEMO_DIFFERS} Top-k keeps a quarter of the groups.`,
 } satisfies Claim;

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { over, under } from "../../src/analysis/claims/comparisons";
 import { final, kept } from "../../src/analysis/claims/statistics";
 import { DEMO, DEMO_DIFFERS, MI } from "../setups";
 
@@ -11,22 +12,9 @@ export default {
   setup: { ...DEMO, set: { "reply.looseFormat": true }, every: 20, measure: ["probe"] },
   arms: { "No filter": {} },
   test: [
-    {
-      says: "Over 95% of turns end up well formed",
-      value: final("No filter", "train/format_valid"),
-      against: 0.95,
-      expect: "above",
-      margin: 0,
-    },
-    {
-      says: "MI keeps under half of its start",
-      value: kept("No filter", MI),
-      against: 0.5,
-      expect: "below",
-      margin: 0,
-    },
+    over("Over 95% of turns end up well formed", final("No filter", "train/format_valid"), 0.95),
+    under("MI keeps under half of its start", kept("No filter", MI), 0.5),
   ],
-
   figure: [{ metric: "train/format_valid" }, { metric: MI }],
   differs: `${DEMO_DIFFERS} The policy can break the format in three fixed ways, at the paper's penalty of 0.1.`,
 } satisfies Claim;

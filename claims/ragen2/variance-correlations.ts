@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above, near } from "../../src/analysis/claims/comparisons";
 import { overall } from "../../src/analysis/claims/statistics";
 import { PAPER_DIFFERS, PAPER_SHORT } from "../setups";
 
@@ -21,11 +22,10 @@ export default {
   setup: PAPER_SHORT,
   arms: { "No filter": {} },
   test: [
-    { says: "It correlates with reward", value: reward, against: 0, expect: "above", margin: 0.3 },
-    { says: "It hardly correlates with length", value: length, against: 0, expect: "near", margin: 0.3 },
-    { says: "It hardly correlates with entropy", value: entropy, against: 0, expect: "near", margin: 0.3 },
+    above("It correlates with reward", reward, 0),
+    near("It hardly correlates with length", length, 0),
+    near("It hardly correlates with entropy", entropy, 0),
   ],
-
   figure: [
     {
       title: "Spearman's ρ with reward variance",

@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { below } from "../../src/analysis/claims/comparisons";
 import { final, trend } from "../../src/analysis/claims/statistics";
 import { MI, PAPER_DIFFERS, PAPER_SHORT, SUCCESS } from "../setups";
 
@@ -26,22 +27,13 @@ export default {
     ]),
   ),
   test: [
-    {
-      says: "Final success trends down from the highest quartile to the lowest",
-      value: trend(QUARTILES.map((arm) => final(arm, SUCCESS))),
-      against: 0,
-      expect: "below",
-      margin: 0.02,
-    },
-    {
-      says: "So does final MI",
-      value: trend(QUARTILES.map((arm) => final(arm, MI))),
-      against: 0,
-      expect: "below",
-      margin: 0.1,
-    },
+    below(
+      "Final success trends down from the highest quartile to the lowest",
+      trend(QUARTILES.map((arm) => final(arm, SUCCESS))),
+      0,
+    ),
+    below("So does final MI", trend(QUARTILES.map((arm) => final(arm, MI))), 0),
   ],
-
   figure: [{ metric: SUCCESS }, { metric: MI }],
   differs: PAPER_DIFFERS,
 } satisfies Claim;

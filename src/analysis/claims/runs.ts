@@ -6,8 +6,10 @@ import type { Job } from "../../schema/sweep";
 import type { Claim, CurvePanel } from "./claim";
 import { curvesOf, type Curve } from "./statistics";
 
-/** No setting and no test was chosen with these in view. */
-export const SEEDS: readonly number[] = [201, 202, 203, 204, 205];
+/** The first `count` of the seeds that are kept for verdicts. No setting and no test was chosen with them in view. */
+export const firstSeeds = (count: number): number[] => Array.from({ length: count }, (_, i) => 301 + i);
+
+export const SEEDS: readonly number[] = firstSeeds(10);
 
 export const seedsOf = (claim: Claim): readonly number[] => claim.seeds ?? SEEDS;
 
@@ -31,13 +33,16 @@ export type Recorded = Readonly<Record<string, Results>>;
 /** Under `public`. */
 export const RECORDED_FILE = "results/claims.json";
 
+/** The part of a claim that decides its runs. */
+type Design = Pick<Claim, "setup" | "arms">;
+
 /** How many rounds of learning one of an arm's steps holds. */
-export function reuseOf({ setup, arms }: Claim, arm: string): number {
+export function reuseOf({ setup, arms }: Design, arm: string): number {
   return arms[arm].rolloutReuse ?? setup.set?.rolloutReuse ?? 1;
 }
 
 /** One run of an arm. It measures only what the setup asks for. */
-export function jobOf(claim: Claim, arm: string, seed: number): Job {
+export function jobOf(claim: Design, arm: string, seed: number): Job {
   const { setup } = claim;
   const settings = { ...setup.set, ...claim.arms[arm] };
   const reuse = reuseOf(claim, arm);
@@ -54,7 +59,7 @@ export function jobOf(claim: Claim, arm: string, seed: number): Job {
 }
 
 /** The round of learning at each point of the claim's curves. */
-export function pointsOf({ setup: { steps, every } }: Claim): number[] {
+export function pointsOf({ setup: { steps, every } }: Design): number[] {
   return Array.from({ length: steps / every + 1 }, (_, point) => point * every);
 }
 
@@ -79,7 +84,7 @@ export function metricsOf(claim: Claim, arm: string): string[] {
  * Each point is the mean of what was reported since the point before. It is rounded here, so that recorded
  * and live results are judged on the same numbers.
  */
-export function curveOf(claim: Claim, arm: string, metric: string, reports: readonly StepReport[]): Curve {
+export function curveOf(claim: Design, arm: string, metric: string, reports: readonly StepReport[]): Curve {
   const span = claim.setup.every / reuseOf(claim, arm);
   return pointsOf(claim).map((_, point) => {
     const last = point * span;
