@@ -37,6 +37,7 @@ import miPredictsSuccess from "./ragen2/mi-predicts-success";
 import rankingMetrics from "./ragen2/ranking-metrics";
 import reasoningShortens from "./ragen2/reasoning-shortens";
 import slip from "./ragen2/slip";
+import successHoldsFirst from "./ragen2/success-holds-first";
 import topPBest from "./ragen2/top-p-best";
 import validButCollapsed from "./ragen2/valid-but-collapsed";
 import varianceCorrelations from "./ragen2/variance-correlations";
@@ -49,6 +50,7 @@ export const HEADLINES: readonly Claim[] = [headlineDemo, headlinePaper];
 export const CLAIMS: readonly Claim[] = [
   ...HEADLINES,
   miFallsFirst,
+  successHoldsFirst,
   topPBest,
   filterOrder,
   filterByTask,

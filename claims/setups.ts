@@ -1,10 +1,11 @@
 // What several claims share. Arms with equal settings under one setup are one run, trained once.
-import type { Setup } from "../src/analysis/claims/claim";
+import type { Claim, Setup } from "../src/analysis/claims/claim";
 
 export const SUCCESS = "val/success";
 export const MI = "probe/mi";
 export const RETRIEVAL = "probe/retrieval";
 export const ENTROPY = "probe/entropy";
+export const KEPT = "rollout/filter_kept_ratio";
 export const IDENTICAL = "rollout/identical_group_ratio";
 
 /** Linear top-p 0.9 by reward variance, without the groups that do not vary. */
@@ -19,64 +20,61 @@ export const TOP_K = {
 
 export const DEMO: Setup = {
   preset: "template-collapse",
-  steps: 400,
+  steps: 200,
   every: 10,
   measure: ["probe", "validate"],
   staged: "The entropy bonus is 25 times the paper's.",
 };
-export const DEMO_SHORT: Setup = { ...DEMO, steps: 200, every: 20 };
 export const DEMO_DIFFERS =
   "The collapse is staged: the entropy bonus is 25 times the paper's, 70% of training boards cannot be solved, and there is no step cost. We train GRPO on 32 × 4 episodes; the paper, PPO on 8 × 16.";
 
 export const PAPER: Setup = { ...DEMO, preset: "paper-coefficients", staged: undefined };
-export const PAPER_SHORT: Setup = {
-  ...PAPER,
-  steps: 200,
-  every: 20,
-  measure: ["probe", "validate", "information"],
-};
 export const PAPER_DIFFERS =
-  "The entropy bonus and the step cost are the paper's. 70% of training boards cannot be solved, which stands in for prompts that its model never solves, and a step has 32 × 4 episodes, not 8 × 16. We train GRPO unless an arm names another; the paper's default is PPO.";
+  "The entropy bonus and the step cost are the paper's. 70% of training boards cannot be solved, which stands in for prompts that its model never solves. We train GRPO on 32 × 4 episodes; the paper, PPO on 8 × 16.";
 
-/** The three sweeps of RAGEN-2's Fig. 13, each from its weakest setting to its strongest. */
-export const KL_SWEEP = Object.fromEntries(
-  [0, 0.001, 0.01, 0.1].map((klCoef) => [`KL ${klCoef}`, { klCoef, entropyCoef: 0 }]),
-);
-export const ENTROPY_SWEEP = Object.fromEntries(
-  [0, 0.001, 0.01, 0.03, 0.1].map((entropyCoef) => [`Bonus ${entropyCoef}`, { entropyCoef }]),
-);
-export const KEEP_SWEEP = {
-  "No filter": {},
-  ...Object.fromEntries([0.98, 0.9, 0.6, 0.4].map((p) => [`Top-p ${p}`, { ...TOP_P, "filter.value": p }])),
-};
+/** The four runs of RAGEN-2's Fig. 5, with its regularisers multiplied by `scale`. */
+export function fourRuns(scale: number): Claim["arms"] {
+  return {
+    "No filter": {},
+    "Top-p": TOP_P,
+    "More entropy bonus": { entropyCoef: (3 * scale) / 1000 },
+    KL: { klType: "k3", klCoef: (3 * scale) / 10000 },
+  };
+}
 
-/** RAGEN-2's four tasks, under PPO. */
-export const ON_FOUR_TASKS: Setup = {
+/** RAGEN-2's algorithm, coefficients and share of prompts without signal. */
+export const RAGEN2: Setup = {
   preset: "paper-coefficients",
   set: { algorithm: "ppo", outOfReach: 0.5 },
   steps: 200,
   every: 20,
   measure: ["validate"],
 };
-export const FOUR_TASKS = {
-  Sokoban: {},
-  FrozenLake: { env: "frozen-lake", stepCost: 0 },
-  Math: { env: "math", stepCost: 0 },
-  Countdown: { env: "countdown", stepCost: 0 },
-} as const;
-export const FOUR_TASKS_DIFFERS =
-  "The tasks are small stand-ins, with half of the training prompts out of reach. We train 200 steps of 32 × 4 episodes, not 400 of 8 × 16.";
+export const RAGEN2_PROBED: Setup = { ...RAGEN2, measure: ["probe", "validate", "information"] };
+export const RAGEN2_DIFFERS =
+  "As in the paper, the default is PPO with an entropy bonus of 0.001 and a step cost of 0.1. Half of the training boards cannot be solved, which stands in for prompts that its model never solves. A step is one update on 32 × 4 episodes, not four on 8 × 16. Unlike the paper's, our unfiltered run does not collapse here.";
+
+/** The three sweeps of RAGEN-2's Fig. 13, each from its weakest setting to its strongest. */
+export const KL_SWEEP: Claim["arms"] = {
+  "KL 0": { entropyCoef: 0 },
+  ...Object.fromEntries(
+    [0.001, 0.01, 0.1].map((klCoef) => [`KL ${klCoef}`, { klType: "k3", klCoef, entropyCoef: 0 }]),
+  ),
+};
+export const ENTROPY_SWEEP = Object.fromEntries(
+  [0, 0.001, 0.01, 0.1].map((entropyCoef) => [`Bonus ${entropyCoef}`, { entropyCoef }]),
+);
+export const KEEP_SWEEP = {
+  "No filter": {},
+  ...Object.fromEntries([0.98, 0.9, 0.6, 0.4].map((p) => [`Top-p ${p}`, { ...TOP_P, "filter.value": p }])),
+};
+
+export const TASKS_DIFFER =
+  "The tasks are small stand-ins. We train PPO for 200 steps, each one update on 32 × 4 episodes, where the paper makes four on 8 × 16.";
 
 export const ECHO: Setup = { preset: "echo-trap", steps: 400, every: 20, measure: ["probe", "validate"] };
 
-/** RAGEN's three tasks, at a learning rate at which success does fall. */
-export const UNSTABLE: Setup = {
-  preset: "echo-trap",
-  set: { learningRate: 0.01 },
-  steps: 150,
-  every: 5,
-  measure: ["validate"],
-};
+/** StarPO, in RAGEN's batches and for as many steps. */
 export const RAGEN: Setup = { preset: "echo-trap", steps: 200, every: 10, measure: ["validate"] };
 export const THREE_TASKS = {
   Bandit: {},
@@ -84,17 +82,20 @@ export const THREE_TASKS = {
   FrozenLake: { env: "frozen-lake" },
 } as const;
 export const GAE = { advantage: "gae" } as const;
-export const UNSTABLE_DIFFERS =
-  "The learning rate is ten times our usual one, at which success seldom falls; steps so large may break a policy by themselves. The lake's slip is 0.02, not 2/3, and the critic is a linear head.";
 
-/** Sokoban under PPO, in RAGEN's batches and with nothing staged. */
-export const RAGEN_SOKOBAN: Setup = {
-  preset: "echo-trap",
-  set: { ...THREE_TASKS.Sokoban, ...GAE },
-  steps: 200,
-  every: 20,
-  measure: ["validate"],
+/** From the pilot in `experiments/claimRates.ts`, which trains the baseline alone. */
+export const RATES = { Bandit: 0.008, Sokoban: 0.001, FrozenLake: 0.004 };
+export const UNSTABLE: Setup = {
+  ...RAGEN,
+  staged: "The learning rate is raised until plain PPO rises and then falls.",
 };
+export const UNSTABLE_TASKS = {
+  Bandit: { ...THREE_TASKS.Bandit, learningRate: RATES.Bandit },
+  Sokoban: { ...THREE_TASKS.Sokoban, learningRate: RATES.Sokoban },
+  FrozenLake: { ...THREE_TASKS.FrozenLake, learningRate: RATES.FrozenLake },
+};
+export const UNSTABLE_DIFFERS =
+  "A task takes the lowest learning rate at which plain PPO rose and then fell in a pilot, or our usual 0.001 if it did so at none. The lake's slip is 0.02, not 2/3, and the critic is a linear head.";
 
 export const LOCKING: Setup = {
   preset: "self-locking",

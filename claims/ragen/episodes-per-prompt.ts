@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { above } from "../../src/analysis/claims/comparisons";
+import { near } from "../../src/analysis/claims/comparisons";
 import { average, final } from "../../src/analysis/claims/statistics";
-import { RAGEN_SOKOBAN, SUCCESS } from "../setups";
+import { GAE, RAGEN, SUCCESS, THREE_TASKS } from "../setups";
 
 const SIZES = [1, 2, 4, 8, 16, 32];
 const success = SIZES.map((size) => final(`${size} a prompt`, SUCCESS));
@@ -10,9 +10,9 @@ export default {
   id: "episodes-per-prompt",
   paper: "RAGEN",
   source: "Table 2",
-  title: "At a fixed batch size, four episodes a prompt generalise best",
+  title: "At a fixed batch size, the number of episodes a prompt hardly changes success on the trained task",
   reported:
-    "Trained on Sokoban, four episodes a prompt do best on the two transfer tasks. On Sokoban itself the sizes differ little. Success in %:",
+    "Trained on Sokoban, four episodes a prompt do best on the two transfer tasks. Our policy cannot play those, so we test the first column, where the sizes differ little and four is not the best. Success in %:",
   numbers: [
     ["Episodes", "Sokoban", "New vocabulary", "FrozenLake"],
     ["1", "19.53", "22.27", "12.50"],
@@ -22,13 +22,13 @@ export default {
     ["16", "20.31", "21.48", "19.53"],
     ["32", "21.09", "20.22", "17.97"],
   ],
-  setup: RAGEN_SOKOBAN,
+  setup: { ...RAGEN, set: { ...THREE_TASKS.Sokoban, ...GAE }, steps: 100 },
   arms: Object.fromEntries(
     SIZES.map((size) => [`${size} a prompt`, { groupSize: size, groups: 128 / size }]),
   ),
   test: [
-    above("Success ends higher with 4 than with 1 or 2", success[2], average(success.slice(0, 2))),
-    above("It ends higher with 4 than with 8, 16 or 32", success[2], average(success.slice(3))),
+    near("Success ends about the same with 4 as with 1 or 2", success[2], average(success.slice(0, 2))),
+    near("It ends about the same with 4 as with 8, 16 or 32", success[2], average(success.slice(3))),
   ],
   figure: [
     {
@@ -37,5 +37,5 @@ export default {
     },
   ],
   differs:
-    "Our policy cannot play a task that it was not built for, so generalisation is success on held-out rooms, where the paper too finds little difference. We use PPO without a filter, which works with one episode a prompt.",
+    "Success is on held-out rooms, after 100 steps, by which it has levelled off. We use PPO without a filter, which works with one episode a prompt.",
 } satisfies Claim;

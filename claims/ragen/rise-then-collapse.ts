@@ -1,6 +1,6 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below } from "../../src/analysis/claims/comparisons";
-import { final, peak, start } from "../../src/analysis/claims/statistics";
+import { above, under } from "../../src/analysis/claims/comparisons";
+import { final, peak, ratio, start } from "../../src/analysis/claims/statistics";
 import { ECHO, SUCCESS } from "../setups";
 
 export default {
@@ -9,14 +9,15 @@ export default {
   source: "Fig. 5",
   title: "Vanilla training improves and then collapses",
   reported:
-    "Without stabilisers, success rises and then falls. On the bandit under GRPO, the fall comes at iteration 20.",
+    "Without stabilisers, success rises and then falls. Four of the figure's six runs do so, the bandit under GRPO among them. Under GRPO, Sokoban never rises and FrozenLake never falls.",
+  paperFigure: { id: "ragen-baselines", curves: { StarPO: { [SUCCESS]: ["Bandit", "GRPO"] } } },
   setup: ECHO,
   arms: { StarPO: {} },
   test: [
     above("Success peaks above its start", peak("StarPO", SUCCESS), start("StarPO", SUCCESS)),
-    below("It ends well below its peak", final("StarPO", SUCCESS), peak("StarPO", SUCCESS)),
+    under("It ends under half of its peak", ratio(final("StarPO", SUCCESS), peak("StarPO", SUCCESS)), 0.5),
   ],
   figure: [{ metric: SUCCESS }, { metric: "rollout/in_group_reward_std" }],
   differs:
-    "We try the bandit alone, at our usual learning rate. Its base policy already picks the better arm four times in five.",
+    "We try the bandit alone, under GRPO and at our usual learning rate, for 400 steps. Its base policy already picks the better arm four times in five.",
 } satisfies Claim;

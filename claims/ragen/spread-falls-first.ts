@@ -1,9 +1,10 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
-import { fall } from "../../src/analysis/claims/statistics";
-import { GAE, THREE_TASKS, UNSTABLE, UNSTABLE_DIFFERS } from "../setups";
+import { fall, lasts } from "../../src/analysis/claims/statistics";
+import { GAE, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";
 
 const SPREAD = "rollout/in_group_reward_std";
+const REWARD = "reward/mean";
 
 export default {
   id: "spread-falls-first",
@@ -11,21 +12,30 @@ export default {
   source: "Fig. 6",
   title: "The spread of rewards in a group falls before the reward does",
   reported:
-    "Under PPO on FrozenLake, the in-group standard deviation of reward is an early warning of collapse.",
+    "Under PPO on FrozenLake, the in-group standard deviation of reward is an early warning of collapse. The text gives it a lead of 50 iterations. In the figure it is the first to lose a fifth, by 10 iterations, but the last to lose half.",
   numbers: [
-    ["FrozenLake", "Falls at iteration"],
+    ["FrozenLake, by the text", "Falls at iteration"],
     ["Reward's spread", "40"],
     ["Reward", "90"],
   ],
+  paperFigure: {
+    id: "ragen-collapse-indicators",
+    curves: {
+      PPO: {
+        [SPREAD]: ["In-group reward std", "FrozenLake PPO"],
+        [REWARD]: ["Mean reward", "FrozenLake PPO"],
+      },
+    },
+  },
   setup: UNSTABLE,
-  arms: { PPO: { ...THREE_TASKS.FrozenLake, ...GAE } },
+  arms: { PPO: { ...UNSTABLE_TASKS.FrozenLake, ...GAE } },
   test: [
     above(
-      "Reward takes more steps to halve than its spread",
-      fall("PPO", "reward/mean", 0.5),
-      fall("PPO", SPREAD, 0.5),
+      "Where reward falls, it does so more steps into the run than its spread",
+      fall("PPO", REWARD),
+      lasts("PPO", SPREAD),
     ),
   ],
-  figure: [{ metric: SPREAD }, { metric: "reward/mean" }],
-  differs: `${UNSTABLE_DIFFERS} A curve that never halves counts as 150.`,
+  figure: [{ metric: SPREAD }, { metric: REWARD }],
+  differs: `${UNSTABLE_DIFFERS} A seed whose reward never falls has nothing to warn of, and is left out. A spread also shrinks when a policy grows sure of a good route, so a lead does not show that it is a useful warning.`,
 } satisfies Claim;

@@ -1,30 +1,29 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { above } from "../../src/analysis/claims/comparisons";
 import { final } from "../../src/analysis/claims/statistics";
-import { crossed } from "../crossed";
-import { GAE, SUCCESS, THREE_TASKS, UNSTABLE, UNSTABLE_DIFFERS } from "../setups";
+import { crossed, curvesByTask, panelsByTask } from "../crossed";
+import { GAE, SUCCESS, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";
 
-const TASKS = Object.keys(THREE_TASKS);
+const TASKS = Object.keys(UNSTABLE_TASKS);
+const RECIPES = { StarPO: GAE, "StarPO-S": { algorithm: "starpo-s", ...GAE } } as const;
 
 export default {
   id: "starpo-s",
   paper: "RAGEN",
-  source: "Figs. 8, 9",
-  title: "StarPO-S beats StarPO on all three tasks",
+  source: "Fig. 9",
+  title: "StarPO-S ends above StarPO on all three tasks",
   reported:
-    "Keeping the quarter of groups that vary most, dropping the KL term and raising the upper clip lifts success and delays collapse.",
+    "Keeping the quarter of groups that vary most, dropping the KL term and raising the upper clip avoids the collapse. In the figure plain StarPO peaks higher on FrozenLake, so we compare the ends and not the peaks.",
+  paperFigure: { id: "ragen-starpo-s", curves: curvesByTask(TASKS, Object.keys(RECIPES)) },
   setup: UNSTABLE,
-  arms: crossed(THREE_TASKS, { StarPO: GAE, "StarPO-S": { algorithm: "starpo-s", ...GAE } }),
-  test: TASKS.map((task) => ({
-    says: `On ${task}, success ends higher with StarPO-S`,
-    value: final(`${task}, StarPO-S`, SUCCESS),
-    against: final(`${task}, StarPO`, SUCCESS),
-    expect: "above",
-    margin: 0.02,
-  })),
-  figure: TASKS.map((task) => ({
-    title: `Success on ${task}`,
-    metric: SUCCESS,
-    lines: { StarPO: `${task}, StarPO`, "StarPO-S": `${task}, StarPO-S` },
-  })),
-  differs: `${UNSTABLE_DIFFERS} At our usual rate, StarPO-S does lessen repetition on the bandit.`,
+  arms: crossed(UNSTABLE_TASKS, RECIPES),
+  test: TASKS.map((task) =>
+    above(
+      `On ${task}, success ends higher with StarPO-S`,
+      final(`${task}, StarPO-S`, SUCCESS),
+      final(`${task}, StarPO`, SUCCESS),
+    ),
+  ),
+  figure: panelsByTask(TASKS, Object.keys(RECIPES)),
+  differs: UNSTABLE_DIFFERS,
 } satisfies Claim;

@@ -2,7 +2,7 @@ import type { Claim } from "../../src/analysis/claims/claim";
 import { above, shown } from "../../src/analysis/claims/comparisons";
 import { peak } from "../../src/analysis/claims/statistics";
 import { crossed } from "../crossed";
-import { PAPER, PAPER_DIFFERS, SUCCESS, TOP_P } from "../setups";
+import { RAGEN2, RAGEN2_DIFFERS, SUCCESS, TOP_P } from "../setups";
 
 const ALGORITHMS = ["PPO", "DAPO", "GRPO", "Dr. GRPO"];
 const plain = ALGORITHMS.map((name) => peak(`${name}, no filter`, SUCCESS));
@@ -22,10 +22,10 @@ export default {
     ["GRPO", "12.1", "+9.0"],
     ["Dr. GRPO", "12.1", "−0.4"],
   ],
-  setup: PAPER,
+  setup: RAGEN2,
   arms: {
     ...crossed(
-      { PPO: { algorithm: "ppo" }, GRPO: {}, "Dr. GRPO": { algorithm: "dr-grpo" } },
+      { PPO: { algorithm: "ppo" }, GRPO: { algorithm: "grpo" }, "Dr. GRPO": { algorithm: "dr-grpo" } },
       { "no filter": {}, "top-p": TOP_P },
     ),
     "DAPO, no filter": { algorithm: "dapo" },
@@ -41,5 +41,5 @@ export default {
     rows: { "No filter": plain[i], "Top-p": filtered[i] },
     cover: [1],
   })),
-  differs: `${PAPER_DIFFERS} Our DAPO is PPO without the groups that do not vary, so with top-p the two are the same run.`,
+  differs: `${RAGEN2_DIFFERS} Our DAPO is PPO without the groups that do not vary, so with top-p the two are the same run.`,
 } satisfies Claim;

@@ -2,8 +2,14 @@ import type { Claim } from "../../src/analysis/claims/claim";
 import { above, shown } from "../../src/analysis/claims/comparisons";
 import { average, peak } from "../../src/analysis/claims/statistics";
 import { crossed } from "../crossed";
-import { FOUR_TASKS, FOUR_TASKS_DIFFERS, ON_FOUR_TASKS, SUCCESS, TOP_P } from "../setups";
+import { RAGEN2, SUCCESS, TASKS_DIFFER, TOP_P } from "../setups";
 
+const FOUR_TASKS = {
+  Sokoban: {},
+  FrozenLake: { env: "frozen-lake", stepCost: 0 },
+  Math: { env: "math", stepCost: 0 },
+  Countdown: { env: "countdown", stepCost: 0 },
+} as const;
 const TASKS = Object.keys(FOUR_TASKS);
 const plain = TASKS.map((task) => peak(`${task}, no filter`, SUCCESS));
 const filtered = TASKS.map((task) => peak(`${task}, top-p`, SUCCESS));
@@ -22,7 +28,7 @@ export default {
     ["MetaMathQA", "92.6", "+0.6"],
     ["Countdown", "97.9", "0.0"],
   ],
-  setup: ON_FOUR_TASKS,
+  setup: RAGEN2,
   arms: crossed(FOUR_TASKS, { "no filter": {}, "top-p": TOP_P }),
   test: [
     above("Filtering raises peak success, averaged over tasks", average(filtered), average(plain)),
@@ -36,5 +42,5 @@ export default {
     rows: { "No filter": plain[i], "Top-p": filtered[i] },
     cover: [1],
   })),
-  differs: FOUR_TASKS_DIFFERS,
+  differs: `${TASKS_DIFFER} Half of the training prompts are out of reach.`,
 } satisfies Claim;

@@ -1,42 +1,40 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { above } from "../../src/analysis/claims/comparisons";
+import { above, shown } from "../../src/analysis/claims/comparisons";
 import { average, final, type Statistic } from "../../src/analysis/claims/statistics";
-import { crossed } from "../crossed";
-import { FOUR_TASKS, FOUR_TASKS_DIFFERS, ON_FOUR_TASKS, SUCCESS, TOP_K, TOP_P } from "../setups";
+import { crossed, curvesByTask, panelsByTask } from "../crossed";
+import { RAGEN2, SUCCESS, TASKS_DIFFER, TOP_K, TOP_P } from "../setups";
 
-const TASKS = Object.keys(FOUR_TASKS);
-const FILTERS = { "no filter": {}, "top-p": TOP_P, "top-k": TOP_K };
-const success = (filter: string): Statistic[] => TASKS.map((task) => final(`${task}, ${filter}`, SUCCESS));
+/** Under the names of the paper's tasks, for which ours stand in. */
+const TASKS = {
+  Sokoban: {},
+  SearchQA: { env: "search", stepCost: 0, outOfReach: 0 },
+  WebShop: { env: "shop", stepCost: 0, outOfReach: 0 },
+  DeepCoder: { env: "code", stepCost: 0 },
+} as const;
+const FILTERS = { "No filter": {}, "Top-p": TOP_P, "Top-k": TOP_K };
+const [tasks, filters] = [Object.keys(TASKS), Object.keys(FILTERS)];
+const success = (filter: string): Statistic =>
+  average(tasks.map((task) => final(`${task}, ${filter}`, SUCCESS)));
 
 export default {
   id: "filter-order",
   paper: "RAGEN-2",
   source: "Fig. 6",
-  title: "Over four tasks, top-p beats top-k, which beats no filter",
+  title: "Over four tasks, top-p does better than top-k and than no filter",
   reported:
-    "On Sokoban, FrozenLake, MetaMathQA and Countdown, success is highest with top-p, then with top-k, and lowest without a filter.",
-  setup: ON_FOUR_TASKS,
-  arms: crossed(FOUR_TASKS, FILTERS),
+    "On Sokoban, SearchQA, WebShop and DeepCoder, success ends highest with top-p. The text also puts top-k above no filter, but in the figure it ends below on the last three tasks, so we do not judge that.",
+  paperFigure: { id: "ragen2-four-tasks", curves: curvesByTask(tasks, filters) },
+  setup: RAGEN2,
+  arms: crossed(TASKS, FILTERS),
   test: [
     above(
       "Averaged over tasks, success ends higher with top-p than with top-k",
-      average(success("top-p")),
-      average(success("top-k")),
+      success("Top-p"),
+      success("Top-k"),
     ),
-    above(
-      "Averaged over tasks, success ends higher with top-k than unfiltered",
-      average(success("top-k")),
-      average(success("no filter")),
-    ),
+    above("It ends higher with top-p than unfiltered", success("Top-p"), success("No filter")),
+    shown("Top-k, against no filter", success("Top-k"), success("No filter")),
   ],
-  figure: TASKS.map((task, i) => ({
-    title: `Final success on ${task}`,
-    rows: {
-      "No filter": success("no filter")[i],
-      "Top-p": success("top-p")[i],
-      "Top-k": success("top-k")[i],
-    },
-    cover: [1],
-  })),
-  differs: `${FOUR_TASKS_DIFFERS} Top-k keeps a quarter of the groups.`,
+  figure: panelsByTask(tasks, filters),
+  differs: `${TASKS_DIFFER} Half of the training prompts are out of reach in Sokoban and the coding task; the search and the shop have none such. Top-k keeps a quarter of the groups.`,
 } satisfies Claim;

@@ -16,13 +16,22 @@ const norms = (arm: string, term: string): Statistic[] => Object.values(byBucket
 const rise = (arm: string, term: string): Statistic =>
   ratio(trend(norms(arm, term)), average(norms(arm, term)));
 
+const onPaper = (arm: string): NonNullable<Claim["paperFigure"]>["curves"][string] =>
+  Object.fromEntries(
+    BUCKETS.flatMap((_, i) => [
+      [`grad_norm/bucket_${i + 1}/task`, ["Task gradient norm", arm, `Q${i + 1}`]],
+      [`grad_norm/bucket_${i + 1}/regulariser`, ["Regulariser gradient norm", arm, `Q${i + 1}`]],
+    ]),
+  );
+
 export default {
   id: "gradient-buckets",
   paper: "RAGEN-2",
   source: "Fig. 3",
   title: "The task gradient grows with reward variance, while the regularisers' stays flat",
   reported:
-    "Over six buckets of prompts, from the lowest reward variance to the highest, the task gradient's norm rises and the regularisers' does not.",
+    "Over six buckets of prompts, from the lowest reward variance to the highest, the task gradient's norm rises and the regularisers' does not. The text says that the task gradient almost vanishes without variance; in the figure it keeps a quarter or more of its highest value, so we test only the rise.",
+  paperFigure: { id: "ragen2-gradient-buckets", curves: { PPO: onPaper("PPO"), GRPO: onPaper("GRPO") } },
   setup: {
     preset: "paper-coefficients",
     set: { groups: 12, groupSize: 16, klCoef: 0.001, outOfReach: 0.5 },

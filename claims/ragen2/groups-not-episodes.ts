@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above, shown } from "../../src/analysis/claims/comparisons";
 import { final } from "../../src/analysis/claims/statistics";
-import { DEMO_DIFFERS, DEMO_SHORT, MI, SUCCESS, TOP_P } from "../setups";
+import { DEMO, DEMO_DIFFERS, MI, SUCCESS, TOP_P } from "../setups";
 
 export default {
   id: "groups-not-episodes",
@@ -16,7 +16,7 @@ export default {
     ["By prompt", "23.6", "1.80"],
     ["By episode", "16.8", "0.20"],
   ],
-  setup: DEMO_SHORT,
+  setup: DEMO,
   arms: {
     "No filter": {},
     "By prompt": TOP_P,

@@ -1,46 +1,60 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below, over } from "../../src/analysis/claims/comparisons";
-import { final, kept, peak, start } from "../../src/analysis/claims/statistics";
-import { DEMO, DEMO_DIFFERS, ENTROPY, MI, RETRIEVAL, SUCCESS, TOP_K, TOP_P } from "../setups";
+import { above, below, over, shown } from "../../src/analysis/claims/comparisons";
+import { final, kept, lowest, start } from "../../src/analysis/claims/statistics";
+import { FIG_5 } from "../paperCurves";
+import { DEMO, DEMO_DIFFERS, ENTROPY, fourRuns, MI, RETRIEVAL, SUCCESS } from "../setups";
 
 export default {
   id: "headline-demo",
   paper: "RAGEN-2",
   source: "Fig. 5",
   title:
-    "Unfiltered, reasoning stops tracking the input while entropy holds; filtering prevents it (demo settings)",
+    "Unfiltered, reasoning stops tracking the input while entropy ends high; filtering prevents it (demo settings)",
   reported:
-    "Without a filter, retrieval accuracy and then success fall while entropy stays high. Keeping only the prompts whose rewards vary prevents both. The numbers are Table 9’s, on the same task.",
+    "Without a filter, retrieval accuracy falls, and success after it. Top-p keeps both up, and neither a larger entropy bonus nor a KL term does. The text says that entropy stays high, but in the figure it falls to a fifth by step 80 and then rises fivefold past its start. So we test only where it ends.",
   numbers: [
-    ["Sokoban", "Peak success", "Retrieval", "Entropy"],
-    ["No filter", "0.17", "0.54", "2.76"],
-    ["Top-p 0.9", "0.38", "0.84", "1.64"],
-    ["Top-k 0.25", "0.22", "0.86", "1.28"],
+    ["Read from the figure", "Success", "Retrieval"],
+    ["At the start", "0.10", "0.73"],
+    ["No filter, at its end", "0.06", "0.30"],
+    ["Top-p 0.9", "0.21", "0.62"],
+    ["Entropy bonus 0.003", "0.00", "0.27"],
+    ["KL 0.0003", "0.09", "0.16"],
   ],
+  paperFigure: FIG_5,
   setup: DEMO,
-  arms: { "No filter": {}, "Top-p": TOP_P, "Top-k": TOP_K },
+  arms: fourRuns(25),
   test: [
     below(
       "Unfiltered, retrieval accuracy ends below its start",
       final("No filter", RETRIEVAL),
       start("No filter", RETRIEVAL),
     ),
-    below("Unfiltered, success ends below its peak", final("No filter", SUCCESS), peak("No filter", SUCCESS)),
-    over("Unfiltered, entropy keeps over 75% of its start", kept("No filter", ENTROPY), 0.75),
-    above(
-      "Retrieval accuracy ends higher with top-p than unfiltered",
-      final("Top-p", RETRIEVAL),
-      final("No filter", RETRIEVAL),
+    below(
+      "Unfiltered, success ends below its start",
+      final("No filter", SUCCESS),
+      start("No filter", SUCCESS),
     ),
+    over("Unfiltered, entropy ends above 75% of its start", kept("No filter", ENTROPY), 0.75),
     above(
       "Success ends higher with top-p than unfiltered",
       final("Top-p", SUCCESS),
       final("No filter", SUCCESS),
     ),
     above(
-      "Success ends higher with top-k than unfiltered",
-      final("Top-k", SUCCESS),
-      final("No filter", SUCCESS),
+      "Retrieval accuracy ends higher with top-p than unfiltered",
+      final("Top-p", RETRIEVAL),
+      final("No filter", RETRIEVAL),
+    ),
+    above(
+      "It ends higher with top-p than with more entropy bonus",
+      final("Top-p", RETRIEVAL),
+      final("More entropy bonus", RETRIEVAL),
+    ),
+    above("It ends higher with top-p than with a KL term", final("Top-p", RETRIEVAL), final("KL", RETRIEVAL)),
+    shown(
+      "Unfiltered, the lowest success of the first 80 steps, against its start",
+      lowest("No filter", SUCCESS, 80),
+      start("No filter", SUCCESS),
     ),
   ],
   figure: [
@@ -49,5 +63,5 @@ export default {
     { metric: ENTROPY, cover: [4] },
     { metric: MI, cover: [4] },
   ],
-  differs: `${DEMO_DIFFERS} Retrieval is among 32 held-out prompts.`,
+  differs: `${DEMO_DIFFERS} The larger bonus and the KL term are 25 times the paper's too, and the KL term is k3. Retrieval is among 32 held-out prompts. Our entropy is per token, and the figure's seems to be per reply.`,
 } satisfies Claim;

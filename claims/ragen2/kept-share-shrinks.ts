@@ -1,9 +1,8 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above, below } from "../../src/analysis/claims/comparisons";
 import { early, final } from "../../src/analysis/claims/statistics";
-import { PAPER, PAPER_DIFFERS, TOP_P } from "../setups";
+import { KEPT, RAGEN2, RAGEN2_DIFFERS, TOP_P } from "../setups";
 
-const KEPT = "rollout/filter_kept_ratio";
 const ZERO = "rollout/filter_zero_count";
 
 export default {
@@ -13,7 +12,13 @@ export default {
   title: "Over training, more groups stop varying and the filter keeps fewer",
   reported:
     "Groups without reward variance grow in number as training goes on, and top-p's kept share falls.",
-  setup: PAPER,
+  paperFigure: {
+    id: "ragen2-adaptive-filtering",
+    curves: {
+      "Top-p": { [KEPT]: ["Kept share", "Top-p 0.9"], [ZERO]: ["Zero-variance groups", "Top-p 0.9"] },
+    },
+  },
+  setup: RAGEN2,
   arms: { "Top-p": TOP_P },
   test: [
     below(
@@ -21,8 +26,8 @@ export default {
       final("Top-p", KEPT),
       early("Top-p", KEPT),
     ),
-    above("More of the 32 groups have no variance", final("Top-p", ZERO), early("Top-p", ZERO)),
+    above("More groups have no variance", final("Top-p", ZERO), early("Top-p", ZERO)),
   ],
   figure: [{ metric: KEPT }, { metric: ZERO }],
-  differs: PAPER_DIFFERS,
+  differs: RAGEN2_DIFFERS,
 } satisfies Claim;

@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { above, near } from "../../src/analysis/claims/comparisons";
+import { above, shown } from "../../src/analysis/claims/comparisons";
 import { kept, spread, trend, type Statistic } from "../../src/analysis/claims/statistics";
-import { ENTROPY, KL_SWEEP, MI, PAPER_DIFFERS, PAPER_SHORT, SUCCESS } from "../setups";
+import { ENTROPY, KL_SWEEP, MI, RAGEN2_DIFFERS, RAGEN2_PROBED, SUCCESS } from "../setups";
 
 const shares = (metric: string): Statistic[] => Object.keys(KL_SWEEP).map((arm) => kept(arm, metric));
 
@@ -9,9 +9,10 @@ export default {
   id: "kl-sweep",
   paper: "RAGEN-2",
   source: "Fig. 13",
-  title: "The KL coefficient moves entropy, and hardly MI",
-  reported: "Sweeping the KL coefficient from 0 to 0.1 shifts runs mostly along the entropy axis.",
-  setup: PAPER_SHORT,
+  title: "The KL coefficient moves entropy more than MI",
+  reported:
+    "The text says that sweeping the KL coefficient from 0 to 0.1 shifts runs mostly along the entropy axis. The version of the figure that we could read would fail our test: at their peaks its runs' entropies lie between 1.9 and 2.3, and their MI between 0.28 and 0.73. We test the text.",
+  setup: RAGEN2_PROBED,
   arms: KL_SWEEP,
   test: [
     above(
@@ -19,8 +20,8 @@ export default {
       spread(shares(ENTROPY)),
       spread(shares(MI)),
     ),
-    near("MI, as a share of its start, has no trend over the sweep", trend(shares(MI)), 0),
+    shown("The trend of MI over the sweep, as a share of its start", trend(shares(MI)), 0),
   ],
   figure: [{ metric: ENTROPY }, { metric: MI }, { metric: SUCCESS }],
-  differs: `${PAPER_DIFFERS} As in the paper's scripts, the entropy bonus is off and the KL term is k1 in the loss, whose expected gradient is zero.`,
+  differs: `${RAGEN2_DIFFERS} As in the paper's scripts, this sweep has no entropy bonus. They put k1 in the loss, whose expected gradient is zero; we use k3, which does pull towards the base policy.`,
 } satisfies Claim;

@@ -1,9 +1,10 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
-import { fall, type Statistic } from "../../src/analysis/claims/statistics";
+import { fall, lasts } from "../../src/analysis/claims/statistics";
+import { FIG_5_UNFILTERED } from "../paperCurves";
 import { DEMO, DEMO_DIFFERS, MI, RETRIEVAL, SUCCESS } from "../setups";
 
-const falls = (metric: string): Statistic => fall("No filter", metric, 0.2);
+const ARM = "No filter";
 
 export default {
   id: "mi-falls-first",
@@ -11,17 +12,14 @@ export default {
   source: "Figs. 5, 14",
   title: "MI falls before success does",
   reported:
-    "In unfiltered runs MI, and retrieval accuracy with it, declines before success, so it is an early warning.",
-  setup: { ...DEMO, set: { "metrics.validationSize": 1024 }, steps: 80, every: 1 },
-  arms: { "No filter": {} },
+    "In unfiltered runs MI declines before success, so it is an early warning. Fig. 5 shows this for retrieval accuracy.",
+  paperFigure: FIG_5_UNFILTERED,
+  setup: { ...DEMO, set: { "metrics.validationSize": 1024 }, steps: 80, every: 2 },
+  arms: { [ARM]: {} },
   test: [
-    above("Success takes more steps than MI to lose a fifth", falls(SUCCESS), falls(MI)),
-    above(
-      "Success takes more steps than retrieval accuracy to lose a fifth",
-      falls(SUCCESS),
-      falls(RETRIEVAL),
-    ),
+    above("Success falls more steps into the run than MI", fall(ARM, SUCCESS), lasts(ARM, MI)),
+    above("It falls later than retrieval accuracy too", fall(ARM, SUCCESS), lasts(ARM, RETRIEVAL)),
   ],
-  figure: [{ metric: SUCCESS }, { metric: MI }, { metric: RETRIEVAL }],
-  differs: `${DEMO_DIFFERS} Both are measured at every step, success on 1,024 boards. Our success hardly rises before it falls.`,
+  figure: [{ metric: SUCCESS }, { metric: RETRIEVAL }, { metric: MI }],
+  differs: `${DEMO_DIFFERS} We measure at every second step, and success on 1,024 boards. A seed whose success never falls is left out.`,
 } satisfies Claim;

@@ -1,14 +1,14 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
 import { peak } from "../../src/analysis/claims/statistics";
-import { DEMO_DIFFERS, DEMO_SHORT, RETRIEVAL, SUCCESS, TOP_P } from "../setups";
+import { DEMO, DEMO_DIFFERS, RETRIEVAL, SUCCESS, TOP_K } from "../setups";
 
 const ARMS = {
-  "Reward variance": TOP_P,
-  "Reward sum": { ...TOP_P, "filter.metric": "reward-sum" },
-  Entropy: { ...TOP_P, "filter.metric": "entropy" },
-  "Entropy variance": { ...TOP_P, "filter.metric": "entropy-variance" },
-  Length: { ...TOP_P, "filter.metric": "length" },
+  "Reward variance": TOP_K,
+  "Reward sum": { ...TOP_K, "filter.metric": "reward-sum" },
+  Entropy: { ...TOP_K, "filter.metric": "entropy" },
+  "Entropy variance": { ...TOP_K, "filter.metric": "entropy-variance" },
+  Length: { ...TOP_K, "filter.metric": "length" },
 } as const;
 const RIVALS = Object.keys(ARMS).slice(1);
 
@@ -27,7 +27,7 @@ export default {
     ["Entropy variance", "0.23", "0.70"],
     ["Length", "0.16", "0.91"],
   ],
-  setup: DEMO_SHORT,
+  setup: DEMO,
   arms: ARMS,
   test: RIVALS.map((rival) =>
     above(
@@ -37,5 +37,5 @@ export default {
     ),
   ),
   figure: [{ metric: SUCCESS }, { metric: RETRIEVAL }],
-  differs: `${DEMO_DIFFERS} Without a step cost, a group earns something exactly when an episode succeeds, so reward sum and variance pick much the same groups.`,
+  differs: `${DEMO_DIFFERS} Every arm keeps 8 of the 32 groups, so that only the ranking differs; under the paper's top-p they would keep from 2 to 29. Without a step cost, a group earns something exactly when an episode succeeds, so reward sum and variance pick much the same groups.`,
 } satisfies Claim;

@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { below } from "../../src/analysis/claims/comparisons";
 import { final, start } from "../../src/analysis/claims/statistics";
-import { PAPER, PAPER_DIFFERS, SUCCESS } from "../setups";
+import { RAGEN2, RAGEN2_DIFFERS, SUCCESS } from "../setups";
 
 const LENGTH = "train/reasoning_length";
 
@@ -10,8 +10,13 @@ export default {
   paper: "RAGEN-2",
   source: "Fig. 7",
   title: "Reasoning gets shorter over training",
-  reported: "Reasoning shortens in all eight environments examined. RAGEN's Fig. 11 shows the same.",
-  setup: { ...PAPER, set: { "reply.earlyEnd": true }, every: 20, measure: ["validate"] },
+  reported:
+    "Reasoning shortens in all eight environments examined, though in the figure Sokoban's loses only about a sixth. RAGEN's Fig. 11 shows the same.",
+  paperFigure: {
+    id: "ragen2-reasoning-length",
+    curves: { "No filter": { [LENGTH]: ["Sokoban no filter 3B", "Smoothed"] } },
+  },
+  setup: { ...RAGEN2, set: { ...RAGEN2.set, "reply.earlyEnd": true } },
   arms: { "No filter": {} },
   test: [
     below(
@@ -21,5 +26,5 @@ export default {
     ),
   ],
   figure: [{ metric: LENGTH }, { metric: SUCCESS }],
-  differs: `${PAPER_DIFFERS} We try Sokoban alone, where the policy may stop after any phrase and has five at most.`,
+  differs: `${RAGEN2_DIFFERS} We try Sokoban alone, where the policy may stop after any phrase and has five at most.`,
 } satisfies Claim;

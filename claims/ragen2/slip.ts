@@ -1,14 +1,18 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below, near } from "../../src/analysis/claims/comparisons";
-import { average, final, trend, type Statistic } from "../../src/analysis/claims/statistics";
+import { above, below, shown } from "../../src/analysis/claims/comparisons";
+import { average, final, gap, trend, type Statistic } from "../../src/analysis/claims/statistics";
 import { crossed } from "../crossed";
+import { curvesOfMetric } from "../paperCurves";
 import { SUCCESS, TOP_P } from "../setups";
 
+const PERCENTS = [0, 20, 50, 80, 100];
 const SLIPS = Object.fromEntries(
-  [0, 20, 50, 80, 100].map((percent) => [`${percent}%`, { "frozenLake.slip": percent / 100 }]),
+  PERCENTS.map((percent) => [`${percent}%`, { "frozenLake.slip": percent / 100 }]),
 );
 const plain = Object.keys(SLIPS).map((slip) => final(`${slip}, no filter`, SUCCESS));
 const filtered = Object.keys(SLIPS).map((slip) => final(`${slip}, top-p`, SUCCESS));
+const gain = (from: number, to: number): Statistic =>
+  gap(average(filtered.slice(from, to)), average(plain.slice(from, to)));
 const bySlip = (values: Statistic[]): Record<string, Statistic> =>
   Object.fromEntries(Object.keys(SLIPS).map((slip, i) => [`Slip ${slip}`, values[i]]));
 
@@ -19,6 +23,18 @@ export default {
   title: "Filtering helps on FrozenLake until the reward is mostly luck",
   reported:
     "Success falls as the ice gets more slippery. Filtering leads from 0 to 50% slip, and the gap closes at 80 to 100%.",
+  paperFigure: {
+    id: "ragen2-slip",
+    curves: curvesOfMetric(
+      SUCCESS,
+      Object.fromEntries(
+        PERCENTS.flatMap((percent) => [
+          [`${percent}%, no filter`, ["FrozenLake", "No filter", `${percent}`]],
+          [`${percent}%, top-p`, ["FrozenLake", "Top-p", `${percent}`]],
+        ]),
+      ),
+    ),
+  },
   setup: {
     preset: "frozen-lake",
     set: { algorithm: "ppo", entropyCoef: 0 },
@@ -34,11 +50,8 @@ export default {
       average(filtered.slice(0, 3)),
       average(plain.slice(0, 3)),
     ),
-    near(
-      "At 80 and 100%, the filter makes no difference",
-      average(filtered.slice(3)),
-      average(plain.slice(3)),
-    ),
+    above("The filter gains more there than at 80 and 100%", gain(0, 3), gain(3, 5)),
+    shown("Its gain at 80 and 100%", gain(3, 5), 0),
   ],
   figure: [
     { title: "Final success, no filter", rows: bySlip(plain), cover: [1] },

@@ -8,7 +8,8 @@ export default {
   paper: "RAGEN-2",
   source: "Figs. 10–12",
   title: "Replies can be well formed while MI is low",
-  reported: "Format validity can be near 100% in a run whose MI is low, so it cannot stand in for MI.",
+  reported:
+    "Format validity can be near 100% in a run whose MI is low, so it cannot stand in for MI. This is a claim that such runs exist: on average, the figure's MI is higher where more replies are valid.",
   setup: { ...DEMO, set: { "reply.looseFormat": true }, every: 20, measure: ["probe"] },
   arms: { "No filter": {} },
   test: [

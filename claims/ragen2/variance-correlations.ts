@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { above, near } from "../../src/analysis/claims/comparisons";
-import { overall } from "../../src/analysis/claims/statistics";
-import { PAPER_DIFFERS, PAPER_SHORT } from "../setups";
+import { over, under } from "../../src/analysis/claims/comparisons";
+import { overall, size } from "../../src/analysis/claims/statistics";
+import { RAGEN2_DIFFERS, RAGEN2_PROBED } from "../setups";
 
 const [reward, length, entropy] = ["reward", "length", "entropy"].map((quantity) =>
   overall("No filter", `rollout/rv_spearman_${quantity}`),
@@ -19,12 +19,12 @@ export default {
     ["Length", "0.12"],
     ["Conditional entropy", "−0.14"],
   ],
-  setup: PAPER_SHORT,
+  setup: RAGEN2_PROBED,
   arms: { "No filter": {} },
   test: [
-    above("It correlates with reward", reward, 0),
-    near("It hardly correlates with length", length, 0),
-    near("It hardly correlates with entropy", entropy, 0),
+    over("Its correlation with reward is over 0.3", reward, 0.3),
+    under("With length it is under 0.3, either way", size(length), 0.3),
+    under("With entropy too", size(entropy), 0.3),
   ],
   figure: [
     {
@@ -32,5 +32,5 @@ export default {
       rows: { Reward: reward, Length: length, Entropy: entropy },
     },
   ],
-  differs: `${PAPER_DIFFERS} We correlate over the groups of a batch, and average over 11 batches. A turn's length is nearly fixed, so an episode's mostly counts its turns.`,
+  differs: `${RAGEN2_DIFFERS} We correlate over the groups of a batch, and average over 11 batches. A turn's length is nearly fixed, so an episode's mostly counts its turns.`,
 } satisfies Claim;

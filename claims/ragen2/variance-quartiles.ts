@@ -1,17 +1,18 @@
 import type { Claim } from "../../src/analysis/claims/claim";
-import { below } from "../../src/analysis/claims/comparisons";
-import { final, trend } from "../../src/analysis/claims/statistics";
-import { MI, PAPER_DIFFERS, PAPER_SHORT, SUCCESS } from "../setups";
+import { above, shown } from "../../src/analysis/claims/comparisons";
+import { average, final, type Statistic } from "../../src/analysis/claims/statistics";
+import { MI, RAGEN2_DIFFERS, RAGEN2_PROBED, SUCCESS } from "../setups";
 
 const QUARTILES = ["Highest", "Second", "Third", "Lowest"];
+const lowerHalf = (metric: string): Statistic => average([final("Third", metric), final("Lowest", metric)]);
 
 export default {
   id: "variance-quartiles",
   paper: "RAGEN-2",
   source: "Table 6",
-  title: "Training on prompts of lower reward variance gives lower success and lower MI",
+  title: "Training on the prompts of low reward variance gives lower success and lower MI",
   reported:
-    "Trained on one quartile of reward variance alone, success and MI decline from the highest quartile to the lowest, though success not strictly.",
+    "Each run trains on one quartile of reward variance alone. The text speaks of a decline, but the numbers are a step: the upper two quartiles do about equally well, and so do the lower two.",
   numbers: [
     ["Quartile", "Success, %", "MI", "Reward variance"],
     ["Highest", "21.1", "0.95", "4.4–5.6"],
@@ -19,7 +20,7 @@ export default {
     ["Third", "10.7", "0.81", "0–0.2"],
     ["Lowest", "11.0", "0.73", "0–0.1"],
   ],
-  setup: PAPER_SHORT,
+  setup: RAGEN2_PROBED,
   arms: Object.fromEntries(
     QUARTILES.map((name, i) => [
       name,
@@ -27,13 +28,29 @@ export default {
     ]),
   ),
   test: [
-    below(
-      "Final success trends down from the highest quartile to the lowest",
-      trend(QUARTILES.map((arm) => final(arm, SUCCESS))),
-      0,
+    above(
+      "Success ends higher on the highest quartile than on the lower two",
+      final("Highest", SUCCESS),
+      lowerHalf(SUCCESS),
     ),
-    below("So does final MI", trend(QUARTILES.map((arm) => final(arm, MI))), 0),
+    above("It does on the second quartile too", final("Second", SUCCESS), lowerHalf(SUCCESS)),
+    above(
+      "MI ends higher on the highest quartile than on the lower two",
+      final("Highest", MI),
+      lowerHalf(MI),
+    ),
+    above("So it does on the second quartile", final("Second", MI), lowerHalf(MI)),
+    shown(
+      "Success on the highest quartile, against the second",
+      final("Highest", SUCCESS),
+      final("Second", SUCCESS),
+    ),
+    shown(
+      "Success on the third quartile, against the lowest",
+      final("Third", SUCCESS),
+      final("Lowest", SUCCESS),
+    ),
   ],
   figure: [{ metric: SUCCESS }, { metric: MI }],
-  differs: PAPER_DIFFERS,
+  differs: RAGEN2_DIFFERS,
 } satisfies Claim;

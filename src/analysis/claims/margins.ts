@@ -28,7 +28,7 @@ export const MARGINS: Readonly<Record<string, Margin>> = {
 };
 
 function unitOf(statistic: Statistic): string {
-  if (statistic.take === "fall") return "steps";
+  if (statistic.take === "fall" || statistic.take === "lasts") return "steps";
   if (statistic.take === "spearman") return "correlation";
   if ("arm" in statistic) return statistic.metric;
   if (statistic.take !== "ratio") return unitOf(statistic.of[0]);

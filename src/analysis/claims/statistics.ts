@@ -12,9 +12,13 @@ interface OfCurve {
 
 export type Statistic =
   | (OfCurve & { readonly take: "start" | "early" | "final" | "peak" | "overall" })
-  | (OfCurve & { readonly take: "fall"; readonly share: number })
+  | (OfCurve & { readonly take: "fall" | "lasts"; readonly share: number })
+  | (OfCurve & { readonly take: "lowest"; readonly until: number })
   | { readonly take: "spearman"; readonly of: readonly (readonly [OfCurve, OfCurve])[] }
-  | { readonly take: "gap" | "ratio" | "average" | "spread" | "trend"; readonly of: readonly Statistic[] };
+  | {
+      readonly take: "gap" | "ratio" | "average" | "spread" | "trend" | "size";
+      readonly of: readonly Statistic[];
+    };
 
 type OfOne = (arm: string, metric: string) => Statistic;
 
@@ -31,9 +35,19 @@ export const overall: OfOne = (arm, metric) => ({ take: "overall", arm, metric }
 /** Final over start. */
 export const kept: OfOne = (arm, metric) => ratio(final(arm, metric), start(arm, metric));
 
-/** The first step at which the mean of three points is `share` below its best so far, or else the last step. */
-export function fall(arm: string, metric: string, share: number): Statistic {
+/** The lowest point up to a step. */
+export function lowest(arm: string, metric: string, until: number): Statistic {
+  return { take: "lowest", arm, metric, until };
+}
+
+/** The first step at which the mean of three points is `share` below its best so far. Without one, it has no value. */
+export function fall(arm: string, metric: string, share = 0.2): Statistic {
   return { take: "fall", arm, metric, share };
+}
+
+/** How many steps pass before that fall: the whole run, if it never comes. */
+export function lasts(arm: string, metric: string, share = 0.2): Statistic {
+  return { take: "lasts", arm, metric, share };
 }
 
 /** Spearman's ρ between two metrics, over all the points of these arms. */
@@ -50,6 +64,8 @@ export function correlation(arms: readonly string[], x: string, y: string): Stat
 export const gap = (a: Statistic, b: Statistic): Statistic => ({ take: "gap", of: [a, b] });
 export const ratio = (a: Statistic, b: Statistic): Statistic => ({ take: "ratio", of: [a, b] });
 export const average = (of: readonly Statistic[]): Statistic => ({ take: "average", of });
+/** Without its sign. */
+export const size = (of: Statistic): Statistic => ({ take: "size", of: [of] });
 /** The highest less the lowest. */
 export const spread = (of: readonly Statistic[]): Statistic => ({ take: "spread", of });
 /** The rise from first to last of the least-squares line through evenly spaced values. */
@@ -64,7 +80,7 @@ export function curvesOf(statistic: Statistic): OfCurve[] {
 const known = (curve: Curve): number[] => curve.filter((value) => value !== null);
 const meanOf = (curve: Curve): number => (known(curve).length > 0 ? mean(known(curve)) : NaN);
 
-function fallPoint(curve: Curve, share: number): number {
+function fallPoint(curve: Curve, share: number): number | undefined {
   let best = -Infinity;
   for (const point of curve.keys()) {
     const level = meanOf(curve.slice(Math.max(0, point - 1), point + 2));
@@ -72,7 +88,6 @@ function fallPoint(curve: Curve, share: number): number {
     if (level < (1 - share) * best) return point;
     best = Math.max(best, level);
   }
-  return curve.length - 1;
 }
 
 /** A statistic of one seed, whose points lie `every` steps apart. It is NaN where the runs cannot give it. */
@@ -92,7 +107,11 @@ export function evaluate(statistic: Statistic, read: (of: OfCurve) => Curve, eve
       case "overall":
         return meanOf(curve);
       case "fall":
-        return every * fallPoint(curve, statistic.share);
+        return every * (fallPoint(curve, statistic.share) ?? NaN);
+      case "lasts":
+        return every * (fallPoint(curve, statistic.share) ?? curve.length - 1);
+      case "lowest":
+        return Math.min(...curve.slice(0, 1 + statistic.until / every).map((value) => value ?? NaN));
     }
   }
   if (statistic.take === "spearman") {
@@ -110,6 +129,8 @@ export function evaluate(statistic: Statistic, read: (of: OfCurve) => Curve, eve
       return mean(values);
     case "spread":
       return Math.max(...values) - Math.min(...values);
+    case "size":
+      return Math.abs(values[0]);
     case "trend":
       return linearRegression([...values.entries()]).m * (values.length - 1);
   }
