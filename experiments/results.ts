@@ -3,6 +3,7 @@ import { isMainThread } from "node:worker_threads";
 import { algorithms } from "./algorithms";
 import { collapse, rescue } from "./collapse";
 import { compare } from "./compare";
+import { control } from "./control";
 import { reference } from "./reference";
 import { confusion } from "./diagnosis";
 import { echoSearch, starpo } from "./echo";
@@ -19,6 +20,7 @@ import { transformer } from "./transformer";
 const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   collapse: { page: "results.md", run: collapse },
   rescue: { page: "results.md", run: rescue },
+  control: { page: "reproducing.md", run: control },
   algorithms: { page: "results.md", run: algorithms },
   compare: { page: "compare.md", run: compare },
   map: { page: "map.md", run: map },

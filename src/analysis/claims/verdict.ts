@@ -13,6 +13,8 @@ export interface Finding {
   readonly comparison: Comparison;
   /** The means of both sides and their paired difference. Absent if fewer than `MIN_SEEDS` seeds give both. */
   readonly measured?: { readonly value: number; readonly against: number; readonly difference: Interval };
+  /** How many seeds give both sides, of how many were trained. */
+  readonly seeds: { readonly used: number; readonly of: number };
   /** Absent where the comparison expects nothing. */
   readonly verdict?: ClaimVerdict;
 }
@@ -53,10 +55,12 @@ function find(claim: Claim, results: Results, comparison: Comparison): Finding {
   const [value, against] = sides.map((side) =>
     side.filter((_, seed) => sides.every((each) => Number.isFinite(each[seed]))),
   );
-  if (value.length < MIN_SEEDS) return { comparison, verdict: comparison.expect && "inconclusive" };
+  const seeds = { used: value.length, of: results.seeds.length };
+  if (value.length < MIN_SEEDS) return { comparison, seeds, verdict: comparison.expect && "inconclusive" };
   const difference = pairedDifference(value, against);
   return {
     comparison,
+    seeds,
     measured: { value: mean(value), against: mean(against), difference },
     verdict: comparison.expect && verdictOf(difference, comparison.expect, comparison.margin),
   };

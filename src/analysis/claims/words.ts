@@ -10,11 +10,11 @@ export function brief(value: number): string {
   return text.replace(/^-(?=[0.]+$)/, "").replace("-", "−");
 }
 
-/** The paired difference with its 95% interval. */
-export function differenceText({ measured }: Finding): string {
-  if (!measured) return "too few seeds give a value";
+/** The paired difference with its 95% interval, and the count of seeds if some gave no value. */
+export function differenceText({ measured, seeds }: Finding): string {
+  if (!measured) return `too few seeds give a value (${seeds.used} of ${seeds.of})`;
   const { mean, low, high } = measured.difference;
-  return `${brief(mean)} [${brief(low)}, ${brief(high)}]`;
+  return `${brief(mean)} [${brief(low)}, ${brief(high)}]${seeds.used < seeds.of ? ` on ${seeds.used} of ${seeds.of} seeds` : ""}`;
 }
 
 /** What the difference must be. */
