@@ -1,4 +1,4 @@
-import { ALGORITHMS } from "../src/schema/algorithms";
+import { ALGORITHMS } from "../src/schema/config/algorithms";
 import { sparse } from "./arms";
 import { freshSeeds, trainArms, type Arm } from "./runs";
 import { minus, table, valuesAt, withRange } from "./tables";

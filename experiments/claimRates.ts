@@ -4,7 +4,7 @@ import { RAGEN, GAE, SUCCESS, THREE_TASKS } from "../claims/setups";
 import type { Claim } from "../src/analysis/claims/claim";
 import { curveOf, jobOf } from "../src/analysis/claims/runs";
 import { evaluate, final, peak, start } from "../src/analysis/claims/statistics";
-import type { Job } from "../src/schema/sweep";
+import type { Job } from "../src/schema/sweeps/sweep";
 import { cachedReports } from "./runCache";
 import { figure, table } from "./tables";
 

@@ -5,10 +5,10 @@ import { differencesOf, differenceText, methodNote, scoreText } from "../src/ana
 import { shortRuns } from "../src/analysis/sweep/notes";
 import { drawnMetrics } from "../src/analysis/sweep/outputs";
 import { digestOf } from "../src/analysis/sweep/record";
-import { ALGORITHMS } from "../src/schema/algorithms";
-import { COMPARISON_SEEDS, parseComparison, planComparison } from "../src/schema/comparison";
-import { SUITE } from "../src/schema/suite";
-import { runsOfArm } from "../src/schema/sweepRuns";
+import { ALGORITHMS } from "../src/schema/config/algorithms";
+import { COMPARISON_SEEDS, parseComparison, planComparison } from "../src/schema/sweeps/comparison";
+import { SUITE } from "../src/schema/sweeps/suite";
+import { runsOfArm } from "../src/schema/sweeps/runs";
 import { recordsOf } from "./studies";
 import { table } from "./tables";
 

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { OUTCOMES } from "../src/analysis/sweep/outcome";
 import { digestOf, finalOf } from "../src/analysis/sweep/record";
 import { drawRecordedMap, RECORDED_MAPS_FILE, type RecordedMap } from "../src/analysis/sweep/recordedMaps";
-import { parseSweep, planSweep } from "../src/schema/sweepPlan";
+import { parseSweep, planSweep } from "../src/schema/sweeps/plan";
 import { recordsOf } from "./studies";
 import { table } from "./tables";
 

@@ -1,8 +1,8 @@
-import { ALGORITHMS } from "../src/schema/algorithms";
+import { ALGORITHMS } from "../src/schema/config/algorithms";
 import { describeMetric, NAMED_METRICS } from "../src/schema/metrics";
 import { PRESETS } from "../src/schema/presets";
 import { SECTIONS, SETTINGS, type Config, type Setting } from "../src/schema/settings";
-import { allowedValues } from "../src/schema/values";
+import { allowedValues } from "../src/schema/config/values";
 import { table } from "./tables";
 
 const code = (text: unknown): string => `\`${text}\``;

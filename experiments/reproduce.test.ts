@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { CLAIMS } from "../claims";
 import { claimFigure } from "../src/analysis/claims/figure";
 import { curveOf, jobOf, metricsOf, pointsOf, RECORDED_FILE, seedsOf } from "../src/analysis/claims/runs";
-import { trainJob } from "../src/train/job";
+import { trainJob } from "../src/train/run/job";
 import { fingerprint } from "./runCache";
 import { headlineTable, verdictTables } from "./verdictTables";
 

@@ -16,8 +16,8 @@ import {
 } from "../src/analysis/claims/runs";
 import { judge } from "../src/analysis/claims/verdict";
 import { InputError } from "../src/schema/errors";
-import type { Job } from "../src/schema/sweep";
-import { parseChoice, parseWhole } from "../src/schema/values";
+import type { Job } from "../src/schema/sweeps/sweep";
+import { parseChoice, parseWhole } from "../src/schema/config/values";
 import { rewrite } from "./pages";
 import { cachedReports, fillCache, fingerprint } from "./runCache";
 import { serveJobs } from "./runs";

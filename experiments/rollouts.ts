@@ -6,9 +6,9 @@ import { baseStore } from "../src/cli/files";
 import { verlLines } from "../src/cli/rolloutDump";
 import { specOf } from "../src/cli/spec";
 import { spearman } from "../src/rl/stats";
-import { startBackend } from "../src/train/backend";
-import { comingEpisodes } from "../src/train/rollouts";
-import { openRun } from "../src/train/run";
+import { startBackend } from "../src/train/run/backend";
+import { comingEpisodes } from "../src/train/run/rollouts";
+import { openRun } from "../src/train/run/run";
 import { freshSeeds } from "./runs";
 import { figure, table } from "./tables";
 

@@ -5,7 +5,7 @@ import { version } from "../package.json";
 import { timeLeft } from "../src/analysis/sweep/progress";
 import { runJobs } from "../src/cli/sweepPool";
 import { DEFAULTS, differences } from "../src/schema/config";
-import type { Job } from "../src/schema/sweep";
+import type { Job } from "../src/schema/sweeps/sweep";
 import type { Reports } from "./runs";
 
 const FOLDER = new URL(`../.cache/runs/${version}/`, import.meta.url);

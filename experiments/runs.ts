@@ -1,7 +1,7 @@
 import { specOf } from "../src/cli/spec";
 import { runJobs } from "../src/cli/sweepPool";
-import type { StepReport } from "../src/schema/report";
-import type { Job, JobResult } from "../src/schema/sweep";
+import type { StepReport } from "../src/schema/messages/report";
+import type { Job, JobResult } from "../src/schema/sweeps/sweep";
 
 export { serveJobs } from "../src/cli/sweepPool";
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { benchTables } from "../src/schema/benchTables";
+import { benchTables } from "../src/analysis/benchTables";
 import { table } from "./tables";
 
 /** The benchmark's tables, from a process of its own, so that no earlier experiment has warmed it up. */

@@ -1,5 +1,5 @@
 import { recordOf, type RunRecord } from "../src/analysis/sweep/record";
-import { jobOf, type Plan } from "../src/schema/sweepRuns";
+import { jobOf, type Plan } from "../src/schema/sweeps/runs";
 import { cachedReports, fillCache } from "./runCache";
 
 /** The records of a sweep's or a comparison's runs, by index. It trains only those that the cache lacks. */

@@ -1,6 +1,6 @@
 // Rebuilds the shipped base policies: `npm run weights [-- NAME...]`. The same bytes come out every time.
 import { writeFile } from "node:fs/promises";
-import { baseFile, buildBase, SHIPPED } from "../src/train/base";
+import { baseFile, buildBase, SHIPPED } from "../src/train/run/base";
 
 const wanted = process.argv.slice(2);
 const chosen = SHIPPED.filter(

@@ -1,6 +1,6 @@
 /** The cells and numbers of one line, as people type them or spreadsheets save them. */
 import Papa from "papaparse";
-import { quoted } from "../words";
+import { quoted } from "../phrases/words";
 
 export const FORM = "Write one arm a line, as in: Trader, 1, 25%";
 

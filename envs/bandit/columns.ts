@@ -1,5 +1,5 @@
 /** What a header says about the columns of a list of arms. A column of numbers is never taken by its place. */
-import { quoted } from "../words";
+import { quoted } from "../phrases/words";
 import { isNumber, Unreadable } from "./cells";
 
 /** The index of each column, or −1 where there is none. */

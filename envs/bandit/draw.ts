@@ -1,5 +1,5 @@
 import type { Drawing, Shape, Tone } from "../drawing";
-import { card, clipped, label } from "../shapes";
+import { card, clipped, label } from "../drawing/shapes";
 import { type Arms, CUES, NAMES } from "./arms";
 
 interface Machine {

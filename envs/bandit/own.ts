@@ -1,9 +1,9 @@
 /** A bandit of the user's own arms, as the setting `bandit.arms` holds them. Each problem offers two. */
 import { below, pick, range } from "../chance";
 import type { Environment, Grammar, Outcome, Random, Reply } from "../contract";
-import { answerPlace, claimPlace, GENERIC, meaningAt, speak, TEMPLATE_SHARE } from "../grammar";
+import { answerPlace, claimPlace, GENERIC, meaningAt, speak, TEMPLATE_SHARE } from "../phrases/grammar";
 import { describeSplit, splitProblems } from "../own/problems";
-import { PLANNING, UNDERSTANDING } from "../template";
+import { PLANNING, UNDERSTANDING } from "../phrases/template";
 import { drawMachines } from "./draw";
 import { GRAMMAR } from "./reasoning";
 

@@ -1,7 +1,15 @@
 import { below, pick } from "../chance";
 import type { Grammar, Random, Reply } from "../contract";
-import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
-import { ANALYSING, PLANNING, UNDERSTANDING } from "../template";
+import {
+  answerPlace,
+  claimPlace,
+  GENERIC,
+  meaningAt,
+  openerPlace,
+  speak,
+  TEMPLATE_SHARE,
+} from "../phrases/grammar";
+import { ANALYSING, PLANNING, UNDERSTANDING } from "../phrases/template";
 import { type Arms, NAMES } from "./arms";
 
 const NAME = 1;

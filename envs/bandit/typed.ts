@@ -1,7 +1,7 @@
 /** Reads arms as people type them or spreadsheets save them: a name, a payoff and perhaps its chance, one a line. */
 import Papa from "papaparse";
 import { describeSplit, linesOf } from "../own/problems";
-import { quoted } from "../words";
+import { quoted } from "../phrases/words";
 import { bare, cellsOf, FORM, isNumber, numberIn, Unreadable } from "./cells";
 import { type Columns, columnsOf, headingCount } from "./columns";
 import { type Arm, armFault, pairsOf, restoreArms } from "./own";

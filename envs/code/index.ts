@@ -1,6 +1,6 @@
 import type { Environment, EnvironmentDefinition } from "../contract";
 import type { Drawing, Shape } from "../drawing";
-import { card, clipped, emptySlot, label, mark } from "../shapes";
+import { card, clipped, emptySlot, label, mark } from "../drawing/shapes";
 import { VOCABULARY } from "./language";
 import { actions, check, GRAMMAR, teach } from "./reasoning";
 import {

@@ -1,7 +1,15 @@
 import { muddled } from "../chance";
 import type { Grammar, Random, Reply } from "../contract";
-import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
-import { CONCLUDING, PLANNING, UNDERSTANDING } from "../template";
+import {
+  answerPlace,
+  claimPlace,
+  GENERIC,
+  meaningAt,
+  openerPlace,
+  speak,
+  TEMPLATE_SHARE,
+} from "../phrases/grammar";
+import { CONCLUDING, PLANNING, UNDERSTANDING } from "../phrases/template";
 import { COUNTS, CUBES, FILTERS, FOLDS, MAPS, PICKS, type Task } from "./tasks";
 
 const FIRST_STEP = 4;

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { stream } from "../../src/rl/random";
 import { range } from "../chance";
-import { verdicts } from "../reply";
+import { verdicts } from "../play/reply";
 import { countdown } from ".";
 import { evaluate } from "./arithmetic";
 import { readPuzzle, score } from "./puzzle";

@@ -1,7 +1,7 @@
 import { range } from "../chance";
 import type { Environment, EnvironmentDefinition } from "../contract";
 import type { Drawing, Shape } from "../drawing";
-import { card, clipped, emptySlot, gradedSlot, label } from "../shapes";
+import { card, clipped, emptySlot, gradedSlot, label } from "../drawing/shapes";
 import { evaluate } from "./arithmetic";
 import {
   act,

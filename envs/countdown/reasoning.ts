@@ -1,7 +1,15 @@
 import { pick, range } from "../chance";
 import type { Grammar, Random, Reply } from "../contract";
-import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
-import { CONCLUDING, PLANNING, UNDERSTANDING } from "../template";
+import {
+  answerPlace,
+  claimPlace,
+  GENERIC,
+  meaningAt,
+  openerPlace,
+  speak,
+  TEMPLATE_SHARE,
+} from "../phrases/grammar";
+import { CONCLUDING, PLANNING, UNDERSTANDING } from "../phrases/template";
 import { COUNT, MAX_SUBTRACTED, plausibleSigns, type Puzzle, solutions, subtracted } from "./puzzle";
 
 const FIRST_SIGN = 4;

@@ -1,6 +1,6 @@
 import { below } from "../chance";
 import type { Outcome, Random, Split } from "../contract";
-import { readCommand, wordsOf } from "../words";
+import { readCommand, wordsOf } from "../phrases/words";
 
 /** The first two parts hang on the water board, and the others on the air board. */
 export const PARTS: readonly string[] = ["pump", "valve", "fan", "heater"];

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { stream } from "../../src/rl/random";
 import { range } from "../chance";
-import { speak } from "../grammar";
-import { verdicts } from "../reply";
+import { speak } from "../phrases/grammar";
+import { verdicts } from "../play/reply";
 import { diagnosis } from ".";
 import { BROKEN, FINE, partAt, UNSURE } from "./device";
 

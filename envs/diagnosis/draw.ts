@@ -1,7 +1,7 @@
 import { range } from "../chance";
 import type { Drawing, Shape, Tone } from "../drawing";
-import { capitalised } from "../grammar";
-import { card, label, mark } from "../shapes";
+import { capitalised } from "../phrases/grammar";
+import { card, label, mark } from "../drawing/shapes";
 import {
   BOARDS,
   BROKEN,

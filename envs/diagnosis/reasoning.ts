@@ -1,7 +1,7 @@
 import { below, muddled, range } from "../chance";
 import type { Critique, Grammar, Inquiry, Random, Reply } from "../contract";
-import { answerPlace, claimPlace, meaningAt, speak } from "../grammar";
-import { tokenAt } from "../reply";
+import { answerPlace, claimPlace, meaningAt, speak } from "../phrases/grammar";
+import { tokenAt } from "../play/reply";
 import {
   accuracy,
   type Device,

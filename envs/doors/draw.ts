@@ -1,5 +1,5 @@
 import type { Drawing, Shape } from "../drawing";
-import { card, CELL, face, label, mark } from "../shapes";
+import { card, CELL, face, label, mark } from "../drawing/shapes";
 import { AT_DOORS, CORRIDOR, DOORS, ENTRANCE, onTheWall, PICTURES, type Hall } from "./hall";
 
 const DOOR_WIDTH = 56;

@@ -1,7 +1,15 @@
 import { below, pick, range } from "../chance";
 import type { Grammar, Random, Reply } from "../contract";
-import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
-import { ANALYSING, UNDERSTANDING } from "../template";
+import {
+  answerPlace,
+  claimPlace,
+  GENERIC,
+  meaningAt,
+  openerPlace,
+  speak,
+  TEMPLATE_SHARE,
+} from "../phrases/grammar";
+import { ANALYSING, UNDERSTANDING } from "../phrases/template";
 import { ACTIONS, AT_DOORS, DOORS, PICTURES, type Hall } from "./hall";
 
 const [SIGN, ANSWER] = [1, 3];

@@ -2,7 +2,7 @@ import { range } from "../chance";
 import type { Environment, EnvironmentDefinition } from "../contract";
 import type { Drawing, Shape } from "../drawing";
 import type { SettingTable, ValuesOf } from "../settings";
-import { CELL, centreOf, face, tile } from "../shapes";
+import { CELL, centreOf, face, tile } from "../drawing/shapes";
 import {
   CELLS,
   isHole,

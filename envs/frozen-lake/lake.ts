@@ -1,6 +1,6 @@
 import { below, range, retry, splitOf } from "../chance";
 import type { Outcome, Random, Split } from "../contract";
-import { cellsWith, onlyCellWith, readGrid, requireSquare, writeGrid } from "../grid";
+import { cellsWith, onlyCellWith, readGrid, requireSquare, writeGrid } from "../drawing/grid";
 
 /** Cells are numbered in reading order. */
 export interface Lake {

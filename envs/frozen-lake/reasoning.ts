@@ -1,8 +1,16 @@
 import { pick, pickCheapest, range } from "../chance";
 import type { Grammar, Random, Reply } from "../contract";
-import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
-import { bearing, bearingWordings } from "../grid";
-import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../template";
+import {
+  answerPlace,
+  claimPlace,
+  GENERIC,
+  meaningAt,
+  openerPlace,
+  speak,
+  TEMPLATE_SHARE,
+} from "../phrases/grammar";
+import { bearing, bearingWordings } from "../drawing/grid";
+import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../phrases/template";
 import { distances, isHole, type Lake, MOVES, neighbour, SIDE } from "./lake";
 
 const WAYS = MOVES.map((move) => move.toLowerCase());

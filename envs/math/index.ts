@@ -1,7 +1,7 @@
 import { range } from "../chance";
 import { BLANK, type Environment, type EnvironmentDefinition, type Observation } from "../contract";
 import type { Drawing, Shape } from "../drawing";
-import { card, clipped, emptySlot, gradedSlot, label } from "../shapes";
+import { card, clipped, emptySlot, gradedSlot, label } from "../drawing/shapes";
 import { actions, check, GRAMMAR, teach, teachingState } from "./reasoning";
 import {
   act,

@@ -1,7 +1,15 @@
 import { below, between, range } from "../chance";
 import type { Grammar, Random, Reply } from "../contract";
-import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
-import { ANALYSING, CONCLUDING, UNDERSTANDING } from "../template";
+import {
+  answerPlace,
+  claimPlace,
+  GENERIC,
+  meaningAt,
+  openerPlace,
+  speak,
+  TEMPLATE_SHARE,
+} from "../phrases/grammar";
+import { ANALYSING, CONCLUDING, UNDERSTANDING } from "../phrases/template";
 import { act, digitsOf, start, type Sum } from "./sums";
 
 const DIGITS = range(10).map(String);

@@ -1,5 +1,5 @@
 import { BLANK, type Environment, type Outcome } from "../contract";
-import { isGrammatical } from "../reply";
+import { isGrammatical } from "../play/reply";
 
 /** The user's code threw, or broke its contract. The message names the function and its file. */
 export class OwnCodeError extends Error {

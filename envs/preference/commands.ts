@@ -1,6 +1,6 @@
 import { range } from "../chance";
 import type { Outcome } from "../contract";
-import { readCommand } from "../words";
+import { readCommand } from "../phrases/words";
 import { ask, isForegone, type Query, revise, wins } from "./rules";
 import { ATTRIBUTES, FILMS, LEVELS, ROUNDS, type Viewing } from "./viewers";
 

@@ -1,6 +1,6 @@
 import type { Drawing, Shape } from "../drawing";
-import { capitalised } from "../grammar";
-import { card, label, mark } from "../shapes";
+import { capitalised } from "../phrases/grammar";
+import { card, label, mark } from "../drawing/shapes";
 import { wins } from "./rules";
 import { ATTRIBUTES, FILMS, type Viewing } from "./viewers";
 

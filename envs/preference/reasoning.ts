@@ -1,6 +1,6 @@
 import { below, muddled } from "../chance";
 import type { Critique, Environment, Grammar, Reply } from "../contract";
-import { answerPlace, capitalised, claimPlace, meaningAt, speak } from "../grammar";
+import { answerPlace, capitalised, claimPlace, meaningAt, speak } from "../phrases/grammar";
 import { listed, PAIRS, subsets, writeGuess, writeQuery } from "./commands";
 import { cosine, critiqueGuess, critiqueQuery, type Query, revise } from "./rules";
 import { ATTRIBUTES, exactGuess, FILMS, lastLead, levelOf, LEVELS, ROUNDS, type Viewing } from "./viewers";

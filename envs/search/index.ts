@@ -1,6 +1,6 @@
 import type { Environment, EnvironmentDefinition } from "../contract";
 import type { Drawing, Shape } from "../drawing";
-import { card, clipped, gradedSlot, label, searchBox } from "../shapes";
+import { card, clipped, gradedSlot, label, searchBox } from "../drawing/shapes";
 import {
   act,
   BOOKS,

@@ -1,6 +1,6 @@
 import { below, between, range, retry, splitOf } from "../chance";
 import { BLANK, type Outcome, type Random, type Split } from "../contract";
-import { ranked, readCommand, wordsOf } from "../words";
+import { ranked, readCommand, wordsOf } from "../phrases/words";
 
 export const BOOKS = [
   "Driftwood",

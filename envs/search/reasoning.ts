@@ -1,7 +1,15 @@
 import { below, muddled } from "../chance";
 import { BLANK, type Grammar, type Random, type Reply } from "../contract";
-import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
-import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../template";
+import {
+  answerPlace,
+  claimPlace,
+  GENERIC,
+  meaningAt,
+  openerPlace,
+  speak,
+  TEMPLATE_SHARE,
+} from "../phrases/grammar";
+import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../phrases/template";
 import {
   ANSWERS,
   BOOKS,

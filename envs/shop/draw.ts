@@ -1,5 +1,5 @@
 import type { Drawing, Shape, Tone } from "../drawing";
-import { card, label, mark, searchBox } from "../shapes";
+import { card, label, mark, searchBox } from "../drawing/shapes";
 import { isFullMatch, itemLabel, listed, offer, SIZES, type Visit, wishText } from "./store";
 
 /** An outline for each kind, about 36 units across. */

@@ -1,6 +1,6 @@
 import { below, range, retry, splitOf } from "../chance";
 import { BLANK, type Outcome, type Random, type Split } from "../contract";
-import { ranked, readCommand, wordsOf } from "../words";
+import { ranked, readCommand, wordsOf } from "../phrases/words";
 
 export const KINDS = ["shirt", "scarf", "hat", "coat", "dress", "vest"];
 export const FABRICS = ["wool", "linen", "silk"];

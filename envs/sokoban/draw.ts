@@ -1,6 +1,6 @@
 import { range } from "../chance";
 import type { Drawing, Shape } from "../drawing";
-import { card, CELL, centreOf, face, tile } from "../shapes";
+import { card, CELL, centreOf, face, tile } from "../drawing/shapes";
 import { type Board, isWall } from "./rules";
 
 function target(board: Board, cell: number): Shape[] {

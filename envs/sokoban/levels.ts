@@ -1,6 +1,6 @@
 import { between, pick, range, retry, splitOf } from "../chance";
 import type { Random, Split } from "../contract";
-import { onlyCellWith, readGrid, requireSquare } from "../grid";
+import { onlyCellWith, readGrid, requireSquare } from "../drawing/grid";
 import { type Board, readBoard } from "./rules";
 
 /** The policy plays in rooms of this side, border included, with one box. */

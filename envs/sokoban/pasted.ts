@@ -1,7 +1,7 @@
 /** Turns pasted levels into boards that the policy can play, and says why of each one that it cannot. */
-import { writeGrid } from "../grid";
+import { writeGrid } from "../drawing/grid";
 import { counted, describeSplit } from "../own/problems";
-import { quoted } from "../words";
+import { quoted } from "../phrases/words";
 import { MOVE_BUDGET, movesToGo, SIDE, UNSOLVABLE } from "./levels";
 import { MAX_LEVELS, storeLevels } from "./own";
 import { labelList, type LeftOut, sentenceOn, summarise, Unfit } from "./refusals";

@@ -1,8 +1,16 @@
 import { below, between, pickCheapest, range } from "../chance";
 import type { Grammar, Random, Reply } from "../contract";
-import { answerPlace, claimPlace, GENERIC, meaningAt, openerPlace, speak, TEMPLATE_SHARE } from "../grammar";
-import { bearing, bearingWordings } from "../grid";
-import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../template";
+import {
+  answerPlace,
+  claimPlace,
+  GENERIC,
+  meaningAt,
+  openerPlace,
+  speak,
+  TEMPLATE_SHARE,
+} from "../phrases/grammar";
+import { bearing, bearingWordings } from "../drawing/grid";
+import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../phrases/template";
 import { drawLevel, movesToGo } from "./levels";
 import { act, type Board, moved, MOVES } from "./rules";
 

@@ -1,5 +1,5 @@
 import type { Brush, Outcome } from "../contract";
-import { cellsWith, onlyCellWith, writeGrid } from "../grid";
+import { cellsWith, onlyCellWith, writeGrid } from "../drawing/grid";
 
 /** A room of any size, with walls all round it. Cells are numbered in reading order. */
 export interface Board {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { stream } from "../../src/rl/random";
 import { range } from "../chance";
-import { reasoningText, verdicts } from "../reply";
+import { reasoningText, verdicts } from "../play/reply";
 import { sokoban } from ".";
 import { drawLevel } from "./levels";
 import { act, MOVES, writeBoard } from "./rules";

@@ -1,5 +1,5 @@
 /** What the text round the levels calls them. */
-import { quoted } from "../words";
+import { quoted } from "../phrases/words";
 
 const NUMBERED = /^(?:level|maze|puzzle|no\.?)?\s*#?(\d{1,6})(?:$|\.?\s+['"“(]|[:.]\s|\s+-\s)/i;
 const TITLED = /^title\s*:\s*(\S.*)/i;

@@ -1,6 +1,6 @@
 /** All that the trainer, the metrics and the page know of a policy: it replies to a task in tokens that have text. */
 import type { Critique, Environment, Random, Task } from "../../envs/contract";
-import type { Verdict } from "../../envs/reply";
+import type { Verdict } from "../../envs/play/reply";
 import type { SettingTable, SettingValue, ValuesOf } from "../../envs/settings";
 import type { OptimiserSettings } from "../model/optimiser";
 import type { PolicyFactory, PolicyShape, PolicyState } from "../model/policy";

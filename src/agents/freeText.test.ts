@@ -2,7 +2,7 @@
 import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, it } from "vitest";
-import { POLICIES } from "../schema/registry";
+import { POLICIES } from "../schema/plugins/registry";
 import { ask, viewPolicy } from "../train/inspect/replies";
 import { viewBuckets, viewUpdate, viewWhy } from "../train/inspect/update";
 import { advanceTo, testRun } from "../train/testing";

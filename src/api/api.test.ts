@@ -3,7 +3,7 @@ import { build } from "esbuild";
 import { describe, expect, it, vi } from "vitest";
 import thermostat from "../../examples/thermostat.js";
 import { DEFAULTS } from "../schema/config";
-import { readLink, writeFragment } from "../schema/link";
+import { readLink, writeFragment } from "../schema/formats/link";
 import { presetExperiment } from "../ui/lab/experiments";
 import * as api from ".";
 import * as maths from "./maths";

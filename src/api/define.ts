@@ -15,8 +15,8 @@ import type {
 
 export { below, pick, splitOf } from "../../envs/chance";
 export { BLANK } from "../../envs/contract";
-export { answerPlace, claimPlace, GENERIC, meaningAt, speak } from "../../envs/grammar";
-export { GENERIC_PHRASES } from "../../envs/template";
+export { answerPlace, claimPlace, GENERIC, meaningAt, speak } from "../../envs/phrases/grammar";
+export { GENERIC_PHRASES } from "../../envs/phrases/template";
 
 type None = Record<never, never>;
 

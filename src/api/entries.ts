@@ -3,8 +3,8 @@ import { fileURLToPath } from "node:url";
 import type { Author } from "../../envs/own/guard";
 import { guardedFunction } from "../methods/guard";
 import { InputError, quote } from "../schema/errors";
-import { checkEntry, completeEntry } from "../schema/pluginEntries";
-import type { Entry } from "../schema/pluginRegistry";
+import { checkEntry, completeEntry } from "../schema/plugins/entries";
+import type { Entry } from "../schema/plugins/register";
 import type { TrainOptions, Value } from "./types";
 
 /** The `filter` and `rewardTerms` options may have any name, so they are listed under names that no plugin can have. */

@@ -1,15 +1,15 @@
 import { baseStore } from "../cli/files";
 import type { Path } from "../schema/config";
 import { InputError, quote } from "../schema/errors";
-import { idleSettings } from "../schema/idle";
+import { idleSettings } from "../schema/config/idle";
 import { oneAtATime } from "../schema/messages";
-import { addPlugin, type Entry } from "../schema/pluginRegistry";
+import { addPlugin, type Entry } from "../schema/plugins/register";
 import { DEFAULT_PRESET, OWN_PRESET, parsePreset, presetConfig } from "../schema/presets";
-import { MAX_SEED, MAX_STEPS, parseChange, type Change } from "../schema/run";
-import { parseWhole } from "../schema/values";
-import { startBackend } from "../train/backend";
-import type { BaseStore } from "../train/base";
-import { openRun, type Run } from "../train/run";
+import { MAX_SEED, MAX_STEPS, parseChange, type Change } from "../schema/formats/run";
+import { parseWhole } from "../schema/config/values";
+import { startBackend } from "../train/run/backend";
+import type { BaseStore } from "../train/run/base";
+import { openRun, type Run } from "../train/run/run";
 import { entriesOf, hookSettings } from "./entries";
 import type { Report, SettingSpecs, TrainOptions } from "./types";
 

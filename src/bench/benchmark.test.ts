@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { afterEach, expect, it, vi } from "vitest";
 import * as baselines from "../model/baselines";
 import { tensorMemory } from "../model/wasm";
-import { benchTables } from "../schema/benchTables";
+import { benchTables } from "../analysis/benchTables";
 import { benchmark, type Host, type Plan } from "./benchmark";
 
 const TINY: Plan = {

@@ -13,12 +13,12 @@ import {
   type MemoryUse,
   type PhaseTimes,
   type Timing,
-} from "../schema/bench";
-import { IMPLEMENTATION_NAMES } from "../schema/benchTables";
+} from "../schema/messages/bench";
+import { IMPLEMENTATION_NAMES } from "../analysis/benchTables";
 import type { Overrides } from "../schema/config";
-import type { RunSpec } from "../schema/run";
-import type { BaseStore } from "../train/base";
-import { openRun } from "../train/run";
+import type { RunSpec } from "../schema/formats/run";
+import type { BaseStore } from "../train/run/base";
+import { openRun } from "../train/run/run";
 import { interleave, phaseMedians, spreadOf, totalOf, type Clock, type Rounds } from "./timing";
 import {
   episodesOf,

@@ -1,6 +1,6 @@
 import { median, quantile, sumSimple } from "simple-statistics";
-import { BENCH_PHASES, type PhaseTimes, type Spread } from "../schema/bench";
-import type { Run } from "../train/run";
+import { BENCH_PHASES, type PhaseTimes, type Spread } from "../schema/messages/bench";
+import type { Run } from "../train/run/run";
 
 /** In milliseconds. */
 export type Clock = () => number;

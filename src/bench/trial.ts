@@ -1,9 +1,9 @@
 import { mean } from "simple-statistics";
-import type { Trial } from "../schema/backend";
-import type { RunSpec } from "../schema/run";
-import { startBackend } from "../train/backend";
-import type { BaseStore } from "../train/base";
-import { openRun } from "../train/run";
+import type { Trial } from "../schema/messages/backend";
+import type { RunSpec } from "../schema/formats/run";
+import { startBackend } from "../train/run/backend";
+import type { BaseStore } from "../train/run/base";
+import { openRun } from "../train/run/run";
 import type { Clock } from "./timing";
 
 /** The last ten of these steps count. That is a whole period of the usual measurements, after a warm-up. */

@@ -4,15 +4,15 @@ import {
   freshState,
   type PolicyFactory,
   type PolicyShape,
-  type Turn,
-  type WeightedTurn,
+  type Sample,
+  type WeightedSample,
 } from "../model/policy";
 import type { Overrides } from "../schema/config";
-import { policyOf, setupOf } from "../schema/environment";
+import { policyOf, setupOf } from "../schema/config/environment";
 import { presetConfig } from "../schema/presets";
-import type { RunSpec } from "../schema/run";
-import { loadBase, type BaseStore } from "../train/base";
-import { openRun } from "../train/run";
+import type { RunSpec } from "../schema/formats/run";
+import { loadBase, type BaseStore } from "../train/run/base";
+import { openRun } from "../train/run/run";
 import { weightedReplies } from "../train/step/loss";
 import { trainStep } from "../train/step/step";
 
@@ -44,8 +44,8 @@ export function episodesOf({ config }: RunSpec): number {
 export interface FirstStep {
   readonly shape: PolicyShape;
   /** What was sampled at each turn of the rollout. */
-  readonly sampled: readonly Turn[][];
-  readonly batch: readonly WeightedTurn[];
+  readonly sampled: readonly Sample[][];
+  readonly batch: readonly WeightedSample[];
   /** The gradient of that step's batch, from the base policy on any implementation. */
   gradientOn(factory: PolicyFactory): Promise<Float32Array>;
 }

@@ -3,11 +3,11 @@ import { availableParallelism, cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { benchmark, SCALE } from "../bench/benchmark";
 import { trainingSpec } from "../bench/workload";
-import type { MemoryUse } from "../schema/bench";
-import { benchTables, type BenchTable } from "../schema/benchTables";
-import { parseWhole } from "../schema/values";
-import { startBackend } from "../train/backend";
-import { openRun } from "../train/run";
+import type { MemoryUse } from "../schema/messages/bench";
+import { benchTables, type BenchTable } from "../analysis/benchTables";
+import { parseWhole } from "../schema/config/values";
+import { startBackend } from "../train/run/backend";
+import { openRun } from "../train/run/run";
 import { baseStore } from "./files";
 
 const MEMORY_STEPS = 10;

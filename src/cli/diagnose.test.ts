@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { asConsole, COLLAPSED, HEALTHY, MI, ragenRun } from "../analysis/logs/testing";
-import { readRunFile } from "../schema/runFile";
+import { readRunFile } from "../schema/formats/runFile";
 import { metricsCsv } from "../ui/export/csv";
 
 const folder = mkdtempSync(join(tmpdir(), "diagnose-"));

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
-import type { BaseStore } from "../train/base";
+import type { BaseStore } from "../train/run/base";
 
 // These paths are relative to the bundle, which lies in `dist`.
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));

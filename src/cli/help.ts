@@ -1,6 +1,6 @@
 import { PRESETS } from "../schema/presets";
 import { SECTIONS, SETTINGS } from "../schema/settings";
-import { allowedValues } from "../schema/values";
+import { allowedValues } from "../schema/config/values";
 
 /** The end of `train --help`, made from the schema. */
 export function settingsHelp(): string {

@@ -3,7 +3,7 @@ import { Command, Option } from "commander";
 import { description, version } from "../../package.json";
 import { InputError, quote } from "../schema/errors";
 import { DEFAULT_PRESET, OWN_PRESET } from "../schema/presets";
-import { BACKENDS } from "../schema/report";
+import { BACKENDS } from "../schema/messages/report";
 import { bench } from "./bench";
 import { addDiagnose } from "./diagnose";
 import { settingsHelp } from "./help";

@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import type { Command } from "commander";
 import { InputError } from "../schema/errors";
-import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../schema/ownTasks";
+import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../schema/config/ownTasks";
 import { OWN_PRESET } from "../schema/presets";
 import { loadModules, type ModuleFlags } from "./plugins";
 import { onFile } from "./resume";

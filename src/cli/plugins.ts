@@ -4,8 +4,8 @@ import { SourceMap } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import type { BuildFailure, Message } from "esbuild";
 import { InputError, quote } from "../schema/errors";
-import type { EnvironmentSource, Plugin } from "../schema/own";
-import { loadPlugin } from "../schema/pluginModule";
+import type { PluginSource, Plugin } from "../schema/plugins/loaded";
+import { loadPlugin } from "../schema/plugins/module";
 import { SETTINGS } from "../schema/settings";
 import { MODULE_IMPORTS } from "./files";
 import { onFile } from "./resume";
@@ -33,7 +33,7 @@ function describe({ text, location, notes }: Message, file: string): string {
   return `Cannot load ${where}: ${text.replace(/\.?$/, ".")} ${advice}`.trim();
 }
 
-function placesOf(code: string, map: SourceMap, folder: string): EnvironmentSource["places"] {
+function placesOf(code: string, map: SourceMap, folder: string): PluginSource["places"] {
   const ours = Object.values(MODULE_IMPORTS);
   const places = code.split("\n").flatMap((text, line) => {
     const entry = map.findEntry(line, text.length);
@@ -45,7 +45,7 @@ function placesOf(code: string, map: SourceMap, folder: string): EnvironmentSour
 }
 
 /** The module and what it imports, as one piece of code that Node, the page and their workers all run alike. */
-export async function bundle(file: string, flag: string): Promise<EnvironmentSource> {
+export async function bundle(file: string, flag: string): Promise<PluginSource> {
   if ((SETTINGS.env.choices as readonly string[]).includes(file))
     throw new InputError(`${flag} takes a file of your own; for ${file}, use --set env=${file}.`);
   if (!(await onFile("read", file, () => stat(file))).isFile())
@@ -77,7 +77,7 @@ export async function bundle(file: string, flag: string): Promise<EnvironmentSou
 }
 
 /** Loads the module of a `--plugin` or `--env` flag into this thread, and checks it. */
-export async function loadModule(file: string, flag = "--plugin"): Promise<Plugin & EnvironmentSource> {
+export async function loadModule(file: string, flag = "--plugin"): Promise<Plugin & PluginSource> {
   const source = await bundle(file, flag);
   return { ...(await loadPlugin(source, { check: true })), ...source };
 }

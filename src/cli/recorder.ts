@@ -1,14 +1,14 @@
 import { access, constants, realpath, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { ownTitle } from "../schema/environment";
+import { ownTitle } from "../schema/config/environment";
 import { InputError } from "../schema/errors";
-import { NO_ANSWERS, type Experiment } from "../schema/experiment";
-import { History, type Recording } from "../schema/history";
+import { NO_ANSWERS, type Experiment } from "../schema/formats/experiment";
+import { History, type Recording } from "../schema/formats/history";
 import { PRESETS, type PresetName } from "../schema/presets";
-import type { BackendChoice, BackendInfo, StepReport } from "../schema/report";
-import type { Checkpoint } from "../schema/run";
-import { writeRunFile } from "../schema/runFile";
-import type { Run } from "../train/run";
+import type { BackendChoice, BackendInfo, StepReport } from "../schema/messages/report";
+import type { Checkpoint } from "../schema/formats/run";
+import { writeRunFile } from "../schema/formats/runFile";
+import type { Run } from "../train/run/run";
 import { writeWhole } from "./files";
 import { onFile, type Resumed } from "./resume";
 

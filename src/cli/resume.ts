@@ -2,13 +2,13 @@ import { readFile, realpath, stat } from "node:fs/promises";
 import { getSystemErrorMap, isDeepStrictEqual } from "node:util";
 import { configure, differences } from "../schema/config";
 import { InputError, quote } from "../schema/errors";
-import type { Arm, Experiment } from "../schema/experiment";
-import { History } from "../schema/history";
+import type { Arm, Experiment } from "../schema/formats/experiment";
+import { History } from "../schema/formats/history";
 import { parsePreset } from "../schema/presets";
-import { configAt, timeline, type Change, type Checkpoint, type RunSpec } from "../schema/run";
-import { checkFileSize, readRunFile, type StoredRun } from "../schema/runFile";
+import { configAt, timeline, type Change, type Checkpoint, type RunSpec } from "../schema/formats/run";
+import { checkFileSize, readRunFile, type StoredRun } from "../schema/formats/runFile";
 import { SETTINGS } from "../schema/settings";
-import { parseWhole } from "../schema/values";
+import { parseWhole } from "../schema/config/values";
 import { changesOf, parseSet, type SpecOptions } from "./spec";
 
 export interface ResumeOptions extends SpecOptions {

@@ -1,8 +1,8 @@
 import { access, constants, mkdir, readdir, realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../schema/errors";
-import { configAt, type RunSpec } from "../schema/run";
-import type { EpisodeText } from "../train/rollouts";
+import { configAt, type RunSpec } from "../schema/formats/run";
+import type { EpisodeText } from "../train/run/rollouts";
 import { writeWhole } from "./files";
 import { onFile } from "./resume";
 

@@ -7,9 +7,9 @@ import { join } from "node:path";
 import sirv from "sirv";
 import { InputError } from "../schema/errors";
 import { oneAtATime } from "../schema/messages";
-import { SERVED_ENVIRONMENTS, type EnvironmentSource, type ServedEnvironments } from "../schema/own";
-import { loadPlugin } from "../schema/pluginModule";
-import { parseWhole } from "../schema/values";
+import { SERVED_ENVIRONMENTS, type PluginSource, type ServedEnvironments } from "../schema/plugins/loaded";
+import { loadPlugin } from "../schema/plugins/module";
+import { parseWhole } from "../schema/config/values";
 import { bundle, loadModules, type ModuleFlags } from "./plugins";
 import { PAGE_FOLDER } from "./files";
 
@@ -28,7 +28,7 @@ function following(files: readonly string[]): () => Promise<ServedEnvironments> 
   const inTurn = oneAtATime();
   const checks = new Map<string, { digest: string; passed: Promise<unknown> }>();
 
-  async function checked(file: string): Promise<EnvironmentSource> {
+  async function checked(file: string): Promise<PluginSource> {
     const source = await bundle(file, "--plugin");
     if (checks.get(file)?.digest !== source.digest)
       checks.set(file, { digest: source.digest, passed: loadPlugin(source, { check: true }) });
@@ -38,7 +38,7 @@ function following(files: readonly string[]): () => Promise<ServedEnvironments> 
 
   return () =>
     inTurn(async () => {
-      const sources: EnvironmentSource[] = [];
+      const sources: PluginSource[] = [];
       const faults: string[] = [];
       for (const file of files) {
         await checked(file).then(

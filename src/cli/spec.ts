@@ -1,10 +1,10 @@
 import { Option } from "commander";
 import { InputError, quote } from "../schema/errors";
-import { idleSettings } from "../schema/idle";
-import { unusedPlugins } from "../schema/pluginUse";
+import { idleSettings } from "../schema/config/idle";
+import { unusedPlugins } from "../schema/plugins/use";
 import { DEFAULT_PRESET, parsePreset, presetConfig } from "../schema/presets";
-import { MAX_SEED, parseChange, timeline, type Change, type RunSpec } from "../schema/run";
-import { parsePath, parseWhole } from "../schema/values";
+import { MAX_SEED, parseChange, timeline, type Change, type RunSpec } from "../schema/formats/run";
+import { parsePath, parseWhole } from "../schema/config/values";
 
 export interface SpecOptions {
   readonly preset?: string;

@@ -3,7 +3,7 @@ import { isMainThread } from "node:worker_threads";
 import { SWEEP_METRICS } from "../analysis/sweep/figures";
 import { InputError, quote } from "../schema/errors";
 import { DEFAULT_PRESET, OWN_PRESET } from "../schema/presets";
-import { parseSweep, splitValues, type Sweep } from "../schema/sweepPlan";
+import { parseSweep, splitValues, type Sweep } from "../schema/sweeps/plan";
 import { addOwnFlags } from "./own";
 import { changesOf, collect, parseSet, rampOption } from "./spec";
 import { serveJobs } from "./sweepPool";

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { splitName, splitSettings } from "../schema/armText";
+import { splitName, splitSettings } from "../schema/sweeps/armText";
 import {
   COMPARISON_SEEDS,
   OWN_TASK_STEPS,
@@ -7,9 +7,9 @@ import {
   presetTask,
   suiteTasks,
   type Comparison,
-} from "../schema/comparison";
+} from "../schema/sweeps/comparison";
 import { InputError } from "../schema/errors";
-import { SUITE } from "../schema/suite";
+import { SUITE } from "../schema/sweeps/suite";
 import { addOwnFlags } from "./own";
 import { changesOf, collect, parseSet, rampOption } from "./spec";
 import { addStudyFlags, runStudy, type StudyOptions } from "./sweepRun";

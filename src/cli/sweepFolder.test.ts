@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterEach, beforeEach, expect, it } from "vitest";
-import { planOf } from "../schema/study";
+import { planOf } from "../schema/sweeps/study";
 import { SweepFolder } from "./sweepFolder";
 
 const RELEASED = "tests/released/sweep-v1";

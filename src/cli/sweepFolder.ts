@@ -6,10 +6,10 @@ import * as z from "zod/mini";
 import { TABLE_NAMES } from "../analysis/sweep/outputs";
 import { isSettled, parseRecord, type RunRecord } from "../analysis/sweep/record";
 import { InputError } from "../schema/errors";
-import { checkDepth } from "../schema/json";
-import { checkVersion, opening, parseShape } from "../schema/parseExperiment";
-import { commandOf, isComparison, parseStudy, type Study } from "../schema/study";
-import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweepRuns";
+import { checkDepth } from "../schema/formats/json";
+import { checkVersion, opening, parseShape } from "../schema/formats/parseExperiment";
+import { commandOf, isComparison, parseStudy, type Study } from "../schema/sweeps/study";
+import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweeps/runs";
 import { writeWhole } from "./files";
 import { onFile } from "./resume";
 

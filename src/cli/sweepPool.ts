@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import { schedule, type PoolOptions, type Spawn } from "../analysis/sweep/schedule";
-import { environmentSources } from "../schema/own";
-import { loadEnvironments } from "../schema/pluginModule";
-import type { Job } from "../schema/sweep";
-import type { BaseStore } from "../train/base";
-import { answerJob } from "../train/job";
+import { pluginSources } from "../schema/plugins/loaded";
+import { loadPlugins } from "../schema/plugins/module";
+import type { Job } from "../schema/sweeps/sweep";
+import type { BaseStore } from "../train/run/base";
+import { answerJob } from "../train/run/job";
 import { baseStore } from "./files";
 
 /** Nearly all that a step allocates dies with it. With every core busy, fewer collections save a sixth of the time. */
@@ -16,7 +16,7 @@ export function runJobs(jobs: readonly Job[], options: PoolOptions, argv: string
   const spawn: Spawn = (onMessage, onDeath) => {
     const worker = new Worker(new URL(import.meta.url), {
       argv,
-      workerData: environmentSources(),
+      workerData: pluginSources(),
       resourceLimits,
     })
       .on("message", onMessage)
@@ -38,7 +38,7 @@ export function serveJobs(): void {
       await baseStore.cache?.set(key, bytes);
     },
   };
-  const loaded = loadEnvironments(workerData);
+  const loaded = loadPlugins(workerData);
   parentPort!.on("message", async (job: Job) => {
     await loaded;
     await answerJob(job, { store: { ...baseStore, cache } }, (message) => parentPort!.postMessage(message));

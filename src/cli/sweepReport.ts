@@ -13,8 +13,8 @@ import { earlyValues } from "../analysis/sweep/notes";
 import { drawnMetrics, figuresOf, shownOf, tablesOf, type StudyResults } from "../analysis/sweep/outputs";
 import { aligned, digestOf, finalOf, metricKeys, type Digest } from "../analysis/sweep/record";
 import { InputError } from "../schema/errors";
-import { commandOf, comparesArms, type Study } from "../schema/study";
-import { runsOfArm, seedList, seedsName, type Plan } from "../schema/sweepRuns";
+import { commandOf, comparesArms, type Study } from "../schema/sweeps/study";
+import { runsOfArm, seedList, seedsName, type Plan } from "../schema/sweeps/runs";
 import type { SweepFolder } from "./sweepFolder";
 
 const MOST_ARMS_PRINTED = 40;

@@ -1,7 +1,7 @@
 import { InputError, quote } from "../schema/errors";
-import { commandOf, planOf, type Study } from "../schema/study";
-import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweepRuns";
-import { parseWhole } from "../schema/values";
+import { commandOf, planOf, type Study } from "../schema/sweeps/study";
+import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweeps/runs";
+import { parseWhole } from "../schema/config/values";
 import { SweepFolder } from "./sweepFolder";
 
 /** Part `number` of `count`, from 1. */

@@ -2,15 +2,15 @@ import { constants } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { DIAGNOSIS_KEYS, diagnoseTrends, TrendTracker } from "../analysis/diagnosis";
 import { DivergedError, InputError } from "../schema/errors";
-import { environmentSources } from "../schema/own";
+import { pluginSources } from "../schema/plugins/loaded";
 import { DEFAULT_PRESET, parsePreset } from "../schema/presets";
-import { BACKENDS, type StepReport } from "../schema/report";
-import { MAX_STEPS } from "../schema/run";
-import { checkOrigin } from "../schema/runFile";
-import { parseChoice, parseWhole } from "../schema/values";
-import { startBackend } from "../train/backend";
-import { comingEpisodes } from "../train/rollouts";
-import { openRun, type Run } from "../train/run";
+import { BACKENDS, type StepReport } from "../schema/messages/report";
+import { MAX_STEPS } from "../schema/formats/run";
+import { checkOrigin } from "../schema/formats/runFile";
+import { parseChoice, parseWhole } from "../schema/config/values";
+import { startBackend } from "../train/run/backend";
+import { comingEpisodes } from "../train/run/rollouts";
+import { openRun, type Run } from "../train/run/run";
 import { baseStore } from "./files";
 import { refuseOverwrite } from "./overwrite";
 import { withOwnTask, type OwnOptions } from "./own";
@@ -99,7 +99,7 @@ async function catchUp(run: Run, { stored, checkpoint, history }: Resumed, backe
 
 /** The files that bring the user's task, with all that their modules import. */
 function inputFiles({ levels, payoffs }: TrainOptions): (string | undefined)[] {
-  const modules = environmentSources().flatMap(({ file, places }) => [
+  const modules = pluginSources().flatMap(({ file, places }) => [
     file,
     ...Object.values(places).map((place) => place.replace(/:\d+$/, "")),
   ]);

@@ -20,7 +20,7 @@ export interface PolicyShape {
 }
 
 /** A finished turn, as a transcript holds it. */
-export interface PastTurn extends Omit<Turn, "earlier"> {
+export interface PastSample extends Omit<Sample, "earlier"> {
   readonly reward: number;
 }
 
@@ -29,10 +29,10 @@ export interface Prompt {
   /** A value for each field. Negative means blank. */
   readonly observation: readonly number[];
   /** The episode so far, oldest first. A policy reads as much of its end as its context holds. */
-  readonly earlier?: readonly PastTurn[];
+  readonly earlier?: readonly PastSample[];
 }
 
-export interface Turn extends Prompt {
+export interface Sample extends Prompt {
   /** A token for each place. Negative means blank. */
   readonly reply: readonly number[];
 }
@@ -41,14 +41,14 @@ export interface Turn extends Prompt {
 export type Attention = number[][][][];
 
 /** One number for each place, and 0 at blank places. */
-export interface ScoredTurn extends Turn {
+export interface ScoredSample extends Sample {
   readonly logProbs: readonly number[];
   readonly entropies: readonly number[];
   readonly values: readonly number[];
 }
 
 /** The derivatives of a loss by a turn's scores, place by place. Those left out are 0. */
-export interface WeightedTurn extends Turn {
+export interface WeightedSample extends Sample {
   readonly byLogProb?: readonly number[];
   readonly byEntropy?: readonly number[];
   readonly byValue?: readonly number[];
@@ -74,15 +74,15 @@ export interface Policy {
    * Reasons and then acts. It draws one number for each place of each row, in that order. A `temperature` takes
    * the place of the policy's own for this call.
    */
-  sample(prompts: readonly Prompt[], random: Random, temperature?: number): Promise<ScoredTurn[]>;
-  score(turns: readonly Turn[]): Promise<ScoredTurn[]>;
+  sample(prompts: readonly Prompt[], random: Random, temperature?: number): Promise<ScoredSample[]>;
+  score(turns: readonly Sample[]): Promise<ScoredSample[]>;
   /** log p(reply i | prompt j), summed over the reply's non-blank places. */
-  crossScore(prompts: readonly Prompt[], replies: readonly Turn["reply"][]): Promise<number[][]>;
+  crossScore(prompts: readonly Prompt[], replies: readonly Sample["reply"][]): Promise<number[][]>;
   /** Undefined for a network that does not attend. */
-  attention?(turn: Turn): Promise<Attention | undefined>;
+  attention?(turn: Sample): Promise<Attention | undefined>;
   /** The loss's gradient by every weight, without an update. */
-  gradient(turns: readonly WeightedTurn[]): Promise<Float32Array>;
-  update(turns: readonly WeightedTurn[], settings: OptimiserSettings): Promise<UpdateResult>;
+  gradient(turns: readonly WeightedSample[]): Promise<Float32Array>;
+  update(turns: readonly WeightedSample[], settings: OptimiserSettings): Promise<UpdateResult>;
   save(): Promise<PolicyState>;
   load(state: PolicyState): void;
   dispose(): void;
@@ -106,7 +106,7 @@ export function freshState(weights: Float32Array): PolicyState {
 export async function scoreEveryPair(
   policy: Policy,
   prompts: readonly Prompt[],
-  replies: readonly Turn["reply"][],
+  replies: readonly Sample["reply"][],
 ): Promise<number[][]> {
   const scored = await policy.score(
     prompts.flatMap(({ observation, earlier }) => replies.map((reply) => ({ observation, earlier, reply }))),

@@ -10,10 +10,10 @@ import {
   type PolicyOptions,
   type PolicyState,
   type Prompt,
-  type ScoredTurn,
-  type Turn,
+  type ScoredSample,
+  type Sample,
   type UpdateResult,
-  type WeightedTurn,
+  type WeightedSample,
 } from "./policy";
 
 type Row = readonly number[];
@@ -75,7 +75,7 @@ export class TensorPolicy implements Policy {
     if (temperature !== 1) this.scales = headScales(network.layout, temperature);
   }
 
-  async sample(prompts: readonly Prompt[], random: Random, temperature?: number): Promise<ScoredTurn[]> {
+  async sample(prompts: readonly Prompt[], random: Random, temperature?: number): Promise<ScoredSample[]> {
     const { places } = this;
     return this.inPieces(prompts, (piece) => {
       const noise = new Float32Array(places * piece.length);
@@ -87,7 +87,7 @@ export class TensorPolicy implements Policy {
     });
   }
 
-  async score(turns: readonly Turn[]): Promise<ScoredTurn[]> {
+  async score(turns: readonly Sample[]): Promise<ScoredSample[]> {
     return this.inPieces(turns, (piece) => this.network.score(this.tempered(), ...this.tensorsOf(piece)));
   }
 
@@ -101,7 +101,7 @@ export class TensorPolicy implements Policy {
     return pieces(Array.from(sums), prompts.length);
   }
 
-  async attention(turn: Turn): Promise<Attention | undefined> {
+  async attention(turn: Sample): Promise<Attention | undefined> {
     if (!this.network.attention) return undefined;
     let packed!: ReturnType<typeof this.network.attention>;
     const values = await this.take(() => {
@@ -111,11 +111,11 @@ export class TensorPolicy implements Policy {
     return packed.unpack(values);
   }
 
-  async gradient(turns: readonly WeightedTurn[]): Promise<Float32Array> {
+  async gradient(turns: readonly WeightedSample[]): Promise<Float32Array> {
     return this.take(() => this.backPropagate(turns));
   }
 
-  async update(turns: readonly WeightedTurn[], settings: OptimiserSettings): Promise<UpdateResult> {
+  async update(turns: readonly WeightedSample[], settings: OptimiserSettings): Promise<UpdateResult> {
     const attributes = {
       ...settings,
       criticFrom: this.network.layout.critic,
@@ -171,7 +171,7 @@ export class TensorPolicy implements Policy {
     return this.scales ? tf.mul(x, this.scales) : x;
   }
 
-  private tensorsOf(turns: readonly Turn[]): [observations: tf.Tensor, replies: tf.Tensor] {
+  private tensorsOf(turns: readonly Sample[]): [observations: tf.Tensor, replies: tf.Tensor] {
     const replies = turns.map((turn) => turn.reply);
     return [this.seen(turns), integerColumns(replies, this.places)];
   }
@@ -180,7 +180,7 @@ export class TensorPolicy implements Policy {
     return integerColumns(prompts.map(this.network.inputsOf));
   }
 
-  private backPropagate(turns: readonly WeightedTurn[]): tf.Tensor {
+  private backPropagate(turns: readonly WeightedSample[]): tf.Tensor {
     const { places, network } = this;
     const weights = this.tempered();
     let total: tf.Tensor | undefined;
@@ -214,9 +214,9 @@ export class TensorPolicy implements Policy {
   private async inPieces<Item extends Prompt>(
     items: readonly Item[],
     compute: (piece: Item[]) => tf.Tensor,
-  ): Promise<ScoredTurn[]> {
+  ): Promise<ScoredSample[]> {
     const { places } = this;
-    const turns: ScoredTurn[] = [];
+    const turns: ScoredSample[] = [];
     const parts = pieces(items, this.network.maxRows);
     // All are computed before any is waited for, so that a GPU reads them back at once.
     const results = await Promise.all(parts.map((piece) => this.take(() => compute(piece))));

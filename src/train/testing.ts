@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import type { Overrides } from "../schema/config";
 import { presetConfig, type PresetName } from "../schema/presets";
-import type { StepReport } from "../schema/report";
-import type { Change } from "../schema/run";
-import { startBackend } from "./backend";
-import type { BaseStore } from "./base";
-import { openRun, type Run } from "./run";
+import type { StepReport } from "../schema/messages/report";
+import type { Change } from "../schema/formats/run";
+import { startBackend } from "./run/backend";
+import type { BaseStore } from "./run/base";
+import { openRun, type Run } from "./run/run";
 
 /** The checkout's base policies, for tests. */
 export const testStore: BaseStore = {

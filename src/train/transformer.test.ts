@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { ENVIRONMENTS } from "../../envs/registry";
 import { layoutOf } from "../model/networks";
-import { ALGORITHMS } from "../schema/algorithms";
+import { ALGORITHMS } from "../schema/config/algorithms";
 import { configure, DEFAULTS } from "../schema/config";
-import { baseName, environmentOf } from "../schema/environment";
+import { baseName, environmentOf } from "../schema/config/environment";
 import { presetConfig } from "../schema/presets";
 import { transformerCost, transformerShape } from "../agents/phrases/transformer";
 import { alternatives, viewContext, viewPolicy } from "./inspect/replies";

@@ -1,5 +1,5 @@
 import { openDB } from "idb";
-import type { BaseStore } from "../train/base";
+import type { BaseStore } from "../train/run/base";
 
 const STORE = "bases";
 

@@ -3,9 +3,9 @@ import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.w
 import { expose } from "comlink";
 import { benchmark } from "../bench/benchmark";
 import { timeBackends } from "../bench/trial";
-import type { TrialWorker } from "../schema/backend";
-import type { BenchWorker } from "../schema/bench";
-import { loadEnvironments } from "../schema/pluginModule";
+import type { TrialWorker } from "../schema/messages/backend";
+import type { BenchWorker } from "../schema/messages/bench";
+import { loadPlugins } from "../schema/plugins/module";
 import { browserBaseStore } from "./baseStore";
 
 const now = (): number => performance.now();
@@ -20,7 +20,7 @@ const worker: BenchWorker & TrialWorker = {
       onProgress,
     }),
   async trial(config, baseUrl, environments) {
-    await loadEnvironments(environments);
+    await loadPlugins(environments);
     return timeBackends({ config, seed: 1, changes: [] }, { store: browserBaseStore(baseUrl), now, wasmUrl });
   },
 };

@@ -1,15 +1,15 @@
 // eslint-disable-next-line no-restricted-imports -- only the address of a file, which the bundler fills in
 import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
-import { loadEnvironments } from "../schema/pluginModule";
-import type { JobRequest } from "../schema/sweep";
-import type { BaseStore } from "../train/base";
-import { answerJob } from "../train/job";
+import { loadPlugins } from "../schema/plugins/module";
+import type { JobRequest } from "../schema/sweeps/sweep";
+import type { BaseStore } from "../train/run/base";
+import { answerJob } from "../train/run/job";
 import { browserBaseStore } from "./baseStore";
 
 let store: BaseStore | undefined;
 
 async function answer({ job, baseUrl, environments }: JobRequest): Promise<void> {
-  if (!store) await loadEnvironments(environments);
+  if (!store) await loadPlugins(environments);
   store ??= browserBaseStore(baseUrl);
   await answerJob(job, { store, wasmUrl }, (message) => postMessage(message));
 }

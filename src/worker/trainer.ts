@@ -8,14 +8,14 @@ import {
   type Question,
   type Trainer,
 } from "../schema/messages";
-import { loadEnvironments } from "../schema/pluginModule";
-import type { StepReport } from "../schema/report";
-import type { Change } from "../schema/run";
-import { startBackend, tensorMemory } from "../train/backend";
-import type { BaseStore } from "../train/base";
+import { loadPlugins } from "../schema/plugins/module";
+import type { StepReport } from "../schema/messages/report";
+import type { Change } from "../schema/formats/run";
+import { startBackend, tensorMemory } from "../train/run/backend";
+import type { BaseStore } from "../train/run/base";
 import { alternatives, ask, viewContext, viewPolicy } from "../train/inspect/replies";
 import { viewBuckets, viewUpdate, viewWhy } from "../train/inspect/update";
-import { openRun, type Run } from "../train/run";
+import { openRun, type Run } from "../train/run/run";
 
 const TRAINING_SLICE_MS = 200;
 const REPLAY_SLICE_MS = 60;
@@ -97,7 +97,7 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
   return {
     open: ({ backend: choice, trials, baseUrl, environments, specs, checkpoints }, onWarmStart) =>
       inTurn(async () => {
-        await loadEnvironments(environments);
+        await loadPlugins(environments);
         const backend = await startBackend(choice, { wasmUrl, config: specs[0].config, trials });
         store = { ...baseStore(baseUrl), onWarmStart };
         for (const spec of specs) runs.push(await openRun(spec, store));

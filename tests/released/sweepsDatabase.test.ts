@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { openDB } from "idb";
 import { expect, it, vi } from "vitest";
 import { tablesOf } from "../../src/analysis/sweep/outputs";
-import { trainJob } from "../../src/train/job";
+import { trainJob } from "../../src/train/run/job";
 import { testStore } from "../../src/train/testing";
 import { Sweeper } from "../../src/ui/sweep/sweeper";
 

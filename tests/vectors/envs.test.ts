@@ -2,10 +2,10 @@ import { range } from "../../envs/chance";
 import { score, solutions } from "../../envs/countdown/puzzle";
 import { frozenLake } from "../../envs/frozen-lake";
 import { MOVES, readLake, SIDE } from "../../envs/frozen-lake/lake";
-import { parseReply } from "../../envs/reply";
+import { parseReply } from "../../envs/play/reply";
 import { sokoban } from "../../envs/sokoban";
 import { readBoard } from "../../envs/sokoban/rules";
-import { isOver, playActions } from "../../envs/turn";
+import { isOver, playActions } from "../../envs/play/turn";
 import { checkVectors } from "./load";
 
 const RAGEN_STEP_COST = 0.1;

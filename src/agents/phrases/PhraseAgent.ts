@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { BLANK, type Environment, type Random } from "../../../envs/contract";
-import { vocabularySize } from "../../../envs/grammar";
-import { marks } from "../../../envs/reply";
+import { vocabularySize } from "../../../envs/phrases/grammar";
+import { marks } from "../../../envs/play/reply";
 import type { OptimiserSettings } from "../../model/optimiser";
 import { freshState, type Policy, type PolicyShape, type PolicyState, type Prompt } from "../../model/policy";
 import type {

@@ -1,26 +1,26 @@
 import { BLANK, type Critique, type Environment } from "../../../envs/contract";
-import { marks, replyText, tokenAt, verdicts, type Verdict } from "../../../envs/reply";
-import type { ScoredTurn, Turn, WeightedTurn } from "../../model/policy";
+import { marks, replyText, tokenAt, verdicts, type Verdict } from "../../../envs/play/reply";
+import type { ScoredSample, Sample, WeightedSample } from "../../model/policy";
 import { rewardToken } from "../../rl/transcript";
 import type { Reply, Token, TokenScores, WeightedReply } from "../contract";
 
 /** What the page keeps of a reply, to ask about it later. */
-export interface PhraseHandle extends Turn {
+export interface PhraseHandle extends Sample {
   readonly state: unknown;
 }
 
 /** A value for each token, from one for each place: the places that the reply skipped are left out. */
-function byToken<Value>({ reply }: Turn, byPlace: readonly Value[]): readonly Value[] {
+function byToken<Value>({ reply }: Sample, byPlace: readonly Value[]): readonly Value[] {
   return reply.includes(BLANK) ? byPlace.filter((_, place) => reply[place] !== BLANK) : byPlace;
 }
 
 /** The reverse, with 0 at the skipped places. */
-function byPlace({ reply }: Turn, row?: readonly number[]): readonly number[] | undefined {
+function byPlace({ reply }: Sample, row?: readonly number[]): readonly number[] | undefined {
   let next = 0;
   return row && reply.map((token) => (token === BLANK ? 0 : row[next++]));
 }
 
-export function tokenScores(turn: ScoredTurn): TokenScores {
+export function tokenScores(turn: ScoredSample): TokenScores {
   return {
     logProbs: byToken(turn, turn.logProbs),
     entropies: byToken(turn, turn.entropies),
@@ -28,7 +28,7 @@ export function tokenScores(turn: ScoredTurn): TokenScores {
   };
 }
 
-export function weightedTurn({ reply: { turn }, ...by }: WeightedReply<PhraseReply>): WeightedTurn {
+export function weightedTurn({ reply: { turn }, ...by }: WeightedReply<PhraseReply>): WeightedSample {
   return {
     observation: turn.observation,
     earlier: turn.earlier,
@@ -48,7 +48,7 @@ export class PhraseReply implements Reply {
   constructor(
     private readonly env: Environment,
     private readonly state: unknown,
-    readonly turn: ScoredTurn,
+    readonly turn: ScoredSample,
   ) {
     ({ logProbs: this.logProbs, entropies: this.entropies, values: this.values } = tokenScores(turn));
   }
@@ -78,7 +78,7 @@ export class PhraseReply implements Reply {
   }
 
   /** The reply with its answer's places blank. */
-  get reasoning(): Turn["reply"] {
+  get reasoning(): Sample["reply"] {
     return this.turn.reply.map((token, place) => (this.env.grammar[place].part === "think" ? token : BLANK));
   }
 

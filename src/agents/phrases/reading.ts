@@ -1,6 +1,6 @@
 /** What the policy read in one turn, for the page. */
 import { BLANK, type Environment, type Observation, type Reply } from "../../../envs/contract";
-import type { Turn } from "../../model/policy";
+import type { Sample } from "../../model/policy";
 import { REWARD_TOKENS, rewardToken } from "../../rl/transcript";
 import type { ContextToken } from "../contract";
 
@@ -28,7 +28,7 @@ function turnTokens(
  * A whole transcript is one sample, with the loss on all its replies. In a window of turns each turn is a
  * sample of its own, and the replies before it are only read.
  */
-export function contextTokens(env: Environment, turn: Turn, whole: boolean): ContextToken[][] {
+export function contextTokens(env: Environment, turn: Sample, whole: boolean): ContextToken[][] {
   const earlier = (turn.earlier ?? []).map((past) => turnTokens(env, past, whole));
   return [...earlier, turnTokens(env, turn, true)];
 }

@@ -1,6 +1,6 @@
 import { BLANK, type Environment, type Random } from "../../../envs/contract";
-import { isOver, playReply } from "../../../envs/turn";
-import { freshState, type PastTurn, type PolicyShape, type Turn } from "../../model/policy";
+import { isOver, playReply } from "../../../envs/play/turn";
+import { freshState, type PastSample, type PolicyShape, type Sample } from "../../model/policy";
 import { stream } from "../../rl/random";
 import type { Networks } from "../contract";
 
@@ -13,11 +13,11 @@ const NO_COSTS = { stepCost: 0, formatPenalty: 0 };
  * The teacher's replies, without end: on states that the environment picks, or else in its own episodes. For a
  * policy that `remembers`, the teacher plays on from a picked state, so that there are transcripts to read.
  */
-function* demonstrations(env: Environment, remembers: boolean, random: Random): Generator<Turn, never> {
+function* demonstrations(env: Environment, remembers: boolean, random: Random): Generator<Sample, never> {
   for (;;) {
     let state = env.teachingState?.(random) ?? env.start("train", random);
     let actionsLeft = env.horizon.actions;
-    let earlier: readonly PastTurn[] = [];
+    let earlier: readonly PastSample[] = [];
     for (let turn = 0; turn < env.horizon.turns; turn++) {
       const reply = env.teach(state, random);
       const observation = env.observe(state);

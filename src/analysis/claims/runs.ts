@@ -1,8 +1,8 @@
 // From a claim to the runs that it needs, and from their reports to the curves that it reads.
 import { mean } from "simple-statistics";
 import { presetConfig } from "../../schema/presets";
-import type { StepReport } from "../../schema/report";
-import type { Job } from "../../schema/sweep";
+import type { StepReport } from "../../schema/messages/report";
+import type { Job } from "../../schema/sweeps/sweep";
 import type { Claim, CurvePanel } from "./claim";
 import { curvesOf, type Curve } from "./statistics";
 

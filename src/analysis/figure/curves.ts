@@ -1,4 +1,4 @@
-import { countUpTo } from "../../schema/history";
+import { countUpTo } from "../../schema/formats/history";
 import { PANEL, type Pen } from "./pen";
 import type { Band } from "./series";
 import { element, rounded, text } from "./svg";

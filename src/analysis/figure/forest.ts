@@ -14,15 +14,15 @@ const VERDICTS = {
   lower: { name: "Lower", style: 0 },
   tie: { name: "Tie", style: 7 },
 };
-type Verdict = keyof typeof VERDICTS;
-const lookOf = (verdict: Verdict): number => Object.keys(VERDICTS).indexOf(verdict);
+type Standing = keyof typeof VERDICTS;
+const lookOf = (verdict: Standing): number => Object.keys(VERDICTS).indexOf(verdict);
 
 export interface ForestRow {
   /** The mean difference, and the ends of its interval. */
   readonly difference: number | null;
   readonly low: number | null;
   readonly high: number | null;
-  readonly verdict: Verdict | null;
+  readonly verdict: Standing | null;
   /** A dot for each, which carries `data-arm` and `data-seed`: the `place` here, and the dot's own. */
   readonly bySeed: readonly (number | null)[];
   readonly place: number;
@@ -49,7 +49,7 @@ export interface Forest {
   readonly theme?: FigureTheme;
 }
 
-function markOf(verdict: Verdict, x: number, y: number, pen: Pen): string {
+function markOf(verdict: Standing, x: number, y: number, pen: Pen): string {
   const look = lookOf(verdict);
   if (verdict !== "tie") return pen.mark(look, x, y, 4);
   return element("circle", { cx: x, cy: y, r: 3, fill: pen.colours.paper, stroke: pen.colour(look) });
@@ -157,7 +157,7 @@ export function drawForest(forest: Forest): string {
   });
   const legend = Object.entries(VERDICTS).map(([verdict, { name }]): Item => ({
     width: 14 + textWidth(name, SIZE),
-    draw: (x, y) => markOf(verdict as Verdict, x + 5, y - 4, pen) + text(name, { x: x + 14, y }),
+    draw: (x, y) => markOf(verdict as Standing, x + 5, y - 4, pen) + text(name, { x: x + 14, y }),
   }));
   const bottom = MARGIN + Math.ceil(panels.length / columns) * height - 6;
   return sheet(

@@ -1,5 +1,5 @@
 import { pairedDifference, type Interval } from "../../rl/stats";
-import type { StepReport } from "../../schema/report";
+import type { StepReport } from "../../schema/messages/report";
 
 /** One metric of one run, at the steps where it was due. Null or NaN is "could not be computed". */
 export interface Track {

@@ -1,6 +1,6 @@
-import { defaultName, methodWords, type Comparison } from "../../schema/comparison";
+import { defaultName, methodWords, type Comparison } from "../../schema/sweeps/comparison";
 import { describeMetric } from "../../schema/metrics";
-import { runsOfArm, seedList, seedsName, type Plan } from "../../schema/sweepRuns";
+import { runsOfArm, seedList, seedsName, type Plan } from "../../schema/sweeps/runs";
 import { bandOf, drawFigure, drawForest, MAX_STYLES, metricTitle } from "../figure";
 import { differencesOf, methodNote, scoresOf, scoreText } from "./differences";
 import type { SweepFigure, SweepView } from "./figures";

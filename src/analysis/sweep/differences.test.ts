@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { parseComparison, suiteTasks } from "../../schema/comparison";
-import { planOf } from "../../schema/study";
+import { parseComparison, suiteTasks } from "../../schema/sweeps/comparison";
+import { planOf } from "../../schema/sweeps/study";
 import { COMPARISON_FIGURES } from "./comparisonFigures";
 import { differencesOf, differenceText } from "./differences";
 import { digestOf } from "./record";

@@ -1,7 +1,7 @@
 /** A comparison's answer: how each arm differs from the baseline on each task, paired by seed. */
-import { placeOf, type Comparison } from "../../schema/comparison";
-import type { Task } from "../../schema/suite";
-import { runsOfArm, type Plan } from "../../schema/sweepRuns";
+import { placeOf, type Comparison } from "../../schema/sweeps/comparison";
+import type { Task } from "../../schema/sweeps/suite";
+import { runsOfArm, type Plan } from "../../schema/sweeps/runs";
 import { meanInterval } from "../figure/series";
 import { decimalsFor, fixed, signed } from "../figure/ticks";
 import type { Shown } from "./notes";

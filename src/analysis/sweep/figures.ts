@@ -1,5 +1,5 @@
-import type { Sweep } from "../../schema/sweepPlan";
-import { runsOfArm, seedList, type Plan, type Seeds } from "../../schema/sweepRuns";
+import type { Sweep } from "../../schema/sweeps/plan";
+import { runsOfArm, seedList, type Plan, type Seeds } from "../../schema/sweeps/runs";
 import { bandOf, drawFigure, MAX_STYLES, metricTitle, type Figure } from "../figure";
 import { BANDS_NOTE, earlyValues, shortRuns, sweepNote } from "./notes";
 import { finalOf, type Digest, type Digests } from "./record";

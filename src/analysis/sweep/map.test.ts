@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { parseSweep, planSweep } from "../../schema/sweepPlan";
+import { parseSweep, planSweep } from "../../schema/sweeps/plan";
 import { diagnose } from "../diagnosis";
 import { MAP } from "./map";
 import { OUTCOMES } from "./outcome";

@@ -1,8 +1,8 @@
 /** The map of a sweep over two or more settings: what became of each run, by the values that it had. */
 import type { Config } from "../../schema/config";
 import { SETTINGS, type SettingValue } from "../../schema/settings";
-import type { Axis, Sweep } from "../../schema/sweepPlan";
-import { runName, runsOfArm, type Plan } from "../../schema/sweepRuns";
+import type { Axis, Sweep } from "../../schema/sweeps/plan";
+import { runName, runsOfArm, type Plan } from "../../schema/sweeps/runs";
 import { meanInterval } from "../figure";
 import { drawTiles, type Cell } from "../figure/tiles";
 import type { SweepFigure, SweepView } from "./figures";

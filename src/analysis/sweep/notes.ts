@@ -1,9 +1,9 @@
 /** The small print that keeps a sweep's numbers true to their labels. */
 import { describeMetric } from "../../schema/metrics";
 import { PRESETS } from "../../schema/presets";
-import { changeWords, settingWords } from "../../schema/sweepFlags";
-import type { Sweep } from "../../schema/sweepPlan";
-import { runsOfArm, seedsName, type Plan } from "../../schema/sweepRuns";
+import { changeWords, settingWords } from "../../schema/sweeps/flags";
+import type { Sweep } from "../../schema/sweeps/plan";
+import { runsOfArm, seedsName, type Plan } from "../../schema/sweeps/runs";
 import { isSettled, type Digests } from "./record";
 
 export const BANDS_NOTE =

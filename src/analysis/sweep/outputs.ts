@@ -1,7 +1,7 @@
 /** The files that are made of a sweep or a comparison, on the command line and in the page alike. */
-import { comparesArms, isComparison, type Study } from "../../schema/study";
-import type { Sweep } from "../../schema/sweepPlan";
-import type { Plan, Seeds } from "../../schema/sweepRuns";
+import { comparesArms, isComparison, type Study } from "../../schema/sweeps/study";
+import type { Sweep } from "../../schema/sweeps/plan";
+import type { Plan, Seeds } from "../../schema/sweeps/runs";
 import { COMPARISON_FIGURES } from "./comparisonFigures";
 import { csvLines } from "./csv";
 import { differenceRecords, differencesOf, scoresOf } from "./differences";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { InputError, quote } from "../../schema/errors";
-import { parseShape } from "../../schema/parseExperiment";
-import type { Metrics } from "../../schema/report";
-import type { JobError, JobResult } from "../../schema/sweep";
+import { parseShape } from "../../schema/formats/parseExperiment";
+import type { Metrics } from "../../schema/messages/report";
+import type { JobError, JobResult } from "../../schema/sweeps/sweep";
 import { trackOf, type Track } from "../figure/series";
 import { outcomeOf, type Outcome } from "./outcome";
 

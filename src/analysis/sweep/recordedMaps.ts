@@ -1,7 +1,7 @@
 /** The maps of collapse that ship with the lab. `npm run results -- map` records them. */
 import { presetConfig, type PresetName } from "../../schema/presets";
-import { parseSweep, planSweep, type Sweep } from "../../schema/sweepPlan";
-import type { Plan } from "../../schema/sweepRuns";
+import { parseSweep, planSweep, type Sweep } from "../../schema/sweeps/plan";
+import type { Plan } from "../../schema/sweeps/runs";
 import { axisTitle, drawMap, type MappedRun, type MapView } from "./map";
 
 export const RECORDED_MAPS_FILE = "results/maps.json";

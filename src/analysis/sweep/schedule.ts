@@ -1,6 +1,6 @@
-import { baseName } from "../../schema/environment";
-import type { StepReport } from "../../schema/report";
-import { failure, type Job, type JobMessage, type JobResult } from "../../schema/sweep";
+import { baseName } from "../../schema/config/environment";
+import type { StepReport } from "../../schema/messages/report";
+import { failure, type Job, type JobMessage, type JobResult } from "../../schema/sweeps/sweep";
 import { Pace, type Progress } from "./progress";
 
 /** A thread that trains one job at a time: a web worker in the page, a worker thread in Node. */

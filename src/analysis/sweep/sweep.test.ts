@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
 import { DEFAULTS } from "../../schema/config";
-import { planOf } from "../../schema/study";
-import { parseSweep } from "../../schema/sweepPlan";
+import { planOf } from "../../schema/sweeps/study";
+import { parseSweep } from "../../schema/sweeps/plan";
 import { bandOf } from "../figure";
 import { FIGURES } from "./figures";
 import { Pace, timeLeft } from "./progress";

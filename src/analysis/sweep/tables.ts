@@ -1,4 +1,4 @@
-import { runsOfArm, type Plan, type SweepRun } from "../../schema/sweepRuns";
+import { runsOfArm, type Plan, type SweepRun } from "../../schema/sweeps/runs";
 import { meanInterval } from "../figure/series";
 import { csvLines } from "./csv";
 import { OUTCOMES } from "./outcome";

@@ -2,7 +2,7 @@
 import type { Array as JaxArray, OwnedFunction } from "@jax-js/jax";
 import type { Layout } from "../layout";
 import { ADAM_EPSILON } from "../optimiser";
-import type { Prompt, Turn } from "../policy";
+import type { Prompt, Sample } from "../policy";
 
 export type Jax = typeof import("@jax-js/jax");
 
@@ -20,7 +20,7 @@ export type Choose = (place: number, logits: JaxArray, values: JaxArray) => JaxA
 export interface Architecture {
   readonly layout: Layout;
   /** The network's input for these prompts and any replies, filled up with blanks to `rows` rows. */
-  read(turns: readonly (Prompt & Partial<Turn>)[], rows: number): JaxArray[];
+  read(turns: readonly (Prompt & Partial<Sample>)[], rows: number): JaxArray[];
   /** Calls `choose` for each place in order. `block` gives the weights at an offset of the layout. */
   decode(block: (offset: number) => JaxArray, seen: JaxArray[], choose: Choose, sampling: boolean): void;
 }

@@ -9,10 +9,10 @@ import {
   type PolicyFactory,
   type PolicyState,
   type Prompt,
-  type ScoredTurn,
-  type Turn,
+  type ScoredSample,
+  type Sample,
   type UpdateResult,
-  type WeightedTurn,
+  type WeightedSample,
 } from "../policy";
 import { jaxCompact } from "./jaxCompact";
 import {
@@ -51,7 +51,7 @@ class JaxPolicy implements Policy {
     this.load(state);
   }
 
-  async sample(prompts: readonly Prompt[], random: Random, temperature = 1): Promise<ScoredTurn[]> {
+  async sample(prompts: readonly Prompt[], random: Random, temperature = 1): Promise<ScoredSample[]> {
     const noise = this.byPlace(prompts.map(() => this.layout.places.map(() => random())));
     const heat = this.jax.numpy.array(temperature);
     const [tokens, ...scores] = this.network.sample(this.weights(), this.seen(prompts), noise, heat);
@@ -60,7 +60,7 @@ class JaxPolicy implements Policy {
     return this.scored(turns, scores);
   }
 
-  async score(turns: readonly Turn[]): Promise<ScoredTurn[]> {
+  async score(turns: readonly Sample[]): Promise<ScoredSample[]> {
     return this.scored(turns, this.network.score(...this.inputsOf(turns)));
   }
 
@@ -68,13 +68,13 @@ class JaxPolicy implements Policy {
     return scoreEveryPair(this, prompts, replies);
   }
 
-  async gradient(turns: readonly WeightedTurn[]): Promise<Float32Array> {
+  async gradient(turns: readonly WeightedSample[]): Promise<Float32Array> {
     const [gradient, squares] = this.backPropagate(turns);
     this.jax.tree.dispose(squares);
     return this.flatten(gradient);
   }
 
-  async update(turns: readonly WeightedTurn[], settings: OptimiserSettings): Promise<UpdateResult> {
+  async update(turns: readonly WeightedSample[], settings: OptimiserSettings): Promise<UpdateResult> {
     const [gradient, squares] = this.backPropagate(turns);
     const norms = this.norms(squares);
     const [gradientNorm, criticGradientNorm] = norms;
@@ -163,7 +163,7 @@ class JaxPolicy implements Policy {
     return Array.from({ length: rows }, (_, i) => columns.map((column) => column[i]));
   }
 
-  private scored(turns: readonly Turn[], scores: Scores): ScoredTurn[] {
+  private scored(turns: readonly Sample[], scores: Scores): ScoredSample[] {
     const [logProbs, entropies, values] = scores.map((places) => this.byRow(places, turns.length));
     return turns.map(({ observation, earlier, reply }, i) => {
       return {
@@ -177,12 +177,12 @@ class JaxPolicy implements Policy {
     });
   }
 
-  private inputsOf(turns: readonly Turn[]): [weights: Blocks, seen: JaxArray[], replies: JaxArray[]] {
+  private inputsOf(turns: readonly Sample[]): [weights: Blocks, seen: JaxArray[], replies: JaxArray[]] {
     const replies = turns.map((turn) => turn.reply);
     return [this.weights(), this.seen(turns), this.byPlace(replies, Int32Array)];
   }
 
-  private backPropagate(turns: readonly WeightedTurn[]): [gradient: Blocks, squares: JaxArray[]] {
+  private backPropagate(turns: readonly WeightedSample[]): [gradient: Blocks, squares: JaxArray[]] {
     const keys = ["byLogProb", "byEntropy", "byValue"] as const;
     const byScores = keys.map((key) => this.byPlace(turns.map((turn) => turn[key])));
     return this.network.gradient(...this.inputsOf(turns), byScores as Scores);

@@ -1,6 +1,6 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { compactLayout } from "../compact/layout";
-import type { PolicyShape, Turn } from "../policy";
+import type { PolicyShape, Sample } from "../policy";
 import { Heap } from "../simd/heap";
 import { PrefixTree } from "../transformer/prefixTree";
 import { transformerLayout } from "../transformer/layout";
@@ -40,7 +40,7 @@ export async function productRate(tries: number, now: () => number): Promise<num
  * The operations in the tuned path's matrix products, for one forward pass over these turns. Equal
  * observations count once, and look-ups and padding not at all. A backward ops has twice as many.
  */
-export function forwardOperations(shape: PolicyShape, turns: readonly Turn[]): number {
+export function forwardOperations(shape: PolicyShape, turns: readonly Sample[]): number {
   const { encoder, body, places } = compactLayout(shape);
   const distinct = new Set(turns.map(({ observation }) => observation.join())).size;
   const encoding = encoder.reduce((sum, { inputs, outputs }) => sum + inputs * outputs, 0);
@@ -49,7 +49,7 @@ export function forwardOperations(shape: PolicyShape, turns: readonly Turn[]): n
 }
 
 /** The share of a transformer's input tokens that repeat the beginning of an earlier turn of the batch. */
-export function repeatedTokenShare(shape: PolicyShape, turns: readonly Turn[]): number {
+export function repeatedTokenShare(shape: PolicyShape, turns: readonly Sample[]): number {
   const layout = transformerLayout(shape);
   const tree = new PrefixTree(layout);
   let tokens = 0;

@@ -1,7 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { build } from "../networks";
 import type { OptimiserSettings } from "../optimiser";
-import type { PolicyFactory, UpdateResult, WeightedTurn } from "../policy";
+import type { PolicyFactory, UpdateResult, WeightedSample } from "../policy";
 import { TensorPolicy } from "../tensorPolicy";
 import { startPlainWasm } from "../wasm";
 
@@ -44,11 +44,11 @@ async function withOverride<Result>(job: () => Promise<Result>): Promise<Result>
 
 /** Only back-propagation has transposed products. */
 class TransposingPolicy extends TensorPolicy {
-  override gradient(turns: readonly WeightedTurn[]): Promise<Float32Array> {
+  override gradient(turns: readonly WeightedSample[]): Promise<Float32Array> {
     return withOverride(() => super.gradient(turns));
   }
 
-  override update(turns: readonly WeightedTurn[], settings: OptimiserSettings): Promise<UpdateResult> {
+  override update(turns: readonly WeightedSample[], settings: OptimiserSettings): Promise<UpdateResult> {
     return withOverride(() => super.update(turns, settings));
   }
 }

@@ -1,5 +1,5 @@
 import { rewardToken } from "../../rl/transcript";
-import type { Prompt, Turn } from "../policy";
+import type { Prompt, Sample } from "../policy";
 import type { TransformerLayout } from "./layout";
 
 /** The most tokens that come before a reply. */
@@ -7,7 +7,7 @@ export function longestPrompt({ turns, turnLength, places }: TransformerLayout):
   return turns * turnLength - places.length - 1;
 }
 
-export function replyIds({ places }: TransformerLayout, reply: Turn["reply"]): number[] {
+export function replyIds({ places }: TransformerLayout, reply: Sample["reply"]): number[] {
   return reply.map((token, t) => places[t].firstId + token);
 }
 
@@ -22,7 +22,7 @@ export function turnId({ firstTurnId, turnLength }: TransformerLayout, position:
  */
 export function promptIds(layout: TransformerLayout, { observation, earlier = [] }: Prompt): number[] {
   const ids: number[] = [];
-  const open = (values: Turn["observation"]): void => {
+  const open = (values: Sample["observation"]): void => {
     for (let field = 0; field < values.length; field++) ids.push(layout.fieldFirstIds[field] + values[field]);
     ids.push(layout.startId);
   };

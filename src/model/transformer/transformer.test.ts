@@ -1,7 +1,7 @@
 import { beforeAll, expect, it } from "vitest";
 import { gaussian, stream } from "../../rl/random";
 import { startWasm } from "../wasm";
-import { freshState, type Policy, type PolicyFactory, type ScoredTurn } from "../policy";
+import { freshState, type Policy, type PolicyFactory, type ScoredSample } from "../policy";
 import { samplePrompts, sampleWeights } from "../samples";
 import { PrefixTree } from "./prefixTree";
 import { transformerLayout } from "./layout";
@@ -13,7 +13,7 @@ const weights = sampleWeights(SHAPE, stream(1, "weights"));
 
 let factory: PolicyFactory;
 let policy: Policy;
-let turns: ScoredTurn[];
+let turns: ScoredSample[];
 beforeAll(async () => {
   factory = await startWasm();
   policy = factory(SHAPE, freshState(weights));

@@ -1,6 +1,6 @@
 import { choice, integer, listed, number, toggle } from "../../../envs/settingBuilders";
 import { AGGREGATIONS } from "../../rl/aggregation";
-import { ALGORITHM_TABLE, METHODS } from "../registry";
+import { ALGORITHM_TABLE, METHODS } from "../plugins/registry";
 import { MAX_EPISODES } from "./task";
 
 export const ALGORITHM = {

@@ -1,6 +1,6 @@
 import { STATIC_WEIGHTS } from "../../rl/coherence";
 import { choice, listed, number, toggle } from "../../../envs/settingBuilders";
-import { METHODS } from "../registry";
+import { METHODS } from "../plugins/registry";
 import { MAX_EPISODES } from "./task";
 
 export const FILTER = {

@@ -1,6 +1,6 @@
 import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
 import { choice, integer, listed, number, toggle } from "../../../envs/settingBuilders";
-import { POLICIES } from "../registry";
+import { POLICIES } from "../plugins/registry";
 
 export const MAX_EPISODES = 4096;
 

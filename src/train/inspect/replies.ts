@@ -2,9 +2,9 @@
 import type { Alternative, ContextView, Reply } from "../../agents/contract";
 import { orderParameter } from "../../rl/coherence";
 import { stream } from "../../rl/random";
-import type { EpisodeView, PolicyView, TokenView } from "../../schema/views";
+import type { EpisodeView, PolicyView, TokenView } from "../../schema/messages/views";
 import { probe } from "../measure/probe";
-import type { Run } from "../run";
+import type { Run } from "../run/run";
 import type { StepContext } from "../step/context";
 import type { Episode } from "../step/episode";
 import { playEpisodes } from "../step/rollout";

@@ -1,9 +1,9 @@
 /** The run's next update, for the page. Nothing here changes the run. */
-import type { BucketView, GroupSummary, TokenTerm, UpdateView, WhyView } from "../../schema/views";
+import type { BucketView, GroupSummary, TokenTerm, UpdateView, WhyView } from "../../schema/messages/views";
 import { forecast, rewardStd } from "../measure/batch";
 import { gradientBuckets, gradientSizes } from "../measure/gradients";
 import { probe } from "../measure/probe";
-import type { Run } from "../run";
+import type { Run } from "../run/run";
 import { aside, type StepContext } from "../step/context";
 import { credit, rescore } from "../step/credit";
 import type { Episode } from "../step/episode";

@@ -6,8 +6,8 @@ import { INITIAL_EARLY_STOPS, type EarlyStopState } from "../../rl/earlyStop";
 import type { InformationEma } from "../../rl/information";
 import type { Random } from "../../rl/random";
 import type { Config } from "../../schema/config";
-import { ownValues, type MethodsInUse } from "../../schema/methods";
-import type { Notice } from "../../schema/report";
+import { ownValues, type MethodsInUse } from "../../schema/config/methods";
+import type { Notice } from "../../schema/messages/report";
 import type { HeldOut } from "./heldOut";
 
 /** What a run remembers beside its weights. It is JSON-safe, since checkpoints hold it. */

@@ -3,7 +3,7 @@ import type { Agent, TokenScores } from "../../agents/contract";
 import { klEstimate, klPenalizedRewards } from "../../rl/kl";
 import { meanOf, whiten, type Rows } from "../../rl/stats";
 import type { Config } from "../../schema/config";
-import type { Metrics } from "../../schema/report";
+import type { Metrics } from "../../schema/messages/report";
 import { infoFor, type StepContext } from "./context";
 import { joined, sampledScores, tokenCount, type Episode } from "./episode";
 import type { ScoredEpisode, ScoredGroup } from "./scoring";

@@ -1,4 +1,4 @@
-import type { PlayedTurn } from "../../../envs/turn";
+import type { PlayedTurn } from "../../../envs/play/turn";
 import type { Reply, TokenScores } from "../../agents/contract";
 import type { TurnRecord } from "../../methods/records";
 

@@ -1,5 +1,5 @@
 import type { Random } from "../../../envs/contract";
-import { isOver, playActions } from "../../../envs/turn";
+import { isOver, playActions } from "../../../envs/play/turn";
 import type { History } from "../../agents/contract";
 import type { StepContext } from "./context";
 import { Turn, type Episode, type Group } from "./episode";

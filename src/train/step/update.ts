@@ -4,7 +4,7 @@ import type { OptimiserSettings } from "../../model/optimiser";
 import { shuffled, type Random } from "../../rl/random";
 import { meanOf } from "../../rl/stats";
 import type { Config } from "../../schema/config";
-import type { Metrics } from "../../schema/report";
+import type { Metrics } from "../../schema/messages/report";
 import type { StepContext } from "./context";
 import { rescore, type Sample } from "./credit";
 import { lossOf, policyLossOf, weightedReplies, type MinibatchLoss } from "./loss";

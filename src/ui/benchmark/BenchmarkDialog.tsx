@@ -1,6 +1,6 @@
 import { Download, Gauge, Square } from "lucide-react";
 import type { ReactElement } from "react";
-import { benchTables, type BenchTable } from "../../schema/benchTables";
+import { benchTables, type BenchTable } from "../../analysis/benchTables";
 import { download } from "../export/download";
 import { Bar, Button, Callout, Dialog, type DialogProps } from "../kit";
 import "./benchmark.css";

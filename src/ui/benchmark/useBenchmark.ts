@@ -1,6 +1,6 @@
 import { proxy, wrap } from "comlink";
 import { useEffect, useRef, useState } from "react";
-import type { BenchProgress, BenchReport, BenchWorker } from "../../schema/bench";
+import type { BenchProgress, BenchReport, BenchWorker } from "../../schema/messages/bench";
 import { lab } from "../lab";
 import { BROWSER } from "../lab/platform";
 

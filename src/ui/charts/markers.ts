@@ -1,4 +1,4 @@
-import type { Arm } from "../../schema/experiment";
+import type { Arm } from "../../schema/formats/experiment";
 import type { Marker } from "../lab";
 
 /** More rows of labels than this would hide the curves. */

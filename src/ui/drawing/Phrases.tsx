@@ -1,7 +1,7 @@
 import { Check, CornerDownRight, Ellipsis, X } from "lucide-react";
 import { Fragment, type ComponentProps, type ReactElement, type ReactNode } from "react";
-import type { Verdict } from "../../../envs/reply";
-import type { TokenView } from "../../schema/views";
+import type { Verdict } from "../../../envs/play/reply";
+import type { TokenView } from "../../schema/messages/views";
 
 const SYMBOLS = { true: Check, false: X, generic: Ellipsis };
 

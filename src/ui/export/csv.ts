@@ -1,5 +1,5 @@
 import { csvLines } from "../../analysis/sweep/csv";
-import type { StoredRun } from "../../schema/runFile";
+import type { StoredRun } from "../../schema/formats/runFile";
 
 /**
  * A row for each arm, seed and step, with a column for each metric. A cell is empty where nothing was measured.

@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
-import { History } from "../../schema/history";
+import { History } from "../../schema/formats/history";
 import { forkArm } from "../lab/arms";
 import { presetExperiment } from "../lab/experiments";
 import { metricsCsv } from "./csv";

@@ -1,7 +1,7 @@
 import { drawFigure, metricTitle } from "../../analysis/figure";
-import { ALGORITHMS } from "../../schema/algorithms";
-import { definitionOf } from "../../schema/environment";
-import type { Experiment } from "../../schema/experiment";
+import { ALGORITHMS } from "../../schema/config/algorithms";
+import { definitionOf } from "../../schema/config/environment";
+import type { Experiment } from "../../schema/formats/experiment";
 import { markersOf } from "../lab/markers";
 import type { Series } from "../lab/types";
 

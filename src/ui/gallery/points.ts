@@ -1,8 +1,8 @@
 import type { Claim, Panel } from "../../analysis/claims/claim";
 import { jobOf, linesOf, pointsOf, reuseOf, type Results } from "../../analysis/claims/runs";
 import { ticks } from "../../analysis/figure/ticks";
-import { usesCritic } from "../../schema/algorithms";
-import { cleanName } from "../../schema/experiment";
+import { usesCritic } from "../../schema/config/algorithms";
+import { cleanName } from "../../schema/formats/experiment";
 import { lab } from "../lab";
 import { intervalOf } from "../lab/measurements";
 import { closeDialog } from "../screen/view";
@@ -46,7 +46,7 @@ export function plottedPoints(claim: Claim, { seeds, curves }: Results, panel: P
 export function spanOf(claim: Claim, { arm, seed, step, metric }: PlottedPoint): string {
   const reuse = reuseOf(claim, arm);
   const [last, length] = [step / reuse, claim.setup.every / reuse];
-  const isMean = last > 0 && intervalOf(metric, jobOf(claim, arm, seed), last) < length;
+  const isMean = last > 0 && intervalOf(metric, jobOf(claim, arm, seed).config) < length;
   return isMean ? `Mean of steps ${last - length + 1}–${last}` : `Step ${last}`;
 }
 

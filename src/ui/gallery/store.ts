@@ -11,7 +11,7 @@ import {
   type Results,
 } from "../../analysis/claims/runs";
 import type { ClaimVerdict } from "../../analysis/claims/verdict";
-import type { StepReport } from "../../schema/report";
+import type { StepReport } from "../../schema/messages/report";
 import { lab } from "../lab";
 import { useScreen } from "../screen/view";
 import { runJobs, type Progress } from "../sweep/pool";

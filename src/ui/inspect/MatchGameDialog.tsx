@@ -1,7 +1,7 @@
 import { ArrowRight, Check, Dices, X } from "lucide-react";
 import { useCallback, useEffect, useMemo, useRef, useState, type ReactElement } from "react";
 import { stream } from "../../rl/random";
-import type { CrossView } from "../../schema/views";
+import type { CrossView } from "../../schema/messages/views";
 import { formatShare } from "../charts/format";
 import { Phrases, Picture } from "../drawing";
 import { Badge, Bar, Button, Choices, Dialog, type DialogProps } from "../kit";

@@ -10,7 +10,7 @@ import {
 } from "react";
 import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
 import { stream } from "../../rl/random";
-import { environmentOf } from "../../schema/environment";
+import { environmentOf } from "../../schema/config/environment";
 import { presetConfig, suitedPreset } from "../../schema/presets";
 import { formatValue } from "../charts/format";
 import { Picture } from "../drawing";

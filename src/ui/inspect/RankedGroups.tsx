@@ -1,6 +1,6 @@
 import { RadioGroup } from "radix-ui";
 import type { ReactElement } from "react";
-import type { UpdateView } from "../../schema/views";
+import type { UpdateView } from "../../schema/messages/views";
 import { fine, rankingOf, scoreName } from "./filtering";
 
 interface RankedGroupsProps {

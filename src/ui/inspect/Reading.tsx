@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactElement } from "react";
-import type { ContextToken, ContextView } from "../../schema/views";
+import type { ContextToken, ContextView } from "../../schema/messages/views";
 import { Choices, Select, type Option } from "../kit";
 import { mostAttended, sharesOf, type Part } from "./attending";
 

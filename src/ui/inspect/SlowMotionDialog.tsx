@@ -8,8 +8,8 @@ import {
   type ComponentProps,
   type ReactElement,
 } from "react";
-import { ALGORITHMS } from "../../schema/algorithms";
-import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/views";
+import { ALGORITHMS } from "../../schema/config/algorithms";
+import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/messages/views";
 import { Phrases, Picture } from "../drawing";
 import { Badge, Button, Choices, Dialog, type DialogProps } from "../kit";
 import { lab, useEnvironment, useView } from "../lab";

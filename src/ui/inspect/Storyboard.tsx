@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { Environment } from "../../../envs/contract";
-import type { EpisodeView } from "../../schema/views";
+import type { EpisodeView } from "../../schema/messages/views";
 import { Phrases, Picture } from "../drawing";
 import "./storyboard.css";
 

@@ -3,8 +3,8 @@ import { sum } from "simple-statistics";
 import { selectionOf } from "../../methods/filters/ranking";
 import { candidatesOf, cutOf, ranked, type Cut } from "../../rl/filters";
 import type { Config } from "../../schema/config";
-import { METHODS } from "../../schema/registry";
-import type { GroupSummary } from "../../schema/views";
+import { METHODS } from "../../schema/plugins/registry";
+import type { GroupSummary } from "../../schema/messages/views";
 import type { Subject, Working } from "./working";
 
 export interface Ranking extends Cut {

@@ -1,6 +1,6 @@
 import { range } from "../../../envs/chance";
 import { shuffled, type Random } from "../../rl/random";
-import type { CrossView } from "../../schema/views";
+import type { CrossView } from "../../schema/messages/views";
 
 const ROUNDS = 8;
 const CANDIDATES = 4;

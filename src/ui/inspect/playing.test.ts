@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ENVIRONMENTS } from "../../../envs/registry";
 import { stream } from "../../rl/random";
-import { environmentOf } from "../../schema/environment";
+import { environmentOf } from "../../schema/config/environment";
 import { presetConfig } from "../../schema/presets";
 import { click, NEW_GAME, remark, send, standingOf } from "./playing";
 

@@ -1,7 +1,7 @@
 /** A person's episode, under the very rules that the policy trains by. */
 import type { Environment } from "../../../envs/contract";
-import { parseReply } from "../../../envs/reply";
-import { isOver, playActions, type PlayedTurn, type TurnRules } from "../../../envs/turn";
+import { parseReply } from "../../../envs/play/reply";
+import { isOver, playActions, type PlayedTurn, type TurnRules } from "../../../envs/play/turn";
 import { stream } from "../../rl/random";
 
 export interface Table {

@@ -1,6 +1,6 @@
 import { sum } from "simple-statistics";
 import { selectionOf } from "../../methods/filters/ranking";
-import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/views";
+import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/messages/views";
 import { formatValue } from "../charts/format";
 import { filter } from "./filtering";
 import * as working from "./working";

@@ -1,7 +1,7 @@
 import katex from "katex";
 import { sum } from "simple-statistics";
 import { expect, it } from "vitest";
-import { ALGORITHMS } from "../../schema/algorithms";
+import { ALGORITHMS } from "../../schema/config/algorithms";
 import { emptyLab } from "../lab/testing";
 import { SLIDES } from "./slides";
 import { credit, policyTerm, score } from "./working";

@@ -13,8 +13,8 @@ import {
   type Branch,
 } from "../../rl/surrogate";
 import type { Config } from "../../schema/config";
-import { METHODS } from "../../schema/registry";
-import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/views";
+import { METHODS } from "../../schema/plugins/registry";
+import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/messages/views";
 
 export type Group = UpdateView["groups"][number];
 

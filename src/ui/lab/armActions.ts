@@ -1,10 +1,10 @@
-import { withCompanions, type Accompanied } from "../../schema/companions";
+import { withCompanions, type Accompanied } from "../../schema/config/companions";
 import { configure, differences, parseOverrides, type Overrides, type Path } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import { cleanName, type Experiment } from "../../schema/experiment";
-import { MAX_STEPS, parseChange, type Change } from "../../schema/run";
+import { cleanName, type Experiment } from "../../schema/formats/experiment";
+import { MAX_STEPS, parseChange, type Change } from "../../schema/formats/run";
 import { SETTINGS } from "../../schema/settings";
-import { parseWhole } from "../../schema/values";
+import { parseWhole } from "../../schema/config/values";
 import { armOf, changeArm, forkArm, replaceFuture, scheduleOf, withoutArm, withRandomControl } from "./arms";
 import { withoutOldBundle } from "./bundles";
 import { addsNothing, frozenAt, mayMove, merged, withoutRamp, withRamp, type Schedule } from "./changes";

@@ -1,9 +1,9 @@
 /** Pure edits of an experiment's arms. Each throws an InputError, or gives an experiment that can run. */
-import { withCompanions } from "../../schema/companions";
+import { withCompanions } from "../../schema/config/companions";
 import { differences, parseOverrides, type Config, type Overrides, type Path } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import { MAX_ARMS, type Arm, type Experiment } from "../../schema/experiment";
-import { configAt, type Change } from "../../schema/run";
+import { MAX_ARMS, type Arm, type Experiment } from "../../schema/formats/experiment";
+import { configAt, type Change } from "../../schema/formats/run";
 import { valueOf, type SettingValue } from "../../schema/settings";
 import { inherited, merged, type Schedule } from "./changes";
 import { controllerTitles } from "./controlled";

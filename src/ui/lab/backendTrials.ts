@@ -1,9 +1,15 @@
 /** The timings of the two backends on this device: taken in the background, and kept from visit to visit. */
 import { wrap } from "comlink";
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { trialsSchema, workloadOf, type Trial, type Trials, type TrialWorker } from "../../schema/backend";
+import {
+  trialsSchema,
+  workloadOf,
+  type Trial,
+  type Trials,
+  type TrialWorker,
+} from "../../schema/messages/backend";
 import type { Config } from "../../schema/config";
-import { environmentSources } from "../../schema/own";
+import { pluginSources } from "../../schema/plugins/loaded";
 import { BROWSER } from "./platform";
 
 const STORAGE_KEY = "collapse-lab-backends";
@@ -52,7 +58,7 @@ export async function runTrial(config: Config): Promise<Trial | undefined> {
   try {
     const trial = await new Promise<Trial>((resolve, reject) => {
       worker.addEventListener("error", () => reject(new Error("Check the connection.")));
-      wrap<TrialWorker>(worker).trial(config, BROWSER.baseUrl(), environmentSources()).then(resolve, reject);
+      wrap<TrialWorker>(worker).trial(config, BROWSER.baseUrl(), pluginSources()).then(resolve, reject);
     });
     remember(workloadOf(config), trial);
     return trial;

@@ -1,4 +1,4 @@
-import { favoursWebGpu, stepTime, workloadOf, type StartedBackend } from "../../schema/backend";
+import { favoursWebGpu, stepTime, workloadOf, type StartedBackend } from "../../schema/messages/backend";
 import type { Config } from "../../schema/config";
 import { runTrial } from "./backendTrials";
 import type { Lab } from "./createLab";

@@ -1,6 +1,6 @@
-import type { StartedBackend, Trials } from "../../schema/backend";
+import type { StartedBackend, Trials } from "../../schema/messages/backend";
 import { oneAtATime, type Opened } from "../../schema/messages";
-import type { BackendChoice, BackendInfo } from "../../schema/report";
+import type { BackendChoice, BackendInfo } from "../../schema/messages/report";
 import { trialStore } from "./backendTrials";
 
 const DEVICE_LOST: BackendInfo = {

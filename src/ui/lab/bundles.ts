@@ -1,8 +1,8 @@
-import { ALGORITHMS } from "../../schema/algorithms";
+import { ALGORITHMS } from "../../schema/config/algorithms";
 import { parseOverrides, type Config, type Overrides, type Path } from "../../schema/config";
-import type { Arm, Experiment } from "../../schema/experiment";
+import type { Arm, Experiment } from "../../schema/formats/experiment";
 import { presetConfig } from "../../schema/presets";
-import { timeline } from "../../schema/run";
+import { timeline } from "../../schema/formats/run";
 
 /**
  * `overrides` for an arm's `step`. If they choose another algorithm, whatever the old one brought and the new one

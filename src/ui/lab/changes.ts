@@ -1,5 +1,5 @@
 /** Pure edits of one arm's timed changes. Each throws an InputError, or gives changes that can run. */
-import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
+import { ALGORITHMS, type AlgorithmName } from "../../schema/config/algorithms";
 import {
   configure,
   differences,
@@ -9,9 +9,16 @@ import {
   type Path,
 } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import { MAX_CHANGES } from "../../schema/experiment";
-import { methodsInUse } from "../../schema/methods";
-import { configAt, configIn, parseChange, timeline, type Change, type RunSpec } from "../../schema/run";
+import { MAX_CHANGES } from "../../schema/formats/experiment";
+import { methodsInUse } from "../../schema/config/methods";
+import {
+  configAt,
+  configIn,
+  parseChange,
+  timeline,
+  type Change,
+  type RunSpec,
+} from "../../schema/formats/run";
 import { valueOf } from "../../schema/settings";
 
 /** An arm's starting config and its changes. */

@@ -1,9 +1,9 @@
 /** What controllers have made of an arm's settings. Each step records that in its metrics; this reads the first seed's. */
 import type { Config, Path } from "../../schema/config";
-import { countUpTo } from "../../schema/history";
-import { methodsInUse } from "../../schema/methods";
-import { configIn, timeline, type Change, type Period } from "../../schema/run";
-import { settingKey, settingNumber, settingValue } from "../../schema/settingMetrics";
+import { countUpTo } from "../../schema/formats/history";
+import { methodsInUse } from "../../schema/config/methods";
+import { configIn, timeline, type Change, type Period } from "../../schema/formats/run";
+import { settingKey, settingNumber, settingValue } from "../../schema/metrics/settingMetrics";
 import { SETTINGS, valueOf, type SettingValue } from "../../schema/settings";
 import type { Schedule } from "./changes";
 import type { Series } from "./types";

@@ -1,10 +1,10 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Config } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import { NO_ANSWERS, type Answers, type Experiment } from "../../schema/experiment";
-import type { Recording } from "../../schema/history";
-import { checkOrigin, pluginNotices, type StoredRun } from "../../schema/runFile";
-import { inScreenWords } from "../../schema/screenWords";
+import { NO_ANSWERS, type Answers, type Experiment } from "../../schema/formats/experiment";
+import type { Recording } from "../../schema/formats/history";
+import { checkOrigin, pluginNotices, type StoredRun } from "../../schema/formats/runFile";
+import { inScreenWords } from "../../schema/config/screenWords";
 import { armOf, openingArms } from "./arms";
 import { ClosedError } from "./connection";
 import { settingsAt } from "./controlled";

@@ -1,6 +1,6 @@
 import type { StoreApi } from "zustand/vanilla";
 import { clamp } from "../../rl/stats";
-import { cleanName, NO_ANSWERS, type Experiment } from "../../schema/experiment";
+import { cleanName, NO_ANSWERS, type Experiment } from "../../schema/formats/experiment";
 import type { Findings, Question } from "../../schema/messages";
 import { DEFAULT_PRESET } from "../../schema/presets";
 import { armActions } from "./armActions";

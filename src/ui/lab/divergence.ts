@@ -1,7 +1,7 @@
-import { divergenceAdvice } from "../../schema/divergence";
-import type { Arm, Experiment } from "../../schema/experiment";
-import { configAt } from "../../schema/run";
-import { inScreenWords } from "../../schema/screenWords";
+import { divergenceAdvice } from "../../schema/config/divergence";
+import type { Arm, Experiment } from "../../schema/formats/experiment";
+import { configAt } from "../../schema/formats/run";
+import { inScreenWords } from "../../schema/config/screenWords";
 import type { Fault } from "./types";
 
 /** A change this recent is taken for the cause. */

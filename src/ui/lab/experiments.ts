@@ -1,4 +1,4 @@
-import { ALGORITHMS } from "../../schema/algorithms";
+import { ALGORITHMS } from "../../schema/config/algorithms";
 import {
   configure,
   differences,
@@ -8,13 +8,13 @@ import {
   type Path,
 } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import { cleanName, MAX_SEEDS, type Experiment } from "../../schema/experiment";
-import { pluginsUsedBy } from "../../schema/pluginUse";
+import { cleanName, MAX_SEEDS, type Experiment } from "../../schema/formats/experiment";
+import { pluginsUsedBy } from "../../schema/plugins/use";
 import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../schema/presets";
-import { MAX_SEED, timeline, type Change } from "../../schema/run";
-import type { PluginVersion } from "../../schema/runFile";
+import { MAX_SEED, timeline, type Change } from "../../schema/formats/run";
+import type { PluginVersion } from "../../schema/formats/runFile";
 import { SETTINGS, valueOf } from "../../schema/settings";
-import { parseWhole } from "../../schema/values";
+import { parseWhole } from "../../schema/config/values";
 import { changeArm, forkArm } from "./arms";
 import { remedyName } from "./names";
 import type { LoadOptions } from "./types";

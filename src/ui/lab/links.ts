@@ -1,6 +1,6 @@
 import { InputError, quote } from "../../schema/errors";
-import type { Experiment } from "../../schema/experiment";
-import { writeFragment } from "../../schema/link";
+import type { Experiment } from "../../schema/formats/experiment";
+import { writeFragment } from "../../schema/formats/link";
 import { lab } from "./instance";
 
 const STORAGE_KEY = "collapse-lab.publicAddress";

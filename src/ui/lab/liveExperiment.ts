@@ -1,7 +1,7 @@
-import { specsOf, type Experiment } from "../../schema/experiment";
-import type { Recording } from "../../schema/history";
-import type { Origin } from "../../schema/run";
-import type { StoredRun } from "../../schema/runFile";
+import { specsOf, type Experiment } from "../../schema/formats/experiment";
+import type { Recording } from "../../schema/formats/history";
+import type { Origin } from "../../schema/formats/run";
+import type { StoredRun } from "../../schema/formats/runFile";
 import { armOf } from "./arms";
 import { RunBackend } from "./backends";
 import type { Platform } from "./platform";

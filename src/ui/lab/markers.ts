@@ -1,6 +1,6 @@
 /** What the charts and figures say about each change of setting. */
-import type { Arm, Experiment } from "../../schema/experiment";
-import type { Change } from "../../schema/run";
+import type { Arm, Experiment } from "../../schema/formats/experiment";
+import type { Change } from "../../schema/formats/run";
 import { SETTINGS } from "../../schema/settings";
 import { controllerChanges, controllerTitles, settingsAt, type Recorded } from "./controlled";
 import { describeRamp, describeValues } from "./names";

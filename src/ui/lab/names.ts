@@ -1,9 +1,9 @@
 /** The words for settings and arms. A name that states a setting follows that setting. */
-import { ALGORITHMS } from "../../schema/algorithms";
+import { ALGORITHMS } from "../../schema/config/algorithms";
 import type { Config, Path } from "../../schema/config";
-import { cleanName, MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/experiment";
+import { cleanName, MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/formats/experiment";
 import { PRESETS, type PresetName } from "../../schema/presets";
-import { timeline, type Change, type Period } from "../../schema/run";
+import { timeline, type Change, type Period } from "../../schema/formats/run";
 import { SETTINGS, valueOf, type SettingValue } from "../../schema/settings";
 import { controllerTitles } from "./controlled";
 import { isRemedyOn, remedySettings } from "./remedy";

@@ -1,9 +1,9 @@
 /** The ways to replace the open run. Each says why if it cannot, and then leaves the open run alone. */
-import { definitionOf } from "../../schema/environment";
+import { definitionOf } from "../../schema/config/environment";
 import { InputError } from "../../schema/errors";
-import { readLink } from "../../schema/link";
-import { checkFileSize, readRunFile } from "../../schema/runFile";
-import { inScreenWords } from "../../schema/screenWords";
+import { readLink } from "../../schema/formats/link";
+import { checkFileSize, readRunFile } from "../../schema/formats/runFile";
+import { inScreenWords } from "../../schema/config/screenWords";
 import { describeStorageError } from "../storage/autosave";
 import { autosave, lab } from "./instance";
 import { uniqueId } from "./platform";

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it } from "vitest";
-import { readLink, writeFragment } from "../../schema/link";
-import { removePlugin } from "../../schema/pluginRegistry";
-import { readRunFile, writeRunFile } from "../../schema/runFile";
+import { readLink, writeFragment } from "../../schema/formats/link";
+import { removePlugin } from "../../schema/plugins/register";
+import { readRunFile, writeRunFile } from "../../schema/formats/runFile";
 import { listedSections } from "../settings/sections";
 import { markersOf } from "./markers";
 import { adoptPlugin } from "./plugins";

@@ -1,9 +1,9 @@
 /** Brings the user's plugins into the page, and the open run up to date when one of them has been edited. */
 import { InputError } from "../../schema/errors";
-import type { Experiment } from "../../schema/experiment";
-import type { EnvironmentSource } from "../../schema/own";
-import { parseExperiment } from "../../schema/parseExperiment";
-import { loadPlugin } from "../../schema/pluginModule";
+import type { Experiment } from "../../schema/formats/experiment";
+import type { PluginSource } from "../../schema/plugins/loaded";
+import { parseExperiment } from "../../schema/formats/parseExperiment";
+import { loadPlugin } from "../../schema/plugins/module";
 import { SETTINGS, type Path } from "../../schema/settings";
 import type { Lab } from "./createLab";
 import { pluginsOf } from "./experiments";
@@ -38,7 +38,7 @@ function trainAgain(lab: Lab, file: string, experiment: Experiment): void {
 }
 
 /** Loads a module in place of any earlier version of its file. If it cannot, it throws and changes nothing. */
-export async function adoptPlugin(lab: Lab, source: EnvironmentSource): Promise<void> {
+export async function adoptPlugin(lab: Lab, source: PluginSource): Promise<void> {
   const { file } = source;
   const isUsed = (experiment: Experiment): boolean =>
     pluginsOf(experiment).some((each) => each.file === file);

@@ -1,7 +1,7 @@
 /** Follows the modules that `serve --plugin` and `serve --env` were given. */
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { KINDS } from "../../methods/kinds";
-import { PLUGINS, SERVED_ENVIRONMENTS, type ServedEnvironments } from "../../schema/own";
+import { PLUGINS, SERVED_ENVIRONMENTS, type ServedEnvironments } from "../../schema/plugins/loaded";
 import { lab } from "./instance";
 import { isLocal } from "./links";
 

@@ -1,5 +1,5 @@
 import { OwnCodeError } from "../../schema/errors";
-import { History, type Recording } from "../../schema/history";
+import { History, type Recording } from "../../schema/formats/history";
 import {
   oneAtATime,
   type Batch,
@@ -8,8 +8,8 @@ import {
   type Question,
   type Trainer,
 } from "../../schema/messages";
-import { environmentSources } from "../../schema/own";
-import type { RunSpec } from "../../schema/run";
+import { pluginSources } from "../../schema/plugins/loaded";
+import type { RunSpec } from "../../schema/formats/run";
 import type { RunBackend } from "./backends";
 import { ARM_BUDGET, isDue, thinned } from "./checkpoints";
 import { ClosedError, Connection, WorkerDiedError } from "./connection";
@@ -177,7 +177,7 @@ export class Session implements Recording {
                 backend: choice,
                 trials,
                 baseUrl: platform.baseUrl(),
-                environments: environmentSources(),
+                environments: pluginSources(),
                 specs: specs(),
                 checkpoints,
               },

@@ -1,7 +1,7 @@
-import { definitionOf } from "../../schema/environment";
-import type { Experiment } from "../../schema/experiment";
-import { hasExperiment, writeFragment } from "../../schema/link";
-import { OWN_ENVIRONMENTS } from "../../schema/own";
+import { definitionOf } from "../../schema/config/environment";
+import type { Experiment } from "../../schema/formats/experiment";
+import { hasExperiment, writeFragment } from "../../schema/formats/link";
+import { PLUGIN_ENVIRONMENTS } from "../../schema/plugins/loaded";
 import { DEFAULT_PRESET, OWN_PRESET } from "../../schema/presets";
 import { watchBackend } from "./backendWatch";
 import { autosave, lab } from "./instance";
@@ -39,7 +39,7 @@ function writeAddress(): void {
 
 /** Whoever serves an environment of their own has come to see that one. */
 function openDefault(): void {
-  const [env] = OWN_ENVIRONMENTS.keys();
+  const [env] = PLUGIN_ENVIRONMENTS.keys();
   const opened =
     env && lab.loadPreset(OWN_PRESET, { overrides: { env }, title: definitionOf({ env }).title });
   if (!opened) lab.loadPreset(DEFAULT_PRESET);

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Trainer } from "../../schema/messages";
-import type { EnvironmentSource } from "../../schema/own";
+import type { PluginSource } from "../../schema/plugins/loaded";
 // eslint-disable-next-line no-restricted-imports -- it stands in for the message channel
 import { createTrainer } from "../../worker/trainer";
 import { createLab, type Lab } from "./createLab";
@@ -91,6 +91,6 @@ export function curve(lab: Lab, armId: number): number[] {
 }
 
 /** A module as `serve` would hand it over. */
-export function moduleOf(code: string, file = "mine.js"): EnvironmentSource {
+export function moduleOf(code: string, file = "mine.js"): PluginSource {
   return { file, code, digest: createHash("sha256").update(code).digest("hex").slice(0, 16), places: {} };
 }

@@ -3,10 +3,10 @@
  * nothing, adds a one-line message to `messages`, and gives false or undefined.
  */
 import type { Config, Overrides, Path } from "../../schema/config";
-import type { Answers, Experiment } from "../../schema/experiment";
+import type { Answers, Experiment } from "../../schema/formats/experiment";
 import type { PresetName } from "../../schema/presets";
-import type { Change } from "../../schema/run";
-import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/report";
+import type { Change } from "../../schema/formats/run";
+import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/messages/report";
 import type {
   BucketView,
   Alternative,
@@ -15,7 +15,7 @@ import type {
   PolicyView,
   UpdateView,
   WhyView,
-} from "../../schema/views";
+} from "../../schema/messages/views";
 
 /**
  * `ready` is paused at step 0. `diverged` and `failed` come with a `fault`. `stopped` means that an

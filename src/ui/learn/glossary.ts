@@ -190,12 +190,12 @@ const RAGEN = {
   environmentManager: entry(
     "Environment Manager",
     "RAGEN's part that resets many environments and steps them. Here: the environment's rules, and the turn that runs an answer's actions and charges the format penalty.",
-    "envs/turn.ts",
+    "envs/play/turn.ts",
   ),
   contextManager: entry(
     "Context Manager",
     "RAGEN's part that turns history into a prompt and parses the reply. Here: the observation's fields, the reply grammar, and the parser that reads what you type in Try it.",
-    "envs/reply.ts",
+    "envs/play/reply.ts",
   ),
   agentProxy: entry(
     "Agent Proxy",

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
-import { NO_ANSWERS } from "../../schema/experiment";
-import { readLink } from "../../schema/link";
+import { NO_ANSWERS } from "../../schema/formats/experiment";
+import { readLink } from "../../schema/formats/link";
 import { armConfig } from "../lab/arms";
 import { emptyLab } from "../lab/testing";
 import { Director } from "./Director";

@@ -1,5 +1,5 @@
-import { NO_ANSWERS, type Experiment } from "../../schema/experiment";
-import { writeFragment } from "../../schema/link";
+import { NO_ANSWERS, type Experiment } from "../../schema/formats/experiment";
+import { writeFragment } from "../../schema/formats/link";
 import type { Lab } from "../lab/createLab";
 import { presetExperiment } from "../lab/experiments";
 import type { LabState } from "../lab/types";

@@ -1,6 +1,6 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
-import type { Experiment } from "../../schema/experiment";
-import { writeFragment } from "../../schema/link";
+import type { Experiment } from "../../schema/formats/experiment";
+import { writeFragment } from "../../schema/formats/link";
 import { figureSvg } from "../export/figure";
 import { armConfig, armOf } from "../lab/arms";
 import type { Lab } from "../lab/createLab";

@@ -1,7 +1,7 @@
 /** A lesson is data: a list of pages for the guide strip. In any text, `[words](id)` is a glossary term. */
 import type { Config } from "../../schema/config";
 import type { PresetName } from "../../schema/presets";
-import type { UpdateView } from "../../schema/views";
+import type { UpdateView } from "../../schema/messages/views";
 import type { Speed } from "../lab/types";
 import type { DialogName, Spot } from "../screen/view";
 import type { Choices, Exhibit, Reading } from "./reading";

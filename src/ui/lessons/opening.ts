@@ -1,8 +1,8 @@
 /** How a lesson's run begins: the scene's own settings, or those that a teacher or the student gave it. */
 import type { Config, Path } from "../../schema/config";
 import { InputError } from "../../schema/errors";
-import type { Experiment } from "../../schema/experiment";
-import { readLink } from "../../schema/link";
+import type { Experiment } from "../../schema/formats/experiment";
+import { readLink } from "../../schema/formats/link";
 import { presetConfig } from "../../schema/presets";
 import { armConfig } from "../lab/arms";
 import type { LoadOptions } from "../lab/types";

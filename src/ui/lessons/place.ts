@@ -1,6 +1,6 @@
 /** Where the student is in a lesson. Pure, so that a reload or a link finds the same. */
 import { clamp } from "../../rl/stats";
-import type { Answers, Experiment } from "../../schema/experiment";
+import type { Answers, Experiment } from "../../schema/formats/experiment";
 import { presetConfig } from "../../schema/presets";
 import { resolve, type Fork, type Lesson, type Page, type Scene } from "./lesson";
 import type { Choices } from "./reading";

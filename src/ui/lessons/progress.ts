@@ -1,4 +1,4 @@
-import type { Answers, Experiment } from "../../schema/experiment";
+import type { Answers, Experiment } from "../../schema/formats/experiment";
 import { LESSONS } from "./course";
 import { pagesOf } from "./place";
 

@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { diagnoseAt, type Diagnosis, type Failure } from "../../analysis/diagnosis";
 import type { Config } from "../../schema/config";
-import type { CreditedEpisode } from "../../schema/views";
+import type { CreditedEpisode } from "../../schema/messages/views";
 import { formatShare, formatValue } from "../charts/format";
 
 /** The options chosen so far, by the id of their page. */

@@ -2,8 +2,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { differences } from "../../schema/config";
-import { readLink } from "../../schema/link";
-import { readRunFile, writeRunFile } from "../../schema/runFile";
+import { readLink } from "../../schema/formats/link";
+import { readRunFile, writeRunFile } from "../../schema/formats/runFile";
 import { advanceTo, testRun } from "../../train/testing";
 import { armConfig, armOf } from "../lab/arms";
 import { emptyLab } from "../lab/testing";

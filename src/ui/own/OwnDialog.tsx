@@ -5,7 +5,7 @@ import { readLevels } from "../../../envs/sokoban/pasted";
 import LEVELS from "../../../examples/levels.xsb?raw";
 import ARMS from "../../../examples/payoffs.csv?raw";
 import type { Config, Path } from "../../schema/config";
-import { armSettings, levelSettings, MAX_TEXT_LENGTH } from "../../schema/ownTasks";
+import { armSettings, levelSettings, MAX_TEXT_LENGTH } from "../../schema/config/ownTasks";
 import { Button, Callout, Dialog, FileButton, Tabs, TextField, type DialogProps } from "../kit";
 import { useLab } from "../lab";
 import { reading, textOf, trainOn, useDrafts, type Kind } from "./drafts";

@@ -3,8 +3,8 @@ import { useMemo } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Config } from "../../schema/config";
-import { ownTask, ownTitle } from "../../schema/environment";
-import { OWN_ENVIRONMENTS } from "../../schema/own";
+import { ownTask, ownTitle } from "../../schema/config/environment";
+import { PLUGIN_ENVIRONMENTS } from "../../schema/plugins/loaded";
 import { PRESETS, type PresetName } from "../../schema/presets";
 import { lab } from "../lab";
 
@@ -19,7 +19,7 @@ const useTasks = create(
 );
 
 lab.store.subscribe(({ experiment: { config } }, before) => {
-  if (config === before.experiment.config || OWN_ENVIRONMENTS.has(config.env)) return;
+  if (config === before.experiment.config || PLUGIN_ENVIRONMENTS.has(config.env)) return;
   const title = ownTitle(config);
   const settings = { ...ownTask(config), algorithm: config.algorithm };
   if (title) useTasks.setState({ [config.env]: { title, settings } });

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactElement } from "react";
-import type { Verdict } from "../../../envs/reply";
-import type { Arm } from "../../schema/experiment";
-import type { Alternative, TurnView } from "../../schema/views";
+import type { Verdict } from "../../../envs/play/reply";
+import type { Arm } from "../../schema/formats/experiment";
+import type { Alternative, TurnView } from "../../schema/messages/views";
 import { formatStep, formatValue } from "../charts/format";
 import { Phrase, VerdictMark } from "../drawing";
 import { Bar, Button, Tabs } from "../kit";

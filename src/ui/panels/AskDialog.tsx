@@ -1,7 +1,7 @@
 import { Dices, Undo2 } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
-import type { Arm } from "../../schema/experiment";
-import type { EpisodeView } from "../../schema/views";
+import type { Arm } from "../../schema/formats/experiment";
+import type { EpisodeView } from "../../schema/messages/views";
 import { Button, Dialog, type DialogProps } from "../kit";
 import { lab, useAbsence, useArms, useEnvironment, useLab } from "../lab";
 import { useNoun } from "../screen/hooks";

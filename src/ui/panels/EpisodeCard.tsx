@@ -1,7 +1,7 @@
 import { Play, Square } from "lucide-react";
 import { memo, useState, type CSSProperties, type ReactElement } from "react";
-import type { Arm } from "../../schema/experiment";
-import type { EpisodeView } from "../../schema/views";
+import type { Arm } from "../../schema/formats/experiment";
+import type { EpisodeView } from "../../schema/messages/views";
 import { Actions, Phrases, Picture } from "../drawing";
 import { ArmName, Badge, Choices, IconButton, Popover } from "../kit";
 import { useEnvironment } from "../lab";

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { GroupSummary } from "../../schema/views";
+import type { GroupSummary } from "../../schema/messages/views";
 import type { Ranking } from "./groups";
 
 /** A group with no spread still shows, as a stub this high out of 100. */

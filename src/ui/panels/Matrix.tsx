@@ -7,8 +7,8 @@ import {
   type MouseEvent,
   type ReactElement,
 } from "react";
-import type { Arm } from "../../schema/experiment";
-import type { CrossView, PolicyView } from "../../schema/views";
+import type { Arm } from "../../schema/formats/experiment";
+import type { CrossView, PolicyView } from "../../schema/messages/views";
 import { formatShare, formatValue } from "../charts/format";
 import { Phrases, Picture } from "../drawing";
 import { ArmName, Choices, Popover } from "../kit";

@@ -1,5 +1,5 @@
 import { useEffect, type ReactElement } from "react";
-import type { BucketView } from "../../schema/views";
+import type { BucketView } from "../../schema/messages/views";
 import { formatValue } from "../charts/format";
 import { Badge, Bar, Dialog, type DialogProps } from "../kit";
 import { lab, useAbsence, useConfig, useView } from "../lab";

@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect, type ReactElement } from "react";
-import type { Arm } from "../../schema/experiment";
+import type { Arm } from "../../schema/formats/experiment";
 import { formatStep } from "../charts/format";
 import { indexAt } from "../charts/lines";
 import { Popover } from "../kit";

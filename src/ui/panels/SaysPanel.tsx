@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight, Gamepad2, Pencil, ScanText } from "lucide-react";
 import { useState, type CSSProperties, type ReactElement } from "react";
 import { clamp } from "../../rl/stats";
-import { definitionOf } from "../../schema/environment";
-import type { Arm } from "../../schema/experiment";
+import { definitionOf } from "../../schema/config/environment";
+import type { Arm } from "../../schema/formats/experiment";
 import { Button, IconButton, useSize } from "../kit";
 import { lab, useArms, useEnvironment, useLab, useView } from "../lab";
 import { useNoun } from "../screen/hooks";

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { Arm } from "../../schema/experiment";
+import type { Arm } from "../../schema/formats/experiment";
 import { ArmName, Bar } from "../kit";
 import { useAbsence, useLab } from "../lab";
 import "./says.css";

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
-import { configAt } from "../../schema/run";
-import type { GradientSizes, WhyView } from "../../schema/views";
+import { configAt } from "../../schema/formats/run";
+import type { GradientSizes, WhyView } from "../../schema/messages/views";
 import { formatValue } from "../charts/format";
 import { failureOf } from "../charts/stories";
 import { ArmName, Bar, Button } from "../kit";

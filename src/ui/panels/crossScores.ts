@@ -1,4 +1,4 @@
-import type { CrossView } from "../../schema/views";
+import type { CrossView } from "../../schema/messages/views";
 
 /** p(problem j | reasoning) = p(reasoning | j) / Σ_k p(reasoning | k), with every problem equally likely. */
 export function posterior(logProbs: readonly number[]): number[] {

@@ -1,6 +1,6 @@
-import { isGroupRelative } from "../../schema/algorithms";
+import { isGroupRelative } from "../../schema/config/algorithms";
 import type { Config } from "../../schema/config";
-import type { BucketView, GroupSummary } from "../../schema/views";
+import type { BucketView, GroupSummary } from "../../schema/messages/views";
 
 export interface Ranking {
   /** In the order of the filter's ranking, highest first. */

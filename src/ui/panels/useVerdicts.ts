@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Arm } from "../../schema/experiment";
+import type { Arm } from "../../schema/formats/experiment";
 import { lab, useArms, useLab } from "../lab";
 import { ArmJudge, type Judged } from "./ArmJudge";
 

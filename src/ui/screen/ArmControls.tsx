@@ -1,8 +1,8 @@
 import { useState, type ReactElement } from "react";
 import type { NumberSetting } from "../../../envs/settings";
 import type { Path } from "../../schema/config";
-import { definitionOf, ownTitle } from "../../schema/environment";
-import type { Preset } from "../../schema/preset";
+import { definitionOf, ownTitle } from "../../schema/config/environment";
+import type { Preset } from "../../schema/presets/preset";
 import { PRESETS } from "../../schema/presets";
 import { SETTINGS } from "../../schema/settings";
 import { ArmName, Button, Hint, Popover, Slider, Switch } from "../kit";

@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { range } from "../../../envs/chance";
-import { MAX_SEEDS } from "../../schema/experiment";
+import { MAX_SEEDS } from "../../schema/formats/experiment";
 import { describeMetric } from "../../schema/metrics";
 import { SETTINGS } from "../../schema/settings";
 import { formatShare, formatStep, formatValue } from "../charts/format";

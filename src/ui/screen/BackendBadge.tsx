@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useStore } from "zustand";
-import { stepTime, workloadOf, type Trial } from "../../schema/backend";
-import { BACKENDS, type BackendChoice } from "../../schema/report";
+import { stepTime, workloadOf, type Trial } from "../../schema/messages/backend";
+import { BACKENDS, type BackendChoice } from "../../schema/messages/report";
 import { Button, Choices, Popover } from "../kit";
 import { lab, useLab, useLocked } from "../lab";
 import { runTrial, trialStore } from "../lab/backendTrials";

@@ -1,10 +1,10 @@
 import { Plus } from "lucide-react";
 import type { ReactElement } from "react";
 import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
-import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
+import { ALGORITHMS, type AlgorithmName } from "../../schema/config/algorithms";
 import { differences, type Config, type Path } from "../../schema/config";
-import { ownTask, ownTitle } from "../../schema/environment";
-import { OWN_ENVIRONMENTS } from "../../schema/own";
+import { ownTask, ownTitle } from "../../schema/config/environment";
+import { PLUGIN_ENVIRONMENTS } from "../../schema/plugins/loaded";
 import {
   OWN_PRESET,
   PRESET_NAMES,
@@ -13,7 +13,7 @@ import {
   suitedPreset,
   type PresetName,
 } from "../../schema/presets";
-import { POLICIES } from "../../schema/registry";
+import { POLICIES } from "../../schema/plugins/registry";
 import { SETTINGS } from "../../schema/settings";
 import { IconButton, Select, type Option } from "../kit";
 import { lab, useConfig, useLab, useLocked, usePluginLoads } from "../lab";
@@ -49,7 +49,7 @@ const pastedValue = (title: string): string => `:pasted ${title}`;
 const BRING_LABEL = "Your own levels, arms or code";
 
 function environmentOptions(pasted: readonly string[]): Option[] {
-  const names = new Set([...OWN_ENVIRONMENTS.keys(), ...(Object.keys(ENVIRONMENTS) as EnvironmentName[])]);
+  const names = new Set([...PLUGIN_ENVIRONMENTS.keys(), ...(Object.keys(ENVIRONMENTS) as EnvironmentName[])]);
   return [
     ...[...new Set(pasted)].map((title) => ({ value: pastedValue(title), label: title })),
     ...optionsOf([...names], ENVIRONMENTS),
@@ -83,7 +83,7 @@ export function Pickers(): ReactElement {
     load(config, suited.preset, { ...suited.overrides, ...chosenNetwork(preset, config) });
   };
   const own = ownTask(config);
-  const pasted = OWN_ENVIRONMENTS.has(config.env) ? undefined : ownTitle(config);
+  const pasted = PLUGIN_ENVIRONMENTS.has(config.env) ? undefined : ownTitle(config);
   const tasks = usePastedTasks();
   const chooseEnvironment = (value: string): void => {
     const task = tasks.find(({ title }) => pastedValue(title) === value);

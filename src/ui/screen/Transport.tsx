@@ -1,6 +1,6 @@
 import { Columns3, GitFork, Pause, Play, RotateCcw, Shuffle, StepForward } from "lucide-react";
 import type { ReactElement } from "react";
-import { MAX_ARMS } from "../../schema/experiment";
+import { MAX_ARMS } from "../../schema/formats/experiment";
 import { PRESETS } from "../../schema/presets";
 import { Button, Hint, IconButton, Select, type Option } from "../kit";
 import { lab, useArms, useLab, useLocked, type Speed } from "../lab";

@@ -1,5 +1,5 @@
-import { definitionOf } from "../../schema/environment";
-import type { Arm } from "../../schema/experiment";
+import { definitionOf } from "../../schema/config/environment";
+import type { Arm } from "../../schema/formats/experiment";
 import { useLab } from "../lab";
 
 /** The environment's word for one problem, such as "board". */

@@ -1,8 +1,8 @@
 import { useEffect } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import type { Control } from "../../schema/experiment";
-import { configAt } from "../../schema/run";
+import type { Control } from "../../schema/formats/experiment";
+import { configAt } from "../../schema/formats/run";
 import { lab } from "../lab";
 import { isRemedyOn } from "../lab/arms";
 import { director } from "../lessons/guide";

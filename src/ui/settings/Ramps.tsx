@@ -2,7 +2,7 @@ import { GitFork, Pause, Trash2, TrendingDown } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { create } from "zustand";
 import type { Path } from "../../schema/config";
-import type { Change } from "../../schema/run";
+import type { Change } from "../../schema/formats/run";
 import { SETTINGS } from "../../schema/settings";
 import { Button, TextField } from "../kit";
 import { lab, useLab, type TypedRamp } from "../lab";

@@ -1,11 +1,11 @@
 import { Undo2 } from "lucide-react";
 import { useState, type ReactElement, type ReactNode } from "react";
 import type { Config, Path } from "../../schema/config";
-import type { Control, Experiment } from "../../schema/experiment";
-import { whyIdle } from "../../schema/idle";
+import type { Control, Experiment } from "../../schema/formats/experiment";
+import { whyIdle } from "../../schema/config/idle";
 import { PRESETS, type PresetName } from "../../schema/presets";
 import { SETTINGS, valueOf, type Setting } from "../../schema/settings";
-import { allowedValues } from "../../schema/values";
+import { allowedValues } from "../../schema/config/values";
 import { Badge, Button, DraftField, Select, Switch } from "../kit";
 import { lab, useLab, useLocked } from "../lab";
 import { openDialog } from "../screen/view";

@@ -1,9 +1,9 @@
 import { useMemo, useState, type ReactElement } from "react";
 import type { Path } from "../../schema/config";
-import { MAX_SEEDS } from "../../schema/experiment";
-import { MAX_SEED } from "../../schema/run";
+import { MAX_SEEDS } from "../../schema/formats/experiment";
+import { MAX_SEED } from "../../schema/formats/run";
 import { SETTINGS, valueOf } from "../../schema/settings";
-import { parseWhole } from "../../schema/values";
+import { parseWhole } from "../../schema/config/values";
 import { Dialog, DraftField, Switch, TextField, type DialogProps } from "../kit";
 import { lab, useConfig, useLab, useLocked, usePluginLoads } from "../lab";
 import { ArmChoice } from "../screen/ArmChoice";

@@ -1,6 +1,6 @@
 import { KINDS } from "../../methods/kinds";
-import { isInUse } from "../../schema/methods";
-import { PLUGINS, pluginOf } from "../../schema/own";
+import { isInUse } from "../../schema/config/methods";
+import { PLUGINS, pluginOf } from "../../schema/plugins/loaded";
 import { SECTIONS, type Config, type Path, type Section } from "../../schema/settings";
 
 /**

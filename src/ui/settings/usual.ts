@@ -1,6 +1,6 @@
 import type { Config, Path } from "../../schema/config";
-import { defaultsOf, definitionOf } from "../../schema/environment";
-import type { Experiment } from "../../schema/experiment";
+import { defaultsOf, definitionOf } from "../../schema/config/environment";
+import type { Experiment } from "../../schema/formats/experiment";
 import { OWN_PRESET, presetConfig } from "../../schema/presets";
 import { CLOSE_WATCH } from "../lab/experiments";
 

@@ -1,8 +1,8 @@
 import { Check, Copy } from "lucide-react";
 import { useId, useState, type ReactElement } from "react";
 import { InputError } from "../../schema/errors";
-import { CONTROLS, MAX_QUESTION_LENGTH, MAX_QUESTIONS, type Control } from "../../schema/experiment";
-import { MAX_LINK_LENGTH } from "../../schema/link";
+import { CONTROLS, MAX_QUESTION_LENGTH, MAX_QUESTIONS, type Control } from "../../schema/formats/experiment";
+import { MAX_LINK_LENGTH } from "../../schema/formats/link";
 import { Button, Callout, Dialog, Switch, TextField, type DialogProps } from "../kit";
 import { currentLink, useLab } from "../lab";
 import { pluginsOf } from "../lab/experiments";

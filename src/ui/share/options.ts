@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import type { Control, Experiment } from "../../schema/experiment";
+import type { Control, Experiment } from "../../schema/formats/experiment";
 
 /** What the Share dialog adds to a link. */
 export interface LinkOptions {

@@ -1,6 +1,6 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { NO_ANSWERS } from "../../schema/experiment";
-import type { StoredRun } from "../../schema/runFile";
+import { NO_ANSWERS } from "../../schema/formats/experiment";
+import type { StoredRun } from "../../schema/formats/runFile";
 import type { Coordinator } from "../lab/coordinator";
 import type { LabState } from "../lab/types";
 import { deleteRun, loadRun } from "./database";

@@ -1,9 +1,9 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import { InputError } from "../../schema/errors";
-import { History, type Recording, type Stretch } from "../../schema/history";
-import { opening, parseExperiment } from "../../schema/parseExperiment";
-import type { Checkpoint } from "../../schema/run";
-import type { StoredRun } from "../../schema/runFile";
+import { History, type Recording, type Stretch } from "../../schema/formats/history";
+import { opening, parseExperiment } from "../../schema/formats/parseExperiment";
+import type { Checkpoint } from "../../schema/formats/run";
+import type { StoredRun } from "../../schema/formats/runFile";
 
 export interface RunRecord extends Omit<StoredRun, "recordings"> {
   readonly id: string;

@@ -1,8 +1,8 @@
 import type { IDBPTransaction } from "idb";
 import { clamp } from "../../rl/stats";
-import { MAX_NAME_LENGTH } from "../../schema/experiment";
-import type { History, Recording } from "../../schema/history";
-import type { StoredRun } from "../../schema/runFile";
+import { MAX_NAME_LENGTH } from "../../schema/formats/experiment";
+import type { History, Recording } from "../../schema/formats/history";
+import type { StoredRun } from "../../schema/formats/runFile";
 import { thinned } from "../lab/checkpoints";
 import { uniqueId } from "../lab/platform";
 import { PARTS, partsOf, STORES, withDatabase, type Schema } from "./database";

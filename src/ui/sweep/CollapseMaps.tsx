@@ -9,7 +9,7 @@ import {
   type RecordedMap,
   type RecordedMaps,
 } from "../../analysis/sweep/recordedMaps";
-import { runsOfArm, seedList } from "../../schema/sweepRuns";
+import { runsOfArm, seedList } from "../../schema/sweeps/runs";
 import { Badge, Button, Callout, Choices, Select, useSize } from "../kit";
 import { useTheme } from "../theme/theme";
 import { openInLab } from "./actions";

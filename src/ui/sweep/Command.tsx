@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { commandOf, isComparison, type Study } from "../../schema/study";
+import { commandOf, isComparison, type Study } from "../../schema/sweeps/study";
 
 export function Command({ sweep }: { sweep: Study }): ReactElement {
   return (

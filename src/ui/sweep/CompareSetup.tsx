@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Comparison } from "../../schema/comparison";
-import { SUITE } from "../../schema/suite";
+import type { Comparison } from "../../schema/sweeps/comparison";
+import { SUITE } from "../../schema/sweeps/suite";
 import { Choices, IconButton, Select, TextField } from "../kit";
 import { suggestedArms, type CompareDraft, type DraftArm } from "./compareDraft";
 import { Sizes, Toggles } from "./fields";

@@ -9,9 +9,9 @@ import {
   type Scored,
 } from "../../analysis/sweep/differences";
 import { metricKeys } from "../../analysis/sweep/record";
-import type { Comparison } from "../../schema/comparison";
+import type { Comparison } from "../../schema/sweeps/comparison";
 import { describeMetric } from "../../schema/metrics";
-import type { Plan } from "../../schema/sweepRuns";
+import type { Plan } from "../../schema/sweeps/runs";
 import { Select } from "../kit";
 import { sweeper, useSweep } from "./actions";
 import { Downloads } from "./Downloads";

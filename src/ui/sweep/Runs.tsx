@@ -1,7 +1,7 @@
 import { Check, Ellipsis, OctagonX, Square, TriangleAlert, type LucideIcon } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import type { Digests, RunRecord } from "../../analysis/sweep/record";
-import { armLabel, runName, runsOfArm, type Plan } from "../../schema/sweepRuns";
+import { armLabel, runName, runsOfArm, type Plan } from "../../schema/sweeps/runs";
 import { Button } from "../kit";
 import { openInLab } from "./actions";
 

@@ -1,10 +1,10 @@
 import { Trash2 } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { PRESETS } from "../../schema/presets";
-import { armCount, isComparison, type Study } from "../../schema/study";
-import { changeWords, settingWords } from "../../schema/sweepFlags";
-import { axisName } from "../../schema/sweepPlan";
-import { seedsName } from "../../schema/sweepRuns";
+import { armCount, isComparison, type Study } from "../../schema/sweeps/study";
+import { changeWords, settingWords } from "../../schema/sweeps/flags";
+import { axisName } from "../../schema/sweeps/plan";
+import { seedsName } from "../../schema/sweeps/runs";
 import { Button, IconButton } from "../kit";
 import { sweeper, useSweep } from "./actions";
 import { idOf } from "./shelf";

@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Config, Path } from "../../schema/config";
 import { SECTIONS, SETTINGS, type Setting } from "../../schema/settings";
-import { allowedValues } from "../../schema/values";
+import { allowedValues } from "../../schema/config/values";
 import { IconButton, Select, TextField } from "../kit";
 import { suggestedAxis, type Draft, type DraftAxis } from "./draft";
 import { Sizes, Toggles } from "./fields";

@@ -1,8 +1,8 @@
 import { useEffect, useMemo, type ReactElement } from "react";
 import { create } from "zustand";
-import type { Comparison } from "../../schema/comparison";
-import { inScreenWords } from "../../schema/screenWords";
-import type { Study } from "../../schema/study";
+import type { Comparison } from "../../schema/sweeps/comparison";
+import { inScreenWords } from "../../schema/config/screenWords";
+import type { Study } from "../../schema/sweeps/study";
 import { Button, Callout, Choices, Dialog, type DialogProps } from "../kit";
 import { useLab } from "../lab";
 import { armOf } from "../lab/arms";

@@ -1,8 +1,8 @@
 import { useMemo, type ReactElement } from "react";
-import { inScreenWords } from "../../schema/screenWords";
-import type { Study } from "../../schema/study";
-import type { Plan } from "../../schema/sweepRuns";
-import { warningsOf } from "../../schema/sweepWarnings";
+import { inScreenWords } from "../../schema/config/screenWords";
+import type { Study } from "../../schema/sweeps/study";
+import type { Plan } from "../../schema/sweeps/runs";
+import { warningsOf } from "../../schema/sweeps/warnings";
 import { Callout } from "../kit";
 
 /** Settings that cannot act and arms that differ only in name, both before the start and above the results. */

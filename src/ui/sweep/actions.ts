@@ -1,9 +1,9 @@
 import { useStore } from "zustand";
 import { isSettled } from "../../analysis/sweep/record";
-import { cleanName } from "../../schema/experiment";
-import { isComparison } from "../../schema/study";
-import { measuringAt } from "../../schema/sweep";
-import { runName, type Plan, type SweepRun } from "../../schema/sweepRuns";
+import { cleanName } from "../../schema/formats/experiment";
+import { isComparison } from "../../schema/sweeps/study";
+import { measuringAt } from "../../schema/sweeps/sweep";
+import { runName, type Plan, type SweepRun } from "../../schema/sweeps/runs";
 import { lab } from "../lab";
 import { closeDialog, useScreen } from "../screen/view";
 import { runJobs } from "./pool";

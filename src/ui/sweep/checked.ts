@@ -1,7 +1,7 @@
 import { InputError } from "../../schema/errors";
-import { inScreenWords } from "../../schema/screenWords";
-import { armCount, planOf, type Study } from "../../schema/study";
-import type { Plan } from "../../schema/sweepRuns";
+import { inScreenWords } from "../../schema/config/screenWords";
+import { armCount, planOf, type Study } from "../../schema/sweeps/study";
+import type { Plan } from "../../schema/sweeps/runs";
 
 /** More arms than this are checked one by one on Start, and not at every keystroke. */
 const ARMS_CHECKED_LIVE = 200;

@@ -1,5 +1,5 @@
-import { ALGORITHMS } from "../../schema/algorithms";
-import { splitSettings } from "../../schema/armText";
+import { ALGORITHMS } from "../../schema/config/algorithms";
+import { splitSettings } from "../../schema/sweeps/armText";
 import {
   COMPARISON_SEEDS,
   OWN_TASK_STEPS,
@@ -7,11 +7,11 @@ import {
   presetTask,
   suiteTasks,
   type Comparison,
-} from "../../schema/comparison";
-import type { Experiment } from "../../schema/experiment";
-import { PLUGINS } from "../../schema/own";
+} from "../../schema/sweeps/comparison";
+import type { Experiment } from "../../schema/formats/experiment";
+import { PLUGINS } from "../../schema/plugins/loaded";
 import { SETTINGS } from "../../schema/settings";
-import { SUITE } from "../../schema/suite";
+import { SUITE } from "../../schema/sweeps/suite";
 import type { Option } from "../kit";
 import { settingsOf } from "./draft";
 

@@ -1,11 +1,11 @@
-import { ALGORITHMS, type AlgorithmName } from "../../schema/algorithms";
+import { ALGORITHMS, type AlgorithmName } from "../../schema/config/algorithms";
 import { differences, type Config, type Path } from "../../schema/config";
-import { defaultsOf, definitionOf } from "../../schema/environment";
-import type { Arm, Experiment } from "../../schema/experiment";
+import { defaultsOf, definitionOf } from "../../schema/config/environment";
+import type { Arm, Experiment } from "../../schema/formats/experiment";
 import { presetConfig, PRESETS } from "../../schema/presets";
-import type { Change } from "../../schema/run";
+import type { Change } from "../../schema/formats/run";
 import { SETTINGS, valueOf, type Setting, type SettingValue } from "../../schema/settings";
-import { parseSweep, splitValues, type Sweep } from "../../schema/sweepPlan";
+import { parseSweep, splitValues, type Sweep } from "../../schema/sweeps/plan";
 import { presetExperiment } from "../lab/experiments";
 
 /** An axis as typed. An empty step is the start. */

@@ -1,6 +1,6 @@
 import { schedule, type PoolOptions, type Spawn } from "../../analysis/sweep/schedule";
-import { environmentSources } from "../../schema/own";
-import type { Job, JobMessage, JobRequest } from "../../schema/sweep";
+import { pluginSources } from "../../schema/plugins/loaded";
+import type { Job, JobMessage, JobRequest } from "../../schema/sweeps/sweep";
 import { BROWSER, uniqueId } from "../lab/platform";
 
 export { timeLeft, type Progress } from "../../analysis/sweep/progress";
@@ -18,7 +18,7 @@ const spawn: Spawn = (onMessage, onDeath) => {
       worker.postMessage({
         job,
         baseUrl: BROWSER.baseUrl(),
-        environments: environmentSources(),
+        environments: pluginSources(),
       } satisfies JobRequest),
     terminate: () => worker.terminate(),
   };

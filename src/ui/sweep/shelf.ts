@@ -1,6 +1,6 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import type { RunRecord } from "../../analysis/sweep/record";
-import type { Study } from "../../schema/study";
+import type { Study } from "../../schema/sweeps/study";
 
 export interface SavedSweep {
   readonly id: string;

@@ -1,8 +1,8 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { configAt } from "../../schema/run";
-import { commandOf, planOf } from "../../schema/study";
+import { configAt } from "../../schema/formats/run";
+import { commandOf, planOf } from "../../schema/sweeps/study";
 import { changeArm } from "../lab/arms";
 import { presetExperiment } from "../lab/experiments";
 import { firstDraft, sweepOf } from "./draft";

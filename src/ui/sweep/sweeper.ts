@@ -11,12 +11,12 @@ import {
 } from "../../analysis/sweep/record";
 import type { PoolOptions } from "../../analysis/sweep/schedule";
 import { oneAtATime } from "../../schema/messages";
-import { opening } from "../../schema/parseExperiment";
-import type { StepReport } from "../../schema/report";
-import { isComparison, parseStudy, planOf, type Study } from "../../schema/study";
-import type { Job } from "../../schema/sweep";
-import { checkModules } from "../../schema/sweepModules";
-import { jobOf, type Plan } from "../../schema/sweepRuns";
+import { opening } from "../../schema/formats/parseExperiment";
+import type { StepReport } from "../../schema/messages/report";
+import { isComparison, parseStudy, planOf, type Study } from "../../schema/sweeps/study";
+import type { Job } from "../../schema/sweeps/sweep";
+import { checkModules } from "../../schema/sweeps/modules";
+import { jobOf, type Plan } from "../../schema/sweeps/runs";
 import { describeStorageError } from "../storage/autosave";
 import { idOf, Shelf, type SavedSweep } from "./shelf";
 

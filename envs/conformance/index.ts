@@ -1,0 +1,239 @@
+import { below, range } from "../chance";
+import { BLANK, type Environment, type EnvironmentDefinition, type Random, type Reply } from "../contract";
+import { OwnCodeError } from "../own/guard";
+import { isGrammatical, parseReply, replyText, thinkPlaces, verdicts, walk } from "../play/reply";
+import type { Setting, SettingValue } from "../settings";
+import { isOver, playReply } from "../play/turn";
+
+/** A check yields what to fix. `seeded` gives a fresh stream, the same one for the same seed. */
+type Check = (env: Environment, seeded: (seed: number) => Random) => Iterable<string>;
+
+const EPISODES = 60;
+const SPLIT_DRAWS = 1500;
+const FREE_RULES = { stepCost: 0, formatPenalty: 0 };
+
+const GARBAGE = [
+  ...[
+    "",
+    " ",
+    "???",
+    "-1",
+    "NaN",
+    "1/0",
+    "9".repeat(400),
+    "(".repeat(20_000),
+    "search[",
+    "click[]",
+    "finish[]",
+  ],
+  ...["constructor", "__proto__", "click[constructor]", "<b>bold</b>", "🙂\n\u0000"],
+];
+
+function same(first: unknown, second: unknown): boolean {
+  return JSON.stringify(first) === JSON.stringify(second);
+}
+
+/** Makes any later change to `value` throw. */
+function frozen<T>(value: T): T {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(frozen);
+  return value;
+}
+
+function isPlainData(value: unknown): boolean {
+  if (typeof value === "number") return Number.isFinite(value);
+  if (Array.isArray(value)) return value.every(isPlainData);
+  if (typeof value !== "object" || value === null)
+    return value === null || ["string", "boolean"].includes(typeof value);
+  const present = Object.values(value).filter((entry) => entry !== undefined);
+  return Object.getPrototypeOf(value) === Object.prototype && present.every(isPlainData);
+}
+
+/** Episodes played half by the teacher and half at random, as the states met and the replies made. */
+function play(
+  env: Environment,
+  random: Random,
+): { states: unknown[]; turns: { state: unknown; reply: Reply }[] } {
+  const states: unknown[] = [];
+  const turns: { state: unknown; reply: Reply }[] = [];
+  const babble = (place: number): number => below(env.grammar[place].tokens.length, random);
+  for (const episode of range(EPISODES)) {
+    const hard = episode % 5 === 0 ? env.startOutOfReach?.(random) : undefined;
+    let state = frozen(hard ?? env.start(episode % 3 ? "train" : "heldOut", random));
+    let actionsLeft = env.horizon.actions;
+    states.push(state);
+    for (let turn = 0; turn < env.horizon.turns; turn++) {
+      const reply = frozen(episode % 2 ? env.teach(state, random) : walk(env.grammar, babble));
+      turns.push({ state, reply });
+      const played = frozen(playReply(env, state, reply, actionsLeft, FREE_RULES, random));
+      if (!Number.isFinite(played.reward)) throw new Error(`act paid ${played.reward}`);
+      ({ state, actionsLeft } = played);
+      states.push(state);
+      if (isOver(played)) break;
+    }
+  }
+  return { states, turns };
+}
+
+/** What is wrong with a state, or with the ways that it is shown. */
+function* stateFaults(env: Environment, state: unknown): Iterable<string> {
+  if (!isPlainData(state))
+    yield "Keep states to plain objects, arrays, text and finite numbers, which survive JSON.";
+  const observation = env.observe(state);
+  if (observation.length !== env.fields.length) yield "Make observe return one value for each field.";
+  for (const [index, { name, size }] of env.fields.entries()) {
+    const value = observation[index];
+    if (!Number.isInteger(value) || value < BLANK || value >= size)
+      yield `Keep field "${name}" within 0 to ${size - 1}, or BLANK.`;
+  }
+  if (!env.describe(state).trim()) yield "Make describe return some text.";
+  const drawing = env.draw?.(state);
+  if (!drawing) return;
+  const broken = drawing.shapes.some(
+    (shape) => shape.kind === "path" && /NaN|undefined|Infinity/.test(shape.d),
+  );
+  if (broken || !isPlainData(drawing)) yield "Make every number in the drawing finite.";
+  const keys = drawing.shapes.flatMap(({ key }) => key ?? []);
+  if (new Set(keys).size < keys.length) yield "Give no two shapes of a drawing the same key.";
+}
+
+const CHECKS: Record<string, Check> = {
+  *grammar({ grammar }) {
+    const answer = thinkPlaces(grammar);
+    if (answer === grammar.length) yield "Add a place for the answer.";
+    for (const [index, { name, part, tokens }] of grammar.entries()) {
+      if ((part === "think") !== index < answer) yield "Put every place of reasoning before the answer.";
+      if (tokens.length === 0) yield `Give place "${name}" some tokens.`;
+      if (new Set(tokens.map(({ text }) => text)).size < tokens.length)
+        yield `Word each token of "${name}" differently.`;
+      if (part === "answer" && tokens.some(({ kind }) => kind !== "plain"))
+        yield `Make the tokens of "${name}" plain.`;
+      if (tokens.some(({ next }) => next !== undefined && !(next > index && next <= grammar.length))) {
+        yield `Make each \`next\` of "${name}" a later place, or the number of places.`;
+      }
+    }
+  },
+
+  *determinism(env, seeded) {
+    if (!same(play(env, seeded(1)), play(env, seeded(1))))
+      yield "Take all chance from the `random` argument.";
+  },
+
+  *states(env, seeded) {
+    for (const state of play(env, seeded(2)).states) yield* stateFaults(env, state);
+  },
+
+  *replies(env, seeded) {
+    for (const { state, reply } of play(env, seeded(3)).turns) {
+      const judged = verdicts(env, state, reply);
+      if (!same(judged, verdicts(env, JSON.parse(JSON.stringify(state)), reply)))
+        yield "Judge a copy of a state as the original.";
+      if (!same(parseReply(replyText(env, state, reply)), env.actions(state, reply))) {
+        yield "Spell actions so that they survive the text format: not empty, not padded, and without ||.";
+      }
+      const names = env.actionNames?.map((name) => name.toLowerCase());
+      const unknown =
+        !env.text && names && env.actions(state, reply).find((one) => !names.includes(one.toLowerCase()));
+      if (unknown) yield `Add "${unknown}" to actionNames, or act never sees it.`;
+      if (env.inquiry && env.inquiry.critique(state, reply).length !== reply.length)
+        yield "Give one critique a place.";
+    }
+  },
+
+  *teacher(env, seeded) {
+    const random = seeded(4);
+    const states = play(env, random).turns.map(({ state }) => frozen(env.teachingState?.(random) ?? state));
+    for (const state of states) {
+      yield* stateFaults(env, state);
+      if (!isGrammatical(env.grammar, env.teach(state, random)))
+        yield "Make the teacher's replies follow the grammar.";
+    }
+  },
+
+  *splits(env, seeded) {
+    const random = seeded(5);
+    const heldOut = new Set(range(SPLIT_DRAWS).map(() => JSON.stringify(env.start("heldOut", random))));
+    const training = range(SPLIT_DRAWS).flatMap(() => [
+      env.start("train", random),
+      env.startOutOfReach?.(random),
+    ]);
+    if (training.some((state) => heldOut.has(JSON.stringify(state))))
+      yield "Keep held-out problems out of training: start(split) must draw only problems of that split. splitOf helps.";
+  },
+
+  *typing(env, seeded) {
+    const random = seeded(6);
+    // Where actions have names, the turn drops any other text before `act` sees it.
+    const typed = env.actionNames ?? GARBAGE;
+    for (const { state } of play(env, random).turns.slice(0, 12)) {
+      for (const action of [...typed, ...(env.choices?.(state) ?? [])]) {
+        const outcome = env.act(state, action, random);
+        if (!Number.isFinite(outcome.reward)) yield "Pay a finite reward for any text.";
+        yield* stateFaults(env, outcome.state);
+      }
+    }
+  },
+
+  *editor(env, seeded) {
+    const { editor } = env;
+    if (!editor) return;
+    const random = seeded(7);
+    for (const state of range(EPISODES).map(() => env.start("heldOut", random))) {
+      const text = editor.write(state);
+      const read = editor.read(text);
+      if (editor.write(read) !== text || !same(env.observe(read), env.observe(state)))
+        yield "Make read undo write.";
+      const untidy = `\r\n ${text.toLowerCase().replaceAll("\n", " \r\n\r\n")} \r\n`;
+      if (!same(editor.read(untidy), read))
+        yield "Make read ignore letter case, CRLF, padding and blank rows.";
+    }
+  },
+};
+
+const NO_CHANGES = "Never change a state or a reply: return a copy, as in { ...state, count: 1 }.";
+const ANY_TEXT = "Without actionNames, act must take any text, since a person may type it.";
+
+/** What to fix about an error that a check met. */
+function advice(check: string, error: unknown): string {
+  const what = error instanceof OwnCodeError ? error.message : `It threw ${String(error)}.`;
+  if (/read.only|not extensible|Cannot delete/.test(what)) return `${what} ${NO_CHANGES}`;
+  return check === "typing" ? `${what} ${ANY_TEXT}` : what;
+}
+
+/**
+ * Everything that an environment must fix to keep the contract, or nothing. States and replies are frozen, so
+ * a method that changes one throws. The checks end at the first error, which the later ones would only meet again.
+ */
+export function conformanceFaults(env: Environment, seeded: (seed: number) => Random): string[] {
+  const faults = new Set<string>();
+  for (const [name, check] of Object.entries(CHECKS)) {
+    try {
+      for (const fault of check(env, seeded)) faults.add(fault);
+    } catch (error) {
+      return [...faults, advice(name, error)];
+    }
+  }
+  return [...faults];
+}
+
+function extremes(setting: Setting): readonly SettingValue[] {
+  if (setting.type === "choice") return setting.choices;
+  if (setting.type === "boolean") return [!setting.default];
+  return setting.type === "text" ? [] : [setting.min, setting.max];
+}
+
+/** A setting that can change during a run must leave the policy's inputs and outputs as they are. */
+export function liveSettingFaults(
+  { settings, create }: EnvironmentDefinition,
+  defaults: Readonly<Record<string, SettingValue>>,
+): string[] {
+  const sizesWith = (values: object): unknown => {
+    const { fields, grammar } = create({ ...defaults, ...values });
+    return [fields.map(({ size }) => size), grammar.map(({ tokens }) => tokens.map(({ next }) => next))];
+  };
+  return Object.entries(settings)
+    .filter(
+      ([path, setting]) =>
+        setting.live && extremes(setting).some((value) => !same(sizesWith({ [path]: value }), sizesWith({}))),
+    )
+    .map(([path]) => `Take live: true off ${path}, since it changes the fields or the grammar.`);
+}

@@ -1,0 +1,91 @@
+import { hash } from "../../../envs/chance";
+import type { Environment, EnvironmentDefinition } from "../../../envs/contract";
+import { withEarlyEnd, withLooseFormat } from "../../../envs/play/options";
+import { ENVIRONMENTS } from "../../../envs/registry";
+import type { SettingTable } from "../../../envs/settings";
+import type { PolicyKind, Setup } from "../../agents/contract";
+import { InputError } from "../errors";
+import { PLUGIN_ENVIRONMENTS } from "../plugins/loaded";
+import { POLICIES } from "../plugins/registry";
+import { SETTINGS, type Config, type Path, type Setting, type SettingValue } from "../settings";
+
+export type { Environment } from "../../../envs/contract";
+
+export function definitionOf(config: Pick<Config, "env">): EnvironmentDefinition {
+  return ENVIRONMENTS[config.env] as EnvironmentDefinition;
+}
+
+export function defaultsOf(settings: SettingTable): Record<string, SettingValue> {
+  return Object.fromEntries(Object.entries(settings).map(([path, setting]) => [path, setting.default]));
+}
+
+/** The environment that a config describes, reply options included. */
+export function environmentOf(config: Config): Environment {
+  let env: Environment;
+  try {
+    const { create, settings } = definitionOf(config);
+    env = create({ ...defaultsOf(settings), ...config });
+  } catch (error) {
+    throw new InputError((error as Error).message, { cause: error });
+  }
+  if (config["reply.earlyEnd"]) env = withEarlyEnd(env);
+  return config["reply.looseFormat"] ? withLooseFormat(env) : env;
+}
+
+export function policyOf(config: Pick<Config, "policy">): PolicyKind {
+  return POLICIES.get(config.policy)!;
+}
+
+export function setupOf(config: Config): Setup<SettingTable> & { readonly config: Config } {
+  return { config, env: environmentOf(config) };
+}
+
+/** The settings by which this config's base policy differs from its environment's default one. */
+export function baseSettings(config: Config): Partial<Config> {
+  const paths = [
+    "reply.earlyEnd",
+    "reply.looseFormat",
+    ...Object.keys(definitionOf(config).settings),
+  ] as Path[];
+  const changed = paths.filter((path) => {
+    const setting: Setting = SETTINGS[path];
+    return setting.changesBase && config[path] !== setting.default;
+  });
+  return Object.fromEntries(changed.map((path) => [path, config[path]]));
+}
+
+/** The user's text has no place in a file's name, so its hash stands there. */
+function inName(path: Path, value: SettingValue): string {
+  if (SETTINGS[path].type !== "text") return value === true ? "" : String(value);
+  return hash(Array.from(String(value), (letter) => letter.codePointAt(0)!)).toString(16);
+}
+
+/**
+ * Names the base policy that a config starts from, such as `sokoban-v1` or `sokoban-v1-earlyEnd`. That of the
+ * user's module ends in a digest of its code, so that no edit meets the weights of an earlier one.
+ */
+export function baseName(config: Config): string {
+  const options = Object.entries(baseSettings(config)).map(
+    ([path, value]) => `${path.split(".").at(-1)}${inName(path as Path, value)}`,
+  );
+  options.push(...policyOf(config).baseOptions(setupOf(config)));
+  const digest = PLUGIN_ENVIRONMENTS.get(config.env)?.digest ?? [];
+  return [config.env, `v${definitionOf(config).version}`, ...options].concat(digest).join("-");
+}
+
+/** The settings that make a config's task the user's own, or nothing if it is one of ours. */
+export function ownTask(config: Config): Partial<Config> | undefined {
+  const paths = Object.keys(definitionOf(config).settings) as Path[];
+  const own = PLUGIN_ENVIRONMENTS.has(config.env)
+    ? paths
+    : paths.filter((path) => SETTINGS[path].type === "text" && config[path] !== "");
+  if (own.length === 0 && !PLUGIN_ENVIRONMENTS.has(config.env)) return undefined;
+  return { env: config.env, ...Object.fromEntries(own.map((path) => [path, config[path]])) };
+}
+
+/** What to call a run of the user's own task. */
+export function ownTitle(config: Config): string | undefined {
+  if (PLUGIN_ENVIRONMENTS.has(config.env)) return definitionOf(config).title;
+  const [, path] = Object.keys(ownTask(config) ?? {}) as Path[];
+  return path && SETTINGS[path].label;
+}

@@ -1,0 +1,54 @@
+/** Runs a plugin's code in this thread, and lists what it exports. */
+import { thrown, type Author } from "../../../envs/own/guard";
+import { InputError } from "../errors";
+import type { PluginSource, Plugin } from "./loaded";
+import { checkEntry, completeEntry, kindsOf } from "./entries";
+import { addPlugin } from "./register";
+
+/** `My Env.js` gives `my-env`. */
+function nameOf(file: string): string {
+  const stem = file.replace(/^.*[\\/]|\.\w+$/g, "");
+  return (stem.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-");
+}
+
+/** The default export, which is a list or one entry. Without one, whichever named exports are entries. */
+function entriesIn(exported: Record<string, unknown>, file: string): unknown[] {
+  const named = Object.values(exported).filter((value) => kindsOf(value).length > 0);
+  const listed = exported.default === undefined ? named : [exported.default].flat();
+  if (listed.length === 0 || listed.some((entry) => typeof entry !== "object" || entry === null)) {
+    throw new InputError(
+      `${file} must export its environment, as in: export default { name, create() { … } }, or a list, as in: export default [defineAdvantage({ name, estimate })].`,
+    );
+  }
+  // A lone entry may take its name from the file.
+  const [lone] = listed as { name?: unknown }[];
+  return listed.length > 1 || "name" in lone
+    ? listed
+    : [Object.create(lone, { name: { value: nameOf(file) } })];
+}
+
+/** With `check`, environments play their conformance checks and losses have their derivatives checked first. */
+export async function loadPlugin(source: PluginSource, { check = false } = {}): Promise<Plugin> {
+  const { file, code, digest, places } = source;
+  const locate = (stack: string): string | undefined =>
+    [...stack.matchAll(new RegExp(`${digest}:(\\d+)`, "g"))]
+      .map(([, line]) => places[Number(line)])
+      .find(Boolean);
+  const author: Author = { file, locate };
+  // Without a name of its own, the module's whole text would stand in every line of a stack.
+  const address = `data:text/javascript,${encodeURIComponent(`${code}\n//# sourceURL=plugin-${digest}`)}`;
+  const exported: Record<string, unknown> = await import(/* @vite-ignore */ address).catch(
+    (error: unknown) => {
+      throw new InputError(`While it was loading, ${file} threw ${thrown(error, author)}.`, { cause: error });
+    },
+  );
+  const given = entriesIn(exported, file);
+  const entries = given.map((each) => completeEntry(each, author));
+  if (check) entries.forEach((entry, i) => checkEntry(given[i], entry, author));
+  return addPlugin(source, entries);
+}
+
+/** Makes these modules' entries available in this thread. */
+export async function loadPlugins(sources: readonly PluginSource[] = []): Promise<void> {
+  for (const source of sources) await loadPlugin(source);
+}

@@ -1,0 +1,202 @@
+import * as z from "zod/mini";
+import { ALGORITHMS } from "../config/algorithms";
+import { splitName } from "./armText";
+import type { Config, Overrides, Path } from "../config";
+import { definitionOf } from "../config/environment";
+import { InputError, quote } from "../errors";
+import { cleanName } from "../formats/experiment";
+import { parseShape } from "../formats/parseExperiment";
+import { OWN_PRESET, parsePreset, presetConfig, PRESETS } from "../presets";
+import { timeline, type Change } from "../formats/run";
+import { SETTINGS } from "../settings";
+import { SUITE, type Task } from "./suite";
+import {
+  changeFlags,
+  CHANGES,
+  changeWords,
+  commandLine,
+  setFlags,
+  settingWords,
+  sortedChanges,
+  sortedSettings,
+  spelledChange,
+  type GivenChanges,
+} from "./flags";
+import { checkLoaded, digestsOf, moduleFlags, namedIn, type WithModules } from "./modules";
+import { armLabel, parseSeeds, parseSteps, withRuns, type Plan, type Seeds, type SweepArm } from "./runs";
+import { parseChoice } from "../config/values";
+
+/** The seeds of the published table, so that a new arm can be read beside it. */
+export const COMPARISON_SEEDS: Seeds = { seed: 101, seeds: 10 };
+export const OWN_TASK_STEPS = 300;
+/** More would not fit one figure. */
+const MAX_NAMED_ARMS = 32;
+
+/** Settings from the start, and timed changes. */
+export interface Method {
+  readonly set: Partial<Config>;
+  readonly changes: readonly Change[];
+}
+
+/** What one arm changes in every task. */
+export interface NamedArm extends Method {
+  readonly name: string;
+}
+
+/**
+ * Every arm on every task, where the first arm is the baseline. Its own `set` and `changes` are what all arms share:
+ * an arm's settings win over these, and these over the task's. Equal comparisons give equal JSON.
+ */
+export interface Comparison extends Method, Seeds, WithModules {
+  /** Stored whole, so that the results keep their meaning if the suite ever changes. */
+  readonly tasks: readonly Task[];
+  readonly arms: readonly NamedArm[];
+}
+
+const SET = z.record(z.string(), z.unknown());
+const METHOD = { set: SET, changes: z._default(CHANGES, []) };
+const TEXT = z.string().check(z.overwrite(cleanName));
+const COMPARISON = z.object({
+  tasks: z
+    .array(
+      z.object({ name: TEXT, title: TEXT, preset: z.string(), set: SET, steps: z.unknown(), metric: TEXT }),
+    )
+    .check(z.maxLength(MAX_NAMED_ARMS)),
+  ...METHOD,
+  arms: z.array(z.object({ name: z.optional(TEXT), ...METHOD })),
+  seed: z.unknown(),
+  seeds: z.unknown(),
+  modules: z.optional(z.array(z.string())),
+});
+
+/** The tasks with these names, in the suite's order. */
+export function suiteTasks(names: readonly string[]): Task[] {
+  const all = SUITE.map(({ name }) => name);
+  const chosen = names.map((name) => parseChoice("A task", name, all));
+  return SUITE.filter(({ name }) => chosen.includes(name));
+}
+
+/** A preset as a task, in the suite's place. `set` is what all arms will share. */
+export function presetTask(given: unknown, set: Overrides, steps: unknown): Task {
+  const preset = parsePreset(given);
+  const config = presetConfig(preset, set);
+  const [name, { title }] =
+    preset === OWN_PRESET ? [config.env, definitionOf(config)] : [preset, PRESETS[preset]];
+  return { name, title, preset, set: {}, steps: parseSteps(steps), metric: "val/success" };
+}
+
+/** A preset's task has no settings of its own, and each of the suite's has some. */
+export function isOnSuite({ tasks }: Pick<Comparison, "tasks">): boolean {
+  return tasks.every(({ set }) => Object.keys(set).length > 0);
+}
+
+export function methodWords({ set, changes }: Method): string[] {
+  return [...settingWords(set), ...changeWords(changes)];
+}
+
+type Shared = Pick<Comparison, "tasks" | "set" | "changes">;
+
+/** What an arm is called if the user does not say. */
+export function defaultName({ set: { algorithm, ...set }, changes }: Method, shared: Shared): string {
+  const words = [...(algorithm ? [ALGORITHMS[algorithm].title] : []), ...methodWords({ set, changes })];
+  const plain = isOnSuite(shared) && methodWords(shared).length === 0;
+  return cleanName(words.join(", ")) || (plain ? ALGORITHMS.grpo.title : "Baseline");
+}
+
+function checkComparison(comparison: Comparison): void {
+  const { tasks, set, arms } = comparison;
+  if (tasks.length === 0) throw new InputError("Choose at least one task.");
+  if (arms.length < 2) throw new InputError("Add an arm to compare with the baseline.");
+  if (set.env && isOnSuite({ tasks }))
+    throw new InputError("The suite's tasks have their own environments. For another one, add --preset.");
+  for (const [place, arm] of arms.entries()) {
+    if (Object.keys(arm.set).some((path) => path === "env" || SETTINGS[path as Path].type === "text"))
+      throw new InputError(`The arm ${quote(arm.name)} changes the environment, which all arms must share.`);
+    if (arm.name !== defaultName(arm, comparison) && splitName(`${arm.name}:`).name !== arm.name)
+      throw new InputError(
+        `${quote(arm.name)} has a colon or reads as a step, so give the arm another name.`,
+      );
+    if (arms.slice(0, place).some(({ name }) => name === arm.name))
+      throw new InputError(`Two arms are called ${quote(arm.name)}; remove or rename one.`);
+  }
+}
+
+function settingsIn(
+  given: Pick<Comparison | z.infer<typeof COMPARISON>, "set" | "changes" | "arms">,
+): Overrides[] {
+  return [given, ...given.arms].flatMap(namedIn);
+}
+
+function parseMethod({ set, changes }: { set: Overrides; changes: GivenChanges }): Method {
+  return { set: sortedSettings(set), changes: sortedChanges(changes) };
+}
+
+/** A comparison from flags, a form or a file, with its values typed or as text. Its size is checked first. */
+export function parseComparison(input: unknown): Comparison {
+  const given = parseShape(COMPARISON, input);
+  if (given.arms.length > MAX_NAMED_ARMS)
+    throw new InputError(`This comparison has ${given.arms.length} arms; the limit is ${MAX_NAMED_ARMS}.`);
+  const seeds = parseSeeds(given, [given.arms.length, given.tasks.length]);
+  checkLoaded(given, settingsIn(given));
+  const tasks = given.tasks.map((task) => ({
+    ...task,
+    preset: parsePreset(task.preset),
+    set: sortedSettings(task.set),
+    steps: parseSteps(task.steps),
+  }));
+  const shared = { tasks, ...parseMethod(given) };
+  const arms = given.arms.map((arm) => {
+    const method = parseMethod(arm);
+    return { name: arm.name || defaultName(method, shared), ...method };
+  });
+  const modules = given.modules ?? digestsOf(settingsIn({ ...shared, arms }));
+  const comparison = { ...shared, arms, ...seeds, modules };
+  checkComparison(comparison);
+  return comparison;
+}
+
+function armOn(task: Task, { name, set, changes }: NamedArm, shared: Method): SweepArm {
+  const { preset, steps, title } = task;
+  try {
+    const spec = {
+      config: presetConfig(preset, { ...task.set, ...shared.set, ...set }),
+      changes: [...shared.changes, ...changes].sort((a, b) => a.step - b.step),
+    };
+    timeline(spec);
+    return { ...spec, name, task: title, values: [task.name], preset, steps };
+  } catch (error) {
+    throw new InputError(`With ${armLabel({ name, task: title })}: ${(error as Error).message}`, {
+      cause: error,
+    });
+  }
+}
+
+/** Spells out every run, task by task. Throws if any arm cannot work on any task. */
+export function planComparison(sweep: Comparison): Plan<Comparison> {
+  const arms = sweep.tasks.flatMap((task) => sweep.arms.map((arm) => armOn(task, arm, sweep)));
+  return withRuns({ sweep, columns: ["task"], arms });
+}
+
+/** Where in its plan's arms a comparison has this arm on this task. */
+export function placeOf({ arms }: Comparison, task: number, arm: number): number {
+  return task * arms.length + arm;
+}
+
+/** The command line that runs this comparison. */
+export function compareCommand(comparison: Comparison): string {
+  const { tasks, set, changes, arms, seed, seeds } = comparison;
+  const spelled = arms.map((arm) => {
+    const name = arm.name === defaultName(arm, comparison) ? "" : `${arm.name}:`;
+    return name + [...settingWords(arm.set), ...arm.changes.map(spelledChange)].join(",");
+  });
+  const some = tasks.length < SUITE.length ? tasks.map(({ name }) => ["--task", name]) : [];
+  return commandLine("compare", [
+    ...moduleFlags(settingsIn(comparison)),
+    ...(isOnSuite(comparison) ? some : [["--preset", tasks[0].preset, "--steps", String(tasks[0].steps)]]),
+    ...setFlags(set),
+    ...changeFlags(changes),
+    ...spelled.map((text, place) => (place > 0 ? ["--arm", text] : text ? ["--baseline", text] : [])),
+    seed === COMPARISON_SEEDS.seed ? [] : ["--seed", String(seed)],
+    ["--seeds", String(seeds)],
+  ]);
+}

@@ -1,0 +1,104 @@
+/** What the user should know before reading a study's results. None of it stops the training. */
+import { ALGORITHMS } from "../config/algorithms";
+import { placeOf, type Comparison } from "./comparison";
+import { DEFAULTS, type Config, type Path } from "../config";
+import { idleSettings, trainingKey } from "../config/idle";
+import { presetConfig } from "../presets";
+import type { SettingValue } from "../settings";
+import { comparesArms, type Study } from "./study";
+import type { Sweep } from "./plan";
+import type { Plan, SweepArm } from "./runs";
+
+const MOST_LISTED = 4;
+
+const pathsOf = (set: Partial<Config>): Path[] => Object.keys(set) as Path[];
+
+function listed(words: readonly string[]): string {
+  const more = words.length > MOST_LISTED ? [`${words.length - MOST_LISTED} more`] : [];
+  return new Intl.ListFormat("en-GB").format([...words.slice(0, MOST_LISTED), ...more]);
+}
+
+const quoted = (names: readonly string[]): string => listed(names.map((name) => `“${name}”`));
+
+/** The names of the arms that train alike, in sets of two or more. */
+function twinsIn(arms: readonly SweepArm[]): string[][] {
+  const byKey = new Map<string, string[]>();
+  for (const arm of arms) {
+    const ramps = arm.changes.filter(({ step, ramp }) => ramp && step < arm.steps);
+    const key = trainingKey(arm, arm.steps) + JSON.stringify(ramps);
+    byKey
+      .set(key, byKey.get(key) ?? [])
+      .get(key)!
+      .push(arm.name);
+  }
+  return [...byKey.values()].filter(({ length }) => length > 1);
+}
+
+/** A later change of algorithm brings its bundle, which may hold a setting of the grid. */
+function replacedAxes({ axes, changes }: Sweep): string[] {
+  return changes.flatMap(({ step, path, value }) => {
+    const bundle = path === "algorithm" ? ALGORITHMS[value as Config["algorithm"]].settings : {};
+    return axes
+      .filter((axis) => axis.path in bundle && (axis.step ?? -1) < step)
+      .map((axis) => `From step ${step}, algorithm=${value} gives every arm the same ${axis.path}.`);
+  });
+}
+
+function sweepWarnings({ sweep, arms }: Plan<Sweep>): string[] {
+  const { preset, set, axes, steps } = sweep;
+  const given = [...pathsOf(set), ...axes.filter(({ step }) => step === undefined).map(({ path }) => path)];
+  const idle = idleSettings({ runs: arms, given, preset, steps });
+  const twins = twinsIn(arms);
+  const named = twins
+    .slice(0, MOST_LISTED)
+    .map((names) => `The arms ${quoted(names)} train identically, so they will give the same results.`);
+  const others = twins.length - named.length;
+  return [
+    ...idle.map(({ message }) => message),
+    ...replacedAxes(sweep),
+    ...named,
+    ...(others > 0
+      ? [`So do ${others === 1 ? "the arms of one more set" : `${others} more sets of arms`}.`]
+      : []),
+  ];
+}
+
+function comparisonWarnings({ sweep, arms }: Plan<Comparison>): string[] {
+  const { tasks } = sweep;
+  const steps = Math.max(...tasks.map((task) => task.steps));
+  const shared = idleSettings({ runs: arms, given: pathsOf(sweep.set), steps }).map(({ message }) => message);
+  const own = sweep.arms.flatMap(({ name, set, changes }, arm) => {
+    const runs = tasks.map((_, task) => arms[placeOf(sweep, task, arm)]);
+    const idle = idleSettings({ runs, given: pathsOf(set), steps })
+      .filter(({ message }) => !shared.includes(message))
+      .map(({ message }) => `In “${name}”, ${message}`);
+    const values = [
+      ...Object.entries(set),
+      ...changes.map(({ path, value, ramp }) => [path, ramp?.to ?? value]),
+    ];
+    const unstaged = [...new Map(values as [Path, SettingValue][])].flatMap(([path, value]) => {
+      const changed = tasks.filter((task) => {
+        const staged = presetConfig(task.preset, task.set)[path];
+        return path !== "algorithm" && staged !== DEFAULTS[path] && staged !== value;
+      });
+      if (changed.length === 0 || tasks.length === 1) return [];
+      return `“${name}” replaces the value of ${path} that is part of ${quoted(changed.map(({ title }) => title))}, so it may face an easier or a harder task there.`;
+    });
+    return [...idle, ...unstaged];
+  });
+  const where = new Map<string, string[]>();
+  for (const [task, { title }] of tasks.entries()) {
+    for (const names of twinsIn(arms.slice(placeOf(sweep, task, 0), placeOf(sweep, task + 1, 0))))
+      where.set(quoted(names), [...(where.get(quoted(names)) ?? []), title]);
+  }
+  const twins = [...where].map(
+    ([names, titles]) =>
+      `The arms ${names} train identically${titles.length < tasks.length ? ` on ${quoted(titles)}` : ""}, so they will tie.`,
+  );
+  return [...shared, ...own, ...twins];
+}
+
+/** Settings that cannot act, and arms that differ only in name. */
+export function warningsOf(plan: Plan<Study>): string[] {
+  return comparesArms(plan) ? comparisonWarnings(plan) : sweepWarnings(plan as Plan<Sweep>);
+}

@@ -1,0 +1,71 @@
+import type { Networks } from "../../agents/contract";
+import { initialWeights, layoutOf } from "../../model/networks";
+import type { PolicyFactory } from "../../model/policy";
+import { onWasm, startPlainWasm, startWasm } from "../../model/wasm";
+import { workloadOf, type StartedBackend, type Trials } from "../../schema/messages/backend";
+import type { Config } from "../../schema/config";
+import { policyOf, setupOf } from "../../schema/config/environment";
+import { InputError } from "../../schema/errors";
+import type { BackendChoice } from "../../schema/messages/report";
+import { chooseFaster, chooseWebGpu, type Decision } from "./backendChoice";
+
+export { tensorMemory } from "../../model/wasm";
+
+export interface BackendOptions {
+  /** In a browser, the address of the WASM backend's binary. */
+  readonly wasmUrl?: string;
+  /** What will be trained. WebGPU is started for one policy, so the command line, which has none, gives none. */
+  readonly config?: Config;
+  readonly trials?: Trials;
+}
+
+let active: PolicyFactory = () => {
+  throw new Error("No backend has been started.");
+};
+
+async function decide(
+  choice: "auto" | "wasm" | "webgpu",
+  { config, trials }: BackendOptions,
+): Promise<Decision> {
+  if (choice === "wasm") return { backend: { name: choice, reason: "You chose WASM." } };
+  if (config && !policyOf(config).shape)
+    return { backend: { name: "wasm", reason: "It runs on the processor, as this policy always does." } };
+  if (config) {
+    const choose = choice === "auto" ? chooseFaster : chooseWebGpu;
+    return choose(policyOf(config).shape!(setupOf(config)), trials?.[workloadOf(config)]);
+  }
+  const why = "the command line has no WebGPU";
+  if (choice === "auto")
+    return { backend: { name: "wasm", reason: `It runs on the processor, since ${why}.` } };
+  throw new InputError(
+    `WebGPU was chosen, but ${why}. Use --backend wasm, or run \`collapse-lab serve\` and choose WebGPU in the page.`,
+  );
+}
+
+/** Chooses the backend of every run opened from now on. One thread has one backend at a time. */
+export async function startBackend(
+  choice: BackendChoice,
+  options: BackendOptions = {},
+): Promise<StartedBackend> {
+  if (choice === "wasm-plain") {
+    active = await startPlainWasm(options.wasmUrl);
+    return { name: choice, reason: "You chose the slow reference, which uses stock TensorFlow.js ops." };
+  }
+  // WASM comes first in any case: it is the fallback, the check's reference, and what warm starts run on.
+  active = await startWasm(options.wasmUrl);
+  const { backend, factory } = await decide(choice, options);
+  active = factory ?? (await startWasm());
+  return backend;
+}
+
+/** Makes policies on the backend that was started last. */
+export function activeFactory(): PolicyFactory {
+  return active;
+}
+
+export function networksOn(create: PolicyFactory): Networks {
+  return { create, initialWeights, weightCount: (shape) => layoutOf(shape).size };
+}
+
+/** Runs a job on WASM, which gives the same bits on every machine. */
+export { onWasm as reproducibly };

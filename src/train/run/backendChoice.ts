@@ -1,0 +1,63 @@
+import type { PolicyFactory, PolicyShape } from "../../model/policy";
+import { findGraphics, NoGpuError, startWebGpu } from "../../model/webgpu/start";
+import { favoursWebGpu, type StartedBackend, type Trial } from "../../schema/messages/backend";
+
+/** The most that `auto` may delay the first step. Whoever asks for WebGPU by name is willing to wait. */
+const PATIENCE_MS = { auto: 800, webgpu: 120_000 };
+
+export interface Decision {
+  readonly backend: StartedBackend;
+  /** Where WebGPU runs. */
+  readonly factory?: PolicyFactory;
+}
+
+function wasmSince(why: string, flags?: Partial<StartedBackend>): Decision {
+  return { backend: { name: "wasm", reason: `It runs on the processor (WASM), since ${why}.`, ...flags } };
+}
+
+/** WebGPU on any adapter, if it can run this policy and agrees with WASM on it. */
+export async function chooseWebGpu(shape: PolicyShape, trial?: Trial): Promise<Decision> {
+  const deadline = AbortSignal.timeout(PATIENCE_MS.webgpu);
+  let device = "";
+  try {
+    const graphics = await findGraphics(deadline);
+    device = graphics.device;
+    const check = trial?.device !== device || trial.webgpuMs === undefined;
+    const factory = await startWebGpu(graphics, [shape], { deadline, check });
+    const warning = graphics.software ? " It is emulated in software here, so WASM would be far faster." : "";
+    return { backend: { name: "webgpu", reason: `You chose WebGPU.${warning}`, device }, factory };
+  } catch (error) {
+    if (!(error instanceof NoGpuError)) throw error;
+    // Only a policy that the device cannot run is a lasting fact about the device.
+    const obstacle = error.message;
+    return wasmSince(obstacle, { fellBack: true, obstacle, device: error.kind === "unfit" ? device : "" });
+  }
+}
+
+/** The backend that this device's trial found faster. It never waits for a trial: without one, it takes WASM. */
+export async function chooseFaster(shape: PolicyShape, trial?: Trial): Promise<Decision> {
+  const favoured = trial !== undefined && favoursWebGpu(trial);
+  // What WebGPU saves on the first step may be spent on starting it.
+  const saving = favoured ? Math.floor(trial.wasmMs - trial.webgpuMs!) : 0;
+  const deadline = AbortSignal.timeout(PATIENCE_MS.auto + saving);
+  try {
+    const graphics = await findGraphics(deadline);
+    if (graphics.software) return wasmSince("WebGPU is only emulated in software here, which is far slower");
+    if (trial?.device !== graphics.device)
+      return wasmSince("the graphics card had not been timed on this policy when the run began", {
+        untimed: true,
+      });
+    if (trial.obstacle) return wasmSince(trial.obstacle);
+    if (!favoured) return wasmSince("that was faster than the graphics card when both were timed here");
+    return {
+      backend: {
+        name: "webgpu",
+        reason: "It runs on the graphics card (WebGPU), since that was faster when both were timed here.",
+      },
+      factory: await startWebGpu(graphics, [shape], { deadline, check: false }),
+    };
+  } catch (error) {
+    if (!(error instanceof NoGpuError)) throw error;
+    return wasmSince(error.message, { fellBack: favoured, untimed: error.kind === "late" && !trial });
+  }
+}

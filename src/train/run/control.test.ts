@@ -1,0 +1,65 @@
+import { beforeAll, expect, it } from "vitest";
+import { presetExperiment } from "../../ui/lab/experiments";
+import { configure } from "../../schema/config";
+import { readLink, writeFragment } from "../../schema/formats/link";
+import { loadPlugin } from "../../schema/plugins/module";
+import { removePlugin } from "../../schema/plugins/register";
+import { viewBuckets, viewUpdate, viewWhy } from "../inspect/update";
+import { advanceTo, testRun, UNMEASURED } from "../testing";
+
+/** An advantage and a controller that both remember, so that a replay needs their memories. */
+const code = `export default [
+  { name: "running", estimate({ scores }, { memory }) {
+    const baseline = memory.mean ?? 0;
+    memory.mean = 0.9 * baseline + 0.1 * scores[0];
+    return scores.map((score) => score - baseline);
+  } },
+  { name: "counter", control(metrics, { memory, random }) {
+    memory.total = (memory.total ?? 0) + metrics["train/success"] + random();
+    return { entropyCoef: memory.total / 100 };
+  } },
+];`;
+const source = { file: "mine.js", code, digest: "1", places: {} };
+const SETTINGS = { ...UNMEASURED, groups: 8, outOfReach: 0, advantage: "running", "counter.enabled": true };
+
+beforeAll(() => loadPlugin(source));
+
+it("rewinds and forks exactly, from a checkpoint that has been through JSON", async () => {
+  const fork = [{ step: 4, path: "filter.enabled", value: true }];
+  const [whole, forked] = [await testRun("unstaged", SETTINGS), await testRun("unstaged", SETTINGS, fork)];
+  await advanceTo(whole, 3);
+  const checkpoint = await whole.checkpoint();
+  const [ahead, forkedAhead] = [await advanceTo(whole, 6), (await advanceTo(forked, 6)).slice(4)];
+  expect(forkedAhead).not.toEqual(ahead);
+  for (const [changes, expected] of [
+    [[], ahead],
+    [fork, forkedAhead],
+  ]) {
+    whole.restore({ ...checkpoint, memory: JSON.parse(JSON.stringify(checkpoint.memory)) });
+    whole.setChanges(changes);
+    expect(await advanceTo(whole, 6)).toEqual(expected);
+  }
+});
+
+it("leaves methods' memories alone when it measures, or is looked into", async () => {
+  const [plain, watched] = [
+    await testRun("unstaged", SETTINGS),
+    await testRun("unstaged", { ...SETTINGS, "metrics.gradientsEvery": 2 }),
+  ];
+  await advanceTo(watched, 2);
+  for (const view of [viewWhy, viewBuckets, viewUpdate]) await view(watched);
+  await Promise.all([advanceTo(plain, 3), advanceTo(watched, 3)]);
+  expect(await watched.checkpoint()).toEqual(await plain.checkpoint());
+});
+
+it("names a plugin in a link only where it is used, and never carries its code", async () => {
+  const experiment = presetExperiment("unstaged");
+  const [unused, advantage, controller] = [{}, { advantage: "running" }, { "counter.enabled": true }].map(
+    (settings) => writeFragment({ ...experiment, config: configure(experiment.config, settings) }),
+  );
+  expect(JSON.stringify(readLink(advantage))).not.toContain("baseline");
+  removePlugin("mine.js");
+  expect(readLink(unused).experiment).toEqual(experiment);
+  expect(() => readLink(advantage)).toThrow(/needs the advantage "running".*--plugin FILE/);
+  expect(() => readLink(controller)).toThrow(/needs the plugin with "counter".*--plugin FILE/);
+});

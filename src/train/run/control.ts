@@ -1,0 +1,85 @@
+/** Controllers change settings as a run goes. What they set lies in its memory, so it rewinds and forks with it. */
+import * as z from "zod/mini";
+import type { SettingValue } from "../../../envs/settings";
+import { configure, differences, type Config, type Path } from "../../schema/config";
+import { findConflict } from "../../schema/config/conflicts";
+import { InputError, OwnCodeError, quote } from "../../schema/errors";
+import { pluginOf } from "../../schema/plugins/loaded";
+import type { Metrics, Notice, StepReport } from "../../schema/messages/report";
+import { configIn, parseChange, type Change, type Period } from "../../schema/formats/run";
+import { settingKey, settingNumber } from "../../schema/metrics/settingMetrics";
+import { valueOf } from "../../schema/settings";
+import { infoFor, type Memory, type StepContext } from "../step/context";
+
+/**
+ * The config of a step: the schedule's, under whatever controllers have set. A setting that the schedule moves
+ * at this step is the schedule's again, and is taken out of `memory`.
+ */
+export function controlledConfig(
+  periods: readonly Period[],
+  changes: readonly Change[],
+  step: number,
+  { controlled }: Memory,
+): Config {
+  const scheduled = configIn(periods, step);
+  if (!controlled) return scheduled;
+  for (const path of differences(configIn(periods, step - 1), scheduled)) delete controlled[path];
+  for (const change of changes) if (change.step === step) delete controlled[change.path];
+  const config = { ...scheduled, ...controlled };
+  const conflict = findConflict(config);
+  if (conflict) throw new OwnCodeError(`with the settings that a controller has changed: ${conflict}`);
+  return config;
+}
+
+/** The values, at this step, of the settings that a ramp or a controller moves. */
+export function settingMetrics({ step, config, memory }: StepContext, changes: readonly Change[]): Metrics {
+  const ramped = changes.filter((change) => change.ramp && change.step <= step && step <= change.ramp.until);
+  const paths = [...ramped.map(({ path }) => path), ...(Object.keys(memory.controlled ?? {}) as Path[])];
+  return Object.fromEntries(
+    paths.map((path) => [settingKey(path), settingNumber(path, valueOf(config, path))]),
+  );
+}
+
+/** Lets each controller answer a finished step. The first time that one takes a setting over, it gives a notice. */
+export function runControllers(context: StepContext, { metrics }: StepReport): Notice[] {
+  const { step, memory, methods } = context;
+  const notices: Notice[] = [];
+  let { config } = context;
+  for (const controller of methods.controllers) {
+    const { name } = controller;
+    const asked = Object.entries(
+      controller.control(metrics, infoFor(context, "controller", controller)) ?? {},
+    );
+    if (asked.length === 0) continue;
+    const before = config;
+    try {
+      const changes = asked.map(([path, value]) => parseChange(step, path, value));
+      config = configure(config, Object.fromEntries(changes.map(({ path, value }) => [path, value])));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const file = pluginOf({ kind: "controller", name })?.file;
+      throw new OwnCodeError(
+        `the controller ${quote(name)} in ${file} made a change that cannot be: ${error.message}`,
+      );
+    }
+    for (const path of differences(before, config)) {
+      const value: SettingValue = valueOf(config, path);
+      const shown = typeof value === "number" ? Number(value.toPrecision(3)) : value;
+      const message = `The controller ${quote(name)} sets ${path} to ${shown} from step ${step + 1}.`;
+      if (!(path in (memory.controlled ??= {}))) notices.push({ kind: "controller", message });
+      memory.controlled[path] = value;
+    }
+  }
+  return notices;
+}
+
+const JSON_DATA = z.json();
+
+/** What a method remembers must outlast a run file. */
+export function checkMemories({ methods = {} }: Memory): void {
+  const [key] = Object.entries(methods).find(([, memory]) => !JSON_DATA.safeParse(memory).success) ?? [];
+  if (key === undefined) return;
+  throw new OwnCodeError(
+    `the memory of ${quote(key.replace(/^\w+\//, ""))} must hold only finite numbers, text, true, false, null, arrays and plain objects.`,
+  );
+}

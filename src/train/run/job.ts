@@ -1,0 +1,68 @@
+import { DivergedError } from "../../schema/errors";
+import type { StepReport } from "../../schema/messages/report";
+import {
+  failure,
+  measuringAt,
+  type Job,
+  type JobError,
+  type JobMessage,
+  type JobResult,
+} from "../../schema/sweeps/sweep";
+import { startBackend } from "./backend";
+import type { BaseStore } from "./base";
+import { measurePolicy } from "../measure";
+import { openRun, type Run } from "./run";
+
+const MESSAGE_EVERY_MS = 250;
+
+export interface JobHost {
+  readonly store: BaseStore;
+  readonly wasmUrl?: string;
+}
+
+/** An early stop is known only once its step is over. The batch is gone by then, but the policy can be measured. */
+async function withPolicyMeasured(run: Run, report: StepReport): Promise<StepReport> {
+  run.setChanges(measuringAt(run.spec, report.step));
+  return { ...report, metrics: { ...(await measurePolicy(run.contextAt(report.step))), ...report.metrics } };
+}
+
+/** Trains one job on this thread. It never throws: an error comes back beside the steps before it. */
+export async function trainJob(
+  { steps, measureAtEnd, ...spec }: Job,
+  { store, wasmUrl }: JobHost,
+  onReport?: (report: StepReport) => void,
+): Promise<JobResult> {
+  const reports: StepReport[] = [];
+  let run: Run | undefined;
+  try {
+    await startBackend("wasm", { wasmUrl });
+    run = await openRun(spec, store);
+    if (measureAtEnd) run.setChanges(measuringAt(spec, steps));
+    while (run.step < steps && !reports.at(-1)?.stopped) {
+      let report = await run.advance();
+      if (measureAtEnd && report.stopped) report = await withPolicyMeasured(run, report);
+      reports.push(report);
+      onReport?.(report);
+    }
+    return { reports };
+  } catch (cause) {
+    const error: JobError =
+      cause instanceof DivergedError ? { kind: "diverged", message: cause.message } : failure(cause);
+    return { reports, error };
+  } finally {
+    run?.dispose();
+  }
+}
+
+/** A worker's side of a job. Steps are sent as they come, so that they outlive a crash. */
+export async function answerJob(job: Job, host: JobHost, send: (message: JobMessage) => void): Promise<void> {
+  const unsent: StepReport[] = [];
+  let sentAt = -Infinity;
+  const { error } = await trainJob(job, host, (report) => {
+    unsent.push(report);
+    if (performance.now() - sentAt < MESSAGE_EVERY_MS) return;
+    send({ reports: unsent.splice(0), done: false });
+    sentAt = performance.now();
+  });
+  send({ reports: unsent, error, done: true });
+}
