@@ -104,6 +104,14 @@ export interface Agent<Own extends Reply = Reply> {
   appearance(task: Task, state: unknown): string;
   /** Reasons and then acts. A `temperature` takes the place of the run's for this call. */
   reply(task: Task, histories: readonly History<Own>[], random: Random, temperature?: number): Promise<Own[]>;
+  /** Acts without reasoning afresh: reply i takes over the reasoning of `reasoned[i]`, and draws its own answer. */
+  answerAfter?(
+    task: Task,
+    histories: readonly History<Own>[],
+    reasoned: readonly Own[],
+    random: Random,
+    temperature: number,
+  ): Promise<Own[]>;
   /** Scores replies again, under the policy as it is now or under the frozen one that it started as. */
   score(replies: readonly Own[], under: "policy" | "reference"): Promise<TokenScores[]>;
   /** [i][j] = log p(the reasoning of reply i | the prompt that `prompted[j]` answered) */

@@ -14,6 +14,7 @@ import type {
   TokenScores,
   WeightedReply,
 } from "../contract";
+import { finishReplies } from "./finishReplies";
 import { PhraseReply, tokenScores, weightedTurn, type PhraseHandle } from "./PhraseReply";
 import { contextTokens } from "./reading";
 import type { PhraseSetup } from "./settings";
@@ -66,6 +67,22 @@ export class PhraseAgent implements Agent<PhraseReply> {
     const prompts = histories.map((history) => this.promptOf(env, history));
     const sampled = await this.policy.sample(prompts, random, temperature);
     return sampled.map((turn, i) => new PhraseReply(env, histories[i].state, turn));
+  }
+
+  async answerAfter(
+    env: Environment,
+    histories: readonly History<PhraseReply>[],
+    reasoned: readonly PhraseReply[],
+    random: Random,
+    temperature: number,
+  ): Promise<PhraseReply[]> {
+    const begun = histories.map((history, i) => ({
+      ...this.promptOf(env, history),
+      reply: reasoned[i].reasoning,
+    }));
+    const sharpness = this.setup.config.temperature / temperature;
+    const turns = await finishReplies(this.policy, env.grammar, begun, sharpness, random);
+    return turns.map((turn, i) => new PhraseReply(env, histories[i].state, turn));
   }
 
   async score(replies: readonly PhraseReply[], under: "policy" | "reference"): Promise<TokenScores[]> {

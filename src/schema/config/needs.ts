@@ -120,6 +120,7 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "carl.phaseAdaptive": [COHERENCE],
   "carl.diversity": [noneOf("carl.diversityWeight", [0], "the diversity reward is 0")],
 
+  "metrics.swapReasoning": [noneOf("metrics.validateEvery", [0], "nothing is ever validated")],
   "metrics.validationSize": [noneOf("metrics.validateEvery", [0], "nothing is ever validated")],
 };
 

@@ -14,6 +14,7 @@ export type MetricTable = Readonly<Record<string, readonly [label: string, help:
 // prettier-ignore
 const PLAIN: MetricTable = {
   "val/success": ["Success", "The share of held-out problems within reach that the policy solves, at temperature 0.5."],
+  "val/success_swapped": ["Success, reasoning swapped", "Success when, at every turn, the policy is handed its reasoning for another problem and only chooses the answer. A policy that acts on its reasoning loses much here."],
   "probe/mi": ["Mutual information", "Does the reasoning depend on the problem? How well it picks out its own prompt among the held-out ones.", "nats"],
   "probe/mi_ceiling": ["Ceiling of MI", "The logarithm of the number of distinct probe prompts.", "nats"],
   "probe/entropy": ["Entropy", "Is the reasoning varied? Its mean surprise, given the prompt.", "nats a token"],

@@ -19,6 +19,10 @@ export const MEASURING = {
     help: "How many held-out problems each validation plays, at temperature 0.5.",
     paper: 512,
   }),
+  "metrics.swapReasoning": toggle(false, {
+    label: "Swap the reasoning",
+    help: "Plays each validation a second time, with the policy handed the reasoning that it wrote for another problem. If success holds, its actions do not rest on what it says. Validation then takes several times as long.",
+  }),
   "metrics.informationEvery": integer(100, EVERY, {
     label: "RAGEN's MI family every",
     help: "Steps between measurements of RAGEN-2's own MI metrics on the training batch, before the filter; 0 for never.",

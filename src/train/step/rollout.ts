@@ -1,6 +1,6 @@
 import type { Random } from "../../../envs/contract";
 import { isOver, playActions } from "../../../envs/play/turn";
-import type { History } from "../../agents/contract";
+import type { History, Reply } from "../../agents/contract";
 import type { StepContext } from "./context";
 import { Turn, type Episode, type Group } from "./episode";
 
@@ -11,6 +11,9 @@ function historyOf(state: unknown, { turns }: Episode): History {
   };
 }
 
+/** What answers a turn of all the episodes that are still being played. */
+export type Player = (histories: readonly History[]) => Promise<Reply[]>;
+
 /**
  * StarPO's rollout: one episode from each state, all in step. In a turn the policy reasons and answers, and
  * the environment runs the answer. An episode ends with its task, its action budget or its turns.
@@ -20,6 +23,7 @@ export async function playEpisodes(
   starts: readonly unknown[],
   random: Random,
   temperature?: number,
+  player: Player = (histories) => agent.reply(task, histories, random, temperature),
 ): Promise<Episode[]> {
   const episodes = starts.map((): Episode => ({ turns: [], reward: 0, penalty: 0, solved: false }));
   let playing = starts.map((state, i) => ({
@@ -29,7 +33,7 @@ export async function playEpisodes(
   }));
   for (let turn = 0; turn < task.horizon.turns && playing.length > 0; turn++) {
     const histories = playing.map(({ state, episode }) => historyOf(state, episode));
-    const replies = await agent.reply(task, histories, random, temperature);
+    const replies = await player(histories);
     playing = playing.filter((game, i) => {
       const { episode, state, actionsLeft } = game;
       const played = playActions(task, replies[i].noted, replies[i].actions, actionsLeft, config, random);
