@@ -117,7 +117,7 @@ export const TRAP: Setup = {
   preset: "coherence-trap",
   steps: 400,
   every: 20,
-  measure: ["probe", "validate"],
+  measure: ["validate"],
 };
 export const TRAP_DIFFERS =
   "The paper's model was asked about a screen that it could not see. Here the task is arithmetic, with half of the sums out of reach.";

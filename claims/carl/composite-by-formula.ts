@@ -13,7 +13,7 @@ export default {
   reported:
     "By the formulas, a policy that is always certain scores 0.9, right or wrong. The paper argues that this is the best score to be had, so that training is drawn to it.",
   setup: TRAP,
-  arms: { Coherence: {}, "Task reward only": { "carl.weight": 0 } },
+  arms: { Coherence: {}, "Task reward only": { "carl.weight": 1e-12 } },
   test: [
     above(
       "Paid for coherence, the policy ends with a higher composite than it starts with",
@@ -28,5 +28,5 @@ export default {
     shown("The composite, against 0.9", final("Coherence", COMPOSITE), 0.9),
   ],
   figure: [{ metric: COMPOSITE }, { metric: SUCCESS }],
-  differs: `${TRAP_DIFFERS} That a certain policy scores 0.9 is arithmetic, which no run could refute, so we show that figure and do not judge it. The policy trained on the task alone is our own control.`,
+  differs: `${TRAP_DIFFERS} That a certain policy scores 0.9 is arithmetic, which no run could refute, so we show that figure and do not judge it. The policy trained on the task alone is our own control. Its coherence has a weight of 10⁻¹², since at 0 it would not be measured.`,
 } satisfies Claim;

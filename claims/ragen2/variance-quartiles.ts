@@ -1,7 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above, shown } from "../../src/analysis/claims/comparisons";
 import { average, final, type Statistic } from "../../src/analysis/claims/statistics";
-import { MI, RAGEN2_DIFFERS, RAGEN2_PROBED, SUCCESS } from "../setups";
+import { MI, RAGEN2, RAGEN2_DIFFERS, SUCCESS } from "../setups";
 
 const QUARTILES = ["Highest", "Second", "Third", "Lowest"];
 const lowerHalf = (metric: string): Statistic => average([final("Third", metric), final("Lowest", metric)]);
@@ -20,7 +20,7 @@ export default {
     ["Third", "10.7", "0.81", "0–0.2"],
     ["Lowest", "11.0", "0.73", "0–0.1"],
   ],
-  setup: RAGEN2_PROBED,
+  setup: { ...RAGEN2, measure: ["probe", "validate"] },
   arms: Object.fromEntries(
     QUARTILES.map((name, i) => [
       name,
