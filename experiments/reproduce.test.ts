@@ -3,14 +3,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { CLAIMS } from "../claims";
 import { claimFigure } from "../src/analysis/claims/figure";
-import { curveOf, jobOf, metricsOf, pointsOf, RECORDED_FILE, seedsOf } from "../src/analysis/claims/runs";
+import { curveOf, jobOf, metricsOf, pointsOf, seedsOf } from "../src/analysis/claims/runs";
 import { trainJob } from "../src/train/run/job";
+import { jobsOf, readRecord, TABLES } from "./record";
 import { fingerprint } from "./runCache";
-import { headlineTable, verdictTables } from "./verdictTables";
 
 const at = (path) => new URL(`../${path}`, import.meta.url);
 const read = (path) => readFileSync(at(path), "utf8");
-const recorded = JSON.parse(read(`public/${RECORDED_FILE}`));
+const recorded = readRecord();
 const ids = CLAIMS.map(({ id }) => id);
 
 it("every claim's file is listed once, and has results and a figure", () => {
@@ -18,7 +18,7 @@ it("every claim's file is listed once, and has results and a figure", () => {
     (path) => /[\\/](.*)\.ts$/.exec(path)?.[1] ?? [],
   );
   expect(files.sort()).toEqual(ids.toSorted());
-  expect(Object.keys(recorded)).toEqual(ids);
+  expect(readdirSync(at("public/results/claims")).sort()).toEqual(ids.map((id) => `${id}.json`).sort());
   expect(readdirSync(at("docs/figures"))).toEqual(expect.arrayContaining(ids.map((id) => `${id}.svg`)));
 });
 
@@ -26,25 +26,22 @@ it.each(CLAIMS)("$id was recorded as it is now stated", (claim) => {
   const results = recorded[claim.id];
   expect(claim.test.some((comparison) => comparison.expect)).toBe(true);
   expect(results.seeds).toEqual(seedsOf(claim));
-  expect(results.runs).toBe(
-    fingerprint(
-      Object.keys(claim.arms).flatMap((arm) => seedsOf(claim).map((seed) => jobOf(claim, arm, seed))),
-    ),
-  );
+  expect(results.runs).toBe(fingerprint(jobsOf(claim)));
   for (const arm of Object.keys(claim.arms)) {
     expect(Object.keys(results.curves[arm])).toEqual(metricsOf(claim, arm));
-    for (const curve of Object.values(results.curves[arm]).flat()) {
-      expect(curve).toHaveLength(pointsOf(claim).length);
-      expect(curve[0]).toBeTypeOf("number");
-    }
+    const curves = Object.values(results.curves[arm]).flat();
+    for (const curve of curves) expect(curve).toHaveLength(pointsOf(claim).length);
+    // An arm of a costly claim may have been trained on fewer seeds than the others.
+    const trained = claim.costly ? Object.values(results.curves[arm]).map(([first]) => first) : curves;
+    for (const curve of trained) expect(curve[0]).toBeTypeOf("number");
   }
   expect(read(`docs/figures/${claim.id}.svg`).trim()).toBe(claimFigure(claim, results));
 });
 
 it("the verdicts in the docs follow from the recorded curves", () => {
   const words = (markdown) => markdown.replace(/[\s\\-]+/g, " ");
-  expect(words(read("docs/reproducing.md"))).toContain(words(headlineTable(recorded)));
-  expect(words(read("docs/verdicts.md"))).toContain(words(verdictTables(recorded)));
+  for (const [page, , tableOf] of TABLES)
+    expect(words(read(`docs/${page}`))).toContain(words(tableOf(recorded)));
 });
 
 it.each([

@@ -1,19 +1,22 @@
 import { CLAIMS, HEADLINES } from "../claims";
-import { PAPERS } from "../src/analysis/claims/claim";
-import type { Recorded } from "../src/analysis/claims/runs";
+import { PAPERS, type Claim } from "../src/analysis/claims/claim";
+import { MARGINS } from "../src/analysis/claims/margins";
+import type { Recorded, Results } from "../src/analysis/claims/runs";
+import { STAGINGS, tally } from "../src/analysis/claims/tally";
 import { judge, VERDICTS, type Finding } from "../src/analysis/claims/verdict";
-import { differenceText, needText } from "../src/analysis/claims/words";
+import { brief, differenceText, needText } from "../src/analysis/claims/words";
 import { table } from "./tables";
 
 const SIGNS = { reproduced: "✓", "not reproduced": "✗", inconclusive: "?" };
 
 const signed = ({ verdict }: Finding, text: string): string => (verdict ? `${SIGNS[verdict]} ${text}` : text);
+const capital = (text: string): string => text[0].toUpperCase() + text.slice(1);
 
 /** RAGEN-2's Fig. 5 under both settings, side by side. */
 export function headlineTable(recorded: Recorded): string {
   const judged = HEADLINES.map((claim) => judge(claim, recorded[claim.id]));
   const rows = HEADLINES[0].test.map((comparison, i) => [
-    `${comparison.says} (${needText(comparison)})`,
+    comparison.expect ? `${comparison.says} (${needText(comparison)})` : comparison.says,
     ...judged.map(({ findings }) => signed(findings[i], differenceText(findings[i]))),
   ]);
   const header = ["The demo's settings", "The paper's coefficients"];
@@ -23,25 +26,46 @@ export function headlineTable(recorded: Recorded): string {
   ].join("\n\n");
 }
 
-/** Every claim with its verdict and, but for the headline, each part of its test. */
+export function tallyTable(recorded: Recorded): string {
+  const counts = tally(CLAIMS, recorded);
+  const rows = STAGINGS.map((staging) => [
+    capital(staging),
+    ...VERDICTS.map((verdict) => `${counts[staging][verdict]}`),
+  ]);
+  return table(["Claims", ...VERDICTS.map(capital)], rows);
+}
+
+export function marginTable(): string {
+  return table(
+    ["Quantity", "Margin"],
+    Object.values(MARGINS).map(({ what, margin }) => [what, `${margin}`]),
+  );
+}
+
+function section(claim: Claim, results: Results): string {
+  const { verdict, findings } = judge(claim, results);
+  const rows = findings.map((part) => [
+    part.comparison.says,
+    part.measured ? `${brief(part.measured.value)} against ${brief(part.measured.against)}` : "",
+    signed(part, differenceText(part)),
+    needText(part.comparison),
+  ]);
+  const staged = claim.setup.staged ? ` Staged: ${claim.setup.staged}` : "";
+  return [
+    `### ${claim.title}`,
+    `**${capital(verdict)}** on ${results.seeds.length} seeds (${claim.source}; [\`${claim.id}\`](figures/${claim.id}.svg)).${staged}`,
+    table(["Part of the test", "Means", "Difference", "Needs"], rows),
+  ].join("\n\n");
+}
+
+/** Every recorded claim with its verdict and each part of its test. */
 export function verdictTables(recorded: Recorded): string {
-  const judged = CLAIMS.map((claim) => ({ claim, ...judge(claim, recorded[claim.id]) }));
-  const counts = VERDICTS.map((kind) => `${judged.filter(({ verdict }) => verdict === kind).length} ${kind}`);
-  const versions = new Set(CLAIMS.map(({ id }) => recorded[id].version));
-  const tables = Object.keys(PAPERS).flatMap((paper) => {
-    const rows = judged
-      .filter(({ claim }) => claim.paper === paper)
-      .map(({ claim, verdict, findings }) => [
-        `[${claim.title}](figures/${claim.id}.svg) (${claim.source}; \`${claim.id}\`)`,
-        `**${verdict}**`,
-        HEADLINES.includes(claim)
-          ? "See [the headline](reproducing.md#the-headline-ragen-2s-fig-5)"
-          : findings
-              .map((part) => signed(part, `${part.comparison.says}: ${differenceText(part)}`))
-              .join("<br>"),
-      ]);
-    return [`## ${paper}`, table(["Claim", "Verdict", "Difference [95% interval]"], rows)];
-  });
-  const summary = `Of ${CLAIMS.length} claims: ${counts.join(", ")}. Recorded with version ${[...versions].join(" and ")}.`;
-  return [summary, ...tables].join("\n\n");
+  return Object.keys(PAPERS)
+    .flatMap((paper) => [
+      `## ${paper}`,
+      ...CLAIMS.filter((claim) => claim.paper === paper && recorded[claim.id]).map((claim) =>
+        section(claim, recorded[claim.id]),
+      ),
+    ])
+    .join("\n\n");
 }

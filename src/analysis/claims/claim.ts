@@ -5,11 +5,11 @@ import type { Statistic } from "./statistics";
 export const PAPERS = {
   "RAGEN-2": {
     reference: "arXiv:2604.06268",
-    note: "From the paper's text and tables; nothing was read off a plot. Its model is Qwen2.5-3B.",
+    note: "From the paper's text and tables, or read from its figures where so marked. Its model is Qwen2.5-3B.",
   },
   RAGEN: {
     reference: "arXiv:2504.20073",
-    note: "From the paper's text and tables; nothing was read off a plot. Its model is Qwen2.5-0.5B-Instruct.",
+    note: "From the paper's text and tables, or read from its figures where so marked. Its model is Qwen2.5-0.5B-Instruct.",
   },
   AReW: {
     reference: "arXiv:2603.12109",
@@ -97,6 +97,8 @@ export interface Claim {
   readonly setup: Setup;
   /** The seeds of its recorded runs, if not the usual ones. Read them with `seedsOf`. */
   readonly seeds?: readonly number[];
+  /** Why it is trained only when it is named, as a sentence: it needs a download, or takes hours. */
+  readonly costly?: string;
   /** By name, what each arm sets on top of the setup. */
   readonly arms: Readonly<Record<string, Partial<Config>>>;
   readonly test: readonly Comparison[];

@@ -33,6 +33,9 @@ export type Recorded = Readonly<Record<string, Results>>;
 /** Under `public`. */
 export const RECORDED_FILE = "results/claims.json";
 
+/** A claim's recorded results, under `public`. */
+export const recordedFile = (id: string): string => `results/claims/${id}.json`;
+
 /** The part of a claim that decides its runs. */
 type Design = Pick<Claim, "setup" | "arms">;
 

@@ -7,11 +7,12 @@ import { evaluate, type Statistic } from "./statistics";
 export const VERDICTS = ["reproduced", "not reproduced", "inconclusive"] as const;
 export type ClaimVerdict = (typeof VERDICTS)[number];
 
+/** On fewer seeds, a difference is shown but not judged. */
 export const MIN_SEEDS = 5;
 
 export interface Finding {
   readonly comparison: Comparison;
-  /** The means of both sides and their paired difference. Absent if fewer than `MIN_SEEDS` seeds give both. */
+  /** The means of both sides and their paired difference. Absent if fewer than two seeds give both. */
   readonly measured?: { readonly value: number; readonly against: number; readonly difference: Interval };
   /** How many seeds give both sides, of how many were trained. */
   readonly seeds: { readonly used: number; readonly of: number };
@@ -56,13 +57,17 @@ function find(claim: Claim, results: Results, comparison: Comparison): Finding {
     side.filter((_, seed) => sides.every((each) => Number.isFinite(each[seed]))),
   );
   const seeds = { used: value.length, of: results.seeds.length };
-  if (value.length < MIN_SEEDS) return { comparison, seeds, verdict: comparison.expect && "inconclusive" };
+  if (value.length < 2) return { comparison, seeds, verdict: comparison.expect && "inconclusive" };
   const difference = pairedDifference(value, against);
   return {
     comparison,
     seeds,
     measured: { value: mean(value), against: mean(against), difference },
-    verdict: comparison.expect && verdictOf(difference, comparison.expect, comparison.margin),
+    verdict:
+      comparison.expect &&
+      (value.length < MIN_SEEDS
+        ? "inconclusive"
+        : verdictOf(difference, comparison.expect, comparison.margin)),
   };
 }
 
