@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { claimCsv } from "./figure";
+import { marginOf } from "./margins";
+import { judgeOnPaper } from "./onPaper";
 import { curveOf, jobOf } from "./runs";
 import {
   correlation,
@@ -8,12 +10,15 @@ import {
   fall,
   final,
   kept,
+  lasts,
+  lowest,
   overall,
   peak,
   spread,
   start,
   trend,
 } from "./statistics";
+import { tally } from "./tally";
 import { judge, verdictOf } from "./verdict";
 
 const on = (curves, statistic, every = 1) => evaluate(statistic, ({ metric }) => curves[metric], every);
@@ -27,7 +32,21 @@ describe("statistics", () => {
 
   it("find a fall from the best so far, and not in one bad point", () => {
     expect(on({ m: [2, 9, 9, 9, 0, 9, 9, 3, 3, 3, 3] }, fall("arm", "m", 0.5), 10)).toBe(80);
-    expect(on({ m: [1, 2, 3, 4] }, fall("arm", "m", 0.5), 10)).toBe(30);
+  });
+
+  it("give no fall for a curve that never falls, which lasts the whole run", () => {
+    expect([fall, lasts].map((take) => on({ m: [1, 2, 3, 4] }, take("arm", "m"), 10))).toEqual([NaN, 30]);
+  });
+
+  it("find the lowest point up to a step", () => {
+    expect(on({ m: [5, 4, 3, 0] }, lowest("arm", "m", 20), 10)).toBe(3);
+  });
+
+  it("take one margin for a metric, however it is summarised", () => {
+    const [success, mi] = ["val/success", "probe/mi"];
+    const margins = [final("A", success), trend([peak("B", success)]), kept("A", success), kept("A", mi)];
+    expect(margins.map(marginOf)).toEqual([0.02, 0.02, 0.1, 0.1]);
+    expect(() => marginOf(final("A", "m"))).toThrow("no row for m");
   });
 
   it("combine", () => {
@@ -87,6 +106,39 @@ describe("a claim", () => {
   it("is inconclusive if fewer than five seeds give a value", () => {
     expect(judge(claim, resultsOf([9, 9, 9, 9], [0, 0, 0, 0])).verdict).toBe("inconclusive");
     expect(judge(claim, resultsOf([9, 9, 9, 9, null], [0, 0, 0, 0, 0])).verdict).toBe("inconclusive");
+  });
+
+  it("shows a difference on too few seeds, without judging it", () => {
+    const [finding] = judge(claim, resultsOf([9, 9, null], [0, 2, 0])).findings;
+    expect(finding).toMatchObject({ verdict: "inconclusive", seeds: { used: 2, of: 3 } });
+    expect(finding.measured.difference.mean).toBe(8);
+  });
+
+  it("is counted with the staged or the unstaged, once it is recorded", () => {
+    const staged = { ...claim, id: "staged", setup: { ...claim.setup, staged: "A bonus is raised." } };
+    const claims = [{ ...claim, id: "plain" }, staged, { ...claim, id: "unrecorded" }];
+    expect(tally(claims, { plain: resultsOf([0, 0, 0, 0, 0], [1, 1, 1, 1, 1]), staged: results })).toEqual({
+      unstaged: { reproduced: 0, "not reproduced": 1, inconclusive: 0 },
+      staged: { reproduced: 1, "not reproduced": 0, inconclusive: 0 },
+    });
+  });
+
+  it("is put to the paper's own curves, where the figure has them", () => {
+    const figure = {
+      A: [
+        [0, 0],
+        [40, 2],
+      ],
+      B: [
+        [5, 1],
+        [20, 1.8],
+      ],
+    };
+    const onPaper = (curves) =>
+      judgeOnPaper({ ...claim, paperFigure: { curves } }, above, ([, series]) => figure[series]);
+    const [A, B] = [{ m: ["panel", "A"] }, { m: ["panel", "B"] }];
+    expect(onPaper({ A, B })).toEqual({ difference: expect.closeTo(0.2), holds: false });
+    expect(onPaper({ A })).toBeUndefined();
   });
 
   it("gives an arm that reuses rollouts as many updates as the others", () => {
