@@ -20,7 +20,7 @@ import { transformer } from "./transformer";
 const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   collapse: { page: "results.md", run: collapse },
   rescue: { page: "results.md", run: rescue },
-  control: { page: "reproducing.md", run: control },
+  control: { page: "results.md", run: control },
   algorithms: { page: "results.md", run: algorithms },
   compare: { page: "compare.md", run: compare },
   map: { page: "map.md", run: map },

@@ -8,7 +8,8 @@ export default {
   paper: "RAGEN",
   source: "Table 1",
   title: "On the bandit, varied reasoning narrows to a few repeated phrasings",
-  reported: "Reasoning on the bandit is varied at iteration 0 and nearly uniform at 150.",
+  reported:
+    "Reasoning on the bandit is varied at iteration 0 and nearly uniform at 150. The table names no measure, so we take entropy. In Fig. 6 the bandit's entropy falls under PPO, but under GRPO it rises, so that run would fail our test.",
   setup: ECHO,
   arms: { StarPO: {} },
   test: [
@@ -20,5 +21,5 @@ export default {
     ),
   ],
   figure: [{ metric: ENTROPY }, { metric: IDENTICAL }],
-  differs: "Reasoning is four phrases from a fixed grammar, and we train 400 steps, not 200.",
+  differs: "Reasoning is four phrases from a fixed grammar, and we train GRPO for 400 steps, not 200.",
 } satisfies Claim;
