@@ -41,14 +41,15 @@ export function install() {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-export async function kernels() {
-  const output = "src/model/simd/kernels.generated.ts";
-  if (!isStale(output, ["src/model/simd/assembly"])) return;
+/** Compiles the AssemblyScript in a folder's `assembly` into a module beside it. */
+async function assemble(folder, moreFlags = "") {
+  const output = `${folder}/kernels.generated.ts`;
+  if (!isStale(output, [`${folder}/assembly`])) return;
   const { main } = await import("assemblyscript/asc");
   let binary;
-  const flags = "-O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert -o kernels.wasm";
+  const flags = `-O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert -o kernels.wasm ${moreFlags}`;
   const { error, stderr } = await main(
-    ["src/model/simd/assembly/index.ts", "--baseDir", ROOT, ...flags.split(" ")],
+    [`${folder}/assembly/index.ts`, "--baseDir", ROOT, ...flags.trim().split(" ")],
     {
       writeFile: (_, contents) => void (binary = contents),
     },
@@ -59,6 +60,11 @@ export async function kernels() {
     join(ROOT, output),
     `// Built from assembly/.\nexport const KERNELS_BASE64: string = "${base64}";\n`,
   );
+}
+
+export async function kernels() {
+  await assemble("src/model/simd");
+  await assemble("src/model/lm/wasm", "--enable threads --sharedMemory --maximumMemory 65536");
 }
 
 /** Bundles a program for Node, and returns its path. Packages stay outside the bundle. */

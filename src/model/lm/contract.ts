@@ -157,6 +157,8 @@ export interface OpenOptions extends Pacing {
   readonly backend?: "wasm" | "webgpu";
   /** All cores by default. */
   readonly threads?: number;
+  /** How many tokens the cache holds. By default, as many as fit in 600 MiB. */
+  readonly cacheTokens?: number;
   onProgress?(doneBytes: number, totalBytes: number): void;
 }
 

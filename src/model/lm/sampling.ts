@@ -1,0 +1,95 @@
+/** Writes replies side by side, a token at a time. A reply that has ended leaves the batch. */
+import type { Choice, ScoredPassage, Writer } from "./contract";
+import { nodesOf } from "./decoder";
+import { ask, headRows, type Call, type OpenChoice } from "./head";
+import { checkChoice, checkLength, checkTokens } from "./passages";
+import { batches, type TokenScore } from "./prefixTree";
+import { remember } from "./scoring";
+
+/** The largest single-precision number below 1. */
+const LAST_UNIFORM = 1 - 2 ** -24;
+
+class Draft {
+  readonly sequence: number[];
+  readonly reply;
+  /** The draw that its writer waits for. */
+  pending?: { readonly choice: OpenChoice; readonly uniform: number };
+
+  constructor(
+    private readonly call: Call,
+    private readonly writer: Writer,
+  ) {
+    checkLength(call.decoder, writer.prompt, 1);
+    checkTokens(call.decoder, writer.prompt);
+    this.sequence = [...writer.prompt];
+    const numbers = (): number[] => [];
+    this.reply = {
+      prompt: writer.prompt,
+      tokens: numbers(),
+      choices: [] as Choice[],
+      logProbs: numbers(),
+      entropies: numbers(),
+      values: numbers(),
+    };
+  }
+
+  append(token: number, choice: Choice, { logProb, entropy, value }: TokenScore): void {
+    this.sequence.push(token);
+    this.reply.tokens.push(token);
+    this.reply.choices.push(choice);
+    this.reply.logProbs.push(logProb);
+    this.reply.entropies.push(entropy);
+    this.reply.values.push(value);
+  }
+
+  /** Follows the writer up to its next draw, or to the end. */
+  advance(): void {
+    const { decoder } = this.call;
+    const { prompt, tokens } = this.reply;
+    this.pending = undefined;
+    for (let move; !this.pending && (move = this.writer.next(tokens));) {
+      checkLength(decoder, prompt, tokens.length + ("force" in move ? move.force.length : 1));
+      if ("force" in move) {
+        checkTokens(decoder, move.force);
+        for (const token of move.force) this.append(token, "forced", { logProb: 0, entropy: 0, value: 0 });
+      } else {
+        checkChoice(decoder, move.draw);
+        this.pending = { choice: move.draw, uniform: Math.min(move.uniform, LAST_UNIFORM) };
+      }
+    }
+  }
+}
+
+async function drawNext(call: Call, drafts: readonly Draft[], greedy: boolean): Promise<void> {
+  const paths = call.decoder.tree.visit(drafts.map(({ sequence }) => sequence));
+  await call.decoder.compute(nodesOf(paths), call.adapter);
+  const questions = drafts.map(({ pending }, i) => ({
+    ...pending!,
+    ...(greedy && { uniform: -1 }),
+    node: paths[i].at(-1)!,
+  }));
+  (await ask(call, questions)).forEach((answer, i) => {
+    remember(call, { ...questions[i], token: answer.token }, answer);
+    drafts[i].append(answer.token, questions[i].choice, answer);
+    drafts[i].advance();
+  });
+}
+
+export async function sample(
+  call: Call,
+  writers: readonly Writer[],
+  greedy: boolean,
+): Promise<ScoredPassage[]> {
+  const {
+    tree: { capacity },
+    architecture,
+  } = call.decoder;
+  const drafts = writers.map((writer) => new Draft(call, writer));
+  // A wave's prompts leave half of the cache for its replies.
+  for (let wave of batches(drafts, capacity / 2, headRows(architecture.vocabSize))) {
+    for (const draft of wave) draft.advance();
+    while ((wave = wave.filter(({ pending }) => pending)).length > 0)
+      await drawNext(call, batches(wave, capacity)[0], greedy);
+  }
+  return drafts.map(({ reply }) => reply);
+}
