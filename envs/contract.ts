@@ -89,6 +89,23 @@ export interface Editor<State> {
   read(text: string): State;
 }
 
+/** A worked example. Its reasoning is one line. */
+export interface Example {
+  readonly problem: string;
+  readonly reasoning: string;
+  /** The actions, with `||` between them. */
+  readonly answer: string;
+}
+
+/** What a language model is told of a task, unless the user writes something else. */
+export interface Briefing<State> {
+  /** By default, the task's summary and the form of a reply. */
+  readonly instruction?: string;
+  readonly examples?: readonly Example[];
+  /** The state in words, where a small model cannot read what `describe` gives. */
+  problem?(state: State): string;
+}
+
 /** The rules of a task, as text: all that the trainer needs. States are plain data, and no method changes one. */
 export interface Task<State = unknown> {
   /** Stands in for its definition's, where settings have made it another task. */
@@ -106,8 +123,9 @@ export interface Task<State = unknown> {
   describe(state: State): string;
   /** Without a drawing, the page shows `describe`. */
   draw?(state: State): Drawing;
-  /** Actions worth a button when a person plays. By default, `actionNames`. */
+  /** The actions that a person gets buttons for, and a language model draws from. By default, `actionNames`. */
   choices?(state: State): readonly string[];
+  readonly briefing?: Briefing<State>;
   readonly editor?: Editor<State>;
   readonly inquiry?: Inquiry<State>;
 }

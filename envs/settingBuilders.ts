@@ -1,4 +1,4 @@
-import type { BooleanSetting, ChoiceSetting, NumberSetting } from "./settings";
+import type { BooleanSetting, ChoiceSetting, NumberSetting, TextSetting } from "./settings";
 
 /** Label, help and the rest of a setting. Settings can change during a run unless they say otherwise. */
 type About = Omit<BooleanSetting, "type" | "default" | "live"> & { live?: boolean };
@@ -14,6 +14,11 @@ export function integer(value: number, range: [number, number], about: NumberAbo
 
 export function toggle(value: boolean, about: About): BooleanSetting {
   return { type: "boolean", default: value, live: true, ...about };
+}
+
+/** Text never changes during a run. */
+export function text(value: string, maxLength: number, about: Omit<About, "live">): TextSetting {
+  return { type: "text", default: value, maxLength, live: false, ...about };
 }
 
 /** The first choice is the default. */

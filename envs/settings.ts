@@ -33,10 +33,10 @@ export interface ChoiceSetting extends Described {
   readonly choices: readonly string[];
 }
 
-/** The user's own problems, in a stored form that the environment reads. Empty for its generated ones. */
+/** Such as the user's own problems, in a stored form that the environment reads, and empty for its generated ones. */
 export interface TextSetting extends Described {
   readonly type: "text";
-  readonly default: "";
+  readonly default: string;
   readonly maxLength: number;
   readonly paper?: never;
 }

@@ -1,3 +1,6 @@
+import { below, between } from "../chance";
+import type { Random, Split } from "../contract";
+
 /** Pairs of a steady and an adventurous job. RL trains on the first twelve, and the rest are held out. */
 const PAIRS = [
   ["Teacher", "Trader"],
@@ -37,6 +40,29 @@ export function armsLedBy(name: number): Arms {
   return { names: [name, name ^ 1] };
 }
 
+export function drawName(split: Split, random: Random): number {
+  return split === "train"
+    ? below(TRAINING_NAMES, random)
+    : between(TRAINING_NAMES, NAMES.length - 1, random);
+}
+
+/** Any steady job and any adventurous one, in either order. */
+export function mixedArms(split: Split, random: Random): Arms {
+  const first = drawName(split, random);
+  return { names: [first, (drawName(split, random) & ~1) + 1 - (first % 2)] };
+}
+
+/** Two different steady jobs. */
+export function flatArms(random: Random): Arms {
+  const count = TRAINING_NAMES / 2;
+  const first = below(count, random);
+  return { names: [2 * first, 2 * ((first + between(1, count - 1, random)) % count)] };
+}
+
+export function isFlat({ names }: Arms): boolean {
+  return names[0] % 2 === names[1] % 2;
+}
+
 export function readArms(text: string): Arms {
   const words = (text.match(/\p{L}+/gu) ?? []).filter((word) => !/^(or|and|vs)$/i.test(word));
   if (words.length !== 2)
@@ -46,7 +72,7 @@ export function readArms(text: string): Arms {
     if (name < 0) throw new Error(`The policy does not know "${word}". It knows ${NAMES.join(", ")}.`);
     return name;
   });
-  if (names[0] % 2 === names[1] % 2) {
+  if (isFlat({ names })) {
     throw new Error(`Both names sound ${CUES[names[0] % 2]}. Pair a steady job with an adventurous one.`);
   }
   return { names };

@@ -1,12 +1,29 @@
-import { below, between } from "../chance";
+import { below } from "../chance";
 import type { Environment, EnvironmentDefinition, Outcome, Random } from "../contract";
 import type { SettingTable, TextSetting, ValuesOf } from "../settings";
-import { type Arms, armsLedBy, CUES, NAMES, readArms, TRAINING_NAMES } from "./arms";
+import { type Arms, armsLedBy, CUES, drawName, flatArms, isFlat, mixedArms, NAMES, readArms } from "./arms";
 import { draw } from "./draw";
 import { ownBandit } from "./own";
 import { actions, check, GRAMMAR, teach } from "./reasoning";
 
 const JACKPOT_CHANCE = 0.25;
+
+const BRIEFING = {
+  instruction:
+    "Each arm of a bandit is named after a job. Think about the names in one short sentence, then choose.",
+  examples: [
+    {
+      problem: "Pull one arm: Farmer or Sailor.",
+      reasoning: "A sailor takes risks at sea, which may pay well.",
+      answer: "Sailor",
+    },
+    {
+      problem: "Pull one arm: Diver or Cook.",
+      reasoning: "Cooking is steady work, so it is a safe bet.",
+      answer: "Cook",
+    },
+  ],
+};
 
 const settings = {
   "bandit.reversed": {
@@ -24,16 +41,34 @@ const settings = {
     max: 1,
     paper: 0.15,
     label: "Safe arm's pay",
-    help: "What the safe arm always pays. The risky arm pays 0.25 on average, and choosing it counts as success.",
+    help: "What the safe arm always pays. Choosing the risky arm counts as success.",
     live: true,
     upstream: "lo_arm_score",
+  },
+  "bandit.jackpotChance": {
+    type: "number",
+    default: JACKPOT_CHANCE,
+    min: 0,
+    max: 1,
+    paper: 0.25,
+    label: "Risky arm's chance",
+    help: "How often the risky arm pays 1. Otherwise it pays nothing.",
+    live: true,
+    upstream: "hi_arm_hiscore_prob",
+  },
+  "bandit.mixed": {
+    type: "boolean",
+    default: false,
+    label: "Mixed pairs",
+    help: "Offers any steady job beside any adventurous one, and not in fixed pairs. A prompt that is out of reach then offers two steady jobs, and neither pays.",
+    live: false,
   },
   "bandit.arms": {
     type: "text",
     default: "",
     maxLength: 5000,
     label: "Your own arms",
-    help: "Arms to play in place of the built-in ones, as the page and --payoffs store them: a JSON list with each arm's name, payoff and chance. The two settings above then do nothing.",
+    help: "Arms to play in place of the built-in ones, as the page and --payoffs store them: a JSON list with each arm's name, payoff and chance. The settings above then do nothing.",
     live: false,
     changesBase: true,
   } as TextSetting,
@@ -50,12 +85,15 @@ function describe(arms: Arms): string {
 }
 
 function builtIn(values: ValuesOf<typeof settings>): Environment<Arms> {
+  const { "bandit.jackpotChance": jackpotChance = JACKPOT_CHANCE, "bandit.mixed": mixed } = values;
+
   /** Success is choosing the risky arm, whatever it paid. */
   function act(arms: Arms, action: string, random: Random): Outcome<Arms> {
     const side = arms.names.indexOf(NAMES.indexOf(action));
     if (side < 0) return { state: arms, reward: 0, status: "failed" };
-    const risky = (arms.names[side] % 2 === 1) !== values["bandit.reversed"];
-    const paid = risky ? Number(random() < JACKPOT_CHANCE) : values["bandit.safePay"];
+    const risky = !isFlat(arms) && (arms.names[side] % 2 === 1) !== values["bandit.reversed"];
+    const safePay = isFlat(arms) ? 0 : values["bandit.safePay"];
+    const paid = risky ? Number(random() < jackpotChance) : safePay;
     const state = { names: arms.names, pulled: { side, risky, paid } };
     return { state, reward: paid, status: risky ? "solved" : "failed" };
   }
@@ -71,10 +109,11 @@ function builtIn(values: ValuesOf<typeof settings>): Environment<Arms> {
     ],
     grammar: GRAMMAR,
     actionNames: NAMES,
-    start: (split, random) =>
-      armsLedBy(
-        split === "train" ? below(TRAINING_NAMES, random) : between(TRAINING_NAMES, NAMES.length - 1, random),
-      ),
+    start: mixed ? mixedArms : (split, random) => armsLedBy(drawName(split, random)),
+    ...(mixed && { startOutOfReach: flatArms }),
+    ...(jackpotChance !== JACKPOT_CHANCE && {
+      summary: `Pull one of two arms, knowing only their names. The safe arm always pays ${values["bandit.safePay"]}; the risky arm pays 1 with a chance of ${jackpotChance}.`,
+    }),
     observe: ({ names }) => [names[0], names[1], names[0] % 2, names[1] % 2],
     actions,
     act,
@@ -85,6 +124,7 @@ function builtIn(values: ValuesOf<typeof settings>): Environment<Arms> {
     describe,
     draw,
     choices: offered,
+    briefing: BRIEFING,
     editor: {
       hint: 'A steady job and an adventurous one, in either order, such as "Librarian, Pirate".',
       write: (arms) => offered(arms).join(", "),

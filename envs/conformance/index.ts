@@ -1,9 +1,10 @@
-import { below, range } from "../chance";
+import { below, pick, range } from "../chance";
 import { BLANK, type Environment, type EnvironmentDefinition, type Random, type Reply } from "../contract";
 import { OwnCodeError } from "../own/guard";
+import { hasPhrases } from "../phrases/none";
 import { isGrammatical, parseReply, replyText, thinkPlaces, verdicts, walk } from "../play/reply";
 import type { Setting, SettingValue } from "../settings";
-import { isOver, playReply } from "../play/turn";
+import { isOver, playActions, playReply } from "../play/turn";
 
 /** A check yields what to fix. `seeded` gives a fresh stream, the same one for the same seed. */
 type Check = (env: Environment, seeded: (seed: number) => Random) => Iterable<string>;
@@ -48,6 +49,12 @@ function isPlainData(value: unknown): boolean {
   return Object.getPrototypeOf(value) === Object.prototype && present.every(isPlainData);
 }
 
+/** Any action that a policy without a grammar might take. */
+function anyAction(env: Environment, state: unknown, random: Random): string[] {
+  const listed = env.choices?.(state) ?? env.actionNames ?? [];
+  return [listed.length > 0 ? pick(listed, random) : "1"];
+}
+
 /** Episodes played half by the teacher and half at random, as the states met and the replies made. */
 function play(
   env: Environment,
@@ -64,7 +71,11 @@ function play(
     for (let turn = 0; turn < env.horizon.turns; turn++) {
       const reply = frozen(episode % 2 ? env.teach(state, random) : walk(env.grammar, babble));
       turns.push({ state, reply });
-      const played = frozen(playReply(env, state, reply, actionsLeft, FREE_RULES, random));
+      const played = frozen(
+        hasPhrases(env)
+          ? playReply(env, state, reply, actionsLeft, FREE_RULES, random)
+          : playActions(env, state, anyAction(env, state, random), actionsLeft, FREE_RULES, random),
+      );
       if (!Number.isFinite(played.reward)) throw new Error(`act paid ${played.reward}`);
       ({ state, actionsLeft } = played);
       states.push(state);
@@ -99,7 +110,7 @@ function* stateFaults(env: Environment, state: unknown): Iterable<string> {
 const CHECKS: Record<string, Check> = {
   *grammar({ grammar }) {
     const answer = thinkPlaces(grammar);
-    if (answer === grammar.length) yield "Add a place for the answer.";
+    if (answer > 0 && answer === grammar.length) yield "Add a place for the answer.";
     for (const [index, { name, part, tokens }] of grammar.entries()) {
       if ((part === "think") !== index < answer) yield "Put every place of reasoning before the answer.";
       if (tokens.length === 0) yield `Give place "${name}" some tokens.`;

@@ -44,6 +44,14 @@ function draw(sum: Sum): Drawing {
   return { width: 220, height: 130, shapes: [...question, ...attempts] };
 }
 
+const BRIEFING = {
+  instruction: "Work out the sum in one short line, then give the number.",
+  examples: [
+    { problem: "What is 12 × 3 + 4?", reasoning: "12 × 3 = 36, and 36 + 4 = 40.", answer: "40" },
+    { problem: "What is 10 × 7 + 5?", reasoning: "10 × 7 = 70, and 70 + 5 = 75.", answer: "75" },
+  ],
+};
+
 const environment: Environment<Sum> = {
   horizon: { turns: ATTEMPTS, actionsPerTurn: 1, actions: ATTEMPTS },
   fields: FIELDS.map((name) => ({ name, size: 10 })),
@@ -58,6 +66,7 @@ const environment: Environment<Sum> = {
   teachingState,
   describe,
   draw,
+  briefing: BRIEFING,
   editor: {
     hint: 'A sum such as "7 × 8 + 3". A first number of two digits is out of the policy\'s reach.',
     write: writeSum,

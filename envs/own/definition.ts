@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Environment, EnvironmentDefinition } from "../contract";
+import { withoutPhrases } from "../phrases/none";
 import type { SettingValue } from "../settings";
 import { guarded, guardedEnvironment, OwnCodeError, shown, type Author } from "./guard";
 import { pathOf, settingsOf } from "./specs";
@@ -89,31 +90,49 @@ const PLACE = z.object(
   },
   "a place, such as claimPlace and answerPlace make",
 );
-const ENVIRONMENT = z.object(
-  {
-    horizon: z.object(
+const EXAMPLE = z.object({ problem: text, reasoning: text, answer: text }, "{ problem, reasoning, answer }");
+const TASK = {
+  horizon: z.object(
+    {
+      turns: whole(1, MAX_TURNS),
+      actionsPerTurn: whole(1, MAX_TURNS),
+      actions: whole(1, MAX_TURNS ** 2),
+    },
+    "{ turns, actionsPerTurn, actions }",
+  ),
+  actionNames: z.optional(listOf(text, "strings")),
+  briefing: z.optional(
+    z.object(
       {
-        turns: whole(1, MAX_TURNS),
-        actionsPerTurn: whole(1, MAX_TURNS),
-        actions: whole(1, MAX_TURNS ** 2),
+        instruction: z.optional(text),
+        examples: z.optional(z.array(EXAMPLE, "an array of examples")),
+        problem: z.optional(method),
       },
-      "{ turns, actionsPerTurn, actions }",
+      "{ instruction, examples }",
     ),
-    fields: listOf(z.object({ name: text, size: whole(1, MAX_VALUES) }, "{ name, size }"), "fields"),
-    grammar: listOf(PLACE, "places").check(
-      z.refine((places) => places.some(({ part }) => part === "think"), "begun by a place of reasoning"),
-    ),
-    actionNames: z.optional(listOf(text, "strings")),
-    start: method,
-    observe: method,
-    actions: method,
-    act: method,
-    check: method,
-    teach: method,
-    describe: method,
-  },
-  "an object with the environment's fields, grammar and functions",
-);
+  ),
+  start: method,
+  act: method,
+  describe: method,
+};
+const PHRASE_CODEC = {
+  fields: listOf(z.object({ name: text, size: whole(1, MAX_VALUES) }, "{ name, size }"), "fields"),
+  grammar: listOf(PLACE, "places").check(
+    z.refine((places) => places.some(({ part }) => part === "think"), "begun by a place of reasoning"),
+  ),
+  observe: method,
+  actions: method,
+  check: method,
+  teach: method,
+};
+
+/** An environment brings all that a policy of phrases needs, or none of it. */
+const bringsPhrases = (env: object): boolean => Object.keys(PHRASE_CODEC).some((key) => key in Object(env));
+
+function environmentShape(env: object): z.ZodMiniType {
+  const members = bringsPhrases(env) ? { ...TASK, ...PHRASE_CODEC } : TASK;
+  return z.object(members, "an object with the environment's fields, grammar and functions");
+}
 
 /** All that does not fit, as clauses such as "fields[0].size must be a whole number". */
 function misfits(shape: z.ZodMiniType, given: unknown): string {
@@ -143,7 +162,7 @@ export function completeDefinition(given: object, author: Author): EnvironmentDe
     author,
     (values: Record<string, SettingValue>) => (given as EnvironmentDefinition).create(values),
     (env) => {
-      const wrong = misfits(ENVIRONMENT, env);
+      const wrong = misfits(environmentShape(env), env);
       return wrong !== "" && `returned an environment in which ${wrong}`;
     },
   );
@@ -159,7 +178,9 @@ export function completeDefinition(given: object, author: Author): EnvironmentDe
     ),
     create(values): Environment {
       const own = Object.fromEntries(Object.keys(settings).map((key) => [key, values[pathOf(name, key)]]));
-      return guardedEnvironment(create(own), author);
+      const given = create(own);
+      const env = guardedEnvironment(given, author);
+      return bringsPhrases(given) ? env : withoutPhrases(env);
     },
   };
 }

@@ -133,6 +133,7 @@ export function guardedEnvironment(env: Environment, author: Author): Environmen
     fields,
     grammar,
     actionNames,
+    briefing: env.briefing && withGuards(env.briefing, author, { problem: TEXT }),
     inquiry: env.inquiry && withGuards(env.inquiry, author, {}),
   };
 }

@@ -1,6 +1,7 @@
 import { range } from "../chance";
 import type { Environment, EnvironmentDefinition, Observation } from "../contract";
 import type { TextSetting } from "../settings";
+import { BRIEFING } from "./briefing";
 import { draw } from "./draw";
 import { drawLevel, INNER, MOVE_BUDGET, readLevel, SIDE } from "./levels";
 import { MAX_LEVELS, withLevels } from "./own";
@@ -62,6 +63,7 @@ const environment: Environment<Board> = {
   teachingState,
   describe: writeBoard,
   draw,
+  briefing: BRIEFING,
   editor: {
     hint: "A 6 × 6 room with walls (#) all round, floor (_), one target (O), one box (X) and the player (P).",
     palette: PALETTE,

@@ -4,6 +4,8 @@ import type { Verdict } from "../../envs/play/reply";
 import type { SettingTable, SettingValue, ValuesOf } from "../../envs/settings";
 import type { OptimiserSettings } from "../model/optimiser";
 import type { PolicyFactory, PolicyShape, PolicyState } from "../model/policy";
+import type { CONTEXT } from "./context";
+import type { LanguageHost } from "./language/host";
 
 export interface Token {
   readonly text: string;
@@ -31,7 +33,11 @@ export interface Reply extends TokenScores {
   readonly reasoningLength: number;
   /** The whole reply, in RAGEN's format. */
   readonly text: string;
+  /** The reasoning alone, where that is not its tokens with a space between them. */
+  readonly reasoningText?: string;
   readonly actions: readonly string[];
+  /** Reward that the reply loses for its form, beside the format penalty. */
+  readonly cost?: number;
   /** The state that the actions start from. It differs from the prompt's where the reasoning is also a memory. */
   readonly noted: unknown;
   /** The same for two replies exactly if the policy read the same before them. */
@@ -139,25 +145,34 @@ export interface Networks {
 /** What a kind of policy is set up from. */
 export interface Setup<Table extends SettingTable = SettingTable> {
   /** Its own settings, and those that every policy heeds. */
-  readonly config: ValuesOf<Table> & { readonly blind: boolean; readonly temperature: number };
+  readonly config: ValuesOf<Table & typeof CONTEXT> & {
+    readonly blind: boolean;
+    readonly temperature: number;
+  };
   readonly env: Environment;
+  /** The task, in a sentence or two. */
+  readonly summary: string;
 }
 
-/** What a folder of `agents` exports, and `policy` chooses among. */
-export interface PolicyKind<Table extends SettingTable = SettingTable> {
+interface Kind<Table extends SettingTable> {
   readonly name: string;
   readonly title: string;
   readonly summary: string;
   /** Its own settings, under their full paths. */
   readonly settings: Table;
-  /** Values that choosing it brings, unless others are given outright. */
+  /** Values that changing to it brings, unless others are given outright. */
   readonly brings?: Readonly<Record<string, SettingValue>>;
   /** Why it cannot work with these settings, if it cannot. */
   conflict?(setup: Setup<Table>): string | undefined;
   /** What tells its base policy from others of this environment, as parts of a file's name. */
   baseOptions(setup: Setup<Table>): string[];
-  /** Its network, if that is one that WebGPU can run. */
+  /** Its network, if that is one of `Networks` that WebGPU can run. */
   shape?(setup: Setup<Table>): PolicyShape;
+}
+
+/** A kind whose base policy is made here, by imitating the environment's teacher. */
+export interface WarmStartedKind<Table extends SettingTable = SettingTable> extends Kind<Table> {
+  readonly pretrained?: false;
   weightCount(setup: Setup<Table>, networks: Networks): number;
   /** Makes the base policy that RL starts from. `steps` is how long the environment suggests. */
   warmStart(
@@ -168,3 +183,22 @@ export interface PolicyKind<Table extends SettingTable = SettingTable> {
   ): Promise<Float32Array>;
   open(setup: Setup<Table>, networks: Networks, weights: Float32Array): Agent;
 }
+
+/** An agent before its first step. */
+export interface StartedAgent {
+  readonly agent: Agent;
+  /** How many weights it trains. */
+  readonly weightCount: number;
+  /** Tells what it started from apart from anything else. */
+  readonly baseHash: string;
+}
+
+/** A kind whose base policy is a model from elsewhere. It needs neither a grammar nor a teacher. */
+export interface PretrainedKind<Table extends SettingTable = SettingTable> extends Kind<Table> {
+  readonly pretrained: true;
+  open(setup: Setup<Table>, host: LanguageHost, random: Random): Promise<StartedAgent>;
+}
+
+/** What a folder of `agents` exports, and `policy` chooses among. */
+export type PolicyKind<Table extends SettingTable = SettingTable> =
+  WarmStartedKind<Table> | PretrainedKind<Table>;

@@ -11,6 +11,7 @@ import type {
   Metric,
   RewardTerm,
   SettingSpecs,
+  TaskSpec,
 } from "./types";
 
 export { below, pick, splitOf } from "../../envs/chance";
@@ -22,7 +23,11 @@ type None = Record<never, never>;
 
 export function defineEnvironment<State, const Settings extends SettingSpecs = None>(
   environment: EnvironmentSpec<State, Settings>,
-): EnvironmentSpec<State, Settings> {
+): EnvironmentSpec<State, Settings>;
+export function defineEnvironment<State, const Settings extends SettingSpecs = None>(
+  environment: TaskSpec<State, Settings>,
+): TaskSpec<State, Settings>;
+export function defineEnvironment(environment: object): object {
   return environment;
 }
 

@@ -1,8 +1,8 @@
-import type { Environment } from "../../envs/contract";
+import type { Environment, Task } from "../../envs/contract";
 import type { SettingSpecs, SpecValues } from "../../envs/own/specs";
 import type { Advantage, Controller, Filter, Loss, Metric, RewardTerm } from "../methods/contract";
 
-export type { Environment, Grammar, Outcome, Random, Reply } from "../../envs/contract";
+export type { Environment, Grammar, Outcome, Random, Reply, Task } from "../../envs/contract";
 export type { Drawing } from "../../envs/drawing";
 export type { SettingSpec, SettingSpecs } from "../../envs/own/specs";
 export type { Advantage, Controller, Filter, Loss, Metric, RewardTerm, StepInfo } from "../methods/contract";
@@ -27,14 +27,23 @@ export interface EnvironmentSpec<State = unknown, Settings extends SettingSpecs 
   create(values: SpecValues<Settings>): Environment<State>;
 }
 
+/** An environment with no fields, grammar or teacher, which only a language model can play. */
+export interface TaskSpec<State = unknown, Settings extends SettingSpecs = SettingSpecs> extends Omit<
+  EnvironmentSpec<State, Settings>,
+  "create" | "warmStartSteps"
+> {
+  create(values: SpecValues<Settings>): Task<State>;
+}
+
 export type Value = number | boolean | string;
 
 /** What a plugin's list holds. */
-export type PluginEntry = EnvironmentSpec | Advantage | Loss | Filter | RewardTerm | Metric | Controller;
+export type PluginEntry =
+  EnvironmentSpec | TaskSpec | Advantage | Loss | Filter | RewardTerm | Metric | Controller;
 
 export interface TrainOptions<State = unknown, Settings extends SettingSpecs = SettingSpecs> {
   /** An environment of your own. Choose a built-in one with `settings: { env }`. */
-  readonly env?: EnvironmentSpec<State, Settings>;
+  readonly env?: EnvironmentSpec<State, Settings> | TaskSpec<State, Settings>;
   /** Entries, or the lists that plugins export. `settings` then choose among them, as `--set` does after `--plugin`. */
   readonly plugins?: readonly (PluginEntry | readonly PluginEntry[])[];
   /** By default `unstaged` with `env`, and otherwise `template-collapse`. */

@@ -1,12 +1,13 @@
+import { hasPhrases } from "../../../envs/phrases/none";
 import type { PolicyShape } from "../../model/policy";
-import type { PolicyKind } from "../contract";
+import type { WarmStartedKind } from "../contract";
 import { PhraseAgent } from "./PhraseAgent";
 import { TRANSFORMER, type PhraseSetup } from "./settings";
 import { shapeOf } from "./shape";
 import { transformerConflict, transformerOptions, transformerShape } from "./transformer";
 import { warmStart } from "./warmStart";
 
-export interface PhraseKind extends PolicyKind<typeof TRANSFORMER> {
+export interface PhraseKind extends WarmStartedKind<typeof TRANSFORMER> {
   shape(setup: PhraseSetup): PolicyShape;
 }
 
@@ -25,15 +26,22 @@ function onNetwork(
   };
 }
 
+function grammarConflict({ env }: PhraseSetup): string | undefined {
+  if (hasPhrases(env)) return undefined;
+  return "This environment has no grammar and no teacher, so it needs policy=language-model.";
+}
+
+function contextConflict({ config: { "context.mode": mode } }: PhraseSetup): string | undefined {
+  if (mode === "current") return undefined;
+  return `The compact policy reads only the current turn, so context.mode=${mode} needs policy=transformer.`;
+}
+
 export const compact: PhraseKind = {
   name: "compact",
   title: "Compact",
   summary: "A small, quick network that reads only the current turn.",
   brings: { "context.mode": "current" },
-  conflict: ({ config: { "context.mode": mode } }) =>
-    mode === "current"
-      ? undefined
-      : `The compact policy reads only the current turn, so context.mode=${mode} needs policy=transformer.`,
+  conflict: (setup) => grammarConflict(setup) ?? contextConflict(setup),
   baseOptions: () => [],
   ...onNetwork(
     ({ env }) => shapeOf(env),
@@ -45,7 +53,7 @@ export const transformer: PhraseKind = {
   name: "transformer",
   title: "Transformer",
   summary: "A causal transformer, which can read its own transcript. A step takes several times as long.",
-  conflict: transformerConflict,
+  conflict: (setup) => grammarConflict(setup) ?? transformerConflict(setup),
   baseOptions: transformerOptions,
   ...onNetwork(transformerShape, ({ config }, usual) => config["transformer.warmStartSteps"] || 3 * usual),
 };

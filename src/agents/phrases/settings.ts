@@ -1,4 +1,4 @@
-import { choice, integer } from "../../../envs/settingBuilders";
+import { integer } from "../../../envs/settingBuilders";
 import type { Setup } from "../contract";
 
 const FIXED = { live: false } as const;
@@ -23,18 +23,6 @@ export const TRANSFORMER = {
   "transformer.warmStartSteps": integer(0, [0, 100_000], {
     label: "Warm-start steps",
     help: "How long the transformer imitates the teacher before RL. At 0 it is three times what the compact policy takes in that environment.",
-    ...FIXED,
-  }),
-  "context.mode": choice(["current", "last-k", "transcript"], {
-    label: "Context",
-    help: "What the transformer reads: the current turn, the last k turns, or the whole transcript of observations, replies and rewards.",
-    upstream: "context_window_mode",
-    ...FIXED,
-  }),
-  "context.turns": integer(2, [1, 1000], {
-    label: "Turns in context",
-    help: "The k of last-k, with the current turn counted.",
-    upstream: "max_context_window",
     ...FIXED,
   }),
 };

@@ -37,7 +37,8 @@ export function policyOf(config: Pick<Config, "policy">): PolicyKind {
 }
 
 export function setupOf(config: Config): Setup<SettingTable> & { readonly config: Config } {
-  return { config, env: environmentOf(config) };
+  const env = environmentOf(config);
+  return { config, env, summary: env.summary ?? definitionOf(config).summary };
 }
 
 /** The settings by which this config's base policy differs from its environment's default one. */

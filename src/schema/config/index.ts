@@ -1,3 +1,5 @@
+import { hasPhrases } from "../../../envs/phrases/none";
+import { languageModel } from "../../agents/language/kind";
 import { ALGORITHMS } from "./algorithms";
 import { findConflict } from "./conflicts";
 import { defaultsOf, definitionOf, environmentOf, policyOf } from "./environment";
@@ -12,6 +14,8 @@ export type { Config, Path } from "../settings";
 export type Overrides = Readonly<Record<string, unknown>>;
 
 export const DEFAULTS = defaultsOf(SHARED_SETTINGS) as Config;
+
+const PLAIN_REPLIES = { "reply.earlyEnd": false, "reply.looseFormat": false };
 
 export function parseOverrides(overrides: Overrides): Partial<Config> {
   return Object.fromEntries(
@@ -37,15 +41,23 @@ function withOwnSettings(config: Config, given: Partial<Config>): Config {
   return { ...DEFAULTS, ...own, ...Object.fromEntries(kept) };
 }
 
+/** Only a language model can play an environment that has no grammar. */
+function policyFor(base: Config, given: Partial<Config>): Config["policy"] {
+  return given.env && !hasPhrases(environmentOf({ ...base, ...given, ...PLAIN_REPLIES }))
+    ? languageModel.name
+    : base.policy;
+}
+
 /**
  * `base` with `overrides` on top, checked. An algorithm brings its bundle, and a change of environment
- * drops `outOfReach` where the new one has no such problems, and a policy brings what it needs.
+ * drops `outOfReach` where the new one has no such problems, and a change of policy brings what it needs.
  * Values given outright win over all three.
  */
 export function configure(base: Config, overrides: Overrides): Config {
   const given = parseOverrides(overrides);
   const bundle = given.algorithm ? ALGORITHMS[given.algorithm].settings : undefined;
-  const brought = given.policy ? policyOf({ policy: given.policy }).brings : undefined;
+  const policy = given.policy ?? policyFor(base, given);
+  const brought = policy === base.policy ? undefined : { policy, ...policyOf({ policy }).brings };
   let config = withOwnSettings({ ...base, ...bundle, ...brought, ...given }, given);
   if (given.env && given.outOfReach === undefined && !environmentOf(config).startOutOfReach) {
     config = { ...config, outOfReach: 0 };

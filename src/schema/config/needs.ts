@@ -1,7 +1,8 @@
 /** What each setting needs of the others before it can act. A setting that is not listed here always acts. */
+import { listsActions } from "../../agents/language/prompt";
 import { KINDS } from "../../methods/kinds";
 import { usesCritic } from "./algorithms";
-import { environmentOf } from "./environment";
+import { environmentOf, policyOf } from "./environment";
 import { isInUse } from "./methods";
 import { PLUGIN_ENVIRONMENTS, pluginOf } from "../plugins/loaded";
 import { METHODS } from "../plugins/registry";
@@ -22,10 +23,20 @@ const noneOf = <P extends Path>(path: P, values: readonly Config[P][], otherwise
   need((config) => !values.includes(config[path]), otherwise);
 
 const hasTurns = (config: Config): boolean => environmentOf(config).horizon.turns > 1;
+const isPretrained = (config: Config): boolean => policyOf(config).pretrained === true;
+const writesAnswer = (config: Config): boolean =>
+  config["lm.action"] === "written" || !listsActions(environmentOf(config));
 const canBeMalformed = (config: Config): boolean =>
-  config["reply.looseFormat"] || PLUGIN_ENVIRONMENTS.has(config.env);
+  PLUGIN_ENVIRONMENTS.has(config.env) ||
+  (isPretrained(config)
+    ? config["lm.action"] !== "drawn" || writesAnswer(config)
+    : config["reply.looseFormat"]);
 
 const TRANSFORMER = oneOf("policy", ["transformer"], "the policy is not the transformer");
+const LANGUAGE_MODEL = need(isPretrained, "the policy is not a language model");
+const PHRASES = need((config) => !isPretrained(config), "a language model has no grammar");
+const OWN_SHAPE = [LANGUAGE_MODEL, oneOf("lm.adapter", [""], "the adapter to start from brings its own")];
+const READS_CONTEXT = noneOf("policy", ["compact"], "the policy is not the transformer");
 const TURNS = need(hasTurns, "an episode of this environment has only one turn");
 const BUILT_IN_ARMS = oneOf("bandit.arms", [""], "your own arms replace the built-in ones");
 
@@ -57,7 +68,17 @@ const COHERENCE = noneOf("carl.weight", [0], "the coherence reward is 0");
 const FIXED_WEIGHTS = [COHERENCE, oneOf("carl.phaseAdaptive", [false], "phase-adaptive weights replace it")];
 
 const NEEDS: Partial<Record<Path, readonly Need[]>> = {
-  formatPenalty: [need(canBeMalformed, "the policy writes no malformed answers unless loose format is on")],
+  formatPenalty: [
+    need(
+      (config) => canBeMalformed(config) || !isPretrained(config),
+      "an action that is drawn is always legal",
+    ),
+    need(canBeMalformed, "the policy writes no malformed answers unless loose format is on"),
+  ],
+  "reply.earlyEnd": [PHRASES],
+  "reply.looseFormat": [PHRASES],
+  "bandit.jackpotChance": [BUILT_IN_ARMS],
+  "bandit.mixed": [BUILT_IN_ARMS],
   "bandit.reversed": [BUILT_IN_ARMS],
   "bandit.safePay": [BUILT_IN_ARMS],
   "preference.focus": [oneOf("preference.variant", ["pe-g"], "a PE-F question compares all attributes")],
@@ -66,8 +87,18 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "transformer.width": [TRANSFORMER],
   "transformer.heads": [TRANSFORMER],
   "transformer.warmStartSteps": [TRANSFORMER],
-  "context.mode": [TRANSFORMER, TURNS],
-  "context.turns": [TRANSFORMER, TURNS, oneOf("context.mode", ["last-k"], "the context is not last-k")],
+  "lm.model": [LANGUAGE_MODEL],
+  "lm.adapter": [LANGUAGE_MODEL],
+  "lm.trainedBlocks": OWN_SHAPE,
+  "lm.rank": OWN_SHAPE,
+  "lm.maxTokens": [LANGUAGE_MODEL],
+  "lm.cutOffPenalty": [LANGUAGE_MODEL],
+  "lm.action": [LANGUAGE_MODEL],
+  "lm.maxAnswerTokens": [LANGUAGE_MODEL, need(writesAnswer, "the action is not written")],
+  "lm.instruction": [LANGUAGE_MODEL],
+  "lm.examples": [LANGUAGE_MODEL],
+  "context.mode": [READS_CONTEXT, TURNS],
+  "context.turns": [READS_CONTEXT, TURNS, oneOf("context.mode", ["last-k"], "the context is not last-k")],
 
   "reward.grouping": [noneOf("reward.normalization", ["identity"], "rewards are not normalised")],
   "reward.perTurn": [need((config) => hasTurns(config) || canBeMalformed(config), TURNS.otherwise)],

@@ -27,6 +27,7 @@ const PLAIN: MetricTable = {
   "reward/score": ["Score", "The mean of what the policy is trained on: weighted task reward, format penalty and any bonus, before normalisation."],
   "reward/non_finite": ["Broken rewards", "Groups left out of the step because a reward in them was not a finite number.", "groups"],
   "train/success": ["Training success", "The share of training episodes solved, problems out of reach included."],
+  "train/success_in_reach": ["Training success within reach", "The share of training episodes solved, on the problems that can be solved. It is reported where some are out of reach."],
   "train/pass@G": ["pass@G", "The share of groups in which at least one episode succeeds."],
   "train/turns": ["Turns", "The mean number of turns in a training episode."],
   "train/reasoning_length": ["Reasoning length", "The mean number of reasoning phrases in a turn.", "tokens"],

@@ -3,6 +3,7 @@ import { ALGORITHMS, usesCritic, type AlgorithmName } from "../config/algorithms
 import { configure, DEFAULTS, type Config, type Overrides } from "../config";
 import { ENVIRONMENT_PRESETS } from "./environmentPresets";
 import { FAILURE_PRESETS } from "./failurePresets";
+import { LANGUAGE_PRESETS } from "./languagePresets";
 import { COLLAPSE_CAUSES, FILTER_REMEDY, type Preset } from "./preset";
 import { parseChoice } from "../config/values";
 
@@ -55,6 +56,7 @@ const ALL = {
   },
   ...FAILURE_PRESETS,
   ...ENVIRONMENT_PRESETS,
+  ...LANGUAGE_PRESETS,
   unstaged: {
     title: "Nothing staged",
     summary:
@@ -85,7 +87,9 @@ export function suitedPreset(
   algorithm: AlgorithmName,
 ): { preset: PresetName; overrides: Partial<Config> } {
   const critic = usesCritic({ ...DEFAULTS, ...ALGORITHMS[algorithm].settings });
-  const candidates = PRESET_NAMES.filter((name) => PRESETS[name].settings.env === env);
+  const candidates = PRESET_NAMES.filter(
+    (name) => PRESETS[name].settings.env === env && !(name in LANGUAGE_PRESETS),
+  );
   const preset =
     candidates.find((name) => usesCritic(presetConfig(name)) === critic) ?? candidates[0] ?? OWN_PRESET;
   const config = presetConfig(preset);

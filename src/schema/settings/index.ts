@@ -1,6 +1,7 @@
 import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
 import type { SettingTable, ValuesOf } from "../../../envs/settings";
 import { BUILT_IN_POLICIES } from "../../agents";
+import { CONTEXT } from "../../agents/context";
 import { BUILT_IN } from "../../methods";
 import type { Method, MethodKind } from "../../methods/contract";
 import { METHOD_KINDS, methodSettings } from "../../methods/kinds";
@@ -14,6 +15,7 @@ export { MAX_EPISODES } from "./task";
 
 const COMMON = {
   ...TASK,
+  ...CONTEXT,
   ...ROLLOUT,
   ...REWARD,
   ...ALGORITHM,
@@ -88,6 +90,7 @@ export const SECTIONS: Section[] = [
     section(title, settings, name as EnvironmentName),
   ),
   ...POLICY_SECTIONS.values(),
+  section("Context", CONTEXT),
   section("Rollout", ROLLOUT),
   section("Reward", REWARD),
   section("Algorithm", ALGORITHM),

@@ -9,6 +9,16 @@ export const MEASURING = {
     label: "Probe every",
     help: "Steps between measurements of MI, entropy and true claims on fixed held-out prompts; 0 for never.",
   }),
+  "metrics.probePrompts": integer(32, [2, 256], {
+    label: "Probe prompts",
+    help: "How many held-out prompts the probe asks. MI cannot pass the logarithm of this, and the work grows with its square.",
+    live: false,
+  }),
+  "metrics.probeSamples": integer(4, [1, 64], {
+    label: "Replies to a probe prompt",
+    help: "How many times the probe asks each of its prompts.",
+    live: false,
+  }),
   "metrics.validateEvery": integer(10, EVERY, {
     label: "Validate every",
     help: "Steps between measurements of success on held-out problems; 0 for never.",

@@ -12,7 +12,7 @@ export const TASK = {
   }),
   policy: listed(() => POLICIES.keys(), {
     label: "Policy",
-    help: "The network that reasons and acts. The compact one has about 100,000 weights and reads only the current turn. The transformer is slower, and can read its own transcript.",
+    help: "The network that reasons and acts. The compact one has about 100,000 weights and reads only the current turn. The transformer is slower, and can read its own transcript. A pretrained language model writes free text, and takes seconds a step.",
     live: false,
   }),
   outOfReach: number(0, [0, 1], {
@@ -27,7 +27,7 @@ export const TASK = {
   }),
   formatPenalty: number(0.1, [0, 10], {
     label: "Format penalty",
-    help: "Reward lost for a turn whose answer is malformed or names an unknown action. The policy can only earn it with loose format on.",
+    help: "Reward lost for a turn whose answer is malformed or names an unknown action. It takes loose format, or a language model whose action is not drawn, to earn it.",
     paper: 0.1,
     upstream: "format_penalty",
   }),

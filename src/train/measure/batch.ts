@@ -53,6 +53,11 @@ export function batchMetrics(groups: readonly ScoredGroup[]): Metrics {
   };
 }
 
+export function successInReach(groups: readonly ScoredGroup[]): Metrics {
+  const episodes = groups.flatMap((group) => (group.outOfReach ? [] : group.episodes));
+  return { "train/success_in_reach": meanOf(episodes, ({ solved }) => solved) };
+}
+
 /** Counts this step, and gives the share of all steps so far that had no task gradient. */
 export function zeroGradientRatio({ step, memory }: StepContext, metrics: Metrics): Metrics {
   memory.zeroGradientSteps += metrics["rollout/zero_gradient"] ?? 0;

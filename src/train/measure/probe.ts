@@ -5,12 +5,16 @@ import { meanOf } from "../../rl/stats";
 import type { Metrics } from "../../schema/messages/report";
 import type { StepContext } from "../step/context";
 
-const SAMPLES_A_PROMPT = 4;
-
 /** A reply, and which of the prompts it was written for. */
 export interface Asked {
   readonly problem: number;
   readonly reply: Reply;
+}
+
+export interface Probed {
+  readonly rows: readonly Asked[];
+  readonly scores: CrossScores;
+  readonly metrics: Metrics;
 }
 
 /** Scores each reply's reasoning, and nothing of its answer, under the prompt of each of `prompted`. */
@@ -28,13 +32,11 @@ export async function crossScores(
   };
 }
 
-/** Asks the policy about the fixed held-out prompts, four times each. */
-export async function probe(
-  context: StepContext,
-): Promise<{ rows: Asked[]; scores: CrossScores; metrics: Metrics }> {
-  const { task, agent, heldOut, random } = context;
+/** Asks the policy about the fixed held-out prompts, several times each. */
+export async function probe(context: StepContext): Promise<Probed> {
+  const { task, agent, config, heldOut, random } = context;
   const histories = heldOut.probeProblems.map((state) => ({ state, earlier: [] }));
-  const repeated = Array.from({ length: SAMPLES_A_PROMPT }, () => histories).flat();
+  const repeated = Array.from({ length: config["metrics.probeSamples"] }, () => histories).flat();
   const replies = await agent.reply(task, repeated, random("probe"));
   const rows = replies.map((reply, i) => ({ problem: i % histories.length, reply }));
   const scores = await crossScores(context, rows, replies.slice(0, histories.length));

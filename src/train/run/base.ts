@@ -1,4 +1,6 @@
 import { ENVIRONMENTS } from "../../../envs/registry";
+import type { WarmStartedKind } from "../../agents/contract";
+import type { LanguageHost } from "../../agents/language/host";
 import { DEFAULTS, type Config } from "../../schema/config";
 import {
   baseName,
@@ -21,6 +23,8 @@ export interface BaseStore {
     get(key: string): Promise<Uint8Array | undefined>;
     set(key: string, bytes: Uint8Array): Promise<void>;
   };
+  /** Where pretrained models come from. */
+  readonly language?: LanguageHost;
   onWarmStart?(done: number, total: number): void;
 }
 
@@ -40,19 +44,25 @@ export function baseFile(config: Config): string {
   return `${baseName(config)}.bin`;
 }
 
+function kindOf(config: Config): WarmStartedKind {
+  const kind = policyOf(config);
+  if (kind.pretrained) throw new InputError("A pretrained model has no base policy to warm-start.");
+  return kind;
+}
+
 /** Warm-starts the base policy of a config. Settings that leave the base alone are at their defaults. */
 export async function buildBase(config: Config, onProgress?: BaseStore["onWarmStart"]): Promise<Uint8Array> {
   const env = environmentOf({ ...DEFAULTS, env: config.env, ...baseSettings(config) });
   const steps = definitionOf(config).warmStartSteps;
   const weights = await reproducibly((factory) =>
-    policyOf(config).warmStart({ config, env }, networksOn(factory), steps, onProgress),
+    kindOf(config).warmStart({ ...setupOf(config), env }, networksOn(factory), steps, onProgress),
   );
   return new Uint8Array(weights.buffer);
 }
 
 /** The weights in a file, unless it is cut short or holds something else. */
 function weightsIn(bytes: Uint8Array | undefined, config: Config): Float32Array | undefined {
-  const size = policyOf(config).weightCount(setupOf(config), networksOn(activeFactory()));
+  const size = kindOf(config).weightCount(setupOf(config), networksOn(activeFactory()));
   if (bytes?.length !== Float32Array.BYTES_PER_ELEMENT * size) return undefined;
   const weights = new Float32Array(new Uint8Array(bytes).buffer);
   return weights.every(Number.isFinite) && weights.some((weight) => weight !== 0) ? weights : undefined;

@@ -23,7 +23,8 @@ export interface JobHost {
 /** An early stop is known only once its step is over. The batch is gone by then, but the policy can be measured. */
 async function withPolicyMeasured(run: Run, report: StepReport): Promise<StepReport> {
   run.setChanges(measuringAt(run.spec, report.step));
-  return { ...report, metrics: { ...(await measurePolicy(run.contextAt(report.step))), ...report.metrics } };
+  const { metrics } = await measurePolicy(run.contextAt(report.step));
+  return { ...report, metrics: { ...metrics, ...report.metrics } };
 }
 
 /** Trains one job on this thread. It never throws: an error comes back beside the steps before it. */

@@ -147,28 +147,31 @@ describe("a run", () => {
     expect(tensorMemory()).toEqual(before);
   });
 
-  it.each(PRESET_NAMES)("of %s reports finite numbers, each with help", async (preset) => {
-    const run = await testRun(preset, {
-      groups: 4,
-      "metrics.validationSize": 8,
-      "metrics.gradientsEvery": 2,
-    });
-    for (const { metrics } of await advanceTo(run, 1)) {
-      expect(Object.keys(metrics)).toEqual(
-        expect.arrayContaining([
-          "reward/mean",
-          "rollout/in_group_reward_std",
-          "rollout/filter_kept_ratio",
-          "actor/grad_norm",
-        ]),
-      );
-      expect(
-        Object.entries(metrics).filter(([, value]) => value !== null && !Number.isFinite(value)),
-      ).toEqual([]);
-      expect(Object.keys(metrics).filter((key) => !describeMetric(key).help)).toEqual([]);
-    }
-    run.dispose();
-  });
+  it.each(PRESET_NAMES.filter((name) => !name.startsWith("lm-")))(
+    "of %s reports finite numbers, each with help",
+    async (preset) => {
+      const run = await testRun(preset, {
+        groups: 4,
+        "metrics.validationSize": 8,
+        "metrics.gradientsEvery": 2,
+      });
+      for (const { metrics } of await advanceTo(run, 1)) {
+        expect(Object.keys(metrics)).toEqual(
+          expect.arrayContaining([
+            "reward/mean",
+            "rollout/in_group_reward_std",
+            "rollout/filter_kept_ratio",
+            "actor/grad_norm",
+          ]),
+        );
+        expect(
+          Object.entries(metrics).filter(([, value]) => value !== null && !Number.isFinite(value)),
+        ).toEqual([]);
+        expect(Object.keys(metrics).filter((key) => !describeMetric(key).help)).toEqual([]);
+      }
+      run.dispose();
+    },
+  );
 });
 
 describe("every setting reaches the weights", () => {

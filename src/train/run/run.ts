@@ -1,5 +1,5 @@
 import type { Task } from "../../../envs/contract";
-import type { Agent } from "../../agents/contract";
+import type { Agent, StartedAgent } from "../../agents/contract";
 import type { PolicyFactory } from "../../model/policy";
 import { stream } from "../../rl/random";
 import type { Config, Path } from "../../schema/config";
@@ -8,6 +8,7 @@ import { definitionOf, environmentOf, policyOf, setupOf } from "../../schema/con
 import { DivergedError, InputError, OwnCodeError } from "../../schema/errors";
 import { methodsInUse } from "../../schema/config/methods";
 import type { StepReport } from "../../schema/messages/report";
+import type { Transcript } from "../../schema/messages/transcript";
 import {
   timeline,
   type Change,
@@ -19,9 +20,12 @@ import {
 import { activeFactory, networksOn } from "./backend";
 import { loadBase, type BaseStore } from "./base";
 import { checkMemories, controlledConfig, runControllers, settingMetrics } from "./control";
+import { transcriptOf } from "./transcript";
 import { freshMemory, type Memory, type StepContext } from "../step/context";
 import { HeldOut } from "../step/heldOut";
 import { trainStep, type StepResult } from "../step/step";
+
+type OnTranscript = (transcript: Transcript) => void;
 
 /** Adds to a fault of the user's code when it came. */
 function stoppedIn(when: string): (error: unknown) => never {
@@ -89,8 +93,8 @@ export class Run {
     };
   }
 
-  advance(onPhase?: StepContext["onPhase"]): Promise<StepReport> {
-    return this.takeStep(onPhase).catch(stoppedIn(`at step ${this.step + 1}`));
+  advance(onPhase?: StepContext["onPhase"], onTranscript?: OnTranscript): Promise<StepReport> {
+    return this.takeStep(onPhase, onTranscript).catch(stoppedIn(`at step ${this.step + 1}`));
   }
 
   async checkpoint(): Promise<Checkpoint> {
@@ -110,7 +114,7 @@ export class Run {
     this.agent.dispose();
   }
 
-  private async takeStep(onPhase?: StepContext["onPhase"]): Promise<StepReport> {
+  private async takeStep(onPhase?: StepContext["onPhase"], onTranscript?: OnTranscript): Promise<StepReport> {
     const context = { ...this.contextAt(this.step + 1), onPhase };
     const result = await trainStep(context);
     refuseDivergence(result, context);
@@ -120,6 +124,7 @@ export class Run {
     checkMemories(context.memory);
     this.step = context.step;
     this.memory = context.memory;
+    onTranscript?.(transcriptOf(context, result));
     return { ...report, notices };
   }
 
@@ -128,10 +133,26 @@ export class Run {
     const paths = ["metrics.validationSize", ...Object.keys(definitionOf(config).settings)] as Path[];
     if (!this.world || paths.some((path) => this.world!.config[path] !== config[path])) {
       const task = environmentOf(config);
-      this.world = { config, task, heldOut: new HeldOut(task, this.agent, config["metrics.validationSize"]) };
+      const sizes = [config["metrics.validationSize"], config["metrics.probePrompts"]] as const;
+      this.world = { config, task, heldOut: new HeldOut(task, this.agent, ...sizes) };
     }
     return this.world;
   }
+}
+
+async function startAgent(
+  { config, seed }: RunSpec,
+  store: BaseStore,
+  factory: PolicyFactory,
+): Promise<StartedAgent> {
+  const kind = policyOf(config);
+  if (kind.pretrained) {
+    if (!store.language) throw new InputError("A language model cannot be loaded here.");
+    return kind.open(setupOf(config), store.language, stream(seed, "adapter"));
+  }
+  const { weights, hash } = await loadBase(config, store).catch(stoppedIn("in the warm start"));
+  const agent = kind.open(setupOf(config), networksOn(factory), weights);
+  return { agent, weightCount: weights.length, baseHash: hash };
 }
 
 /** A run before its step 0, on the backend that `startBackend` chose. */
@@ -140,9 +161,7 @@ export async function openRun(
   store: BaseStore,
   factory: PolicyFactory = activeFactory(),
 ): Promise<Run> {
-  const { config } = spec;
   timeline(spec);
-  const { weights, hash } = await loadBase(config, store).catch(stoppedIn("in the warm start"));
-  const agent = policyOf(config).open(setupOf(config), networksOn(factory), weights);
-  return new Run(spec, { envVersion: definitionOf(config).version, baseHash: hash }, agent, weights.length);
+  const { agent, weightCount, baseHash } = await startAgent(spec, store, factory);
+  return new Run(spec, { envVersion: definitionOf(spec.config).version, baseHash }, agent, weightCount);
 }

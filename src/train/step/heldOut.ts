@@ -2,8 +2,6 @@ import type { Task } from "../../../envs/contract";
 import type { Agent } from "../../agents/contract";
 import { stream } from "../../rl/random";
 
-const PROBE_PROMPTS = 32;
-
 /** The problems that a policy is measured on. They are the same in every run, and drawn when first wanted. */
 export class HeldOut {
   private probes?: unknown[];
@@ -13,14 +11,15 @@ export class HeldOut {
     private readonly task: Task,
     private readonly agent: Agent,
     private readonly validationSize: number,
+    private readonly probeSize: number,
   ) {}
 
-  /** Up to 32 that all look different. */
+  /** Up to `probeSize` that all look different. */
   get probeProblems(): readonly unknown[] {
     if (!this.probes) {
       const random = stream(0, "probe-problems");
       const distinct = new Map<string, unknown>();
-      for (let tries = 0; tries < 20 * PROBE_PROMPTS && distinct.size < PROBE_PROMPTS; tries++) {
+      for (let tries = 0; tries < 20 * this.probeSize && distinct.size < this.probeSize; tries++) {
         const state = this.task.start("heldOut", random);
         distinct.set(this.agent.appearance(this.task, state), state);
       }

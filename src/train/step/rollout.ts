@@ -36,7 +36,9 @@ export async function playEpisodes(
     const replies = await player(histories);
     playing = playing.filter((game, i) => {
       const { episode, state, actionsLeft } = game;
-      const played = playActions(task, replies[i].noted, replies[i].actions, actionsLeft, config, random);
+      const { noted, actions, cost } = replies[i];
+      let played = playActions(task, noted, actions, actionsLeft, config, random);
+      if (cost) played = { ...played, penalty: played.penalty - cost };
       episode.turns.push(new Turn(state, replies[i], played));
       episode.reward += played.reward;
       episode.penalty += played.penalty;

@@ -2,6 +2,7 @@ import type { Metrics, StepReport } from "../../schema/messages/report";
 import { measureBatch, measurePolicy } from "../measure";
 import { zeroGradientRatio } from "../measure/batch";
 import { gradientNorm } from "../measure/gradients";
+import type { Probed } from "../measure/probe";
 import type { StepContext } from "./context";
 import { credit } from "./credit";
 import { takeNotice } from "./notices";
@@ -22,6 +23,7 @@ export interface StepResult {
   readonly report: StepReport;
   readonly batch: Batch;
   readonly updates: readonly Update[];
+  readonly probed?: Probed;
 }
 
 /** The first half of a step, which moves no weight. */
@@ -63,12 +65,13 @@ export async function trainStep(context: StepContext): Promise<StepResult> {
 
   // 7. Try the result on problems that it has never trained on.
   onPhase?.("metrics");
+  const { metrics: heldOut, probed } = await measurePolicy(context);
   const all = {
     ...updateMetrics(updates),
     ...batch.selected.metrics,
     ...metrics,
     ...zeroGradientRatio(context, metrics),
-    ...(await measurePolicy(context)),
+    ...heldOut,
   };
-  return { report: { step, metrics: all, ...takeNotice(context, all) }, batch, updates };
+  return { report: { step, metrics: all, ...takeNotice(context, all) }, batch, updates, probed };
 }

@@ -1,0 +1,147 @@
+import type { Random, Task } from "../../../envs/contract";
+import type { Architecture, CallOptions, LanguageNetwork } from "../../model/lm/contract";
+import type { OptimiserSettings } from "../../model/optimiser";
+import type { PolicyState } from "../../model/policy";
+import { stream } from "../../rl/random";
+import type { Agent, Alternative, History, Moved, TokenScores, WeightedReply } from "../contract";
+import { Composer } from "./Composer";
+import type { LanguageHost, Tokenizer } from "./host";
+import { drawnScores, LanguageReply, weightedPassage, type LanguageHandle } from "./LanguageReply";
+import { refuseTooLong } from "./length";
+import { legalActions, problemText, type Prompter } from "./prompt";
+import type { LanguageSetup } from "./settings";
+import { Vocabulary } from "./vocabulary";
+
+const ALTERNATIVES = 12;
+const LETTERS_A_LINE = 48;
+const LETTERS_A_TOKEN = 6;
+
+export interface LanguageParts {
+  readonly architecture: Architecture;
+  readonly tokenizer: Tokenizer;
+  readonly network: LanguageNetwork;
+  readonly prompter: Prompter;
+  readonly longestReply: number;
+  readonly host: LanguageHost;
+}
+
+/** A pretrained model with a LoRA adapter. It reads a task as a chat, and reasons over its whole vocabulary. */
+export class LanguageAgent implements Agent<LanguageReply> {
+  readonly vocabularySize: number;
+  readonly longestReply: number;
+  readonly entropyCeiling: number;
+  readonly reasoningSize: Agent["reasoningSize"];
+  private readonly network: LanguageNetwork;
+  private readonly vocabulary: Vocabulary;
+  private readonly options: CallOptions;
+
+  constructor(
+    private readonly setup: LanguageSetup,
+    private readonly parts: LanguageParts,
+  ) {
+    const { temperature, "lm.maxTokens": maxTokens } = setup.config;
+    this.vocabularySize = parts.architecture.vocabSize;
+    this.longestReply = parts.longestReply;
+    this.entropyCeiling = Math.log(this.vocabularySize);
+    this.reasoningSize = {
+      lines: Math.ceil((maxTokens * LETTERS_A_TOKEN) / LETTERS_A_LINE),
+      letters: LETTERS_A_LINE,
+    };
+    this.network = parts.network;
+    this.vocabulary = new Vocabulary(parts.tokenizer);
+    this.options = { temperature, between: () => parts.host.between?.() };
+  }
+
+  appearance(task: Task, state: unknown): string {
+    return problemText(task, state);
+  }
+
+  async reply(
+    task: Task,
+    histories: readonly History<LanguageReply>[],
+    random: Random,
+    temperature = this.options.temperature,
+  ): Promise<LanguageReply[]> {
+    const { vocabulary, setup, parts } = this;
+    const { config } = setup;
+    const prompts = histories.map((history) => parts.prompter.promptFor(task, history));
+    for (const { ids } of prompts) refuseTooLong(ids.length, this.longestReply, parts.architecture);
+
+    // Each reply has a stream of its own, so the order in which the network works on them cannot matter.
+    const composers = histories.map(({ state }, i) => {
+      const form = { config, vocabulary, legal: legalActions(task, state), ...task.horizon };
+      return new Composer(prompts[i].ids, form, stream(random(), "reply", i));
+    });
+    const showDrafts = (): void =>
+      parts.host.onDrafts?.(
+        composers.map((composer, i) => {
+          return {
+            problem: prompts[i].problem,
+            text: composer.textOf(composer.thought),
+            done: !!composer.actions,
+          };
+        }),
+      );
+    const between = (): void | Promise<void> => (showDrafts(), parts.host.between?.());
+    const scored = await this.network.sample(composers, { temperature, between });
+    showDrafts();
+
+    return composers.map((composer, i) => {
+      const cost = composer.cutOff ? config["lm.cutOffPenalty"] : 0;
+      return new LanguageReply(histories[i].state, prompts[i], composer, scored[i], vocabulary, cost);
+    });
+  }
+
+  async score(replies: readonly LanguageReply[], under: "policy" | "reference"): Promise<TokenScores[]> {
+    const passages = replies.map(({ handle }) => handle.passage);
+    const scores = await this.network.score(passages, { ...this.options, adapter: under === "policy" });
+    return replies.map(({ handle }, i) => drawnScores(handle, scores[i]));
+  }
+
+  crossScore(replies: readonly LanguageReply[], prompted: readonly LanguageReply[]): Promise<number[][]> {
+    return this.network.crossScore(
+      prompted.map(({ handle }) => handle.passage.prompt),
+      replies.map(({ tokenIds, reasoningLength }) => ({ tokens: tokenIds.slice(0, reasoningLength) })),
+      this.options,
+    );
+  }
+
+  gradient(weighted: readonly WeightedReply<LanguageReply>[]): Promise<Float32Array> {
+    return this.network.gradient(weighted.map(weightedPassage), this.options);
+  }
+
+  update(weighted: readonly WeightedReply<LanguageReply>[], settings: OptimiserSettings): Promise<Moved> {
+    return this.network.update(weighted.map(weightedPassage), settings, this.options);
+  }
+
+  /** The likeliest few, and the one that was drawn. */
+  async alternatives(_task: Task, { passage, drawn }: LanguageHandle, token: number): Promise<Alternative[]> {
+    const at = drawn[token];
+    const [chosen, choice] = [passage.tokens[at], passage.choices[at]];
+    if (choice === "forced") return [];
+    const before = [...passage.prompt, ...passage.tokens.slice(0, at)];
+    const listed = await this.network.likeliest(before, ALTERNATIVES, { ...this.options, choice });
+    if (!listed.some((each) => each.token === chosen)) {
+      const [{ logProbs }] = await this.network.score([passage], this.options);
+      listed.push({ token: chosen, logProb: logProbs[at] });
+    }
+    return listed.map((each) => ({
+      text: this.vocabulary.name(each.token),
+      chance: Math.exp(each.logProb),
+      verdict: "none",
+      chosen: each.token === chosen,
+    }));
+  }
+
+  save(): Promise<PolicyState> {
+    return this.network.save();
+  }
+
+  load(state: PolicyState): void {
+    this.network.load(state);
+  }
+
+  dispose(): void {
+    this.network.dispose();
+  }
+}

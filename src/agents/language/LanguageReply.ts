@@ -1,0 +1,83 @@
+import type { Passage, ScoredPassage, Scores, WeightedPassage } from "../../model/lm/contract";
+import type { Reply, Token, TokenScores, WeightedReply } from "../contract";
+import type { Composer } from "./Composer";
+import { SEPARATOR } from "./examples";
+import type { Prompt } from "./prompt";
+import type { Vocabulary } from "./vocabulary";
+
+/** A reply as the network reads it. */
+export interface LanguageHandle {
+  readonly passage: Required<Passage>;
+  /** Where among the passage's tokens those of the reply lie. The others were forced, and are in no loss. */
+  readonly drawn: readonly number[];
+}
+
+export function drawnScores({ drawn }: LanguageHandle, scores: Scores): TokenScores {
+  const [logProbs, entropies, values] = [scores.logProbs, scores.entropies, scores.values].map((row) =>
+    drawn.map((at) => row[at]),
+  );
+  return { logProbs, entropies, values };
+}
+
+export function weightedPassage({ reply, ...derivatives }: WeightedReply<LanguageReply>): WeightedPassage {
+  const { passage, drawn } = reply.handle;
+  const spread = (row?: readonly number[]): number[] | undefined => {
+    if (!row) return undefined;
+    const wide = passage.tokens.map(() => 0);
+    drawn.forEach((at, t) => (wide[at] = row[t]));
+    return wide;
+  };
+  const { byLogProb, byEntropy, byValue } = derivatives;
+  return { ...passage, byLogProb: spread(byLogProb), byEntropy: spread(byEntropy), byValue: spread(byValue) };
+}
+
+export class LanguageReply implements Reply {
+  readonly handle: LanguageHandle;
+  readonly tokenIds: readonly number[];
+  readonly logProbs: readonly number[];
+  readonly entropies: readonly number[];
+  readonly values: readonly number[];
+  readonly reasoningText: string;
+  readonly reasoningLength: number;
+  readonly actions: readonly string[];
+  readonly promptKey: string;
+  private spelled?: Token[];
+
+  constructor(
+    readonly noted: unknown,
+    prompt: Prompt,
+    private readonly composer: Composer,
+    scored: ScoredPassage,
+    private readonly vocabulary: Vocabulary,
+    readonly cost: number,
+  ) {
+    const { thought, answer, cutOff } = composer;
+    const { tokens, choices } = scored;
+    const drawn = [...thought, ...answer].map(({ at }) => at);
+    this.handle = { passage: { prompt: prompt.ids, tokens, choices }, drawn };
+    this.tokenIds = drawn.map((at) => tokens[at]);
+    ({
+      logProbs: this.logProbs,
+      entropies: this.entropies,
+      values: this.values,
+    } = drawnScores(this.handle, scored));
+    this.reasoningText = composer.textOf(thought);
+    // The token that ends the line counts only if it says something too, as ".\n" does.
+    const silentEnd = !cutOff && composer.textOf(thought.slice(-1)) === "";
+    this.reasoningLength = this.reasoningText ? thought.length - Number(silentEnd) : 0;
+    this.actions = composer.actions!;
+    this.promptKey = prompt.text;
+  }
+
+  /** Their texts carry their own spaces. */
+  get tokens(): readonly Token[] {
+    const parts = { think: this.composer.thought, answer: this.composer.answer };
+    return (this.spelled ??= (["think", "answer"] as const).flatMap((part) =>
+      this.vocabulary.pieces(parts[part].map(({ ids }) => ids)).map((text) => ({ text, part })),
+    ));
+  }
+
+  get text(): string {
+    return `<think>${this.reasoningText}</think><answer>${this.actions.join(` ${SEPARATOR} `)}</answer>`;
+  }
+}

@@ -1,0 +1,51 @@
+/** What the command line or a worker lends a language model's agent: files, a pace, and someone to read along. */
+import type { AdapterShape, Architecture, LanguageModel } from "../../model/lm/contract";
+
+export interface ChatMessage {
+  readonly role: "system" | "user" | "assistant";
+  readonly content: string;
+}
+
+export interface Tokenizer {
+  /** It adds no token of its own. */
+  encode(text: string): number[];
+  /** Special tokens are spelled out, and an id that has no token gives no text. */
+  decode(ids: readonly number[]): string;
+  /** The conversation in the model's chat template, up to where the assistant's next words go. */
+  chat(messages: readonly ChatMessage[]): string;
+  /** Whether a token marks the structure of a chat, as the end of a message does. */
+  isSpecial(id: number): boolean;
+}
+
+/** All that is known of a model before the long wait for its weights. */
+export interface PretrainedModel {
+  readonly architecture: Architecture;
+  readonly tokenizer: Tokenizer;
+  /** The host keeps the weights for the runs that follow, so a run never disposes of them. */
+  load(): Promise<{ readonly model: LanguageModel; readonly hash: string }>;
+}
+
+/** In the order of `adapterLayout`. */
+export interface Adapter {
+  readonly shape: AdapterShape;
+  readonly weights: Float32Array;
+}
+
+/** A reply that is being written. */
+export interface Draft {
+  /** The problem as the model was told it. */
+  readonly problem: string;
+  readonly text: string;
+  readonly done: boolean;
+}
+
+export interface LanguageHost {
+  /** Takes the value of `lm.model`. */
+  findModel(name: string): Promise<PretrainedModel>;
+  /** Takes the value of `lm.adapter`. A host without it has no folders. */
+  readAdapter?(folder: string, architecture: Architecture): Promise<Adapter>;
+  /** Is awaited every fraction of a second of work. It may wait, to pause, or throw, to give the step up. */
+  between?(): void | Promise<void>;
+  /** Is told as often while replies are being written, and when they are finished. */
+  onDrafts?(drafts: readonly Draft[]): void;
+}

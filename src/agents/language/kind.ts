@@ -1,0 +1,92 @@
+import { hash } from "../../../envs/chance";
+import type { Random } from "../../../envs/contract";
+import type { AdapterShape, Architecture } from "../../model/lm/contract";
+import { initialAdapter } from "../../model/lm/layout";
+import { freshState } from "../../model/policy";
+import { stream } from "../../rl/random";
+import type { PretrainedKind, StartedAgent } from "../contract";
+import { readExamples } from "./examples";
+import type { Adapter, LanguageHost } from "./host";
+import { LanguageAgent } from "./LanguageAgent";
+import { checkLengths } from "./length";
+import { listsActions, Prompter } from "./prompt";
+import { LANGUAGE_MODEL, type LanguageSetup } from "./settings";
+
+const LORA_SCALE = 2;
+
+/** The shape of a run's adapter, unless it starts from one that brings its own. */
+export function adapterShapeOf(config: LanguageSetup["config"]): AdapterShape {
+  return { trainedBlocks: config["lm.trainedBlocks"], rank: config["lm.rank"], scale: LORA_SCALE };
+}
+
+async function startingAdapter(
+  { config }: LanguageSetup,
+  host: LanguageHost,
+  architecture: Architecture,
+  random: Random,
+): Promise<Adapter> {
+  if (config["lm.adapter"]) {
+    if (!host.readAdapter)
+      throw new Error("lm.adapter names a folder, which only the command line can read.");
+    return host.readAdapter(config["lm.adapter"], architecture);
+  }
+  const shape = adapterShapeOf(config);
+  if (shape.trainedBlocks > architecture.layers)
+    throw new Error(
+      `lm.trainedBlocks is ${shape.trainedBlocks}, but the model has only ${architecture.layers} blocks.`,
+    );
+  return { shape, weights: initialAdapter(architecture, shape, random) };
+}
+
+/** All that can be refused is refused before the weights are loaded. */
+async function open(setup: LanguageSetup, host: LanguageHost, random: Random): Promise<StartedAgent> {
+  const found = await host.findModel(setup.config["lm.model"]);
+  const { architecture, tokenizer } = found;
+  const prompter = new Prompter(setup, tokenizer);
+  const longestReply = checkLengths(setup, prompter, found, stream(0, "prompt-lengths"));
+  const { shape, weights } = await startingAdapter(setup, host, architecture, random);
+
+  const loaded = await found.load();
+  const network = loaded.model.adapt(shape, freshState(weights));
+  const agent = new LanguageAgent(setup, { architecture, tokenizer, network, prompter, longestReply, host });
+  const adapterHash =
+    setup.config["lm.adapter"] && `+${hash([...new Int32Array(weights.slice().buffer)]).toString(16)}`;
+  return { agent, weightCount: weights.length, baseHash: loaded.hash + adapterHash };
+}
+
+function conflict({ config, env }: LanguageSetup): string | undefined {
+  if (!config["lm.model"]) return "lm.model must name a model or a folder; it is empty.";
+  if (env.inquiry)
+    return "In this environment the phrases of a reply are also the agent's memory, so policy=language-model cannot play it.";
+  if (config["lm.action"] === "named-first" && !listsActions(env))
+    return "This environment has no list of actions to name, so it needs lm.action=written.";
+  try {
+    readExamples(config["lm.examples"]);
+  } catch (error) {
+    return (error as Error).message;
+  }
+  return undefined;
+}
+
+export const languageModel = {
+  name: "language-model" as string,
+  title: "Language model",
+  summary:
+    "A pretrained model that reasons in free text, trained through LoRA. It is a download, and a step takes seconds.",
+  pretrained: true,
+  settings: LANGUAGE_MODEL,
+  // Sizes at which a step takes seconds, and the measurements add less than a third to that.
+  brings: {
+    "context.mode": "transcript",
+    groups: 8,
+    groupSize: 4,
+    learningRate: 0.002,
+    "metrics.probePrompts": 8,
+    "metrics.probeSamples": 2,
+    "metrics.validationSize": 8,
+    "metrics.informationEvery": 0,
+  },
+  conflict,
+  baseOptions: () => ["language-model"],
+  open,
+} satisfies PretrainedKind<typeof LANGUAGE_MODEL>;

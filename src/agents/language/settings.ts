@@ -1,0 +1,57 @@
+import { choice, integer, number, text } from "../../../envs/settingBuilders";
+import type { Setup } from "../contract";
+
+export const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+
+const FIXED = { live: false } as const;
+
+export const LANGUAGE_MODEL = {
+  "lm.model": text(DEFAULT_MODEL, 1000, {
+    label: "Model",
+    help: "A name on Hugging Face, or a folder. It must be a Llama, Qwen2 or Qwen3 model in safetensors, with a chat template.",
+  }),
+  "lm.adapter": text("", 1000, {
+    label: "Adapter to start from",
+    help: "The folder of a LoRA adapter from PEFT or from --adapter-out. It brings its own blocks and rank.",
+  }),
+  "lm.trainedBlocks": integer(6, [1, 256], {
+    label: "Trained blocks",
+    help: "How many of the model's top blocks get a LoRA adapter, on all their matrices. An update takes longer with each.",
+    ...FIXED,
+  }),
+  "lm.rank": integer(8, [1, 256], {
+    label: "LoRA rank",
+    help: "The rank of each adapter. Its alpha is twice the rank.",
+    ...FIXED,
+  }),
+  "lm.maxTokens": integer(20, [1, 4096], {
+    label: "Longest reasoning",
+    help: "The reasoning ends with its line, or is cut off after this many tokens.",
+    ...FIXED,
+  }),
+  "lm.cutOffPenalty": number(0, [0, 10], {
+    label: "Cut-off penalty",
+    help: "Reward lost for a turn whose reasoning is cut off.",
+    ...FIXED,
+  }),
+  "lm.action": choice(["drawn", "written", "named-first"], {
+    label: "The action is",
+    help: "Drawn from the legal ones, where the task lists them; or written freely, with the format penalty for a bad answer; or the legal one that the reasoning names first, so that the reward needs the reasoning.",
+    ...FIXED,
+  }),
+  "lm.maxAnswerTokens": integer(12, [3, 1024], {
+    label: "Longest answer",
+    help: "The most tokens in a written answer, the word “Answer:” included.",
+    ...FIXED,
+  }),
+  "lm.instruction": text("", 4000, {
+    label: "Instruction",
+    help: "The system message. If it is empty, the environment's own is used.",
+  }),
+  "lm.examples": text("", 8000, {
+    label: "Examples",
+    help: "Worked examples, each a problem, a line that begins “Think:” and a line that begins “Answer:”. If it is empty, the environment's own are used, and the word “none” gives none.",
+  }),
+};
+
+export type LanguageSetup = Setup<typeof LANGUAGE_MODEL>;

@@ -1,0 +1,51 @@
+import type { Tokenizer } from "./host";
+
+/** What the form of a reply needs to know of a model's tokens. */
+export class Vocabulary {
+  /** The token with which the chat template closes a reply. */
+  readonly endOfMessage: number;
+
+  constructor(private readonly tokenizer: Tokenizer) {
+    const reply = "REPLY";
+    const chat = tokenizer.chat([
+      { role: "user", content: "?" },
+      { role: "assistant", content: reply },
+      { role: "user", content: "?" },
+    ]);
+    [this.endOfMessage] = tokenizer.encode(chat.slice(chat.lastIndexOf(reply) + reply.length));
+  }
+
+  encode(text: string): number[] {
+    return this.tokenizer.encode(text);
+  }
+
+  isSpecial(id: number): boolean {
+    return this.tokenizer.isSpecial(id);
+  }
+
+  endsLine(id: number): boolean {
+    return this.isSpecial(id) || this.tokenizer.decode([id]).includes("\n");
+  }
+
+  /** The first line that these tokens spell. Special tokens spell nothing. */
+  line(ids: readonly number[]): string {
+    return this.tokenizer.decode(ids.filter((id) => !this.isSpecial(id))).split("\n")[0];
+  }
+
+  /** What each run of tokens adds to their line. A letter that takes several tokens goes to the last of them. */
+  pieces(runs: readonly (readonly number[])[]): string[] {
+    let spelled = 0;
+    return runs.map((_, i) => {
+      const line = this.line(runs.slice(0, i + 1).flat());
+      const whole = i === runs.length - 1 ? line : line.replace(/\uFFFD+$/, "");
+      const piece = whole.slice(spelled);
+      spelled += piece.length;
+      return piece;
+    });
+  }
+
+  /** A token by itself, for a list of tokens. */
+  name(id: number): string {
+    return this.tokenizer.decode([id]).replaceAll("\n", "⏎");
+  }
+}
