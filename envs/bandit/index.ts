@@ -1,5 +1,6 @@
 import { below } from "../chance";
 import type { Environment, EnvironmentDefinition, Outcome, Random } from "../contract";
+import { toggle } from "../settingBuilders";
 import type { SettingTable, TextSetting, ValuesOf } from "../settings";
 import { type Arms, armsLedBy, CUES, drawName, flatArms, isFlat, mixedArms, NAMES, readArms } from "./arms";
 import { draw } from "./draw";
@@ -56,13 +57,11 @@ const settings = {
     live: true,
     upstream: "hi_arm_hiscore_prob",
   },
-  "bandit.mixed": {
-    type: "boolean",
-    default: false,
+  "bandit.mixed": toggle(false, {
     label: "Mixed pairs",
     help: "Offers any steady job beside any adventurous one, and not in fixed pairs. A prompt that is out of reach then offers two steady jobs, and neither pays.",
     live: false,
-  },
+  }),
   "bandit.arms": {
     type: "text",
     default: "",

@@ -48,6 +48,8 @@ export class Composer implements Writer {
     readonly prompt: readonly number[],
     private readonly form: ReplyForm,
     private readonly random: Random,
+    /** The tokens of a reasoning to take over, in place of writing one. */
+    private readonly given?: readonly number[],
   ) {}
 
   next(tokens: readonly number[]): Move | undefined {
@@ -62,7 +64,9 @@ export class Composer implements Writer {
 
   private *compose(): Script<void> {
     const { config, vocabulary, legal } = this.form;
-    const last = yield* this.writeLine(this.thought, config["lm.maxTokens"]);
+    const last = yield* this.given
+      ? this.takeOver(this.given)
+      : this.writeLine(this.thought, config["lm.maxTokens"]);
     this.cutOff = last === undefined;
     const messageEnded = last !== undefined && vocabulary.isSpecial(last);
     const newLine = this.cutOff || messageEnded ? "\n" : "";
@@ -93,6 +97,12 @@ export class Composer implements Writer {
       if (this.form.vocabulary.endsLine(id)) return id;
     }
     return undefined;
+  }
+
+  private *takeOver(given: readonly number[]): Script<number | undefined> {
+    yield { force: given };
+    this.thought.push(...given.map((id, at) => ({ at, ids: [id] })));
+    return given.slice(-1).find((id) => this.form.vocabulary.endsLine(id));
   }
 
   /** An answer that lacks its label or its end has no actions. */

@@ -1,11 +1,11 @@
 import type { Random, Task } from "../../../envs/contract";
-import type { Architecture, CallOptions, LanguageNetwork } from "../../model/lm/contract";
+import type { AdapterShape, Architecture, CallOptions, LanguageNetwork } from "../../model/lm/contract";
 import type { OptimiserSettings } from "../../model/optimiser";
 import type { PolicyState } from "../../model/policy";
 import { stream } from "../../rl/random";
 import type { Agent, Alternative, History, Moved, TokenScores, WeightedReply } from "../contract";
 import { Composer } from "./Composer";
-import type { LanguageHost, Tokenizer } from "./host";
+import type { Adapter, LanguageHost, Tokenizer } from "./host";
 import { drawnScores, LanguageReply, weightedPassage, type LanguageHandle } from "./LanguageReply";
 import { refuseTooLong } from "./length";
 import { legalActions, problemText, type Prompter } from "./prompt";
@@ -16,7 +16,10 @@ const ALTERNATIVES = 12;
 const LETTERS_A_LINE = 48;
 const LETTERS_A_TOKEN = 6;
 
+type Histories = readonly History<LanguageReply>[];
+
 export interface LanguageParts {
+  readonly shape: AdapterShape;
   readonly architecture: Architecture;
   readonly tokenizer: Tokenizer;
   readonly network: LanguageNetwork;
@@ -56,40 +59,18 @@ export class LanguageAgent implements Agent<LanguageReply> {
     return problemText(task, state);
   }
 
-  async reply(
+  reply(task: Task, histories: Histories, random: Random, temperature?: number): Promise<LanguageReply[]> {
+    return this.write(task, histories, random, temperature);
+  }
+
+  answerAfter(
     task: Task,
-    histories: readonly History<LanguageReply>[],
+    histories: Histories,
+    reasoned: readonly LanguageReply[],
     random: Random,
-    temperature = this.options.temperature,
+    temperature: number,
   ): Promise<LanguageReply[]> {
-    const { vocabulary, setup, parts } = this;
-    const { config } = setup;
-    const prompts = histories.map((history) => parts.prompter.promptFor(task, history));
-    for (const { ids } of prompts) refuseTooLong(ids.length, this.longestReply, parts.architecture);
-
-    // Each reply has a stream of its own, so the order in which the network works on them cannot matter.
-    const composers = histories.map(({ state }, i) => {
-      const form = { config, vocabulary, legal: legalActions(task, state), ...task.horizon };
-      return new Composer(prompts[i].ids, form, stream(random(), "reply", i));
-    });
-    const showDrafts = (): void =>
-      parts.host.onDrafts?.(
-        composers.map((composer, i) => {
-          return {
-            problem: prompts[i].problem,
-            text: composer.textOf(composer.thought),
-            done: !!composer.actions,
-          };
-        }),
-      );
-    const between = (): void | Promise<void> => (showDrafts(), parts.host.between?.());
-    const scored = await this.network.sample(composers, { temperature, between });
-    showDrafts();
-
-    return composers.map((composer, i) => {
-      const cost = composer.cutOff ? config["lm.cutOffPenalty"] : 0;
-      return new LanguageReply(histories[i].state, prompts[i], composer, scored[i], vocabulary, cost);
-    });
+    return this.write(task, histories, random, temperature, reasoned);
   }
 
   async score(replies: readonly LanguageReply[], under: "policy" | "reference"): Promise<TokenScores[]> {
@@ -133,6 +114,11 @@ export class LanguageAgent implements Agent<LanguageReply> {
     }));
   }
 
+  async adapter(): Promise<Adapter & { architecture: Architecture }> {
+    const { architecture, shape } = this.parts;
+    return { architecture, shape, weights: (await this.save()).weights };
+  }
+
   save(): Promise<PolicyState> {
     return this.network.save();
   }
@@ -143,5 +129,42 @@ export class LanguageAgent implements Agent<LanguageReply> {
 
   dispose(): void {
     this.network.dispose();
+  }
+
+  private async write(
+    task: Task,
+    histories: Histories,
+    random: Random,
+    temperature = this.options.temperature,
+    reasoned?: readonly LanguageReply[],
+  ): Promise<LanguageReply[]> {
+    const { vocabulary, setup, parts } = this;
+    const { config } = setup;
+    const prompts = histories.map((history) => parts.prompter.promptFor(task, history));
+    for (const { ids } of prompts) refuseTooLong(ids.length, this.longestReply, parts.architecture);
+
+    // Each reply has a stream of its own, so the order in which the network works on them cannot matter.
+    const composers = histories.map(({ state }, i) => {
+      const form = { config, vocabulary, legal: legalActions(task, state), ...task.horizon };
+      return new Composer(prompts[i].ids, form, stream(random(), "reply", i), reasoned?.[i].thoughtIds);
+    });
+    const showDrafts = (): void =>
+      parts.host.onDrafts?.(
+        composers.map((composer, i) => {
+          return {
+            problem: prompts[i].problem,
+            text: composer.textOf(composer.thought),
+            done: !!composer.actions,
+          };
+        }),
+      );
+    const between = (): void | Promise<void> => (showDrafts(), parts.host.between?.());
+    const scored = await this.network.sample(composers, { temperature, between });
+    showDrafts();
+
+    return composers.map((composer, i) => {
+      const cost = composer.cutOff ? config["lm.cutOffPenalty"] : 0;
+      return new LanguageReply(histories[i].state, prompts[i], composer, scored[i], vocabulary, cost);
+    });
   }
 }

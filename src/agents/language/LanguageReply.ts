@@ -77,6 +77,11 @@ export class LanguageReply implements Reply {
     ));
   }
 
+  /** The reasoning, with the token that ended it. */
+  get thoughtIds(): readonly number[] {
+    return this.tokenIds.slice(0, this.composer.thought.length);
+  }
+
   get text(): string {
     return `<think>${this.reasoningText}</think><answer>${this.actions.join(` ${SEPARATOR} `)}</answer>`;
   }

@@ -36,9 +36,10 @@ export interface TransformerCost {
 }
 
 /** An upper estimate from the settings alone, so that a model can be refused before any of it exists. */
-export function transformerCost({ config, env }: PhraseSetup): TransformerCost {
+export function transformerCost(setup: PhraseSetup): TransformerCost {
+  const { config, env } = setup;
   const { "transformer.depth": depth, "transformer.width": width, "transformer.heads": heads } = config;
-  const turns = contextTurns({ config, env });
+  const turns = contextTurns(setup);
   const values = env.fields.reduce((sum, { size }) => sum + size + 1, 0);
   const phrases = env.grammar.reduce((sum, { tokens }) => sum + tokens.length + 8, 0);
   const weights = 8 * depth * width ** 2 + (values + 2 * phrases + turns + 9) * width + phrases;
@@ -48,12 +49,13 @@ export function transformerCost({ config, env }: PhraseSetup): TransformerCost {
 }
 
 /** What tells this config's transformer from the default one, as parts of its base policy's name. */
-export function transformerOptions({ config, env }: PhraseSetup): string[] {
+export function transformerOptions(setup: PhraseSetup): string[] {
+  const { config } = setup;
   const sizes = (["depth", "width", "heads", "warmStartSteps"] as const).flatMap((name) => {
     const value = config[`transformer.${name}`];
     return value === TRANSFORMER[`transformer.${name}`].default ? [] : `${name}${value}`;
   });
-  const turns = contextTurns({ config, env });
+  const turns = contextTurns(setup);
   return ["transformer", ...sizes, ...(turns > 1 ? [`turns${turns}`] : [])];
 }
 
