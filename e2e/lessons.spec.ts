@@ -151,6 +151,8 @@ test("3: the hidden form shows real episodes", async ({ page }) => {
   await walk(page, ["Find a repaired opening", "Later turns cover"]);
   await inspect(page, "Turn 2");
   await walk(page, ["Compare with the filter", "The decay had a price."]);
+  await walk(page, ["Next"], ["Fall by over half", "still steers"]);
+  await expect(page.getByRole("figure", { name: "Success" })).toContainText("reasoning swapped (thin)");
   await finish(page);
 });
 

@@ -14,6 +14,7 @@ import { rewrite } from "./pages";
 import { rollouts } from "./rollouts";
 import { serveJobs } from "./runs";
 import { speed } from "./speed";
+import { swap } from "./swap";
 import { transformer } from "./transformer";
 
 /** Each experiment returns Markdown, which goes between `<!-- results:NAME -->` and `<!-- /results -->` of its page. */
@@ -24,6 +25,7 @@ const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   algorithms: { page: "results.md", run: algorithms },
   compare: { page: "compare.md", run: compare },
   map: { page: "map.md", run: map },
+  swap: { page: "swapped-reasoning.md", run: swap },
   reference: { page: "reference.md", run: reference },
   environments: { page: "environments.md", run: environments },
   failures: { page: "failures.md", run: failures },

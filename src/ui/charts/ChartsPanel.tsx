@@ -1,8 +1,8 @@
 import { ChartLine, Spline } from "lucide-react";
-import { useState, type ReactElement } from "react";
+import { useMemo, useState, type ReactElement } from "react";
 import { describeMetric } from "../../schema/metrics";
 import { ArmName, Choices, IconButton, useSize } from "../kit";
-import { useArms, useLab } from "../lab";
+import { useArms, useLab, useMetricKeys } from "../lab";
 import { EnlargeButton, Panel } from "../screen/Panel";
 import { Pointable } from "../screen/Pointable";
 import { openDialog, useScreen } from "../screen/view";
@@ -10,7 +10,7 @@ import { Chart } from "./Chart";
 import "./charts.css";
 import { LaidLog } from "./LaidLog";
 import { useReading } from "./reading";
-import { chartsFor, type ChartSpec } from "./stories";
+import { chartsFor, withSwapped, type ChartSpec } from "./stories";
 
 /** From this height on, in rem, a chart's partner has a place of its own. */
 const ROOMY = 38;
@@ -78,7 +78,12 @@ export function ChartsPanel(): ReactElement {
   // A chart that fills the window must not lose its place, or change it, by the room that it has gained.
   const [roomy, setRoomy] = useState(false);
   if ((!enlarged || enlarged === "charts") && roomy !== height >= ROOMY * rem) setRoomy(!roomy);
-  const places = chartsFor(unnamed ? undefined : preset).flatMap((spec) => {
+  const swaps = useMetricKeys().includes("val/success_swapped");
+  const story = useMemo(
+    () => chartsFor(unnamed ? undefined : preset).map((spec) => (swaps ? withSwapped(spec) : spec)),
+    [unnamed, preset, swaps],
+  );
+  const places = story.flatMap((spec) => {
     const specs = spec.partner ? [spec, spec.partner] : [spec];
     return roomy ? specs.map((alone) => [alone]) : [specs];
   });

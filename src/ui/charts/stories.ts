@@ -72,6 +72,12 @@ export function chartsFor(preset: PresetName | undefined): readonly ChartSpec[] 
   return STORIES[failureOf(preset) ?? ""] ?? [ENTROPY, INFORMATION, SUCCESS];
 }
 
+/** For a run that swaps its reasoning, success under the swap goes beside success. */
+export function withSwapped(spec: ChartSpec): ChartSpec {
+  if (spec.key !== SUCCESS.key || spec.beside) return spec;
+  return { ...spec, beside: { key: "val/success_swapped", name: "reasoning swapped" } };
+}
+
 /** Any metric's chart, with its ceiling or range where a story gives one. */
 export function chartOf(key: string): ChartSpec {
   const known = [INFORMATION, ...Object.values(STORIES).flat()].find((spec) => spec.key === key);

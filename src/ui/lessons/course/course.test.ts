@@ -116,6 +116,11 @@ const CASES = {
     "70% against 10%",
     { control: HEALTHY, filter: HEALTHY },
   ],
+  "hidden-collapse/swap": [
+    { swapped: { ...HEALTHY, "val/success_swapped": [0.05, 0.12] } },
+    "70% of boards with its own reasoning, and 12% with another",
+    { swapped: { ...HEALTHY, "val/success_swapped": [0.05, 0.6] } },
+  ],
   "bandit/lock-in": [{ control: success(0.02) }, "fell from 80% to 2%", { control: success(0.95) }],
   "bandit/group": [
     exhibit(episode(-0.5, { reward: 0 }), episode(1.5, { solved: false, reward: 0.1 })),

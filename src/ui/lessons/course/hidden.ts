@@ -60,6 +60,17 @@ function price(run: Reading): Finding {
     : unseen("The filter gained little in this run.", facts);
 }
 
+function steering(run: Reading): Finding {
+  const [own, swapped] = [run.at("swapped", SUCCESS), run.at("swapped", "val/success_swapped")];
+  const facts = `At step ${run.step} the policy solves ${pct(own)} of boards with its own reasoning, and ${pct(swapped)} with another board's.`;
+  return swapped < own / 2
+    ? seen(
+        "What is left of the reasoning still steers.",
+        `${facts} [MI](mi) could not have told you: a policy may describe a board, and then ignore what it said.`,
+      )
+    : unseen("The swap did not cost half of the success in this run.", facts);
+}
+
 export const HIDDEN: Lesson = {
   id: "hidden-collapse",
   title: "The hidden form",
@@ -119,6 +130,28 @@ export const HIDDEN: Lesson = {
       watch: "Did the templates cost anything? The same run again from step 0, with the [filter](filter) on.",
       spots: ["chart:val/success", "chart:probe/mi"],
       explain: price,
+    },
+    {
+      kind: "choice",
+      id: "predict-swap",
+      lead: "Predict.",
+      question:
+        "Does the unfiltered policy still act on its reasoning? To find out, hand it what it wrote for another board, and let it choose only the moves. What will [success](success) do?",
+      options: { hold: "Hardly change", fall: "Fall by over half" },
+      answer: "fall",
+      spots: ["says"],
+    },
+    {
+      kind: "moment",
+      id: "swap",
+      forks: [{ role: "swapped", name: "Swap test", at: 0, overrides: { "metrics.swapReasoning": true } }],
+      step: END,
+      speed: "max",
+      watch:
+        "The unfiltered run once more, and it trains just as before. The thin line is its success with the reasoning swapped.",
+      select: "swapped",
+      spots: ["chart:val/success"],
+      explain: steering,
     },
     {
       kind: "write",
