@@ -1,5 +1,5 @@
 import type { PaperFigure, PaperSeries } from "../src/analysis/claims/claim";
-import { ENTROPY, RETRIEVAL, SUCCESS } from "./setups";
+import { ENTROPY, MI, RETRIEVAL, SUCCESS } from "./setups";
 
 /** For a figure of one metric: the paper's panel and series for each of our arms. */
 export function curvesOfMetric(
@@ -37,3 +37,15 @@ export const FIG_5_UNFILTERED: PaperFigure = {
     "No filter": { [SUCCESS]: ["Success", "No filter"], [RETRIEVAL]: ["Retrieval accuracy", "No filter"] },
   },
 };
+
+/** One sweep of RAGEN-2's Fig. 13. */
+export function fig13(sweep: "KL" | "Entropy"): PaperFigure {
+  return {
+    id: "ragen2-sweeps",
+    curves: {},
+    planes: [
+      { panel: `${sweep} sweep by MI`, x: MI, y: SUCCESS, toPeak: true },
+      { panel: `${sweep} sweep by entropy`, x: ENTROPY, y: SUCCESS, toPeak: true },
+    ],
+  };
+}

@@ -10,6 +10,13 @@ export default {
   title: "On the bandit, varied reasoning narrows to a few repeated phrasings",
   reported:
     "Reasoning on the bandit is varied at iteration 0 and nearly uniform at 150. The table names no measure, so we take entropy. In Fig. 6 the bandit's entropy falls under PPO, but under GRPO it rises, so that run would fail our test.",
+  paperFigure: {
+    id: "ragen-collapse-indicators",
+    curves: {
+      StarPO: { [ENTROPY]: ["Entropy", "Bandit GRPO"] },
+      PPO: { [ENTROPY]: ["Entropy", "Bandit PPO"] },
+    },
+  },
   setup: ECHO,
   arms: { StarPO: {} },
   test: [

@@ -1,6 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above, below } from "../../src/analysis/claims/comparisons";
 import { final, kept, spread, start, type Statistic } from "../../src/analysis/claims/statistics";
+import { fig13 } from "../paperCurves";
 import { ENTROPY, ENTROPY_SWEEP, MI, RAGEN2_DIFFERS, RAGEN2_PROBED, SUCCESS } from "../setups";
 
 const ARMS = Object.keys(ENTROPY_SWEEP);
@@ -13,6 +14,7 @@ export default {
   title: "An entropy bonus moves entropy more than MI, and too much of it collapses training",
   reported:
     "Sweeping the entropy bonus from 0 to 0.1 shifts runs mostly along the entropy axis, until training collapses. In the figure MI does move, by up to a quarter, so we do not ask that it stay level.",
+  paperFigure: fig13("Entropy"),
   setup: RAGEN2_PROBED,
   arms: ENTROPY_SWEEP,
   test: [

@@ -1,6 +1,7 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above, shown } from "../../src/analysis/claims/comparisons";
 import { kept, spread, trend, type Statistic } from "../../src/analysis/claims/statistics";
+import { fig13 } from "../paperCurves";
 import { ENTROPY, KL_SWEEP, MI, RAGEN2_DIFFERS, RAGEN2_PROBED, SUCCESS } from "../setups";
 
 const shares = (metric: string): Statistic[] => Object.keys(KL_SWEEP).map((arm) => kept(arm, metric));
@@ -12,6 +13,10 @@ export default {
   title: "The KL coefficient moves entropy more than MI",
   reported:
     "The text says that sweeping the KL coefficient from 0 to 0.1 shifts runs mostly along the entropy axis. The version of the figure that we could read would fail our test: at their peaks its runs' entropies lie between 1.9 and 2.3, and their MI between 0.28 and 0.73. We test the text.",
+  paperFigure: {
+    ...fig13("KL"),
+    fails: ["As shares of their start, entropy differs more between the arms than MI"],
+  },
   setup: RAGEN2_PROBED,
   arms: KL_SWEEP,
   test: [

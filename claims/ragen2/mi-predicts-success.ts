@@ -32,6 +32,16 @@ export default {
     ["MI per token", "0.00"],
     ["Entropies", "−0.11 to −0.14"],
   ],
+  paperFigure: {
+    id: "ragen2-spearman",
+    curves: {},
+    rows: {
+      "MI z-score": ["Spearman with success", "MI", "MI z-score"],
+      "MI of a whole reply": ["Spearman with success", "MI", "MI estimate (sequence)"],
+      "MI per token": ["Spearman with success", "MI", "MI estimate"],
+      "Conditional entropy": ["Spearman with success", "Conditional entropy", "Conditional entropy"],
+    },
+  },
   setup: RAGEN2_PROBED,
   arms: ARMS,
   test: [

@@ -10,6 +10,11 @@ export default {
   title: "Replies can be well formed while MI is low",
   reported:
     "Format validity can be near 100% in a run whose MI is low, so it cannot stand in for MI. This is a claim that such runs exist: on average, the figure's MI is higher where more replies are valid.",
+  paperFigure: {
+    id: "ragen2-format-validity",
+    curves: {},
+    planes: [{ panel: "MI", x: "train/format_valid", y: MI }],
+  },
   setup: { ...DEMO, set: { "reply.looseFormat": true }, every: 20, measure: ["probe"] },
   arms: { "No filter": {} },
   test: [

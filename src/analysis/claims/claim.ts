@@ -72,12 +72,26 @@ export type Panel = (CurvePanel | RowPanel) & { readonly cover?: readonly number
 /** A curve of a paper's figure. With `x`, it is that one point, as of a bar or a sweep. */
 export type PaperSeries = readonly [panel: string, series: string, x?: string];
 
+/** A panel of a paper's figure that plots one metric against another. `x` and `y` are our metrics. */
+export interface PaperPlane {
+  readonly panel: string;
+  readonly x: string;
+  readonly y: string;
+  /** Whether a run is only its start and its highest point. */
+  readonly toPeak?: boolean;
+}
+
 /** A paper's figure, and which of its curves stands for each of ours. */
 export interface PaperFigure {
   /** The name of its data. */
   readonly id: string;
   /** By our arm and our metric. What the paper does not plot is left out. */
   readonly curves: Readonly<Record<string, Readonly<Record<string, PaperSeries>>>>;
+  /** By the name of our row, where the figure prints the statistic itself. */
+  readonly rows?: Readonly<Record<string, PaperSeries>>;
+  readonly planes?: readonly PaperPlane[];
+  /** Parts of the test that the figure fails on sight, where its runs cannot be matched to our arms. */
+  readonly fails?: readonly string[];
 }
 
 /** A published finding, and the experiment that puts it to the test. It is plain data. */

@@ -13,7 +13,8 @@ export function namesOf(claim: Claim): string[] {
   return [...new Set(names)];
 }
 
-function drawn(claim: Claim, results: Results, panel: Panel): Drawn {
+/** One panel of a claim's figure, with its numbers. */
+export function drawn(claim: Claim, results: Results, panel: Panel): Drawn {
   const { title, cover } = panel;
   if ("rows" in panel) {
     const finals = namesOf(claim).map((name) => valuesOf(claim, results, panel.rows[name]));

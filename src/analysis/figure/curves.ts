@@ -1,10 +1,10 @@
 import { countUpTo } from "../../schema/formats/history";
-import { PANEL, type Pen } from "./pen";
+import { drawAxes, PLOT, type Point } from "./axes";
+import type { Pen } from "./pen";
 import type { Band } from "./series";
-import { element, rounded, text } from "./svg";
-import { tickLabel, ticks } from "./ticks";
+import { element, text } from "./svg";
+import { ticks } from "./ticks";
 
-const PLOT = { left: PANEL.left, right: 286, top: 36, bottom: 194 };
 /** More points than this would not show at any size in print. */
 const MAX_POINTS = 1200;
 
@@ -12,6 +12,8 @@ const MAX_POINTS = 1200;
 export interface Curves {
   /** One for each of the figure's arms, in their order. A past shared with another arm ends at `from`, and is not drawn twice. */
   readonly curves: readonly (Band & { readonly from?: number })[];
+  /** Somebody else's curve for each arm, drawn wide and pale. */
+  readonly under?: readonly Band[];
   /** By default, as far as any arm has come. */
   readonly lastStep?: number;
   readonly ceiling?: number;
@@ -20,8 +22,6 @@ export interface Curves {
   /** The steps at which a setting changed, with the letters that the notes explain. */
   readonly marks?: readonly { readonly step: number; readonly letter: string }[];
 }
-
-type Point = readonly [x: number, y: number];
 
 /** The lowest and the highest point of each stretch, so that no spike is lost and nothing is smoothed. */
 function thinned(points: readonly Point[]): readonly Point[] {
@@ -46,8 +46,10 @@ function runsOf(steps: readonly number[], values: readonly number[], lastStep: n
 }
 
 export function curvesSvg(panel: Curves, pen: Pen): string {
-  const { curves, ceiling, cover = [], marks = [] } = panel;
-  const lastStep = panel.lastStep ?? Math.max(0, ...curves.map(({ steps }) => steps.at(-1) ?? 0));
+  const { curves, under = [], ceiling, cover = [], marks = [] } = panel;
+  const lastStep =
+    panel.lastStep ?? Math.max(0, ...[...curves, ...under].map(({ steps }) => steps.at(-1) ?? 0));
+  const beneath = under.map(({ steps, mean }) => runsOf(steps, mean, lastStep));
   const drawn = curves.map((curve, arm) => {
     const first = Math.max(0, countUpTo(curve.steps, curve.from ?? 0) - 1);
     const [mean, low, high] = [curve.mean, curve.low, curve.high].map((values) =>
@@ -57,52 +59,24 @@ export function curvesSvg(panel: Curves, pen: Pen): string {
   });
   const values = drawn
     .flatMap(({ low, high }) => [...low, ...high].flat().map(([, value]) => value))
-    .concat(cover.filter(Number.isFinite));
+    .concat(
+      beneath.flat(2).map(([, value]) => value),
+      cover.filter(Number.isFinite),
+    );
   const yTicks = ticks(
     values.reduce((a, b) => Math.min(a, b), 0),
     values.reduce((a, b) => Math.max(a, b), ceiling ?? 0),
   );
-  const [bottomValue, topValue] = [yTicks[0], yTicks[yTicks.length - 1]];
-  const x = (step: number) => PLOT.left + ((PLOT.right - PLOT.left) * step) / Math.max(1, lastStep);
-  const y = (value: number) =>
-    PLOT.bottom - ((PLOT.bottom - PLOT.top) * (value - bottomValue)) / (topValue - bottomValue);
-  const path = (points: readonly Point[]) =>
-    `M${points.map(([step, value]) => `${rounded(x(step))} ${rounded(y(value))}`).join(" ")}`;
+  const { x, y, path, axes } = drawAxes(pen, {
+    xTicks: ticks(0, lastStep, 1),
+    yTicks,
+    xEnd: Math.max(1, lastStep),
+    across: "Training step",
+  });
   const across = (value: number) => ({ x1: PLOT.left, x2: PLOT.right, y1: y(value), y2: y(value) });
-  const { ink, muted, grid } = pen.colours;
+  const { muted } = pen.colours;
   const small = { "font-size": 11, fill: muted };
 
-  const axes = [
-    ...yTicks.flatMap((value) => [
-      element("line", { ...across(value), stroke: grid, "stroke-width": 0.6 }),
-      text(tickLabel(value), { x: PLOT.left - 5, y: y(value) + 3.5, "text-anchor": "end", ...small }),
-    ]),
-    ...ticks(0, lastStep, 1)
-      .filter((step) => step <= Math.max(1, lastStep))
-      .flatMap((step) => [
-        element("line", {
-          x1: x(step),
-          x2: x(step),
-          y1: PLOT.bottom,
-          y2: PLOT.bottom + 3,
-          stroke: ink,
-          "stroke-width": 0.8,
-        }),
-        text(String(step), { x: x(step), y: PLOT.bottom + 14, "text-anchor": "middle", ...small }),
-      ]),
-    element("path", {
-      d: `M${PLOT.left} ${PLOT.top}V${PLOT.bottom}H${PLOT.right}`,
-      fill: "none",
-      stroke: ink,
-      "stroke-width": 0.8,
-    }),
-    text("Training step", {
-      x: (PLOT.left + PLOT.right) / 2,
-      y: PLOT.bottom + 29,
-      "text-anchor": "middle",
-      ...small,
-    }),
-  ];
   const guide = { stroke: muted, "stroke-width": 0.7, "stroke-dasharray": "1 2" };
   const guides = [
     ...(ceiling === undefined
@@ -141,5 +115,8 @@ export function curvesSvg(panel: Curves, pen: Pen): string {
       pen.mark(arm, x(end[0]), y(end[1])),
     ];
   });
-  return [...axes, ...bands, ...guides, ...lines].join("");
+  const pale = beneath.flatMap((runs, arm) =>
+    runs.length > 0 ? element("path", { d: runs.map(path).join(""), ...pen.underStroke(arm) }) : [],
+  );
+  return [...axes, ...pale, ...bands, ...guides, ...lines].join("");
 }

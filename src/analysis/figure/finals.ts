@@ -14,6 +14,8 @@ export interface Finals {
    * `data-seed`, its two places here, so that a page can tell which was clicked.
    */
   readonly finals: readonly (readonly (number | null)[])[];
+  /** Somebody else's value for each arm, drawn as a ring. */
+  readonly under?: readonly (number | undefined)[];
   /** Names the dots in their tooltips. */
   readonly seeds?: readonly number[];
   /** Under the axis. */
@@ -29,14 +31,20 @@ export function finalsHeight({ finals }: Finals): number {
 const brief = (value: number): string => tickLabel(Number(value.toPrecision(3)));
 
 export function finalsSvg(panel: Finals, pen: Pen): string {
-  const { finals, seeds, cover = [], axis = "Mean, 95% interval, and a dot for each seed" } = panel;
+  const {
+    finals,
+    under = [],
+    seeds,
+    cover = [],
+    axis = "Mean, 95% interval, and a dot for each seed",
+  } = panel;
   const { ink, muted, grid } = pen.colours;
   const bottom = finalsHeight(panel) - FOOT;
   const row = Math.min(ROW.most, (bottom - PLOT.top) / finals.length);
   const top = (PLOT.top + bottom - row * finals.length) / 2;
   const intervals = finals.map(meanInterval);
   const ends = intervals.flatMap((interval) => (interval ? [interval.low, interval.high] : []));
-  const values = [...finals.flat(), ...ends, ...cover].filter((value): value is number =>
+  const values = [...finals.flat(), ...under, ...ends, ...cover].filter((value): value is number =>
     Number.isFinite(value),
   );
   const xTicks = ticks(
@@ -71,6 +79,8 @@ export function finalsSvg(panel: Finals, pen: Pen): string {
   const rows = finals.flatMap((bySeed, arm) => {
     const y = top + (arm + 0.5) * row + 3;
     const interval = intervals[arm];
+    const other = under[arm];
+    const number = interval?.mean ?? other;
     const label = [
       arm === 0
         ? ""
@@ -80,12 +90,22 @@ export function finalsSvg(panel: Finals, pen: Pen): string {
         y: y - 7,
         "font-size": 11,
       }),
-      text(interval ? brief(interval.mean) : "–", {
+      text(number === undefined ? "–" : brief(number), {
         x: PLOT.right - 3,
         y: y - 7,
         "text-anchor": "end",
         ...small,
       }),
+      other === undefined
+        ? ""
+        : element("circle", {
+            cx: x(other),
+            cy: y + 1,
+            r: 5,
+            fill: "none",
+            stroke: pen.colour(arm),
+            "stroke-width": 1.8,
+          }),
     ];
     if (!interval) return label;
     const dots = bySeed.map((value, seed) =>

@@ -4,13 +4,15 @@ import { finalsHeight, finalsSvg, type Finals } from "./finals";
 import { PANEL, Pen, type FigureArm, type FigureTheme } from "./pen";
 import { MARGIN, sheet, SIZE, underLegend, type Item } from "./sheet";
 import { element, fitted, text, textWidth } from "./svg";
+import { trailsSvg, type Trails } from "./trails";
 
 export { MAX_STYLES, type FigureArm, type FigureTheme } from "./pen";
 export { drawForest, type ForestRow } from "./forest";
 export { bandOf, meanInterval, trackOf, type Band, type Track } from "./series";
+export type { Trail } from "./trails";
 
 /** The subtitle takes the place of the letters of `marks`, so a panel has one or the other. */
-export type Panel = (Curves | Finals) & { readonly title: string; readonly subtitle?: string };
+export type Panel = (Curves | Finals | Trails) & { readonly title: string; readonly subtitle?: string };
 
 export interface Figure {
   /** The document's name, for screen readers. It is not drawn. */
@@ -39,7 +41,11 @@ function panelSvg(panel: Panel, pen: Pen): string {
     text(fitted(panel.title, 12, room), { x, y: 14, "font-size": 12, "font-weight": "bold" }),
     panel.subtitle &&
       text(fitted(panel.subtitle, 10, room), { x, y: 27, "font-size": 10, fill: pen.colours.muted }),
-    "curves" in panel ? curvesSvg(panel, pen) : finalsSvg(panel, pen),
+    "curves" in panel
+      ? curvesSvg(panel, pen)
+      : "trails" in panel
+        ? trailsSvg(panel, pen)
+        : finalsSvg(panel, pen),
   ].join("");
 }
 
@@ -52,7 +58,7 @@ export function drawFigure({ title, arms, panels, notes = [], theme = "light", .
   const room = width - MARGIN;
 
   // A panel of final values names its arms itself.
-  const legend = (panels.some((panel) => "curves" in panel) ? arms : []).map((arm, index): Item => {
+  const legend = (panels.some((panel) => !("finals" in panel)) ? arms : []).map((arm, index): Item => {
     const name = fitted(arm.name, SIZE, room - 42);
     return {
       width: 42 + textWidth(name, SIZE),
@@ -71,7 +77,7 @@ export function drawFigure({ title, arms, panels, notes = [], theme = "light", .
       placed.push(
         element("g", { transform: `translate(${column * PANEL.width} ${bottom})` }, panelSvg(panel, pen)),
       );
-    bottom += Math.max(...row.map((panel) => ("curves" in panel ? PANEL.height : finalsHeight(panel))));
+    bottom += Math.max(...row.map((panel) => ("finals" in panel ? finalsHeight(panel) : PANEL.height)));
   }
 
   return sheet({ title, pen, width, bottom, legend, legendFirst, notes }, placed);

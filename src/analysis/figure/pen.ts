@@ -54,6 +54,18 @@ export class Pen {
     };
   }
 
+  /** For a line that is not ours, under those that are. */
+  underStroke(arm: number): Record<string, string | number> {
+    return {
+      fill: "none",
+      stroke: this.colour(arm),
+      "stroke-width": 3 * LINE_WIDTH,
+      "stroke-opacity": 0.32,
+      "stroke-linejoin": "round",
+      "stroke-linecap": "round",
+    };
+  }
+
   mark(arm: number, x: number, y: number, radius = 3.4): string {
     return element("path", {
       d: this.style(arm).mark,
