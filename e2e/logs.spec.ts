@@ -107,7 +107,6 @@ test("a dropped folder is one report, columns can be picked, and a finding opens
     await devtools.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
   await expect(verdict(page)).toContainText("run: 12 steps, from 1 to 12, with the keys of TRL");
   await expect(page.getByRole("figure", { name: "Match, estimated from text" })).toBeVisible();
-  await page.screenshot({ path: "/tmp/logs-1.png" }); //TMP
 
   const rows = Array.from({ length: 60 }, (_, step) => `${step},${step < 50 ? 0.008 : 0.001}\n`);
   await choose(page, {
@@ -116,36 +115,33 @@ test("a dropped folder is one report, columns can be picked, and a finding opens
     buffer: Buffer.from(`step,gain\n${rows.join("")}`),
   });
   await expect(page.getByRole("alert")).toContainText('"step" and "gain"');
-  await page.screenshot({ path: "/tmp/logs-2.png" }); //TMP
   await page
     .getByRole("region", { name: "Unknown columns" })
-    .getByRole("combobox", { name: "Reward" })
+    .getByRole("combobox", { name: "Reward", exact: true })
     .click();
   await page.getByRole("option", { name: "gain" }).click();
   await expect(verdict(page)).toContainText("The run crashed at step 50");
   await expect(page.getByRole("figure", { name: "Reward" })).toContainText("axis × 10−3");
-  await page.screenshot({ path: "/tmp/logs-3.png" }); //TMP
 
   await button(page, "Examples").click();
   await page.getByRole("menuitem", { name: "Rollouts of a lab run" }).click();
-  await expect(verdict(page)).toContainText("its reasoning lost its tie to the prompt");
-  await page.screenshot({ path: "/tmp/logs-4.png" }); //TMP
-  await page.locator(".dialog-body").evaluate((e) => e.scrollBy(0, 480)); //TMP
-  await page.screenshot({ path: "/tmp/logs-5.png" }); //TMP
+  await expect(verdict(page)).toContainText("its reasoning stopped depending on the prompt");
+  await button(page, "Compare early and late replies").click();
+  await expect(page.getByRole("button", { name: /^Step 200: .* of the replies to prompt/ })).toBeInViewport();
+  await expect(
+    page.getByRole("article", { name: "Step 200, prompt 1" }).locator("mark").first(),
+  ).toBeVisible();
+  expect(await seriousFaults(page, ".dialog")).toEqual([]);
   await button(page, "Close this log").click();
-  await page.screenshot({ path: "/tmp/logs-6.png" }); //TMP
   await button(page, "RAGEN, an echo trap").click();
   await expect(page.getByRole("figure", { name: "Entropy" }).locator(".log-mark[data-own=true]")).toHaveText(
     "1",
   );
-  await page.screenshot({ path: "/tmp/logs-7.png" }); //TMP
-  await page.setViewportSize({ width: 340, height: 700 }); //TMP
-  await page.screenshot({ path: "/tmp/logs-8.png" }); //TMP
-  await page.setViewportSize({ width: 1280, height: 720 }); //TMP
+  const colourOf = (number) => number.evaluate((element) => getComputedStyle(element).backgroundColor);
+  expect(await colourOf(page.locator(".log-mark .log-number").first())).toBe(
+    await colourOf(page.locator(".log-finding .log-number").first()),
+  );
   await button(page, "See it in the lab: Echo trap").click();
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(page.getByRole("combobox", { name: "Experiment" })).toContainText("Echo trap");
-  const p2 = await context.newPage();
-  await p2.goto("file:///tmp/logs-f.svg");
-  await p2.screenshot({ path: "/tmp/logs-9.png" }); //TMP
 });

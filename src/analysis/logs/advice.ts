@@ -42,7 +42,7 @@ export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
   },
   "input-independent": {
     title: "Reasoning ignores the prompt",
-    clause: "its reasoning lost its tie to the prompt",
+    clause: "its reasoning stopped depending on the prompt",
     remedies: [FILTER, LESS_BONUS],
     experiment: "template-collapse",
   },

@@ -89,7 +89,7 @@ function surge(series: Series, from: number, held: number, once: number): Found 
   const at = peaks.findIndex((peak, index) => peak >= once || (peak >= held && levels[index] >= held));
   if (at < 0) return undefined;
   const to = Math.max(...peaks);
-  const evidence = `${labelOf(series.key)} reached ${figure(to)} in size, against ${figure(from)} early in the run.`;
+  const evidence = `${labelOf(series.key)} reached ${figure(to)}${values.some((value) => value <= -to) ? " in size" : ""}, against ${figure(from)} early in the run.`;
   return { step: steps[at], key: series.key, numbers: { from, to }, evidence };
 }
 

@@ -69,5 +69,8 @@ export function describeSkipped(skipped: readonly Skipped[]): string[] {
     if (!files.has(reason)) files.set(reason, []);
     files.get(reason)!.push(JSON.stringify(file));
   }
-  return [...files].map(([reason, names]) => `Skipped ${listed(names, 5)}. ${reason}`);
+  return [...files].map(([reason, names]) => {
+    const ofEach = reason.replace(/^It /, "Each ").replace(/^By its name, it /, "By its name, each ");
+    return `Skipped ${listed(names, 5)}. ${names.length > 1 ? ofEach : reason}`;
+  });
 }

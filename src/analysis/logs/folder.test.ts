@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
+import { asLines, specific, stepOf } from "../rollouts/testing";
 import { describeSkipped } from "./file";
 import { readLog } from "./folder";
 import { asConsole, asPanel, logOf, reportOf, sourceOf, stepsOf } from "./testing";
@@ -104,6 +105,15 @@ it("gives rollouts to the run in whose folder they lie", async () => {
   });
 });
 
+it("lists the columns of rollouts whose reward is not found, and takes further measures of them", async () => {
+  const replies = asLines([1, 2].flatMap((step) => stepOf(step, specific))).replaceAll('"reward"', '"gain"');
+  const measurePools = async (pools) => pools.map(({ to, groups }) => ({ "probe/mi": to * groups.length }));
+  const log = await readLog([sourceOf("replies.jsonl", replies)], { measurePools });
+  expect(log.columns).toEqual(["step", "prompt", "reply", "gain"]);
+  expect(reportOf(log).columns).toEqual(log.columns);
+  expect(stepsOf(log).map((step) => step["probe/mi"])).toEqual([8, 16]);
+});
+
 it("names what it skipped, by reason", async () => {
   const others = {
     "r/a.safetensors": "x",
@@ -114,7 +124,7 @@ it("names what it skipped, by reason", async () => {
   const { runs, skipped } = await logOf({ ...others, "r/out.log": printed(1, 1, 9) });
   expect(runs).toHaveLength(1);
   expect(describeSkipped(skipped)).toEqual([
-    'Skipped "r/a.safetensors" and "r/b.pt". By its name, it holds weights or saved state.',
+    'Skipped "r/a.safetensors" and "r/b.pt". By its name, each holds weights or saved state.',
     expect.stringMatching(/^Skipped "r\/config.json". It is one JSON document/),
     'Skipped "r/empty.log". It is empty.',
   ]);

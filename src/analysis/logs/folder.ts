@@ -1,6 +1,6 @@
 // Reads all that a user hands over, be it one file or a folder of runs, and says what it skipped.
 import { InputError, quote } from "../../schema/errors";
-import { isRollouts, readRollouts, type RolloutReport } from "../rollouts";
+import { isRollouts, readRollouts, type RolloutOptions, type RolloutReport } from "../rollouts";
 import { checkFileCount, describeSkipped, passedOver, refusal, type Skipped } from "./file";
 import { MAX_RUNS } from "./formats/collector";
 import { openInput, type InputFile, type Source } from "./input";
@@ -21,7 +21,7 @@ export interface Log {
   /** What was left out of the files that were read, and why. */
   readonly notes: readonly string[];
   readonly skipped: readonly Skipped[];
-  /** Those of all files of metrics, of use or not. */
+  /** Those of all files, of use or not. */
   readonly columns: readonly string[];
 }
 
@@ -40,7 +40,7 @@ export function describeColumns(columns: readonly string[]): string {
 }
 
 /** The numbers that rollouts gave. Their reward counts only where no trainer's is logged. */
-function partOf(files: readonly InputFile[], { format, steps }: RolloutReport): Part {
+function partOf(files: readonly InputFile[], { format, columns, steps }: RolloutReport): Part {
   const rows = steps.map(({ step, values: { [REWARD]: reward, ...others } }) => {
     const values = Object.entries({ ...others, [SAVED_REWARD]: reward });
     return { step, values: values.filter((entry): entry is [string, number] => Number.isFinite(entry[1])) };
@@ -67,7 +67,7 @@ function partOf(files: readonly InputFile[], { format, steps }: RolloutReport): 
     file,
     moreFiles,
     format,
-    columns: [],
+    columns,
     ranges,
     first: rows[0].step,
     last: rows.at(-1)!.step,
@@ -111,7 +111,7 @@ function nothingRead(sources: readonly Source[], skipped: readonly Skipped[], co
   return new UnmatchedError(sources.length === 1 ? refusal(sources[0].name, cause) : cause, columns);
 }
 
-export interface ReadOptions {
+export interface ReadOptions extends Pick<RolloutOptions, "measurePools"> {
   readonly mapping?: Mapping;
   /** Told what share of the work is done. */
   readonly onProgress?: (share: number) => void;
@@ -120,7 +120,7 @@ export interface ReadOptions {
 /** Throws an `InputError` if no run can be read. */
 export async function readLog(
   given: readonly Source[],
-  { mapping = {}, onProgress }: ReadOptions = {},
+  { mapping = {}, onProgress, measurePools }: ReadOptions = {},
 ): Promise<Log> {
   checkFileCount(given.length);
   const order = new Intl.Collator("en", { numeric: true });
@@ -191,7 +191,7 @@ export async function readLog(
       compared = share;
     };
     const read = (): Promise<RolloutReport> =>
-      readRollouts(files, { map: Object.fromEntries(unmet), onProgress: onCompared });
+      readRollouts(files, { map: Object.fromEntries(unmet), onProgress: onCompared, measurePools });
     const text =
       files.length === 0 ? undefined : parts.length === 0 ? await read() : await attempt(files[0].name, read);
     if (!text && own.length === 0) continue;
@@ -203,5 +203,6 @@ export async function readLog(
   }
   if (runs.length === 0) throw nothingRead(sources, skipped, columns);
   const formats = new Set(runs.flatMap(({ run }) => run.parts.map(({ format }) => format)));
-  return { format: listed([...formats]), runs, notes, skipped, columns };
+  const all = new Set([...columns, ...runs.flatMap(({ text }) => text?.columns ?? [])]);
+  return { format: listed([...formats]), runs, notes, skipped, columns: [...all] };
 }

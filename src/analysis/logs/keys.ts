@@ -2,7 +2,7 @@
 import { InputError, quote } from "../../schema/errors";
 import { NAMED_METRICS } from "../../schema/metrics";
 import { isOurs, KEPT_REWARD, MAPPABLE, REWARD, SUCCESS, VAL_REWARD, VAL_SUCCESS } from "./metrics";
-import { LAB, RAGEN, TRAINERS, VERL, type Trainer } from "./trainers";
+import { LAB, RAGEN, TRAINERS, UNKNOWN, VERL, type Trainer } from "./trainers";
 
 /** The user's own choice of a column for some of our keys, and for `ROLES`. */
 export type Mapping = Readonly<Record<string, string>>;
@@ -187,9 +187,14 @@ export function originsAmong(
   return origins;
 }
 
-/** What a trainer calls one of our keys. RAGEN's names serve for verl, which it is built on, and where there is none. */
-export function nameToLog(ours: string, trainer: Trainer): string {
+/**
+ * What a trainer calls the first of these keys of ours that it can log. RAGEN's names serve for verl, which it is
+ * built on, and for a log whose trainer is not known.
+ */
+export function nameToLog(wanted: readonly string[], trainer: Trainer): string | undefined {
+  const [ours] = wanted;
   if (trainer === LAB) return ours;
-  const own = trainer === VERL ? undefined : trainer.keys[ours];
-  return (own ?? RAGEN.keys[ours])?.[0] ?? ours;
+  if ([RAGEN, VERL, UNKNOWN].includes(trainer)) return RAGEN.keys[ours]?.[0] ?? ours;
+  const names = { ...trainer.keys, ...trainer.ownKeys };
+  return wanted.flatMap((key) => names[key] ?? [])[0]?.replace(COMPLEMENT, "");
 }

@@ -32,6 +32,7 @@ const LABELS: ReadonlyMap<string, string> = new Map([
   [REWARD, "Reward"],
   [KEPT_REWARD, "Reward of kept groups"],
   [REWARD_SPREAD, "Spread of rewards"],
+  ["rollout/in_group_std", "Spread within a group"],
   [SUCCESS, "Training success"],
   [VAL_SUCCESS, "Validation success"],
   [VAL_REWARD, "Validation reward"],

@@ -49,6 +49,8 @@ export const RULES = {
   leastSuccess: 0.03,
   /** Validation sets are small: one question of thirty is 0.033. */
   leastValidation: 0.05,
+  /** Luck moves a score on thirty questions by no more than this. Larger swings are the model's own. */
+  mostValidationNoise: 0.09,
   /** Standard errors. */
   fallBeyondNoise: 3.5,
   gainBeyondNoise: 3,
@@ -85,6 +87,12 @@ function bestOf(values: readonly number[], widths: readonly number[], noise: num
   return levels.reduce((best, level) => (level.sure > best.sure ? level : best));
 }
 
+/** One lucky batch is no level that the run held. But in a log of every tenth step, the first point is its whole start. */
+function heldOf({ steps, values }: Series, noise: number): number[] {
+  const held = despiked(values).map((level, index) => Math.min(level + noise, values[index]));
+  return steps[1] - steps[0] >= 10 ? held.with(0, values[0]) : held;
+}
+
 /**
  * A loss of `share` of the best level that lasts to the end. The end is tried at several lengths, from a third of
  * the run down to `fewest` points. Where rewards go below 0, the loss is measured from the run's lowest level too.
@@ -92,11 +100,11 @@ function bestOf(values: readonly number[], widths: readonly number[], noise: num
 function fallOf(series: Series, share: number, fewest = 2): Fall | undefined {
   const { key, steps, values } = series;
   const [tenth, third] = [tenthOf(values), Math.round(values.length / 3)];
-  const noise = noiseOf(values);
-  const lateNoise = Math.max(noise, jitterOf(values.slice(-20)));
+  const mostNoise = key === VAL_SUCCESS ? RULES.mostValidationNoise : Infinity;
+  const noise = Math.min(noiseOf(values), mostNoise);
+  const lateNoise = Math.min(Math.max(noise, jitterOf(values.slice(-20))), mostNoise);
   const widths = [tenth, isValidation(series) ? 1 : Math.min(tenth, 10)];
-  // One lucky batch is no level that the run held.
-  const held = isValidation(series) ? values : despiked(values);
+  const held = isValidation(series) ? values : heldOf(series, noise);
   const falls = [third, tenth, ...[10, 5, 3, 2, 1].filter((count) => count <= Math.max(tenth, fewest))]
     .filter((count) => count >= fewest)
     .flatMap((count) => {

@@ -91,6 +91,17 @@ describe("the measure that is judged", () => {
       "validation once solved one question",
       { reward: LEARNS, "val/success": every(10, (step) => (step === 50 ? 0.033 : 0)) },
     ],
+    [
+      "crashed",
+      "validation swings wildly before it dies",
+      {
+        "val/success": every(
+          20,
+          (step) => [0.27, 0.46, 0.7, 0.68, 0.84, 0.05, 0.64, 0.79, 0.07, 0][step / 20 - 1],
+        ),
+      },
+    ],
+    ["crashed", "only the first line of a sparse log is alive", { reward: every(25, jump(30, 0.85, 0)) }],
     ["flat", "one batch once scored", { reward: (step) => (step === 50 ? 0.125 : 0) }],
   ])("gives %s where %s", async (outcome, _, metrics) =>
     expect((await report(metrics)).outcome).toBe(outcome),
@@ -153,6 +164,11 @@ describe("findings", () => {
     const [curve, mark] = sparklines(drawn);
     expect(curve.slice(mark.indexOf("↑1") - 1)).toMatch(/^█[▁-▇]▁+ /);
     expect(logFigure([drawn]).match(/<polyline/g)).toHaveLength(3);
+  });
+
+  it("ask a trainer only for keys that it can log", async () => {
+    const { keysToLog } = await report({ reward: LEARNS, reward_std: level(0.3) });
+    expect(keysToLog).toEqual(["eval_reward", "entropy"]);
   });
 
   it("never call a crashed run healthy", async () => {

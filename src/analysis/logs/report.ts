@@ -36,7 +36,7 @@ export interface RunReport extends Diagnosis {
   readonly filtered: boolean;
   /** The metrics to draw, the most telling first. */
   readonly charts: readonly string[];
-  /** `missing`, under the trainer's names. */
+  /** Those of `missing` that the trainer can log, under its names. */
   readonly keysToLog: readonly string[];
   /** For each of our keys that the log names otherwise, the keys that stood for it. */
   readonly sources: Readonly<Record<string, readonly string[]>>;
@@ -114,10 +114,11 @@ const NO_MI_FROM_TEXT =
   "Template collapse cannot be ruled out without several replies to each of several prompts.";
 
 function caveatsOf(run: LoggedRun, evidence: Evidence, late: number | undefined, repeats: number): string[] {
+  const ofAll = nameToLog([keys.PROBE_ENTROPY], run.trainer);
   const caveats = [
     run.filtered &&
       entropyOf(evidence)?.key === keys.ENTROPY &&
-      `The entropy shown is actor/entropy, which covers only the groups that the filter kept. For all groups, log ${nameToLog(keys.PROBE_ENTROPY, run.trainer)}.`,
+      `The entropy shown is actor/entropy, which covers only the groups that the filter kept.${ofAll ? ` For all groups, log ${ofAll}.` : ""}`,
     evidence.move?.key === keys.KEPT_REWARD &&
       "A filter was on, so the reward covers only the groups that it kept, and can hide a change in the rest.",
     Object.values(run.origins).some(({ tagged }) => tagged) &&
@@ -198,7 +199,7 @@ export function reportOn(run: LoggedRun, text?: RolloutReport): RunReport {
     remarks,
     ...verdict,
     missing,
-    keysToLog: missing.map((key) => nameToLog(key, run.trainer)),
+    keysToLog: missing.flatMap((key) => nameToLog([key, ...(EQUIVALENTS[key] ?? [])], run.trainer) ?? []),
     trainer: run.trainer.name || undefined,
     files: [...new Set(run.parts.flatMap(({ file, moreFiles = [] }) => [file, ...moreFiles]))],
     filtered: run.filtered,

@@ -14,6 +14,7 @@ import { tiesOf } from "./ties";
 
 export { ROLLOUT_ROLES, type ColumnMap } from "./columns";
 export { describeRollouts } from "./describe";
+export type { Pool } from "./pools";
 export { isRollouts, seriesAmong } from "./files";
 export { ROLLOUT_METRICS, type RolloutReport } from "./report";
 
@@ -23,6 +24,10 @@ export interface RolloutOptions {
   readonly map?: ColumnMap;
   /** Told what share of the comparing is done, which follows the reading and takes longer. */
   readonly onProgress?: (share: number) => void;
+  /** Further metrics of the replies that are compared, such as their MI under a model: by key, for each pool. */
+  readonly measurePools?: (
+    pools: readonly Pool[],
+  ) => Promise<readonly (Record<string, number> | undefined)[]>;
 }
 
 function measure(stored: StoredStep, pool: Pool | undefined): RolloutStep {
@@ -80,21 +85,24 @@ function methodNotes(
 /** Reads the files of one run. */
 export async function readRollouts(
   files: readonly InputFile[],
-  { map = {}, onProgress }: RolloutOptions = {},
+  { map = {}, onProgress, measurePools }: RolloutOptions = {},
 ): Promise<RolloutReport> {
   const store = new RolloutStore();
-  const { format, notes } = await readInto(store, files, map);
+  const { format, columns, notes } = await readInto(store, files, map);
   const stored = store.steps();
   const pools = poolsOf(stored);
   const poolAt = new Map(pools.map((pool) => [pool.to, pool]));
+  const further = new Map((await measurePools?.(pools))?.map((values, index) => [pools[index].to, values]));
   const steps = stored.map((step, index) => {
     if (index % Math.ceil(stored.length / 100) === 0) onProgress?.(index / stored.length);
-    return measure(step, poolAt.get(step.step));
+    const measured = measure(step, poolAt.get(step.step));
+    return { ...measured, values: { ...measured.values, ...further.get(step.step) } };
   });
   const findings = findingsOf(steps);
   const hasMatch = steps.some(({ values }) => "text/match" in values);
   return {
     format,
+    columns,
     replies: stored.reduce((sum, { replies }) => sum + replies, 0),
     notes: [...notes, ...methodNotes(store, pools, hasMatch)],
     findings,

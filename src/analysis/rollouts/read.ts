@@ -31,11 +31,12 @@ export async function readInto(
   store: RolloutStore,
   files: readonly InputFile[],
   map: ColumnMap,
-): Promise<{ format: string; notes: string[] }> {
+): Promise<{ format: string; columns: readonly string[]; notes: string[] }> {
   const [chosen = [], ...others] = seriesAmong(files);
   const notes = new Set<string | undefined>(others.map(otherSeriesNote));
   const omitted = new Map<Omission, { count: number; name: string }>();
   let format: string | undefined;
+  let columns: readonly string[] = [];
   for (const file of chosen) {
     const name = JSON.stringify(file.name);
     const step = stepInName(file);
@@ -52,6 +53,7 @@ export async function readInto(
     });
     if (!reader.columns) continue;
     format ??= formatOf(file, reader.columns);
+    columns = reader.names ?? columns;
     notes.add(rewardNote(reader.columns));
     if (step === undefined && reader.columns.step === undefined)
       notes.add(
@@ -65,5 +67,5 @@ export async function readInto(
     throw new InputError(
       [`No rollout could be read from ${JSON.stringify(chosen[0]?.name ?? "")}.`, ...left].join(" "),
     );
-  return { format, notes: [...notes, ...left].filter((note) => note !== undefined) };
+  return { format, columns, notes: [...notes, ...left].filter((note) => note !== undefined) };
 }

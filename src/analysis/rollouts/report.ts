@@ -70,6 +70,8 @@ export interface Evidence {
 export interface RolloutReport {
   /** Such as "verl's rollouts". */
   readonly format: string;
+  /** All that its files have, of use or not. */
+  readonly columns: readonly string[];
   readonly replies: number;
   /** What was pooled, sampled or left out, and what cannot be told. */
   readonly notes: readonly string[];

@@ -37,6 +37,8 @@ function isList(value: unknown): value is unknown[] {
 /** Reads the rows of one file. A row may hold one reply, a group of them, or as in ms-swift a whole step. */
 export class RowReader {
   columns?: Columns;
+  /** All that the first row has, of use or not. */
+  names?: readonly string[];
 
   constructor(
     private readonly map: ColumnMap,
@@ -51,6 +53,7 @@ export class RowReader {
     const isNumber = (column: string): boolean =>
       [row[column]].flat().every((value) => value === null || value === "" || !Number.isNaN(numberOf(value)));
     const columns = (this.columns ??= requireColumns(row, this.map, isNumber));
+    this.names ??= Object.keys(row);
     const replies = fieldOf(row, columns.reply);
     if (!isList(replies)) return this.readOne(columns, (column) => fieldOf(row, column));
     for (const index of replies.keys()) {

@@ -11,7 +11,7 @@ export function LogCharts({ report, curves }: { report: RunReport; curves: Shown
   const drawn = report.charts.filter((key) => curves[key]);
   const copies = drawn.flatMap((key) => (report.sources[key]?.length === 1 ? report.sources[key] : []));
   const others = Object.keys(curves).filter((key) => !drawn.includes(key) && !copies.includes(key));
-  const free = chosen !== undefined && others.includes(chosen) ? chosen : others[0];
+  const free = [chosen, "text/within", ...others].find((key) => key !== undefined && others.includes(key));
   const options = others.map((key) => {
     const label = labelOf(key);
     return { value: key, label, description: label === key ? undefined : key };

@@ -145,6 +145,9 @@ export function LogsDialog(props: DialogProps): ReactElement {
         )}
         {report && log ? (
           <>
+            {problem && log.choice.files !== unmatched?.files && (
+              <h3 className="eyebrow">Still open: {titleOf(log.choice)}</h3>
+            )}
             {log.runs.length > 1 && <RunChoice runs={log.runs} shown={shown.run} />}
             <Summary report={report} />
             {log.notes.length > 0 && (

@@ -1,4 +1,4 @@
-import { FlaskConical } from "lucide-react";
+import { FlaskConical, MessagesSquare } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import type { AdvisedFinding } from "../../analysis/logs/advice";
 import type { Outcome } from "../../analysis/logs/outcome";
@@ -72,6 +72,7 @@ function FindingCard({ finding, number }: { finding: AdvisedFinding; number: num
       </h4>
       <p>{evidence}</p>
       <Points
+        title="What to try"
         items={remedies.map(({ action, setting }) => (
           <>
             {action} {setting && <code>{setting}</code>}
@@ -92,6 +93,17 @@ export function Findings({ report }: { report: RunReport }): ReactElement {
   const { findings, remarks, diagnosis, title, evidence, spans, remedy, outcome } = report;
   return (
     <section className="stack small" aria-label="Findings">
+      {report.text && (
+        <div>
+          <Button
+            size="small"
+            icon={MessagesSquare}
+            onClick={() => document.querySelector(".rollouts")?.scrollIntoView()}
+          >
+            Compare early and late replies
+          </Button>
+        </div>
+      )}
       {findings.length === 0 && outcome !== "too-short" && (
         <p>Nothing broke in the metrics that were read.</p>
       )}
