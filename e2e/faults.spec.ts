@@ -55,7 +55,7 @@ test("a diverging rate pauses, explains, and goes back to the last good checkpoi
   });
   await button(page, "Play").click();
   await expect(page.getByRole("alert").filter({ hasText: "diverged at step 5" })).toContainText(
-    "learning rate",
+    "Try a “Learning rate” below 5",
   );
   await button(page, "Go back to step 4").click();
   const last = await playPast(page, 8);

@@ -35,7 +35,7 @@ describe("settings", () => {
     [{ entropycoef: 1 }, /Unknown setting "entropycoef".*entropyCoef/],
     [{ constructor: 1 }, /Unknown setting "constructor"/],
     [{ entropyCoef: "" }, /entropyCoef must be a number from 0 to 1; it is empty/],
-    [{ entropyCoef: "0,1" }, /entropyCoef must be a number.*"0,1"/],
+    [{ entropyCoef: "0,1" }, /entropyCoef must be a number.*"0,1".*without a comma/],
     [{ entropyCoef: NaN }, /entropyCoef must be a number.*NaN/],
     [{ entropyCoef: true }, /entropyCoef must be a number/],
     [{ entropyCoef: null }, /entropyCoef must be a number/],

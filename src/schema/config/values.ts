@@ -38,7 +38,9 @@ export function parseValue(name: string, setting: Setting, given: unknown): Sett
   const parsed = parser(setting).safeParse(value);
   if (parsed.success) return parsed.data;
   const fault = value === "" ? "it is empty" : `got ${quote(value)}`;
-  throw new InputError(`${name} must be ${allowedValues(setting)}; ${fault}.`);
+  const hasComma = typeof setting.default === "number" && typeof value === "string" && /\d,\d/.test(value);
+  const hint = hasComma ? " Write it without a comma, and with a point before any decimals." : "";
+  throw new InputError(`${name} must be ${allowedValues(setting)}; ${fault}.${hint}`);
 }
 
 export function parsePath(given: string): Path {

@@ -39,7 +39,7 @@ export function rankingOf(config: Config, groups: readonly GroupSummary[]): Rank
 function ruleLines(config: Config, groups: readonly GroupSummary[], ranking: Ranking): Working["lines"] {
   const { order, count, threshold, sums } = ranking;
   if (threshold === undefined) return [];
-  const [p, scores] = [config["filter.value"], order.map((group) => groups[group].rank)];
+  const [p, scores] = [fine(config["filter.value"]), order.map((group) => groups[group].rank)];
   if (!sums) {
     const bound =
       config["filter.order"] === "largest"
@@ -49,7 +49,7 @@ function ruleLines(config: Config, groups: readonly GroupSummary[], ranking: Ran
   }
   const linear = config["filter.topPMode"] === "linear";
   const goal = linear
-    ? raw`p \textstyle\sum s - \varepsilon = ${p} \cdot ${fine(sum(scores))} - ${config["filter.epsilon"]}`
+    ? raw`p \textstyle\sum s - \varepsilon = ${p} \cdot ${fine(sum(scores))} - ${fine(config["filter.epsilon"])}`
     : "p";
   const sumOf = (first: number): string =>
     raw`\textstyle\sum_{i \le ${first}} ${linear ? "s_i" : raw`\operatorname{softmax}_i`} = ${fine(sums[first - 1])}`;

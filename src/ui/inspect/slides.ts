@@ -2,7 +2,7 @@ import { sum } from "simple-statistics";
 import { selectionOf } from "../../methods/filters/ranking";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../schema/messages/views";
 import { formatValue } from "../charts/format";
-import { filter } from "./filtering";
+import { filter, fine } from "./filtering";
 import * as working from "./working";
 import type { Group, Subject, Working } from "./working";
 
@@ -79,7 +79,7 @@ export const SLIDES: readonly Slide[] = [
     name: "Filter",
     say: ({ groups, config }) =>
       config["filter.enabled"]
-        ? `The [filter](filter) (${config["filter.strategy"]}${selectionOf(config) ? `, ${config["filter.value"]}` : ""}) keeps ${count(groups, ({ kept }) => kept)} of ${groups.length} groups. The rest leave no trace on the weights.`
+        ? `The [filter](filter) (${config["filter.strategy"]}${selectionOf(config) ? `, ${fine(config["filter.value"])}` : ""}) keeps ${count(groups, ({ kept }) => kept)} of ${groups.length} groups. The rest leave no trace on the weights.`
         : `The [filter](filter) is off, so all ${groups.length} groups go on. Switched on, it would keep ${count(groups, ({ passesFilter }) => passesFilter)}.`,
     legend: "● passes the filter, × dropped",
     cell: ({ episodes, passesFilter }, index) =>

@@ -19,7 +19,6 @@ export interface Lab extends LabActions {
   /** For the hooks, and for saving and opening runs. */
   readonly feeds: Feeds;
   readonly coordinator: Coordinator;
-  readonly engine: Coordinator;
 }
 
 /** A lab that trains nothing until a preset, a link or a stored run is opened in it. */
@@ -81,7 +80,6 @@ export function createLab(platform: Platform): Lab {
   return {
     store,
     coordinator,
-    engine: coordinator,
     feeds: new Feeds(coordinator),
     nextStep: () => coordinator.edge + 1,
     ...armActions(coordinator),

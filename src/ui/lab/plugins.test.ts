@@ -139,6 +139,11 @@ describe("a saved edit", () => {
     await adoptPlugin(lab, moduleOf(advantage()));
     await until(({ head }) => head === 2);
     expect(await lab.runTo(4)).toBe(true);
+    // A save that fails at once, and its mending, bring the run back to where it was.
+    await adoptPlugin(lab, moduleOf(advantage({ failAt: 1 })));
+    await until(({ fault, status }) => fault && status !== "playing");
+    await adoptPlugin(lab, moduleOf(advantage()));
+    await until(({ cursor }) => cursor === 4);
     await adoptPlugin(lab, moduleOf(advantage({ name: "other" })));
     expect(said()).toMatch(/does not fit the new mine.js.*advantage "mine"/);
   });

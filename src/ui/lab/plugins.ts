@@ -7,6 +7,7 @@ import { loadPlugin } from "../../schema/plugins/module";
 import { SETTINGS, type Path } from "../../schema/settings";
 import type { Lab } from "./createLab";
 import { pluginsOf } from "./experiments";
+import type { LabState } from "./types";
 
 /**
  * An experiment for the settings that there are now. Those that have gone are left out, and one that stood at its
@@ -26,11 +27,17 @@ function refitted(experiment: Experiment, before: typeof SETTINGS): Experiment {
   return parseExperiment({ ...experiment, config: Object.fromEntries(values), arms });
 }
 
+/** The step that a run was begun again for, in case the edited code fails on the way there. */
+const aims = new WeakMap<Lab, { runId: LabState["runId"]; step: number }>();
+
 /** Steps that the old code trained would not replay, so the run begins again and trains to where it was. */
 function trainAgain(lab: Lab, file: string, experiment: Experiment): void {
-  const { answers, selected, cursor, head } = lab.store.getState();
-  const { step, speed } = lab.coordinator.player.goal ?? { step: cursor, speed: "max" };
+  const { answers, selected, cursor, head, fault, runId } = lab.store.getState();
+  const aim = aims.get(lab);
+  const last = fault && aim?.runId === runId ? Math.max(cursor, aim.step) : cursor;
+  const { step, speed } = lab.coordinator.player.goal ?? { step: last, speed: "max" };
   lab.begin(experiment, answers);
+  aims.set(lab, { runId: lab.store.getState().runId, step: last });
   lab.select(selected);
   const again = " Training begins again with the new code; the earlier run is under Open.";
   lab.say(`Reloaded ${file}.${head > 0 ? again : ""}`);

@@ -34,10 +34,10 @@ function answer({ tab: { lab, director }, given }, n) {
 async function reload(student) {
   const { lab, until } = student.tab;
   lab.pause();
-  await until(({ status }) => status !== "playing" && lab.engine.snapshot());
-  const stored = readRunFile(writeRunFile(lab.engine.snapshot()));
+  await until(({ status }) => status !== "playing" && lab.coordinator.snapshot());
+  const stored = readRunFile(writeRunFile(lab.coordinator.snapshot()));
   student.tab = newTab();
-  await student.tab.lab.engine.resume(stored);
+  await student.tab.lab.coordinator.resume(stored);
 }
 
 const MOVES = {

@@ -1,10 +1,9 @@
 import type { ReactElement } from "react";
-import { configAt } from "../../schema/formats/run";
 import type { GradientSizes, WhyView } from "../../schema/messages/views";
 import { formatValue } from "../charts/format";
 import { failureOf } from "../charts/stories";
 import { ArmName, Bar, Button } from "../kit";
-import { useAbsence, useLab, useView } from "../lab";
+import { lab, useAbsence, useLab, useView } from "../lab";
 import { Term } from "../learn/Term";
 import { accent } from "../screen/ArmChoice";
 import { useSelectedArm } from "../screen/hooks";
@@ -41,9 +40,7 @@ function Forces({ gradient: { task, regulariser } }: { gradient: GradientSizes }
 }
 
 export function Groups({ view }: { view: WhyView }): ReactElement {
-  const { changes } = useSelectedArm();
-  const config = useLab((state) => state.experiment.config);
-  const filtering = configAt({ config, changes }, view.step)["filter.enabled"];
+  const filtering = useLab(({ selected }) => lab.settings(selected, view.step)["filter.enabled"]);
   const ranking = rank(view.groups);
   const total = view.groups.length;
   return (

@@ -43,18 +43,19 @@ function Cause({ path, max: top }: Preset["causes"][number]): ReactElement {
   const disabled = useLocked("causes");
   const [dragged, setDragged] = useState<number>();
   const value = dragged ?? set;
+  const shown = showValue(value, 3);
   const max = Math.max(top, set);
   return (
     <div className="cause" onPointerUp={() => setDragged(undefined)} onKeyUp={() => setDragged(undefined)}>
       <Hint text={help}>
         <div className="cause-head" aria-hidden>
-          {label} <strong className="numeric">{value}</strong>
+          {label} <strong className="numeric">{shown}</strong>
         </div>
       </Hint>
       <Slider
         {...{ label, value, min, max, disabled }}
         step={type === "integer" ? 1 : 10 ** Math.floor(Math.log10(top / 20))}
-        valueText={paper === undefined ? undefined : `${value}; the paper has ${paper}`}
+        valueText={paper === undefined ? undefined : `${shown}; the paper has ${paper}`}
         marks={paper === undefined || paper > max ? [] : [{ value: paper, label: `paper ${paper}` }]}
         onValueChange={setDragged}
         onValueCommit={(committed) => lab.set({ [path]: committed })}

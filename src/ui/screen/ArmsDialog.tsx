@@ -120,7 +120,7 @@ export function ArmsDialog(props: DialogProps): ReactElement {
         <tbody>
           {heading(differing.length > 0 ? "Settings that differ" : "No setting differs")}
           {differing.map(({ path, values }) => (
-            <Row key={path} title={SETTINGS[path].label} cells={values.map(showValue)} />
+            <Row key={path} title={SETTINGS[path].label} cells={values.map((value) => showValue(value))} />
           ))}
         </tbody>
         <tbody>

@@ -2,7 +2,6 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Control } from "../../schema/formats/experiment";
-import { configAt } from "../../schema/formats/run";
 import { lab } from "../lab";
 import { isRemedyOn } from "../lab/arms";
 import { director } from "../lessons/guide";
@@ -26,9 +25,7 @@ export function togglePlay(): void {
 }
 
 function toggleRemedy(): void {
-  const { experiment, selected, cursor } = lab.store.getState();
-  const changes = experiment.arms.find(({ id }) => id === selected)?.changes ?? [];
-  const on = isRemedyOn(experiment.preset, configAt({ config: experiment.config, changes }, cursor + 1));
+  const on = isRemedyOn(lab.store.getState().experiment.preset, lab.settings());
   if (!useScreen.getState().unnamed) lab.setRemedy(!on);
 }
 
