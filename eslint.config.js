@@ -11,13 +11,14 @@ const LAYERS = {
   methods: ["rl", "envs"],
   agents: ["rl", "envs", "model"],
   schema: ["rl", "envs", "methods", "agents"],
+  hub: ["rl", "model", "schema"],
   analysis: ["rl", "schema"],
   train: ["envs", "rl", "model", "methods", "agents", "schema", "analysis"],
-  bench: ["train", "agents", "model", "schema", "rl"],
-  worker: ["train", "bench", "analysis", "schema"],
-  cli: ["train", "bench", "analysis", "schema"],
-  api: ["cli", "train", "schema", "methods", "envs", "rl"],
-  ui: ["analysis", "schema", "methods", "envs", "rl"],
+  bench: ["hub", "train", "agents", "model", "schema", "rl"],
+  worker: ["hub", "agents", "model", "train", "bench", "analysis", "schema"],
+  cli: ["hub", "train", "bench", "analysis", "schema"],
+  api: ["hub", "cli", "train", "schema", "methods", "envs", "rl"],
+  ui: ["hub", "analysis", "schema", "methods", "envs", "rl"],
 };
 
 const oneWayImports = Object.entries({ ...LAYERS, claims: ["analysis"] }).map(([layer, allowed]) => {

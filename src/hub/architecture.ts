@@ -47,7 +47,9 @@ const CONFIG = z.object({
 function familyOf(config: Record<string, unknown>, name: string): Architecture["family"] {
   const family = FAMILIES.find((known) => known === config.model_type);
   if (!family)
-    throw new InputError(`The architecture of ${name}, ${quote(config.model_type)}, is not supported. ${SUPPORTED}.`);
+    throw new InputError(
+      `The architecture of ${name}, ${quote(config.model_type)}, is not supported. ${SUPPORTED}.`,
+    );
   const head = [config.architectures].flat().find((each) => /For(?!CausalLM)[A-Z]/.test(String(each)));
   if (head) throw new InputError(`${name} is a ${quote(head)}, and not a model that writes text.`);
   if (config.quantization_config ?? config.quantization)
@@ -79,7 +81,9 @@ export async function readArchitecture(folder: Folder): Promise<Architecture> {
   const kvHeads = config.num_key_value_heads ?? heads;
   const headDim = config.head_dim ?? (family === "qwen3" ? 128 : Math.floor(config.hidden_size / heads));
   if (!["silu", "swish"].includes(config.hidden_act))
-    throw new InputError(`${name} uses the activation ${quote(config.hidden_act)}, and only SiLU is supported.`);
+    throw new InputError(
+      `${name} uses the activation ${quote(config.hidden_act)}, and only SiLU is supported.`,
+    );
   if ((rope.partial_rotary_factor ?? config.partial_rotary_factor ?? 1) !== 1)
     throw new InputError(`${name} rotates only part of each head, which is not supported.`);
   if (heads % kvHeads !== 0)

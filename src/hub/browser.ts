@@ -30,7 +30,9 @@ export function browserStore(): ModelStore {
       }));
     } catch {
       opening = undefined;
-      throw new InputError("This browser lets the page store nothing, so it cannot keep a model. Allow site data.");
+      throw new InputError(
+        "This browser lets the page store nothing, so it cannot keep a model. Allow site data.",
+      );
     }
   };
 

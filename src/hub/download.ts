@@ -5,13 +5,15 @@ import { InputError, quote } from "../schema/errors";
 import { readArchitecture } from "./architecture";
 import { isHubName, sizeOf, type ListedFile, type Listing } from "./catalogue";
 import { PIECE, piecesOf, sizeInWords, type Folder } from "./folder";
-import { checkMemory, neededFiles, readModel } from "./model";
+import { checkMemory, holdsWeights, neededFiles, readModel } from "./model";
 import { Remote, type HubOptions } from "./remote";
 import { keptFolder, keptModel, type ModelStore } from "./store";
 
 export interface DownloadOptions extends HubOptions {
   /** The machine's memory, in bytes. A model that needs more is refused before its weights are fetched. */
   readonly memory?: number;
+  /** Stops before the weights. */
+  readonly settingsOnly?: boolean;
   onProgress?(doneBytes: number, totalBytes: number): void;
 }
 
@@ -22,7 +24,9 @@ interface Source {
 }
 
 function fullDisk(store: ModelStore, model: string, detail: string): InputError {
-  return new InputError(`There is no room for ${model} in ${store.place}: ${detail}. Free some space, and try again to resume.`);
+  return new InputError(
+    `There is no room for ${model} in ${store.place}: ${detail}. Free some space, and try again to resume.`,
+  );
 }
 
 function isFull(error: unknown): boolean {
@@ -78,7 +82,7 @@ async function transfer(
   model: string,
   listing: Listing,
   source: Source,
-  { memory, signal, onProgress }: DownloadOptions,
+  { memory, settingsOnly, signal, onProgress }: DownloadOptions,
 ): Promise<void> {
   const total = sizeOf(listing);
   const files: ListedFile[] = [];
@@ -86,6 +90,7 @@ async function transfer(
     await store.setManifest(model, { ...listing, complete: false });
     let done = (await keptModel(store, model))?.keptBytes ?? 0;
     for (const file of listing.files) {
+      if (settingsOnly && holdsWeights(file.name)) return;
       const sha256 = await fetchFile(store, model, file, source, (count) => {
         signal?.throwIfAborted();
         onProgress?.((done += count), total);
@@ -100,7 +105,11 @@ async function transfer(
       }
       const free = (await store.freeBytes()) ?? Infinity;
       if (free < total - done)
-        throw fullDisk(store, model, `it needs ${sizeInWords(total - done)}, and ${sizeInWords(free)} are free`);
+        throw fullDisk(
+          store,
+          model,
+          `it needs ${sizeInWords(total - done)}, and ${sizeInWords(free)} are free`,
+        );
     }
     await store.setManifest(model, { revision: listing.revision, files, complete: true });
   } catch (error) {
@@ -109,13 +118,20 @@ async function transfer(
 }
 
 /** Does nothing if the model is there already. A download that was begun stays with its revision. */
-export async function download(store: ModelStore, model: string, options: DownloadOptions = {}): Promise<void> {
+export async function download(
+  store: ModelStore,
+  model: string,
+  options: DownloadOptions = {},
+): Promise<void> {
   if ((await keptModel(store, model))?.complete) return;
   if (!isHubName(model))
     throw new InputError(`${quote(model)} is neither a folder nor a Hugging Face name, such as owner/model.`);
   const remote = new Remote(model, options);
   const listing = (await store.manifest(model)) ?? (await remote.listing());
-  const source: Source = { read: (name, from) => remote.read(listing.revision, name, from), lost: () => remote.lost() };
+  const source: Source = {
+    read: (name, from) => remote.read(listing.revision, name, from),
+    lost: () => remote.lost(),
+  };
   await transfer(store, model, listing, source, options);
 }
 

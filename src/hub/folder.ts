@@ -61,7 +61,9 @@ export function checked<T>(value: unknown, schema: z.ZodType<T>, where: string):
   const { data, error } = schema.safeParse(value);
   if (!error) return data;
   const [{ path }] = error.issues;
-  const what = path.length ? `${path.join(".").replace(/\p{Cc}/gu, " ")} is missing or wrong` : "not an object";
+  const what = path.length
+    ? `${path.join(".").replace(/\p{Cc}/gu, " ")} is missing or wrong`
+    : "not an object";
   throw new InputError(`${where} cannot be used: ${what}.`);
 }
 

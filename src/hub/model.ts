@@ -41,7 +41,9 @@ export function neededFiles(model: string, present: readonly string[]): string[]
   const weights = present.includes(WEIGHTS) ? [WEIGHTS] : present.includes(INDEX) ? [INDEX, ...shards] : [];
   if (weights.length === 0) {
     if (has(/^adapter_config\.json$/))
-      throw new InputError(`${model} holds an adapter and not a model. Give the model that it was trained on.`);
+      throw new InputError(
+        `${model} holds an adapter and not a model. Give the model that it was trained on.`,
+      );
     if (has(/\.gguf$/))
       throw new InputError(`${model} holds a quantised GGUF file. Use the original model, in safetensors.`);
     if (has(/^pytorch_model.*\.bin$/))
@@ -60,7 +62,9 @@ export function checkMemory(name: string, architecture: Architecture, memory = I
   const { totalBytes } = estimateMemory(architecture, { trainedBlocks: 1, rank: 1, scale: 1 });
   if (totalBytes <= Math.min(memory, WASM_MEMORY)) return;
   const limit =
-    memory < WASM_MEMORY ? `this machine has ${sizeInWords(memory)}` : `WASM can address ${sizeInWords(WASM_MEMORY)}`;
+    memory < WASM_MEMORY
+      ? `this machine has ${sizeInWords(memory)}`
+      : `WASM can address ${sizeInWords(WASM_MEMORY)}`;
   throw new InputError(
     `There is too little memory for ${name}: it needs about ${sizeInWords(totalBytes)}, and ${limit}. Choose a smaller model.`,
   );
@@ -74,12 +78,8 @@ async function readTensors(folder: Folder): Promise<Map<string, StoredTensor>> {
   return new Map(tensors.flatMap((shard) => [...shard]));
 }
 
-/** Everything but the hash, which takes a pass over the weights unless a download has made one. */
-export async function readModel(folder: Folder, memory?: number): Promise<Omit<ModelFiles, "hash">> {
+export async function readWeights(folder: Folder, architecture: Architecture): Promise<TensorSource> {
   const { name } = folder;
-  neededFiles(name, [...folder.files.keys()]);
-  const architecture = await readArchitecture(folder);
-  checkMemory(name, architecture, memory);
   const tensors = await readTensors(folder);
   for (const [key, shape] of requiredTensors(architecture)) {
     const found = tensors.get(key)?.shape;
@@ -89,5 +89,15 @@ export async function readModel(folder: Folder, memory?: number): Promise<Omit<M
         `The weights of ${name} do not fit its config.json: ${quote(key)} is ${found.join(" × ")} and not ${shape.join(" × ")}.`,
       );
   }
+  return tensors;
+}
+
+/** Everything but the hash, which takes a pass over the weights unless a download has made one. */
+export async function readModel(folder: Folder, memory?: number): Promise<Omit<ModelFiles, "hash">> {
+  const { name } = folder;
+  neededFiles(name, [...folder.files.keys()]);
+  const architecture = await readArchitecture(folder);
+  checkMemory(name, architecture, memory);
+  const tensors = await readWeights(folder, architecture);
   return { name, architecture, tensors, tokenizer: await readTokenizer(folder, architecture.vocabSize) };
 }

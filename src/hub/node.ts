@@ -5,10 +5,12 @@ import { mkdir, open, readdir, readFile, rename, rm, stat, statfs, writeFile } f
 import { homedir, totalmem } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../schema/errors";
+import { readArchitecture } from "./architecture";
 import { download, type DownloadOptions } from "./download";
 import type { Folder, StoredFile } from "./folder";
-import { holdsWeights, neededFiles, readModel, type ModelFiles } from "./model";
-import { openKept, weightsHash, type ModelStore } from "./store";
+import { checkMemory, holdsWeights, neededFiles, readModel, type ModelFiles } from "./model";
+import { keptFolder, keptWeights, weightsHash, type ModelStore } from "./store";
+import { readTokenizer } from "./tokenizer";
 
 const MANIFEST = "download.json";
 
@@ -32,7 +34,9 @@ function diskFile(path: string, size: number): StoredFile {
 export async function diskFolder(path: string): Promise<Folder> {
   const names = await readdir(path).catch(({ code }: NodeJS.ErrnoException) => {
     if (code === "ENOTDIR") throw new InputError(`${path} is a file. Give the folder that holds it.`);
-    throw new InputError(code === "ENOENT" ? `There is no folder ${path}.` : `${path} cannot be read (${code}).`);
+    throw new InputError(
+      code === "ENOENT" ? `There is no folder ${path}.` : `${path} cannot be read (${code}).`,
+    );
   });
   const files = new Map<string, StoredFile>();
   for (const name of names) {
@@ -77,7 +81,9 @@ export function diskStore(root: string = modelCache()): ModelStore {
     async setManifest(model, manifest) {
       await mkdir(pathOf(model), { recursive: true }).catch((error: NodeJS.ErrnoException) => {
         if (error.code === "ENOSPC") throw error;
-        throw new InputError(`Models cannot be kept in ${root} (${error.code}). Set COLLAPSE_LAB_MODELS to another folder.`);
+        throw new InputError(
+          `Models cannot be kept in ${root} (${error.code}). Set COLLAPSE_LAB_MODELS to another folder.`,
+        );
       });
       await writeAtomically(pathOf(model, MANIFEST), JSON.stringify(manifest, null, 2));
     },
@@ -89,7 +95,7 @@ export function diskStore(root: string = modelCache()): ModelStore {
       const handle = await open(pathOf(model, name), constants.O_WRONLY | constants.O_CREAT);
       try {
         // A disk that is nearly full takes part of a write, and refuses only the next.
-        for (let done = 0; done < bytes.length; )
+        for (let done = 0; done < bytes.length;)
           done += (await handle.write(bytes, done, bytes.length - done, at + done)).bytesWritten;
       } finally {
         await handle.close();
@@ -104,31 +110,60 @@ export function diskStore(root: string = modelCache()): ModelStore {
   };
 }
 
-async function openFolder(path: string, memory: number): Promise<ModelFiles> {
-  const folder = await diskFolder(path);
-  const model = await readModel(folder, memory);
-  const weights = neededFiles(path, [...folder.files.keys()]).filter(holdsWeights);
+async function hashOfFolder(folder: Folder): Promise<string> {
+  const weights = neededFiles(folder.name, [...folder.files.keys()]).filter(holdsWeights);
   const hashed = weights.map(async (name) => {
     const hash = createHash("sha256");
-    for await (const piece of createReadStream(join(path, name), { highWaterMark: 2 ** 20 })) hash.update(piece);
+    for await (const piece of createReadStream(join(folder.name, name), { highWaterMark: 2 ** 20 }))
+      hash.update(piece);
     return { name, size: folder.files.get(name)!.size, sha256: hash.digest("hex") };
   });
-  return { ...model, hash: weightsHash(await Promise.all(hashed)) };
+  return weightsHash(await Promise.all(hashed));
+}
+
+export interface FindOptions extends Omit<DownloadOptions, "settingsOnly"> {
+  readonly store?: ModelStore;
+}
+
+/** What is known of a model before the long wait for its weights. */
+export interface FoundModel extends Pick<ModelFiles, "architecture" | "tokenizer"> {
+  open(): Promise<ModelFiles>;
 }
 
 /**
- * Opens a folder, or a Hugging Face name, which is downloaded once. It heeds `HF_ENDPOINT` and `HF_TOKEN`, as
+ * Finds a folder, or a Hugging Face name, which is downloaded once. It heeds `HF_ENDPOINT` and `HF_TOKEN`, as
  * Hugging Face's own programs do.
  */
-export async function openModelFiles(
-  nameOrFolder: string,
-  options: DownloadOptions & { readonly store?: ModelStore } = {},
-): Promise<ModelFiles> {
-  const { store = diskStore(), memory = Math.min(totalmem(), process.constrainedMemory() || Infinity) } = options;
-  if (existsSync(nameOrFolder) || /^([./~\\]|\w:)/.test(nameOrFolder)) return openFolder(nameOrFolder, memory);
+export async function findModelFiles(name: string, options: FindOptions = {}): Promise<FoundModel> {
+  const { store = diskStore(), memory = Math.min(totalmem(), process.constrainedMemory() || Infinity) } =
+    options;
+  if (existsSync(name) || /^([./~\\]|\w:)/.test(name)) {
+    const folder = await diskFolder(name);
+    const model = await readModel(folder, memory);
+    return { ...model, open: async () => ({ ...model, hash: await hashOfFolder(folder) }) };
+  }
   const { HF_ENDPOINT, HF_TOKEN } = process.env;
-  await download(store, nameOrFolder, { endpoint: HF_ENDPOINT || undefined, token: HF_TOKEN, ...options, memory });
-  const model = await openKept(store, nameOrFolder, memory);
-  if (!model) throw new InputError(`${nameOrFolder} was removed from ${store.place} while it was being opened.`);
-  return model;
+  const settings = { endpoint: HF_ENDPOINT || undefined, token: HF_TOKEN, ...options, memory };
+  const gone = new InputError(`${name} was removed from ${store.place} while it was being opened.`);
+  await download(store, name, { ...settings, settingsOnly: true, onProgress: undefined });
+  const manifest = await store.manifest(name);
+  if (!manifest) throw gone;
+  const folder = await keptFolder(store, name, manifest);
+  const architecture = await readArchitecture(folder);
+  checkMemory(name, architecture, memory);
+  const tokenizer = await readTokenizer(folder, architecture.vocabSize);
+  return {
+    architecture,
+    tokenizer,
+    async open() {
+      await download(store, name, settings);
+      const weights = await keptWeights(store, name, architecture);
+      if (!weights) throw gone;
+      return { name, architecture, tokenizer, ...weights };
+    },
+  };
+}
+
+export async function openModelFiles(name: string, options?: FindOptions): Promise<ModelFiles> {
+  return (await findModelFiles(name, options)).open();
 }

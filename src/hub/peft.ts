@@ -50,7 +50,11 @@ export function adapterFiles(
   const { matrices } = adapterLayout(architecture, shape);
   const tensors = new Map<string, WrittenTensor>();
   for (const { name, shape: size, offset } of matrices)
-    tensors.set(name, { dtype: "f32", shape: size, values: weights.subarray(offset, offset + valueCount(size)) });
+    tensors.set(name, {
+      dtype: "f32",
+      shape: size,
+      values: weights.subarray(offset, offset + valueCount(size)),
+    });
   const config = {
     peft_type: "LORA",
     task_type: "CAUSAL_LM",
@@ -73,7 +77,9 @@ export function adapterFiles(
 async function readConfig(folder: Folder): Promise<Pick<AdapterShape, "rank" | "scale">> {
   const { peft_type: kind } = await readJson(folder, CONFIG_FILE, z.looseObject({}));
   if (kind !== "LORA")
-    throw new InputError(`The adapter in ${folder.name} is of the kind ${quote(kind)}, and only LoRA is supported.`);
+    throw new InputError(
+      `The adapter in ${folder.name} is of the kind ${quote(kind)}, and only LoRA is supported.`,
+    );
   const config = await readJson(folder, CONFIG_FILE, CONFIG);
   const variant = VARIANTS.find((key) => isSet(config[key]));
   if (variant) throw new InputError(`The adapter in ${folder.name} uses ${variant}, which is not supported.`);

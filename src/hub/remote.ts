@@ -62,7 +62,10 @@ export class Remote {
   async #patiently<T>(work: Promise<T>): Promise<T> {
     let timer: ReturnType<typeof setTimeout> | undefined;
     try {
-      return await Promise.race([work, new Promise<never>((_, fail) => (timer = setTimeout(fail, SILENCE_MS)))]);
+      return await Promise.race([
+        work,
+        new Promise<never>((_, fail) => (timer = setTimeout(fail, SILENCE_MS))),
+      ]);
     } catch {
       this.options.signal?.throwIfAborted();
       throw this.lost();
@@ -93,7 +96,9 @@ export class Remote {
   async listing(): Promise<Listing> {
     const offered = offeredModel(this.model);
     if (offered) return { revision: offered.revision, files: offered.files };
-    const response = await this.#request(`api/models/${this.#repository}/revision/${this.#revision}?blobs=true`);
+    const response = await this.#request(
+      `api/models/${this.#repository}/revision/${this.#revision}?blobs=true`,
+    );
     const { data } = REPOSITORY.safeParse(await this.#patiently(response.json()));
     if (!data) throw new InputError(`${this.#host} did not answer as Hugging Face does.`);
     const present = new Map(data.siblings.map((file) => [file.rfilename, file]));

@@ -81,7 +81,11 @@ export function writeSafetensors(tensors: ReadonlyMap<string, WrittenTensor>): U
   const header: Record<string, unknown> = { __metadata__: { format: "pt" } };
   let length = 0;
   for (const [name, { dtype, shape, values }] of tensors)
-    header[name] = { dtype: dtype.toUpperCase(), shape, data_offsets: [length, (length += values.byteLength)] };
+    header[name] = {
+      dtype: dtype.toUpperCase(),
+      shape,
+      data_offsets: [length, (length += values.byteLength)],
+    };
   const text = new TextEncoder().encode(JSON.stringify(header));
   const padded = 8 * Math.ceil(text.length / 8);
   const file = new Uint8Array(8 + padded + length).fill(0x20, 8, 8 + padded);

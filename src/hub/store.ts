@@ -1,9 +1,10 @@
 /** Where downloaded models are kept: a folder in Node, and a database in the page. */
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import type { Architecture } from "../model/lm/contract";
 import type { ListedFile, Listing } from "./catalogue";
 import type { Folder, StoredFile } from "./folder";
-import { holdsWeights, readModel, type ModelFiles } from "./model";
+import { holdsWeights, readModel, readWeights, type ModelFiles } from "./model";
 
 export interface Manifest extends Listing {
   /** Whether every file has arrived and has its hash. */
@@ -62,9 +63,27 @@ export function weightsHash(files: readonly ListedFile[]): string {
   return hash.slice(0, 16);
 }
 
-/** Opens a model that has arrived whole. It never uses the network. */
-export async function openKept(store: ModelStore, name: string, memory?: number): Promise<ModelFiles | undefined> {
+/** The weights of a model that has arrived whole. It never uses the network. */
+export async function keptWeights(
+  store: ModelStore,
+  name: string,
+  architecture: Architecture,
+): Promise<Pick<ModelFiles, "tensors" | "hash"> | undefined> {
   const manifest = await store.manifest(name);
   if (!manifest || !(await keptModel(store, name))?.complete) return undefined;
-  return { ...(await readModel(await keptFolder(store, name, manifest), memory)), hash: weightsHash(manifest.files) };
+  const tensors = await readWeights(await keptFolder(store, name, manifest), architecture);
+  return { tensors, hash: weightsHash(manifest.files) };
+}
+
+export async function openKept(
+  store: ModelStore,
+  name: string,
+  memory?: number,
+): Promise<ModelFiles | undefined> {
+  const manifest = await store.manifest(name);
+  if (!manifest || !(await keptModel(store, name))?.complete) return undefined;
+  return {
+    ...(await readModel(await keptFolder(store, name, manifest), memory)),
+    hash: weightsHash(manifest.files),
+  };
 }

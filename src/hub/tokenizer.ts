@@ -17,7 +17,7 @@ export interface Tokenizer {
   decode(ids: readonly number[]): string;
   /** The tokens with which the model ends its turn. */
   readonly endTokens: readonly number[];
-  readonly specialTokens: readonly number[];
+  isSpecial(id: number): boolean;
   /** The conversation as the model was trained to read it, up to where its next reply begins. */
   chat(messages: readonly ChatMessage[]): string;
 }
@@ -26,7 +26,9 @@ const special = z.union([z.string(), z.object({ content: z.string() }).transform
 const SETTINGS = z.looseObject({
   bos_token: special.nullish(),
   eos_token: special.nullish(),
-  chat_template: z.union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))]).nullish(),
+  chat_template: z
+    .union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))])
+    .nullish(),
 });
 const ENDS = z.object({ eos_token_id: z.union([z.int(), z.array(z.int())]).nullish() });
 
@@ -36,11 +38,17 @@ const PLAIN_TEMPLATE =
 /** Llama 3's template would put today's date in the prompt, and a run must not depend on the day. */
 const FIXED_DATE = "26 Jul 2024";
 
-async function templateOf(folder: Folder, { chat_template: inline }: z.infer<typeof SETTINGS>): Promise<string> {
+async function templateOf(
+  folder: Folder,
+  { chat_template: inline }: z.infer<typeof SETTINGS>,
+): Promise<string> {
   // Jinja reads any line ending as a newline, and Git on Windows changes them.
   if (folder.files.has("chat_template.jinja"))
     return (await readText(folder, "chat_template.jinja")).replaceAll("\r\n", "\n");
-  return (Array.isArray(inline) ? inline.find(({ name }) => name === "default")?.template : inline) ?? PLAIN_TEMPLATE;
+  return (
+    (Array.isArray(inline) ? inline.find(({ name }) => name === "default")?.template : inline) ??
+    PLAIN_TEMPLATE
+  );
 }
 
 function blaming<T>(what: string, work: () => T): T {
@@ -67,14 +75,17 @@ export async function readTokenizer(folder: Folder, vocabSize: number): Promise<
     (await optional("generation_config.json", ENDS)).eos_token_id,
     (await optional("config.json", ENDS)).eos_token_id,
   ].flat();
+  const added = tokenizer.get_added_tokens_decoder();
   return {
     encode: (text) => tokenizer.encode(text, { add_special_tokens: false }).ids,
     decode(ids) {
       const known = ids.filter((id) => tokenizer.id_to_token(id) !== undefined);
       return known.length ? tokenizer.decode(known, { clean_up_tokenization_spaces: false }) : "";
     },
-    endTokens: [...new Set(ends.filter((id): id is number => typeof id === "number" && id >= 0 && id < vocabSize))],
-    specialTokens: [...tokenizer.get_added_tokens_decoder()].filter(([, token]) => token.special).map(([id]) => id),
+    endTokens: [
+      ...new Set(ends.filter((id): id is number => typeof id === "number" && id >= 0 && id < vocabSize)),
+    ],
+    isSpecial: (id) => Boolean(added.get(id)?.special) || ends.includes(id),
     chat: (messages) =>
       blaming(`The chat template of ${folder.name}`, () =>
         template.render({
