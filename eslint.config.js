@@ -16,7 +16,7 @@ const LAYERS = {
   train: ["envs", "rl", "model", "methods", "agents", "schema", "analysis"],
   bench: ["hub", "train", "agents", "model", "schema", "rl"],
   worker: ["hub", "agents", "model", "train", "bench", "analysis", "schema"],
-  cli: ["hub", "train", "bench", "analysis", "schema"],
+  cli: ["hub", "agents", "model", "rl", "train", "bench", "analysis", "schema"],
   api: ["hub", "cli", "train", "schema", "methods", "envs", "rl"],
   ui: ["hub", "analysis", "schema", "methods", "envs", "rl"],
 };

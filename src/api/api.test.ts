@@ -38,7 +38,7 @@ const altered = (members, about = {}) => ({
 describe("the package", () => {
   it("exports these names and no others", () => {
     expect(Object.keys(api).sort().join(" ")).toBe(
-      "BLANK GENERIC GENERIC_PHRASES answerPlace below claimPlace defineAdvantage defineController defineEnvironment defineFilter defineLoss defineMetric defineRewardTerm meaningAt pick speak splitOf train",
+      "BLANK GENERIC GENERIC_PHRASES answerPlace below claimPlace defineAdvantage defineController defineEnvironment defineFilter defineLoss defineMetric defineRewardTerm loadModel meaningAt pick speak splitOf train",
     );
     expect(Object.keys(maths).sort().join(" ")).toBe(
       "bilevelGae gae groupAdvantages groupScore informationMetrics reinforcePlusPlus selectGroups",

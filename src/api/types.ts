@@ -75,3 +75,19 @@ export interface Report {
   readonly metrics: Readonly<Record<string, number | null | undefined>>;
   readonly notices: readonly { readonly kind: string; readonly message: string }[];
 }
+
+export interface ModelOptions {
+  /** The folder of a LoRA adapter, from PEFT or from `train --adapter-out`. */
+  readonly adapter?: string;
+}
+
+/** A pretrained language model on the processor. */
+export interface LoadedModel {
+  /**
+   * log p(token | the prompt and the reply before it), in nats, for each token of the reply. Each text is tokenized
+   * on its own, and nothing is added: no chat template, and no token for the start or the end.
+   */
+  logProbs(prompt: string, reply: string): Promise<number[]>;
+  /** Frees its memory. A model that is left open keeps no process alive. */
+  dispose(): void;
+}

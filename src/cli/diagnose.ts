@@ -3,17 +3,19 @@ import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import { drawnOf, logFigure } from "../analysis/logs/figure";
 import { describeSkipped, printable } from "../analysis/logs/file";
-import { readLog, UnmatchedError, type Log } from "../analysis/logs/folder";
+import { readLog, UnmatchedError, type Log, type ReadOptions } from "../analysis/logs/folder";
 import { parseMapping } from "../analysis/logs/keys";
 import { reportOn, type RunReport } from "../analysis/logs/report";
 import { InputError } from "../schema/errors";
 import { sourcesAt } from "./diagnoseFiles";
+import { withModel } from "./diagnoseModel";
 import { asJson, asReport, MAP_HINT } from "./diagnoseOutput";
 import { writeWhole } from "./files";
+import type { ModelFlags } from "./modelFlags";
 import { onFile } from "./resume";
 import { collect } from "./spec";
 
-interface Options {
+interface Options extends ModelFlags {
   readonly json?: boolean;
   readonly map?: string[];
   readonly figure?: string;
@@ -40,11 +42,11 @@ function progressLine(): { show(share: number): void; clear(): void } {
   };
 }
 
-async function open(paths: readonly string[], map: readonly string[]): Promise<Log> {
+async function open(paths: readonly string[], map: readonly string[], options?: ReadOptions): Promise<Log> {
   const progress = progressLine();
   try {
     const mapping = parseMapping(map);
-    return await readLog(await sourcesAt(paths), { mapping, onProgress: progress.show });
+    return await readLog(await sourcesAt(paths), { mapping, onProgress: progress.show, ...options });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const hint = error instanceof UnmatchedError ? ` ${MAP_HINT}` : "";
@@ -65,8 +67,8 @@ async function saveFigure(path: string, { runs }: Log, reports: readonly RunRepo
   await onFile("write", path, () => writeWhole(path, `${logFigure(drawn)}\n`));
 }
 
-async function diagnose(paths: string[], { json, map = [], figure }: Options): Promise<void> {
-  const log = await open(paths, map);
+async function diagnose(paths: string[], { json, map = [], figure, ...flags }: Options): Promise<void> {
+  const log = await withModel(flags, (options) => open(paths, map, options));
   for (const note of [...describeSkipped(log.skipped), ...log.notes])
     console.error(`warning: ${printable(note)}`);
   const reports = log.runs.map(({ run, text }) => reportOn(run, text));
@@ -88,6 +90,11 @@ export function addDiagnose(program: Command): void {
       "a run's folder, or its files, gzipped or not, up to 1 GB each; - reads standard input",
     )
     .option("--map <key=column>", "say what a column is, as in reward/mean=score; may be repeated", collect)
+    .option(
+      "--model <name>",
+      "also measure the rollouts' MI under this model: a Hugging Face name or a folder",
+    )
+    .option("--adapter <folder>", "with --model, a LoRA adapter to put on it")
     .option("--figure <file>", "write the curves and findings as SVG")
     .option("--json", "print each run's outcome, findings and steps as JSON")
     .action(diagnose);

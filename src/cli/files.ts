@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
 import type { BaseStore } from "../train/run/base";
+import { languageHost } from "./languageHost";
 
 // These paths are relative to the bundle, which lies in `dist`.
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
@@ -57,6 +58,7 @@ export const baseStore: BaseStore = {
       }
     },
   },
+  language: languageHost(),
   onWarmStart(done, total) {
     if (done === 1)
       console.error(`No base policy is shipped for these settings. Warm-starting one (${total} steps)…`);

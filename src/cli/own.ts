@@ -3,17 +3,18 @@ import type { Command } from "commander";
 import { InputError } from "../schema/errors";
 import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../schema/config/ownTasks";
 import { OWN_PRESET } from "../schema/presets";
+import { modelSettings, type ModelFlags } from "./modelFlags";
 import { loadModules, type ModuleFlags } from "./plugins";
 import { onFile } from "./resume";
 import { collect, type SpecOptions } from "./spec";
 
-export interface OwnOptions extends SpecOptions, ModuleFlags {
+export interface OwnOptions extends SpecOptions, ModuleFlags, ModelFlags {
   readonly levels?: string;
   readonly payoffs?: string;
   readonly resume?: string;
 }
 
-/** The flags that bring the user's own task and methods. */
+/** The flags that bring the user's own task, methods and model. */
 export function addOwnFlags(command: Command): Command {
   return command
     .option(
@@ -23,7 +24,9 @@ export function addOwnFlags(command: Command): Command {
     )
     .option("--env <file>", "train on an environment of your own, which this module exports", collect)
     .option("--levels <file>", "train on your own Sokoban levels, in XSB or in RAGEN's symbols")
-    .option("--payoffs <file>", "train on your own bandit: a name, a payoff and its chance on each line");
+    .option("--payoffs <file>", "train on your own bandit: a name, a payoff and its chance on each line")
+    .option("--model <name>", "train a pretrained language model: its name on Hugging Face, or its folder")
+    .option("--adapter <folder>", "start the language model from this LoRA adapter, as PEFT saves it");
 }
 
 /** Reads a file of levels or arms, says what it found, and gives the settings as `--set` takes them. */
@@ -52,10 +55,12 @@ export async function withOwnTask<Options extends OwnOptions>(options: Options):
   let task = env === undefined || resume !== undefined ? [] : [`env=${env}`];
   if (levels !== undefined) task = await settingsIn(levels, levelsTask);
   if (payoffs !== undefined) task = await settingsIn(payoffs, armsTask);
-  if (task.length === 0) return options;
+  const model = resume === undefined ? Object.entries(modelSettings(options)) : [];
+  const set = [...model.map((setting) => setting.join("=")), ...(options.set ?? [])];
+  if (task.length === 0) return { ...options, set };
   // The algorithm that suits a task gives way to that of a preset or a run file.
   if ((options.preset ?? resume) !== undefined)
     task = task.filter((setting) => !setting.startsWith("algorithm="));
   const preset = options.preset ?? (resume === undefined ? OWN_PRESET : undefined);
-  return { ...options, preset, set: [...task, ...(options.set ?? [])] };
+  return { ...options, preset, set: [...task, ...set] };
 }

@@ -1,6 +1,6 @@
 import { access, constants, realpath, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { ownTitle } from "../schema/config/environment";
+import { ownTitle, policyOf } from "../schema/config/environment";
 import { InputError } from "../schema/errors";
 import { NO_ANSWERS, type Experiment } from "../schema/formats/experiment";
 import { History, type Recording } from "../schema/formats/history";
@@ -63,7 +63,8 @@ export class Recorder {
   async record(report: StepReport): Promise<void> {
     this.history.append([report]);
     if (report.stopped) this.ended = "stopped";
-    if (report.step % CHECKPOINT_EVERY === 0) await this.keepCheckpoint();
+    const isSlow = policyOf(this.run.spec.config).pretrained;
+    if (isSlow || report.step % CHECKPOINT_EVERY === 0) await this.keepCheckpoint();
   }
 
   async keepCheckpoint(): Promise<void> {

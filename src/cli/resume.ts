@@ -9,9 +9,10 @@ import { configAt, timeline, type Change, type Checkpoint, type RunSpec } from "
 import { checkFileSize, readRunFile, type StoredRun } from "../schema/formats/runFile";
 import { SETTINGS } from "../schema/settings";
 import { parseWhole } from "../schema/config/values";
+import { withMovedModel, type ModelFlags } from "./modelFlags";
 import { changesOf, parseSet, type SpecOptions } from "./spec";
 
-export interface ResumeOptions extends SpecOptions {
+export interface ResumeOptions extends SpecOptions, ModelFlags {
   readonly arm?: string;
 }
 
@@ -94,7 +95,11 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
       `--at cannot change step ${last + 1}, since this run is already at step ${history.head}.`,
     );
   }
-  const spec = { config: experiment.config, seed, changes: [...arm.changes, ...added] };
+  const spec = {
+    config: withMovedModel(experiment.config, options),
+    seed,
+    changes: [...arm.changes, ...added],
+  };
   timeline(spec);
   if (ended === "stopped" && configAt(spec, last + 1).earlyStop) {
     throw new InputError(

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import { schedule, type PoolOptions, type Spawn } from "../analysis/sweep/schedule";
+import { policyOf } from "../schema/config/environment";
 import { pluginSources } from "../schema/plugins/loaded";
 import { loadPlugins } from "../schema/plugins/module";
 import type { Job } from "../schema/sweeps/sweep";
@@ -13,9 +14,14 @@ const resourceLimits = { maxYoungGenerationSizeMb: 192 };
 
 /** Trains jobs on threads. Each starts this program again with `argv`, and the program must then call `serveJobs`. */
 export function runJobs(jobs: readonly Job[], options: PoolOptions, argv: string[] = []): Promise<void> {
+  // Each worker holds a language model of its own, and one model can use every core.
+  const cores = availableParallelism();
+  const { workers = jobs.some(({ config }) => policyOf(config).pretrained) ? 1 : cores } = options;
+  const share = Math.ceil(cores / Math.max(1, Math.min(workers, jobs.length)));
   const spawn: Spawn = (onMessage, onDeath) => {
     const worker = new Worker(new URL(import.meta.url), {
       argv,
+      env: { ...process.env, COLLAPSE_LAB_THREADS: process.env.COLLAPSE_LAB_THREADS || String(share) },
       workerData: pluginSources(),
       resourceLimits,
     })
@@ -24,7 +30,7 @@ export function runJobs(jobs: readonly Job[], options: PoolOptions, argv: string
       .on("exit", (code) => onDeath(`it exited with code ${code}.`));
     return { post: (job) => worker.postMessage(job), terminate: () => void worker.terminate() };
   };
-  return schedule(jobs, spawn, { ...options, workers: options.workers ?? availableParallelism() });
+  return schedule(jobs, spawn, { ...options, workers });
 }
 
 /** A thread's side of `runJobs`. */

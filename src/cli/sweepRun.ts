@@ -166,7 +166,10 @@ export function addStudyFlags(command: Command, out: string, defining: readonly 
   );
   return command
     .option("--out <folder>", `where the results go (default: ${out}, or the first folder of --merge)`)
-    .option("--jobs <count>", "how many runs train at once (default: one for each core)")
+    .option(
+      "--jobs <count>",
+      "how many runs train at once (default: one for each core, or one language model on all cores)",
+    )
     .option("--shard <i/n>", "train only part I of N, counting from 1")
     .addOption(
       merge.conflicts([...defining, "preset", "set", "at", "ramp", "seeds", "seed", "steps", "shard"]),

@@ -1,16 +1,20 @@
 import { constants } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { DIAGNOSIS_KEYS, diagnoseTrends, TrendTracker } from "../analysis/diagnosis";
+import { printable } from "../analysis/logs/file";
+import { policyOf } from "../schema/config/environment";
 import { DivergedError, InputError } from "../schema/errors";
 import { pluginSources } from "../schema/plugins/loaded";
 import { DEFAULT_PRESET, parsePreset } from "../schema/presets";
 import { BACKENDS, type StepReport } from "../schema/messages/report";
+import type { Transcript } from "../schema/messages/transcript";
 import { MAX_STEPS } from "../schema/formats/run";
 import { checkOrigin } from "../schema/formats/runFile";
 import { parseChoice, parseWhole } from "../schema/config/values";
 import { startBackend } from "../train/run/backend";
 import { comingEpisodes } from "../train/run/rollouts";
 import { openRun, type Run } from "../train/run/run";
+import { openAdapterOut, saveAdapter } from "./adapterOut";
 import { baseStore } from "./files";
 import { refuseOverwrite } from "./overwrite";
 import { withOwnTask, type OwnOptions } from "./own";
@@ -25,15 +29,18 @@ export interface TrainOptions extends ResumeOptions, OwnOptions {
   readonly out?: string;
   readonly resume?: string;
   readonly rollouts?: string;
+  readonly adapterOut?: string;
 }
 
 /** What is kept of a run, beside the lines that it prints. */
 interface Outputs {
   readonly recorder?: Recorder;
   readonly rollouts?: string;
+  readonly adapterOut?: string;
 }
 
 const PROGRESS_EVERY = 50;
+const SHOWN_PROBLEM = 60;
 
 /** Waits until the line is written. False means that the reader has gone, as `head` or a closed terminal does. */
 function writeLine(line: object): Promise<boolean> {
@@ -45,9 +52,18 @@ function writeLine(line: object): Promise<boolean> {
   });
 }
 
-function showProgress({ step, metrics, notices }: StepReport, steps: number): void {
+/** A language model's step takes seconds, so each gets a line, with one of its replies. */
+function showReply({ step, metrics }: StepReport, { groups }: Transcript, steps: number): void {
+  const { problem, reasoning } = groups[0].episodes[0].turns[0];
+  const entropy = metrics["actor/entropy"];
+  const figures = `reward ${metrics["reward/mean"]?.toFixed(2)}${entropy ? `  entropy ${entropy.toFixed(2)}` : ""}`;
+  const asked = problem.includes("\n") || problem.length > SHOWN_PROBLEM ? "" : `${problem} → `;
+  console.error(printable(`step ${step}/${steps}  ${figures}  ${asked}${JSON.stringify(reasoning)}`));
+}
+
+function showProgress({ step, metrics, notices }: StepReport, steps: number, isSlow: boolean): void {
   for (const { message } of notices) console.error(`Step ${step}: ${message}`);
-  if (step % PROGRESS_EVERY !== 0 && step !== steps) return;
+  if (isSlow ? !("probe/mi" in metrics) : step % PROGRESS_EVERY !== 0 && step !== steps) return;
   const shown = ["val/success", "probe/mi", "probe/entropy", "reward/mean"].filter((key) => key in metrics);
   console.error(
     `step ${step}/${steps}  ${shown.map((key) => `${key} ${metrics[key]?.toFixed(2) ?? "unavailable"}`).join("  ")}`,
@@ -66,20 +82,25 @@ function listenForStop(): { signal?: NodeJS.Signals } {
 async function trainUntil(
   run: Run,
   steps: number,
-  { recorder, rollouts }: Outputs,
+  { recorder, rollouts, adapterOut }: Outputs,
   resumed?: Resumed,
 ): Promise<void> {
-  const stop = recorder && listenForStop();
+  const stop = recorder || adapterOut ? listenForStop() : undefined;
+  const isSlow = policyOf(run.spec.config).pretrained === true;
+  if (adapterOut && resumed) await saveAdapter(adapterOut, run);
   const tracker = new TrendTracker();
   for (const report of resumed?.history.reports(run.step, DIAGNOSIS_KEYS) ?? []) tracker.add(report);
   while (run.step < steps && !stop?.signal) {
     const episodes = rollouts && (await comingEpisodes(run));
-    const report = await run.advance();
+    let transcript: Transcript | undefined;
+    const report = await run.advance(undefined, isSlow ? (written) => (transcript = written) : undefined);
     await recorder?.record(report);
+    if (adapterOut) await saveAdapter(adapterOut, run);
     if (episodes) await dumpEpisodes(rollouts, report.step, episodes);
     const { diagnosis } = diagnoseTrends(tracker.add(report).trends);
     if (!(await writeLine({ step: report.step, ...report.metrics, diagnosis }))) return;
-    showProgress(report, steps);
+    if (transcript) showReply(report, transcript, steps);
+    showProgress(report, steps, isSlow);
     if (report.stopped) return console.error(`Stopped at step ${report.step}, since earlyStop is on.`);
     // Training never leaves the microtask queue, and signals are heard only outside it.
     if (stop) await setImmediate();
@@ -123,14 +144,15 @@ export async function train(flags: TrainOptions): Promise<void> {
   const choice = parseChoice("--backend", options.backend, BACKENDS);
   const out = options.out === undefined ? undefined : await checkOut(options.out, steps, resumed);
   if (out !== undefined) await refuseOverwrite("--out", out, inputFiles(options));
-  const { rollouts } = options;
+  const { rollouts, adapterOut } = options;
+  if (adapterOut !== undefined) await openAdapterOut(adapterOut, spec.config);
   if (rollouts !== undefined) await openDump(rollouts, spec, resumed?.history.head ?? -1, out);
 
   const backend = await startBackend(choice);
   const run = await openRun(spec, baseStore);
   if (resumed) await catchUp(run, resumed, backend.name);
   console.error(`Training on ${backend.name}. ${backend.reason}`);
-  if (out === undefined) return trainUntil(run, steps, { rollouts }, resumed);
+  if (out === undefined) return trainUntil(run, steps, { rollouts, adapterOut }, resumed);
 
   const recorder = new Recorder(
     run,
@@ -138,7 +160,7 @@ export async function train(flags: TrainOptions): Promise<void> {
     resumed,
   );
   try {
-    await trainUntil(run, steps, { recorder, rollouts }, resumed);
+    await trainUntil(run, steps, { recorder, rollouts, adapterOut }, resumed);
     await recorder.keepCheckpoint();
   } catch (error) {
     if (error instanceof DivergedError) recorder.ended = "diverged";

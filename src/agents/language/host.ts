@@ -1,4 +1,5 @@
 /** What the command line or a worker lends a language model's agent: files, a pace, and someone to read along. */
+import type { Random } from "../../../envs/contract";
 import type { AdapterShape, Architecture, LanguageModel } from "../../model/lm/contract";
 
 export interface ChatMessage {
@@ -42,8 +43,8 @@ export interface Draft {
 export interface LanguageHost {
   /** Takes the value of `lm.model`. */
   findModel(name: string): Promise<PretrainedModel>;
-  /** Takes the value of `lm.adapter`. A host without it has no folders. */
-  readAdapter?(folder: string, architecture: Architecture): Promise<Adapter>;
+  /** Takes the value of `lm.adapter`, and starts the matrices that it lacks from `random`. A page has no folders. */
+  readAdapter?(folder: string, architecture: Architecture, random: Random): Promise<Adapter>;
   /** Is awaited every fraction of a second of work. It may wait, to pause, or throw, to give the step up. */
   between?(): void | Promise<void>;
   /** Is told as often while replies are being written, and when they are finished. */

@@ -28,7 +28,7 @@ async function startingAdapter(
   if (config["lm.adapter"]) {
     if (!host.readAdapter)
       throw new Error("lm.adapter names a folder, which only the command line can read.");
-    return host.readAdapter(config["lm.adapter"], architecture);
+    return host.readAdapter(config["lm.adapter"], architecture, random);
   }
   const shape = adapterShapeOf(config);
   if (shape.trainedBlocks > architecture.layers)
@@ -48,7 +48,15 @@ async function open(setup: LanguageSetup, host: LanguageHost, random: Random): P
 
   const loaded = await found.load();
   const network = loaded.model.adapt(shape, freshState(weights));
-  const agent = new LanguageAgent(setup, { architecture, tokenizer, network, prompter, longestReply, host });
+  const agent = new LanguageAgent(setup, {
+    shape,
+    architecture,
+    tokenizer,
+    network,
+    prompter,
+    longestReply,
+    host,
+  });
   const adapterHash =
     setup.config["lm.adapter"] && `+${hash([...new Int32Array(weights.slice().buffer)]).toString(16)}`;
   return { agent, weightCount: weights.length, baseHash: loaded.hash + adapterHash };

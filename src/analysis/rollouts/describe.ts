@@ -28,6 +28,12 @@ export const FIGURES: readonly Figure[] = [
   { key: "text/within", heading: "alike within", text: (values) => twoPlaces(values["text/within"]) },
   { key: "text/across", heading: "alike across", text: (values) => twoPlaces(values["text/across"]) },
   {
+    key: "model/mi",
+    heading: "model's MI",
+    text: (values) => `${twoPlaces(values["model/mi"])} of ${twoPlaces(values["model/mi_ceiling"])}`,
+  },
+  { key: "model/retrieval", heading: "retrieval", text: (values) => twoPlaces(values["model/retrieval"]) },
+  {
     key: "groups/tied_share",
     heading: "tied groups",
     text: (values) => percent(values["groups/tied_share"]),
@@ -61,25 +67,30 @@ function templateLines(step: RolloutStep): string[] {
   return [`The commonest templates at ${where}:`, ...step.templates.map(templateLine)];
 }
 
+/** Those that the table has a row for, evenly spaced from the first to the last. */
+export function shownAmong<Step>(steps: readonly Step[]): Step[] {
+  const at = (n: number): number => Math.round((n * (steps.length - 1)) / (SHOWN_ROWS - 1));
+  return [...new Set(Array.from({ length: SHOWN_ROWS }, (_, n) => steps[at(n)]))];
+}
+
 /** A few steps from the first to the last as a table, and the templates at both ends. */
 export function describeRollouts({ steps, replies }: RolloutReport): string[] {
   const measured = steps.filter(({ templates }) => templates);
-  const shown = new Set(
-    Array.from(
-      { length: SHOWN_ROWS },
-      (_, n) => measured[Math.round((n * (measured.length - 1)) / (SHOWN_ROWS - 1))],
-    ),
-  );
   const hasMatch = measured.some(({ values }) => "text/match" in values);
   return [
     `Does the reasoning depend on the prompt? An estimate from the text of ${replies.toLocaleString("en")} ${replies === 1 ? "reply" : "replies"}:`,
-    ...table([...shown]),
+    ...table(shownAmong(measured)),
     ...(hasMatch
       ? [
           "  Match is how often a reasoning is closer to its own prompt's replies than to another's; chance is 0.5.",
         ]
       : []),
     "  Within and across are the similarity of replies to one prompt and to different prompts; 1 means copies.",
+    ...(measured.some(({ values }) => "model/mi" in values)
+      ? [
+          "  MI, in nats, and retrieval are measured under the given model, on a sample of each step's replies.",
+        ]
+      : []),
     ...[...new Set([measured[0], measured.at(-1)!])].flatMap(templateLines),
   ];
 }

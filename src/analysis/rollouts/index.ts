@@ -13,7 +13,7 @@ import { templatesOf } from "./templates";
 import { tiesOf } from "./ties";
 
 export { ROLLOUT_ROLES, type ColumnMap } from "./columns";
-export { describeRollouts } from "./describe";
+export { describeRollouts, shownAmong } from "./describe";
 export type { Pool } from "./pools";
 export { isRollouts, seriesAmong } from "./files";
 export { ROLLOUT_METRICS, type RolloutReport } from "./report";

@@ -17,6 +17,15 @@ export const ROLLOUT_METRICS = {
     "Alike across prompts",
     "The similarity of replies to different prompts. Near 1, one template serves every prompt.",
   ],
+  "model/mi": [
+    "MI under a given model",
+    "How much a reasoning says about its prompt, in nats, when the model of --model scores it.",
+  ],
+  "model/mi_ceiling": ["Ceiling of that MI", "The logarithm of the number of prompts that were compared."],
+  "model/retrieval": [
+    "Retrieval under a given model",
+    "How often that model finds a reasoning likeliest after its own prompt.",
+  ],
   "text/length": ["Reply length", "The mean length of a reply, in characters."],
   "reward/mean": ["Reward", "The mean reward of the saved replies."],
   "groups/count": ["Groups", "How many prompts have two or more replies with a reward."],

@@ -1,3 +1,4 @@
+import { policyOf } from "../../schema/config/environment";
 import type { Run } from "./run";
 import { isDue } from "../step/context";
 import { rollOut } from "../step/rollout";
@@ -23,6 +24,8 @@ export async function comingEpisodes(run: Run): Promise<EpisodeText[] | undefine
       `user\n${context.task.describe(state)}\nassistant\n`,
       reply.text,
     ]);
-    return { prompt, reply: rest.join("\n"), reward: reward + penalty };
+    // A language model's prompt is text, and holds its instruction too.
+    const read = policyOf(context.config).pretrained ? String(turns[0].reply.promptKey) : prompt;
+    return { prompt: read, reply: rest.join("\n"), reward: reward + penalty };
   });
 }
