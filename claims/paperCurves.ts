@@ -16,20 +16,24 @@ const FIG_5_RUNS = {
   KL: "KL 0.0003",
 };
 
-/** RAGEN-2's Fig. 5. */
-export const FIG_5: PaperFigure = {
-  id: "ragen2-training-dynamics",
-  curves: Object.fromEntries(
-    Object.entries(FIG_5_RUNS).map(([arm, run]) => [
-      arm,
-      {
-        [SUCCESS]: ["Success", run],
-        [RETRIEVAL]: ["Retrieval accuracy", run],
-        [ENTROPY]: ["Reasoning entropy", run],
-      },
-    ]),
-  ),
-};
+/** RAGEN-2's Fig. 5, for the arms that a claim has, and the metric that it counts as success. */
+export function fig5(arms: readonly (keyof typeof FIG_5_RUNS)[], success: string = SUCCESS): PaperFigure {
+  return {
+    id: "ragen2-training-dynamics",
+    curves: Object.fromEntries(
+      arms.map((arm) => [
+        arm,
+        {
+          [success]: ["Success", FIG_5_RUNS[arm]],
+          [RETRIEVAL]: ["Retrieval accuracy", FIG_5_RUNS[arm]],
+          [ENTROPY]: ["Reasoning entropy", FIG_5_RUNS[arm]],
+        },
+      ]),
+    ),
+  };
+}
+
+export const FIG_5 = fig5(["No filter", "Top-p", "More entropy bonus", "KL"]);
 
 export const FIG_5_UNFILTERED: PaperFigure = {
   ...FIG_5,

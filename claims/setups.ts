@@ -2,6 +2,7 @@
 import type { Claim, Setup } from "../src/analysis/claims/claim";
 
 export const SUCCESS = "val/success";
+export const IN_REACH = "train/success_in_reach";
 export const MI = "probe/mi";
 export const RETRIEVAL = "probe/retrieval";
 export const ENTROPY = "probe/entropy";
@@ -10,6 +11,8 @@ export const IDENTICAL = "rollout/identical_group_ratio";
 
 /** Linear top-p 0.9 by reward variance, without the groups that do not vary. */
 export const TOP_P = { "filter.enabled": true } as const;
+/** As many groups as top-p would keep, drawn at random. */
+export const AT_RANDOM = { ...TOP_P, "filter.strategy": "random" } as const;
 /** A fixed quarter of the groups, whether they vary or not. */
 export const TOP_K = {
   ...TOP_P,
@@ -121,3 +124,7 @@ export const TRAP: Setup = {
 };
 export const TRAP_DIFFERS =
   "The paper's model was asked about a screen that it could not see. Here the task is arithmetic, with half of the sums out of reach.";
+
+export const LANGUAGE_COSTS = "It downloads a model of 269 MB, and trains for about an hour on two cores.";
+export const LANGUAGE_DIFFERS =
+  "The model is SmolLM2-135M-Instruct, with LoRA on its top 6 blocks. It chooses between two jobs, of which the adventurous one pays; a prompt with two steady jobs never pays. We train GRPO on 8 × 4 replies of at most 20 tokens, with Adam's β₂ at 0.95. Success is counted in training, on the prompts that can pay. MI, retrieval and entropy come from 16 replies to 8 held-out prompts.";

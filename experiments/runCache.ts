@@ -26,7 +26,16 @@ export function cachedReports(job: Job): Reports {
   return JSON.parse(gunzipSync(readFileSync(fileOf(job))).toString());
 }
 
-/** Trains each distinct job that the cache lacks, or all of them afresh. A file appears whole or not at all. */
+/** A file appears whole or not at all. */
+export function cacheReports(job: Job, reports: Reports): void {
+  const file = fileOf(job);
+  const partial = new URL(`${file.href}.partial`);
+  mkdirSync(FOLDER, { recursive: true });
+  writeFileSync(partial, gzipSync(JSON.stringify(reports), { level: 1 }));
+  renameSync(partial, file);
+}
+
+/** Trains each distinct job that the cache lacks, or all of them afresh. */
 export async function fillCache(
   jobs: readonly Job[],
   { fresh, workers }: { fresh: boolean; workers?: number },
@@ -34,16 +43,12 @@ export async function fillCache(
   const distinct = [...new Map(jobs.map((job) => [fileOf(job).href, job])).values()];
   const waiting = distinct.filter((job) => fresh || !existsSync(fileOf(job)));
   console.error(`Runs to train: ${waiting.length} of ${distinct.length}.`);
-  mkdirSync(FOLDER, { recursive: true });
   let shown = 0;
   await runJobs(waiting, {
     workers,
     onResult(index, { reports, error }) {
       if (error?.kind === "failed") throw new Error(error.message);
-      const file = fileOf(waiting[index]);
-      const partial = new URL(`${file.href}.partial`);
-      writeFileSync(partial, gzipSync(JSON.stringify(reports), { level: 1 }));
-      renameSync(partial, file);
+      cacheReports(waiting[index], reports);
     },
     onProgress(progress) {
       if (progress.done > shown) console.error(`${progress.done}/${progress.total}, ${timeLeft(progress)}`);

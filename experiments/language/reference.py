@@ -1,10 +1,10 @@
-"""Scores passages and takes a gradient with transformers and PEFT. `reference.ts` writes the job and reads the result."""
+"""Scores passages and takes a gradient with transformers and PEFT. `check.ts` and `fixtures.ts` write its jobs."""
 
 import json
 import sys
 
 import torch
-from peft import LoraConfig, get_peft_model, set_peft_model_state_dict
+from peft import LoraConfig, PeftModel, get_peft_model, set_peft_model_state_dict
 from transformers import AutoConfig, AutoModelForCausalLM
 
 job = json.load(open(sys.argv[1]))
@@ -19,17 +19,20 @@ else:
         stored = bytearray.fromhex(job["tensors"][name])
         weight.data.copy_(torch.frombuffer(stored, dtype=torch.bfloat16).view(weight.shape))
 
-shape, layers = job["shape"], base.config.num_hidden_layers
-lora = LoraConfig(
-    r=shape["rank"],
-    lora_alpha=shape["rank"] * shape["scale"],
-    target_modules=[f"{name}_proj" for name in ["q", "k", "v", "o", "gate", "up", "down"]],
-    layers_to_transform=list(range(layers - shape["trainedBlocks"], layers)),
-)
-model = get_peft_model(base, lora).eval()
 flat = torch.tensor(job["weights"])
 matrices = {each["name"]: flat[each["offset"] :][: each["shape"][0] * each["shape"][1]].view(each["shape"]) for each in job["matrices"]}
-assert not set_peft_model_state_dict(model, matrices).unexpected_keys
+if "adapter" in job:
+    model = PeftModel.from_pretrained(base, job["adapter"], is_trainable=True).eval()
+else:
+    shape, layers = job["shape"], base.config.num_hidden_layers
+    lora = LoraConfig(
+        r=shape["rank"],
+        lora_alpha=shape["rank"] * shape["scale"],
+        target_modules=[f"{name}_proj" for name in ["q", "k", "v", "o", "gate", "up", "down"]],
+        layers_to_transform=list(range(layers - shape["trainedBlocks"], layers)),
+    )
+    model = get_peft_model(base, lora).eval()
+    assert not set_peft_model_state_dict(model, matrices).unexpected_keys
 critic = flat[-base.config.hidden_size - 1 :].clone().requires_grad_()
 
 
@@ -47,7 +50,7 @@ def scores(passage):
         if choice != "any":
             allowed = choice["among"] if "among" in choice else sorted(set(allowed) - set(choice["except"]))
         log_p = z[allowed].double().log_softmax(0).float()
-        rows.append(torch.stack([log_p[allowed.index(token)], -(log_p.exp() * log_p).sum(), h @ critic[:-1] + critic[-1]]))
+        rows.append(torch.stack([log_p[allowed.index(token)], -(log_p.exp() * log_p).sum(), h @ critic[:-1] / h.norm() + critic[-1]]))
     return torch.stack(rows)
 
 

@@ -9,6 +9,7 @@ interface Margin {
 /** One margin for each metric, whichever claim reads it. */
 export const MARGINS: Readonly<Record<string, Margin>> = {
   "val/success": { what: "Success", margin: 0.02 },
+  "train/success_in_reach": { what: "Success in training, on problems within reach", margin: 0.02 },
   "probe/retrieval": { what: "Retrieval accuracy", margin: 0.1 },
   "probe/mi": { what: "MI, in nats", margin: 0.1 },
   "probe/entropy": { what: "Entropy, in nats a token", margin: 0.1 },

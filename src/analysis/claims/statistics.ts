@@ -14,6 +14,7 @@ export type Statistic =
   | (OfCurve & { readonly take: "start" | "early" | "final" | "peak" | "overall" })
   | (OfCurve & { readonly take: "fall" | "lasts"; readonly share: number })
   | (OfCurve & { readonly take: "lowest"; readonly until: number })
+  | (OfCurve & { readonly take: "past"; readonly step: number })
   | { readonly take: "spearman"; readonly of: readonly (readonly [OfCurve, OfCurve])[] }
   | {
       readonly take: "gap" | "ratio" | "average" | "spread" | "trend" | "size";
@@ -38,6 +39,11 @@ export const kept: OfOne = (arm, metric) => ratio(final(arm, metric), start(arm,
 /** The lowest point up to a step. */
 export function lowest(arm: string, metric: string, until: number): Statistic {
   return { take: "lowest", arm, metric, until };
+}
+
+/** The mean over the steps that follow one. */
+export function past(arm: string, metric: string, step: number): Statistic {
+  return { take: "past", arm, metric, step };
 }
 
 /** The first step at which the mean of three points is `share` below its best so far. Without one, it has no value. */
@@ -106,6 +112,8 @@ export function evaluate(statistic: Statistic, read: (of: OfCurve) => Curve, eve
         return known(curve).length > 0 ? Math.max(...known(curve)) : NaN;
       case "overall":
         return meanOf(curve);
+      case "past":
+        return meanOf(curve.slice(1 + statistic.step / every));
       case "fall":
         return every * (fallPoint(curve, statistic.share) ?? NaN);
       case "lasts":

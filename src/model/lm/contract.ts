@@ -65,7 +65,7 @@ export interface Passage {
 export interface Scores {
   readonly logProbs: readonly number[];
   readonly entropies: readonly number[];
-  /** The value head's estimate before the token. It reads the last hidden state, and sends no gradient into it. */
+  /** The value head's estimate before the token. It reads the last hidden state at length 1, and sends no gradient into it. */
   readonly values: readonly number[];
 }
 

@@ -91,6 +91,13 @@ export function logitsOf(
   return { x, hidden, logits };
 }
 
+/** What the value head reads. At length 1, its learning rate means the same in every model. */
+function directionOf({ decoder }: Call, hidden: Buffer, rows: number): Buffer {
+  const { hiddenSize } = decoder.architecture;
+  const gain = decoder.work.upload(new Float32Array(hiddenSize).fill(hiddenSize ** -0.5));
+  return norm(decoder, hidden, gain, rows, hiddenSize);
+}
+
 type Judged = ReturnType<typeof logitsOf> & Record<"questions" | "masks" | "answers", Buffer>;
 
 function judge(call: Call, group: readonly (readonly Question[])[]): Judged {
@@ -153,7 +160,7 @@ export async function ask(call: Call, questions: readonly Question[]): Promise<A
         };
         work.device.call("project", group.length, head.inputs, {
           low,
-          x: judged.hidden,
+          x: directionOf(call, judged.hidden, group.length),
           ...critic,
           scale: 1,
         });
@@ -220,7 +227,7 @@ export async function askBack(
         device.call("outer", 1, rows * width, {
           gradient,
           low,
-          x: hidden,
+          x: directionOf(call, hidden, rows),
           offset: adapter!.layout.critic,
           rank: 1,
           width,

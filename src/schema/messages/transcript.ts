@@ -55,3 +55,6 @@ export interface RecordedRun {
     readonly steps: readonly RecordedStep[];
   }[];
 }
+
+/** Under `public`. */
+export const recordedRunFile = (preset: string): string => `results/${preset}.json`;

@@ -1,0 +1,46 @@
+import type { Claim } from "../../src/analysis/claims/claim";
+import { above, below, shown } from "../../src/analysis/claims/comparisons";
+import { firstSeeds } from "../../src/analysis/claims/runs";
+import { final, start } from "../../src/analysis/claims/statistics";
+import { fig5 } from "../paperCurves";
+import { ENTROPY, IN_REACH, LANGUAGE_COSTS, LANGUAGE_DIFFERS, MI, RETRIEVAL, TOP_P } from "../setups";
+
+export default {
+  id: "lm-unstaged",
+  paper: "RAGEN-2",
+  source: "Fig. 5",
+  title: "At the paper's own entropy bonus, a pretrained language model collapses without the filter",
+  reported:
+    "Without a filter, retrieval accuracy falls from 0.73 to 0.30, and entropy ends far above its start. With top-p, retrieval accuracy stays up.",
+  paperFigure: fig5(["No filter", "Top-p"], IN_REACH),
+  setup: { preset: "lm-unstaged", steps: 100, every: 20, measure: ["probe"] },
+  seeds: firstSeeds(2),
+  costly: LANGUAGE_COSTS,
+  arms: { "No filter": {}, "Top-p": TOP_P },
+  test: [
+    below(
+      "Unfiltered, retrieval accuracy ends below its start",
+      final("No filter", RETRIEVAL),
+      start("No filter", RETRIEVAL),
+    ),
+    above(
+      "Retrieval accuracy ends higher with top-p than unfiltered",
+      final("Top-p", RETRIEVAL),
+      final("No filter", RETRIEVAL),
+    ),
+    shown("MI at the end with top-p, against unfiltered", final("Top-p", MI), final("No filter", MI)),
+    shown("Unfiltered, entropy against its start", final("No filter", ENTROPY), start("No filter", ENTROPY)),
+    shown(
+      "Success at the end with top-p, against unfiltered",
+      final("Top-p", IN_REACH),
+      final("No filter", IN_REACH),
+    ),
+  ],
+  figure: [
+    { metric: IN_REACH, cover: [1] },
+    { metric: RETRIEVAL, cover: [1] },
+    { metric: ENTROPY },
+    { metric: MI, cover: [2] },
+  ],
+  differs: `${LANGUAGE_DIFFERS} Half of the prompts cannot pay, and the action is drawn after the reasoning, which it can ignore. Once the task is learned every group ties, so the filter works here by stopping the updates.`,
+} satisfies Claim;
