@@ -32,8 +32,11 @@ import headlinePaper from "./ragen2/headline-paper";
 import keepRateSweep from "./ragen2/keep-rate-sweep";
 import keptShareShrinks from "./ragen2/kept-share-shrinks";
 import klSweep from "./ragen2/kl-sweep";
+import lmCollapse from "./ragen2/lm-collapse";
+import lmUnstaged from "./ragen2/lm-unstaged";
 import miFallsFirst from "./ragen2/mi-falls-first";
 import miPredictsSuccess from "./ragen2/mi-predicts-success";
+import paperRecipe from "./ragen2/paper-recipe";
 import rankingMetrics from "./ragen2/ranking-metrics";
 import reasoningShortens from "./ragen2/reasoning-shortens";
 import slip from "./ragen2/slip";
@@ -46,9 +49,18 @@ import varianceQuartiles from "./ragen2/variance-quartiles";
 /** RAGEN-2's Fig. 5, at the demo's settings and at the paper's coefficients. */
 export const HEADLINES: readonly Claim[] = [headlineDemo, headlinePaper];
 
+/** All our attempts at that figure, by their names in the gallery. */
+export const FIGURE_5: Readonly<Record<string, Claim>> = {
+  "The demo": headlineDemo,
+  "Paper’s coefficients": headlinePaper,
+  "Paper’s recipe": paperRecipe,
+  "Language model, staged": lmCollapse,
+  "Language model, unstaged": lmUnstaged,
+};
+
 /** In the order of the gallery and the docs. */
 export const CLAIMS: readonly Claim[] = [
-  ...HEADLINES,
+  ...Object.values(FIGURE_5),
   miFallsFirst,
   successHoldsFirst,
   topPBest,

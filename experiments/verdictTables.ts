@@ -1,15 +1,14 @@
 import { CLAIMS, HEADLINES } from "../claims";
+import { readingOf } from "../claims/readings";
 import { PAPERS, type Claim } from "../src/analysis/claims/claim";
 import { MARGINS } from "../src/analysis/claims/margins";
 import type { Recorded, Results } from "../src/analysis/claims/runs";
 import { STAGINGS, tally } from "../src/analysis/claims/tally";
-import { judge, VERDICTS, type Finding } from "../src/analysis/claims/verdict";
-import { brief, differenceText, needText } from "../src/analysis/claims/words";
+import { judge, VERDICTS } from "../src/analysis/claims/verdict";
+import { findingRows, needText, signedText } from "../src/analysis/claims/words";
+import { onPaperText } from "../src/analysis/papers/test";
 import { table } from "./tables";
 
-const SIGNS = { reproduced: "✓", "not reproduced": "✗", inconclusive: "?" };
-
-const signed = ({ verdict }: Finding, text: string): string => (verdict ? `${SIGNS[verdict]} ${text}` : text);
 const capital = (text: string): string => text[0].toUpperCase() + text.slice(1);
 
 /** RAGEN-2's Fig. 5 under both settings, side by side. */
@@ -17,7 +16,7 @@ export function headlineTable(recorded: Recorded): string {
   const judged = HEADLINES.map((claim) => judge(claim, recorded[claim.id]));
   const rows = HEADLINES[0].test.map((comparison, i) => [
     comparison.expect ? `${comparison.says} (${needText(comparison)})` : comparison.says,
-    ...judged.map(({ findings }) => signed(findings[i], differenceText(findings[i]))),
+    ...judged.map(({ findings }) => signedText(findings[i])),
   ]);
   const header = ["The demo's settings", "The paper's coefficients"];
   return [
@@ -44,17 +43,13 @@ export function marginTable(): string {
 
 function section(claim: Claim, results: Results): string {
   const { verdict, findings } = judge(claim, results);
-  const rows = findings.map((part) => [
-    part.comparison.says,
-    part.measured ? `${brief(part.measured.value)} against ${brief(part.measured.against)}` : "",
-    signed(part, differenceText(part)),
-    needText(part.comparison),
-  ]);
   const staged = claim.setup.staged ? ` Staged: ${claim.setup.staged}` : "";
+  const [header, ...rows] = findingRows(findings);
   return [
     `### ${claim.title}`,
     `**${capital(verdict)}** on ${results.seeds.length} seeds (${claim.source}; [\`${claim.id}\`](figures/${claim.id}.svg)).${staged}`,
-    table(["Part of the test", "Means", "Difference", "Needs"], rows),
+    table(header, rows),
+    ...[onPaperText(claim, readingOf(claim))].filter(Boolean),
   ].join("\n\n");
 }
 

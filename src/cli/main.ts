@@ -8,6 +8,7 @@ import { bench } from "./bench";
 import { addDiagnose } from "./diagnose";
 import { settingsHelp } from "./help";
 import { addOwnFlags } from "./own";
+import { addReproduce } from "./reproduce";
 import { DEFAULT_PORT, serve } from "./serve";
 import { collect, rampOption } from "./spec";
 import { addSweep } from "./sweep";
@@ -65,6 +66,7 @@ addOwnFlags(program.command("train"))
 
 addSweep(program);
 addCompare(program);
+addReproduce(program);
 addDiagnose(program);
 
 program

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import { schedule, type PoolOptions, type Spawn } from "../analysis/sweep/schedule";
 import { policyOf } from "../schema/config/environment";
+import { parseWhole } from "../schema/config/values";
 import { pluginSources } from "../schema/plugins/loaded";
 import { loadPlugins } from "../schema/plugins/module";
 import type { Job } from "../schema/sweeps/sweep";
@@ -11,6 +12,13 @@ import { baseStore } from "./files";
 
 /** Nearly all that a step allocates dies with it. With every core busy, fewer collections save a sixth of the time. */
 const resourceLimits = { maxYoungGenerationSizeMb: 192 };
+
+const MAX_JOBS = 1024;
+
+/** The value of `--jobs`. */
+export function parseJobs(given: string | undefined): number | undefined {
+  return given === undefined ? undefined : parseWhole("--jobs", given, 1, MAX_JOBS);
+}
 
 /** Trains jobs on threads. Each starts this program again with `argv`, and the program must then call `serveJobs`. */
 export function runJobs(jobs: readonly Job[], options: PoolOptions, argv: string[] = []): Promise<void> {

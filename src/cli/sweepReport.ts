@@ -15,15 +15,10 @@ import { aligned, digestOf, finalOf, metricKeys, type Digest } from "../analysis
 import { InputError } from "../schema/errors";
 import { commandOf, comparesArms, type Study } from "../schema/sweeps/study";
 import { runsOfArm, seedList, seedsName, type Plan } from "../schema/sweeps/runs";
+import { columns } from "./columns";
 import type { SweepFolder } from "./sweepFolder";
 
 const MOST_ARMS_PRINTED = 40;
-
-function columns(lines: readonly (readonly string[])[]): string {
-  const widths = lines[0].map((_, column) => Math.max(...lines.map((cells) => cells[column].length)));
-  const padded = lines.map((cells) => cells.map((cell, column) => cell.padEnd(widths[column] + 3)));
-  return padded.map((cells) => cells.join("").trimEnd()).join("\n");
-}
 
 /** Each arm's final values, as a mean and the half-width of its 95% interval. */
 function sweepOverview({ plan, digests, metrics }: StudyResults): string {

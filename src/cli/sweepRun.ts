@@ -2,7 +2,6 @@
 import { Option, type Command } from "commander";
 import { constants } from "node:os";
 import { defaultMetrics } from "../analysis/sweep/outputs";
-import { timeLeft, type Progress } from "../analysis/sweep/progress";
 import { recordOf } from "../analysis/sweep/record";
 import { InputError, quote } from "../schema/errors";
 import { describeMetric } from "../schema/metrics";
@@ -11,15 +10,12 @@ import { isComparison, planOf, type Study } from "../schema/sweeps/study";
 import { namedIn } from "../schema/sweeps/modules";
 import { jobOf, runName, type Plan, type SweepRun } from "../schema/sweeps/runs";
 import { warningsOf } from "../schema/sweeps/warnings";
-import { parseWhole } from "../schema/config/values";
 import { withOwnTask, type OwnOptions } from "./own";
+import { progressLine } from "./progress";
 import { SweepFolder } from "./sweepFolder";
-import { runJobs } from "./sweepPool";
+import { parseJobs, runJobs } from "./sweepPool";
 import { printReport, writeReport } from "./sweepReport";
 import { gather, parseShard, shardOf } from "./sweepShards";
-
-const MAX_JOBS = 1024;
-const PROGRESS_EVERY_MS = { terminal: 250, log: 10_000 };
 
 export interface StudyOptions extends OwnOptions {
   readonly seeds: string;
@@ -37,28 +33,6 @@ function parseMetrics(given: readonly string[] = []): string[] {
   if (unknown !== undefined)
     throw new InputError(`--metric takes a metric's key, such as probe/mi; got ${quote(unknown)}.`);
   return [...new Set(given)];
-}
-
-/** One line that a terminal redraws. A log gets a new one for each run, and now and then between. */
-function progressLine(doneBefore: number): { show(progress: Progress): void; clear(): void } {
-  const { isTTY } = process.stderr;
-  let shown = { at: performance.now(), done: 0 };
-  const clear = (): void => void (isTTY && process.stderr.write("\r\x1b[K"));
-  return {
-    clear,
-    show(progress) {
-      const { done, total, share } = progress;
-      if (done === shown.done && performance.now() - shown.at < PROGRESS_EVERY_MS[isTTY ? "terminal" : "log"])
-        return;
-      shown = { at: performance.now(), done };
-      const percent = Math.floor((100 * (doneBefore + share * total)) / (doneBefore + total));
-      const left = done < total ? `, ${timeLeft(progress)}` : "";
-      clear();
-      process.stderr.write(
-        `${doneBefore + done}/${doneBefore + total} runs, ${percent}%${left}${isTTY ? "" : "\n"}`,
-      );
-    },
-  };
 }
 
 /** Trains those of `runs` that have no result yet. Gives how many failed, or nothing if it was told to stop. */
@@ -139,7 +113,7 @@ export async function runStudy<Options extends StudyOptions>(
     return refuseFailures(await report(plan), plan.runs.length);
   }
 
-  const workers = options.jobs === undefined ? undefined : parseWhole("--jobs", options.jobs, 1, MAX_JOBS);
+  const workers = parseJobs(options.jobs);
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   const plan = planOf(studyOf(options));
   await folder.claim(plan.sweep);

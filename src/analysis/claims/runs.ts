@@ -30,9 +30,6 @@ export interface Results {
 /** Each claim's recorded results, by its id. */
 export type Recorded = Readonly<Record<string, Results>>;
 
-/** Under `public`. */
-export const RECORDED_FILE = "results/claims.json";
-
 /** A claim's recorded results, under `public`. */
 export const recordedFile = (id: string): string => `results/claims/${id}.json`;
 

@@ -28,6 +28,25 @@ export function needText(comparison: Comparison): string {
 
 /** Where results come from. Only recorded ones have a command. */
 export function originText({ version, seeds, command }: Results): string {
-  const on = `Collapse Lab ${version} on seeds ${seeds[0]} to ${seeds.at(-1)}`;
+  const which = seeds.length > 1 ? `seeds ${seeds[0]} to ${seeds.at(-1)}` : `seed ${seeds[0]}`;
+  const on = `Collapse Lab ${version} on ${which}`;
   return command ? `Recorded with ${on}, by “${command}”.` : `Trained live with ${on}.`;
+}
+
+const SIGNS = { reproduced: "✓", "not reproduced": "✗", inconclusive: "?" };
+
+/** The difference, after a sign that says whether its part holds. */
+export function signedText(finding: Finding): string {
+  return `${finding.verdict ? `${SIGNS[finding.verdict]} ` : ""}${differenceText(finding)}`;
+}
+
+/** A claim's test as a table, with its headings. */
+export function findingRows(findings: readonly Finding[]): string[][] {
+  const rows = findings.map((part) => [
+    part.comparison.says,
+    part.measured ? `${brief(part.measured.value)} against ${brief(part.measured.against)}` : "",
+    signedText(part),
+    needText(part.comparison),
+  ]);
+  return [["Part of the test", "Means", "Difference", "Needs"], ...rows];
 }

@@ -1,6 +1,7 @@
 // What a reader changes in a claim before running it again. The page's links and the command spell it alike.
 import { parseOverrides, type Config, type Path } from "../../schema/config";
 import { ALGORITHMS } from "../../schema/config/algorithms";
+import { policyOf } from "../../schema/config/environment";
 import { idleSettings } from "../../schema/config/idle";
 import { parseWhole } from "../../schema/config/values";
 import { InputError, quote } from "../../schema/errors";
@@ -29,7 +30,6 @@ export interface Changes {
 }
 
 const SIZES = ["seed", "seeds", "steps"] as const;
-export const CHANGE_NAMES: readonly string[] = ["set", ...SIZES];
 
 /** A claim as a reader has changed it. */
 export interface Variant {
@@ -208,7 +208,7 @@ export function changesInQuery(query: string): Changes {
 
 /** Such a claim downloads a model and trains for long, so it is never started by one click. */
 export function trainsLanguageModel(claim: Claim): boolean {
-  return configsOf(claim).some(({ policy }) => (policy as string) === "language-model");
+  return configsOf(claim).some((config) => policyOf(config).pretrained);
 }
 
 export function reproduceCommand({ claim, changes }: Variant): string {

@@ -31,3 +31,10 @@ export function failuresOnPaper(claim: Claim, reading: Reading | undefined): str
   const parts = claim.test.filter((_, part) => found[part]?.holds === false).map(({ says }) => says);
   return [...parts, ...(claim.paperFigure?.fails ?? [])];
 }
+
+/** Says so where the paper's own figure would fail the test. Otherwise it is empty. */
+export function onPaperText(claim: Claim, reading: Reading | undefined): string {
+  const failures = failuresOnPaper(claim, reading).map((part) => `“${part}”`);
+  if (failures.length === 0) return "";
+  return `The paper’s own figure would fail ${failures.length > 1 ? "these parts" : "this part"} of the test: ${failures.join("; ")}.`;
+}

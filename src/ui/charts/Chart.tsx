@@ -7,6 +7,7 @@ import { useNoun } from "../screen/hooks";
 import { useLaid } from "./LaidLog";
 import { horizonOf, indexAt, rangeOf, smooth, thin, type Line } from "./lines";
 import { Overlay } from "./Overlay";
+import { paperLines, usePaper } from "./LaidPaper";
 import { LOG_STROKE, Plot, type Stroke } from "./Plot";
 import { useReading } from "./reading";
 import { Readout } from "./Readout";
@@ -55,7 +56,8 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   const log = useLaid((state) => state.log);
   const logged = log?.lines[spec.key];
   const logCeiling = logged && spec.ceiling ? (log.lines[spec.ceiling]?.[1].at(-1) ?? undefined) : undefined;
-  const horizon = useLab((state) => horizonOf(Math.max(state.head, log?.lastStep ?? 0)));
+  const paper = usePaper((state) => state.figure);
+  const horizon = useLab((state) => horizonOf(Math.max(state.head, log?.lastStep ?? 0, paper?.lastStep ?? 0)));
   const smoothing = useReading((state) => state.smoothing);
   const series = useSeries(spec.key);
   const ceiling = useLab(({ cursor }) => {
@@ -63,13 +65,16 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
     return mean[indexAt(steps, cursor)] || undefined;
   });
 
+  const start = series[0]?.mean[0];
+  const under = useMemo(() => paperLines(paper, spec.key, start), [paper, spec.key, start]);
   const layers = useMemo(() => layersOf(spec, seeds, smoothing), [spec, seeds, smoothing]);
   const strokes = useMemo(
     (): Stroke[] => [
+      ...under.map((_, colour): Stroke => ({ colour, role: "paper" })),
       ...arms.flatMap(({ colour }) => layers.map(({ role }) => ({ colour, role }))),
       ...(logged ? [LOG_STROKE] : []),
     ],
-    [arms, layers, logged],
+    [arms, layers, logged, under],
   );
   const { lines, range } = useMemo(() => {
     const lines = arms.flatMap(({ id, fork }) =>
@@ -81,9 +86,10 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
           : [[], []];
       }),
     );
+    lines.unshift(...under);
     if (logged) lines.push(logged);
     return { lines, range: rangeOf(lines, spec.share ? 1 : 1.04 * Math.max(ceiling ?? 0, logCeiling ?? 0)) };
-  }, [arms, layers, series, horizon, spec, ceiling, logged, logCeiling]);
+  }, [arms, layers, series, horizon, spec, ceiling, logged, logCeiling, under]);
 
   const { label, help, unit } = describeMetric(spec.key);
   return (

@@ -1,5 +1,5 @@
 import { ChartLine, Spline } from "lucide-react";
-import { useMemo, useState, type ReactElement } from "react";
+import { useEffect, useMemo, useState, type ReactElement } from "react";
 import { describeMetric } from "../../schema/metrics";
 import { ArmName, Choices, IconButton, useSize } from "../kit";
 import { useArms, useLab, useMetricKeys } from "../lab";
@@ -9,13 +9,14 @@ import { openDialog, useScreen } from "../screen/view";
 import { Chart } from "./Chart";
 import "./charts.css";
 import { LaidLog } from "./LaidLog";
+import { LaidPaper, PaperButton, usePaper } from "./LaidPaper";
 import { useReading } from "./reading";
-import { chartsFor, withSwapped, type ChartSpec } from "./stories";
+import { chartsFor, INFORMATION, withRetrieval, withSwapped, type ChartSpec } from "./stories";
 
 /** From this height on, in rem, a chart's partner has a place of its own. */
 const ROOMY = 38;
 
-function Head(): ReactElement {
+function Head({ offersPaper }: { offersPaper: boolean }): ReactElement {
   const arms = useArms();
   const seeds = useLab((state) => state.experiment.seeds);
   const smoothing = useReading((state) => state.smoothing);
@@ -30,6 +31,7 @@ function Head(): ReactElement {
         {seeds > 1 && <span className="muted">Means of {seeds} seeds</span>}
         {smoothing && <span className="muted">Numbers are not smoothed</span>}
       </p>
+      {offersPaper && <PaperButton />}
       <IconButton
         icon={Spline}
         size="small"
@@ -79,17 +81,24 @@ export function ChartsPanel(): ReactElement {
   const [roomy, setRoomy] = useState(false);
   if ((!enlarged || enlarged === "charts") && roomy !== height >= ROOMY * rem) setRoomy(!roomy);
   const swaps = useMetricKeys().includes("val/success_swapped");
+  const told = chartsFor(unnamed ? undefined : preset);
+  const offersPaper = !unnamed && told.includes(INFORMATION);
+  const laid = usePaper((state) => !!state.figure);
+  useEffect(() => {
+    if (!offersPaper) usePaper.setState({ figure: undefined });
+  }, [offersPaper, laid]);
   const story = useMemo(
-    () => chartsFor(unnamed ? undefined : preset).map((spec) => (swaps ? withSwapped(spec) : spec)),
-    [unnamed, preset, swaps],
+    () => told.map((spec) => (swaps ? withSwapped(spec) : spec)).map((spec) => (laid ? withRetrieval(spec) : spec)),
+    [told, swaps, laid],
   );
   const places = story.flatMap((spec) => {
     const specs = spec.partner ? [spec, spec.partner] : [spec];
     return roomy ? specs.map((alone) => [alone]) : [specs];
   });
   return (
-    <Panel spot="charts" className="charts" title="Charts" hideTitle head={<Head />}>
+    <Panel spot="charts" className="charts" title="Charts" hideTitle head={<Head offersPaper={offersPaper} />}>
       <LaidLog />
+      <LaidPaper />
       <div ref={ref} className="chart-stack">
         {places.map((specs, index) => (
           <Place

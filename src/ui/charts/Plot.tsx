@@ -11,7 +11,7 @@ export interface Stroke {
   /** An arm's, or the ink in which a log is drawn. */
   readonly colour: number | "log";
   /** A `high` comes straight after its `low`, and the band between them is filled. */
-  readonly role: "main" | "faint" | "low" | "high";
+  readonly role: "main" | "faint" | "low" | "high" | "paper";
 }
 
 export const LOG_STROKE: Stroke = { colour: "log", role: "main" };
@@ -65,6 +65,8 @@ function optionsFor(
       const points = { show: false, filter: lonePoints, size: rem / 4, fill: colourOf(stroke) };
       return { stroke: colourOf(stroke), width: rem / 12, points, pxAlign: 0 };
     }
+    if (stroke.role === "paper")
+      return { stroke: `${colourOf(stroke)}40`, width: rem / 2.5, points: { show: false }, pxAlign: 0 };
     const thickness = { main: Math.max(rem / 7, height / 180), faint: rem / 16, low: 0, high: 0 }[
       stroke.role
     ];

@@ -39,6 +39,8 @@ export const SUCCESS: ChartSpec = {
 };
 const IDENTICAL = { key: "rollout/identical_group_ratio", question: "Are all tries the same?", share: true };
 
+const COLLAPSE: readonly ChartSpec[] = [ENTROPY, INFORMATION, SUCCESS];
+
 const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
   "echo-trap": [
     ENTROPY,
@@ -69,13 +71,18 @@ export function failureOf(preset: PresetName | undefined): string | undefined {
 
 /** The main screen's charts: those that tell the story of the preset's failure. */
 export function chartsFor(preset: PresetName | undefined): readonly ChartSpec[] {
-  return STORIES[failureOf(preset) ?? ""] ?? [ENTROPY, INFORMATION, SUCCESS];
+  return STORIES[failureOf(preset) ?? ""] ?? COLLAPSE;
 }
 
 /** For a run that swaps its reasoning, success under the swap goes beside success. */
 export function withSwapped(spec: ChartSpec): ChartSpec {
   if (spec.key !== SUCCESS.key || spec.beside) return spec;
   return { ...spec, beside: { key: "val/success_swapped", name: "reasoning swapped" } };
+}
+
+/** The paper's Fig. 5 has retrieval accuracy where we show MI, which is then one click away. */
+export function withRetrieval(spec: ChartSpec): ChartSpec {
+  return spec === INFORMATION ? { key: "probe/retrieval", question: spec.question, share: true, partner: spec } : spec;
 }
 
 /** Any metric's chart, with its ceiling or range where a story gives one. */

@@ -1,28 +1,39 @@
-import { useMemo, useState, type MouseEvent, type ReactElement } from "react";
+import { useMemo, useState, type CSSProperties, type MouseEvent, type ReactElement } from "react";
 import type { Claim } from "../../analysis/claims/claim";
 import { claimFigure, namesOf } from "../../analysis/claims/figure";
 import type { Results } from "../../analysis/claims/runs";
 import { curvesOf } from "../../analysis/claims/statistics";
 import { brief } from "../../analysis/claims/words";
-import { useSize } from "../kit";
+import { trainsLanguageModel } from "../../analysis/papers/changes";
+import { columnsFor } from "../../analysis/papers/figure";
+import { useSize, type Size } from "../kit";
 import { lab } from "../lab";
 import { useTheme } from "../theme/theme";
 import { openPoint, plottedPoints, spanOf, type PlottedPoint, type Point } from "./points";
 
 /** Any narrower, and a panel's ticks would be too small to read. */
-const PANEL_REM = 17.5;
+const PANEL_REM = 16;
+/** The most that a drawing is enlarged, in rem for each of its pixels. */
+const MOST_REM_A_PIXEL = 0.075;
 /** How near the pointer must come to a point, in pixels. */
 const REACH = 24;
 
 /** The point under the pointer, and where it lies in the figure, in pixels. */
 type Pointed = PlottedPoint & { readonly left: number; readonly top: number };
 
+export const mostColumns = ({ width, rem }: Size): number => Math.max(1, Math.floor(width / rem / PANEL_REM));
+
+/** Keeps a figure of few panels from growing to fill its place. */
+export function figureWidth(svg: string): CSSProperties {
+  return { maxWidth: `${MOST_REM_A_PIXEL * Number(/ width="([\d.]+)"/.exec(svg)![1])}rem` };
+}
+
 /** Our figure. A point opens on a click; `OpenRun` serves the keyboard. */
 export function ClaimFigure({ claim, results }: { claim: Claim; results: Results }): ReactElement {
   const theme = useTheme();
-  const [ref, { width, rem }] = useSize();
-  const count = claim.figure.length;
-  const columns = Math.max(1, Math.min(count === 4 ? 2 : count, Math.floor(width / rem / PANEL_REM)));
+  const [ref, size] = useSize();
+  const columns = columnsFor(claim.figure.length, mostColumns(size));
+  const opens = useMemo(() => !trainsLanguageModel(claim), [claim]);
   const markup = useMemo(
     () => ({ __html: claimFigure(claim, results, { theme, columns, bare: true }) }),
     [claim, results, theme, columns],
@@ -79,11 +90,11 @@ export function ClaimFigure({ claim, results }: { claim: Claim; results: Results
     <div ref={ref}>
       <div
         className="claim-figure"
-        data-near={pointed !== undefined}
-        style={{ maxWidth: `${24 * columns}rem` }}
+        data-near={opens && pointed !== undefined}
+        style={figureWidth(markup.__html)}
         onMouseMove={(event) => setPointed(nearest(event))}
         onMouseLeave={() => setPointed(undefined)}
-        onMouseDown={open}
+        onMouseDown={opens ? open : undefined}
       >
         <div dangerouslySetInnerHTML={markup} />
         {pointed && (

@@ -1,47 +1,17 @@
-import { Download } from "lucide-react";
-import { useMemo, type ReactElement } from "react";
+import { useMemo, type ReactElement, type ReactNode } from "react";
+import { readingOf } from "../../../claims/readings";
 import { PAPERS, type Claim } from "../../analysis/claims/claim";
-import { captionOf, claimCsv, claimFigure } from "../../analysis/claims/figure";
+import { captionOf } from "../../analysis/claims/figure";
 import type { Results } from "../../analysis/claims/runs";
 import { judge } from "../../analysis/claims/verdict";
-import { originText } from "../../analysis/claims/words";
-import { download, pngOf } from "../export/download";
-import { Badge, Button, Card, Menu, MenuItem } from "../kit";
+import { originOf, queryOf, trainsLanguageModel, type Variant } from "../../analysis/papers/changes";
+import { Badge, Card } from "../kit";
+import { BesidePaper } from "./BesidePaper";
 import { ClaimFigure } from "./ClaimFigure";
 import { claimLink } from "./link";
 import { OpenRun } from "./OpenRun";
 import { TestTable } from "./TestTable";
-import { VerdictBadge } from "./VerdictBadge";
-
-interface Shown {
-  claim: Claim;
-  results: Results;
-}
-
-export function Downloads({ claim, results }: Shown): ReactElement {
-  const svg = (): string => claimFigure(claim, results);
-  const files: [extension: string, what: string, make: () => Blob | Promise<Blob>][] = [
-    ["svg", "The figure", () => new Blob([svg()], { type: "image/svg+xml" })],
-    ["png", "The figure", () => pngOf(svg())],
-    [
-      "csv",
-      "Its points, for each arm and seed",
-      () => new Blob([claimCsv(claim, results)], { type: "text/csv" }),
-    ],
-  ];
-  return (
-    <Menu align="end" trigger={<Button icon={Download}>Download</Button>}>
-      {files.map(([extension, what, make]) => {
-        const name = `${claim.id}-${results.command ? "recorded" : "live"}.${extension}`;
-        return (
-          <MenuItem key={name} description={what} onSelect={async () => download(name, await make())}>
-            {extension.toUpperCase()}
-          </MenuItem>
-        );
-      })}
-    </Menu>
-  );
-}
+import { StagingBadge, VerdictBadge } from "./VerdictBadge";
 
 function Reported({ claim }: { claim: Claim }): ReactElement {
   const [header, ...rows] = claim.numbers ?? [];
@@ -71,17 +41,36 @@ function Reported({ claim }: { claim: Claim }): ReactElement {
       )}
       <p className="muted">{PAPERS[claim.paper].note}</p>
       <h4 className="eyebrow">Where we differ</h4>
+      {claim.setup.staged && (
+        <p>
+          <b>Staged:</b> {claim.setup.staged}
+        </p>
+      )}
       <p>{claim.differs}</p>
-      <p className="muted">Our policy is a small network, so compare directions and not sizes.</p>
+      <p className="muted">Our policy is far smaller than the paper’s, so compare directions and not sizes.</p>
     </Card>
   );
 }
 
-/** `whole` says that every run has ended, without which there is no verdict. */
-export function ClaimPage({ claim, results, whole }: Shown & { whole: boolean }): ReactElement {
+interface PageProps {
+  /** The claim as it was trained for these results. */
+  variant: Variant;
+  results: Results;
+  /** Whether every run has ended, without which there is no verdict. */
+  whole: boolean;
+  /** Under the test. */
+  children: ReactNode;
+}
+
+export function ClaimPage({ variant, results, whole, children }: PageProps): ReactElement {
+  const { claim, changes, words } = variant;
   const judgement = useMemo(() => (whole ? judge(claim, results) : undefined), [claim, results, whole]);
+  const opens = useMemo(() => !trainsLanguageModel(claim), [claim]);
+  const reading = readingOf(claim);
+  const own = words.length > 0;
+  const caption = `${captionOf(claim)} ${originOf(variant, results)}${opens ? " Click a point to open its run, or choose one below." : ""}`;
   return (
-    <article className="claim" data-wide={claim.figure.length === 3}>
+    <article className="claim" data-wide={!!reading || claim.figure.length === 3}>
       <header className="stack">
         <h3 className="claim-title">{claim.title}</h3>
         <p className="row small claim-verdict">
@@ -90,26 +79,38 @@ export function ClaimPage({ claim, results, whole }: Shown & { whole: boolean })
           ) : (
             <Badge>No verdict until every run ends</Badge>
           )}
-          <Badge>{results.command ? "Recorded" : "Live"}</Badge>
+          {own ? (
+            <Badge mood="warn">Your variant: {words.join(", ")}</Badge>
+          ) : (
+            <>
+              <StagingBadge claim={claim} />
+              <Badge>{results.command ? "Recorded" : "Live"}</Badge>
+            </>
+          )}
           <span className="muted">
             {claim.paper} ({PAPERS[claim.paper].reference}), {claim.source}
           </span>
-          <a href={claimLink(claim.id)} target="_blank" rel="noreferrer">
-            Link to this claim
+          <a href={claimLink(queryOf(claim.id, changes))} target="_blank" rel="noreferrer">
+            {own ? "Link to your variant" : "Link to this claim"}
           </a>
         </p>
       </header>
       <div className="stack claim-ours">
-        <figure className="stack">
-          <ClaimFigure {...{ claim, results }} />
-          <figcaption className="small muted">
-            {captionOf(claim)} {originText(results)} Click a point to open its run, or choose one here:
-          </figcaption>
-        </figure>
-        <OpenRun claim={claim} seeds={results.seeds} />
+        {reading ? (
+          <BesidePaper {...{ claim, results, reading, caption }} />
+        ) : (
+          <figure className="stack" aria-label="Ours">
+            <ClaimFigure {...{ claim, results }} />
+            <figcaption className="small muted">{caption}</figcaption>
+          </figure>
+        )}
+        {opens && <OpenRun key={queryOf(claim.id, changes)} claim={claim} seeds={results.seeds} />}
       </div>
       <Reported claim={claim} />
-      {judgement && <TestTable judgement={judgement} />}
+      <div className="stack claim-judged">
+        {judgement && <TestTable {...{ claim, judgement }} />}
+        {children}
+      </div>
     </article>
   );
 }

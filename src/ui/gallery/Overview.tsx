@@ -1,15 +1,16 @@
-import { ArrowRight } from "lucide-react";
+import { Grid3x3 } from "lucide-react";
 import { memo, useMemo, type ReactElement } from "react";
-import { CLAIMS, HEADLINES } from "../../../claims";
+import { CLAIMS } from "../../../claims";
 import { PAPERS, type Claim, type Paper } from "../../analysis/claims/claim";
-import { captionOf, claimFigure } from "../../analysis/claims/figure";
+import { claimFigure } from "../../analysis/claims/figure";
 import type { Recorded, Results } from "../../analysis/claims/runs";
+import { STAGINGS, tally } from "../../analysis/claims/tally";
 import { judge, VERDICTS, type ClaimVerdict } from "../../analysis/claims/verdict";
-import { originText } from "../../analysis/claims/words";
 import { svgAddress } from "../../analysis/figure";
-import { Button, Card, Choices } from "../kit";
+import { Button, Choices } from "../kit";
 import { useTheme } from "../theme/theme";
-import { ClaimFigure } from "./ClaimFigure";
+import { Headline } from "./Headline";
+import { MAP_PAGE } from "./link";
 import { useGallery } from "./store";
 import { VERDICT_LOOKS, VerdictBadge } from "./VerdictBadge";
 
@@ -19,41 +20,22 @@ interface Entry {
   verdict: ClaimVerdict;
 }
 
-const SETTINGS = ["At the demo’s settings", "At the paper’s coefficients"];
+const show = (id: string): void => useGallery.setState({ shown: id });
 
-const show = ({ id }: Claim): void => useGallery.setState({ shown: id });
-
-function Headline({ entries }: { entries: readonly Entry[] }): ReactElement {
+function Tally({ recorded }: { recorded: Recorded }): ReactElement {
+  const counts = useMemo(() => tally(CLAIMS, recorded), [recorded]);
   return (
-    <section className="stack">
-      <h3 className="claim-title">
-        RAGEN-2’s Fig. 5: collapse that entropy misses, and the filter that prevents it
-      </h3>
-      <div className="gallery-headline">
-        {entries.map(({ claim, results, verdict }, place) => (
-          <Card key={claim.id} className="stack">
-            <div className="row claim-verdict">
-              <h4>{SETTINGS[place]}</h4>
-              <VerdictBadge verdict={verdict} />
-              <Button
-                size="small"
-                icon={ArrowRight}
-                data-claim={claim.id}
-                aria-label={`Test and run: ${SETTINGS[place]}`}
-                onClick={() => show(claim)}
-              >
-                Test and run
-              </Button>
-            </div>
-            <ClaimFigure {...{ claim, results }} />
-            <p className="small muted">
-              {claim.differs} {originText(results)}
-            </p>
-          </Card>
-        ))}
-      </div>
-      <p className="small muted">{captionOf(HEADLINES[0])} Click a point to open its run in the lab.</p>
-    </section>
+    <p className="small">
+      {STAGINGS.map((staging) => (
+        <span key={staging}>
+          <b>{staging === "staged" ? "Staged" : "Unstaged"}:</b>{" "}
+          {VERDICTS.map((verdict) => `${counts[staging][verdict]} ${verdict}`).join(", ")}.{" "}
+        </span>
+      ))}
+      <span className="muted">
+        In a staged claim we turned something up, or built the task, to bring the failure on.
+      </span>
+    </p>
   );
 }
 
@@ -61,10 +43,11 @@ const ClaimCard = memo(function ClaimCard({ claim, results, verdict }: Entry): R
   const theme = useTheme();
   return (
     <li>
-      <button type="button" className="card gallery-card" data-claim={claim.id} onClick={() => show(claim)}>
+      <button type="button" className="card gallery-card" data-claim={claim.id} onClick={() => show(claim.id)}>
         <span className="row">
           <span className="small muted">
             {claim.paper}, {claim.source}
+            {claim.setup.staged && " · staged"}
           </span>
           <VerdictBadge verdict={verdict} />
         </span>
@@ -87,13 +70,20 @@ export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
       })),
     [recorded],
   );
-  const ofPaper = entries.filter(({ claim }) => paper === "all" || claim.paper === paper);
-  const withVerdict = (kind: ClaimVerdict | "all"): Entry[] =>
-    ofPaper.filter((entry) => kind === "all" || entry.verdict === kind);
-  const listed = withVerdict(verdict);
+  const listed = entries.filter(
+    (entry) => ["all", entry.claim.paper].includes(paper) && ["all", entry.verdict].includes(verdict),
+  );
   return (
     <div className="gallery-overview">
-      <Headline entries={entries.filter(({ claim }) => HEADLINES.includes(claim))} />
+      <div className="stack">
+        <Headline recorded={recorded} />
+        <p className="row">
+          Is it only our settings?
+          <Button icon={Grid3x3} data-claim={MAP_PAGE} onClick={() => show(MAP_PAGE)}>
+            See the map of collapse
+          </Button>
+        </p>
+      </div>
       <section className="stack">
         <div className="row gallery-filters">
           <h3 className="claim-title">All claims, as recorded</h3>
@@ -111,11 +101,12 @@ export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
             value={verdict}
             options={(["all", ...VERDICTS] as const).map((value) => ({
               value,
-              label: `${value === "all" ? "Any verdict" : VERDICT_LOOKS[value].claim} (${withVerdict(value).length})`,
+              label: value === "all" ? "Any verdict" : VERDICT_LOOKS[value].claim,
             }))}
             onValueChange={(verdict) => useGallery.setState({ verdict })}
           />
         </div>
+        <Tally recorded={recorded} />
         {listed.length === 0 && <p className="muted">No claim of this paper has that verdict.</p>}
         <ul className="gallery-cards" aria-label="Claims">
           {listed.map((entry) => (

@@ -1,11 +1,18 @@
 import type { ReactElement } from "react";
+import { readingOf } from "../../../claims/readings";
+import type { Claim } from "../../analysis/claims/claim";
 import { MIN_SEEDS, type Judgement } from "../../analysis/claims/verdict";
 import { brief, differenceText, needText } from "../../analysis/claims/words";
+import { onPaperText, testOnPaper } from "../../analysis/papers/test";
+import { Callout } from "../kit";
 import { VerdictBadge } from "./VerdictBadge";
 
-export function TestTable({ judgement }: { judgement: Judgement }): ReactElement {
+export function TestTable({ claim, judgement }: { claim: Claim; judgement: Judgement }): ReactElement {
+  const onPaper = testOnPaper(claim, readingOf(claim));
+  const hasPaper = onPaper.some(Boolean);
+  const failures = onPaperText(claim, readingOf(claim));
   return (
-    <section className="stack claim-judged">
+    <section className="stack">
       <h4 className="eyebrow">The test</h4>
       <table className="table claim-test" aria-label="The test">
         <thead>
@@ -15,10 +22,11 @@ export function TestTable({ judgement }: { judgement: Judgement }): ReactElement
             <th>Difference [95% interval]</th>
             <th>Needs</th>
             <th>Result</th>
+            {hasPaper && <th>In the paper’s figure</th>}
           </tr>
         </thead>
         <tbody>
-          {judgement.findings.map((finding) => {
+          {judgement.findings.map((finding, part) => {
             const { comparison, measured, verdict } = finding;
             return (
               <tr key={comparison.says}>
@@ -29,11 +37,15 @@ export function TestTable({ judgement }: { judgement: Judgement }): ReactElement
                 </td>
                 <td className="muted claim-needs">{needText(comparison)}</td>
                 <td>{verdict ? <VerdictBadge verdict={verdict} on="part" /> : "Not judged"}</td>
+                {hasPaper && (
+                  <td className="muted claim-on-paper">{onPaper[part] && brief(onPaper[part].difference)}</td>
+                )}
               </tr>
             );
           })}
         </tbody>
       </table>
+      {failures && <Callout mood="warn">{failures}</Callout>}
       <p className="small muted">
         Differences are paired by seed, over at least {MIN_SEEDS} seeds. A part holds if its mean is what it
         needs and the interval excludes 0 (for “within”, if the whole interval is), and fails if none of the

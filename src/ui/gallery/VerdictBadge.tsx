@@ -1,5 +1,6 @@
 import { Check, CircleHelp, X } from "lucide-react";
 import type { ReactElement } from "react";
+import type { Claim } from "../../analysis/claims/claim";
 import type { ClaimVerdict } from "../../analysis/claims/verdict";
 import { Badge } from "../kit";
 
@@ -24,4 +25,8 @@ export function VerdictBadge({
       {label}
     </Badge>
   );
+}
+
+export function StagingBadge({ claim }: { claim: Claim }): ReactElement {
+  return <Badge>{claim.setup.staged ? "Staged" : "Unstaged"}</Badge>;
 }

@@ -1,23 +1,30 @@
-// A link to a claim is `?claim=ID`, since the lab owns the address's `#…`.
+// A link to a claim is `?claim=ID`, with any changes after it, since the lab owns the address's `#…`.
 import { publicAddress } from "../lab/links";
 import { openDialog } from "../screen/view";
 
-/** The claim that the page was opened on, if any. */
-export const LINKED_CLAIM: string | undefined =
-  new URLSearchParams(location.search).get("claim") ?? undefined;
+/** The query that the page was opened with. */
+export const LINKED_QUERY = location.search;
 
-export function claimLink(id: string): string {
-  return `${publicAddress()}?claim=${id}`;
+/** The claim that the page was opened on, if any. */
+export const LINKED_CLAIM: string | undefined = new URLSearchParams(LINKED_QUERY).get("claim") ?? undefined;
+
+/** The maps of collapse have a page among the claims, under this name. */
+export const MAP_PAGE = "map";
+
+const OWN_PARAMETERS = ["claim", "set", "seed", "seeds", "steps"];
+
+export function claimLink(query: string): string {
+  return publicAddress() + query;
 }
 
 export function followClaimLink(): void {
   if (LINKED_CLAIM !== undefined) openDialog("gallery");
 }
 
-/** The address names the claim on the screen, so that a copy of it or a reload comes back there. */
-export function showInAddress(id: string | undefined): void {
+/** The address names what is on the screen, so that a copy of it or a reload comes back there. */
+export function showInAddress(query = ""): void {
   const address = new URL(location.href);
-  if (id === undefined) address.searchParams.delete("claim");
-  else address.searchParams.set("claim", id);
+  for (const name of OWN_PARAMETERS) address.searchParams.delete(name);
+  for (const [name, value] of new URLSearchParams(query)) address.searchParams.append(name, value);
   history.replaceState(history.state, "", address);
 }

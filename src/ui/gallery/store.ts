@@ -1,16 +1,19 @@
 // What the gallery remembers. It outlives the dialog, so training goes on while that is closed.
 import { create } from "zustand";
 import { version } from "../../../package.json";
-import type { Claim, Paper } from "../../analysis/claims/claim";
+import { CLAIMS } from "../../../claims";
+import type { Paper } from "../../analysis/claims/claim";
 import {
   curvesFrom,
   jobOf,
-  RECORDED_FILE,
+  recordedFile,
   reuseOf,
+  seedsOf,
   type Recorded,
   type Results,
 } from "../../analysis/claims/runs";
 import type { ClaimVerdict } from "../../analysis/claims/verdict";
+import type { Variant } from "../../analysis/papers/changes";
 import type { StepReport } from "../../schema/messages/report";
 import { lab } from "../lab";
 import { useScreen } from "../screen/view";
@@ -22,6 +25,7 @@ const REDRAW_MS = 500;
 /** A claim trained in this tab. Only a finished one may be judged. */
 export interface Live {
   readonly status: "running" | "finished" | "stopped";
+  readonly variant: Variant;
   readonly results: Results;
   /** Whether any run has come as far as its second point. */
   readonly hasCurves: boolean;
@@ -36,6 +40,9 @@ interface Gallery {
   readonly problem?: string;
   /** The id of the open claim. */
   readonly shown?: string;
+  /** Which of our runs stands beside Fig. 5 on the front page. */
+  readonly headline?: string;
+  readonly layout: "beside" | "over";
   readonly paper: Paper | "all";
   readonly verdict: ClaimVerdict | "all";
   /** By claim. */
@@ -44,6 +51,7 @@ interface Gallery {
 
 export const useGallery = create<Gallery>(() => ({
   shown: LINKED_CLAIM,
+  layout: "beside",
   paper: "all",
   verdict: "all",
   live: {},
@@ -53,9 +61,12 @@ export async function loadRecorded(): Promise<void> {
   if (useGallery.getState().recorded) return;
   useGallery.setState({ problem: undefined });
   try {
-    const response = await fetch(RECORDED_FILE);
-    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-    useGallery.setState({ recorded: await response.json() });
+    const entries = CLAIMS.map(async ({ id }) => {
+      const response = await fetch(recordedFile(id));
+      if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+      return [id, await response.json()];
+    });
+    useGallery.setState({ recorded: Object.fromEntries(await Promise.all(entries)) });
   } catch (error) {
     useGallery.setState({ problem: (error as Error).message });
   }
@@ -68,7 +79,9 @@ export function stopLive(): void {
 }
 
 /** Trains a claim on every core, seed by seed. One claim trains at a time, so it stops any other. */
-export async function runLive(claim: Claim, seeds: readonly number[]): Promise<void> {
+export async function runLive(variant: Variant): Promise<void> {
+  const { claim } = variant;
+  const seeds = seedsOf(claim);
   stopLive();
   lab.pause();
   const stopper = (training = new AbortController());
@@ -82,7 +95,7 @@ export async function runLive(claim: Claim, seeds: readonly number[]): Promise<v
     const hasCurves = reports.some(
       ({ length }, index) => length > claim.setup.every / reuseOf(claim, runs[index].arm),
     );
-    const latest = { status, results: { version, seeds, curves }, hasCurves, progress, problem };
+    const latest = { status, variant, results: { version, seeds, curves }, hasCurves, progress, problem };
     useGallery.setState(({ live }) => ({ live: { ...live, [claim.id]: latest } }));
   }
 

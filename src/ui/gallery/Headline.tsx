@@ -1,0 +1,48 @@
+import { ArrowRight } from "lucide-react";
+import type { ReactElement } from "react";
+import { FIGURE_5 } from "../../../claims";
+import { readingOf } from "../../../claims/readings";
+import type { Recorded } from "../../analysis/claims/runs";
+import { judge } from "../../analysis/claims/verdict";
+import { originText } from "../../analysis/claims/words";
+import { Button, Card, Choices } from "../kit";
+import { BesidePaper } from "./BesidePaper";
+import { useGallery } from "./store";
+import { StagingBadge, VerdictBadge } from "./VerdictBadge";
+
+const OPTIONS = Object.keys(FIGURE_5).map((value) => ({ value, label: value }));
+
+/** RAGEN-2's Fig. 5 beside each of our attempts at it. */
+export function Headline({ recorded }: { recorded: Recorded }): ReactElement {
+  const chosen = useGallery((state) => state.headline) ?? OPTIONS[0].value;
+  const claim = FIGURE_5[chosen];
+  const results = recorded[claim.id];
+  return (
+    <section className="stack">
+      <h3 className="claim-title">
+        RAGEN-2’s Fig. 5: collapse that entropy misses, and the filter that prevents it
+      </h3>
+      <Card className="stack gallery-headline">
+        <div className="row claim-verdict">
+          <Choices
+            label="Our runs"
+            value={chosen}
+            options={OPTIONS}
+            onValueChange={(headline) => useGallery.setState({ headline })}
+          />
+          <VerdictBadge verdict={judge(claim, results).verdict} />
+          <StagingBadge claim={claim} />
+          <Button size="small" icon={ArrowRight} onClick={() => useGallery.setState({ shown: claim.id })}>
+            Test and run
+          </Button>
+        </div>
+        <BesidePaper
+          key={claim.id}
+          {...{ claim, results }}
+          reading={readingOf(claim)!}
+          caption={`${claim.differs} ${originText(results)}`}
+        />
+      </Card>
+    </section>
+  );
+}
