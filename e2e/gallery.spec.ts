@@ -4,9 +4,11 @@ import Papa from "papaparse";
 import { CLAIMS } from "../claims";
 import { judge } from "../src/analysis/claims/verdict";
 import { seriousFaults } from "./support/axe";
-import { button, exported, open, shownStep } from "./support/lab";
+import { button, exported, open, passes, shownStep } from "./support/lab";
 
-const recorded = JSON.parse(readFileSync("public/results/claims.json", "utf8"));
+const recorded = Object.fromEntries(
+  CLAIMS.map(({ id }) => [id, JSON.parse(readFileSync(`public/results/claims/${id}.json`, "utf8"))]),
+);
 const rowsOf = (path) =>
   Papa.parse(readFileSync(path, "utf8"), { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
 
@@ -26,14 +28,14 @@ async function downloadedRows(page) {
 
 test("the gallery shows recorded verdicts, and a point opens as the run that made it", async ({ page }) => {
   await open(page);
-  await page.route("**/claims.json", (route) => route.fulfill({ status: 503 }), { times: 1 });
+  await page.route("**/claims/slip.json", (route) => route.fulfill({ status: 503 }), { times: 1 });
   await openGallery(page);
   await expect(page.getByRole("alert")).toContainText("The server answered 503.");
   await button(page, "Try again").click();
   const cards = page.getByRole("list", { name: "Claims" }).getByRole("button");
   await expect(cards).toHaveCount(CLAIMS.length);
   await expect(page.getByRole("dialog")).toContainText(
-    "seeds 201 to 205, by “npm run reproduce -- headline-demo”",
+    "seeds 301 to 310, by “npm run reproduce -- headline-demo”",
   );
   await page.getByRole("radio", { name: "CARL" }).click();
   await page.getByRole("radio", { name: "Not reproduced" }).click();
@@ -43,16 +45,16 @@ test("the gallery shows recorded verdicts, and a point opens as the run that mad
   await expect(cards.locator("b")).toHaveText(failed.map(({ title }) => title));
   expect(await seriousFaults(page, ".dialog")).toEqual([]);
 
-  // Success runs from 0 to 1 over 400 steps in the first panel.
+  // Success runs from 0 to 1 over 200 steps in the first panel.
   const success = recorded["headline-demo"].curves["No filter"]["val/success"].map((curve) => curve[3]);
   const lowest = Math.min(...success);
-  const axes = page.locator(".claim-figure svg > g > path").first();
+  const axes = page.getByRole("figure", { name: "Ours" }).locator("svg > g > path").first();
   await axes.scrollIntoViewIfNeeded();
   const plot = await axes.boundingBox();
-  const [x, y] = [plot.x + (plot.width * 30) / 400, plot.y + plot.height * (1 - lowest)];
+  const [x, y] = [plot.x + (plot.width * 30) / 200, plot.y + plot.height * (1 - lowest)];
   await page.mouse.move(x, y);
   await expect(page.locator(".claim-point")).toContainText(
-    `No filter, seed ${201 + success.indexOf(lowest)}Step 30`,
+    `No filter, seed ${301 + success.indexOf(lowest)}Step 30`,
   );
   await page.mouse.click(x, y);
   await expect.poll(() => shownStep(page)).toBe(30);
@@ -65,28 +67,28 @@ test("a claim trained in the page gives the recorded numbers and verdict", async
   await expect(page.getByRole("dialog")).toContainText(
     "This link names a claim that this version does not have.",
   );
-  await page.locator("[data-claim=spread-falls-first]").press("Enter");
+  await page.locator("[data-claim=echo-trap]").press("Enter");
   await page.goto(await page.getByRole("link", { name: "Link to this claim" }).getAttribute("href"));
-  await expect(page).toHaveURL(/\?claim=spread-falls-first#lab=/);
+  await expect(page).toHaveURL(/\?claim=echo-trap#lab=/);
   await page.reload();
   const table = page.getByRole("table", { name: "The test" });
   const [before, rows] = [await table.textContent(), await downloadedRows(page)];
   expect(await seriousFaults(page, ".dialog")).toEqual([]);
 
   await button(page, "Run it here").dblclick();
-  await expect(page.locator(".claim figcaption")).toContainText("Trained live");
+  await expect(page.locator(".claim figcaption").last()).toContainText("Trained live");
   await button(page, "All claims").click();
-  await page.locator("[data-claim=echo-trap]").click();
+  await page.locator("[data-claim=slip]").click();
   await expect(button(page, "Stop that, and run this")).toBeVisible();
   await button(page, "All claims").click();
-  await page.locator("[data-claim=spread-falls-first]").click();
+  await page.locator("[data-claim=echo-trap]").click();
   await button(page, "Stop").click();
   await expect(page.getByRole("status").filter({ hasText: "Stopped" })).toBeVisible();
   await expect(table).toBeHidden();
 
   await button(page, "Run it here").click();
   await expect(page.getByRole("status").filter({ hasText: "Finished" })).toBeVisible({ timeout: 120_000 });
-  await expect(page.locator(".claim figcaption")).toContainText("Trained live");
+  await expect(page.locator(".claim figcaption").last()).toContainText("Trained live");
   await expect(table).toHaveText(before);
   expect(await downloadedRows(page)).toEqual(rows);
 
@@ -94,6 +96,43 @@ test("a claim trained in the page gives the recorded numbers and verdict", async
   await step.press("Home");
   await step.press("ArrowRight");
   await button(page, "Open in the lab").press("Enter");
-  await expect.poll(() => shownStep(page)).toBe(5);
+  await expect.poll(() => shownStep(page)).toBe(20);
   await expect(page).not.toHaveURL(/claim=/);
+});
+
+test("a reader's changes are marked as theirs, and their link shows them without starting", async ({ page }) => {
+  await page.goto("./?claim=headline-paper");
+  await expect(page.getByRole("figure", { name: "The paper’s" })).toContainText("Entropy bonus 0.003");
+  await page.getByRole("radio", { name: "Laid over each other" }).click();
+  await expect(page.getByRole("figure", { name: "Ours over the paper’s" })).toContainText("share of its start");
+  await page.getByRole("combobox", { name: "Change a setting" }).click();
+  await page.getByRole("option", { name: /· learningRate$/ }).click();
+  await page.getByLabel("Value of learningRate").fill("fast");
+  await expect(button(page, "Run it here")).toBeDisabled();
+  await page.getByLabel("Value of learningRate").fill("0.002");
+  await page.getByLabel("Seeds", { exact: true }).fill("2");
+  await page.getByLabel("Steps", { exact: true }).fill("10");
+  await button(page, "Run it here").click();
+  await expect(page.getByRole("status").filter({ hasText: "Finished" })).toBeVisible();
+  await expect(page.locator(".claim-verdict")).toContainText("Your variant: learningRate=0.002, seeds 301 to 302");
+  expect(await downloadedRows(page)).toHaveLength(4 * 2 * 2);
+
+  const link = await page.getByRole("link", { name: "Link to your variant" }).getAttribute("href");
+  await page.evaluate(() => localStorage.clear());
+  await page.goto(link);
+  await expect(page.getByRole("dialog")).toContainText("has not been trained here");
+  await expect(page.getByLabel("Value of learningRate")).toHaveValue("0.002");
+  await expect(button(page, "Run it here")).toBeEnabled();
+});
+
+test("a tile of the map opens its run, under which the paper's figure can be laid", async ({ page }) => {
+  await page.goto("./?claim=map");
+  await expect(page.getByRole("dialog")).toContainText("marks the paper's recipe");
+  await button(page, "Open in the lab").click();
+  await passes(page, 10);
+  await button(page, "Lay the paper’s Fig. 5 under the run").click();
+  await expect(page.getByText("RAGEN-2’s Fig. 5:")).toBeVisible();
+  await expect(page.getByRole("figure", { name: "Retrieval accuracy" })).toBeVisible();
+  await button(page, "Remove the paper’s figure from the charts").click();
+  await expect(page.getByRole("figure", { name: "Mutual information" })).toBeVisible();
 });

@@ -59,6 +59,13 @@ function followGuide() {
   passed("the guide leads from an empty folder to the figure");
 }
 
+function reproduce() {
+  const verdict = node(cli, "reproduce", "headline-demo", "--seeds", "2", "--steps", "10");
+  assert.match(verdict, /^headline-demo: inconclusive/);
+  assert.equal(readdirSync(join(folder, "reproduced")).length, 4);
+  passed("reproduce writes a claim's figures and verdict");
+}
+
 function useTypes() {
   copyFileSync(join(ROOT, "tests/package/user.ts"), join(folder, "user.ts"));
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
@@ -89,7 +96,7 @@ async function trainInPage() {
 }
 
 try {
-  for (const check of [install, trainByCommand, trainByApi, useTypes, trainInPage, followGuide])
+  for (const check of [install, trainByCommand, trainByApi, reproduce, useTypes, trainInPage, followGuide])
     await check();
 } finally {
   rmSync(folder, { recursive: true });

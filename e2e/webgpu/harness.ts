@@ -1,6 +1,11 @@
 // A module worker that lays the trainer open to the WebGPU tests and benchmark. It is never part of the page.
 import wasmFile from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm";
 import { compactLayout } from "../../src/model/compact/layout";
+import { TINY_RUN, tinyModelFiles } from "../../src/hub/testing";
+import { differences, numbersOf, tinyCase } from "../../src/model/lm/comparison";
+import { openModel } from "../../src/model/lm/open";
+import { tinyModel } from "../../src/model/lm/tiny";
+import { differencesFromWasm as languageDifferences } from "../../src/model/lm/webgpu/check";
 import { freshState } from "../../src/model/policy";
 import { ADAM, differencesFromWasm } from "../../src/model/webgpu/check";
 import { findGraphics, isSoftware, startWebGpu } from "../../src/model/webgpu/start";
@@ -66,6 +71,25 @@ globalThis.harness = {
     const config = presetConfig("template-collapse");
     const env = environmentOf(config);
     return reproducibly((wasm) => warmStart(networksOn(wasm), env, shapeOf(env), steps));
+  },
+  languageDifferences,
+  /** How far a tiny language model on WebGPU lies from these numbers. */
+  async languageAgainst(family, theirs) {
+    const { architecture, tensors } = tinyModel(family);
+    const model = await openModel(architecture, tensors, { backend: "webgpu", cacheTokens: 1024 });
+    const tried = tinyCase(architecture);
+    return differences(architecture, tried.shape, await numbersOf(model, tried), theirs);
+  },
+  /** Two steps of a tiny language model. With `lose`, its device is destroyed between them. */
+  async trainLanguage(backend, lose) {
+    const { architecture, tokenizer, tensors, hash } = await tinyModelFiles();
+    const model = await openModel(architecture, tensors, { backend, cacheTokens: 1024 });
+    const language = { findModel: async () => ({ architecture, tokenizer, load: async () => ({ model, hash }) }) };
+    const config = presetConfig("lm-unstaged", { ...TINY_RUN, "metrics.probeEvery": 0, "metrics.validateEvery": 0 });
+    const run = await openRun({ config, seed: 1, changes: [] }, { ...store, language }, onGpu);
+    const first = await counted(() => run.advance());
+    if (lose) [...devices].at(-1).destroy();
+    return [first, await counted(() => run.advance().catch(({ name }) => ({ name })))];
   },
   ADAM,
   suitedPreset,

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { tinyCase, type Numbers } from "../../src/model/lm/comparison";
 import type { Architecture } from "../../src/model/lm/contract";
 import { adapterLayout } from "../../src/model/lm/layout";
-import { FAMILIES, tinyModel } from "../../src/model/lm/testing";
+import { FAMILIES, tinyModel } from "../../src/model/lm/tiny";
 import { inPython } from "./peer";
 
 function configOf({ ropeScaling, ...architecture }: Architecture): object {

@@ -1,5 +1,6 @@
 import { median, quantile, sumSimple } from "simple-statistics";
 import { BENCH_PHASES, type PhaseTimes, type Spread } from "../schema/messages/bench";
+import type { StepReport } from "../schema/messages/report";
 import type { Run } from "../train/run/run";
 
 /** In milliseconds. */
@@ -26,7 +27,7 @@ export function phaseMedians(steps: readonly PhaseTimes[]): PhaseTimes {
 }
 
 /** Takes one step. Every moment of it is charged to one phase, so the phases sum to the whole. */
-async function timeStep(run: Run, now: Clock): Promise<PhaseTimes> {
+export async function timeStep(run: Run, now: Clock, onReport?: (report: StepReport) => void): Promise<PhaseTimes> {
   const times = { rollout: 0, credit: 0, update: 0, metrics: 0 };
   let [phase, since]: [keyof PhaseTimes, number] = ["rollout", now()];
   const enter = (next: keyof PhaseTimes): void => {
@@ -34,8 +35,9 @@ async function timeStep(run: Run, now: Clock): Promise<PhaseTimes> {
     times[phase] += time - since;
     [phase, since] = [next, time];
   };
-  await run.advance(enter);
+  const report = await run.advance(enter);
   enter(phase);
+  onReport?.(report);
   return times;
 }
 

@@ -2,13 +2,16 @@ import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { benchmark, SCALE } from "../bench/benchmark";
+import { benchLanguageModel, languageTable } from "../bench/language";
 import { trainingSpec } from "../bench/workload";
 import type { MemoryUse } from "../schema/messages/bench";
 import { benchTables, type BenchTable } from "../analysis/benchTables";
 import { parseWhole } from "../schema/config/values";
 import { startBackend } from "../train/run/backend";
 import { openRun } from "../train/run/run";
+import { columns } from "./columns";
 import { baseStore } from "./files";
+import { modelSettings } from "./modelFlags";
 
 const MEMORY_STEPS = 10;
 
@@ -28,15 +31,22 @@ function freshMemory(scale: number): MemoryUse {
 }
 
 function asText({ title, header, rows, note }: BenchTable): string {
-  const lines = [header, ...rows];
-  const widths = header.map((_, i) => Math.max(...lines.map((cells) => cells[i].length)));
-  const aligned = lines.map((cells) =>
-    `  ${cells.map((cell, i) => cell.padEnd(widths[i])).join("   ")}`.trimEnd(),
-  );
-  return [title, ...aligned, note].join("\n");
+  return [title, columns([header, ...rows]).replace(/^/gm, "  "), note].join("\n");
 }
 
-export async function bench({ json, memoryAt }: { json?: boolean; memoryAt?: string }): Promise<void> {
+async function benchModel(name: string, json?: boolean): Promise<void> {
+  await startBackend("wasm");
+  const report = await benchLanguageModel(modelSettings({ model: name }), {
+    store: baseStore,
+    now: () => performance.now(),
+    peakBytes: () => 1024 * process.resourceUsage().maxRSS,
+    onProgress: (task) => console.error(`${task}…`),
+  });
+  console.log(json ? JSON.stringify(report, null, 2) : asText(languageTable(report)));
+}
+
+export async function bench({ json, memoryAt, model }: { json?: boolean; memoryAt?: string; model?: string }): Promise<void> {
+  if (model !== undefined) return benchModel(model, json);
   if (memoryAt)
     return console.log(JSON.stringify(await ownMemory(parseWhole("--memory-at", memoryAt, 1, SCALE))));
 

@@ -72,6 +72,7 @@ addDiagnose(program);
 program
   .command("bench")
   .description("time training against plain TensorFlow.js and jax-js; about a minute")
+  .option("--model <name>", "time a step of this language model by phase instead")
   .option("--json", "print the report as JSON")
   .addOption(new Option("--memory-at <scale>", "how the benchmark asks a fresh process").hideHelp())
   .action(bench);

@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import sirv from "sirv";
 import { InputError } from "../schema/errors";
+import { ISOLATION_HEADERS } from "../schema/isolation";
 import { oneAtATime } from "../schema/messages";
 import { SERVED_ENVIRONMENTS, type PluginSource, type ServedEnvironments } from "../schema/plugins/loaded";
 import { loadPlugin } from "../schema/plugins/module";
@@ -60,6 +61,7 @@ export async function serve(options: ModuleFlags & { port: string }): Promise<vo
   // With `dev`, sirv looks for each file when it is asked for, and so outlives a rebuild of the page.
   const page = sirv(PAGE_FOLDER, { etag: true, dev: true });
   const server = createServer(async (request, response) => {
+    for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
     // The page needs only whole files, and sirv throws on a range that runs backwards.
     delete request.headers.range;
     if (request.url !== `/${SERVED_ENVIRONMENTS}`) return page(request, response);

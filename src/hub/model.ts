@@ -57,6 +57,11 @@ export function neededFiles(model: string, present: readonly string[]): string[]
   return [...SETTINGS.filter((file) => present.includes(file)), ...weights];
 }
 
+/** About the most that a run takes, with the usual adapter. */
+export function memoryOf(architecture: Architecture): number {
+  return estimateMemory(architecture, { trainedBlocks: Math.min(6, architecture.layers), rank: 8, scale: 2 }).totalBytes;
+}
+
 /** Refuses a model that could not train even its top block in `memory` bytes. */
 export function checkMemory(name: string, architecture: Architecture, memory = Infinity): void {
   const { totalBytes } = estimateMemory(architecture, { trainedBlocks: 1, rank: 1, scale: 1 });

@@ -1,6 +1,6 @@
 /** The files of a tiny random model, for tests that need no download. Its tokenizer has one token for each byte. */
-import type { Architecture } from "../model/lm/contract";
-import { tinyModel } from "../model/lm/testing";
+import type { Architecture, LanguageModel } from "../model/lm/contract";
+import { tinyModel } from "../model/lm/tiny";
 import { folderOf } from "./folder";
 import { readModel, type ModelFiles } from "./model";
 import { valueCount, writeSafetensors, type WrittenTensor } from "./safetensors";
@@ -82,3 +82,27 @@ export async function tinyModelFolder(
 export async function tinyModelFiles(...which: Parameters<typeof tinyModelFolder>): Promise<ModelFiles> {
   return { ...(await readModel(folderOf("tiny", await tinyModelFolder(...which)))), hash: "tiny" };
 }
+
+/** What a host's `findModel` gives, for a tiny model on one thread. */
+export async function findTinyModel(): Promise<
+  Pick<ModelFiles, "architecture" | "tokenizer"> & { load(): Promise<{ model: LanguageModel; hash: string }> }
+> {
+  const { architecture, tokenizer, tensors, hash } = await tinyModelFiles();
+  const { openModel } = await import("../model/lm/open");
+  const model = await openModel(architecture, tensors, { threads: 1, cacheTokens: 4096 });
+  return { architecture, tokenizer, load: async () => ({ model, hash }) };
+}
+
+/** Settings at which a step of the tiny model takes a few hundredths of a second. */
+export const TINY_RUN = {
+  policy: "language-model",
+  groups: 3,
+  groupSize: 3,
+  "lm.trainedBlocks": 2,
+  "lm.rank": 2,
+  "lm.maxTokens": 5,
+  "lm.instruction": "Choose.",
+  "lm.examples": "none",
+  "metrics.probePrompts": 3,
+  "metrics.validationSize": 3,
+} as const;

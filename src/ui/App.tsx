@@ -1,7 +1,8 @@
-import type { ComponentType, ReactElement } from "react";
+import { lazy, Suspense, type ComponentType, type ReactElement } from "react";
 import { ChartsPanel } from "./charts/ChartsPanel";
 import { Button, useSingleClicks } from "./kit";
-import { useLab } from "./lab";
+import { useLab, usePretrained } from "./lab";
+import { WrittenPanel } from "./language/WrittenPanel";
 import { LessonBar } from "./lessons/LessonBar";
 import { DropZone } from "./logs/DropZone";
 import { SaysPanel } from "./panels/SaysPanel";
@@ -20,9 +21,13 @@ import { focusPlay, Transport } from "./screen/Transport";
 import { useScreen } from "./screen/view";
 import { Banners } from "./share";
 
+const Lobby = lazy(async () => ({ default: (await import("./language/Lobby")).Lobby }));
+
 export function App(): ReactElement {
   const runId = useLab((state) => state.runId);
   const presenting = useScreen((state) => state.presenting);
+  const pretrained = usePretrained();
+  const awaitsModel = useLab((state) => state.awaitsModel);
   useShortcuts();
   useSingleClicks();
   const guarded = (Panel: ComponentType, place: number): ReactElement => (
@@ -39,13 +44,20 @@ export function App(): ReactElement {
       <div className="guide">
         <LessonBar />
       </div>
+      {awaitsModel ? (
+        <Guard>
+          <Suspense>
+            <Lobby />
+          </Suspense>
+        </Guard>
+      ) : (
       <main className="stage">
         {/* The controls lie at the foot of the screen, but the keyboard comes to them first. */}
         <Transport />
-        {[SaysPanel, ChartsPanel].map(guarded)}
+        {[pretrained ? WrittenPanel : SaysPanel, ChartsPanel].map(guarded)}
         <div className="details">{[VerdictPanel, WhichPanel, WhyPanel].map(guarded)}</div>
         {presenting && <Presenter />}
-      </main>
+      </main>)}
       <Banners />
       <Toasts />
       <Dialogs />

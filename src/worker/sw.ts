@@ -1,5 +1,6 @@
 /** The service worker: it answers with the files of the build, so that the lab works offline. */
 import { PrecacheController, type PrecacheEntry } from "workbox-precaching";
+import { ISOLATION_HEADERS } from "../schema/isolation";
 
 type WorkerEvent = Parameters<PrecacheController["install"]>[0];
 interface FetchEvent {
@@ -32,12 +33,21 @@ async function isOurPage(response: Response): Promise<boolean> {
   );
 }
 
+/** A static host seldom sends these headers. A worker's script needs them too, or an isolated page refuses it. */
+function isolated(response: Response): Response {
+  if (response.type !== "basic" && response.type !== "default") return response;
+  const { status, statusText, body } = response;
+  const headers = new Headers(response.headers);
+  for (const [name, value] of Object.entries(ISOLATION_HEADERS)) headers.set(name, value);
+  return new Response(body, { status, statusText, headers });
+}
+
 async function answer(request: Request, file: string): Promise<Response> {
   // Any program may have an index.html or an icon.svg, while the files in our folders are ours alone.
   const served = SHARED_ORIGIN && !file.includes("/") && (await fetch(request).catch(() => undefined));
   // Our own page still comes from the cache, so that a new version waits until it is asked for.
   if (served && !(await isOurPage(served))) return served;
-  return (await precache.matchPrecache(file)) ?? fetch(request);
+  return isolated((await precache.matchPrecache(file)) ?? (await fetch(request)));
 }
 
 self.addEventListener("install", (event) => void precache.install(event));

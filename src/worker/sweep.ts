@@ -1,16 +1,24 @@
 // eslint-disable-next-line no-restricted-imports -- only the address of a file, which the bundler fills in
 import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
+import type { PretrainedModel } from "../agents/language/host";
 import { loadPlugins } from "../schema/plugins/module";
 import type { JobRequest } from "../schema/sweeps/sweep";
 import type { BaseStore } from "../train/run/base";
 import { answerJob } from "../train/run/job";
 import { browserBaseStore } from "./baseStore";
 
+const models = new Map<string, Promise<PretrainedModel>>();
+
+async function findModel(name: string): Promise<PretrainedModel> {
+  const { findKeptModel } = await import("./languageModel");
+  return models.get(name) ?? models.set(name, findKeptModel(name, {})).get(name)!;
+}
+
 let store: BaseStore | undefined;
 
 async function answer({ job, baseUrl, environments }: JobRequest): Promise<void> {
   if (!store) await loadPlugins(environments);
-  store ??= browserBaseStore(baseUrl);
+  store ??= { ...browserBaseStore(baseUrl), language: { findModel } };
   await answerJob(job, { store, wasmUrl }, (message) => postMessage(message));
 }
 

@@ -8,6 +8,7 @@ import {
   type Question,
   type Trainer,
 } from "../schema/messages";
+import { policyOf } from "../schema/config/environment";
 import { loadPlugins } from "../schema/plugins/module";
 import type { StepReport } from "../schema/messages/report";
 import type { Change } from "../schema/formats/run";
@@ -16,6 +17,7 @@ import type { BaseStore } from "../train/run/base";
 import { alternatives, ask, viewContext, viewPolicy } from "../train/inspect/replies";
 import { viewBuckets, viewUpdate, viewWhy } from "../train/inspect/update";
 import { openRun, type Run } from "../train/run/run";
+import { SlowSteps, type FindModel } from "./slowSteps";
 
 const TRAINING_SLICE_MS = 200;
 const REPLAY_SLICE_MS = 60;
@@ -37,13 +39,15 @@ function follow(run: Run, changes: readonly Change[]): void {
 export interface Host {
   readonly wasmUrl?: string;
   baseStore(baseUrl: string): Omit<BaseStore, "onWarmStart">;
+  readonly findModel?: FindModel;
 }
 
 /** The seeds of one arm, which step together, and a second run of the first seed for looking at the past. */
-export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
+export function createTrainer({ wasmUrl, baseStore, findModel }: Host): Trainer {
   const runs: Run[] = [];
   let store: BaseStore;
   let viewer: Run | undefined;
+  let slow: SlowSteps | undefined;
   const inTurn = oneAtATime();
 
   async function advance(changes: readonly Change[], until: number): Promise<Batch> {
@@ -54,6 +58,7 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
     while (runs[0].step < until && (steps.length === 0 || performance.now() - began < TRAINING_SLICE_MS)) {
       const reports: StepReport[] = [];
       try {
+        if (slow) return { ...(await slow.take(runs)), ms: performance.now() - began };
         for (const run of runs) reports.push(await run.advance());
       } catch (error) {
         if (error instanceof DivergedError) return batch("diverged");
@@ -95,16 +100,19 @@ export function createTrainer({ wasmUrl, baseStore }: Host): Trainer {
   }
 
   return {
-    open: ({ backend: choice, trials, baseUrl, environments, specs, checkpoints }, onWarmStart) =>
+    open: ({ backend: choice, trials, baseUrl, environments, specs, checkpoints }, onWarmStart, onActivity = () => undefined) =>
       inTurn(async () => {
         await loadPlugins(environments);
         const backend = await startBackend(choice, { wasmUrl, config: specs[0].config, trials });
-        store = { ...baseStore(baseUrl), onWarmStart };
+        if (findModel && policyOf(specs[0].config).pretrained)
+          slow = new SlowSteps(findModel, backend.name === "webgpu" ? "webgpu" : "wasm", onActivity);
+        store = { ...baseStore(baseUrl), onWarmStart, language: slow?.host };
         for (const spec of specs) runs.push(await openRun(spec, store));
         checkpoints?.forEach((checkpoint, seed) => runs[seed].restore(checkpoint));
         return { backend, origin: runs[0].origin };
       }),
     advance: (changes, until) => inTurn(() => advance(changes, until)),
+    interrupt: async () => slow?.interrupt(),
     checkpoints: () => inTurn(() => Promise.all(runs.map((run) => run.checkpoint()))),
     inspect: (inspection) => inTurn(() => inspect(inspection)),
     memory: () => inTurn(async () => tensorMemory()),

@@ -89,6 +89,8 @@ export const languageModel = {
     groups: 8,
     groupSize: 4,
     learningRate: 0.002,
+    "metrics.probeEvery": 10,
+    "metrics.validateEvery": 10,
     "metrics.probePrompts": 8,
     "metrics.probeSamples": 2,
     "metrics.validationSize": 8,

@@ -147,6 +147,8 @@ export interface LanguageModel {
   readonly backend: "wasm" | "webgpu";
   /** The threads that WASM works on. It is 1 in a page that is not cross-origin isolated. */
   readonly threads: number;
+  /** How many multiplications its frozen matrices have taken part in so far. */
+  multiplications(): number;
   adapt(shape: AdapterShape, state: PolicyState): LanguageNetwork;
   /** Frees the weights and ends the threads. The threads alone keep no process alive. */
   dispose(): void;
@@ -159,6 +161,8 @@ export interface OpenOptions extends Pacing {
   readonly threads?: number;
   /** How many tokens the cache holds. By default, as many as fit in 600 MiB. */
   readonly cacheTokens?: number;
+  /** On WebGPU, the most of a matrix that one buffer holds. */
+  readonly shardBytes?: number;
   onProgress?(doneBytes: number, totalBytes: number): void;
 }
 

@@ -6,7 +6,7 @@ import { differences, numbersOf, tinyCase } from "./comparison";
 import type { Move, OpenOptions, Writer } from "./contract";
 import { adapterLayout } from "./layout";
 import { openModel } from "./open";
-import { FAMILIES, tinyModel, type TinyModel } from "./testing";
+import { FAMILIES, tinyModel, type TinyModel } from "./tiny";
 
 const ADAM = {
   learningRate: 0.01,

@@ -16,6 +16,7 @@ async function openDevice(
   capacity: number,
   options: OpenOptions,
 ): Promise<Device> {
+  if (options.backend === "webgpu") return (await import("./webgpu/device")).openGpu(options.shardBytes);
   const { vocabSize, hiddenSize, intermediateSize, heads, headDim } = architecture;
   const longestRow = Math.max(
     vocabSize,
@@ -34,16 +35,14 @@ export const openModel: OpenModel = async (architecture, tensors, options = {}) 
   if (!tf.getBackend()) await startWasm();
   const capacity = options.cacheTokens ?? cacheTokens(architecture);
   let decoder: Decoder | undefined;
-  {
-    const device = await openDevice(architecture, capacity, options);
-    try {
-      const weights = await loadWeights(device, architecture, tensors, options);
-      decoder = new Decoder(architecture, weights, new Workspace(device), capacity);
-      await device.settle();
-    } catch (error) {
-      device.dispose();
-      throw error;
-    }
+  const device = await openDevice(architecture, capacity, options);
+  try {
+    const weights = await loadWeights(device, architecture, tensors, options);
+    decoder = new Decoder(architecture, weights, new Workspace(device), capacity);
+    await device.settle();
+  } catch (error) {
+    device.dispose();
+    throw error;
   }
 
   let last: Promise<unknown> = Promise.resolve();
@@ -58,6 +57,7 @@ export const openModel: OpenModel = async (architecture, tensors, options = {}) 
     architecture,
     backend: options.backend ?? "wasm",
     threads: decoder.work.device.threads,
+    multiplications: () => decoder?.work.multiplications ?? 0,
     adapt: (shape, state) => adaptedNetwork(architecture, inTurn, shape, state),
     dispose() {
       last = last.then(() => {

@@ -17,6 +17,7 @@ for (const backendName of ["wasm", "webgpu"]) {
 const BETWEEN_PAUSES = 2e9;
 
 export class Workspace {
+  multiplications = 0;
   /** Spare buffers by their size, which is a power of two, so that they stay few however the batches vary. */
   private readonly spare = new Map<number, Buffer[]>();
   private readonly taken: [Buffer, size: number][] = [];
@@ -79,6 +80,7 @@ export class Workspace {
       this.sincePause = 0;
     }
     this.sincePause += cost;
+    this.multiplications += cost;
     let result!: Result;
     runKernel(RUN_PIECE, {}, { piece: () => (result = work()) });
     return result;

@@ -1,13 +1,8 @@
 import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
+import { nextTask } from "../nextTask";
+import { DeviceLostError, ErrorWatch } from "./errors";
 import { buffersOf, sourceOf, type Shader } from "./shader";
-
-/** The GPU is gone, and with it every tensor. Training can go on from a checkpoint, on WASM. */
-class DeviceLostError extends Error {
-  override name = "DeviceLostError";
-}
-
-const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
 
 interface Compiled {
   readonly pipeline: GPUComputePipeline;
@@ -34,18 +29,10 @@ async function compile(device: GPUDevice, shader: Shader): Promise<Compiled> {
   return { pipeline, layout, params: device.createBuffer({ size: 4 * shader.parameters.length + 4, usage }) };
 }
 
-/** Unlike a timer, a message is never held back by the browser. */
-function nextTask(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
-}
-
 /** Our shaders, dispatched directly on the buffers of the tensors of TensorFlow.js's WebGPU backend. */
 export class Gpu {
   readonly device: GPUDevice;
+  private readonly errors: ErrorWatch;
   private readonly loss = new AbortController();
   private readonly compiled = new Map<Shader, Compiled>();
   /** The tensors that the next read-back will fetch, and its result. */
@@ -57,7 +44,7 @@ export class Gpu {
   private constructor(readonly backend: WebGPUBackend) {
     this.device = backend.device;
     void this.device.lost.then(({ message }) => this.close(message));
-    for (const kind of ERROR_KINDS) this.device.pushErrorScope(kind);
+    this.errors = new ErrorWatch(this.device);
   }
 
   /** Opens a device with the default limits. It leaves the active backend alone. */
@@ -73,7 +60,7 @@ export class Gpu {
 
   /** Gives up the device. Reads in progress and all later ones fail with a `DeviceLostError`. */
   close(why: string): void {
-    this.loss.abort(new DeviceLostError(`The GPU device was lost. ${why}`.trim()));
+    this.loss.abort(new DeviceLostError(why));
     this.device.destroy();
   }
 
@@ -167,7 +154,7 @@ export class Gpu {
         resolve();
       };
       signal.addEventListener("abort", finish);
-      Promise.all([staging.mapAsync(GPUMapMode.READ, 0, bytes), this.checkErrors()])
+      Promise.all([staging.mapAsync(GPUMapMode.READ, 0, bytes), this.errors.check()])
         .catch((error: Error) => this.close(error.message))
         .finally(finish);
     });
@@ -177,14 +164,6 @@ export class Gpu {
     staging.unmap();
     this.backend.bufferManager.releaseBuffer(staging);
     return values;
-  }
-
-  /** WebGPU skips a command that fails, as when memory runs out, and leaves stale numbers in its outputs. */
-  private async checkErrors(): Promise<void> {
-    const errors = ERROR_KINDS.map(() => this.device.popErrorScope());
-    for (const kind of ERROR_KINDS) this.device.pushErrorScope(kind);
-    const error = (await Promise.all(errors)).find(Boolean);
-    if (error) throw new Error(error.message);
   }
 
   private submitPending(): void {

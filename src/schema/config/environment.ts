@@ -4,12 +4,14 @@ import { withEarlyEnd, withLooseFormat } from "../../../envs/play/options";
 import { ENVIRONMENTS } from "../../../envs/registry";
 import type { SettingTable } from "../../../envs/settings";
 import type { PolicyKind, Setup } from "../../agents/contract";
+import { briefingText } from "../../agents/language/prompt";
 import { InputError } from "../errors";
 import { PLUGIN_ENVIRONMENTS } from "../plugins/loaded";
 import { POLICIES } from "../plugins/registry";
 import { SETTINGS, type Config, type Path, type Setting, type SettingValue } from "../settings";
 
 export type { Environment } from "../../../envs/contract";
+export { adapterShapeOf } from "../../agents/language/kind";
 
 export function definitionOf(config: Pick<Config, "env">): EnvironmentDefinition {
   return ENVIRONMENTS[config.env] as EnvironmentDefinition;
@@ -39,6 +41,11 @@ export function policyOf(config: Pick<Config, "policy">): PolicyKind {
 export function setupOf(config: Config): Setup<SettingTable> & { readonly config: Config } {
   const env = environmentOf(config);
   return { config, env, summary: env.summary ?? definitionOf(config).summary };
+}
+
+/** The instruction and the examples that a language model reads. */
+export function briefingOf(config: Config): ReturnType<typeof briefingText> {
+  return briefingText(setupOf(config));
 }
 
 /** The settings by which this config's base policy differs from its environment's default one. */

@@ -1,4 +1,5 @@
 import type { Metrics, Notice, StepReport } from "../messages/report";
+import type { Transcript } from "../messages/transcript";
 import type { Checkpoint } from "./run";
 
 /** One metric at the steps where it was measured. NaN is "could not be computed". */
@@ -22,6 +23,8 @@ export interface Stretch {
     >
   >;
   readonly notices: readonly TimedNotice[];
+  /** Only a language model has them. */
+  readonly transcripts?: readonly (readonly [step: number, Transcript])[];
 }
 
 /** All that is kept of one arm's training. */
@@ -50,6 +53,8 @@ export class History {
   readonly columns = new Map<string, Column>();
   /** Those of the first seed. */
   notices: readonly TimedNotice[] = [];
+  /** What a language model's first seed wrote, by step, since training it again would take too long. */
+  readonly transcripts = new Map<number, Transcript>();
 
   constructor(readonly seeds: number) {}
 
@@ -66,7 +71,8 @@ export class History {
   }
 
   /** Records a stretch that begins just after the head. */
-  extend({ last, columns, notices }: Stretch): this {
+  extend({ last, columns, notices, transcripts = [] }: Stretch): this {
+    for (const [step, transcript] of transcripts) this.transcripts.set(step, transcript);
     for (const [key, { steps, bySeed }] of Object.entries(columns)) {
       const column = this.columnOf(key);
       steps.forEach((step, index) => {
@@ -88,7 +94,13 @@ export class History {
       return from < to ? [[key, column] as const] : [];
     });
     const notices = seedIndex ? [] : this.notices.filter(({ step }) => step >= first && step <= last);
-    return { last: Math.min(last, this.head), columns: Object.fromEntries(columns), notices };
+    const transcripts = seedIndex ? [] : [...this.transcripts].filter(([step]) => step >= first && step <= last);
+    return {
+      last: Math.min(last, this.head),
+      columns: Object.fromEntries(columns),
+      notices,
+      ...(transcripts.length > 0 && { transcripts }),
+    };
   }
 
   /** The mean over seeds, as last measured at or before `step`. */

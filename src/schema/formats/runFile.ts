@@ -74,6 +74,20 @@ const STEPS = z.custom<number[]>(
 const MARKED = z.object({ format: z.literal(FORMAT) });
 const VERSIONED = z.object({ version: z.int().check(z.gte(1)) });
 
+/** JSON writes a score that is not finite as null. */
+const SCORE = z.pipe(z.nullable(z.number()), z.transform((value) => value ?? NaN));
+const TURN = z.object({ problem: z.string(), reasoning: z.string(), actions: z.array(z.string()) });
+const EPISODE = z.object({ turns: z.array(TURN).check(z.minLength(1)), reward: SCORE, solved: z.boolean() });
+const TRANSCRIPT = z.object({
+  groups: z.array(z.object({ outOfReach: z.boolean(), kept: z.boolean(), episodes: z.array(EPISODE).check(z.minLength(1)) })),
+  probe: z.optional(
+    z.object({
+      problems: z.array(z.string()),
+      rows: z.array(z.object({ problem: z.int(), reasoning: z.string(), logProbs: z.array(SCORE) })),
+    }),
+  ),
+});
+
 const RECORDING = z.object({
   arm: z.int(),
   ended: z.optional(z.enum(["diverged", "stopped"])),
@@ -87,6 +101,7 @@ const RECORDING = z.object({
         message: z.string(),
       }),
     ),
+    transcripts: z.optional(z.array(z.tuple([STEP, TRANSCRIPT]))),
   }),
   checkpoints: z.array(STORED_CHECKPOINT),
 });

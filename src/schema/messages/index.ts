@@ -1,7 +1,9 @@
 /** What the page can ask of a training worker. One worker runs all the seeds of one arm. */
+import type { Draft } from "../../agents/language/host";
 import type { Trials } from "./backend";
 import type { PluginSource } from "../plugins/loaded";
 import type { BackendChoice, BackendInfo, StepReport } from "./report";
+import type { Transcript } from "./transcript";
 import type { Change, Checkpoint, Origin, RunSpec } from "../formats/run";
 import type {
   Alternative,
@@ -39,6 +41,21 @@ export interface Batch {
   readonly fault?: string;
   /** How long the worker trained. */
   readonly ms: number;
+  /** A language model takes one step at a time, and gives what its first seed wrote, and where each seed stands. */
+  readonly transcript?: Transcript;
+  readonly checkpoints?: readonly Checkpoint[];
+}
+
+/** What a language model is doing. */
+export interface Activity {
+  readonly phase: "loading" | "rollout" | "credit" | "update" | "metrics";
+  readonly step: number;
+  /** Of the loading. */
+  readonly share?: number;
+  /** Until the step ends, if one like it has been timed. */
+  readonly secondsLeft?: number;
+  /** The step's replies so far, group by group. */
+  readonly drafts?: readonly Draft[];
 }
 
 export type Question =
@@ -79,9 +96,11 @@ export type Inspected = Found | { readonly needs: "checkpoint" | "time" };
 
 /** Calls are served in order, and none trains for long, so that each gets its turn. */
 export interface Trainer {
-  open(opening: Opening, onWarmStart: (done: number, total: number) => void): Promise<Opened>;
+  open(opening: Opening, onWarmStart: (done: number, total: number) => void, onActivity?: (activity: Activity) => void): Promise<Opened>;
   /** Trains toward step `until`, for one slice of time. */
   advance(changes: readonly Change[], until: number): Promise<Batch>;
+  /** Gives up a language model's step in progress. It does not wait for its turn. */
+  interrupt(): Promise<void>;
   checkpoints(): Promise<Checkpoint[]>;
   inspect(inspection: Inspection): Promise<Inspected>;
   memory(): Promise<{ tensors: number; bytes: number }>;

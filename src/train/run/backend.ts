@@ -7,7 +7,7 @@ import type { Config } from "../../schema/config";
 import { policyOf, setupOf } from "../../schema/config/environment";
 import { InputError } from "../../schema/errors";
 import type { BackendChoice } from "../../schema/messages/report";
-import { chooseFaster, chooseWebGpu, type Decision } from "./backendChoice";
+import { chooseFaster, chooseForLanguageModel, chooseWebGpu, type Decision } from "./backendChoice";
 
 export { tensorMemory } from "../../model/wasm";
 
@@ -27,6 +27,7 @@ async function decide(
   choice: "auto" | "wasm" | "webgpu",
   { config, trials }: BackendOptions,
 ): Promise<Decision> {
+  if (config && policyOf(config).pretrained) return chooseForLanguageModel(choice);
   if (choice === "wasm") return { backend: { name: choice, reason: "You chose WASM." } };
   if (config && !policyOf(config).shape)
     return { backend: { name: "wasm", reason: "It runs on the processor, as this policy always does." } };
@@ -48,6 +49,7 @@ export async function startBackend(
   options: BackendOptions = {},
 ): Promise<StartedBackend> {
   if (choice === "wasm-plain") {
+    if (options.config && policyOf(options.config).pretrained) return startBackend("wasm", options);
     active = await startPlainWasm(options.wasmUrl);
     return { name: choice, reason: "You chose the slow reference, which uses stock TensorFlow.js ops." };
   }

@@ -61,3 +61,26 @@ export async function chooseFaster(shape: PolicyShape, trial?: Trial): Promise<D
     return wasmSince(error.message, { fellBack: favoured, untimed: error.kind === "late" && !trial });
   }
 }
+
+/** A language model takes any graphics card that agrees with WASM on a tiny model, since it has work to fill one. */
+export async function chooseForLanguageModel(choice: "auto" | "wasm" | "webgpu"): Promise<Decision> {
+  const cores = globalThis.crossOriginIsolated
+    ? "It uses every core."
+    : "It has one core, since this page is not cross-origin isolated. A reload usually gives it all of them.";
+  const onWasm = (reason: string, fellBack?: boolean): Decision => ({
+    backend: { name: "wasm", reason: `${reason} ${cores}`, fellBack },
+  });
+  if (choice === "wasm") return onWasm("You chose WASM.");
+  try {
+    const { software } = await findGraphics(AbortSignal.timeout(PATIENCE_MS.webgpu));
+    if (software && choice === "auto") throw new NoGpuError("absent", "WebGPU is only emulated in software here");
+    const { agreesWithWasm } = await import("../../model/lm/webgpu/check");
+    if (!(await agreesWithWasm())) throw new NoGpuError("unfit", "the graphics card's numbers differ from WASM's");
+    const reason = "It runs on the graphics card (WebGPU), which agreed with WASM on a small model.";
+    return { backend: { name: "webgpu", reason } };
+  } catch (error) {
+    const why = (error as Error).message.split("\n")[0].replace(/\.$/, "");
+    const clause = error instanceof NoGpuError ? why : `WebGPU failed (${why})`;
+    return onWasm(`It runs on the processor (WASM), since ${clause}.`, choice === "webgpu");
+  }
+}

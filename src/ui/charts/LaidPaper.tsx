@@ -17,7 +17,7 @@ interface LaidFigure {
 /** In the colours of the lab's first two arms. */
 const RUNS = ["No filter", "Top-p 0.9"];
 const ENTROPY = "probe/entropy";
-const PANELS = { "val/success": "Success", "probe/retrieval": "Retrieval accuracy", [ENTROPY]: "Reasoning entropy" };
+const PANELS = { "val/success": "Success", "train/success_in_reach": "Success", "probe/retrieval": "Retrieval accuracy", [ENTROPY]: "Reasoning entropy" };
 
 export const usePaper = create<{ readonly figure?: LaidFigure }>(() => ({}));
 

@@ -41,7 +41,15 @@ const IDENTICAL = { key: "rollout/identical_group_ratio", question: "Are all tri
 
 const COLLAPSE: readonly ChartSpec[] = [ENTROPY, INFORMATION, SUCCESS];
 
+const LANGUAGE: readonly ChartSpec[] = [
+  ENTROPY,
+  INFORMATION,
+  { key: "train/success_in_reach", question: "Does it succeed?", share: true, partner: REWARD },
+];
+
 const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
+  "lm-collapse": LANGUAGE,
+  "lm-unstaged": LANGUAGE,
   "echo-trap": [
     ENTROPY,
     IDENTICAL,

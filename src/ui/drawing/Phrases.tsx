@@ -2,6 +2,7 @@ import { Check, CornerDownRight, Ellipsis, X } from "lucide-react";
 import { Fragment, type ComponentProps, type ReactElement, type ReactNode } from "react";
 import type { Verdict } from "../../../envs/play/reply";
 import type { TokenView } from "../../schema/messages/views";
+import { usePretrained } from "../lab";
 
 const SYMBOLS = { true: Check, false: X, generic: Ellipsis };
 
@@ -52,12 +53,14 @@ interface PhrasesProps {
 
 /** A reply's reasoning as running text, each phrase marked true, false or generic. */
 export function Phrases({ tokens, unmarked, actions, wrap }: PhrasesProps): ReactElement {
+  // A language model's tokens carry their own spaces.
+  const between = usePretrained() ? "" : " ";
   return (
     <p className="phrases">
       {tokens.map(({ text, part, verdict }, index) => {
         if (part !== "think" || !text) return null;
         const phrase = <Phrase verdict={unmarked ? "none" : verdict}>{text}</Phrase>;
-        return <Fragment key={index}>{wrap ? wrap(phrase, index) : phrase} </Fragment>;
+        return <Fragment key={index}>{wrap ? wrap(phrase, index) : phrase}{between}</Fragment>;
       })}
       {actions && <Actions actions={actions} />}
     </p>

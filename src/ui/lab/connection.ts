@@ -19,7 +19,10 @@ export class Connection {
   constructor(platform: Platform, open: (send: Send) => Promise<Opened>) {
     this.worker = platform.spawn();
     void this.worker.died.then(() => this.close(new WorkerDiedError("The training worker keeps stopping.")));
-    this.opened = open((request) => this.send(request));
+    this.opened = new Promise((resolve, reject) => {
+      this.inFlight.add(reject);
+      open((request) => this.send(request)).then(resolve, reject);
+    });
     // The failure is met by the first call, which may come later.
     this.opened.catch(() => undefined);
   }

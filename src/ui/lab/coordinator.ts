@@ -4,6 +4,7 @@ import { InputError } from "../../schema/errors";
 import { NO_ANSWERS, type Answers, type Experiment } from "../../schema/formats/experiment";
 import type { Recording } from "../../schema/formats/history";
 import { checkOrigin, pluginNotices, type StoredRun } from "../../schema/formats/runFile";
+import type { Activity } from "../../schema/messages";
 import { inScreenWords } from "../../schema/config/screenWords";
 import { armOf, openingArms } from "./arms";
 import { ClosedError } from "./connection";
@@ -27,6 +28,8 @@ const RESTARTS = {
 /** Keeps a session for each arm of the open experiment, and mirrors them in the store. */
 export class Coordinator {
   readonly store: StoreApi<LabState>;
+  /** By arm id. It changes several times a second, so it is kept apart from the rest. */
+  readonly activity: StoreApi<Readonly<Record<number, Activity | undefined>>> = createStore(() => ({}));
   player: Player;
   /** The arms as they stood when training began. */
   opening: Experiment["arms"];
@@ -81,9 +84,10 @@ export class Coordinator {
   }
 
   /** Trains `experiment` from step 0, in place of the open run. */
-  begin(experiment: Experiment, answers: Answers): void {
+  begin(experiment: Experiment, answers: Answers, admitted = false): void {
     this.openings++;
     const live = this.liveOf(experiment);
+    if (admitted) live.admit();
     this.opening = experiment.arms;
     this.install(live, {
       runId: uniqueId(),
@@ -96,7 +100,9 @@ export class Coordinator {
   /** Trains the same arms and changes again, with other seeds, fixed settings or backend. */
   restart(experiment: Experiment): void {
     const { answers, selected, head } = this.state;
-    this.begin(withTrueNames(this.state.experiment, experiment), answers);
+    const sameModel = experiment.config["lm.model"] === this.state.experiment.config["lm.model"];
+    const admitted = this.live.pretrained && this.live.admitted && sameModel;
+    this.begin(withTrueNames(this.state.experiment, experiment), answers, admitted);
     if (head > 0) this.opening = openingArms(experiment);
     this.publish({ selected });
   }
@@ -108,7 +114,14 @@ export class Coordinator {
       ...arm,
       name: experiment.arms.find(({ id }) => id === arm.id)?.name ?? arm.name,
     }));
-    this.begin(withTrueNames(experiment, { ...experiment, arms }), answers);
+    this.begin(withTrueNames(experiment, { ...experiment, arms }), answers, this.live.admitted);
+  }
+
+  /** Lets a language model be loaded, or tries again if that has failed. */
+  admit(): void {
+    this.live.admit();
+    if (this.state.fault?.kind === "failed") this.retry();
+    else this.publish();
   }
 
   /** Opens a stored run once its workers have accepted it. If they do not, it throws, and the open run stays. */
@@ -118,16 +131,14 @@ export class Coordinator {
     const live = this.liveOf(experiment, stored);
     const sessions = [...live.sessions.values()];
     try {
-      const [{ origin }] = await Promise.all(sessions.map((session) => session.ready()));
-      checkOrigin(stored.origin, origin);
+      if (live.pretrained) live.standAs(stored);
+      else checkOrigin(stored.origin, (await Promise.all(sessions.map((session) => session.ready())))[0].origin);
       if (turn !== this.openings) return false;
       this.opening = openingArms(experiment);
-      this.install(live, {
-        runId,
-        answers,
-        selected,
-        cursor: Math.max(0, ...sessions.map(({ head }) => head)),
-      });
+      const heads = sessions.flatMap(({ head, ended }) => (live.pretrained && ended ? [] : head));
+      // An arm behind the cursor would begin to train.
+      const cursor = live.pretrained ? Math.min(...heads) : Math.max(0, ...heads);
+      this.install(live, { runId, answers, selected, cursor });
     } finally {
       if (this.live !== live) live.close();
     }
@@ -197,7 +208,7 @@ export class Coordinator {
   /** Brings the store up to date with the sessions, with `patch` on top. */
   publish(patch: Partial<LabState> = {}): void {
     const { experiment, sessions, backend, origin } = this.live;
-    const next = { ...this.state, experiment, backend: origin && backend.info, ...patch };
+    const next = { ...this.state, experiment, backend: origin && backend.info, awaitsModel: !this.live.admitted, ...patch };
     const before = next.progress;
     const entries = [...sessions].map(([id, { head, ended, history }]): [number, ArmProgress] => {
       const known = before[id];
@@ -262,12 +273,15 @@ export class Coordinator {
     this.player = this.playerOf(live);
     old.player.release();
     old.live.close();
+    this.activity.setState({}, true);
     this.publish({ ...patch, progress: {}, fault: undefined, warmStart: undefined });
     for (const session of live.sessions.values()) this.launch(session);
   }
 
   /** Starts the worker at once, and trains step 0 if the arm has none. */
   private launch(session: Session): Session {
+    // Loading a language model takes time and memory, so that waits until it is needed.
+    if (this.live.pretrained && session.head >= 0) return session;
     this.publishAfter(Promise.all([session.ready(), session.trainTo(0)]));
     return session;
   }
@@ -298,6 +312,7 @@ export class Coordinator {
     const host: LiveHost = {
       platform: this.platform,
       onWarmStart: (done, total) => this.ifOpen(live)?.publish({ warmStart: { done, total } }),
+      onActivity: (armId, activity) => this.ifOpen(live)?.activity.setState({ [armId]: activity }),
       onRestart: (cause, step) =>
         this.ifOpen(live)?.say(`${RESTARTS[cause]} from the checkpoint at step ${step}.`),
     };
@@ -310,6 +325,7 @@ export class Coordinator {
       sessions: () => [...live.sessions.values()],
       cursor: () => this.state.cursor,
       speed: () => this.state.speed,
+      isSlow: () => live.pretrained,
       wait: this.platform.wait,
       publish: (cursor) => this.ifOpen(live)?.publish(cursor === undefined ? {} : { cursor }),
       fail: (error) => this.ifOpen(live)?.fail(error),

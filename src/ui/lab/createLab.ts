@@ -125,6 +125,9 @@ export function createLab(platform: Platform): Lab {
       });
     },
 
+    admit: () => coordinator.admit(),
+    transcript: (armId, step) => historyOf(armId)?.transcripts.get(step),
+
     attempt: (action) => coordinator.attempt(action),
     say: (text, tone) => coordinator.say(text, tone),
     dismiss: (id) =>

@@ -7,6 +7,7 @@ import {
   type Overrides,
   type Path,
 } from "../../schema/config";
+import { policyOf } from "../../schema/config/environment";
 import { InputError } from "../../schema/errors";
 import { cleanName, MAX_SEEDS, type Experiment } from "../../schema/formats/experiment";
 import { pluginsUsedBy } from "../../schema/plugins/use";
@@ -29,7 +30,8 @@ export function withSeeds(experiment: Experiment, seed: unknown, count: unknown)
 
 export function presetExperiment(name: PresetName, options: LoadOptions = {}): Experiment {
   const preset = parsePreset(name);
-  const config = presetConfig(preset, { ...CLOSE_WATCH, ...options.overrides });
+  const slow = policyOf(presetConfig(preset, options.overrides)).pretrained;
+  const config = presetConfig(preset, { ...(!slow && CLOSE_WATCH), ...options.overrides });
   const [first, ...others] = options.arms ?? [];
   const alone: Experiment = {
     title: cleanName(options.title ?? PRESETS[preset].title),

@@ -2,8 +2,9 @@ import { useCallback, useMemo, useSyncExternalStore } from "react";
 import { useStore } from "zustand";
 import { useShallow } from "zustand/react/shallow";
 import type { Config } from "../../schema/config";
-import { environmentOf, type Environment } from "../../schema/config/environment";
+import { environmentOf, policyOf, type Environment } from "../../schema/config/environment";
 import type { Arm, Control } from "../../schema/formats/experiment";
+import type { Activity } from "../../schema/messages";
 import { PRESETS } from "../../schema/presets";
 import { lab } from "./instance";
 import { markersOf } from "./markers";
@@ -24,6 +25,16 @@ export function useArms(): readonly Arm[] {
 export function useEnvironment(): Environment {
   const config = useLab((state) => state.experiment.config);
   return useMemo(() => environmentOf(config), [config]);
+}
+
+/** Whether the policy is a language model, whose steps take seconds and whose reasoning is free text. */
+export function usePretrained(): boolean {
+  return useLab((state) => policyOf(state.experiment.config).pretrained === true);
+}
+
+/** By arm id, what a language model last said that it was doing. */
+export function useActivity(): Readonly<Record<number, Activity | undefined>> {
+  return useStore(lab.coordinator.activity);
 }
 
 /** What controls show: the settings of an arm's next step after the cursor. By default, the selected arm's. */

@@ -18,6 +18,8 @@ export interface PlayerHost {
   sessions(): Session[];
   cursor(): number;
   speed(): Speed;
+  /** Whether a step takes seconds, so that a pause gives it up and does not wait for it. */
+  isSlow(): boolean;
   wait(ms: number): Promise<void>;
   /** Shows what the arms have trained, and moves the cursor if one is given. */
   publish(cursor?: number): void;
@@ -55,6 +57,7 @@ export class Player {
   }
 
   pause(): void {
+    if (this.goal && this.host.isSlow()) for (const session of this.host.sessions()) session.interrupt();
     this.goal = undefined;
     this.wake?.();
   }
@@ -128,7 +131,8 @@ export class Player {
     );
     const spent = performance.now() - began;
     if (!recorded) this.overheadMs = (this.overheadMs + Math.max(0, spent - (target - from) * stepMs)) / 2;
-    const landing = this.landing;
+    const givenUp = host.isSlow() && this.lowestHead() < target;
+    const landing = givenUp ? undefined : this.landing;
     this.landing = undefined;
     host.publish(landing);
 

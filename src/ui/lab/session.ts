@@ -2,6 +2,7 @@ import { OwnCodeError } from "../../schema/errors";
 import { History, type Recording } from "../../schema/formats/history";
 import {
   oneAtATime,
+  type Activity,
   type Batch,
   type Found,
   type Opened,
@@ -9,7 +10,7 @@ import {
   type Trainer,
 } from "../../schema/messages";
 import { pluginSources } from "../../schema/plugins/loaded";
-import type { RunSpec } from "../../schema/formats/run";
+import type { Checkpoint, RunSpec } from "../../schema/formats/run";
 import type { RunBackend } from "./backends";
 import { ARM_BUDGET, isDue, thinned } from "./checkpoints";
 import { ClosedError, Connection, WorkerDiedError } from "./connection";
@@ -23,7 +24,11 @@ export interface SessionHost {
   /** The arm's runs as they stand now. Their changes may grow, though never at a step already claimed. */
   specs(): readonly RunSpec[];
   readonly backend: RunBackend;
+  /** Settles once a worker may load its policy. */
+  admission(): Promise<void>;
+  /** It may refuse the worker, by throwing. */
   onOpened(opened: Opened): void;
+  onActivity(activity: Activity): void;
   onWarmStart(done: number, total: number): void;
   /** Called before the worker restarts from the checkpoint of `step`. */
   onRestart(cause: "worker" | "device", step: number): void;
@@ -99,6 +104,11 @@ export class Session implements Recording {
     });
   }
 
+  /** Gives up a language model's step in progress. It is taken again, from its start, when it is next wanted. */
+  interrupt(): void {
+    if (this.targets.length > 0) this.connection?.call((trainer) => trainer.interrupt()).catch(() => undefined);
+  }
+
   /** Brings the latest checkpoint up to the head, if the worker stands there. */
   checkpointHead(): Promise<void> {
     return this.training(() => this.takeCheckpoint());
@@ -135,7 +145,7 @@ export class Session implements Recording {
     this.disconnect(new ClosedError());
   }
 
-  private record({ steps, ended, fault, ms }: Batch): void {
+  private record({ steps, ended, fault, ms, transcript, checkpoints }: Batch): void {
     if (steps.length > 0)
       this.stepMs = Math.min((this.stepMs + ms / steps.length) / 2, (2 * ms) / steps.length);
     for (const reports of steps) {
@@ -143,6 +153,8 @@ export class Session implements Recording {
       // Earlier steps are a replay from a checkpoint.
       if (this.workerStep <= this.head) continue;
       this.history.append(reports);
+      if (transcript) this.history.transcripts.set(this.head, transcript);
+      if (checkpoints) this.keep(checkpoints);
       this.restarts = 0;
     }
     if (fault) throw new OwnCodeError(fault);
@@ -155,7 +167,10 @@ export class Session implements Recording {
     const { head } = this;
     if (!this.connection || this.workerStep !== head || this.checkpoints.at(-1)?.[0].step === head) return;
     const taken = await this.call((trainer) => trainer.checkpoints());
-    if (taken[0].step !== head) return;
+    if (taken[0].step === head) this.keep(taken);
+  }
+
+  private keep(taken: readonly Checkpoint[]): void {
     const limit = Math.max(4, Math.floor(ARM_BUDGET / taken.length));
     this.checkpoints = thinned([...this.checkpoints, taken], limit);
   }
@@ -166,27 +181,24 @@ export class Session implements Recording {
     if (this.backendMoves !== this.host.backend.moves) this.replaceWorker();
     this.backendMoves = this.host.backend.moves;
     if (!this.connection) {
-      const { platform, specs, backend, onOpened, onWarmStart } = this.host;
+      const { platform, specs, backend, admission, onOpened, onWarmStart, onActivity } = this.host;
       const checkpoints = this.checkpoints.at(-1);
       this.workerStep = checkpoints?.[0].step ?? -1;
-      this.connection = new Connection(platform, (send) =>
-        backend.open((choice, trials) =>
+      const given = { baseUrl: platform.baseUrl(), checkpoints };
+      this.connection = new Connection(platform, async (send) => {
+        await admission();
+        const opened = await backend.open((choice, trials) =>
           send((trainer) =>
             trainer.open(
-              {
-                backend: choice,
-                trials,
-                baseUrl: platform.baseUrl(),
-                environments: pluginSources(),
-                specs: specs(),
-                checkpoints,
-              },
+              { ...given, backend: choice, trials, environments: pluginSources(), specs: specs() },
               onWarmStart,
+              onActivity,
             ),
           ),
-        ),
-      );
-      this.connection.opened.then(onOpened, () => undefined);
+        );
+        onOpened(opened);
+        return opened;
+      });
     }
     return this.connection;
   }

@@ -5,6 +5,7 @@ import type { Trainer } from "../../schema/messages";
 import type { PluginSource } from "../../schema/plugins/loaded";
 // eslint-disable-next-line no-restricted-imports -- it stands in for the message channel
 import { createTrainer } from "../../worker/trainer";
+import type { FindModel } from "../../worker/slowSteps"; // eslint-disable-line no-restricted-imports -- as above
 import { createLab, type Lab } from "./createLab";
 import type { Spawned } from "./platform";
 import type { LabState, LoadOptions } from "./types";
@@ -28,12 +29,12 @@ export interface TestLab {
 const SMALL = { groups: 8, "metrics.validationSize": 8, "metrics.probeEvery": 10 };
 
 /** A trainer in this thread, which reads the shipped base policies from the checkout. */
-export function localTrainer(): Trainer {
-  return createTrainer({ baseStore: () => ({ read: (file) => readFile(`public/base/${file}`) }) });
+export function localTrainer(findModel?: FindModel): Trainer {
+  return createTrainer({ findModel, baseStore: () => ({ read: (file) => readFile(`public/base/${file}`) }) });
 }
 
-function spawn(): TestWorker {
-  const real = localTrainer();
+function spawn(findModel?: FindModel): TestWorker {
+  const real = localTrainer(findModel);
   let die = (): void => undefined;
   const silence = new Promise<never>(() => undefined);
   const trainer = new Proxy(real, {
@@ -62,11 +63,11 @@ function spawn(): TestWorker {
 }
 
 /** A lab with nothing open. It never really waits, and notes how long it was asked to. */
-export function emptyLab(): TestLab {
+export function emptyLab(findModel?: FindModel): TestLab {
   const workers: TestWorker[] = [];
   const waits: number[] = [];
   const lab = createLab({
-    spawn: () => workers[workers.push(spawn()) - 1],
+    spawn: () => workers[workers.push(spawn(findModel)) - 1],
     wait: async (ms) => void (await new Promise(setImmediate), waits.push(ms)),
     baseUrl: () => "",
     isVisible: () => true,

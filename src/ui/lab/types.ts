@@ -7,6 +7,7 @@ import type { Answers, Experiment } from "../../schema/formats/experiment";
 import type { PresetName } from "../../schema/presets";
 import type { Change } from "../../schema/formats/run";
 import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/messages/report";
+import type { Transcript } from "../../schema/messages/transcript";
 import type {
   BucketView,
   Alternative,
@@ -56,6 +57,8 @@ export interface LabState {
   readonly status: Status;
   /** While `warming`: a base policy that is not shipped is being trained on the spot. */
   readonly warmStart?: { readonly done: number; readonly total: number };
+  /** While `loading`: a language model waits for `admit`. */
+  readonly awaitsModel?: boolean;
   /** Which backend runs and why, once known. */
   readonly backend?: BackendInfo;
   readonly speed: Speed;
@@ -188,6 +191,11 @@ export interface LabActions {
   annotate(patch: Partial<Pick<Experiment, "title" | "lesson" | "locked" | "questions">>): void;
   /** `predictions`, `texts` and `notes` are merged key by key. */
   answer(patch: Partial<Answers>): void;
+
+  /** Lets the open run load its language model, which must be in the browser's storage by then. */
+  admit(): void;
+  /** What a language model wrote in a step. It never trains. */
+  transcript(armId: number, step: number): Transcript | undefined;
 
   /** Acts on `fault`: takes a diverged arm back to its last good checkpoint, or tries again after a failure. */
   recover(): void;

@@ -75,7 +75,7 @@ export function LlmDialog(props: DialogProps): ReactElement {
     <Dialog
       {...props}
       title="How this differs from an LLM"
-      description="The algorithms are the papers'. The model is a stand-in, and the first failure is staged."
+      description="The algorithms are the papers'. The small policies are stand-ins, and the first failure is staged."
       size="large"
     >
       <div className="essay">
@@ -112,6 +112,11 @@ export function LlmDialog(props: DialogProps): ReactElement {
             blames low reward variance, not a strong regulariser.
           </p>
           <Staged />
+          <h3>Try a real one</h3>
+          <p>
+            The experiment “{PRESETS["lm-collapse"].title}” trains a pretrained model of 135 million weights with the
+            same step. It opens on a recorded run, and can then be run in this tab.
+          </p>
           <h3>What you may conclude</h3>
           <p>
             <Terms text="That a mechanism is enough to cause a failure, and which measures see it. Not how soon or how badly a language model will fail: compare directions with the papers, never sizes. And one [seed](seed) is one anecdote, so run several under Compare before you believe a small gap." />

@@ -66,7 +66,7 @@ export function readingOf(source: Source): Reading {
         words: `steps ${first}–${last}`,
         mean(role, key) {
           const { steps, mean: values } = source.series(role, key);
-          const within = values.filter((_, index) => steps[index] >= first && steps[index] <= last);
+          const within = values.filter((value, index) => steps[index] >= first && steps[index] <= last && !Number.isNaN(value));
           // An arm that ended early has no mean over steps that it never took.
           return within.length > 0 && steps.at(-1)! >= last ? mean(within) : NaN;
         },
@@ -102,6 +102,7 @@ export function went({ from, to }: Pick<Change, "from" | "to">, format = num): s
 }
 
 export const MI = "probe/mi";
+export const RETRIEVAL = "probe/retrieval";
 export const ENTROPY = "probe/entropy";
 export const GENERIC = "probe/generic";
 export const GROUNDED = "probe/grounded";

@@ -1,13 +1,14 @@
 import type { ReactElement } from "react";
 import { VerdictLegend } from "../drawing";
 import { Popover } from "../kit";
-import { useEnvironment } from "../lab";
+import { useEnvironment, usePretrained } from "../lab";
 import { useNoun } from "../screen/hooks";
 
 /** The three marks of a phrase, which open to the rule by which they are given. */
 export function ClaimLegend(): ReactElement {
   const { claimRule } = useEnvironment();
   const noun = useNoun();
+  if (usePretrained()) return <span className="claim-legend small muted">Free text has no phrases to check.</span>;
   const legend = (
     <button className="claim-legend" aria-label="How phrases are marked">
       <VerdictLegend />

@@ -6,15 +6,12 @@ import {
   type KeyboardEvent,
   type MouseEvent,
   type ReactElement,
+  type ReactNode,
 } from "react";
 import type { Arm } from "../../schema/formats/experiment";
-import type { CrossView, PolicyView } from "../../schema/messages/views";
 import { formatShare, formatValue } from "../charts/format";
-import { Phrases, Picture } from "../drawing";
 import { ArmName, Choices, Popover } from "../kit";
-import { useEnvironment, useMeasurement, useView } from "../lab";
 import { useNoun } from "../screen/hooks";
-import { StepNote } from "../screen/StepNote";
 import { token, useTheme } from "../theme/theme";
 import { pointing, posterior } from "./crossScores";
 
@@ -31,12 +28,19 @@ const ARROWS: Record<string, Cell> = {
 
 type Cell = readonly [row: number, column: number];
 
-function CellDetail({ cross, cell: [row, column] }: { cross: CrossView; cell: Cell }): ReactElement {
-  const env = useEnvironment();
+/** A cross-scoring, ready to be shown. */
+export interface Cross {
+  readonly problems: readonly ReactNode[];
+  readonly rows: readonly { problem: number; reasoning: ReactNode; logProbs: readonly number[] }[];
+  /** Names its step, where that is needed. */
+  readonly note?: ReactNode;
+}
+
+function CellDetail({ cross, cell: [row, column] }: { cross: Cross; cell: Cell }): ReactElement {
   const noun = useNoun();
   const [sample, setSample] = useState("0");
   const samples = cross.rows.filter(({ problem }) => problem === row);
-  const { tokens, logProbs } = samples[Number(sample)];
+  const { reasoning, logProbs } = samples[Number(sample)];
   const shares = posterior(logProbs);
   return (
     <div className="stack cell-detail">
@@ -51,11 +55,11 @@ function CellDetail({ cross, cell: [row, column] }: { cross: CrossView; cell: Ce
           options={samples.map((_, index) => ({ value: String(index), label: index + 1 }))}
         />
       </div>
-      <Phrases tokens={tokens} />
+      {reasoning}
       <div className="cell-problems">
         {[...new Set([row, column])].map((problem) => (
           <figure key={problem}>
-            <Picture env={env} state={cross.problems[problem]} />
+            {cross.problems[problem]}
             <figcaption>
               <strong>{formatShare(shares[problem])}</strong>{" "}
               {problem === row ? `its own ${noun}` : `${noun} ${problem + 1}`}
@@ -100,17 +104,23 @@ function paint(canvas: HTMLCanvasElement, shares: readonly number[][], colour: s
   );
 }
 
+interface MatrixProps {
+  arm: Pick<Arm, "name" | "colour">;
+  /** It must be memoised. */
+  data?: Cross;
+  retrieval?: number | null;
+  pending?: boolean;
+}
+
 /** One arm's cross-scoring. A click, or the arrow keys and Enter, opens a cell. */
-export function Matrix({ arm }: { arm: Arm }): ReactElement {
-  const { data, pending } = useView("policy", arm.id);
+export function Matrix({ arm, data, retrieval, pending }: MatrixProps): ReactElement {
   // An open cell keeps the scores that it was opened on, while training goes on.
-  const [opened, setOpened] = useState<PolicyView>();
-  const { cross, step } = opened ?? data ?? {};
+  const [opened, setOpened] = useState<Cross>();
+  const cross = opened ?? data;
   const [cell, setCell] = useState<Cell>([0, 0]);
   const canvas = useRef<HTMLCanvasElement>(null);
   const theme = useTheme();
   const noun = useNoun();
-  const retrieval = useMeasurement(arm.id, MATCHED)?.value;
   const shares = useMemo(() => (cross ? pointing(cross, MATRIX_SIZE) : []), [cross]);
   const size = shares.length;
   useEffect(() => {
@@ -142,7 +152,7 @@ export function Matrix({ arm }: { arm: Arm }): ReactElement {
       onKeyDown={steer}
     >
       <canvas ref={canvas} />
-      <StepNote step={step} />
+      {cross?.note}
       {cross && (
         <span className="matrix-cell" style={{ top: part(cell[0]), left: part(cell[1]), width: part(1) }} />
       )}
@@ -162,7 +172,7 @@ export function Matrix({ arm }: { arm: Arm }): ReactElement {
       <figcaption>
         <ArmName index={arm.colour}>
           <span className="matrix-word">{arm.name}: </span>
-          {formatShare(retrieval)}
+          {formatShare(retrieval ?? undefined)}
         </ArmName>
       </figcaption>
     </figure>

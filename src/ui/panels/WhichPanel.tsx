@@ -1,10 +1,14 @@
 import { Info } from "lucide-react";
-import type { ReactElement } from "react";
+import { useMemo, type ReactElement } from "react";
+import type { Arm } from "../../schema/formats/experiment";
 import { formatSteps } from "../charts/format";
+import { Phrases, Picture } from "../drawing";
 import { Button, IconButton, Popover } from "../kit";
-import { lab, useArms, useLab } from "../lab";
+import { lab, useArms, useEnvironment, useLab, useMeasurement, usePretrained, useView } from "../lab";
+import { StoredMatrix } from "../language/StoredMatrix";
 import { useNoun } from "../screen/hooks";
 import { Panel } from "../screen/Panel";
+import { StepNote } from "../screen/StepNote";
 import { openDialog } from "../screen/view";
 import { MATCHED, Matrix, MATRIX_SIZE } from "./Matrix";
 import "./which.css";
@@ -25,6 +29,22 @@ function Explanation({ noun }: { noun: string }): ReactElement {
   );
 }
 
+function LiveMatrix({ arm }: { arm: Arm }): ReactElement {
+  const { data: view, pending } = useView("policy", arm.id);
+  const env = useEnvironment();
+  const retrieval = useMeasurement(arm.id, MATCHED)?.value;
+  const data = useMemo(
+    () =>
+      view && {
+        problems: view.cross.problems.map((state) => <Picture env={env} state={state} />),
+        rows: view.cross.rows.map((row) => ({ ...row, reasoning: <Phrases tokens={row.tokens} /> })),
+        note: <StepNote step={view.step} />,
+      },
+    [view, env],
+  );
+  return <Matrix {...{ arm, data, retrieval, pending }} />;
+}
+
 function MatchedAt(): ReactElement {
   const steps = useLab(({ experiment: { arms } }) =>
     formatSteps(arms.flatMap(({ id }) => lab.measurement(id, MATCHED)?.step ?? [])),
@@ -34,12 +54,13 @@ function MatchedAt(): ReactElement {
 
 export function WhichPanel(): ReactElement {
   const arms = useArms();
+  const ArmMatrix = usePretrained() ? StoredMatrix : LiveMatrix;
   const noun = useNoun();
   return (
     <Panel spot="matrix" className="which" title={`Which ${noun} was that?`}>
       <div className="matrices" data-arms={arms.length}>
         {arms.map((arm) => (
-          <Matrix key={arm.id} arm={arm} />
+          <ArmMatrix key={arm.id} arm={arm} />
         ))}
         {arms.length === 1 && (
           <p className="matrices-note">

@@ -1,9 +1,11 @@
 import type { ReactElement } from "react";
+import type { Arm } from "../../schema/formats/experiment";
 import type { GradientSizes, WhyView } from "../../schema/messages/views";
 import { formatValue } from "../charts/format";
 import { failureOf } from "../charts/stories";
 import { ArmName, Bar, Button } from "../kit";
-import { lab, useAbsence, useLab, useView } from "../lab";
+import { lab, useAbsence, useLab, usePretrained, useView, type Loaded } from "../lab";
+import { storedGroups } from "../language/storedGroups";
 import { Term } from "../learn/Term";
 import { accent } from "../screen/ArmChoice";
 import { useSelectedArm } from "../screen/hooks";
@@ -39,7 +41,7 @@ function Forces({ gradient: { task, regulariser } }: { gradient: GradientSizes }
   );
 }
 
-export function Groups({ view }: { view: WhyView }): ReactElement {
+export function Groups({ view }: { view: Pick<WhyView, "step" | "groups"> }): ReactElement {
   const filtering = useLab(({ selected }) => lab.settings(selected, view.step)["filter.enabled"]);
   const ranking = rank(view.groups);
   const total = view.groups.length;
@@ -53,9 +55,25 @@ export function Groups({ view }: { view: WhyView }): ReactElement {
   );
 }
 
+type Reasons = Pick<WhyView, "step" | "groups"> & Partial<WhyView>;
+
 export function WhyPanel(): ReactElement {
   const arm = useSelectedArm();
-  const { data: view, step, pending } = useView("why", arm.id);
+  return usePretrained() ? <StoredWhy arm={arm} /> : <LiveWhy arm={arm} />;
+}
+
+function LiveWhy({ arm }: { arm: Arm }): ReactElement {
+  return <Why arm={arm} {...useView("why", arm.id)} />;
+}
+
+/** A language model's next update would take seconds to work out, so it shows the groups of the last one. */
+function StoredWhy({ arm }: { arm: Arm }): ReactElement {
+  const step = useLab((state) => state.cursor);
+  const transcript = useLab(() => lab.transcript(arm.id, step));
+  return <Why arm={arm} data={transcript && { step, groups: storedGroups(transcript) }} pending={false} />;
+}
+
+function Why({ arm, data: view, step, pending }: Loaded<Reasons> & { arm: Arm }): ReactElement {
   const absence = useAbsence(arm.id);
   const ownView = useLab((state) => OWN_VIEWS[failureOf(state.experiment.preset) ?? ""]);
   const unnamed = useScreen((state) => state.unnamed);
@@ -79,7 +97,7 @@ export function WhyPanel(): ReactElement {
         {view ? (
           <>
             <Groups view={view} />
-            <Forces gradient={view.gradient} />
+            {view.gradient && <Forces gradient={view.gradient} />}
           </>
         ) : (
           <p className="step-note numeric">{absence}</p>

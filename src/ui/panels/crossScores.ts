@@ -1,4 +1,7 @@
-import type { CrossView } from "../../schema/messages/views";
+interface Scores {
+  readonly problems: readonly unknown[];
+  readonly rows: readonly { readonly problem: number; readonly logProbs: readonly number[] }[];
+}
 
 /** p(problem j | reasoning) = p(reasoning | j) / Σ_k p(reasoning | k), with every problem equally likely. */
 export function posterior(logProbs: readonly number[]): number[] {
@@ -9,7 +12,7 @@ export function posterior(logProbs: readonly number[]): number[] {
 }
 
 /** Entry [i][j] is how strongly the reasonings written for problem i point to problem j, on average. */
-export function pointing({ problems, rows }: CrossView, size: number): number[][] {
+export function pointing({ problems, rows }: Scores, size: number): number[][] {
   return problems.slice(0, size).map((_, problem) => {
     const samples = rows.filter((row) => row.problem === problem).map((row) => posterior(row.logProbs));
     return problems

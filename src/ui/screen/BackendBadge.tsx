@@ -1,9 +1,10 @@
 import type { ReactElement } from "react";
 import { useStore } from "zustand";
+import { policyOf } from "../../schema/config/environment";
 import { stepTime, workloadOf, type Trial } from "../../schema/messages/backend";
 import { BACKENDS, type BackendChoice } from "../../schema/messages/report";
 import { Button, Choices, Popover } from "../kit";
-import { lab, useLab, useLocked } from "../lab";
+import { lab, useLab, useLocked, usePretrained } from "../lab";
 import { runTrial, trialStore } from "../lab/backendTrials";
 
 const ABOUT: Record<BackendChoice, { label: string; description: string }> = {
@@ -37,9 +38,10 @@ function optionOf(
 export function BackendBadge(): ReactElement {
   const backend = useLab((state) => state.backend);
   const playing = useLab((state) => state.status === "playing");
+  const idle = useLab((state) => (state.awaitsModel ? "Not started" : "Starting…"));
   const trigger = (
     <Button variant="quiet" className="backend" data-playing={playing}>
-      {backend ? `Live · ${ABOUT[backend.name].label}` : "Starting…"}
+      {backend ? `Live · ${ABOUT[backend.name].label}` : idle}
     </Button>
   );
   return (
@@ -53,12 +55,13 @@ function BackendChoices({ reason }: { reason?: string }): ReactElement {
   const { backend: choice, config } = useLab((state) => state.experiment);
   const started = useLab((state) => state.head >= 0);
   const { trials, timing, failure } = useStore(trialStore);
-  const trial: Trial | undefined = trials[workloadOf(config)];
+  const trial = policyOf(config).pretrained ? undefined : trials[workloadOf(config)];
+  const pretrained = usePretrained();
   const disabled = useLocked("settings");
   return (
     <div className="stack">
       <p>
-        <strong>Every curve is trained in this tab, as you watch.</strong> {reason}
+        {started && <strong>Every curve is trained in this tab, as you watch.</strong>} {reason}
       </p>
       <Choices
         label="Backend"
@@ -71,9 +74,9 @@ function BackendChoices({ reason }: { reason?: string }): ReactElement {
       <p className="muted" role="status">
         {failure ?? (timing ? "Timing both backends…" : "Choosing another restarts the run.")}
       </p>
-      <Button size="small" disabled={!started} onClick={() => timing || void runTrial(config)}>
+      {!pretrained && (<Button size="small" disabled={!started} onClick={() => timing || void runTrial(config)}>
         {trial ? "Time both again" : "Time both"}
-      </Button>
+      </Button>)}
     </div>
   );
 }

@@ -15,6 +15,7 @@ const DIALOGS: Record<DialogName, ComponentType<DialogProps>> = {
   share: later("ShareDialog", () => import("../share/ShareDialog")),
   runs: later("RunsDialog", () => import("../share/RunsDialog")),
   own: later("OwnDialog", () => import("../own/OwnDialog")),
+  model: later("ModelDialog", () => import("../language/ModelDialog")),
   glossary: later("GlossaryDialog", () => import("../learn/GlossaryDialog")),
   llm: later("LlmDialog", () => import("../learn/LlmDialog")),
   slowMotion: later("SlowMotionDialog", () => import("../inspect/SlowMotionDialog")),

@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
 import { ALGORITHMS, type AlgorithmName } from "../../schema/config/algorithms";
 import { differences, type Config, type Path } from "../../schema/config";
-import { ownTask, ownTitle } from "../../schema/config/environment";
+import { ownTask, ownTitle, policyOf } from "../../schema/config/environment";
 import { PLUGIN_ENVIRONMENTS } from "../../schema/plugins/loaded";
 import {
   OWN_PRESET,
@@ -79,8 +79,20 @@ export function Pickers(): ReactElement {
   const unnamed = useScreen((state) => state.unnamed);
   const disabled = useLocked("task");
   const loadSuited = (env: EnvironmentName, algorithm: AlgorithmName): void => {
+    // The small policies' presets are tuned for them, so a language model does not take those.
+    if (policyOf(config).pretrained) {
+      const model = { policy: config.policy, "lm.model": config["lm.model"], algorithm };
+      const own = env === config.env && PRESETS[preset].settings.policy === config.policy;
+      return own ? load(config, preset, model) : load(config, OWN_PRESET, { ...model, env });
+    }
     const suited = suitedPreset(env, algorithm);
     load(config, suited.preset, { ...suited.overrides, ...chosenNetwork(preset, config) });
+  };
+  const choosePolicy = (policy: Config["policy"]): void => {
+    if (!policyOf(config).pretrained) return void lab.set({ policy });
+    // A language model's batches and learning rate would not suit a small policy.
+    const suited = suitedPreset(config.env, config.algorithm);
+    load(config, suited.preset, { ...suited.overrides, policy });
   };
   const own = ownTask(config);
   const pasted = PLUGIN_ENVIRONMENTS.has(config.env) ? undefined : ownTitle(config);
@@ -128,7 +140,7 @@ export function Pickers(): ReactElement {
         disabled={disabled}
         value={config.policy}
         options={POLICY_OPTIONS}
-        onValueChange={(policy) => lab.set({ policy })}
+        onValueChange={choosePolicy}
       />
       <IconButton icon={Plus} label={BRING_LABEL} disabled={disabled} onClick={() => openDialog("own")} />
     </div>

@@ -20,7 +20,9 @@ interface Shortcut {
 export const useKeys = create(persist(() => ({ enabled: true }), { name: "collapse-lab.keys", version: 1 }));
 
 export function togglePlay(): void {
-  if (lab.store.getState().status === "playing") lab.pause();
+  const { status, awaitsModel } = lab.store.getState();
+  if (awaitsModel) openDialog("model");
+  else if (status === "playing") lab.pause();
   else lab.play();
 }
 

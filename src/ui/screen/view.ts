@@ -4,6 +4,7 @@ export type DialogName =
   | "share"
   | "runs"
   | "own"
+  | "model"
   | "settings"
   | "metrics"
   | "mechanism"

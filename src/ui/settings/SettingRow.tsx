@@ -98,8 +98,9 @@ export function SettingRow({
         />
       )}
       {numeric && <DraftField hideLabel {...{ label, disabled }} value={showValue(value)} onCommit={apply} />}
-      {setting.type === "text" && (
-        <Button size="small" disabled={disabled} onClick={() => openDialog("own")}>
+      {path === "lm.adapter" && <span className="small muted">On the command line only</span>}
+      {setting.type === "text" && path !== "lm.adapter" && (
+        <Button size="small" disabled={disabled} onClick={() => openDialog(path.startsWith("lm.") ? "model" : "own")}>
           {value ? "Edit" : "Add"}
         </Button>
       )}

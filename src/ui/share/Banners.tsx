@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from "react";
 import { useStore } from "zustand";
 import { Button, Callout } from "../kit";
-import { lab, useLab } from "../lab";
+import { lab, useLab, usePretrained } from "../lab";
 import { autosave } from "../lab/instance";
 import { offline, update } from "../lab/offline";
 import { served } from "../lab/served";
@@ -11,12 +11,18 @@ import "./share.css";
 function FaultBanner(): ReactElement | null {
   const fault = useLab((state) => state.fault);
   const pinned = useLab((state) => state.experiment.backend === "webgpu");
+  const pretrained = usePretrained();
   if (!fault) return null;
   const actions = (
     <>
       <Button size="small" variant="primary" onClick={lab.recover}>
         {fault.kind === "diverged" ? `Go back to step ${fault.goodStep}` : "Try again"}
       </Button>
+      {fault.kind === "failed" && pretrained && (
+        <Button size="small" onClick={() => openDialog("model")}>
+          Model and prompt
+        </Button>
+      )}
       {fault.kind === "failed" && pinned && (
         <Button size="small" onClick={() => lab.setBackend("wasm")}>
           Start again on WASM

@@ -6,7 +6,7 @@ import { metricsCsv } from "../export/csv";
 import { download, fileName, pngOf } from "../export/download";
 import { FIGURE_METRICS, figureSvg, svgAddress } from "../export/figure";
 import { Button, Callout, Select } from "../kit";
-import { lab, useLab, useMetricKeys } from "../lab";
+import { lab, useLab, useMetricKeys, usePretrained } from "../lab";
 
 const MAX_PANELS = 9;
 
@@ -30,6 +30,7 @@ export function Exports(): ReactElement {
   // The preview stands still while training plays, and the downloads take the latest steps.
   const shownStep = useLab((state) => (state.status === "playing" ? undefined : state.head));
   const available = useMetricKeys();
+  const pretrained = usePretrained();
   const [keys, setKeys] = useState(FIGURE_METRICS);
   const [problem, setProblem] = useState<string>();
   const preview = useMemo(
@@ -99,6 +100,12 @@ export function Exports(): ReactElement {
           All of it, with weights and lesson answers. Open it here, or go on with{" "}
           <code>collapse-lab train --resume</code>.
         </p>
+        {pretrained && (
+          <>
+            <div>{button("Adapter", "adapter.zip", async () => (await import("../language/adapter")).adapterZip())}</div>
+            <p>The selected arm’s LoRA adapter after its last step, as a folder that PEFT loads.</p>
+          </>
+        )}
       </div>
     </div>
   );

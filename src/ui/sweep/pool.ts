@@ -1,4 +1,5 @@
 import { schedule, type PoolOptions, type Spawn } from "../../analysis/sweep/schedule";
+import { policyOf } from "../../schema/config/environment";
 import { pluginSources } from "../../schema/plugins/loaded";
 import type { Job, JobMessage, JobRequest } from "../../schema/sweeps/sweep";
 import { BROWSER, uniqueId } from "../lab/platform";
@@ -26,5 +27,7 @@ const spawn: Spawn = (onMessage, onDeath) => {
 
 /** Trains jobs in the page, on a worker for each core. Resolves when all have ended, or on abort. */
 export function runJobs(jobs: readonly Job[], options: PoolOptions): Promise<void> {
-  return schedule(jobs, spawn, { ...options, workers: options.workers ?? navigator.hardwareConcurrency });
+  // Each worker would hold a language model of its own, and one model can use every core.
+  const most = jobs.some(({ config }) => policyOf(config).pretrained) ? 1 : navigator.hardwareConcurrency;
+  return schedule(jobs, spawn, { ...options, workers: options.workers ?? most });
 }

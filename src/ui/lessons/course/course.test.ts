@@ -12,7 +12,7 @@ const [MI, H, SUCCESS] = ["probe/mi", "probe/entropy", "val/success"];
 const [SAME, TIED, KEPT] = ["identical_group_ratio", "filter_zero_count", "filter_kept_ratio"].map(
   (key) => `rollout/${key}`,
 );
-const [BLANKED, AS] = ["val/success_blanked", "probe/as"];
+const [BLANKED, AS, REACH] = ["val/success_blanked", "probe/as", "train/success_in_reach"];
 
 /** A metric holds its first value for the first third of the run, its second to half-way, and its last from then on. */
 const COLLAPSED = {
@@ -201,6 +201,24 @@ const CASES = {
     { control: TRAPPED, treated: COLLAPSED },
     { control: HEALTHY, treated: HEALTHY },
   ],
+  "paper-recipe/collapse": [{ control: COLLAPSED }, "was 70% at the start and is 10%", { control: HEALTHY }],
+  "paper-recipe/filter": [
+    { control: COLLAPSED, filter: HEALTHY },
+    "70% against 10%",
+    { control: COLLAPSED, filter: COLLAPSED },
+    { control: HEALTHY, filter: HEALTHY },
+  ],
+  "paper-recipe/entropy": [
+    { control: { ...COLLAPSED, [H]: [2.3, 0.3] } },
+    "fell from 2.30 to 0.30",
+    { control: COLLAPSED },
+  ],
+  "language-model/collapse": [{ control: COLLAPSED }, "fell from 2.60 to 0.70", { control: HEALTHY }],
+  "language-model/filter": [
+    { control: { ...COLLAPSED, [REACH]: [0.1] }, filter: { ...HEALTHY, [REACH]: [0.8] } },
+    "80% against 10%",
+    { control: { ...COLLAPSED, [REACH]: [0.1] }, filter: { ...COLLAPSED, [REACH]: [0.1] } },
+  ],
 };
 
 function findingOf(lesson, page, { choices = {}, settings = {}, exhibit, ...arms }) {
@@ -284,7 +302,7 @@ describe.each(LESSONS)("$title", (lesson) => {
 });
 
 it("names no failure before the student has diagnosed the unnamed run", () => {
-  const lesson = LESSONS.at(-1);
+  const lesson = LESSONS.find(({ id }) => id === "diagnose");
   const page = lesson.pages.find(({ id }) => id === "symptoms");
   for (const [patient, control] of Object.entries({ a: TRAPPED, b: COLLAPSED, c: ECHOING })) {
     const { scene } = planAt(lesson.pages, 1, { patient });

@@ -5,9 +5,11 @@ import { COHERENCE } from "./coherence";
 import { COLLAPSE } from "./collapse";
 import { ECHO } from "./echo";
 import { HIDDEN } from "./hidden";
+import { LANGUAGE } from "./language";
 import { LIMITS } from "./limits";
 import { LOCKING } from "./locking";
 import { MYSTERY } from "./mystery";
+import { RECIPE } from "./recipe";
 
 /** In the order of the menu. */
 export const LESSONS: readonly Lesson[] = [
@@ -20,4 +22,6 @@ export const LESSONS: readonly Lesson[] = [
   LOCKING,
   COHERENCE,
   MYSTERY,
+  RECIPE,
+  LANGUAGE,
 ];

@@ -4,7 +4,7 @@ import { addProduct, at } from "./vectors";
 
 /** So many rows and columns of activations stay in the second-level cache, and a panel of weights in the first. */
 const ROWS_AT_ONCE = 64;
-const COLUMNS_AT_ONCE = 12 * BLOCK;
+const COLUMNS_AT_ONCE = 1536;
 
 function addDots(sums: v128, x: v128, weights: v128): v128 {
   return i32x4.add(sums, i32x4.dot_i16x8_s(x, weights));

@@ -1,4 +1,4 @@
-/** Tiny random models of each family, for tests that need no download. */
+/** Tiny random models of each family, on which the network is checked with no download. */
 import { gaussian, stream } from "../../rl/random";
 import type { Architecture, StoredTensor } from "./contract";
 import { requiredTensors } from "./layout";

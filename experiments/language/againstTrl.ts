@@ -1,0 +1,70 @@
+/**
+ * `npm run bench:lm -- [MODEL]` times our step and then TRL's, on the same model, prompts, batch, adapter and cores.
+ * It needs Python with torch, transformers, peft and trl.
+ */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Prompter } from "../../src/agents/language/prompt";
+import { DEFAULT_MODEL } from "../../src/agents/language/settings";
+import { Vocabulary } from "../../src/agents/language/vocabulary";
+import { benchLanguageModel, languageSpec, languageTable } from "../../src/bench/language";
+import { baseStore } from "../../src/cli/files";
+import { modelCache } from "../../src/hub/node";
+import { stream } from "../../src/rl/random";
+import { adapterShapeOf, setupOf } from "../../src/schema/config/environment";
+import { startBackend } from "../../src/train/run/backend";
+import { table } from "../tables";
+import { inPython } from "./peer";
+
+const PROMPTS = 64;
+const name = process.argv[2] ?? DEFAULT_MODEL;
+const settings = { "lm.model": name };
+
+await startBackend("wasm");
+const ours = await benchLanguageModel(settings, {
+  store: baseStore,
+  now: () => performance.now(),
+  peakBytes: () => 1024 * process.resourceUsage().maxRSS,
+  onProgress: (task) => console.error(`${task}…`),
+});
+
+const { config } = languageSpec(settings);
+const setup = setupOf(config);
+const { architecture, tokenizer } = await baseStore.language!.findModel(name);
+const [prompter, vocabulary] = [new Prompter(setup, tokenizer), new Vocabulary(tokenizer)];
+const theirs = inPython<{ seconds: number; gflop: number; peakBytes: number; versions: string }>("trl_peer.py", {
+  folder: existsSync(name) ? name : join(modelCache(), name.replace("/", "--")),
+  prompts: Array.from({ length: PROMPTS }, (_, place) => {
+    const state = setup.env.start("train", stream(1, "prompts", place));
+    return prompter.promptFor(setup.env, { state, earlier: [] }).text;
+  }),
+  lineEnds: Array.from({ length: architecture.vocabSize }, (_, id) => id).filter((id) => vocabulary.endsLine(id)),
+  shape: adapterShapeOf(config),
+  groups: config.groups,
+  groupSize: config.groupSize,
+  maxTokens: config["lm.maxTokens"],
+  threads: ours.threads,
+});
+
+const phases = languageTable(ours);
+const rows = [
+  ["Collapse Lab", { ...ours.step, peakBytes: ours.peakBytes }],
+  [`GRPOTrainer (${theirs.versions})`, theirs],
+] as const;
+console.log([phases.title, table([...phases.header], phases.rows), phases.note].join("\n\n"), "\n");
+console.log(
+  table(
+    ["", "Seconds a step", "GFLOP a step", "GFLOP a second", "Peak memory, GB"],
+    rows.map(([who, { seconds, gflop, peakBytes }]) => [
+      who,
+      seconds.toFixed(1),
+      gflop.toFixed(0),
+      (gflop / seconds).toFixed(0),
+      (peakBytes / 1e9).toFixed(2),
+    ]),
+  ),
+);
+const [speed, work] = [theirs.seconds / ours.step.seconds, theirs.gflop / ours.step.gflop];
+console.log(
+  `\nWe are ${speed.toFixed(1)} times as fast: ${work.toFixed(1)} times less work, at ${(speed / work).toFixed(2)} times the rate.`,
+);

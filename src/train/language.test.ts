@@ -1,0 +1,90 @@
+import { describe, expect, it } from "vitest";
+import { namedFirst } from "../agents/language/Composer";
+import { findTinyModel, TINY_RUN } from "../hub/testing";
+import { ALGORITHMS } from "../schema/config/algorithms";
+import { presetConfig } from "../schema/presets";
+import { ask, viewPolicy } from "./inspect/replies";
+import { viewUpdate } from "./inspect/update";
+import { startBackend } from "./run/backend";
+import { openRun } from "./run/run";
+import { advanceTo, testStore } from "./testing";
+
+await startBackend("wasm");
+const found = await findTinyModel();
+const open = (settings = {}, preset = "lm-unstaged") =>
+  openRun(
+    { config: presetConfig(preset, { ...TINY_RUN, ...settings }), seed: 1, changes: [] },
+    { ...testStore, language: { findModel: async () => found } },
+  );
+
+describe("a tiny language model", () => {
+  it.each(Object.keys(ALGORITHMS))("is trained by %s", async (algorithm) => {
+    const run = await open({ algorithm, outOfReach: 0 });
+    const before = (await run.checkpoint()).weights;
+    const reports = await advanceTo(run, 2);
+    expect(reports.flatMap(({ metrics }) => Object.values(metrics)).filter(Number.isNaN)).toEqual([]);
+    expect((await run.checkpoint()).weights).not.toEqual(before);
+  });
+
+  it("learns to pull the arm that pays", async () => {
+    const run = await open({ groups: 4, groupSize: 4, outOfReach: 0, learningRate: 0.03, "lm.maxTokens": 1, "bandit.mixed": false });
+    const success = (await advanceTo(run, 60)).map(({ metrics }) => metrics["train/success"]);
+    const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+    expect(mean(success.slice(-15))).toBeGreaterThan(mean(success.slice(0, 5)) + 0.15);
+  });
+
+  it.each([
+    ["sokoban", "drawn", 1],
+    ["sokoban", "written", 0],
+    ["math", "written", 0],
+  ])("plays %s over several turns, with its action %s", async (env, action, valid) => {
+    const [, { metrics }] = await advanceTo(await open({ env, "lm.action": action }, "unstaged"), 1);
+    expect(metrics["train/turns"]).toBeGreaterThan(1);
+    // Random weights never write "Answer:".
+    expect(metrics["train/format_valid"]).toBe(valid);
+  });
+
+  it("scores its replies as it drew them, and starts as its reference", async () => {
+    const run = await open({ env: "sokoban", klCoef: 0.1, klType: "k3" }, "unstaged");
+    await run.advance();
+    const terms = (await viewUpdate(run)).groups.flatMap(({ episodes }) => episodes.flatMap(({ tokens }) => tokens));
+    expect(terms.some(({ turn }) => turn > 0)).toBe(true);
+    for (const { oldLogProb, logProb, refLogProb } of terms) expect([logProb, refLogProb]).toEqual([oldLogProb, oldLogProb]);
+    expect(terms.some(({ oldLogProb, newLogProb }) => newLogProb !== oldLogProb)).toBe(true);
+  });
+
+  it("trains the same after being looked at, and from a checkpoint", async () => {
+    const plain = await advanceTo(await open(), 4);
+    const watched = await open();
+    await advanceTo(watched, 2);
+    const { cross } = await viewPolicy(watched);
+    await ask(watched, cross.problems[0], 0);
+    await viewUpdate(watched);
+    const restored = await open();
+    restored.restore(await watched.checkpoint());
+    for (const run of [watched, restored]) expect(await advanceTo(run, 4)).toEqual(plain.slice(3));
+  });
+
+  it("has no MI when it is blind", async () => {
+    const [[sighted], [blind]] = [await advanceTo(await open(), 0), await advanceTo(await open({ blind: true }), 0)];
+    expect(sighted.metrics["probe/mi"]).not.toBeCloseTo(0, 3);
+    expect(blind.metrics["probe/mi"]).toBeCloseTo(0, 5);
+  });
+
+  it.each([
+    [{ "lm.instruction": "x".repeat(3000) }, /The prompt is too long.*at most 2,048/],
+    [{ "lm.trainedBlocks": 4 }, /only 3 blocks/],
+  ])("refuses what cannot work before it loads its weights (%#)", async (settings, cause) => {
+    const config = presetConfig("lm-unstaged", { ...TINY_RUN, ...settings });
+    const language = { findModel: async () => ({ ...found, load: () => Promise.reject(new Error("loaded")) }) };
+    await expect(openRun({ config, seed: 1, changes: [] }, { ...testStore, language })).rejects.toThrow(cause);
+  });
+});
+
+it.each([
+  ["A clerk is safe, but pirates are not.", ["Clerk"]],
+  ["PIRATES outdo a clerk.", ["Pirate"]],
+  ["Conspirators do.", []],
+])("the action that “%s” names first is %j", (text, actions) => {
+  expect(namedFirst(text, ["Pirate", "Clerk"])).toEqual(actions);
+});
