@@ -25,9 +25,12 @@ async function reproduce(given: string[], { fresh = false, docsOnly }: Options):
   const claims = claimsNamed(given);
   if (!docsOnly) {
     const workers = process.env.JOBS ? parseWhole("JOBS", process.env.JOBS, 1, 1024) : undefined;
-    await fillCache(claims.flatMap(jobsOf), { fresh, workers });
-    for (const claim of claims)
+    if (fresh) await fillCache(claims.flatMap(jobsOf), { fresh, workers });
+    // Each claim is written as soon as its runs are in, so a stopped command has lost none that it finished.
+    for (const claim of claims) {
+      await fillCache(jobsOf(claim), { fresh: false, workers });
       console.log(`${claim.id}: ${judge(claim, record(claim, cachedReports)).verdict}`);
+    }
   }
   await publish();
 }
