@@ -51,7 +51,7 @@ it("the adapter that it writes changes loadModel's numbers, and a new run starts
 });
 
 it("diagnose measures rollouts under the model", () => {
-  expect(run(["diagnose", "rollouts", "--model", "tiny"])).toMatch(/under tiny/i);
+  expect(run(["diagnose", "rollouts", "--model", "tiny"])).toMatch(/measured under the given model/i);
 });
 
 it("bench times a step by phase, with twice the replies too", () => {

@@ -8,7 +8,7 @@ import { CONTROL_BYTES, MAX_TASKS, Threads, usableThreads, type Task } from "./t
 const PAGE_BYTES = 2 ** 16;
 const MAX_PAGES = 2 ** 16;
 /** As in `assembly/packing.ts`. */
-const BLOCK = 32;
+const BLOCK = 16;
 /** A task of fewer multiplications than this is not worth waking a thread for. */
 const SMALLEST_TASK = 2 ** 18;
 const TASKS_A_THREAD = 8;

@@ -4,7 +4,7 @@
 // then two columns of every row at a time, which is what `i32x4.dot_i16x8_s` takes.
 import { addProduct, at, clear, ROUNDER, scratch, sumOf } from "./vectors";
 
-export const BLOCK = 32;
+export const BLOCK = 16;
 
 /** The longest that a block may be, as a vector. By Cauchy–Schwarz, no dot product of two then passes 2³¹. */
 const WEIGHT_NORM: f32 = 32700;
