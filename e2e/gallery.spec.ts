@@ -100,11 +100,15 @@ test("a claim trained in the page gives the recorded numbers and verdict", async
   await expect(page).not.toHaveURL(/claim=/);
 });
 
-test("a reader's changes are marked as theirs, and their link shows them without starting", async ({ page }) => {
+test("a reader's changes are marked as theirs, and their link shows them without starting", async ({
+  page,
+}) => {
   await page.goto("./?claim=headline-paper");
   await expect(page.getByRole("figure", { name: "The paper’s" })).toContainText("Entropy bonus 0.003");
   await page.getByRole("radio", { name: "Laid over each other" }).click();
-  await expect(page.getByRole("figure", { name: "Ours over the paper’s" })).toContainText("share of its start");
+  await expect(page.getByRole("figure", { name: "Ours over the paper’s" })).toContainText(
+    "share of its start",
+  );
   await page.getByRole("combobox", { name: "Change a setting" }).click();
   await page.getByRole("option", { name: /· learningRate$/ }).click();
   await page.getByLabel("Value of learningRate").fill("fast");
@@ -114,7 +118,9 @@ test("a reader's changes are marked as theirs, and their link shows them without
   await page.getByLabel("Steps", { exact: true }).fill("10");
   await button(page, "Run it here").click();
   await expect(page.getByRole("status").filter({ hasText: "Finished" })).toBeVisible();
-  await expect(page.locator(".claim-verdict")).toContainText("Your variant: learningRate=0.002, seeds 301 to 302");
+  await expect(page.locator(".claim-verdict")).toContainText(
+    "Your variant: learningRate=0.002, seeds 301 to 302",
+  );
   expect(await downloadedRows(page)).toHaveLength(4 * 2 * 2);
 
   const link = await page.getByRole("link", { name: "Link to your variant" }).getAttribute("href");

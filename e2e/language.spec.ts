@@ -15,15 +15,22 @@ import { train } from "./support/cli";
 import { button, curves, exported, passes, pause, ready, rewind, shownStep } from "./support/lab";
 
 const replies = (page, arm = "No filter") => page.getByRole("region", { name: `${arm}'s replies` });
-const flags = (settings) => Object.entries(settings).flatMap(([path, value]) => ["--set", `${path}=${value}`]);
+const flags = (settings) =>
+  Object.entries(settings).flatMap(([path, value]) => ["--set", `${path}=${value}`]);
 const gradientNorms = (lines) => lines.map((line) => line["actor/grad_norm"] ?? null);
 
 test("a link shows the recorded run, and downloads nothing until it is asked to", async ({ page }) => {
   const asked = [];
-  await page.route("https://huggingface.co/**", (route) => (asked.push(route.request().url()), route.abort()));
+  await page.route(
+    "https://huggingface.co/**",
+    (route) => (asked.push(route.request().url()), route.abort()),
+  );
   await page.goto(`./${writeFragment(presetExperiment("lm-collapse"))}`);
   const { arms } = JSON.parse(readFileSync("public/results/lm-collapse.json", "utf8"));
-  for (const [key, step] of [["End", 40], ["Home", 0]]) {
+  for (const [key, step] of [
+    ["End", 40],
+    ["Home", 0],
+  ]) {
     await page.getByRole("slider", { name: "Recorded step" }).press(key);
     for (const { name, steps } of arms)
       await expect(replies(page, name)).toContainText(steps[step].groups[0].episodes[0].turns[0].reasoning);
@@ -37,7 +44,9 @@ test("a link shows the recorded run, and downloads nothing until it is asked to"
   await expect(page.getByRole("alert")).toContainText("The connection to huggingface.co failed");
 });
 
-test("a model from a folder trains as on the command line, and its run is read without it", async ({ page }, info) => {
+test("a model from a folder trains as on the command line, and its run is read without it", async ({
+  page,
+}, info) => {
   const folder = info.outputPath("tiny");
   await writeFolder(folder, await tinyModelFolder());
   await page.goto(`./${writeFragment(presetExperiment("lm-unstaged", { overrides: TINY_RUN }))}`);
@@ -59,7 +68,15 @@ test("a model from a folder trains as on the command line, and its run is read w
 
   const { "No filter": inPage } = await curves(page);
   const settings = flags({ ...TINY_RUN, "lm.instruction": "<b>Pick</b> one." });
-  const lines = train("--preset", "lm-unstaged", "--model", folder, ...settings, "--steps", String(inPage.length - 1));
+  const lines = train(
+    "--preset",
+    "lm-unstaged",
+    "--model",
+    folder,
+    ...settings,
+    "--steps",
+    String(inPage.length - 1),
+  );
   expect(inPage).toEqual(gradientNorms(lines));
   const zip = unzipSync(readFileSync(await exported(page, "Adapter")));
   expect(JSON.parse(new TextDecoder().decode(zip["adapter/adapter_config.json"]))).toMatchObject({ r: 2 });
@@ -80,7 +97,10 @@ test("a model from a folder trains as on the command line, and its run is read w
   await expect(page.getByRole("alert")).toContainText('The model "./tiny" is not in this browser');
 });
 
-test("the real model trains in the page as on the command line @lm", async ({ playwright, launchOptions }, info) => {
+test("the real model trains in the page as on the command line @lm", async ({
+  playwright,
+  launchOptions,
+}, info) => {
   test.setTimeout(600_000);
   const settings = { groups: 2, "metrics.probePrompts": 2, "metrics.validationSize": 2 };
   // This also downloads the model, which the page then gets from here.
@@ -88,18 +108,24 @@ test("the real model trains in the page as on the command line @lm", async ({ pl
   expect(lines[0]["probe/entropy"]).toBeLessThan(4);
   const files = createServer((request, response) => {
     response.setHeader("Access-Control-Allow-Origin", "*");
-    createReadStream(join(modelCache(), DEFAULT_MODEL.replace("/", "--"), request.url.split("/").at(-1))).pipe(response);
+    createReadStream(
+      join(modelCache(), DEFAULT_MODEL.replace("/", "--"), request.url.split("/").at(-1)),
+    ).pipe(response);
   });
   await once(files.listen(0, "127.0.0.1"), "listening");
   const lab = spawn(process.execPath, ["dist/cli.js", "serve", "--port", "0"]);
   // A profile on disk, since one in memory has too little room.
-  const context = await playwright.chromium.launchPersistentContext(info.outputPath("profile"), launchOptions);
+  const context = await playwright.chromium.launchPersistentContext(
+    info.outputPath("profile"),
+    launchOptions,
+  );
   try {
     const [address] = /http\S+/.exec((await once(lab.stdout, "data"))[0]);
     const page = await context.newPage();
     await page.addInitScript((port) => {
       const real = fetch;
-      window.fetch = (url, ...rest) => real(String(url).replace("https://huggingface.co", `http://127.0.0.1:${port}`), ...rest);
+      window.fetch = (url, ...rest) =>
+        real(String(url).replace("https://huggingface.co", `http://127.0.0.1:${port}`), ...rest);
     }, files.address().port);
     await page.goto(address + writeFragment(presetExperiment("lm-collapse", { overrides: settings })));
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);

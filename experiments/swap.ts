@@ -26,5 +26,8 @@ export async function swap(): Promise<string> {
     ...["probe/mi", "probe/generic", SUCCESS, SWAPPED].map((key) => withRange(valuesAt(each, key, step))),
     withInterval(valuesAt(each, SUCCESS, step), valuesAt(each, SWAPPED, step)),
   ]);
-  return table(["Policy", "MI", "Generic phrases", "Success", "Swapped", "Success lost [95% interval]"], rows);
+  return table(
+    ["Policy", "MI", "Generic phrases", "Success", "Swapped", "Success lost [95% interval]"],
+    rows,
+  );
 }

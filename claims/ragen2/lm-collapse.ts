@@ -3,7 +3,16 @@ import { over, shown, under } from "../../src/analysis/claims/comparisons";
 import { firstSeeds } from "../../src/analysis/claims/runs";
 import { early, gap, past, ratio, start, type Statistic } from "../../src/analysis/claims/statistics";
 import { fig5 } from "../paperCurves";
-import { AT_RANDOM, ENTROPY, IN_REACH, LANGUAGE_COSTS, LANGUAGE_DIFFERS, MI, RETRIEVAL, TOP_P } from "../setups";
+import {
+  AT_RANDOM,
+  ENTROPY,
+  IN_REACH,
+  LANGUAGE_COSTS,
+  LANGUAGE_DIFFERS,
+  MI,
+  RETRIEVAL,
+  TOP_P,
+} from "../setups";
 
 const late = (arm: string, metric: string): Statistic => past(arm, metric, 20);
 const kept = (arm: string, metric: string): Statistic => ratio(late(arm, metric), start(arm, metric));

@@ -35,9 +35,21 @@ export default {
       gap(late("At random", SUCCESS), late("No filter", SUCCESS)),
       0.02,
     ),
-    shown("Unfiltered, retrieval accuracy against its start", late("No filter", RETRIEVAL), start("No filter", RETRIEVAL)),
-    shown("Retrieval accuracy with top-p, against unfiltered", late("Top-p", RETRIEVAL), late("No filter", RETRIEVAL)),
-    shown("Retrieval accuracy at random, against unfiltered", late("At random", RETRIEVAL), late("No filter", RETRIEVAL)),
+    shown(
+      "Unfiltered, retrieval accuracy against its start",
+      late("No filter", RETRIEVAL),
+      start("No filter", RETRIEVAL),
+    ),
+    shown(
+      "Retrieval accuracy with top-p, against unfiltered",
+      late("Top-p", RETRIEVAL),
+      late("No filter", RETRIEVAL),
+    ),
+    shown(
+      "Retrieval accuracy at random, against unfiltered",
+      late("At random", RETRIEVAL),
+      late("No filter", RETRIEVAL),
+    ),
     shown("Unfiltered, entropy against its start", late("No filter", ENTROPY), start("No filter", ENTROPY)),
   ],
   figure: [

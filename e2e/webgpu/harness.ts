@@ -84,8 +84,14 @@ globalThis.harness = {
   async trainLanguage(backend, lose) {
     const { architecture, tokenizer, tensors, hash } = await tinyModelFiles();
     const model = await openModel(architecture, tensors, { backend, cacheTokens: 1024 });
-    const language = { findModel: async () => ({ architecture, tokenizer, load: async () => ({ model, hash }) }) };
-    const config = presetConfig("lm-unstaged", { ...TINY_RUN, "metrics.probeEvery": 0, "metrics.validateEvery": 0 });
+    const language = {
+      findModel: async () => ({ architecture, tokenizer, load: async () => ({ model, hash }) }),
+    };
+    const config = presetConfig("lm-unstaged", {
+      ...TINY_RUN,
+      "metrics.probeEvery": 0,
+      "metrics.validateEvery": 0,
+    });
     const run = await openRun({ config, seed: 1, changes: [] }, { ...store, language }, onGpu);
     const first = await counted(() => run.advance());
     if (lose) [...devices].at(-1).destroy();

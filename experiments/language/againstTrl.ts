@@ -32,19 +32,24 @@ const { config } = languageSpec(settings);
 const setup = setupOf(config);
 const { architecture, tokenizer } = await baseStore.language!.findModel(name);
 const [prompter, vocabulary] = [new Prompter(setup, tokenizer), new Vocabulary(tokenizer)];
-const theirs = inPython<{ seconds: number; gflop: number; peakBytes: number; versions: string }>("trl_peer.py", {
-  folder: existsSync(name) ? name : join(modelCache(), name.replace("/", "--")),
-  prompts: Array.from({ length: PROMPTS }, (_, place) => {
-    const state = setup.env.start("train", stream(1, "prompts", place));
-    return prompter.promptFor(setup.env, { state, earlier: [] }).text;
-  }),
-  lineEnds: Array.from({ length: architecture.vocabSize }, (_, id) => id).filter((id) => vocabulary.endsLine(id)),
-  shape: adapterShapeOf(config),
-  groups: config.groups,
-  groupSize: config.groupSize,
-  maxTokens: config["lm.maxTokens"],
-  threads: ours.threads,
-});
+const theirs = inPython<{ seconds: number; gflop: number; peakBytes: number; versions: string }>(
+  "trl_peer.py",
+  {
+    folder: existsSync(name) ? name : join(modelCache(), name.replace("/", "--")),
+    prompts: Array.from({ length: PROMPTS }, (_, place) => {
+      const state = setup.env.start("train", stream(1, "prompts", place));
+      return prompter.promptFor(setup.env, { state, earlier: [] }).text;
+    }),
+    lineEnds: Array.from({ length: architecture.vocabSize }, (_, id) => id).filter((id) =>
+      vocabulary.endsLine(id),
+    ),
+    shape: adapterShapeOf(config),
+    groups: config.groups,
+    groupSize: config.groupSize,
+    maxTokens: config["lm.maxTokens"],
+    threads: ours.threads,
+  },
+);
 
 const phases = languageTable(ours);
 const rows = [

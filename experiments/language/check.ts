@@ -30,7 +30,9 @@ const EPISODES = [
 
 function passagesOf(tokenizer: Tokenizer): Required<Passage>[] {
   return EPISODES.flatMap((turns) => {
-    const messages: ChatMessage[] = [{ role: "system", content: "Think in one short sentence, then answer." }];
+    const messages: ChatMessage[] = [
+      { role: "system", content: "Think in one short sentence, then answer." },
+    ];
     return turns.map(([told, reply]) => {
       messages.push({ role: "user", content: told });
       const [prompt, tokens] = [tokenizer.chat(messages), reply].map(tokenizer.encode);
@@ -56,7 +58,9 @@ try {
   const job = { ...tried, weights: [...tried.weights], matrices, folder, adapter };
   const theirs = inPython<Numbers>("reference.py", job);
   const moved = theirs.logProbs.map((logProb, i) => Math.abs(logProb - theirs.referenceLogProbs[i]));
-  console.log(`${name}, ${moved.length} tokens, which the adapter moves by up to ${Math.max(...moved).toFixed(2)}:`);
+  console.log(
+    `${name}, ${moved.length} tokens, which the adapter moves by up to ${Math.max(...moved).toFixed(2)}:`,
+  );
   for (const [what, difference] of Object.entries(differences(architecture, shape, ours, theirs))) {
     const limit = what === "gradient" ? 0.001 : 0.005;
     console.log(`  ${what.padEnd(18)} differ by ${difference.toFixed(5)}, and may by ${limit}`);

@@ -30,7 +30,11 @@ async function recordArm(name: "No filter" | "Top-p"): Promise<RecordedRun["arms
 
 await startBackend("wasm");
 const { preset } = claim.setup;
-const recorded: RecordedRun = { preset, seed, arms: [await recordArm("No filter"), await recordArm("Top-p")] };
+const recorded: RecordedRun = {
+  preset,
+  seed,
+  arms: [await recordArm("No filter"), await recordArm("Top-p")],
+};
 const shortened = (_: string, value: unknown): unknown =>
   typeof value === "number" ? Number(value.toPrecision(5)) : value;
 await writeFile(`public/${recordedRunFile(preset)}`, `${JSON.stringify(recorded, shortened)}\n`);

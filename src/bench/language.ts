@@ -46,7 +46,10 @@ export function languageSpec(settings: Overrides): RunSpec {
   return { config: presetConfig("lm-collapse", settings), seed: 1, changes: [] };
 }
 
-export async function benchLanguageModel(settings: Overrides, host: LanguageBenchHost): Promise<LanguageReport> {
+export async function benchLanguageModel(
+  settings: Overrides,
+  host: LanguageBenchHost,
+): Promise<LanguageReport> {
   const { store, now, onProgress } = host;
   const { config } = languageSpec(settings);
   const every = config["metrics.probeEvery"];
@@ -85,10 +88,24 @@ export async function benchLanguageModel(settings: Overrides, host: LanguageBenc
   const measuring = { seconds: await usual.measure(), every };
   const peakBytes = host.peakBytes();
   const doubled = (await timed(2 * config.groups)).cost;
-  return { model: config["lm.model"], threads: model.threads, step: usual.cost, doubled, measuring, peakBytes };
+  return {
+    model: config["lm.model"],
+    threads: model.threads,
+    step: usual.cost,
+    doubled,
+    measuring,
+    peakBytes,
+  };
 }
 
-export function languageTable({ model, threads, step, doubled, measuring, peakBytes }: LanguageReport): BenchTable {
+export function languageTable({
+  model,
+  threads,
+  step,
+  doubled,
+  measuring,
+  peakBytes,
+}: LanguageReport): BenchTable {
   const added = Math.round((100 * measuring.seconds) / measuring.every / step.seconds);
   return {
     title: `Seconds a step of ${model}, on ${threads} ${threads === 1 ? "thread" : "threads"}`,

@@ -27,7 +27,11 @@ export function phaseMedians(steps: readonly PhaseTimes[]): PhaseTimes {
 }
 
 /** Takes one step. Every moment of it is charged to one phase, so the phases sum to the whole. */
-export async function timeStep(run: Run, now: Clock, onReport?: (report: StepReport) => void): Promise<PhaseTimes> {
+export async function timeStep(
+  run: Run,
+  now: Clock,
+  onReport?: (report: StepReport) => void,
+): Promise<PhaseTimes> {
   const times = { rollout: 0, credit: 0, update: 0, metrics: 0 };
   let [phase, since]: [keyof PhaseTimes, number] = ["rollout", now()];
   const enter = (next: keyof PhaseTimes): void => {

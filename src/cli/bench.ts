@@ -45,7 +45,15 @@ async function benchModel(name: string, json?: boolean): Promise<void> {
   console.log(json ? JSON.stringify(report, null, 2) : asText(languageTable(report)));
 }
 
-export async function bench({ json, memoryAt, model }: { json?: boolean; memoryAt?: string; model?: string }): Promise<void> {
+export async function bench({
+  json,
+  memoryAt,
+  model,
+}: {
+  json?: boolean;
+  memoryAt?: string;
+  model?: string;
+}): Promise<void> {
   if (model !== undefined) return benchModel(model, json);
   if (memoryAt)
     return console.log(JSON.stringify(await ownMemory(parseWhole("--memory-at", memoryAt, 1, SCALE))));

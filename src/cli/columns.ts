@@ -4,4 +4,3 @@ export function columns(lines: readonly (readonly string[])[]): string {
   const padded = lines.map((cells) => cells.map((cell, column) => cell.padEnd(widths[column] + 3)));
   return padded.map((cells) => cells.join("").trimEnd()).join("\n");
 }
-

@@ -15,7 +15,11 @@ let program, trained;
 
 function run(args, threads = "1") {
   const env = { ...process.env, COLLAPSE_LAB_THREADS: threads };
-  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], { cwd: folder, encoding: "utf8", env });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], {
+    cwd: folder,
+    encoding: "utf8",
+    env,
+  });
   expect(status, stderr).toBe(0);
   return stdout.trim();
 }
@@ -29,12 +33,18 @@ beforeAll(async () => {
 afterAll(() => rmSync(folder, { recursive: true }));
 
 it("a run on other threads, and resumed from its file, gives the same lines", () => {
-  const lines = [run([...TRAIN, "--steps", "1", "--out", "run.json"], "3"), run(["train", "--resume", "run.json", "--steps", "3"])];
+  const lines = [
+    run([...TRAIN, "--steps", "1", "--out", "run.json"], "3"),
+    run(["train", "--resume", "run.json", "--steps", "3"]),
+  ];
   expect(lines.join("\n").split("\n")).toEqual(trained);
 });
 
 it("the adapter that it writes changes loadModel's numbers, and a new run starts from it", async () => {
-  expect(readdirSync(join(folder, "adapter")).sort()).toEqual(["adapter_config.json", "adapter_model.safetensors"]);
+  expect(readdirSync(join(folder, "adapter")).sort()).toEqual([
+    "adapter_config.json",
+    "adapter_model.safetensors",
+  ]);
   const scores = [];
   for (const adapter of [undefined, join(folder, "adapter")]) {
     const model = await loadModel(join(folder, "tiny"), { adapter });

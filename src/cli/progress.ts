@@ -23,4 +23,3 @@ export function progressLine(doneBefore: number): { show(progress: Progress): vo
     },
   };
 }
-

@@ -21,7 +21,12 @@ it("gives the recorded numbers, but in the arm that was changed, and marks the r
   expect(stdout).toContain("headline-demo: inconclusive (your variant)");
   expect(stderr).toContain("A verdict needs at least 5 seeds");
   const files = readdirSync(join(folder, "reproduced")).sort();
-  expect(files.map((name) => name.replace(/^headline-demo-\w{6}/, ""))).toEqual(["-overlay.svg", ".csv", ".svg", ".txt"]);
+  expect(files.map((name) => name.replace(/^headline-demo-\w{6}/, ""))).toEqual([
+    "-overlay.svg",
+    ".csv",
+    ".svg",
+    ".txt",
+  ]);
   const [, csv, svg] = files.map((name) => readFileSync(join(folder, "reproduced", name), "utf8"));
   expect(svg).toContain("read from the figure");
   const { curves } = JSON.parse(readFileSync("public/results/claims/headline-demo.json", "utf8"));

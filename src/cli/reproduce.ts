@@ -102,7 +102,12 @@ async function report(variant: Variant, results: Results, folder: string): Promi
   const { claim } = variant;
   const { figure, overlay } = figureFiles(claim, results, readingOf(claim), originOf(variant, results));
   const verdict = verdictText(variant, results);
-  const files = { ".svg": figure, "-overlay.svg": overlay, ".csv": claimCsv(claim, results), ".txt": verdict };
+  const files = {
+    ".svg": figure,
+    "-overlay.svg": overlay,
+    ".csv": claimCsv(claim, results),
+    ".txt": verdict,
+  };
   const base = join(folder, baseName(variant));
   const written = Object.entries(files).filter(([, contents]) => contents !== undefined);
   for (const [ending, contents] of written) await writeWhole(base + ending, contents!);
@@ -112,7 +117,9 @@ async function report(variant: Variant, results: Results, folder: string): Promi
 
 async function reproduce(id: string | undefined, options: ReproduceOptions): Promise<void> {
   if (options.list)
-    return console.log(columns(CLAIMS.map((claim) => [claim.id, claim.paper, stagingOf(claim), claim.title])));
+    return console.log(
+      columns(CLAIMS.map((claim) => [claim.id, claim.paper, stagingOf(claim), claim.title])),
+    );
   const workers = parseJobs(options.jobs);
   const variants = claimsNamed(id).map((claim) => {
     try {
@@ -120,7 +127,9 @@ async function reproduce(id: string | undefined, options: ReproduceOptions): Pro
     } catch (error) {
       if (id !== undefined || !(error instanceof InputError)) throw error;
       const flags = [...new Set(pairsOf(options).map(([name]) => `--${name}`))].join(" and ");
-      throw new InputError(`With no claim named, ${flags} must suit all, and ${claim.id} refuses: ${error.message}`);
+      throw new InputError(
+        `With no claim named, ${flags} must suit all, and ${claim.id} refuses: ${error.message}`,
+      );
     }
   });
   const slow = variants.find(({ claim }) => trainsLanguageModel(claim));
@@ -131,7 +140,9 @@ async function reproduce(id: string | undefined, options: ReproduceOptions): Pro
   await mkdir(options.out, { recursive: true })
     .then(() => access(options.out, constants.W_OK))
     .catch(({ code }: NodeJS.ErrnoException) => {
-      throw new InputError(`--out must be a folder that can be written; ${quote(options.out)} is not (${code}).`);
+      throw new InputError(
+        `--out must be a folder that can be written; ${quote(options.out)} is not (${code}).`,
+      );
     });
 
   const finished: Finished = new Map();

@@ -39,12 +39,18 @@ describe("a model's folder", () => {
     const shardOf = (name) => `model-0000${1 + (names.indexOf(name) % 2)}-of-00002.safetensors`;
     const shards = {};
     for (const name of names) {
-      const tensor = { dtype: "f32", shape: tensors.get(name).shape, values: await valuesOf(tensors.get(name)) };
+      const tensor = {
+        dtype: "f32",
+        shape: tensors.get(name).shape,
+        values: await valuesOf(tensors.get(name)),
+      };
       (shards[shardOf(name)] ??= new Map()).set(name, tensor);
     }
     const sharded = await read({
       "model.safetensors": undefined,
-      "model.safetensors.index.json": jsonFile({ weight_map: Object.fromEntries(names.map((name) => [name, shardOf(name)])) }),
+      "model.safetensors.index.json": jsonFile({
+        weight_map: Object.fromEntries(names.map((name) => [name, shardOf(name)])),
+      }),
       ...Object.fromEntries(Object.entries(shards).map(([file, each]) => [file, writeSafetensors(each)])),
     });
     for (const name of names)
@@ -73,11 +79,16 @@ describe("a download", () => {
   async function hub(fault?) {
     const ranges = [];
     const server = createServer((request, response) => {
-      if (request.url.includes("/gated/")) return response.writeHead(401, { "X-Error-Code": "GatedRepo" }).end();
+      if (request.url.includes("/gated/"))
+        return response.writeHead(401, { "X-Error-Code": "GatedRepo" }).end();
       if (!request.url.includes("/lab/tiny/")) return response.writeHead(404).end();
       if (request.url.startsWith("/api/")) {
         const siblings = Object.entries(FILES).map(([rfilename, bytes]) => {
-          return { rfilename, size: bytes.length, lfs: { sha256: createHash("sha256").update(bytes).digest("hex") } };
+          return {
+            rfilename,
+            size: bytes.length,
+            lfs: { sha256: createHash("sha256").update(bytes).digest("hex") },
+          };
         });
         return response.end(JSON.stringify({ sha: "abc", siblings }));
       }
@@ -95,7 +106,9 @@ describe("a download", () => {
 
   it("resumes where the network was lost, and then needs no network", async () => {
     const { ranges, close, ...options } = await hub((response) => response.end(WEIGHTS.subarray(0, 5000)));
-    await expect(openModelFiles("lab/tiny", options)).rejects.toThrow(/connection .* failed.*try again to resume/);
+    await expect(openModelFiles("lab/tiny", options)).rejects.toThrow(
+      /connection .* failed.*try again to resume/,
+    );
     const { hash } = await openModelFiles("lab/tiny", options);
     expect(ranges).toEqual([0, 5000]);
     expect(hash).toBe(createHash("sha256").update(WEIGHTS).digest("hex").slice(0, 16));
@@ -104,7 +117,9 @@ describe("a download", () => {
   });
 
   it("throws away a file with the wrong hash, and fetches it afresh", async () => {
-    const { ranges, store, endpoint } = await hub((response) => response.end(WEIGHTS.with(9000, ~WEIGHTS[9000])));
+    const { ranges, store, endpoint } = await hub((response) =>
+      response.end(WEIGHTS.with(9000, ~WEIGHTS[9000])),
+    );
     await expect(download(store, "lab/tiny", { endpoint })).rejects.toThrow(/has the wrong hash/);
     await download(store, "lab/tiny", { endpoint });
     expect(ranges).toEqual([0, 0]);
@@ -123,7 +138,10 @@ describe("a download", () => {
 
 describe("an adapter", () => {
   const { architecture } = tinyModel("llama");
-  const adapter = caseOf(architecture, { trainedBlocks: 2, rank: 3, scale: 2 }, [], { spread: 0.1, temperature: 1 });
+  const adapter = caseOf(architecture, { trainedBlocks: 2, rank: 3, scale: 2 }, [], {
+    spread: 0.1,
+    temperature: 1,
+  });
   const folder = folderOf("adapter", adapterFiles("tiny", architecture, adapter));
 
   it("is read as it was written, but for the value head", async () => {

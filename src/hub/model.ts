@@ -59,7 +59,8 @@ export function neededFiles(model: string, present: readonly string[]): string[]
 
 /** About the most that a run takes, with the usual adapter. */
 export function memoryOf(architecture: Architecture): number {
-  return estimateMemory(architecture, { trainedBlocks: Math.min(6, architecture.layers), rank: 8, scale: 2 }).totalBytes;
+  return estimateMemory(architecture, { trainedBlocks: Math.min(6, architecture.layers), rank: 8, scale: 2 })
+    .totalBytes;
 }
 
 /** Refuses a model that could not train even its top block in `memory` bytes. */

@@ -27,7 +27,14 @@ describe("a tiny language model", () => {
   });
 
   it("learns to pull the arm that pays", async () => {
-    const run = await open({ groups: 4, groupSize: 4, outOfReach: 0, learningRate: 0.03, "lm.maxTokens": 1, "bandit.mixed": false });
+    const run = await open({
+      groups: 4,
+      groupSize: 4,
+      outOfReach: 0,
+      learningRate: 0.03,
+      "lm.maxTokens": 1,
+      "bandit.mixed": false,
+    });
     const success = (await advanceTo(run, 60)).map(({ metrics }) => metrics["train/success"]);
     const mean = (values) => values.reduce((a, b) => a + b) / values.length;
     expect(mean(success.slice(-15))).toBeGreaterThan(mean(success.slice(0, 5)) + 0.15);
@@ -47,9 +54,12 @@ describe("a tiny language model", () => {
   it("scores its replies as it drew them, and starts as its reference", async () => {
     const run = await open({ env: "sokoban", klCoef: 0.1, klType: "k3" }, "unstaged");
     await run.advance();
-    const terms = (await viewUpdate(run)).groups.flatMap(({ episodes }) => episodes.flatMap(({ tokens }) => tokens));
+    const terms = (await viewUpdate(run)).groups.flatMap(({ episodes }) =>
+      episodes.flatMap(({ tokens }) => tokens),
+    );
     expect(terms.some(({ turn }) => turn > 0)).toBe(true);
-    for (const { oldLogProb, logProb, refLogProb } of terms) expect([logProb, refLogProb]).toEqual([oldLogProb, oldLogProb]);
+    for (const { oldLogProb, logProb, refLogProb } of terms)
+      expect([logProb, refLogProb]).toEqual([oldLogProb, oldLogProb]);
     expect(terms.some(({ oldLogProb, newLogProb }) => newLogProb !== oldLogProb)).toBe(true);
   });
 
@@ -66,7 +76,10 @@ describe("a tiny language model", () => {
   });
 
   it("has no MI when it is blind", async () => {
-    const [[sighted], [blind]] = [await advanceTo(await open(), 0), await advanceTo(await open({ blind: true }), 0)];
+    const [[sighted], [blind]] = [
+      await advanceTo(await open(), 0),
+      await advanceTo(await open({ blind: true }), 0),
+    ];
     expect(sighted.metrics["probe/mi"]).not.toBeCloseTo(0, 3);
     expect(blind.metrics["probe/mi"]).toBeCloseTo(0, 5);
   });
@@ -76,8 +89,12 @@ describe("a tiny language model", () => {
     [{ "lm.trainedBlocks": 4 }, /only 3 blocks/],
   ])("refuses what cannot work before it loads its weights (%#)", async (settings, cause) => {
     const config = presetConfig("lm-unstaged", { ...TINY_RUN, ...settings });
-    const language = { findModel: async () => ({ ...found, load: () => Promise.reject(new Error("loaded")) }) };
-    await expect(openRun({ config, seed: 1, changes: [] }, { ...testStore, language })).rejects.toThrow(cause);
+    const language = {
+      findModel: async () => ({ ...found, load: () => Promise.reject(new Error("loaded")) }),
+    };
+    await expect(openRun({ config, seed: 1, changes: [] }, { ...testStore, language })).rejects.toThrow(
+      cause,
+    );
   });
 });
 

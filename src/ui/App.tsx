@@ -51,13 +51,14 @@ export function App(): ReactElement {
           </Suspense>
         </Guard>
       ) : (
-      <main className="stage">
-        {/* The controls lie at the foot of the screen, but the keyboard comes to them first. */}
-        <Transport />
-        {[pretrained ? WrittenPanel : SaysPanel, ChartsPanel].map(guarded)}
-        <div className="details">{[VerdictPanel, WhichPanel, WhyPanel].map(guarded)}</div>
-        {presenting && <Presenter />}
-      </main>)}
+        <main className="stage">
+          {/* The controls lie at the foot of the screen, but the keyboard comes to them first. */}
+          <Transport />
+          {[pretrained ? WrittenPanel : SaysPanel, ChartsPanel].map(guarded)}
+          <div className="details">{[VerdictPanel, WhichPanel, WhyPanel].map(guarded)}</div>
+          {presenting && <Presenter />}
+        </main>
+      )}
       <Banners />
       <Toasts />
       <Dialogs />

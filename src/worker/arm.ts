@@ -6,7 +6,9 @@ import { browserBaseStore } from "./baseStore";
 import { createTrainer } from "./trainer";
 
 const worker: ArmWorker = {
-  ...createTrainer({ wasmUrl, baseStore: browserBaseStore,
+  ...createTrainer({
+    wasmUrl,
+    baseStore: browserBaseStore,
     findModel: async (...given) => (await import("./languageModel")).findKeptModel(...given),
   }),
   holdLock: (name) =>

@@ -89,7 +89,10 @@ export class SlowSteps {
     if (!current) return;
     if (this.isDue()) {
       const left = current.endsAt - performance.now();
-      this.tell({ ...current.activity, secondsLeft: Number.isNaN(left) ? undefined : Math.max(0, left / 1000) });
+      this.tell({
+        ...current.activity,
+        secondsLeft: Number.isNaN(left) ? undefined : Math.max(0, left / 1000),
+      });
     }
     await nextTask();
     if (current.givenUp) throw new GivenUp();

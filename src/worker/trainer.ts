@@ -100,7 +100,11 @@ export function createTrainer({ wasmUrl, baseStore, findModel }: Host): Trainer 
   }
 
   return {
-    open: ({ backend: choice, trials, baseUrl, environments, specs, checkpoints }, onWarmStart, onActivity = () => undefined) =>
+    open: (
+      { backend: choice, trials, baseUrl, environments, specs, checkpoints },
+      onWarmStart,
+      onActivity = () => undefined,
+    ) =>
       inTurn(async () => {
         await loadPlugins(environments);
         const backend = await startBackend(choice, { wasmUrl, config: specs[0].config, trials });

@@ -16,7 +16,12 @@ export type RecordedMaps = Readonly<Record<string, RecordedMap>>;
 
 const LANDMARKS: readonly { symbol: string; preset: PresetName; name: string; caveat: string }[] = [
   { symbol: "★", preset: "template-collapse", name: "the demo", caveat: "" },
-  { symbol: "◆", preset: "paper-recipe", name: "the paper's recipe", caveat: "It also differs from these runs in its algorithm, batch and length." },
+  {
+    symbol: "◆",
+    preset: "paper-recipe",
+    name: "the paper's recipe",
+    caveat: "It also differs from these runs in its algorithm, batch and length.",
+  },
 ];
 
 export function planOfMap({ sweep }: RecordedMap): Plan<Sweep> {

@@ -94,7 +94,9 @@ export class History {
       return from < to ? [[key, column] as const] : [];
     });
     const notices = seedIndex ? [] : this.notices.filter(({ step }) => step >= first && step <= last);
-    const transcripts = seedIndex ? [] : [...this.transcripts].filter(([step]) => step >= first && step <= last);
+    const transcripts = seedIndex
+      ? []
+      : [...this.transcripts].filter(([step]) => step >= first && step <= last);
     return {
       last: Math.min(last, this.head),
       columns: Object.fromEntries(columns),

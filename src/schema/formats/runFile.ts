@@ -75,11 +75,20 @@ const MARKED = z.object({ format: z.literal(FORMAT) });
 const VERSIONED = z.object({ version: z.int().check(z.gte(1)) });
 
 /** JSON writes a score that is not finite as null. */
-const SCORE = z.pipe(z.nullable(z.number()), z.transform((value) => value ?? NaN));
+const SCORE = z.pipe(
+  z.nullable(z.number()),
+  z.transform((value) => value ?? NaN),
+);
 const TURN = z.object({ problem: z.string(), reasoning: z.string(), actions: z.array(z.string()) });
 const EPISODE = z.object({ turns: z.array(TURN).check(z.minLength(1)), reward: SCORE, solved: z.boolean() });
 const TRANSCRIPT = z.object({
-  groups: z.array(z.object({ outOfReach: z.boolean(), kept: z.boolean(), episodes: z.array(EPISODE).check(z.minLength(1)) })),
+  groups: z.array(
+    z.object({
+      outOfReach: z.boolean(),
+      kept: z.boolean(),
+      episodes: z.array(EPISODE).check(z.minLength(1)),
+    }),
+  ),
   probe: z.optional(
     z.object({
       problems: z.array(z.string()),

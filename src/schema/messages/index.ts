@@ -96,7 +96,11 @@ export type Inspected = Found | { readonly needs: "checkpoint" | "time" };
 
 /** Calls are served in order, and none trains for long, so that each gets its turn. */
 export interface Trainer {
-  open(opening: Opening, onWarmStart: (done: number, total: number) => void, onActivity?: (activity: Activity) => void): Promise<Opened>;
+  open(
+    opening: Opening,
+    onWarmStart: (done: number, total: number) => void,
+    onActivity?: (activity: Activity) => void,
+  ): Promise<Opened>;
   /** Trains toward step `until`, for one slice of time. */
   advance(changes: readonly Change[], until: number): Promise<Batch>;
   /** Gives up a language model's step in progress. It does not wait for its turn. */

@@ -73,9 +73,11 @@ export async function chooseForLanguageModel(choice: "auto" | "wasm" | "webgpu")
   if (choice === "wasm") return onWasm("You chose WASM.");
   try {
     const { software } = await findGraphics(AbortSignal.timeout(PATIENCE_MS.webgpu));
-    if (software && choice === "auto") throw new NoGpuError("absent", "WebGPU is only emulated in software here");
+    if (software && choice === "auto")
+      throw new NoGpuError("absent", "WebGPU is only emulated in software here");
     const { agreesWithWasm } = await import("../../model/lm/webgpu/check");
-    if (!(await agreesWithWasm())) throw new NoGpuError("unfit", "the graphics card's numbers differ from WASM's");
+    if (!(await agreesWithWasm()))
+      throw new NoGpuError("unfit", "the graphics card's numbers differ from WASM's");
     const reason = "It runs on the graphics card (WebGPU), which agreed with WASM on a small model.";
     return { backend: { name: "webgpu", reason } };
   } catch (error) {

@@ -57,7 +57,9 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   const logged = log?.lines[spec.key];
   const logCeiling = logged && spec.ceiling ? (log.lines[spec.ceiling]?.[1].at(-1) ?? undefined) : undefined;
   const paper = usePaper((state) => state.figure);
-  const horizon = useLab((state) => horizonOf(Math.max(state.head, log?.lastStep ?? 0, paper?.lastStep ?? 0)));
+  const horizon = useLab((state) =>
+    horizonOf(Math.max(state.head, log?.lastStep ?? 0, paper?.lastStep ?? 0)),
+  );
   const smoothing = useReading((state) => state.smoothing);
   const series = useSeries(spec.key);
   const ceiling = useLab(({ cursor }) => {

@@ -88,7 +88,10 @@ export function ChartsPanel(): ReactElement {
     if (!offersPaper) usePaper.setState({ figure: undefined });
   }, [offersPaper, laid]);
   const story = useMemo(
-    () => told.map((spec) => (swaps ? withSwapped(spec) : spec)).map((spec) => (laid ? withRetrieval(spec) : spec)),
+    () =>
+      told
+        .map((spec) => (swaps ? withSwapped(spec) : spec))
+        .map((spec) => (laid ? withRetrieval(spec) : spec)),
     [told, swaps, laid],
   );
   const places = story.flatMap((spec) => {
@@ -96,7 +99,13 @@ export function ChartsPanel(): ReactElement {
     return roomy ? specs.map((alone) => [alone]) : [specs];
   });
   return (
-    <Panel spot="charts" className="charts" title="Charts" hideTitle head={<Head offersPaper={offersPaper} />}>
+    <Panel
+      spot="charts"
+      className="charts"
+      title="Charts"
+      hideTitle
+      head={<Head offersPaper={offersPaper} />}
+    >
       <LaidLog />
       <LaidPaper />
       <div ref={ref} className="chart-stack">

@@ -17,7 +17,12 @@ interface LaidFigure {
 /** In the colours of the lab's first two arms. */
 const RUNS = ["No filter", "Top-p 0.9"];
 const ENTROPY = "probe/entropy";
-const PANELS = { "val/success": "Success", "train/success_in_reach": "Success", "probe/retrieval": "Retrieval accuracy", [ENTROPY]: "Reasoning entropy" };
+const PANELS = {
+  "val/success": "Success",
+  "train/success_in_reach": "Success",
+  "probe/retrieval": "Retrieval accuracy",
+  [ENTROPY]: "Reasoning entropy",
+};
 
 export const usePaper = create<{ readonly figure?: LaidFigure }>(() => ({}));
 
@@ -30,7 +35,9 @@ async function lay(): Promise<void> {
     const points = pointsIn(reading, [panel, run]);
     return [points.map(([step]) => Number(step)), points.map(([, value]) => value)];
   };
-  const lines = Object.entries(PANELS).map(([key, panel]) => [key, RUNS.map((run) => lineOf(panel, run))] as const);
+  const lines = Object.entries(PANELS).map(
+    ([key, panel]) => [key, RUNS.map((run) => lineOf(panel, run))] as const,
+  );
   const lastStep = Math.max(...lines.flatMap(([, each]) => each.flatMap(([steps]) => steps)));
   usePaper.setState({ figure: { credit: creditOf(reading), lastStep, lines: Object.fromEntries(lines) } });
 }
@@ -48,7 +55,8 @@ export function paperLines(figure: LaidFigure | undefined, key: string, start?: 
 
 export function PaperButton(): ReactElement {
   const laid = usePaper((state) => !!state.figure);
-  const failed = (): void => lab.say("The paper’s figure could not be loaded. Check the connection, and reload.", "error");
+  const failed = (): void =>
+    lab.say("The paper’s figure could not be loaded. Check the connection, and reload.", "error");
   return (
     <IconButton
       icon={BookImage}

@@ -90,7 +90,9 @@ export function withSwapped(spec: ChartSpec): ChartSpec {
 
 /** The paper's Fig. 5 has retrieval accuracy where we show MI, which is then one click away. */
 export function withRetrieval(spec: ChartSpec): ChartSpec {
-  return spec === INFORMATION ? { key: "probe/retrieval", question: spec.question, share: true, partner: spec } : spec;
+  return spec === INFORMATION
+    ? { key: "probe/retrieval", question: spec.question, share: true, partner: spec }
+    : spec;
 }
 
 /** Any metric's chart, with its ceiling or range where a story gives one. */

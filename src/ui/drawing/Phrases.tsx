@@ -60,7 +60,12 @@ export function Phrases({ tokens, unmarked, actions, wrap }: PhrasesProps): Reac
       {tokens.map(({ text, part, verdict }, index) => {
         if (part !== "think" || !text) return null;
         const phrase = <Phrase verdict={unmarked ? "none" : verdict}>{text}</Phrase>;
-        return <Fragment key={index}>{wrap ? wrap(phrase, index) : phrase}{between}</Fragment>;
+        return (
+          <Fragment key={index}>
+            {wrap ? wrap(phrase, index) : phrase}
+            {between}
+          </Fragment>
+        );
       })}
       {actions && <Actions actions={actions} />}
     </p>

@@ -47,7 +47,9 @@ function Reported({ claim }: { claim: Claim }): ReactElement {
         </p>
       )}
       <p>{claim.differs}</p>
-      <p className="muted">Our policy is far smaller than the paper’s, so compare directions and not sizes.</p>
+      <p className="muted">
+        Our policy is far smaller than the paper’s, so compare directions and not sizes.
+      </p>
     </Card>
   );
 }

@@ -93,7 +93,9 @@ export function GalleryDialog(props: DialogProps): ReactElement {
             The recorded results could not be loaded. {problem}
           </Callout>
         )}
-        {shown !== page && <Callout mood="warn">This link names a claim that this version does not have.</Callout>}
+        {shown !== page && (
+          <Callout mood="warn">This link names a claim that this version does not have.</Callout>
+        )}
         {live?.problem && <Callout mood="bad">{live.problem}</Callout>}
         {!recorded && !problem && <p className="muted">Loading the recorded results…</p>}
         {untrained && (
@@ -102,7 +104,11 @@ export function GalleryDialog(props: DialogProps): ReactElement {
           </Callout>
         )}
         {claim && checked && variant && results && (
-          <ClaimPage key={claim.id} {...{ variant, results }} whole={!watched || watched.status === "finished"}>
+          <ClaimPage
+            key={claim.id}
+            {...{ variant, results }}
+            whole={!watched || watched.status === "finished"}
+          >
             <ChangesForm {...{ claim, typed, checked }} />
           </ClaimPage>
         )}

@@ -43,7 +43,12 @@ const ClaimCard = memo(function ClaimCard({ claim, results, verdict }: Entry): R
   const theme = useTheme();
   return (
     <li>
-      <button type="button" className="card gallery-card" data-claim={claim.id} onClick={() => show(claim.id)}>
+      <button
+        type="button"
+        className="card gallery-card"
+        data-claim={claim.id}
+        onClick={() => show(claim.id)}
+      >
         <span className="row">
           <span className="small muted">
             {claim.paper}, {claim.source}

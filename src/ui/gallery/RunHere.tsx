@@ -47,7 +47,9 @@ export function RunHere({ id, variant, onStart }: RunHereProps): ReactElement {
     if (running) return total ? `${done} of ${total} runs · ${timeLeft({ secondsLeft })}` : "Starting";
     if (!variant) return "One of your changes cannot work.";
     const own = variant.words.length > 0 ? ` · with ${variant.words.join(", ")}` : "";
-    return sizeOf(variant.claim) + own + (elsewhere ? ". A language model takes long, so use the command." : "");
+    return (
+      sizeOf(variant.claim) + own + (elsewhere ? ". A language model takes long, so use the command." : "")
+    );
   }
 
   return (

@@ -3,7 +3,13 @@ import * as z from "zod/mini";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Claim } from "../../analysis/claims/claim";
-import { changesInQuery, pairsOf, variantOf, type Changes, type Variant } from "../../analysis/papers/changes";
+import {
+  changesInQuery,
+  pairsOf,
+  variantOf,
+  type Changes,
+  type Variant,
+} from "../../analysis/papers/changes";
 import { inScreenWords } from "../../schema/config/screenWords";
 import { InputError } from "../../schema/errors";
 import { LINKED_CLAIM, LINKED_QUERY } from "./link";

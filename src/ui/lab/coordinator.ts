@@ -132,7 +132,8 @@ export class Coordinator {
     const sessions = [...live.sessions.values()];
     try {
       if (live.pretrained) live.standAs(stored);
-      else checkOrigin(stored.origin, (await Promise.all(sessions.map((session) => session.ready())))[0].origin);
+      else
+        checkOrigin(stored.origin, (await Promise.all(sessions.map((session) => session.ready())))[0].origin);
       if (turn !== this.openings) return false;
       this.opening = openingArms(experiment);
       const heads = sessions.flatMap(({ head, ended }) => (live.pretrained && ended ? [] : head));
@@ -208,7 +209,13 @@ export class Coordinator {
   /** Brings the store up to date with the sessions, with `patch` on top. */
   publish(patch: Partial<LabState> = {}): void {
     const { experiment, sessions, backend, origin } = this.live;
-    const next = { ...this.state, experiment, backend: origin && backend.info, awaitsModel: !this.live.admitted, ...patch };
+    const next = {
+      ...this.state,
+      experiment,
+      backend: origin && backend.info,
+      awaitsModel: !this.live.admitted,
+      ...patch,
+    };
     const before = next.progress;
     const entries = [...sessions].map(([id, { head, ended, history }]): [number, ArmProgress] => {
       const known = before[id];

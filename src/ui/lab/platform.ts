@@ -35,7 +35,8 @@ function spawn(): Spawned {
       .catch(() => undefined);
   });
   const trainer: Trainer = {
-    open: (opening, onWarmStart, onActivity) => remote.open(opening, proxy(onWarmStart), onActivity && proxy(onActivity)),
+    open: (opening, onWarmStart, onActivity) =>
+      remote.open(opening, proxy(onWarmStart), onActivity && proxy(onActivity)),
     interrupt: remote.interrupt,
     advance: remote.advance,
     checkpoints: remote.checkpoints,

@@ -106,7 +106,8 @@ export class Session implements Recording {
 
   /** Gives up a language model's step in progress. It is taken again, from its start, when it is next wanted. */
   interrupt(): void {
-    if (this.targets.length > 0) this.connection?.call((trainer) => trainer.interrupt()).catch(() => undefined);
+    if (this.targets.length > 0)
+      this.connection?.call((trainer) => trainer.interrupt()).catch(() => undefined);
   }
 
   /** Brings the latest checkpoint up to the head, if the worker stands there. */

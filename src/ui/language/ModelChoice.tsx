@@ -9,11 +9,21 @@ import { copyFolder, downloadModel, removeModel, useModels, type KnownModel } fr
 export function modelNamed(name: string, kept: readonly KnownModel[] = []): KnownModel | undefined {
   const [found, offered] = [kept.find((model) => model.name === name), offeredModel(name)];
   if (!offered) return found;
-  return { name, keptBytes: 0, totalBytes: sizeOf(offered), complete: false, ...found, memoryBytes: offered.memoryBytes };
+  return {
+    name,
+    keptBytes: 0,
+    totalBytes: sizeOf(offered),
+    complete: false,
+    ...found,
+    memoryBytes: offered.memoryBytes,
+  };
 }
 
 function describe(name: string, model?: KnownModel): string {
-  if (!model) return name.startsWith(".") ? "It is not in this browser. Choose its folder." : "Its size is not known yet.";
+  if (!model)
+    return name.startsWith(".")
+      ? "It is not in this browser. Choose its folder."
+      : "Its size is not known yet.";
   const { keptBytes, totalBytes, complete, memoryBytes } = model;
   const size = complete
     ? `Kept in this browser (${sizeInWords(totalBytes)}).`

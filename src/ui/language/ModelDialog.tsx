@@ -43,10 +43,13 @@ export function ModelDialog(props: DialogProps): ReactElement {
 
   const usual = { ...textsOf(config), "lm.model": config["lm.model"] };
   const shown = { ...usual, ...edits };
-  const changed = Object.fromEntries(Object.entries(edits).filter(([path, text]) => text !== usual[path as keyof Edits]));
+  const changed = Object.fromEntries(
+    Object.entries(edits).filter(([path, text]) => text !== usual[path as keyof Edits]),
+  );
   const name = shown["lm.model"];
   const model = modelNamed(name, kept);
-  const edit = (patch?: Edits): void => void useEdits.setState({ [config.env]: patch && { ...edits, ...patch } });
+  const edit = (patch?: Edits): void =>
+    void useEdits.setState({ [config.env]: patch && { ...edits, ...patch } });
   const refuse = (reason: string): void => useModels.setState({ problem: reason });
 
   async function start(): Promise<void> {
@@ -74,7 +77,12 @@ export function ModelDialog(props: DialogProps): ReactElement {
       );
     if (!model)
       return (
-        <Button variant="primary" icon={Search} disabled={!kept || name.startsWith(".")} onClick={() => void downloadModel(name, true)}>
+        <Button
+          variant="primary"
+          icon={Search}
+          disabled={!kept || name.startsWith(".")}
+          onClick={() => void downloadModel(name, true)}
+        >
           Look up its size
         </Button>
       );
@@ -82,7 +90,12 @@ export function ModelDialog(props: DialogProps): ReactElement {
     const then = goesOn ? "go on" : trained ? "start again" : "start";
     const first = model.complete ? "" : `Download ${sizeInWords(model.totalBytes - model.keptBytes)} and `;
     return (
-      <Button variant="primary" icon={model.complete ? Play : Download} disabled={!kept} onClick={() => void start()}>
+      <Button
+        variant="primary"
+        icon={model.complete ? Play : Download}
+        disabled={!kept}
+        onClick={() => void start()}
+      >
         {first ? first + then : then[0].toUpperCase() + then.slice(1)}
       </Button>
     );

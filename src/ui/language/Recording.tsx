@@ -30,7 +30,9 @@ function RecordedChart({ run, step, spec }: At & { spec: ChartSpec }): ReactElem
   const { lines, range } = useMemo(() => {
     const until = (last: number): Line[] =>
       run.arms.map(({ steps }) => {
-        const measured = steps.slice(0, last + 1).filter(({ metrics }) => typeof metrics[spec.key] === "number");
+        const measured = steps
+          .slice(0, last + 1)
+          .filter(({ metrics }) => typeof metrics[spec.key] === "number");
         return [measured.map((each) => each.step), measured.map(({ metrics }) => metrics[spec.key])];
       });
     return { lines: until(step), range: rangeOf(until(Infinity), spec.share ? 1 : 0) };
@@ -103,8 +105,8 @@ export function Recording({ run }: { run: RecordedRun }): ReactElement {
             />
           ))}
           <p className="matrices-note">
-            Cross-scoring at step {probed[0].step}. A strong diagonal means that you can tell the prompt from the
-            reasoning alone.
+            Cross-scoring at step {probed[0].step}. A strong diagonal means that you can tell the prompt from
+            the reasoning alone.
           </p>
         </div>
       </div>

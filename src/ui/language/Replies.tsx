@@ -9,7 +9,8 @@ function Group({ group: { outOfReach, kept, episodes } }: { group: GroupText }):
   return (
     <li className="written-group" data-kept={kept}>
       <p className="written-problem">
-        {episodes[0].turns[0].problem} {notes.length > 0 && <span className="muted">({notes.join(", ")})</span>}
+        {episodes[0].turns[0].problem}{" "}
+        {notes.length > 0 && <span className="muted">({notes.join(", ")})</span>}
       </p>
       <ul>
         {episodes.map(({ turns, reward, solved }, place) => (

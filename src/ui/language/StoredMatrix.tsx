@@ -15,7 +15,10 @@ export function TextMatrix({ arm, probe, retrieval }: TextMatrixProps): ReactEle
     () =>
       probe && {
         problems: probe.problems.map((text) => <pre className="picture">{text}</pre>),
-        rows: probe.rows.map((row) => ({ ...row, reasoning: <p className="phrases written-text">{row.reasoning}</p> })),
+        rows: probe.rows.map((row) => ({
+          ...row,
+          reasoning: <p className="phrases written-text">{row.reasoning}</p>,
+        })),
       },
     [probe],
   );

@@ -22,7 +22,9 @@ function activityText({ phase, step, share, secondsLeft }: Activity): string {
 function ArmReplies({ arm }: { arm: Arm }): ReactElement {
   const cursor = useLab((state) => state.cursor);
   const head = useLab((state) => state.progress[arm.id]?.head ?? -1);
-  const busy = useLab(({ status, fault }) => !fault && (head < cursor || (status === "playing" && head === cursor)));
+  const busy = useLab(
+    ({ status, fault }) => !fault && (head < cursor || (status === "playing" && head === cursor)),
+  );
   const told = useActivity()[arm.id];
   const activity = busy && told && (told.phase === "loading" || told.step > head) ? told : undefined;
   const absence = useAbsence(arm.id);
@@ -33,10 +35,18 @@ function ArmReplies({ arm }: { arm: Arm }): ReactElement {
     <section className="written-arm" aria-label={`${arm.name}'s replies`}>
       <p className="written-head">
         <ArmName index={arm.colour}>{arm.name}</ArmName>
-        <span className="step-note numeric">{activity ? activityText(activity) : groups && `step ${cursor}`}</span>
+        <span className="step-note numeric">
+          {activity ? activityText(activity) : groups && `step ${cursor}`}
+        </span>
       </p>
       <div className="written-scroll" tabIndex={0}>
-        {drafts ? <Drafts drafts={drafts} /> : groups ? <Replies groups={groups} /> : !activity && <p className="muted small">{waiting}</p>}
+        {drafts ? (
+          <Drafts drafts={drafts} />
+        ) : groups ? (
+          <Replies groups={groups} />
+        ) : (
+          !activity && <p className="muted small">{waiting}</p>
+        )}
       </div>
     </section>
   );

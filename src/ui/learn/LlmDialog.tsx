@@ -114,8 +114,8 @@ export function LlmDialog(props: DialogProps): ReactElement {
           <Staged />
           <h3>Try a real one</h3>
           <p>
-            The experiment “{PRESETS["lm-collapse"].title}” trains a pretrained model of 135 million weights with the
-            same step. It opens on a recorded run, and can then be run in this tab.
+            The experiment “{PRESETS["lm-collapse"].title}” trains a pretrained model of 135 million weights
+            with the same step. It opens on a recorded run, and can then be run in this tab.
           </p>
           <h3>What you may conclude</h3>
           <p>

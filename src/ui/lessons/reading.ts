@@ -66,7 +66,9 @@ export function readingOf(source: Source): Reading {
         words: `steps ${first}–${last}`,
         mean(role, key) {
           const { steps, mean: values } = source.series(role, key);
-          const within = values.filter((value, index) => steps[index] >= first && steps[index] <= last && !Number.isNaN(value));
+          const within = values.filter(
+            (value, index) => steps[index] >= first && steps[index] <= last && !Number.isNaN(value),
+          );
           // An arm that ended early has no mean over steps that it never took.
           return within.length > 0 && steps.at(-1)! >= last ? mean(within) : NaN;
         },

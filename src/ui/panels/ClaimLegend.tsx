@@ -8,7 +8,8 @@ import { useNoun } from "../screen/hooks";
 export function ClaimLegend(): ReactElement {
   const { claimRule } = useEnvironment();
   const noun = useNoun();
-  if (usePretrained()) return <span className="claim-legend small muted">Free text has no phrases to check.</span>;
+  if (usePretrained())
+    return <span className="claim-legend small muted">Free text has no phrases to check.</span>;
   const legend = (
     <button className="claim-legend" aria-label="How phrases are marked">
       <VerdictLegend />

@@ -74,9 +74,11 @@ function BackendChoices({ reason }: { reason?: string }): ReactElement {
       <p className="muted" role="status">
         {failure ?? (timing ? "Timing both backends…" : "Choosing another restarts the run.")}
       </p>
-      {!pretrained && (<Button size="small" disabled={!started} onClick={() => timing || void runTrial(config)}>
-        {trial ? "Time both again" : "Time both"}
-      </Button>)}
+      {!pretrained && (
+        <Button size="small" disabled={!started} onClick={() => timing || void runTrial(config)}>
+          {trial ? "Time both again" : "Time both"}
+        </Button>
+      )}
     </div>
   );
 }

@@ -100,7 +100,11 @@ export function SettingRow({
       {numeric && <DraftField hideLabel {...{ label, disabled }} value={showValue(value)} onCommit={apply} />}
       {path === "lm.adapter" && <span className="small muted">On the command line only</span>}
       {setting.type === "text" && path !== "lm.adapter" && (
-        <Button size="small" disabled={disabled} onClick={() => openDialog(path.startsWith("lm.") ? "model" : "own")}>
+        <Button
+          size="small"
+          disabled={disabled}
+          onClick={() => openDialog(path.startsWith("lm.") ? "model" : "own")}
+        >
           {value ? "Edit" : "Add"}
         </Button>
       )}

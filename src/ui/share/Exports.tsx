@@ -102,7 +102,11 @@ export function Exports(): ReactElement {
         </p>
         {pretrained && (
           <>
-            <div>{button("Adapter", "adapter.zip", async () => (await import("../language/adapter")).adapterZip())}</div>
+            <div>
+              {button("Adapter", "adapter.zip", async () =>
+                (await import("../language/adapter")).adapterZip(),
+              )}
+            </div>
             <p>The selected arm’s LoRA adapter after its last step, as a folder that PEFT loads.</p>
           </>
         )}

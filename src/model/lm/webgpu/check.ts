@@ -7,7 +7,9 @@ import { tinyModel } from "../tiny";
 const SHARD_BYTES = 2 ** 13;
 
 /** How far WebGPU's scores and gradient lie from WASM's, on a tiny random model. */
-export async function differencesFromWasm(family: Architecture["family"]): Promise<Record<keyof Numbers, number>> {
+export async function differencesFromWasm(
+  family: Architecture["family"],
+): Promise<Record<keyof Numbers, number>> {
   const { architecture, tensors } = tinyModel(family);
   const tried = tinyCase(architecture);
   async function numbersOn(backend: "wasm" | "webgpu"): Promise<Numbers> {

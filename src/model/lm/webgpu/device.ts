@@ -95,7 +95,8 @@ class GpuDevice implements Device {
         for (const shard of shards) this.dispatch("embed", rows, { ...shard, out, tokens });
       },
       multiplyBack: (dx, dy, rows) => {
-        for (const shard of shards) this.dispatch("multiplyBack", tiles(rows, inputs), { ...shard, dx, dy, rows });
+        for (const shard of shards)
+          this.dispatch("multiplyBack", tiles(rows, inputs), { ...shard, dx, dy, rows });
       },
     };
   }

@@ -98,7 +98,9 @@ function product(signature: Signature, { columns, depth, left, right, store }: T
       let sum = sums[i / 4][i % 4];
       if (row < p.rows && column < ${columns}) { ${store} }
     }`;
-  const tiles = ["lefts", "rights"].map((name) => `var<workgroup> ${name}: array<f32, ${TILE * (TILE + 1)}>;`);
+  const tiles = ["lefts", "rights"].map(
+    (name) => `var<workgroup> ${name}: array<f32, ${TILE * (TILE + 1)}>;`,
+  );
   return shader({ ...signature, ...SHARD, rows: "int", outputs: "int" }, body, WEIGHT + tiles.join(""));
 }
 

@@ -5,11 +5,9 @@ const VERDICTS = { t: "true", f: "false", g: "generic" };
 const episode = (turns, advantage = 1, solved = true) => ({
   solved,
   tokens: [{ advantage }],
-  turns: turns
-    .split(" ")
-    .map((turn) => ({
-      tokens: ["none", ...[...turn].map((letter) => VERDICTS[letter])].map((verdict) => ({ verdict })),
-    })),
+  turns: turns.split(" ").map((turn) => ({
+    tokens: ["none", ...[...turn].map((letter) => VERDICTS[letter])].map((verdict) => ({ verdict })),
+  })),
 });
 const update = (...groups) => ({
   groups: groups.map((episodes) => ({ episodes, kept: true, rewardStd: 1 })),

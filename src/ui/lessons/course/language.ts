@@ -12,7 +12,10 @@ function collapse(run: Reading): Finding {
         "A language model collapses too.",
         `${facts} Drag the time cursor back and read: no grammar holds it to sentences, so it can lose those as well.`,
       )
-    : unseen("Its words still depend on the prompt in this run.", `${facts} MI comes from only 16 replies here.`);
+    : unseen(
+        "Its words still depend on the prompt in this run.",
+        `${facts} MI comes from only 16 replies here.`,
+      );
 }
 
 function filtered(run: Reading): Finding {
@@ -51,7 +54,8 @@ export const LANGUAGE: Lesson = {
       id: "collapse",
       step: END,
       speed: "max",
-      watch: "If it has not started, press “Run it here”. Then read the replies as they are written: do they still name the two jobs?",
+      watch:
+        "If it has not started, press “Run it here”. Then read the replies as they are written: do they still name the two jobs?",
       spots: ["says"],
       explain: collapse,
     },

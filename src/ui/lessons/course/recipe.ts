@@ -15,7 +15,9 @@ function collapse(run: Reading): Finding {
 
 function filtered(run: Reading): Finding {
   const late = run.span(SPAN);
-  const [retrieval, success] = [RETRIEVAL, SUCCESS].map((key) => ["filter", "control"].map((role) => late.mean(role, key)));
+  const [retrieval, success] = [RETRIEVAL, SUCCESS].map((key) =>
+    ["filter", "control"].map((role) => late.mean(role, key)),
+  );
   const facts = `Over ${late.words}, with the [filter](filter) the match is ${retrieval.map(pct).join(" against ")}, and success ${success.map(pct).join(" against ")}.`;
   return retrieval[0] > retrieval[1] && success[0] - success[1] >= 0.1
     ? seen("The filter helps here too.", `${facts} It drops updates that are only noise.`)
@@ -55,7 +57,8 @@ export const RECIPE: Lesson = {
       id: "collapse",
       step: END,
       speed: "max",
-      watch: "Most boards cannot be solved. On those, PPO's updates follow only the step cost and its critic's errors.",
+      watch:
+        "Most boards cannot be solved. On those, PPO's updates follow only the step cost and its critic's errors.",
       spots: ["matrix"],
       explain: collapse,
     },
