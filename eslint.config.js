@@ -14,7 +14,7 @@ const LAYERS = {
   hub: ["rl", "model", "schema"],
   analysis: ["rl", "schema"],
   train: ["envs", "rl", "model", "methods", "agents", "schema", "analysis"],
-  bench: ["hub", "train", "agents", "model", "schema", "rl"],
+  bench: ["hub", "train", "agents", "model", "analysis", "schema", "rl"],
   worker: ["hub", "agents", "model", "train", "bench", "analysis", "schema"],
   cli: ["hub", "agents", "model", "rl", "train", "bench", "analysis", "schema"],
   api: ["hub", "cli", "train", "schema", "methods", "envs", "rl"],

@@ -5,7 +5,7 @@ import type { Claim } from "../src/analysis/claims/claim";
 import { curveOf, jobOf } from "../src/analysis/claims/runs";
 import { evaluate, final, peak, start } from "../src/analysis/claims/statistics";
 import type { Job } from "../src/schema/sweeps/sweep";
-import { cachedReports } from "./runCache";
+import { cachedReports, fillCache } from "./runCache";
 import { figure, table } from "./tables";
 
 const PILOT_SEEDS = [1, 2, 3];
@@ -19,7 +19,7 @@ const pilotsOf = (task: Claim["arms"][string]): Pilot[] =>
   RATES.map((learningRate) => ({ setup: RAGEN, arms: { [ARM]: { ...task, ...GAE, learningRate } } }));
 const jobsOf = (pilot: Pilot): Job[] => PILOT_SEEDS.map((seed) => jobOf(pilot, ARM, seed));
 
-export const PILOT_JOBS: readonly Job[] = Object.values(THREE_TASKS).flatMap(pilotsOf).flatMap(jobsOf);
+const PILOT_JOBS: readonly Job[] = Object.values(THREE_TASKS).flatMap(pilotsOf).flatMap(jobsOf);
 
 /** The start, peak and end of success, averaged over the seeds. A run that diverged has none left. */
 function course(pilot: Pilot): number[] {
@@ -31,7 +31,8 @@ function course(pilot: Pilot): number[] {
 const risesAndFalls = ([first, top, last]: number[]): boolean => top >= first + 0.1 && last <= 0.8 * top;
 
 /** A task takes the lowest rate at which the baseline rises and then falls, or else the usual rate. */
-export function ratesTable(): string {
+export async function rates(): Promise<string> {
+  await fillCache(PILOT_JOBS, { fresh: false });
   const rows = Object.entries(THREE_TASKS).map(([name, task]) => {
     const courses = pilotsOf(task).map(course);
     const chosen = RATES[courses.findIndex(risesAndFalls)] ?? USUAL_RATE;

@@ -6,7 +6,7 @@ import { table } from "./tables";
 const first = (run: Reports, key: string): number => run[0].metrics[key]!;
 const last = (run: Reports, key: string): number => meanOver(run, key, 100);
 
-/** Whether a run fell ill: its preset's own targets, over its last 100 steps. It never asks the diagnosis. */
+/** Whether a run fell ill: the marks of its preset's failure, over its last 100 steps. It never asks the diagnosis. */
 const FELL_ILL: Record<Failure, (run: Reports) => boolean> = {
   "template-collapse": (run) => last(run, "probe/mi") <= 0.8 * first(run, "probe/mi"),
   "echo-trap": (run) =>
@@ -68,6 +68,6 @@ export async function confusion(): Promise<string> {
   const alarms = ofKind("healthy").filter(({ verdict }) => verdict !== "healthy" && verdict !== "unknown");
   return [
     table(["Runs", "Truth", ...Object.values(DIAGNOSIS_TITLES)], rows),
-    `Right on ${right.length} of ${ofKind("sick").length} sick runs (target: 90% or more). Names a failure in ${alarms.length} of ${ofKind("healthy").length} healthy ones (target: 10% or fewer).`,
+    `The diagnosis is right on ${right.length} of ${ofKind("sick").length} sick runs. It names a failure in ${alarms.length} of ${ofKind("healthy").length} healthy ones.`,
   ].join("\n\n");
 }

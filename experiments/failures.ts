@@ -1,8 +1,7 @@
 import { mean } from "simple-statistics";
 import { sparse } from "./arms";
 import { freshSeeds, trainArms, type Arm, type Reports } from "./runs";
-import { keptAt, minus, valuesAt } from "./tables";
-import { targetTable } from "./targets";
+import { keptAt, measureTable, minus, valuesAt } from "./tables";
 
 /** With all that the diagnosis reads, so that these runs serve its table too. */
 export const arm = (preset: string, set: readonly string[] = []): Arm =>
@@ -26,32 +25,32 @@ export function meanOver(reports: Reports, key: string, span: number, last = rep
   return mean(stretch.flatMap(({ metrics }) => metrics[key] ?? []));
 }
 
-/** Each failure without its remedy and with it, against the targets that the presets must meet. */
+/** Each failure without its remedy and with it. */
 export async function failures(): Promise<string> {
   const r = await trainArms(FAILURE_ARMS, freshSeeds(5));
   const success = (runs: Reports[], step?: number): number[] => valuesAt(runs, "val/success", step);
   const blanking = (runs: Reports[]): number[] => minus(success(runs), valuesAt(runs, "val/success_blanked"));
   const selection = (runs: Reports[]): number[] =>
     minus(valuesAt(runs, "probe/as"), valuesAt(runs, "probe/as", 0));
-  return targetTable([
-    ["`echo-trap`", "entropy kept", keptAt(r.echo, "probe/entropy"), "≤", 0.5],
-    ["", "identical groups", valuesAt(r.echo, IDENTICAL), "≥", 0.3],
+  return measureTable([
+    ["`echo-trap`", "entropy kept", keptAt(r.echo, "probe/entropy")],
+    ["", "identical groups", valuesAt(r.echo, IDENTICAL)],
     ["", "true claims kept", keptAt(r.echo, "probe/grounded")],
-    ["k3 KL of 0.1", "identical groups", valuesAt(r.anchored, IDENTICAL), "≤", 0.1],
-    ["`self-locking`", "change in success", minus(success(r.locked), success(r.locked, 0)), "≥", 0],
-    ["", "cost of withholding replies", blanking(r.locked), "≤", 0.1],
-    ["", "size of the change in `probe/as`", selection(r.locked).map(Math.abs), "≤", 0.1],
+    ["k3 KL of 0.1", "identical groups", valuesAt(r.anchored, IDENTICAL)],
+    ["`self-locking`", "change in success", minus(success(r.locked), success(r.locked, 0))],
+    ["", "cost of withholding replies", blanking(r.locked)],
+    ["", "size of the change in `probe/as`", selection(r.locked).map(Math.abs)],
     ["", "success with an exact updater", valuesAt(r.locked, "val/success_exact_belief")],
-    ["AReW, AS and BT", "success above no AReW", minus(success(r.arew), success(r.locked)), "≥", 0.2],
-    ["", "cost of withholding replies", blanking(r.arew), "≥", 0.2],
+    ["AReW, AS and BT", "success above no AReW", minus(success(r.arew), success(r.locked))],
+    ["", "cost of withholding replies", blanking(r.arew)],
     ["", "change in `probe/as`", selection(r.arew)],
     ["", "success with an exact updater", valuesAt(r.arew, "val/success_exact_belief")],
-    ["`coherence-trap`", "identical groups", valuesAt(r.trapped, IDENTICAL), "≥", 0.7],
-    ["", "success", success(r.trapped), "≤", 0.15],
+    ["`coherence-trap`", "identical groups", valuesAt(r.trapped, IDENTICAL)],
+    ["", "success", success(r.trapped)],
     ["", "steps without task gradient", valuesAt(r.trapped, "rollout/zero_gradient_ratio")],
-    ["no coherence reward", "identical groups", valuesAt(r.unpaid, IDENTICAL), "≤", 0.3],
+    ["no coherence reward", "identical groups", valuesAt(r.unpaid, IDENTICAL)],
     ["", "success", success(r.unpaid)],
-    ["diversity at weight 1", "identical groups", valuesAt(r.diverse, IDENTICAL), "≤", 0.2],
-    ["", "success", success(r.diverse), "≥", 0.5],
+    ["diversity at weight 1", "identical groups", valuesAt(r.diverse, IDENTICAL)],
+    ["", "success", success(r.diverse)],
   ]);
 }

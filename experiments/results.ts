@@ -1,12 +1,13 @@
 // Reruns experiments and rewrites their tables in the docs: `npm run results [-- NAME...]`.
 import { isMainThread } from "node:worker_threads";
 import { algorithms } from "./algorithms";
-import { collapse, rescue } from "./collapse";
+import { rates } from "./claimRates";
+import { collapse } from "./collapse";
 import { compare } from "./compare";
 import { control } from "./control";
 import { reference } from "./reference";
 import { confusion } from "./diagnosis";
-import { echoSearch, starpo } from "./echo";
+import { starpo } from "./echo";
 import { environments } from "./environments";
 import { failures } from "./failures";
 import { map } from "./map";
@@ -20,18 +21,17 @@ import { transformer } from "./transformer";
 /** Each experiment returns Markdown, which goes between `<!-- results:NAME -->` and `<!-- /results -->` of its page. */
 const EXPERIMENTS: Record<string, { page: string; run(): Promise<string> }> = {
   collapse: { page: "results.md", run: collapse },
-  rescue: { page: "results.md", run: rescue },
   control: { page: "results.md", run: control },
   algorithms: { page: "results.md", run: algorithms },
   compare: { page: "compare.md", run: compare },
   map: { page: "map.md", run: map },
+  rates: { page: "reproducing.md", run: rates },
   swap: { page: "swapped-reasoning.md", run: swap },
   reference: { page: "reference.md", run: reference },
   environments: { page: "environments.md", run: environments },
   failures: { page: "failures.md", run: failures },
   starpo: { page: "failures.md", run: starpo },
   diagnosis: { page: "failures.md", run: confusion },
-  "echo-search": { page: "failures.md", run: echoSearch },
   rollouts: { page: "rollouts.md", run: rollouts },
   transformer: { page: "transformer.md", run: transformer },
   speed: { page: "speed.md", run: speed },

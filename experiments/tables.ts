@@ -44,3 +44,11 @@ export function withInterval(a: readonly number[], b: readonly number[]): string
 export function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
   return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
+
+export type MeasureRow = [arm: string, measure: string, values: number[]];
+
+/** Each measure's mean and range over seeds. */
+export function measureTable(rows: readonly MeasureRow[]): string {
+  const cells = rows.map(([arm, measure, values]) => [arm, measure, withRange(values)]);
+  return table(["Arm", "Measure", "Mean (range)"], cells);
+}

@@ -1,7 +1,6 @@
 import { sparse } from "./arms";
 import { freshSeeds, trainArms, type Arm, type Reports } from "./runs";
-import { keptAt, minus, valuesAt } from "./tables";
-import { targetTable } from "./targets";
+import { keptAt, measureTable, minus, valuesAt } from "./tables";
 
 const FILTER = "filter.enabled=true";
 
@@ -26,11 +25,11 @@ export async function transformer(): Promise<string> {
   const mi = (runs: Reports[]): number[] => keptAt(runs, "probe/mi");
   const success = (runs: Reports[], step?: number): number[] => valuesAt(runs, "val/success", step);
   const gain = (a: Reports[], b: Reports[]): number[] => minus(success(a), success(b));
-  return targetTable([
-    ["`template-collapse`, no filter, step 600", "MI kept", mi(r.none), "≤", 0.15],
+  return measureTable([
+    ["`template-collapse`, no filter, step 600", "MI kept", mi(r.none)],
     ["", "entropy kept", keptAt(r.none, "probe/entropy")],
-    ["filter", "MI kept", mi(r.filter), "≥", 0.9],
-    ["", "success above no filter", gain(r.filter, r.none), "≥", 0.4],
+    ["filter", "MI kept", mi(r.filter)],
+    ["", "success above no filter", gain(r.filter, r.none)],
     ["`math-collapse`, no filter, step 600", "MI kept", mi(r.math)],
     ["filter", "MI kept", mi(r.mathFilter)],
     ["", "success above no filter", gain(r.mathFilter, r.math)],
@@ -40,6 +39,6 @@ export async function transformer(): Promise<string> {
     ["last 2 turns", "success", success(r.lastTwo)],
     ["whole transcript", "success at step 0", success(r.transcript, 0)],
     ["", "success", success(r.transcript)],
-    ["", "success above current turn", gain(r.transcript, r.current), "≥", 0.3],
+    ["", "success above current turn", gain(r.transcript, r.current)],
   ]);
 }

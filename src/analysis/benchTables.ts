@@ -29,31 +29,25 @@ const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(0);
 const withQuartiles = ({ median, low, high }: Spread): string =>
   `${median.toFixed(1)} (${low.toFixed(1)} to ${high.toFixed(1)})`;
 
-function target(name: string, value: number | null, sign: "≥" | "≤", bound: number, show = times): string[] {
-  const goal = `${sign} ${show(bound).replace(".0", "")}`;
-  if (value === null) return [name, "not measured", goal, ""];
-  return [name, show(value), goal, (sign === "≥" ? value >= bound : value <= bound) ? "yes" : "no"];
-}
-
-function withoutTarget(name: string, ratio: number | null): string[] {
-  return [name, ratio === null ? "not measured" : times(ratio), "", ""];
-}
-
-function targets({ ratios, metrics, scaling, hardware }: BenchReport): BenchTable {
+function summary({ ratios, metrics, scaling, hardware }: BenchReport): BenchTable {
   const batches = `${count(scaling.large.episodes)} episodes against ${count(scaling.small.episodes)}`;
+  const row = (name: string, value: number | null, show = times): string[] => [
+    name,
+    value === null ? "not measured" : show(value),
+  ];
   return {
-    title: "Targets",
-    header: ["Comparison", "Measured", "Target", "Met"],
+    title: "Summary",
+    header: ["Comparison", "Measured"],
     rows: [
-      target("Speed against plain TensorFlow.js", ratios.plainOverTuned, "≥", 8),
-      target("Speed against it, transposing first", ratios.fixedOverTuned, "≥", 4),
-      target("Speed against jax-js", ratios.peerOverTuned, "≥", 3),
-      target("Default metrics and validation, on top of training", metrics.share.median, "≤", 0.25, percent),
-      target(`Time of ${batches}`, scaling.timeRatio, "≤", 11),
-      target(`Memory of ${batches}`, scaling.memoryRatio, "≤", 11),
-      target("Transformer against plain TensorFlow.js", ratios.transformerPlainOverTuned, "≥", 3),
-      withoutTarget("Transformer against it, transposing first", ratios.transformerFixedOverTuned),
-      withoutTarget("Transformer against jax-js", ratios.transformerPeerOverTuned),
+      row("Speed against plain TensorFlow.js", ratios.plainOverTuned),
+      row("Speed against it, transposing first", ratios.fixedOverTuned),
+      row("Speed against jax-js", ratios.peerOverTuned),
+      row("Default metrics and validation, on top of training", metrics.share.median, percent),
+      row(`Time of ${batches}`, scaling.timeRatio),
+      row(`Memory of ${batches}`, scaling.memoryRatio),
+      row("Transformer against plain TensorFlow.js", ratios.transformerPlainOverTuned),
+      row("Transformer against it, transposing first", ratios.transformerFixedOverTuned),
+      row("Transformer against jax-js", ratios.transformerPeerOverTuned),
     ],
     note: `On one core of ${hardware.cores}${hardware.cpu ? `, ${hardware.cpu}` : ""}. ${hardware.runtime}.`,
   };
@@ -99,7 +93,7 @@ export function benchTables(report: BenchReport): BenchTable[] {
     `In the first update, ${percent(transformer.repeatedTokenShare)} of the tokens repeat another turn's beginning. ` +
     "Only the tuned path computes such a beginning once.";
   return [
-    targets(report),
+    summary(report),
     steps(report, "", rate),
     steps(transformer, " with the transformer", sharing),
     batches(report),

@@ -93,13 +93,13 @@ it("charges time to the right implementation and phase, and derives the ratios f
   expect(report.limit.share).toBeCloseTo(report.limit.stepGflops / report.limit.productGflops);
   expect(report.scaling).toMatchObject({ large: { episodes: 80 }, timeRatio: 1, memoryRatio: 2.5 });
   expect(benchTables(report)[0].rows.slice(0, 2)).toEqual([
-    ["Speed against plain TensorFlow.js", "12.0×", "≥ 8×", "yes"],
-    ["Speed against it, transposing first", "3.5×", "≥ 4×", "no"],
+    ["Speed against plain TensorFlow.js", "12.0×"],
+    ["Speed against it, transposing first", "3.5×"],
   ]);
   expect(benchTables(report)[0].rows.slice(-3)).toEqual([
-    ["Transformer against plain TensorFlow.js", "5.0×", "≥ 3×", "yes"],
-    ["Transformer against it, transposing first", "2.5×", "", ""],
-    ["Transformer against jax-js", "4.0×", "", ""],
+    ["Transformer against plain TensorFlow.js", "5.0×"],
+    ["Transformer against it, transposing first", "2.5×"],
+    ["Transformer against jax-js", "4.0×"],
   ]);
   expect(benchTables(report)[2].rows[1].slice(0, 2)).toEqual([
     "Plain TensorFlow.js",

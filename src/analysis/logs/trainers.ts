@@ -45,7 +45,7 @@ export interface Trainer {
   readonly ownKeys?: Trainer["keys"];
   /** Keys that stand for none of ours, but can be charted or show a filter. */
   readonly others?: readonly string[];
-  /** Only those that were found in the trainer's source or in scripts that run it; docs/logs.md gives the versions. */
+  /** Only those that were found in the trainer's source or in scripts that run it. */
   readonly settings: Readonly<Partial<Record<Lever, string>>>;
 }
 

@@ -34,7 +34,7 @@ export const EXAMPLES: readonly Example[] = [
     title: "Rollouts of a lab run",
     credit:
       "Recorded from this lab's template collapse, seed 1, with 16 groups of 8. Only its text and rewards are read.",
-    async load() {
+    async load(): Promise<Chosen[]> {
       const response = await fetch(rolloutsAddress);
       if (!response.ok) throw new Error(response.statusText);
       return [{ path: "lab-rollouts.jsonl.gz", file: await response.blob() }];
