@@ -39,7 +39,6 @@ const LEARNS = path([1, 0.2], [150, 0.7]);
 const DIES = path([1, 0.2], [150, 0.6], [190, 0.6], [191, 0]);
 
 describe("the outcome, under noise and at any scale", () => {
-  const SEEDS = 40;
   it.each([
     ["improved", "a steady gain", LEARNS, 0.15, 200],
     ["improved", "a gain in the first steps", path([1, 0.6], [5, 0.95]), 0.03, 300],
@@ -60,15 +59,16 @@ describe("the outcome, under noise and at any scale", () => {
     ["crashed", "a gain below zero that is lost", path([1, -3], [100, -1], [160, -1], [170, -3]), 0.2, 200],
     ["too-short", "a dozen steps", LEARNS, 0.01, 12],
   ])("is %s for %s", (expected, name, at, noise, last) => {
-    const outcomes = stepsTo(SEEDS).map((seed) => {
+    const seeds = last < 50 ? 400 : 40;
+    const outcomes = stepsTo(seeds).map((seed) => {
       const [random, scale, steps] = [stream(seed, name), 10 ** ((seed % 5) - 2), stepsTo(last)];
       const values = steps.map((step) => scale * (at(step) + noise * gaussian(random)));
       return judge({ "reward/mean": { key: "reward/mean", steps, values, peaks: values } }).outcome;
     });
-    expect(outcomes.filter((outcome) => outcome === expected).length).toBeGreaterThanOrEqual(0.9 * SEEDS);
+    expect(outcomes.filter((outcome) => outcome === expected).length).toBeGreaterThanOrEqual(0.9 * seeds);
     // Where the noise is half the level, about one short run in a hundred ends as a crash would.
     const crashes = outcomes.filter((outcome) => outcome === "crashed").length;
-    if (expected !== "crashed") expect(crashes).toBeLessThanOrEqual(last < 50 ? 1 : 0);
+    if (expected !== "crashed") expect(crashes).toBeLessThanOrEqual(last < 50 ? 0.02 * seeds : 0);
   });
 });
 
