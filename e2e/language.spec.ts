@@ -81,7 +81,7 @@ test("a model from a folder trains as on the command line, and its run is read w
   const zip = unzipSync(readFileSync(await exported(page, "Adapter")));
   expect(JSON.parse(new TextDecoder().decode(zip["adapter/adapter_config.json"]))).toMatchObject({ r: 2 });
   await button(page, "Slow motion").click();
-  await expect(page.getByRole("dialog")).toContainText("Pull one arm");
+  await expect(page.getByRole("dialog")).toContainText("gets 3 new problems and plays each 3 times");
   await button(page, "Close").click();
 
   await rewind(page, 1);

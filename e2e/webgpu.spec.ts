@@ -366,7 +366,6 @@ test.describe("a language model", () => {
     test(`of the family ${family} has transformers' scores and PEFT's gradient`, async ({ gpu }) => {
       const theirs = JSON.parse(readFileSync(`src/model/lm/fixtures/${family}.json`, "utf8"));
       const found = await gpu.evaluate((args) => harness.languageAgainst(...args), [family, theirs]);
-      console.log(found);
       for (const difference of Object.values(found)) expect(difference).toBeLessThan(0.001);
     });
   }
@@ -382,10 +381,10 @@ test.describe("a language model", () => {
       await harness.trainLanguage("wasm"),
       await harness.trainLanguage("webgpu", true),
     ]);
-    for (const key of ["reward/mean", "actor/entropy_loss", "actor/grad_norm"])
+    for (const key of ["reward/mean", "actor/entropy", "actor/grad_norm"])
       expect(onGpu[1].metrics[key], key).toBeCloseTo(onWasm[1].metrics[key], 2);
-    // Five tokens of reasoning, and then a name whose letters may part twice.
-    expect(onGpu[0].readBacks).toBeLessThanOrEqual(7);
+    // Five tokens of reasoning, and then a space and a name whose letters may part twice.
+    expect(onGpu[0].readBacks).toBeLessThanOrEqual(8);
     expect([onGpu[0].dispatches > 0, onWasm[0].dispatches]).toEqual([true, 0]);
     expect(lost[1].name).toBe("DeviceLostError");
   });

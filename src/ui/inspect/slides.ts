@@ -104,7 +104,7 @@ export const SLIDES: readonly Slide[] = [
     name: "Update",
     say: ({ metrics }) =>
       metrics["actor/updates"]
-        ? `Each kept [token](token) adds a term to the loss, whose gradient has length ${formatValue(metrics["actor/grad_norm"])}. Choose a phrase or an action to see its term.`
+        ? `Each kept [token](token) adds a term to the loss, whose gradient has length ${formatValue(metrics["actor/grad_norm"])}. Choose a piece of the reply to see its term.`
         : "No group was kept, so this update is skipped and the weights stay as they are.",
     legend: "↑ now likelier, ↓ now rarer",
     cell: ({ episodes }, index) => signed(logChange(episodes[index]), "↑↓"),

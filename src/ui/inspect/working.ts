@@ -59,7 +59,7 @@ export function rollOut({ episode: { turns } }: Subject): Working {
   const parts = turns.length > 1 ? `${listed(byTurn, "+")} =` : "";
   return {
     lines: [["Its likelihood", raw`\log \pi(\text{episode}) = \sum_t \log \pi(y_t) = ${parts} ${n(total)}`]],
-    note: "Each phrase and each action is one token, drawn given the problem and the tokens before it in the reply.",
+    note: "Each token, be it a phrase, a piece of a word or an action, is drawn given the problem and the tokens before it.",
   };
 }
 
