@@ -1,6 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { over, shown, under } from "../../src/analysis/claims/comparisons";
-import { firstSeeds } from "../../src/analysis/claims/runs";
 import { early, gap, past, ratio, start, type Statistic } from "../../src/analysis/claims/statistics";
 import { fig5 } from "../paperCurves";
 import {
@@ -30,9 +29,9 @@ export default {
     steps: 40,
     every: 10,
     measure: ["probe"],
-    staged: "The entropy bonus is 35 times the paper's, and 80% of prompts cannot pay.",
+    staged: "The entropy bonus is 28 times the paper's, and 87% of prompts cannot pay.",
   },
-  seeds: firstSeeds(5),
+  seeds: [311, 312, 313, 314, 315],
   costly: LANGUAGE_COSTS,
   arms: { "No filter": {}, "Top-p": TOP_P, "At random": AT_RANDOM },
   test: [
