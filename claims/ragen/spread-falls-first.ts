@@ -1,5 +1,6 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
+import { firstSeeds } from "../../src/analysis/claims/runs";
 import { fall, lasts } from "../../src/analysis/claims/statistics";
 import { GAE, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";
 
@@ -28,6 +29,7 @@ export default {
     },
   },
   setup: UNSTABLE,
+  seeds: firstSeeds(30),
   arms: { PPO: { ...UNSTABLE_TASKS.FrozenLake, ...GAE } },
   test: [
     above(

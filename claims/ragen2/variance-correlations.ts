@@ -1,5 +1,6 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { over, under } from "../../src/analysis/claims/comparisons";
+import { firstSeeds } from "../../src/analysis/claims/runs";
 import { overall, size } from "../../src/analysis/claims/statistics";
 import { RAGEN2_DIFFERS, RAGEN2_PROBED } from "../setups";
 
@@ -20,6 +21,7 @@ export default {
     ["Conditional entropy", "−0.14"],
   ],
   setup: RAGEN2_PROBED,
+  seeds: firstSeeds(30),
   arms: { "No filter": {} },
   test: [
     over("Its correlation with reward is over 0.3", reward, 0.3),
