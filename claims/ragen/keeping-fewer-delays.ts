@@ -1,5 +1,6 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
+import { firstSeeds } from "../../src/analysis/claims/runs";
 import { lasts, type Statistic } from "../../src/analysis/claims/statistics";
 import { curvesOfMetric } from "../paperCurves";
 import { GAE, SUCCESS, TOP_K, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";
@@ -32,6 +33,7 @@ export default {
     ),
   },
   setup: { ...UNSTABLE, set: { ...UNSTABLE_TASKS.FrozenLake, ...GAE } },
+  seeds: firstSeeds(30),
   arms: ARMS,
   test: [
     above("Keeping 75%, success lasts more steps before it falls", holds("Keep 75%"), holds("Keep all")),

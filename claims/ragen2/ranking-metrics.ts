@@ -1,5 +1,6 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
+import { firstSeeds } from "../../src/analysis/claims/runs";
 import { peak } from "../../src/analysis/claims/statistics";
 import { DEMO, DEMO_DIFFERS, RETRIEVAL, SUCCESS, TOP_K } from "../setups";
 
@@ -28,6 +29,7 @@ export default {
     ["Length", "0.16", "0.91"],
   ],
   setup: DEMO,
+  seeds: firstSeeds(30),
   arms: ARMS,
   test: RIVALS.map((rival) =>
     above(
