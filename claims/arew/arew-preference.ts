@@ -1,4 +1,5 @@
 import type { Claim } from "../../src/analysis/claims/claim";
+import { firstSeeds } from "../../src/analysis/claims/runs";
 import { LOCKING } from "../setups";
 import modes from "./arew-modes";
 
@@ -12,6 +13,7 @@ export default {
     ["PE-G, 3 attributes", "18.33", "32.00", "80.33"],
   ],
   setup: { ...LOCKING, preset: "preference", staged: undefined },
+  seeds: firstSeeds(30),
   differs:
     "This is PE-G with questions on 2 of 4 attributes, fixed shelves of four films and three levels for a stated weight. Viewers whom the opening guess would satisfy are left out.",
 } satisfies Claim;
