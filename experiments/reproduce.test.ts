@@ -31,9 +31,8 @@ it.each(CLAIMS)("$id was recorded as it is now stated", (claim) => {
     expect(Object.keys(results.curves[arm])).toEqual(metricsOf(claim, arm));
     const curves = Object.values(results.curves[arm]).flat();
     for (const curve of curves) expect(curve).toHaveLength(pointsOf(claim).length);
-    // An arm of a costly claim may have been trained on fewer seeds than the others.
-    const trained = claim.costly ? Object.values(results.curves[arm]).map(([first]) => first) : curves;
-    for (const curve of trained) expect(curve[0]).toBeTypeOf("number");
+    // A language model's first batch may hold no prompt that can pay.
+    for (const curve of curves) expect(curve[claim.costly ? 1 : 0]).toBeTypeOf("number");
   }
   expect(read(`docs/figures/${claim.id}.svg`).trim()).toBe(claimFigure(claim, results));
 });

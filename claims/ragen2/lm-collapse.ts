@@ -58,7 +58,7 @@ export default {
     shown("With top-p, entropy against its start", late("Top-p", ENTROPY), start("Top-p", ENTROPY)),
   ],
   figure: [
-    { metric: IN_REACH, cover: [1] },
+    { metric: IN_REACH, title: "Success", cover: [1] },
     { metric: RETRIEVAL, cover: [1] },
     { metric: ENTROPY },
     { metric: MI, cover: [2] },

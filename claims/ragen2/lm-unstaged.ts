@@ -37,7 +37,7 @@ export default {
     ),
   ],
   figure: [
-    { metric: IN_REACH, cover: [1] },
+    { metric: IN_REACH, title: "Success", cover: [1] },
     { metric: RETRIEVAL, cover: [1] },
     { metric: ENTROPY },
     { metric: MI, cover: [2] },

@@ -56,7 +56,7 @@ function Place({ specs, last, labelled }: PlaceProps): ReactElement {
   const spot = `chart:${specs[0].key}` as const;
   const alone = useScreen((state) => state.enlarged === spot);
   const spec = specs.find(({ key }) => key === chosen) ?? specs[0];
-  const options = specs.map(({ key }) => ({ value: key, label: describeMetric(key).label }));
+  const options = specs.map(({ key, short }) => ({ value: key, label: short ?? describeMetric(key).label }));
   const tools = (
     <>
       {specs.length > 1 && (

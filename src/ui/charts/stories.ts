@@ -3,6 +3,8 @@ import type { TermId } from "../learn/glossary";
 
 export interface ChartSpec {
   readonly key: string;
+  /** Its name on the switch between it and its partner, where the metric's label is too long for that. */
+  readonly short?: string;
   /** What the chart answers, in plain words. `{noun}` is the environment's word for a problem. */
   readonly question?: string;
   /** The glossary entry that its name opens. */
@@ -91,7 +93,7 @@ export function withSwapped(spec: ChartSpec): ChartSpec {
 /** The paper's Fig. 5 has retrieval accuracy where we show MI, which is then one click away. */
 export function withRetrieval(spec: ChartSpec): ChartSpec {
   return spec === INFORMATION
-    ? { key: "probe/retrieval", question: spec.question, share: true, partner: spec }
+    ? { key: "probe/retrieval", short: "Retrieval", question: spec.question, share: true, partner: { ...spec, short: "MI" } }
     : spec;
 }
 
