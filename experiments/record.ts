@@ -21,6 +21,7 @@ import { headlineTable, marginTable, tallyTable, verdictTables } from "./verdict
 /** The page, the place in it and the source of each table that follows from the record. */
 export const TABLES = [
   ["reproducing.md", "headline", headlineTable],
+  ["../README.md", "tally", tallyTable],
   ["verdicts.md", "tally", tallyTable],
   ["verdicts.md", "margins", marginTable],
   ["verdicts.md", "verdicts", verdictTables],

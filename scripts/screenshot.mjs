@@ -1,5 +1,5 @@
 // Makes docs/screenshot.png from a real run of the built page, on its default preset and seed: the filter is
-// switched on after step 30, and both arms train on to step 300.
+// switched on after step 30, and both arms train on to step 300. docs/language-model.png is the recorded run.
 import { chromium } from "@playwright/test";
 import { join } from "node:path";
 import { BUILT_PAGE, host } from "../e2e/support/host.mjs";
@@ -46,6 +46,14 @@ try {
   await stepTo(LAST_STEP);
   await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
   await page.screenshot({ path: join(ROOT, "docs/screenshot.png") });
+
+  await page.getByRole("combobox", { name: "Experiment" }).click();
+  await page.getByRole("option", { name: /Collapse in a language model/ }).click();
+  await page.getByRole("slider", { name: "Recorded step" }).waitFor();
+  // A reload clears the notice of what the preset changed.
+  await page.reload();
+  await page.locator(".lobby-chart canvas").first().waitFor();
+  await page.locator(".lobby").screenshot({ path: join(ROOT, "docs/language-model.png") });
 } finally {
   await browser.close();
   server.close();
