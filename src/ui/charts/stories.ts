@@ -93,7 +93,13 @@ export function withSwapped(spec: ChartSpec): ChartSpec {
 /** The paper's Fig. 5 has retrieval accuracy where we show MI, which is then one click away. */
 export function withRetrieval(spec: ChartSpec): ChartSpec {
   return spec === INFORMATION
-    ? { key: "probe/retrieval", short: "Retrieval", question: spec.question, share: true, partner: { ...spec, short: "MI" } }
+    ? {
+        key: "probe/retrieval",
+        short: "Retrieval",
+        question: spec.question,
+        share: true,
+        partner: { ...spec, short: "MI" },
+      }
     : spec;
 }
 

@@ -29,7 +29,8 @@ export function Lobby(): ReactElement {
       <div className="lobby-head">
         <p className="small">
           <Badge>Recorded</Badge> <b>{PRESETS[RECORDED].title}</b>
-          {run && ` (SmolLM2 135M, seed ${run.seed})`}. {PRESETS[RECORDED].summary} The text is unedited, so a word may be crude.
+          {run && ` (SmolLM2 135M, seed ${run.seed})`}. {PRESETS[RECORDED].summary} The text is unedited, so a
+          word may be crude.
           {preset !== RECORDED && <b> Your own experiment, “{title}”, has not started.</b>}
         </p>
         <Button id="play" variant="primary" icon={Download} onClick={() => openDialog("model")}>
