@@ -1,7 +1,6 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
 import { firstSeeds } from "../../src/analysis/claims/runs";
-import { firstSeeds } from "../../src/analysis/claims/runs";
 import { fall, lasts } from "../../src/analysis/claims/statistics";
 import { GAE, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";
 
@@ -30,7 +29,6 @@ export default {
     },
   },
   setup: UNSTABLE,
-  seeds: firstSeeds(30),
   seeds: firstSeeds(30),
   arms: { PPO: { ...UNSTABLE_TASKS.FrozenLake, ...GAE } },
   test: [
