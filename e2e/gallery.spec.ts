@@ -110,7 +110,7 @@ test("a reader's changes are marked as theirs, and their link shows them without
     "share of its start",
   );
   await page.getByRole("combobox", { name: "Change a setting" }).click();
-  await page.getByRole("option", { name: /· learningRate$/ }).click();
+  await page.getByRole("option", { name: "Learning rate", exact: true }).click();
   await page.getByLabel("Value of learningRate").fill("fast");
   await expect(button(page, "Run it here")).toBeDisabled();
   await page.getByLabel("Value of learningRate").fill("0.002");

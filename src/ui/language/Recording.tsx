@@ -38,6 +38,7 @@ function RecordedChart({ run, step, spec }: At & { spec: ChartSpec }): ReactElem
     return { lines: until(step), range: rangeOf(until(Infinity), spec.share ? 1 : 0) };
   }, [run, step, spec]);
   const { label } = describeMetric(spec.key);
+  const measuredAt = lines[0][0].at(-1) ?? step;
   return (
     <figure className="lobby-chart" aria-label={label}>
       <figcaption className="chart-caption">
@@ -50,6 +51,7 @@ function RecordedChart({ run, step, spec }: At & { spec: ChartSpec }): ReactElem
               {(spec.share ? formatShare : formatValue)(valueOn(line, step))}
             </b>
           ))}
+          {measuredAt < step && <span className="small muted"> at step {measuredAt}</span>}
         </span>
       </figcaption>
       <div ref={ref} className="chart-area">
