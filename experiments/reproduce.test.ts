@@ -31,8 +31,8 @@ it.each(CLAIMS)("$id was recorded as it is now stated", (claim) => {
     expect(Object.keys(results.curves[arm])).toEqual(metricsOf(claim, arm));
     const curves = Object.values(results.curves[arm]).flat();
     for (const curve of curves) expect(curve).toHaveLength(pointsOf(claim).length);
-    // A language model's first batch may hold no prompt that can pay.
-    for (const curve of curves) expect(curve[claim.costly ? 1 : 0]).toBeTypeOf("number");
+    // A point may have no value, such as success in a batch with no prompt that can pay.
+    for (const curve of curves) expect(curve).toContainEqual(expect.any(Number));
   }
   expect(read(`docs/figures/${claim.id}.svg`).trim()).toBe(claimFigure(claim, results));
 });
