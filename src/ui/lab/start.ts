@@ -1,3 +1,5 @@
+import { createJSONStorage, persist } from "zustand/middleware";
+import { createStore } from "zustand/vanilla";
 import { definitionOf } from "../../schema/config/environment";
 import type { Experiment } from "../../schema/formats/experiment";
 import { hasExperiment, writeFragment } from "../../schema/formats/link";
@@ -19,6 +21,10 @@ const ADDRESS_DELAY_MS = 400;
  */
 let standIn: Experiment | undefined;
 
+const lastEntry = createStore<{ savedId?: string }>()(
+  persist(() => ({}), { name: "collapse-lab-entry", storage: createJSONStorage(() => sessionStorage) }),
+);
+
 function isStandingIn(): boolean {
   const { experiment, head } = lab.store.getState();
   return experiment === standIn && head <= 0;
@@ -29,12 +35,16 @@ function isStandingIn(): boolean {
  * names the saved run, so a reload goes on with it while the same address elsewhere starts afresh.
  */
 function writeAddress(): void {
-  if (lab.store.getState().runId && !isStandingIn())
-    history.replaceState(
-      { savedId: autosave.store.getState().savedId },
-      "",
-      writeFragment(lab.store.getState().experiment),
-    );
+  if (!lab.store.getState().runId || isStandingIn()) return;
+  const entry = { savedId: autosave.store.getState().savedId };
+  history.replaceState(entry, "", writeFragment(lab.store.getState().experiment));
+  lastEntry.setState(entry);
+}
+
+/** A browser empties the history entry at the reload that makes the page cross-origin isolated. */
+function restoreEntry(): void {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (!history.state && navigation?.type === "reload") history.replaceState(lastEntry.getState(), "");
 }
 
 /** Whoever serves an environment of their own has come to see that one. */
@@ -94,5 +104,6 @@ export function startLab(): Promise<void> {
   holdWakeLock(lab.store);
   keepOffline(lab.store);
   watchBackend(lab);
+  restoreEntry();
   return (started = openAddress());
 }
