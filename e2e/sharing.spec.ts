@@ -115,7 +115,9 @@ test("a run file goes to the command line and back, and figures export", async (
 test("bad links and files are named, and leave the open run alone", async ({ page }) => {
   const huge = writeFragment({ ...SMALL, config: { ...SMALL.config, groupSize: 1e9 } });
   await page.goto(`./${huge}`);
-  await expect(page.getByText(/groupSize must be a whole number from 1 to 4,096/).first()).toBeVisible();
+  await expect(
+    page.getByText(/“Episodes a prompt” must be a whole number from 1 to 4,096/).first(),
+  ).toBeVisible();
   const step = await playPast(page, 2);
 
   await page.evaluate((hash) => (location.hash = hash), huge.slice(0, -9));
