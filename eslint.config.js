@@ -16,28 +16,55 @@ const LAYERS = {
   train: ["envs", "rl", "model", "methods", "agents", "schema", "analysis"],
   bench: ["hub", "train", "agents", "model", "analysis", "schema", "rl"],
   worker: ["hub", "agents", "model", "train", "bench", "analysis", "schema"],
-  cli: ["hub", "agents", "model", "rl", "train", "bench", "analysis", "schema"],
-  api: ["hub", "cli", "train", "schema", "methods", "envs", "rl"],
+  node: ["hub", "agents", "model", "rl", "envs", "train", "analysis", "schema"],
+  cli: ["node", "hub", "agents", "model", "rl", "train", "bench", "analysis", "schema"],
+  api: ["node", "hub", "cli", "train", "schema", "methods", "envs", "rl"],
   ui: ["hub", "analysis", "schema", "methods", "envs", "rl"],
 };
 
-const oneWayImports = Object.entries({ ...LAYERS, claims: ["analysis"] }).map(([layer, allowed]) => {
-  const refused = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
-  const patterns = [
-    {
-      regex: `^(\\.\\./)+(src/)?(${refused.join("|")})/`,
-      message: `${layer} may import only: ${allowed.join(", ") || "itself"}.`,
-    },
-  ];
-  if (layer !== "model") patterns.push({ regex: "^@tensorflow/", message: "Tensors never leave model." });
+/** The same for the folders of the page, which are named after what a user does there. */
+const PAGE = {
+  kit: [],
+  state: ["kit"],
+  lab: ["kit", "state"],
+  learn: ["kit", "state", "lab"],
+  diagnose: ["kit", "state", "lab"],
+  experiments: ["kit", "state", "lab"],
+  papers: ["kit", "state", "lab", "experiments"],
+};
+
+/** A pattern that refuses relative imports from those of `all` that `own` may not use. */
+function onlyFrom(own, allowed, all) {
+  const refused = all.filter((other) => other !== own && !allowed.includes(other));
   return {
-    files: [["envs", "claims"].includes(layer) ? `${layer}/**` : `src/${layer}/**`].map(
-      (folder) => `${folder}/*.{ts,tsx}`,
-    ),
-    ignores: ["**/*.test.{ts,tsx}"],
-    rules: { "no-restricted-imports": ["error", { patterns }] },
+    regex: `^(\\.\\./)+(src/)?(${refused.join("|")})(/|$)`,
+    message: `${own} may import only: ${allowed.join(", ") || "itself"}.`,
   };
+}
+
+function layerPatterns(layer, allowed = LAYERS[layer]) {
+  const tensors = { regex: "^@tensorflow/", message: "Tensors never leave model." };
+  return [onlyFrom(layer, allowed, Object.keys(LAYERS)), ...(layer === "model" ? [] : [tensors])];
+}
+
+const restrict = (folder, patterns) => ({
+  files: [`${folder}/**/*.{ts,tsx}`],
+  ignores: ["**/*.test.{ts,tsx}"],
+  rules: { "no-restricted-imports": ["error", { patterns }] },
 });
+
+const oneWayImports = [
+  ...Object.keys(LAYERS).map((layer) =>
+    restrict(layer === "envs" ? layer : `src/${layer}`, layerPatterns(layer)),
+  ),
+  restrict("claims", layerPatterns("claims", ["analysis"])),
+  ...Object.entries(PAGE).map(([folder, allowed]) =>
+    restrict(`src/ui/${folder}`, [
+      ...layerPatterns("ui"),
+      onlyFrom(folder, allowed, [...Object.keys(PAGE), "app"]),
+    ]),
+  ),
+];
 
 export default tseslint.config(
   { ignores: ["dist", ".cache", "test-results", "playwright-report", "**/*.generated.ts"] },

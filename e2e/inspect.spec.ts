@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { presetExperiment } from "../src/ui/lab/experiments";
+import { presetExperiment } from "../src/ui/state/experiments";
 import { seriousFaults } from "./support/axe";
 import { button, open, shownStep } from "./support/lab";
 

@@ -9,7 +9,7 @@ import { DEFAULT_MODEL } from "../src/hub/catalogue";
 import { modelCache, writeFolder } from "../src/hub/node";
 import { TINY_RUN, tinyModelFolder } from "../src/hub/testing";
 import { writeFragment } from "../src/schema/formats/link";
-import { presetExperiment } from "../src/ui/lab/experiments";
+import { presetExperiment } from "../src/ui/state/experiments";
 import { seriousFaults } from "./support/axe";
 import { train } from "./support/cli";
 import { button, curves, exported, passes, pause, ready, rewind, shownStep } from "./support/lab";

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { join, relative } from "node:path";
 import { expect, test } from "@playwright/test";
 import { ENVIRONMENTS } from "../envs/registry";
-import { presetExperiment } from "../src/ui/lab/experiments";
+import { presetExperiment } from "../src/ui/state/experiments";
 import { BUILT_PAGE, host } from "./support/host.mjs";
 import { button, open, passes, pause, playPast, ready, setSpeed, shownStep, SMALL } from "./support/lab";
 

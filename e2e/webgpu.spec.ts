@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test as base, type Worker } from "@playwright/test";
 import { ENVIRONMENTS } from "../envs/registry";
 import { findBrowser } from "../scripts/browser.mjs";
-import { presetExperiment } from "../src/ui/lab/experiments";
+import { presetExperiment } from "../src/ui/state/experiments";
 import { button, curves, open, passes, pause, shownStep } from "./support/lab";
 import { hostHarness, SOFTWARE_ADAPTER } from "./webgpu/launch.mjs";
 

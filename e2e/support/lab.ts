@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import Papa from "papaparse";
 import { writeFragment } from "../../src/schema/formats/link";
-import { presetExperiment } from "../../src/ui/lab/experiments";
+import { presetExperiment } from "../../src/ui/state/experiments";
 
 /** A quarter of the usual batch, so that steps are quick. */
 export const SMALL = presetExperiment("template-collapse", {

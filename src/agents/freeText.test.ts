@@ -6,7 +6,7 @@ import { POLICIES } from "../schema/plugins/registry";
 import { ask, viewPolicy } from "../train/inspect/replies";
 import { viewBuckets, viewUpdate, viewWhy } from "../train/inspect/update";
 import { advanceTo, testRun } from "../train/testing";
-import { Phrases } from "../ui/drawing/Phrases";
+import { Phrases } from "../ui/lab/drawing/Phrases";
 
 const WORDS = ["hmm", "so", "well", "maybe", "."];
 const [STOP, LONGEST] = [WORDS.length - 1, 6];

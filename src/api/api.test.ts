@@ -4,7 +4,7 @@ import { describe, expect, it, vi } from "vitest";
 import thermostat from "../../examples/thermostat.js";
 import { DEFAULTS } from "../schema/config";
 import { readLink, writeFragment } from "../schema/formats/link";
-import { presetExperiment } from "../ui/lab/experiments";
+import { presetExperiment } from "../ui/state/experiments";
 import * as api from ".";
 import * as maths from "./maths";
 

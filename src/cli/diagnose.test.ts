@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { asConsole, COLLAPSED, HEALTHY, MI, ragenRun } from "../analysis/logs/testing";
 import { readRunFile } from "../schema/formats/runFile";
-import { metricsCsv } from "../ui/export/csv";
+import { metricsCsv } from "../ui/lab/export/csv";
 
 const folder = mkdtempSync(join(tmpdir(), "diagnose-"));
 const cli = (args, input?) =>

@@ -1,9 +1,9 @@
-import "./theme/base.css";
+import "./kit/theme/base.css";
 import { createRoot } from "react-dom/client";
-import { App } from "./App";
-import { followClaimLink } from "./gallery/link";
-import { loadServedEnvironments, startLab } from "./lab";
-import { startTheme } from "./theme/theme";
+import { App } from "./app/App";
+import { followClaimLink } from "./papers/link";
+import { loadServedEnvironments, startLab } from "./state";
+import { startTheme } from "./kit/theme/theme";
 
 startTheme();
 followClaimLink();

@@ -6,8 +6,8 @@ import { openDB } from "idb";
 import { expect, it } from "vitest";
 import { readLink } from "../../src/schema/formats/link";
 import { readRunFile } from "../../src/schema/formats/runFile";
-import { emptyLab } from "../../src/ui/lab/testing";
-import { loadRun } from "../../src/ui/storage/database";
+import { emptyLab } from "../../src/ui/state/testing";
+import { loadRun } from "../../src/ui/state/storage/database";
 
 const read = (name) => readFileSync(new URL(name, import.meta.url));
 const runText = gunzipSync(read("run-v1.json.gz")).toString();

@@ -6,7 +6,7 @@ import { expect, it, vi } from "vitest";
 import { tablesOf } from "../../src/analysis/sweep/outputs";
 import { trainJob } from "../../src/train/run/job";
 import { testStore } from "../../src/train/testing";
-import { Sweeper } from "../../src/ui/sweep/sweeper";
+import { Sweeper } from "../../src/ui/experiments/sweeper";
 
 const read = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
 

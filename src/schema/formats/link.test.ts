@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { forkArm } from "../../ui/lab/arms";
-import { presetExperiment } from "../../ui/lab/experiments";
+import { forkArm } from "../../ui/state/arms";
+import { presetExperiment } from "../../ui/state/experiments";
 import { DEFAULTS } from "../config";
 import { InputError } from "../errors";
 import { hasExperiment, readLink, writeFragment } from "./link";

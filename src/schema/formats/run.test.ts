@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { changesOf } from "../../cli/spec";
-import { presetExperiment } from "../../ui/lab/experiments";
+import { presetExperiment } from "../../ui/state/experiments";
 import { configure, DEFAULTS } from "../config";
 import { readLink, writeFragment } from "./link";
 import { configAt, timeline } from "./run";

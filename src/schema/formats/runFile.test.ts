@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { freshMemory } from "../../train/step/context";
-import { presetExperiment } from "../../ui/lab/experiments";
+import { presetExperiment } from "../../ui/state/experiments";
 import { NO_ANSWERS } from "./experiment";
 import { History } from "./history";
 import { readRunFile, writeRunFile } from "./runFile";

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from "vitest";
-import { presetExperiment } from "../../ui/lab/experiments";
+import { presetExperiment } from "../../ui/state/experiments";
 import { configure } from "../../schema/config";
 import { readLink, writeFragment } from "../../schema/formats/link";
 import { loadPlugin } from "../../schema/plugins/module";

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from "react";
-import { ARM_STYLES, armColour } from "../theme/arms";
+import { ARM_STYLES, armColour } from "./theme/arms";
 
 /** An arm's mark in its colour, as large as the text around it. */
 export function ArmMark({ index }: { index: number }): ReactElement {

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from "react";
 import { Dialog, TextField, type DialogProps } from "../kit";
-import { matches } from "../settings/search";
-import { SECTIONS } from "./glossary";
+import { matches } from "../kit/search";
+import { SECTIONS } from "../kit/glossary";
 import "./learn.css";
 
 export function GlossaryDialog(props: DialogProps): ReactElement {

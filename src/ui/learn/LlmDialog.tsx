@@ -5,7 +5,7 @@ import { DEFAULT_PRESET, presetConfig, PRESETS } from "../../schema/presets";
 import { SETTINGS } from "../../schema/settings";
 import { Dialog, type DialogProps } from "../kit";
 import "./learn.css";
-import { Terms } from "./Term";
+import { Terms } from "../kit/Term";
 
 const DIFFERENCES: readonly (readonly [what: string, here: string, llm: string])[] = [
   ["Size", "About 100,000 weights", "Half a billion and more"],

@@ -1,0 +1,68 @@
+import { lazy, Suspense, type ComponentType, type ReactElement } from "react";
+import { ChartsPanel } from "../lab/charts/ChartsPanel";
+import { Button, useSingleClicks } from "../kit";
+import { useLab, usePretrained } from "../state";
+import { WrittenPanel } from "../lab/language/WrittenPanel";
+import { LessonBar } from "../learn/lessons/LessonBar";
+import { DropZone } from "../diagnose/DropZone";
+import { SaysPanel } from "../lab/panels/SaysPanel";
+import { VerdictPanel } from "../lab/panels/VerdictPanel";
+import { WhichPanel } from "../lab/panels/WhichPanel";
+import { WhyPanel } from "../lab/panels/WhyPanel";
+import { Dialogs } from "./Dialogs";
+import { Guard } from "./Guard";
+import { Header } from "./Header";
+import { Presenter } from "./Presenter";
+import "./screen.css";
+import "./enlarged.css";
+import { useShortcuts } from "./shortcuts";
+import { Toasts } from "./Toasts";
+import { focusPlay, Transport } from "../lab/controls/Transport";
+import { useScreen } from "../state/screen";
+import { Banners } from "../lab/share";
+
+const Lobby = lazy(async () => ({ default: (await import("../lab/language/Lobby")).Lobby }));
+
+export function App(): ReactElement {
+  const runId = useLab((state) => state.runId);
+  const presenting = useScreen((state) => state.presenting);
+  const pretrained = usePretrained();
+  const awaitsModel = useLab((state) => state.awaitsModel);
+  useShortcuts();
+  useSingleClicks();
+  const guarded = (Panel: ComponentType, place: number): ReactElement => (
+    <Guard key={`${runId}/${place}`}>
+      <Panel />
+    </Guard>
+  );
+  return (
+    <div className="app" data-presenting={presenting}>
+      <Button className="skip" onClick={focusPlay}>
+        Skip to the controls
+      </Button>
+      {!presenting && <Header />}
+      <div className="guide">
+        <LessonBar />
+      </div>
+      {awaitsModel ? (
+        <Guard>
+          <Suspense>
+            <Lobby />
+          </Suspense>
+        </Guard>
+      ) : (
+        <main className="stage">
+          {/* The controls lie at the foot of the screen, but the keyboard comes to them first. */}
+          <Transport />
+          {[pretrained ? WrittenPanel : SaysPanel, ChartsPanel].map(guarded)}
+          <div className="details">{[VerdictPanel, WhichPanel, WhyPanel].map(guarded)}</div>
+          {presenting && <Presenter />}
+        </main>
+      )}
+      <Banners />
+      <Toasts />
+      <Dialogs />
+      <DropZone />
+    </div>
+  );
+}

@@ -1,0 +1,133 @@
+// The log that is open. It outlives the dialog, and files that are refused or cancelled leave it as it was.
+import { proxy, wrap, type Remote } from "comlink";
+import { create } from "zustand";
+import type { Curve } from "../../analysis/logs/curves";
+import { isRunFile } from "../../analysis/logs/file";
+import type { Mapping } from "../../analysis/logs/keys";
+import type { Chosen, LogSummary, LogWorker } from "../../analysis/logs/messages";
+import { counted } from "../../analysis/logs/words";
+import { lab } from "../state";
+import { openFile } from "../state/open";
+import { closeDialog, openDialog } from "../state/screen";
+import { filesIn } from "./dropped";
+import type { Example } from "./examples";
+
+const NOT_LOADED = "The reader of logs could not be loaded. Check the connection.";
+
+/** What the user has handed over, and said of it. */
+export interface Choice {
+  readonly files: readonly Chosen[];
+  readonly mapping: Mapping;
+  /** Those that an earlier reading found. */
+  readonly columns?: readonly string[];
+  /** Where an example is from. */
+  readonly credit?: string;
+}
+
+interface Reader {
+  readonly choice: Choice;
+  readonly worker: Worker;
+  readonly remote: Remote<LogWorker>;
+}
+
+export interface Shown {
+  /** The index of a run. */
+  readonly run: number;
+  readonly curves: Readonly<Record<string, Curve | undefined>>;
+}
+
+interface Opened {
+  readonly reading?: Reader;
+  readonly progress: number;
+  readonly log?: Reader & LogSummary;
+  readonly shown?: Shown;
+  readonly problem?: string;
+  /** The refused choice, if saying what its columns are could help. */
+  readonly unmatched?: Choice;
+}
+
+export const useOpened = create<Opened>(() => ({ progress: 0 }));
+
+/** One file's name, or its folder's, or how many there are. */
+export function titleOf({ files }: Choice): string {
+  const tops = new Set(files.map(({ path }) => path.split("/")[0]));
+  return tops.size === 1 ? [...tops][0] : counted(files.length, "file");
+}
+
+export function stopReading(problem?: string, unmatched?: Choice): void {
+  useOpened.getState().reading?.worker.terminate();
+  useOpened.setState({ reading: undefined, problem, unmatched });
+}
+
+export function closeLog(): void {
+  useOpened.getState().log?.worker.terminate();
+  useOpened.setState({ log: undefined, shown: undefined });
+}
+
+export async function showRun(run: number): Promise<void> {
+  const { log } = useOpened.getState();
+  const curves = await log?.remote.curves(run);
+  if (curves && useOpened.getState().log === log) useOpened.setState({ shown: { run, curves } });
+}
+
+export async function read(choice: Choice): Promise<void> {
+  const { unmatched, log, shown } = useOpened.getState();
+  // The pickers stay in place while their choice is tried.
+  stopReading(undefined, unmatched?.files === choice.files ? choice : undefined);
+  const worker = new Worker(new URL("../../worker/log.ts", import.meta.url), { type: "module" });
+  const reading = { choice, worker, remote: wrap<LogWorker>(worker) };
+  const isCurrent = (): boolean => useOpened.getState().reading === reading;
+  useOpened.setState({ reading, progress: 0 });
+  worker.addEventListener("error", () => isCurrent() && stopReading(NOT_LOADED));
+  const onProgress = (progress: number): void => {
+    if (isCurrent()) useOpened.setState({ progress });
+  };
+  try {
+    const result = await reading.remote.read(choice.files, choice.mapping, proxy(onProgress));
+    const columns = result.columns?.length ? result.columns : choice.columns;
+    if ("problem" in result) {
+      if (isCurrent()) stopReading(result.problem, columns && { ...choice, columns });
+      return;
+    }
+    const run = log?.choice.files === choice.files && shown && shown.run < result.runs.length ? shown.run : 0;
+    const curves = await reading.remote.curves(run);
+    if (!isCurrent()) return;
+    closeLog();
+    const opened = { ...reading, ...result, choice: { ...choice, columns } };
+    useOpened.setState({ reading: undefined, unmatched: undefined, log: opened, shown: { run, curves } });
+  } catch (error) {
+    if (isCurrent()) stopReading((error as Error).message);
+  }
+}
+
+/** Opens a lone run file as a run, and anything else as a log. */
+export async function openAny(files: readonly Chosen[]): Promise<void> {
+  const lone = files.length === 1 ? files[0].file : undefined;
+  const head = await lone
+    ?.slice(0, 100)
+    .text()
+    .catch(() => "");
+  stopReading();
+  if (lone && head && isRunFile(head)) {
+    const refused = await openFile(lone);
+    return refused ? lab.say(refused, "error") : closeDialog();
+  }
+  openDialog("logs");
+  return files.length > 0 ? read({ files, mapping: {} }) : stopReading("There is no file in that folder.");
+}
+
+export async function openDropped(dropped: readonly (FileSystemEntry | File)[]): Promise<void> {
+  try {
+    await openAny(await filesIn(dropped));
+  } catch (error) {
+    openDialog("logs");
+    stopReading((error as Error).message);
+  }
+}
+
+export function openExample({ load, credit }: Example): Promise<void> {
+  return load().then(
+    (files) => read({ files, mapping: {}, credit }),
+    () => stopReading("The example could not be loaded. Check the connection."),
+  );
+}

@@ -1,0 +1,122 @@
+import { useMemo, type ReactElement, type ReactNode } from "react";
+import { describeMetric } from "../../../schema/metrics";
+import { useSize } from "../../kit";
+import { lab, useArms, useLab, useSeries, type Series } from "../../state";
+import { Term } from "../../kit/Term";
+import { useNoun } from "../../state/selected";
+import { useLaid } from "./LaidLog";
+import { horizonOf, indexAt, rangeOf, smooth, thin, type Line } from "./lines";
+import { Overlay } from "./Overlay";
+import { paperLines, usePaper } from "./LaidPaper";
+import { LOG_STROKE, Plot, type Stroke } from "./Plot";
+import { useReading } from "./chartView";
+import { Readout } from "./Readout";
+import type { ChartSpec } from "./stories";
+
+/** Steps are thinned to at most twice this many points a curve. */
+const COLUMNS = 300;
+
+/** One curve that each arm has: how it looks, and which numbers it shows. */
+interface Layer {
+  readonly role: Stroke["role"];
+  readonly key: string;
+  values(series: Series, horizon: number): readonly number[];
+}
+
+function layersOf({ key, beside }: ChartSpec, seeds: number, smoothing: boolean): Layer[] {
+  const layers: (Layer | false | undefined)[] = [
+    seeds > 1 && { role: "low", key, values: ({ low }) => low },
+    seeds > 1 && { role: "high", key, values: ({ high }) => high },
+    beside && { role: "faint", key: beside.key, values: ({ mean }) => mean },
+    { role: smoothing ? "faint" : "main", key, values: ({ mean }) => mean },
+    smoothing && {
+      role: "main",
+      key,
+      values: ({ steps, mean }, horizon) => smooth(steps, mean, horizon / 40),
+    },
+  ];
+  return layers.filter((layer) => !!layer);
+}
+
+interface ChartProps {
+  spec: ChartSpec;
+  /** In a stack, only the last chart has the time axis, and only one names the changes. */
+  timeAxis?: boolean;
+  labelled?: boolean;
+  /** Buttons at the end of the caption. */
+  tools?: ReactNode;
+}
+
+/** One metric over time, for every arm. */
+export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartProps): ReactElement {
+  const [ref, size] = useSize();
+  const arms = useArms();
+  const noun = useNoun();
+  const seeds = useLab((state) => state.experiment.seeds);
+  const log = useLaid((state) => state.log);
+  const logged = log?.lines[spec.key];
+  const logCeiling = logged && spec.ceiling ? (log.lines[spec.ceiling]?.[1].at(-1) ?? undefined) : undefined;
+  const paper = usePaper((state) => state.figure);
+  const horizon = useLab((state) =>
+    horizonOf(Math.max(state.head, log?.lastStep ?? 0, paper?.lastStep ?? 0)),
+  );
+  const smoothing = useReading((state) => state.smoothing);
+  const series = useSeries(spec.key);
+  const ceiling = useLab(({ cursor }) => {
+    const { steps, mean } = lab.series(arms[0].id, spec.ceiling ?? "");
+    return mean[indexAt(steps, cursor)] || undefined;
+  });
+
+  const start = series[0]?.mean[0];
+  const under = useMemo(() => paperLines(paper, spec.key, start), [paper, spec.key, start]);
+  const layers = useMemo(() => layersOf(spec, seeds, smoothing), [spec, seeds, smoothing]);
+  const strokes = useMemo(
+    (): Stroke[] => [
+      ...under.map((_, colour): Stroke => ({ colour, role: "paper" })),
+      ...arms.flatMap(({ colour }) => layers.map(({ role }) => ({ colour, role }))),
+      ...(logged ? [LOG_STROKE] : []),
+    ],
+    [arms, layers, logged, under],
+  );
+  const { lines, range } = useMemo(() => {
+    const lines = arms.flatMap(({ id, fork }) =>
+      layers.map(({ key, values }): Line => {
+        const own = key === spec.key ? series.find(({ arm }) => arm.id === id) : lab.series(id, key);
+        // A fork's past is its parent's, so its curve begins where they part.
+        return own
+          ? thin(own.steps, values(own, horizon), fork?.step ?? 0, Math.ceil(horizon / COLUMNS))
+          : [[], []];
+      }),
+    );
+    lines.unshift(...under);
+    if (logged) lines.push(logged);
+    return { lines, range: rangeOf(lines, spec.share ? 1 : 1.04 * Math.max(ceiling ?? 0, logCeiling ?? 0)) };
+  }, [arms, layers, series, horizon, spec, ceiling, logged, logCeiling, under]);
+
+  const { label, help, unit } = describeMetric(spec.key);
+  return (
+    <figure className="chart" aria-label={label}>
+      <figcaption className="chart-caption">
+        <h3>{spec.question?.replace("{noun}", noun) ?? label}</h3>
+        <span className="chart-metric" title={help}>
+          {spec.question && (spec.term ? <Term id={spec.term}>{label}</Term> : label)}
+          {unit && (
+            <span className="chart-unit">
+              {spec.question && ", "}
+              {unit}
+            </span>
+          )}
+          {spec.beside && `, and ${spec.beside.name} (thin)`}
+        </span>
+        <span className="chart-tools">{tools}</span>
+      </figcaption>
+      <div ref={ref} className="chart-area">
+        {size.width > 0 && (
+          <Plot {...{ strokes, lines, horizon, range, size, timeAxis }} share={spec.share} />
+        )}
+        <Overlay metric={spec.key} {...{ horizon, range, ceiling, logCeiling, timeAxis, labelled }} />
+      </div>
+      <Readout spec={spec} />
+    </figure>
+  );
+}

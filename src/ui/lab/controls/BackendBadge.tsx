@@ -1,0 +1,84 @@
+import type { ReactElement } from "react";
+import { useStore } from "zustand";
+import { policyOf } from "../../../schema/config/environment";
+import { stepTime, workloadOf, type Trial } from "../../../schema/messages/backend";
+import { BACKENDS, type BackendChoice } from "../../../schema/messages/report";
+import { Button, Choices, Popover } from "../../kit";
+import { lab, useLab, useLocked, usePretrained } from "../../state";
+import { runTrial, trialStore } from "../../state/backendTrials";
+
+const ABOUT: Record<BackendChoice, { label: string; description: string }> = {
+  auto: {
+    label: "Automatic",
+    description: "Whichever is faster for this policy on this device.",
+  },
+  wasm: { label: "WASM", description: "The processor." },
+  webgpu: { label: "WebGPU", description: "The graphics card." },
+  "wasm-plain": {
+    label: "Plain WASM",
+    description: "Stock TensorFlow.js operations: slow, and kept as a reference.",
+  },
+};
+
+function optionOf(
+  value: BackendChoice,
+  trial?: Trial,
+): { value: BackendChoice; label: string; description: string } {
+  const { label, description } = ABOUT[value];
+  const ms = value === "wasm" ? trial?.wasmMs : value === "webgpu" ? trial?.webgpuMs : undefined;
+  const obstacle = value === "webgpu" && trial?.obstacle;
+  return {
+    value,
+    label: ms === undefined ? label : `${label} · ${stepTime(ms)}`,
+    description: obstacle ? `${description} It is not used, since ${obstacle}.` : description,
+  };
+}
+
+/** Says that the training is real, where it runs and why, and lets the user choose. */
+export function BackendBadge(): ReactElement {
+  const backend = useLab((state) => state.backend);
+  const playing = useLab((state) => state.status === "playing");
+  const idle = useLab((state) => (state.awaitsModel ? "Not started" : "Starting…"));
+  const trigger = (
+    <Button variant="quiet" className="backend" data-playing={playing}>
+      {backend ? `Live · ${ABOUT[backend.name].label}` : idle}
+    </Button>
+  );
+  return (
+    <Popover label="Backend" align="end" trigger={trigger}>
+      <BackendChoices reason={backend?.reason} />
+    </Popover>
+  );
+}
+
+function BackendChoices({ reason }: { reason?: string }): ReactElement {
+  const { backend: choice, config } = useLab((state) => state.experiment);
+  const started = useLab((state) => state.head >= 0);
+  const { trials, timing, failure } = useStore(trialStore);
+  const trial = policyOf(config).pretrained ? undefined : trials[workloadOf(config)];
+  const pretrained = usePretrained();
+  const disabled = useLocked("settings");
+  return (
+    <div className="stack">
+      <p>
+        {started && <strong>Every curve is trained in this tab, as you watch.</strong>} {reason}
+      </p>
+      <Choices
+        label="Backend"
+        layout="list"
+        disabled={disabled}
+        value={choice}
+        options={BACKENDS.map((value) => optionOf(value, trial))}
+        onValueChange={lab.setBackend}
+      />
+      <p className="muted" role="status">
+        {failure ?? (timing ? "Timing both backends…" : "Choosing another restarts the run.")}
+      </p>
+      {!pretrained && (
+        <Button size="small" disabled={!started} onClick={() => timing || void runTrial(config)}>
+          {trial ? "Time both again" : "Time both"}
+        </Button>
+      )}
+    </div>
+  );
+}

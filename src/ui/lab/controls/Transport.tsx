@@ -1,0 +1,126 @@
+import { Columns3, GitFork, Pause, Play, RotateCcw, Shuffle, StepForward } from "lucide-react";
+import type { ReactElement } from "react";
+import { MAX_ARMS } from "../../../schema/formats/experiment";
+import { PRESETS } from "../../../schema/presets";
+import { Button, Hint, IconButton, Select, type Option } from "../../kit";
+import { lab, useArms, useLab, useLocked, type Speed } from "../../state";
+import { ArmChoice } from "./ArmChoice";
+import { Causes, Remedy } from "./ArmControls";
+import { Pointable } from "../panels/Pointable";
+import { Timeline } from "./Timeline";
+import "./transport.css";
+import { openDialog, useScreen } from "../../state/screen";
+
+const RATES = [2, 5, 10, 25];
+
+function SpeedSelect(): ReactElement {
+  const speed = useLab((state) => state.speed);
+  const rates = [...new Set(typeof speed === "number" ? [...RATES, speed] : RATES)].sort((a, b) => a - b);
+  const options: Option[] = [
+    { value: "auto", label: "Paced", description: "Slow while a collapse forms, then quicker." },
+    ...rates.map((rate) => ({ value: String(rate), label: `${rate} steps/s` })),
+    { value: "max", label: "Flat out" },
+  ];
+  return (
+    <Select
+      label="Speed"
+      value={String(speed)}
+      options={options}
+      onValueChange={(value) => lab.setSpeed(Number(value) || (value as Speed))}
+    />
+  );
+}
+
+export function togglePlay(): void {
+  const { status, awaitsModel } = lab.store.getState();
+  if (awaitsModel) openDialog("model");
+  else if (status === "playing") lab.pause();
+  else lab.play();
+}
+
+export function focusPlay(): void {
+  document.getElementById("play")?.focus();
+}
+
+function PlayButton(): ReactElement {
+  const playing = useLab((state) => state.status === "playing");
+  return (
+    <Pointable spot="play">
+      <Button id="play" variant="primary" icon={playing ? Pause : Play} onClick={togglePlay}>
+        {playing ? "Pause" : "Play"}
+      </Button>
+    </Pointable>
+  );
+}
+
+function ArmBar(): ReactElement {
+  const count = useArms().length;
+  const locked = useLocked("arms");
+  const unnamed = useScreen((state) => state.unnamed);
+  const filters = useLab((state) => "filter.enabled" in PRESETS[state.experiment.preset].remedy.settings);
+  const seeds = useLab((state) => state.experiment.seeds);
+  return (
+    <Pointable spot="arms" className="arm-bar" data-arms={count}>
+      <ArmChoice />
+      {count < MAX_ARMS && (
+        <>
+          <Hint text="Fork here: adds an arm that shares the selected one's past up to the cursor.">
+            <Button
+              size="small"
+              variant="quiet"
+              icon={GitFork}
+              className="tool"
+              disabled={locked}
+              onClick={() => lab.fork()}
+            >
+              <span>Fork here</span>
+            </Button>
+          </Hint>
+          {filters && !unnamed && (
+            <Hint text="Random control: adds an arm that keeps as many groups as the filter, but at random.">
+              <Button
+                size="small"
+                variant="quiet"
+                icon={Shuffle}
+                className="tool"
+                disabled={locked}
+                onClick={() => lab.forkRandomControl()}
+              >
+                <span>Random control</span>
+              </Button>
+            </Hint>
+          )}
+        </>
+      )}
+      <Button
+        size="small"
+        variant="quiet"
+        icon={Columns3}
+        className="tool pushed"
+        title="Compare"
+        onClick={() => openDialog("arms")}
+      >
+        <span>Compare{seeds > 1 && ` · ${seeds} seeds`}</span>
+      </Button>
+    </Pointable>
+  );
+}
+
+export function Transport(): ReactElement {
+  return (
+    <section className="transport" aria-label="Controls">
+      <div className="dock">
+        <PlayButton />
+        <Remedy />
+        <Pointable spot="timeline" className="time">
+          <IconButton icon={RotateCcw} label="Reset" onClick={() => lab.reset()} />
+          <IconButton icon={StepForward} label="One step" data-repeats onClick={() => lab.step()} />
+          <Timeline />
+          <SpeedSelect />
+        </Pointable>
+      </div>
+      <ArmBar />
+      <Causes />
+    </section>
+  );
+}

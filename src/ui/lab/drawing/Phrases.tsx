@@ -1,0 +1,94 @@
+import { Check, CornerDownRight, Ellipsis, X } from "lucide-react";
+import { Fragment, type ComponentProps, type ReactElement, type ReactNode } from "react";
+import type { Verdict } from "../../../../envs/play/reply";
+import type { TokenView } from "../../../schema/messages/views";
+import { usePretrained } from "../../state";
+
+const SYMBOLS = { true: Check, false: X, generic: Ellipsis };
+
+export function VerdictMark({ verdict }: { verdict: Verdict }): ReactElement | null {
+  if (verdict === "none") return null;
+  const Symbol = SYMBOLS[verdict];
+  return <Symbol className="verdict-mark" data-verdict={verdict} role="img" aria-label={`${verdict}:`} />;
+}
+
+/** One phrase. With `onClick` it acts as a button, yet still wraps like text, which a real one cannot. */
+export function Phrase({
+  verdict,
+  children,
+  ...rest
+}: ComponentProps<"span"> & { verdict: Verdict }): ReactElement {
+  const pressable: ComponentProps<"span"> | undefined = rest.onClick && {
+    role: "button",
+    tabIndex: 0,
+    onKeyDown: (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      event.currentTarget.click();
+    },
+  };
+  return (
+    <span className="phrase" data-verdict={verdict} {...rest} {...pressable}>
+      {verdict !== "none" && (
+        // The word joiner keeps the mark on the line of the first word.
+        <span className="phrase-start">
+          <VerdictMark verdict={verdict} />
+          {"\u2060"}
+        </span>
+      )}
+      {children}
+    </span>
+  );
+}
+
+interface PhrasesProps {
+  tokens: readonly TokenView[];
+  /** Leaves out the marks, as in a guessing game. */
+  unmarked?: boolean;
+  /** Shown after the reasoning. */
+  actions?: readonly string[];
+  /** Wraps each phrase, for instance as the trigger of a popover. */
+  wrap?(phrase: ReactElement, index: number): ReactNode;
+}
+
+/** A reply's reasoning as running text, each phrase marked true, false or generic. */
+export function Phrases({ tokens, unmarked, actions, wrap }: PhrasesProps): ReactElement {
+  // A language model's tokens carry their own spaces.
+  const between = usePretrained() ? "" : " ";
+  return (
+    <p className="phrases">
+      {tokens.map(({ text, part, verdict }, index) => {
+        if (part !== "think" || !text) return null;
+        const phrase = <Phrase verdict={unmarked ? "none" : verdict}>{text}</Phrase>;
+        return (
+          <Fragment key={index}>
+            {wrap ? wrap(phrase, index) : phrase}
+            {between}
+          </Fragment>
+        );
+      })}
+      {actions && <Actions actions={actions} />}
+    </p>
+  );
+}
+
+export function Actions({ actions }: { actions: readonly string[] }): ReactElement {
+  return (
+    <span className="actions">
+      <CornerDownRight role="img" aria-label="Answer:" />
+      {actions.length > 0 ? actions.join(", ") : "no action"}
+    </span>
+  );
+}
+
+export function VerdictLegend(): ReactElement {
+  return (
+    <span className="verdict-legend" aria-hidden>
+      {(["true", "false", "generic"] as const).map((verdict) => (
+        <Phrase key={verdict} verdict={verdict}>
+          {verdict}
+        </Phrase>
+      ))}
+    </span>
+  );
+}

@@ -1,0 +1,123 @@
+import { ChevronLeft, ChevronRight, RefreshCw, RotateCcw } from "lucide-react";
+import { useCallback, useRef, useState, type ReactElement } from "react";
+import type { Config } from "../../../schema/config";
+import { formatStep } from "../../kit/format";
+import { Picture } from "../drawing";
+import { Button, Choices, Dialog, IconButton, type DialogProps } from "../../kit";
+import { lab, useConfig, useEnvironment, useLab, useLocked } from "../../state";
+import { Waiting } from "../panels/Waiting";
+import { ArmChoice } from "../controls/ArmChoice";
+import { useNoun } from "../../state/selected";
+import "./reading.css";
+import { Reading, type Focus } from "./Reading";
+import { useAsked } from "./useAsked";
+
+type Reader = "compact" | Config["context.mode"];
+
+/** The compact policy, or the transformer in one of its context modes. A run that has trained is replaced only on request. */
+function ReaderChoice(): ReactElement {
+  const config = useConfig();
+  const trained = useLab((state) => state.head > 0);
+  const current: Reader = config.policy === "compact" ? "compact" : config["context.mode"];
+  const [wanted, setWanted] = useState<Reader>();
+  const choices = useRef<HTMLDivElement>(null);
+  const startWith = (reader: Reader): void => {
+    lab.set(reader === "compact" ? { policy: reader } : { policy: "transformer", "context.mode": reader });
+    setWanted(undefined);
+  };
+  const confirm = (reader: Reader): void => {
+    choices.current?.querySelector<HTMLElement>("[aria-checked=true]")?.focus();
+    startWith(reader);
+  };
+  return (
+    <div className="row" ref={choices}>
+      <Choices<Reader>
+        label="Policy and context"
+        disabled={useLocked("task")}
+        value={wanted ?? current}
+        options={[
+          { value: "compact", label: "Compact" },
+          { value: "current", label: "Transformer: this turn" },
+          { value: "last-k", label: `Last ${config["context.turns"]} turns` },
+          { value: "transcript", label: "Whole transcript" },
+        ]}
+        onValueChange={trained ? setWanted : startWith}
+      />
+      {wanted && wanted !== current && (
+        <>
+          <Button variant="primary" icon={RotateCcw} onClick={() => confirm(wanted)}>
+            Start again with this
+          </Button>
+          <span className="small muted" role="status">
+            Below is still the run so far.
+          </span>
+        </>
+      )}
+    </div>
+  );
+}
+
+/** It holds on to the step that it was opened on, while training goes on. */
+function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): ReactElement {
+  const [env, noun] = [useEnvironment(), useNoun()];
+  const policy = useAsked(useCallback(() => lab.view("policy", armId), [armId]));
+  const [problem, setProblem] = useState(0);
+  const [wantedTurn, setTurn] = useState(Infinity);
+  const [focus, onFocus] = useState<Focus>({ place: 1, layer: "all", head: "all" });
+  const turns = policy?.episodes[problem].turns ?? [];
+  const index = Math.min(wantedTurn, turns.length - 1);
+  const [turn, step] = [turns.at(index), policy?.step];
+  const view = useAsked(
+    useCallback(async () => turn && lab.context(armId, turn.handle, step), [armId, turn, step]),
+  );
+  if (!policy || !turn) return <Waiting />;
+  const count = policy.episodes.length;
+  const turnPage = (by: number): void => setProblem((problem + by + count) % count);
+  return (
+    <div className="stack">
+      <div className="row reading-bar" data-repeats>
+        <Picture env={env} state={turn.state} />
+        <IconButton icon={ChevronLeft} size="small" label={`Previous ${noun}`} onClick={() => turnPage(-1)} />
+        <span className="numeric" aria-live="polite">
+          {noun} {problem + 1} of {count}
+        </span>
+        <IconButton icon={ChevronRight} size="small" label={`Next ${noun}`} onClick={() => turnPage(1)} />
+        <Choices
+          label="Turn"
+          value={String(index)}
+          options={turns.map((_, n) => ({ value: String(n), label: `Turn ${n + 1}` }))}
+          onValueChange={(n) => setTurn(Number(n))}
+        />
+        <span className="muted pushed">At step {formatStep(policy.step)}</span>
+        <Button size="small" icon={RefreshCw} onClick={onUpdate}>
+          Update
+        </Button>
+      </div>
+      {view && <Reading view={view} turn={index} {...{ focus, onFocus }} />}
+    </div>
+  );
+}
+
+export function ContextDialog(props: DialogProps): ReactElement {
+  const armId = useLab((state) => state.selected);
+  const runId = useLab((state) => state.runId);
+  const [updates, setUpdates] = useState(0);
+  return (
+    <Dialog
+      {...props}
+      size="full"
+      title="What it reads"
+      description="The tokens behind one reply. Another policy or context needs a new run."
+      toolbar={
+        <div className="row reading-bar">
+          <ReaderChoice />
+          <span className="pushed">
+            <ArmChoice />
+          </span>
+        </div>
+      }
+    >
+      <Episodes key={`${runId} ${armId} ${updates}`} armId={armId} onUpdate={() => setUpdates(updates + 1)} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,174 @@
+import { ArrowRight, Check, Dices, X } from "lucide-react";
+import { useCallback, useEffect, useMemo, useRef, useState, type ReactElement } from "react";
+import { stream } from "../../../rl/random";
+import type { CrossView } from "../../../schema/messages/views";
+import { formatShare } from "../../kit/format";
+import { Phrases, Picture } from "../drawing";
+import { Badge, Bar, Button, Choices, Dialog, type DialogProps } from "../../kit";
+import { lab, useEnvironment, useLab } from "../../state";
+import { Term } from "../../kit/Term";
+import { ArmChoice } from "../controls/ArmChoice";
+import { useNoun, useSelectedArm } from "../../state/selected";
+import "./games.css";
+import { deal, scoresOf, type Round } from "./matching";
+import { useAsked } from "./useAsked";
+import { useReachedStep } from "./useReachedStep";
+
+const RETRIEVAL = "probe/retrieval";
+
+function Scores({ rounds, picks }: { rounds: readonly Round[]; picks: readonly number[] }): ReactElement {
+  const { you, policy, chance } = scoresOf(rounds, picks);
+  const rows = [
+    ["You", you, "var(--ink)"],
+    ["The policy", policy, "var(--spot)"],
+    ["Chance", chance, "var(--line-strong)"],
+  ] as const;
+  return (
+    <dl className="match-scores numeric" aria-label="Scores">
+      {rows.map(([name, points, colour]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <Bar share={points / rounds.length} colour={colour} />
+            <strong>
+              {Number(points.toFixed(2))} of {picks.length}
+            </strong>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: number }): ReactElement {
+  const env = useEnvironment();
+  const noun = useNoun();
+  const seed = useLab((state) => state.experiment.seed);
+  const [{ game, at, picks }, setPlay] = useState({ game: 0, at: 0, picks: [] as number[] });
+  const rounds = useMemo(
+    () => deal(cross, stream(seed, `matching ${armId} ${step}`, game)),
+    [cross, seed, armId, step, game],
+  );
+  const { row, candidates, policyPick } = rounds[at];
+  const pick = picks.at(at);
+  const [shown, over] = [pick !== undefined, picks.length === rounds.length];
+  const probed = lab.series(armId, RETRIEVAL).steps.findLast((measured) => measured <= step);
+  const board = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (shown || at > 0 || game > 0)
+      board.current?.querySelector<HTMLElement>(shown ? ".button" : ".match-candidate")?.focus();
+  }, [shown, at, game]);
+  return (
+    <div className="match" ref={board}>
+      <blockquote>
+        <span className="eyebrow">
+          Round {at + 1} of {rounds.length}: the policy wrote
+        </span>
+        <Phrases tokens={row.tokens} unmarked={!shown} />
+      </blockquote>
+      <div className="match-candidates" role="group" aria-label={`Which ${noun} was it written for?`}>
+        {candidates.map((problem, index) => (
+          <button
+            key={index}
+            type="button"
+            className="match-candidate"
+            data-right={shown ? problem === row.problem : undefined}
+            aria-disabled={shown}
+            onClick={() => shown || setPlay({ game, at, picks: [...picks, problem] })}
+          >
+            <Picture env={env} state={cross.problems[problem]} />
+            <span className="row">
+              <strong>{"ABCD"[index]}</strong>
+              {shown && problem === row.problem && (
+                <Badge mood="good">
+                  <Check aria-hidden /> this one
+                </Badge>
+              )}
+              {problem === pick && (
+                <Badge mood={pick === row.problem ? "good" : "bad"}>
+                  {pick !== row.problem && <X aria-hidden />} you
+                </Badge>
+              )}
+              {shown && problem === policyPick && <Badge mood="warn">the policy</Badge>}
+            </span>
+          </button>
+        ))}
+      </div>
+      <div className="match-foot">
+        <Scores {...{ rounds, picks }} />
+        <div className="match-next">
+          <p className="small" role="status">
+            {shown && (
+              <strong>
+                {pick === row.problem ? "Right. " : `It was ${"ABCD"[candidates.indexOf(row.problem)]}. `}
+              </strong>
+            )}
+            <span className="match-note">
+              The policy picks the {noun} under which it would likeliest have written this.
+              {probed !== undefined && (
+                <>
+                  {" "}
+                  Among all {cross.problems.length}, its <Term id="retrieval">retrieval accuracy</Term> at
+                  step {probed} is {formatShare(lab.valueAt(armId, RETRIEVAL, probed))}.
+                </>
+              )}
+            </span>
+          </p>
+          <Button
+            variant="primary"
+            icon={over ? Dices : ArrowRight}
+            disabled={!shown}
+            onClick={() => setPlay(over ? { game: game + 1, at: 0, picks: [] } : { game, at: at + 1, picks })}
+          >
+            {over ? "Play again" : "Next round"}
+          </Button>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+/** Mutual information as a game: reasoning that depends on the problem gives its problem away. */
+export function MatchGameDialog(props: DialogProps): ReactElement {
+  const noun = useNoun();
+  const { id } = useSelectedArm();
+  const now = useReachedStep(id);
+  const [when, setWhen] = useState<"start" | "now">("now");
+  const step = when === "now" ? now : 0;
+  const view = useAsked(
+    useCallback(async () => (step === undefined ? undefined : lab.view("policy", id, step)), [id, step]),
+  );
+  useEffect(() => lab.pause(), []);
+  return (
+    <Dialog
+      {...props}
+      title={`Which ${noun} was that?`}
+      description={`Reasoning that depends on the ${noun} gives it away. A template leaves you guessing.`}
+      size="large"
+      toolbar={
+        <>
+          <ArmChoice />
+          {Boolean(now) && (
+            <Choices<typeof when>
+              label="Policy"
+              value={when}
+              onValueChange={setWhen}
+              options={[
+                { value: "start", label: "Before training" },
+                { value: "now", label: `At step ${now}` },
+              ]}
+            />
+          )}
+        </>
+      }
+    >
+      {view ? (
+        <Game key={`${id}/${view.step}`} cross={view.cross} armId={id} step={view.step} />
+      ) : (
+        <p className="muted" role="status">
+          Asking the policy…
+        </p>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,214 @@
+import { ArrowRight, StepForward } from "lucide-react";
+import {
+  cloneElement,
+  Fragment,
+  useEffect,
+  useRef,
+  useState,
+  type ComponentProps,
+  type ReactElement,
+} from "react";
+import { ALGORITHMS } from "../../../schema/config/algorithms";
+import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../schema/messages/views";
+import { Phrases, Picture } from "../drawing";
+import { Badge, Button, Choices, Dialog, type DialogProps } from "../../kit";
+import { lab, useEnvironment, useView } from "../../state";
+import { Terms } from "../../kit/Term";
+import { ArmChoice } from "../controls/ArmChoice";
+import { useSelectedArm } from "../../state/selected";
+import { Batch } from "./Batch";
+import { RankedGroups } from "./RankedGroups";
+import { SLIDES } from "./slides";
+import "./slowMotion.css";
+import { Tex } from "./Tex";
+import type { Working } from "./working";
+
+const LAST = SLIDES.length - 1;
+const SLIDE_OPTIONS = SLIDES.map(({ name }, index) => ({
+  value: String(index),
+  label: `${index + 1} ${name}`,
+}));
+
+type Where = Pick<TokenTerm, "turn" | "index">;
+
+function Turns({
+  episode,
+  chosen,
+  onChoose,
+}: {
+  episode: CreditedEpisode;
+  chosen?: Where;
+  onChoose(where: Where): void;
+}): ReactElement {
+  const env = useEnvironment();
+  return (
+    <ol className="slow-turns">
+      {episode.turns.map(({ state, tokens }, turn) => {
+        const opens = (
+          index: number,
+        ): Pick<ComponentProps<"span">, "aria-pressed"> & { onClick(): void } => ({
+          "aria-pressed": chosen?.turn === turn && chosen.index === index,
+          onClick: () => onChoose({ turn, index }),
+        });
+        return (
+          <li key={turn}>
+            <Picture env={env} state={state} />
+            <Phrases tokens={tokens} wrap={(phrase, index) => cloneElement(phrase, opens(index))} />
+            <span className="slow-answer">
+              {tokens.map(
+                ({ part, text }, index) =>
+                  part === "answer" && (
+                    <Button key={index} size="small" {...opens(index)}>
+                      {text.trim() || "(nothing)"}
+                    </Button>
+                  ),
+              )}
+            </span>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+function Worked({ title, working: { lines, note } }: { title: string; working: Working }): ReactElement {
+  return (
+    <section className="worked" aria-label="The sum, worked out" aria-live="polite">
+      <h3>{title}</h3>
+      {lines.length > 0 && (
+        <dl>
+          {lines.map(([label, tex]) => (
+            <Fragment key={label}>
+              <dt>{label}</dt>
+              <dd>
+                <Tex>{tex}</Tex>
+              </dd>
+            </Fragment>
+          ))}
+        </dl>
+      )}
+      <p>{note}</p>
+    </section>
+  );
+}
+
+const indexOfLargest = (values: readonly number[]): number => values.indexOf(Math.max(...values));
+
+function Walk({
+  update,
+  at,
+  onSlide,
+}: {
+  update: UpdateView;
+  at: number;
+  onSlide(slide: number): void;
+}): ReactElement {
+  const { config, groups } = update;
+  // It opens on the episode with the most to teach.
+  const [p, setGroup] = useState(() =>
+    indexOfLargest(groups.map(({ kept, rewardStd }) => (kept ? rewardStd : -1))),
+  );
+  const [picked, setEpisode] = useState<number>();
+  const [where, setWhere] = useState<Where>();
+  const detail = useRef<HTMLDivElement>(null);
+  // On a phone the term lies below the fold.
+  useEffect(() => {
+    if (where) detail.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }, [where]);
+  const [slide, group] = [SLIDES[at], groups[p]];
+  const index = picked ?? indexOfLargest(group.scores);
+  const episode = group.episodes[index];
+  const { tokens } = episode;
+  const token =
+    at === LAST
+      ? (tokens?.find((each) => each.turn === where?.turn && each.index === where.index) ??
+        tokens?.[1] ??
+        tokens?.[0])
+      : undefined;
+  const words = token && (episode.turns[token.turn].tokens[token.index].text || "(nothing)");
+  const chooseGroup = (chosen: number): void => (setGroup(chosen), setEpisode(undefined));
+  return (
+    <div className="slow">
+      <p className="slow-say" aria-live="polite">
+        <strong>{slide.name}.</strong> <Terms text={slide.say(update)} />
+      </p>
+      <Batch {...{ groups, slide }} chosen={p} onChoose={chooseGroup} />
+      <div className="slow-group" ref={detail}>
+        <div className="row">
+          <h3 className="eyebrow">Group {p + 1}</h3>
+          <Choices
+            label="Episode"
+            value={String(index)}
+            options={group.episodes.map((_, i) => ({
+              value: String(i),
+              label: (
+                <span className="numeric">
+                  <span className="slow-try">{i + 1}</span> {slide.figure(group, i)}
+                </span>
+              ),
+            }))}
+            onValueChange={(i) => setEpisode(Number(i))}
+          />
+          {group.outOfReach && <Badge>out of reach</Badge>}
+        </div>
+        {slide.ranks ? (
+          <RankedGroups update={update} chosen={p} onChoose={chooseGroup} />
+        ) : (
+          <Turns episode={episode} chosen={token} onChoose={(chosen) => (setWhere(chosen), onSlide(LAST))} />
+        )}
+        <Worked
+          title={
+            words
+              ? `${ALGORITHMS[config.algorithm].title}'s term for “${words}”`
+              : `${slide.ranks ? `Group ${p + 1}` : `Episode ${index + 1}`}, worked out`
+          }
+          working={slide.work({ config, groups, group, index, episode }, token)}
+        />
+      </div>
+    </div>
+  );
+}
+
+/** The update that follows the cursor, stage by stage. It is really taken, on a copy of the weights. */
+export function SlowMotionDialog(props: DialogProps): ReactElement {
+  const arm = useSelectedArm();
+  const { data } = useView("update", arm.id);
+  const [at, setSlide] = useState(0);
+  useEffect(() => lab.pause(), []);
+  return (
+    <Dialog
+      {...props}
+      title={data ? `Update ${data.step} in slow motion` : "One update in slow motion"}
+      size="full"
+      toolbar={
+        <>
+          <Choices
+            label="Stage"
+            value={String(at)}
+            options={SLIDE_OPTIONS}
+            onValueChange={(slide) => setSlide(Number(slide))}
+          />
+          <Button
+            variant="primary"
+            data-repeats
+            icon={at === LAST ? StepForward : ArrowRight}
+            onClick={() => (at === LAST ? (lab.step(), setSlide(0)) : setSlide(at + 1))}
+          >
+            {at === LAST ? "Next update" : "Next stage"}
+          </Button>
+          <span className="pushed">
+            <ArmChoice />
+          </span>
+        </>
+      }
+    >
+      {data?.groups.length ? (
+        <Walk key={`${arm.id}/${data.step}`} update={data} at={at} onSlide={setSlide} />
+      ) : (
+        <p className="muted" role="status">
+          {data ? "No group of this update had a usable reward." : "Taking the update…"}
+        </p>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactElement } from "react";
+import type { Environment } from "../../../../envs/contract";
+import type { EpisodeView } from "../../../schema/messages/views";
+import { Phrases, Picture } from "../drawing";
+import "./storyboard.css";
+
+/** A whole episode at a glance: what the policy saw and wrote at each turn, and how it ended. */
+export function Storyboard({
+  env,
+  episode: { turns, solved },
+}: {
+  env: Environment;
+  episode: EpisodeView;
+}): ReactElement {
+  const several = env.horizon.turns > 1;
+  return (
+    <ol className="storyboard">
+      {turns.map(({ state, after, tokens, actions }, index) => (
+        <li key={index}>
+          {several && <span className="eyebrow">Turn {index + 1}</span>}
+          <Picture env={env} state={several ? state : after} />
+          <Phrases {...{ tokens, actions }} />
+        </li>
+      ))}
+      {several && (
+        <li className="storyboard-end">
+          <span className="eyebrow">{solved ? "Solved" : "Not solved"}</span>
+          <Picture env={env} state={turns[turns.length - 1].after} />
+        </li>
+      )}
+    </ol>
+  );
+}

@@ -1,0 +1,31 @@
+import { zipSync } from "fflate";
+import { readArchitecture } from "../../../hub/architecture";
+import { adapterFiles } from "../../../hub/peft";
+import { keptFolder } from "../../../hub/store";
+import { adapterShapeOf } from "../../../schema/config/environment";
+import { lab } from "../../state";
+import { store } from "./models";
+
+/** The selected arm's adapter after its last step, on its first seed. */
+export async function adapterZip(): Promise<Blob> {
+  const {
+    experiment: { config },
+    selected,
+  } = lab.store.getState();
+  const name = config["lm.model"];
+  const [checkpoint] = lab.coordinator.sessions.get(selected)?.checkpoints.at(-1) ?? [];
+  if (!checkpoint) throw new Error("This arm has not finished a step yet.");
+  if (config["lm.adapter"])
+    throw new Error("This run began from another adapter, so use train --resume --adapter-out.");
+  const manifest = await store.manifest(name);
+  if (!manifest)
+    throw new Error(`An adapter's layout comes from its model, and ${name} is not in this browser.`);
+  const architecture = await readArchitecture(await keptFolder(store, name, manifest));
+  const files = adapterFiles(name, architecture, {
+    shape: adapterShapeOf(config),
+    weights: checkpoint.weights,
+  });
+  return new Blob([zipSync({ adapter: files }, { level: 0 }) as Uint8Array<ArrayBuffer>], {
+    type: "application/zip",
+  });
+}

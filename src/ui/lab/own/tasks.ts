@@ -1,0 +1,38 @@
+/** The levels and the arms that were last trained on. They outlast other experiments, and reloads. */
+import { useMemo } from "react";
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import type { Config } from "../../../schema/config";
+import { ownTask, ownTitle } from "../../../schema/config/environment";
+import { PLUGIN_ENVIRONMENTS } from "../../../schema/plugins/loaded";
+import { PRESETS, type PresetName } from "../../../schema/presets";
+import { lab } from "../../state";
+
+export interface PastedTask {
+  readonly title: string;
+  /** To train on it again, on top of `OWN_PRESET`. */
+  readonly settings: Partial<Config>;
+}
+
+const useTasks = create(
+  persist((): Record<string, PastedTask> => ({}), { name: "collapse-lab.pastedTasks", version: 1 }),
+);
+
+lab.store.subscribe(({ experiment: { config } }, before) => {
+  if (config === before.experiment.config || PLUGIN_ENVIRONMENTS.has(config.env)) return;
+  const title = ownTitle(config);
+  const settings = { ...ownTask(config), algorithm: config.algorithm };
+  if (title) useTasks.setState({ [config.env]: { title, settings } });
+});
+
+/** At most one for each environment. */
+export function usePastedTasks(): readonly PastedTask[] {
+  const tasks = useTasks();
+  return useMemo(() => Object.values(tasks), [tasks]);
+}
+
+/** The user's own task of `config`, to go on top of `preset`, unless that one is about another environment. */
+export function keptTask(config: Config, preset: PresetName): Partial<Config> | undefined {
+  const { env = config.env } = PRESETS[preset].settings;
+  return env === config.env ? ownTask(config) : undefined;
+}

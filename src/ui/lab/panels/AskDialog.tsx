@@ -1,0 +1,91 @@
+import { Dices, Undo2 } from "lucide-react";
+import { useEffect, useState, type ReactElement } from "react";
+import type { Arm } from "../../../schema/formats/experiment";
+import type { EpisodeView } from "../../../schema/messages/views";
+import { Button, Dialog, type DialogProps } from "../../kit";
+import { lab, useAbsence, useArms, useEnvironment, useLab } from "../../state";
+import { useNoun } from "../../state/selected";
+import { Timeline } from "../controls/Timeline";
+import { useScreen } from "../../state/screen";
+import "./ask.css";
+import { ClaimLegend } from "./ClaimLegend";
+import { useEditedProblem } from "./editedProblem";
+import { EpisodeCard } from "./EpisodeCard";
+import { ProblemEditor } from "./ProblemEditor";
+import { Waiting } from "./Waiting";
+
+/** Lets typing and dragging settle before the policy is asked. */
+const SETTLE_MS = 120;
+
+function Answer({ arm, state, attempt }: { arm: Arm; state: unknown; attempt: number }): ReactElement {
+  const step = useLab((now) => now.cursor);
+  const absence = useAbsence(arm.id);
+  const [answer, setAnswer] = useState<{ step: number; episode: EpisodeView }>();
+  useEffect(() => {
+    let wanted = true;
+    const timer = setTimeout(async () => {
+      const episode = await lab.ask(arm.id, state, attempt, step);
+      if (wanted && episode) setAnswer({ step, episode });
+    }, SETTLE_MS);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [arm.id, state, attempt, step]);
+  if (absence) return <Waiting arm={arm} />;
+  if (!answer) return <p className="episode-wait">Asking {arm.name}…</p>;
+  // Another problem's answer opens at its first turn, whichever turn was being read.
+  return <EpisodeCard key={JSON.stringify(answer.episode.turns[0].state)} arm={arm} {...answer} />;
+}
+
+export function AskDialog(props: DialogProps): ReactElement {
+  const { editor } = useEnvironment();
+  const noun = useNoun();
+  const arms = useArms();
+  const given = useScreen((now) => now.problem);
+  const origin = JSON.stringify([useLab((now) => now.experiment.config.env), given]);
+  const state = useEditedProblem((edit) => (edit.origin === origin ? edit.problem : given));
+  const [restarts, setRestarts] = useState(0);
+  const [attempt, setAttempt] = useState(0);
+  useEffect(() => lab.pause(), []);
+  const undoEdits = (): void => {
+    useEditedProblem.setState({ origin: undefined });
+    setRestarts(restarts + 1);
+  };
+  return (
+    <Dialog
+      {...props}
+      title={`Ask about your own ${noun}`}
+      description={`Change the ${noun}. A policy that is looking changes its words with it.`}
+      size="full"
+      footer={
+        <>
+          <Timeline />
+          <Button icon={Undo2} disabled={state === given} onClick={undoEdits}>
+            Undo the edits
+          </Button>
+          <Button icon={Dices} data-repeats onClick={() => setAttempt(attempt + 1)}>
+            Ask again
+          </Button>
+        </>
+      }
+    >
+      <div className="ask">
+        {editor && (
+          <ProblemEditor
+            key={restarts}
+            editor={editor}
+            state={state}
+            onChange={(problem) => useEditedProblem.setState({ origin, problem })}
+          />
+        )}
+        <div className="ask-answers">
+          <ClaimLegend />
+          {arms.map((arm) => (
+            <Answer key={arm.id} {...{ arm, state, attempt }} />
+          ))}
+        </div>
+      </div>
+    </Dialog>
+  );
+}

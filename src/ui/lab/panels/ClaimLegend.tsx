@@ -1,0 +1,30 @@
+import type { ReactElement } from "react";
+import { VerdictLegend } from "../drawing";
+import { Popover } from "../../kit";
+import { useEnvironment, usePretrained } from "../../state";
+import { useNoun } from "../../state/selected";
+
+/** The three marks of a phrase, which open to the rule by which they are given. */
+export function ClaimLegend(): ReactElement {
+  const { claimRule } = useEnvironment();
+  const noun = useNoun();
+  if (usePretrained())
+    return <span className="claim-legend small muted">Free text has no phrases to check.</span>;
+  const legend = (
+    <button className="claim-legend" aria-label="How phrases are marked">
+      <VerdictLegend />
+    </button>
+  );
+  return (
+    <Popover label="How phrases are marked" align="end" trigger={legend}>
+      <div className="stack">
+        <p>
+          Each phrase is checked against the {noun} as it stood when the turn began. A phrase that claims
+          nothing about it is <strong>generic</strong>.
+        </p>
+        {claimRule && <p>{claimRule}</p>}
+        <p className="muted">Choose any phrase to see what else the policy could have said.</p>
+      </div>
+    </Popover>
+  );
+}

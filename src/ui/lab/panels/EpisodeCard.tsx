@@ -1,0 +1,107 @@
+import { Play, Square } from "lucide-react";
+import { memo, useState, type CSSProperties, type ReactElement } from "react";
+import type { Arm } from "../../../schema/formats/experiment";
+import type { EpisodeView } from "../../../schema/messages/views";
+import { Actions, Phrases, Picture } from "../drawing";
+import { ArmName, Badge, Choices, IconButton, Popover } from "../../kit";
+import { useEnvironment } from "../../state";
+import { StepNote } from "./StepNote";
+import { Alternatives } from "./Alternatives";
+import { usePlayback } from "./usePlayback";
+
+/** A picture that is this many times as wide as it is high holds text, and needs more room. */
+const WIDE = 2;
+
+interface EpisodeCardProps {
+  arm: Arm;
+  step: number;
+  episode: EpisodeView;
+}
+
+/** It names the turn, since the one that is shown may be an earlier, wrong one. */
+function outcomeOf({ solved, turns }: EpisodeView): string {
+  if (!solved) return "not solved";
+  return turns.length > 1 ? `solved on turn ${turns.length}` : "solved";
+}
+
+/** One arm's try at one problem: the picture, and beside it what the policy wrote. */
+export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): ReactElement {
+  const env = useEnvironment();
+  // An open phrase keeps the episode that it was opened on, while training goes on.
+  const [opened, setOpened] = useState<EpisodeCardProps & { token: number }>();
+  const { arm, step, episode } = opened ?? latest;
+  const playback = usePlayback(episode);
+  const turn = episode.turns[playback.turn];
+  const picture = <Picture env={env} state={playback.state} />;
+  const drawing = env.draw?.(turn.state);
+  const aspect = drawing ? drawing.width / drawing.height : WIDE;
+  const openable = (trigger: ReactElement, token: number): ReactElement => (
+    <Popover
+      label="Alternatives"
+      trigger={trigger}
+      align="start"
+      open={opened?.token === token}
+      onOpenChange={(open) => {
+        if (open && playback.replaying) playback.showTurn(playback.turn);
+        setOpened((now) => (open ? { arm, step, episode, token } : now?.token === token ? undefined : now));
+      }}
+    >
+      <Alternatives {...{ arm, step, turn }} index={token} />
+    </Popover>
+  );
+  return (
+    <article
+      className="episode"
+      data-wide={aspect >= WIDE}
+      style={{ "--aspect": aspect } as CSSProperties}
+      aria-label={`${arm.name}'s episode`}
+    >
+      <div className="episode-head">
+        <ArmName index={arm.colour}>{arm.name}</ArmName>
+        <Badge mood={episode.solved ? "good" : "neutral"}>{outcomeOf(episode)}</Badge>
+        <span className="episode-turns pushed">
+          {env.horizon.turns > 1 && (
+            <>
+              <span className="episode-turn-word" aria-hidden>
+                turn
+              </span>
+              <Choices
+                label="Turn"
+                value={String(playback.turn)}
+                options={episode.turns.map((_, index) => ({ value: String(index), label: index + 1 }))}
+                onValueChange={(index) => playback.showTurn(Number(index))}
+              />
+            </>
+          )}
+          <IconButton
+            size="small"
+            icon={playback.replaying ? Square : Play}
+            label={playback.replaying ? "Stop the replay" : "Replay the episode"}
+            onClick={playback.toggleReplay}
+          />
+        </span>
+      </div>
+      <Popover
+        label="The picture, larger"
+        side="right"
+        trigger={
+          <button className="episode-picture" aria-label={`Enlarge: ${env.describe(playback.state)}`}>
+            {picture}
+            <StepNote step={step} />
+          </button>
+        }
+      >
+        <div className="enlarged">{picture}</div>
+      </Popover>
+      <div className="episode-text">
+        <Phrases tokens={turn.tokens} wrap={openable} />
+        {openable(
+          <button className="episode-answer">
+            <Actions actions={turn.actions} />
+          </button>,
+          turn.tokens.findIndex(({ part }) => part === "answer"),
+        )}
+      </div>
+    </article>
+  );
+});

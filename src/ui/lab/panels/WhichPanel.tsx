@@ -1,0 +1,86 @@
+import { Info } from "lucide-react";
+import { useMemo, type ReactElement } from "react";
+import type { Arm } from "../../../schema/formats/experiment";
+import { formatSteps } from "../../kit/format";
+import { Phrases, Picture } from "../drawing";
+import { Button, IconButton, Popover } from "../../kit";
+import { lab, useArms, useEnvironment, useLab, useMeasurement, usePretrained, useView } from "../../state";
+import { StoredMatrix } from "../language/StoredMatrix";
+import { useNoun } from "../../state/selected";
+import { Panel } from "./Panel";
+import { StepNote } from "./StepNote";
+import { openDialog } from "../../state/screen";
+import { MATCHED, Matrix, MATRIX_SIZE } from "./Matrix";
+import "./which.css";
+
+function Explanation({ noun }: { noun: string }): ReactElement {
+  return (
+    <div className="stack">
+      <p>
+        <strong>The matrix.</strong> Each row is the reasoning written for one {noun}, and each column is a{" "}
+        {noun} that it might have been written for. The stronger a cell, the better that {noun} explains that
+        reasoning. Mutual information is computed from these scores; the first {MATRIX_SIZE} rows and columns
+        are drawn.
+      </p>
+      <p>
+        <strong>Matched</strong> is how often a reasoning fits its own {noun} better than any other.
+      </p>
+    </div>
+  );
+}
+
+function LiveMatrix({ arm }: { arm: Arm }): ReactElement {
+  const { data: view, pending } = useView("policy", arm.id);
+  const env = useEnvironment();
+  const retrieval = useMeasurement(arm.id, MATCHED)?.value;
+  const data = useMemo(
+    () =>
+      view && {
+        problems: view.cross.problems.map((state) => <Picture env={env} state={state} />),
+        rows: view.cross.rows.map((row) => ({ ...row, reasoning: <Phrases tokens={row.tokens} /> })),
+        note: <StepNote step={view.step} />,
+      },
+    [view, env],
+  );
+  return <Matrix {...{ arm, data, retrieval, pending }} />;
+}
+
+function MatchedAt(): ReactElement {
+  const steps = useLab(({ experiment: { arms } }) =>
+    formatSteps(arms.flatMap(({ id }) => lab.measurement(id, MATCHED)?.step ?? [])),
+  );
+  return <span className="step-note numeric">{steps && `Matched at ${steps}`}</span>;
+}
+
+export function WhichPanel(): ReactElement {
+  const arms = useArms();
+  const ArmMatrix = usePretrained() ? StoredMatrix : LiveMatrix;
+  const noun = useNoun();
+  return (
+    <Panel spot="matrix" className="which" title={`Which ${noun} was that?`}>
+      <div className="matrices" data-arms={arms.length}>
+        {arms.map((arm) => (
+          <ArmMatrix key={arm.id} arm={arm} />
+        ))}
+        {arms.length === 1 && (
+          <p className="matrices-note">
+            A strong diagonal means that you can tell the {noun} from the reasoning alone.
+          </p>
+        )}
+      </div>
+      <div className="panel-foot">
+        <MatchedAt />
+        <Button size="small" variant="quiet" className="pushed" onClick={() => openDialog("matchGame")}>
+          Guess
+        </Button>
+        <Popover
+          label="How to read the matrix"
+          side="left"
+          trigger={<IconButton icon={Info} size="small" label="How to read the matrix" />}
+        >
+          <Explanation noun={noun} />
+        </Popover>
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,113 @@
+import type { ReactElement } from "react";
+import type { Arm } from "../../../schema/formats/experiment";
+import type { GradientSizes, WhyView } from "../../../schema/messages/views";
+import { formatValue } from "../../kit/format";
+import { failureOf } from "../charts/stories";
+import { ArmName, Bar, Button } from "../../kit";
+import { lab, useAbsence, useLab, usePretrained, useView, type Loaded } from "../../state";
+import { storedGroups } from "../language/storedGroups";
+import { Term } from "../../kit/Term";
+import { accent } from "../controls/ArmChoice";
+import { useSelectedArm } from "../../state/selected";
+import { Panel } from "./Panel";
+import { StepNote } from "./StepNote";
+import { openDialog, useScreen, type DialogName } from "../../state/screen";
+import { GroupBars } from "./GroupBars";
+import { rank } from "./groups";
+import { Notices } from "./Notices";
+import "./why.css";
+
+/** The failures that have a view of their own. */
+const OWN_VIEWS: Readonly<Record<string, string>> = {
+  "self-locking": "Its belief",
+  "coherence-trap": "One group",
+  "echo-trap": "One group",
+};
+
+function Forces({ gradient: { task, regulariser } }: { gradient: GradientSizes }): ReactElement {
+  const larger = Math.max(task, regulariser) || 1;
+  return (
+    <figure className="forces numeric">
+      <figcaption className="why-caption">What moves the weights (gradient)</figcaption>
+      <span>Task</span>
+      <Bar share={task / larger} colour="var(--accent)" />
+      <span>{formatValue(task)}</span>
+      <span>
+        <Term id="regulariser">Regulariser</Term>
+      </span>
+      <Bar share={regulariser / larger} colour="var(--line-strong)" />
+      <span>{formatValue(regulariser)}</span>
+    </figure>
+  );
+}
+
+export function Groups({ view }: { view: Pick<WhyView, "step" | "groups"> }): ReactElement {
+  const filtering = useLab(({ selected }) => lab.settings(selected, view.step)["filter.enabled"]);
+  const ranking = rank(view.groups);
+  const total = view.groups.length;
+  return (
+    <figure className="spreads numeric">
+      <figcaption className="why-caption">
+        <Term id="rewardVariance">Rewards vary</Term> on {ranking.varying} of {total} prompts
+      </figcaption>
+      <GroupBars {...{ ranking, filtering }} />
+    </figure>
+  );
+}
+
+type Reasons = Pick<WhyView, "step" | "groups"> & Partial<WhyView>;
+
+export function WhyPanel(): ReactElement {
+  const arm = useSelectedArm();
+  return usePretrained() ? <StoredWhy arm={arm} /> : <LiveWhy arm={arm} />;
+}
+
+function LiveWhy({ arm }: { arm: Arm }): ReactElement {
+  return <Why arm={arm} {...useView("why", arm.id)} />;
+}
+
+/** A language model's next update would take seconds to work out, so it shows the groups of the last one. */
+function StoredWhy({ arm }: { arm: Arm }): ReactElement {
+  const step = useLab((state) => state.cursor);
+  const transcript = useLab(() => lab.transcript(arm.id, step));
+  return <Why arm={arm} data={transcript && { step, groups: storedGroups(transcript) }} pending={false} />;
+}
+
+function Why({ arm, data: view, step, pending }: Loaded<Reasons> & { arm: Arm }): ReactElement {
+  const absence = useAbsence(arm.id);
+  const ownView = useLab((state) => OWN_VIEWS[failureOf(state.experiment.preset) ?? ""]);
+  const unnamed = useScreen((state) => state.unnamed);
+  const opener = (dialog: DialogName, label: string): ReactElement => (
+    <Button size="small" variant="quiet" onClick={() => openDialog(dialog)}>
+      {label}
+    </Button>
+  );
+  const head = (
+    <>
+      <span className="why-arm">
+        <ArmName index={arm.colour}>{arm.name}</ArmName>
+      </span>
+      <StepNote step={step} />
+      {!unnamed && <Notices arm={arm} />}
+    </>
+  );
+  return (
+    <Panel spot="why" className="why" title="Why" head={head} style={accent(arm.colour)}>
+      <div className="why-body" aria-busy={pending && !absence}>
+        {view ? (
+          <>
+            <Groups view={view} />
+            {view.gradient && <Forces gradient={view.gradient} />}
+          </>
+        ) : (
+          <p className="step-note numeric">{absence}</p>
+        )}
+      </div>
+      <div className="panel-foot">
+        {opener("slowMotion", "Slow motion")}
+        {opener("mechanism", "Mechanism")}
+        {ownView && !unnamed && opener("failure", ownView)}
+      </div>
+    </Panel>
+  );
+}

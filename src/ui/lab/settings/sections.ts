@@ -1,0 +1,33 @@
+import { KINDS } from "../../../methods/kinds";
+import { isInUse } from "../../../schema/config/methods";
+import { PLUGINS, pluginOf } from "../../../schema/plugins/loaded";
+import { SECTIONS, type Config, type Path, type Section } from "../../../schema/settings";
+
+/**
+ * The sections that All settings lists. Each plugin comes first, with the settings that choose its methods and those
+ * that belong to them. A built-in method's own are left out while it is not in use, unless `all` are wanted.
+ */
+export function listedSections(config: Config, all: boolean): Section[] {
+  const ofPlugins = [...PLUGINS.values()].map(({ file, entries }) => {
+    const paths = entries.flatMap(({ kind, name }) => {
+      if (kind === "environment") return [];
+      const own = SECTIONS.find(({ method }) => method?.kind === kind && method.name === name)?.paths ?? [];
+      const chooser = KINDS[kind].switchOf?.({ name }).path as Path | undefined;
+      return [
+        ...(kind === "filter" ? (["filter.enabled"] as const) : []),
+        ...(chooser ? [chooser] : []),
+        ...own,
+      ];
+    });
+    return { title: file, paths: [...new Set(paths)] };
+  });
+  const moved = new Set(ofPlugins.flatMap(({ paths }) => paths));
+  const others = SECTIONS.filter((section) => {
+    const { env, method } = section;
+    return method ? !pluginOf(method) && (all || isInUse(section, config)) : !env || env === config.env;
+  });
+  return [
+    ...ofPlugins,
+    ...others.map((section) => ({ ...section, paths: section.paths.filter((path) => !moved.has(path)) })),
+  ];
+}

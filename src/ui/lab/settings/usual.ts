@@ -1,0 +1,16 @@
+import type { Config, Path } from "../../../schema/config";
+import { defaultsOf, definitionOf } from "../../../schema/config/environment";
+import type { Experiment } from "../../../schema/formats/experiment";
+import { OWN_PRESET, presetConfig } from "../../../schema/presets";
+import { CLOSE_WATCH } from "../../state/experiments";
+
+/** The values that count as unchanged: the preset's, with the page's own schedules where the run began with those. */
+export function usualConfig({ preset, config }: Experiment): Config {
+  const watched = Object.entries(CLOSE_WATCH).filter(([path, value]) => config[path as Path] === value);
+  return {
+    ...defaultsOf(definitionOf(config).settings),
+    ...presetConfig(preset),
+    ...Object.fromEntries(watched),
+    ...(preset === OWN_PRESET && { env: config.env }),
+  };
+}

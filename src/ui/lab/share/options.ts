@@ -1,0 +1,28 @@
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import type { Control, Experiment } from "../../../schema/formats/experiment";
+
+/** What the Share dialog adds to a link. */
+export interface LinkOptions {
+  readonly pinned: boolean;
+  readonly locked: readonly Control[];
+  /** The questions, one on each line. */
+  readonly typed: string;
+}
+
+/** What was entered, under the options that it began from. So a link that brings its own shows those. */
+const useEntered = create(
+  persist((): Record<string, Partial<LinkOptions>> => ({}), { name: "collapse-lab.linkOptions", version: 1 }),
+);
+
+/** The options for a link to `experiment`. What is entered outlasts the dialog, other experiments and reloads. */
+export function useLinkOptions({
+  backend,
+  locked,
+  questions,
+}: Experiment): [LinkOptions, (patch: Partial<LinkOptions>) => void] {
+  const key = JSON.stringify([locked, questions]);
+  const entered = useEntered((all) => all[key]);
+  const options = { pinned: backend !== "auto", locked, typed: questions.join("\n"), ...entered };
+  return [options, (patch) => useEntered.setState({ [key]: { ...entered, ...patch } })];
+}

@@ -1,0 +1,42 @@
+import type { ReactElement } from "react";
+import { formatValue } from "../../kit/format";
+import { VerdictLegend } from "../../lab/drawing";
+import { Storyboard } from "../../lab/inspect/Storyboard";
+import { Badge, Dialog, type DialogProps } from "../../kit";
+import { useEnvironment } from "../../state";
+import { Terms } from "../../kit/Term";
+import { advantageOf } from "../course/evidence";
+import type { Finding } from "./lesson";
+import type { Exhibit } from "./reading";
+
+/** Real episodes of the run, under the finding that they support. */
+export function ExhibitDialog({
+  exhibit,
+  finding,
+  ...props
+}: DialogProps & { exhibit: Exhibit; finding: Finding }): ReactElement {
+  const env = useEnvironment();
+  return (
+    <Dialog {...props} title={finding.headline} size="large">
+      <div className="stack">
+        <p>
+          <Terms text={finding.text} />
+        </p>
+        <div className="exhibit">
+          {exhibit.episodes.map((episode, index) => (
+            <div key={index} className="stack">
+              <p className="row numeric">
+                <Badge>reward {formatValue(episode.reward)}</Badge>
+                <Badge mood={advantageOf(episode) > 0 ? "good" : "bad"}>
+                  advantage {formatValue(advantageOf(episode))}
+                </Badge>
+              </p>
+              <Storyboard {...{ env, episode }} />
+            </div>
+          ))}
+        </div>
+        <VerdictLegend />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,129 @@
+import { ArrowRight, Check, FileText, Pause, Play, ScanSearch } from "lucide-react";
+import { lazy, Suspense, useState, type ReactElement } from "react";
+import { Button, TextField } from "../../kit";
+import { lab, useLab, useLocked } from "../../state";
+import { openDialog } from "../../state/screen";
+import { LESSONS } from "../course";
+import { director, useRunner } from "./guide";
+import type { ChoicePage, Page, WritePage } from "./lesson";
+import { findingIn } from "./notebook";
+import type { PageProps } from "./PageWords";
+import type { Place } from "./place";
+
+const ExhibitDialog = lazy(async () => ({ default: (await import("./Exhibit")).ExhibitDialog }));
+
+const MAX_ANSWER_LENGTH = 4000;
+
+function Options({ page }: { page: ChoicePage }): ReactElement {
+  const chosen = useLab((state) => state.answers.predictions[page.id]);
+  return (
+    <div className="lesson-options" role="group" aria-label="Your choice" tabIndex={-1} data-leads>
+      {Object.entries(page.options).map(([id, label]) => (
+        <Button
+          key={id}
+          icon={id === chosen ? Check : undefined}
+          aria-pressed={id === chosen}
+          disabled={Boolean(page.answer && chosen && id !== chosen)}
+          onClick={() => director.choose(id)}
+        >
+          {label}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+function Answer({ page }: { page: WritePage }): ReactElement {
+  const text = useLab((state) => state.answers.texts[page.id] ?? "");
+  return (
+    <TextField
+      className="lesson-answer"
+      label="Your answer"
+      hideLabel
+      placeholder="Your answer, for the report"
+      rows={2}
+      maxLength={MAX_ANSWER_LENGTH}
+      value={text}
+      onValueChange={(typed) => lab.answer({ texts: { [page.id]: typed } })}
+    />
+  );
+}
+
+function Ending({ place }: { place: Place }): ReactElement {
+  const following = place.lesson && LESSONS[LESSONS.indexOf(place.lesson) + 1];
+  const locked = useLocked("task");
+  return (
+    <>
+      {following && !locked && <Button onClick={() => director.start(following)}>Next lesson</Button>}
+      <Button variant="primary" icon={FileText} data-leads onClick={() => openDialog("report")}>
+        Your report
+      </Button>
+    </>
+  );
+}
+
+function Onward({ place, waiting }: Omit<PageProps, "page">): ReactElement {
+  const working = useRunner().working === place.visit;
+  const coming = place.pages[place.position + 1];
+  const [icon, label] = !waiting
+    ? [undefined, (coming.kind === "moment" && coming.action) || "Next"]
+    : working
+      ? [Pause, "Hold"]
+      : [Play, "Go on"];
+  return (
+    <Button
+      variant={waiting && working ? "plain" : "primary"}
+      icon={icon}
+      data-leads
+      onClick={() => director.next()}
+    >
+      {label}
+      {!waiting && <ArrowRight aria-hidden />}
+    </Button>
+  );
+}
+
+/** The episodes that a moment has found. They open by themselves, once. */
+function Evidence({ page }: { page: Page }): ReactElement | null {
+  const { exhibit } = useRunner();
+  const answers = useLab((state) => state.answers);
+  const finding = findingIn(answers, page.id);
+  const [open, setOpen] = useState(true);
+  if (!exhibit || !finding) return null;
+  return (
+    <>
+      <Button icon={ScanSearch} onClick={() => setOpen(true)}>
+        Show it
+      </Button>
+      <Suspense>{open && <ExhibitDialog open onOpenChange={setOpen} {...{ exhibit, finding }} />}</Suspense>
+    </>
+  );
+}
+
+/** A view that the page offers opens on the step and the arm that the page speaks of. */
+function Offer({ dialog, label }: NonNullable<Page["opens"]>): ReactElement {
+  const open = (): void => {
+    director.showMoment(dialog === "slowMotion");
+    openDialog(dialog);
+  };
+  return <Button onClick={open}>{label}</Button>;
+}
+
+/** A page's controls. The one marked `data-leads` gets the keyboard when the page is turned to. */
+export function PageActions({ page, place, waiting }: PageProps): ReactElement {
+  const isOnItsWay = waiting && page.kind === "moment";
+  return (
+    <>
+      {page.kind === "write" && <Answer page={page} />}
+      {page.opens && place.isOpen && !isOnItsWay && <Offer {...page.opens} />}
+      {page.kind === "moment" && !waiting && <Evidence key={place.visit} page={page} />}
+      {page.kind === "choice" ? (
+        <Options page={page} />
+      ) : page.kind === "end" ? (
+        <Ending place={place} />
+      ) : (
+        <Onward {...{ place, waiting }} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+import { createStore, type StoreApi } from "zustand/vanilla";
+import type { Experiment } from "../../../schema/formats/experiment";
+import { writeFragment } from "../../../schema/formats/link";
+import { figureSvg } from "../../lab/export/figure";
+import { armConfig, armOf } from "../../state/arms";
+import type { Lab } from "../../state/createLab";
+import type { LabState } from "../../state/types";
+import type { Finding, MomentPage } from "./lesson";
+import { findingIn, isSameFinding, recordKeyAt, withFinding, type RunRecord } from "./notebook";
+import { momentsOnOpenRun, type Place } from "./place";
+import { readingOf, type Exhibit } from "./reading";
+import { armFor, CONTROL_ID } from "./roles";
+
+/** How many updates a search for episodes looks through. */
+const SEARCHED_UPDATES = 10;
+
+export interface RunnerState {
+  /** The visit (see `Place.visit`) that is being trained for. */
+  readonly working?: string;
+  /** The visit and the arms that the latest finding was read from. */
+  readonly settled?: string;
+  readonly exhibit?: Exhibit;
+}
+
+const nameOf = ({ visit, cast }: Place): string => `${visit} ${JSON.stringify(cast)}`;
+
+/** Trains the open run to a page's moment, and writes down what it showed. */
+export class Runner {
+  readonly store: StoreApi<RunnerState> = createStore<RunnerState>(() => ({}));
+  /** Counts calls of `run`, so that one that has been overtaken stops. */
+  private turn = 0;
+
+  constructor(
+    private readonly lab: Lab,
+    private readonly place: () => Place,
+  ) {}
+
+  private get state(): LabState {
+    return this.lab.store.getState();
+  }
+
+  /** Whether the page's finding is of the arms on the screen. */
+  isSettled(place: Place): boolean {
+    return this.store.getState().settled === nameOf(place) && this.hasReached(place);
+  }
+
+  hasReached({ cast, step }: Place): boolean {
+    return cast !== undefined && this.areAt(Object.values(cast), step);
+  }
+
+  stop(): void {
+    this.turn++;
+    if (this.store.getState().working) this.lab.pause();
+    this.store.setState({ working: undefined, settled: undefined, exhibit: undefined });
+  }
+
+  /**
+   * Does whatever is still missing for the moment, so it can be called again after any interruption. It gives
+   * "unfit" if the user's changes to the control leave a fork unable to play its part.
+   */
+  async run(): Promise<"unfit" | undefined> {
+    const { page, plan, step, visit } = this.place();
+    if (page?.kind !== "moment" || !plan) return;
+    const turn = ++this.turn;
+    const isCurrent = (): boolean => turn === this.turn && visit === this.place().visit;
+    this.store.setState({ working: visit });
+    try {
+      for (const fork of plan.forks) {
+        if (armFor(this.state.experiment, fork, step)) continue;
+        if (!(await this.reach(fork.at, page)) || !isCurrent()) return;
+        if (armFor(this.state.experiment, fork, step)) continue;
+        this.lab.fork(fork.overrides, { name: fork.name, from: CONTROL_ID });
+        if (!armFor(this.state.experiment, fork, step)) return "unfit";
+      }
+      const { cast } = this.place();
+      if (cast && page.select) this.lab.select(cast[page.select]);
+      if (!(await this.reach(step, page)) || !isCurrent()) return;
+      const exhibit = await this.search(page, isCurrent);
+      if (isCurrent()) this.settle(page, exhibit);
+    } finally {
+      if (turn === this.turn) this.store.setState({ working: undefined });
+    }
+  }
+
+  /** The figure and the link of the open run. */
+  record(keys: readonly string[] | undefined): RunRecord {
+    const { experiment } = this.state;
+    const replay: Experiment = { ...experiment, lesson: undefined, questions: [], locked: [] };
+    return {
+      figure: figureSvg({ experiment, series: this.lab.series, keys }),
+      fragment: writeFragment(replay),
+    };
+  }
+
+  private areAt(armIds: readonly number[], step: number): boolean {
+    return armIds.every((id) => this.lab.hasReached(id, step) || this.state.progress[id]?.ended);
+  }
+
+  /** The lesson sets the pace, unless the user has chosen one. What has been watched once is not paced again. */
+  private async reach(step: number, page: MomentPage): Promise<boolean> {
+    const { speed, answers } = this.state;
+    const areThere = (): boolean =>
+      this.areAt(
+        this.state.experiment.arms.map(({ id }) => id),
+        step,
+      );
+    if (areThere()) this.lab.setCursor(step);
+    await this.lab.runTo(
+      step,
+      findingIn(answers, page.id) ? "max" : speed === "auto" ? page.speed : undefined,
+    );
+    return areThere();
+  }
+
+  private async search({ search }: MomentPage, isWanted: () => boolean): Promise<Exhibit | undefined> {
+    const { step: last, cast } = this.place();
+    if (!search || !cast) return undefined;
+    for (let step = Math.max(0, last - SEARCHED_UPDATES); step < last && isWanted(); step++) {
+      const update = await this.lab.view("update", cast[search.role], step);
+      const episodes = update && search.pick(update);
+      if (!episodes) continue;
+      const index = update.groups.findIndex((group) => group.episodes.includes(episodes[0]));
+      return { step: update.step, group: index + 1, episodes };
+    }
+    return undefined;
+  }
+
+  /** What the open run shows at a moment, if its arms are there. */
+  private read(place: Place, exhibit?: Exhibit): Finding | undefined {
+    const { page, cast, step } = place;
+    if (page?.kind !== "moment" || !cast || !this.hasReached(place)) return undefined;
+    const { experiment, answers } = this.state;
+    const reading = readingOf({
+      step,
+      choices: answers.predictions,
+      exhibit,
+      series: (role, key) => this.lab.series(cast[role], key),
+      readout: (role, key, at) => this.lab.valueAt(cast[role], key, at),
+      config: (role) => armConfig(experiment, armOf(experiment, cast[role]), step),
+      forkStep: (role) => armOf(experiment, cast[role]).fork?.step ?? 0,
+    });
+    return page.explain(reading);
+  }
+
+  /** The records whose findings the open run bears out word for word, so that its figure can stand for theirs. */
+  private supersededRecords({ lesson, pages }: Place): Set<string | undefined> {
+    const { answers } = this.state;
+    const checked = momentsOnOpenRun(lesson, this.state)
+      .filter(({ page }) => !(page as MomentPage).search)
+      .map((moment) => ({
+        key: recordKeyAt(pages, moment.position, answers),
+        holds: isSameFinding(findingIn(answers, moment.page!.id), this.read(moment)),
+      }));
+    const keys = checked.map(({ key }) => key);
+    return new Set(keys.filter((key) => checked.every((other) => other.key !== key || other.holds)));
+  }
+
+  private settle({ id }: MomentPage, exhibit?: Exhibit): void {
+    const place = this.place();
+    const finding = this.read(place, exhibit);
+    // An arm that was removed or changed on the way is forked again at the next try.
+    if (!finding) return;
+    const { answers } = this.state;
+    if (!isSameFinding(finding, findingIn(answers, id)) || !answers.notes[`${id}.run`]) {
+      const found = { id, finding, record: this.record(place.lesson?.figure) };
+      const notes = withFinding(place.pages, answers, found, this.supersededRecords(place));
+      this.lab.store.setState({ answers: { ...answers, notes } });
+    }
+    this.store.setState({ settled: nameOf(place), exhibit });
+  }
+}

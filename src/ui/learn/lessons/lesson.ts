@@ -1,0 +1,114 @@
+/** A lesson is data: a list of pages for the guide strip. In any text, `[words](id)` is a glossary term. */
+import type { Config } from "../../../schema/config";
+import type { PresetName } from "../../../schema/presets";
+import type { UpdateView } from "../../../schema/messages/views";
+import type { Speed } from "../../state/types";
+import type { DialogName, Spot } from "../../state/screen";
+import type { Choices, Exhibit, Reading } from "./reading";
+
+/** A value, or one that depends on what the student chose. */
+export type Given<T> = T | ((choices: Choices) => T);
+
+export function resolve<T extends object | string | number>(given: Given<T>, choices: Choices): T {
+  return typeof given === "function" ? given(choices) : given;
+}
+
+/** An arm that leaves the first one after step `at`. Findings ask for it by `role`; the first is "control". */
+export interface Fork {
+  readonly role: string;
+  readonly name: string;
+  readonly at: number;
+  /** An arm that the user makes with the same settings will do, if it leaves no later than this. */
+  readonly latest?: number;
+  readonly overrides: Partial<Config>;
+}
+
+/** A fresh run. */
+export interface Scene {
+  readonly preset: PresetName;
+  readonly overrides?: Partial<Config>;
+  readonly title?: string;
+  /** The first arm's name. */
+  readonly control?: string;
+  /** Hides whatever would name the failure. */
+  readonly unnamed?: boolean;
+}
+
+/** What a run showed at a moment, in words that quote its numbers. */
+export interface Finding {
+  /** Whether it is what the lesson set out to show. */
+  readonly expected: boolean;
+  readonly headline: string;
+  readonly text: string;
+}
+
+interface Common {
+  /** Answers are stored under it, so it must never change. */
+  readonly id: string;
+  /** Starts a new run. The first page must have one. */
+  readonly scene?: Given<Scene>;
+  readonly spots?: readonly Spot[];
+  /** A view that the page offers to open. */
+  readonly opens?: { readonly dialog: DialogName; readonly label: string };
+}
+
+export interface ChoicePage extends Common {
+  readonly kind: "choice";
+  /** Such as "Predict." */
+  readonly lead: string;
+  readonly question: string;
+  /** Labels by id. */
+  readonly options: Readonly<Record<string, string>>;
+  /** Makes it a prediction: the option that is right if the next moment turns out as expected. */
+  readonly answer?: Given<string>;
+}
+
+/** Trains to `step`, pauses, and says what happened. */
+export interface MomentPage extends Common {
+  readonly kind: "moment";
+  /** The button that leads here. */
+  readonly action?: string;
+  readonly forks?: Given<readonly Fork[]>;
+  readonly step: Given<number>;
+  readonly speed?: Speed;
+  /** What to look at meanwhile. */
+  readonly watch?: string;
+  /** The role of the arm that the panels should show. */
+  readonly select?: string;
+  /** Looks through the updates up to `step` for episodes to show. */
+  readonly search?: { readonly role: string; pick(update: UpdateView): Exhibit["episodes"] | undefined };
+  explain(run: Reading): Finding;
+}
+
+export interface NotePage extends Common {
+  readonly kind: "note";
+  readonly headline: string;
+  readonly text: string;
+}
+
+export interface WritePage extends Common {
+  readonly kind: "write";
+  readonly question: string;
+  /** A teacher's own question is shown exactly as typed. */
+  readonly teachers?: boolean;
+}
+
+export type Page = ChoicePage | MomentPage | NotePage | WritePage | (Common & { readonly kind: "end" });
+
+export interface Lesson {
+  /** Links hold it, so it must never change. */
+  readonly id: string;
+  readonly title: string;
+  readonly summary: string;
+  /** The metrics of the report's figure, if not entropy, MI and success. */
+  readonly figure?: readonly string[];
+  readonly pages: readonly Page[];
+}
+
+export function seen(headline: string, text: string): Finding {
+  return { expected: true, headline, text };
+}
+
+export function unseen(headline: string, text: string): Finding {
+  return { expected: false, headline, text };
+}

@@ -1,0 +1,40 @@
+/** How a lesson's run begins: the scene's own settings, or those that a teacher or the student gave it. */
+import type { Config, Path } from "../../../schema/config";
+import { InputError } from "../../../schema/errors";
+import type { Experiment } from "../../../schema/formats/experiment";
+import { readLink } from "../../../schema/formats/link";
+import { presetConfig } from "../../../schema/presets";
+import { armConfig } from "../../state/arms";
+import type { LoadOptions } from "../../state/types";
+import { suits, type RunPlan } from "./place";
+import { controlOf, hasSettingsOf } from "./roles";
+
+/** The experiment of a link in the notes. A run file may have been edited, and then the scene's own will do. */
+export function experimentIn(fragment: string | number | undefined): Experiment | undefined {
+  try {
+    return fragment ? readLink(String(fragment)).experiment : undefined;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** The settings of the control's first step, but for those that would leave a fork nothing to change. */
+function firstSettings({ scene, forks }: RunPlan, like: Experiment): Config | undefined {
+  const control = controlOf(like);
+  if (!control || !suits(like, scene)) return undefined;
+  const [config, own] = [armConfig(like, control, 1), presetConfig(scene.preset, scene.overrides)];
+  const taken = forks.filter((fork) => hasSettingsOf(config, fork));
+  const paths = taken.flatMap(({ overrides }) => Object.keys(overrides) as Path[]);
+  return { ...config, ...Object.fromEntries(paths.map((path) => [path, own[path]])) };
+}
+
+/** One arm at step 0. It begins as `like` did, if that is a run of the same scene. */
+export function openingOf(plan: RunPlan, like?: Experiment): LoadOptions {
+  const { overrides, title, control } = plan.scene;
+  return {
+    overrides: (like && firstSettings(plan, like)) ?? overrides,
+    title,
+    arms: control ? [{ name: control }] : undefined,
+  };
+}

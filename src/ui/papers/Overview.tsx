@@ -1,0 +1,124 @@
+import { Grid3x3 } from "lucide-react";
+import { memo, useMemo, type ReactElement } from "react";
+import { CLAIMS } from "../../../claims";
+import { PAPERS, type Claim, type Paper } from "../../analysis/claims/claim";
+import { claimFigure } from "../../analysis/claims/figure";
+import type { Recorded, Results } from "../../analysis/claims/runs";
+import { STAGINGS, tally } from "../../analysis/claims/tally";
+import { judge, VERDICTS, type ClaimVerdict } from "../../analysis/claims/verdict";
+import { svgAddress } from "../../analysis/figure";
+import { Button, Choices } from "../kit";
+import { useTheme } from "../kit/theme/theme";
+import { Headline } from "./Headline";
+import { MAP_PAGE } from "./link";
+import { useGallery } from "./store";
+import { VERDICT_LOOKS, VerdictBadge } from "./VerdictBadge";
+
+interface Entry {
+  claim: Claim;
+  results: Results;
+  verdict: ClaimVerdict;
+}
+
+const show = (id: string): void => useGallery.setState({ shown: id });
+
+function Tally({ recorded }: { recorded: Recorded }): ReactElement {
+  const counts = useMemo(() => tally(CLAIMS, recorded), [recorded]);
+  return (
+    <p className="small">
+      {STAGINGS.map((staging) => (
+        <span key={staging}>
+          <b>{staging === "staged" ? "Staged" : "Unstaged"}:</b>{" "}
+          {VERDICTS.map((verdict) => `${counts[staging][verdict]} ${verdict}`).join(", ")}.{" "}
+        </span>
+      ))}
+      <span className="muted">
+        In a staged claim we turned something up, or built the task, to bring the failure on.
+      </span>
+    </p>
+  );
+}
+
+const ClaimCard = memo(function ClaimCard({ claim, results, verdict }: Entry): ReactElement {
+  const theme = useTheme();
+  return (
+    <li>
+      <button
+        type="button"
+        className="card gallery-card"
+        data-claim={claim.id}
+        onClick={() => show(claim.id)}
+      >
+        <span className="row">
+          <span className="small muted">
+            {claim.paper}, {claim.source}
+            {claim.setup.staged && " · staged"}
+          </span>
+          <VerdictBadge verdict={verdict} />
+        </span>
+        <b>{claim.title}</b>
+        <img alt="" src={svgAddress(claimFigure(claim, results, { theme, panels: 1, bare: true }))} />
+      </button>
+    </li>
+  );
+});
+
+export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
+  const paper = useGallery((state) => state.paper);
+  const verdict = useGallery((state) => state.verdict);
+  const entries = useMemo(
+    () =>
+      CLAIMS.map((claim) => ({
+        claim,
+        results: recorded[claim.id],
+        verdict: judge(claim, recorded[claim.id]).verdict,
+      })),
+    [recorded],
+  );
+  const listed = entries.filter(
+    (entry) => ["all", entry.claim.paper].includes(paper) && ["all", entry.verdict].includes(verdict),
+  );
+  return (
+    <div className="gallery-overview">
+      <div className="stack">
+        <Headline recorded={recorded} />
+        <p className="row">
+          Is it only our settings?
+          <Button icon={Grid3x3} data-claim={MAP_PAGE} onClick={() => show(MAP_PAGE)}>
+            See the map of collapse
+          </Button>
+        </p>
+      </div>
+      <section className="stack">
+        <div className="row gallery-filters">
+          <h3 className="claim-title">All claims, as recorded</h3>
+          <Choices<Paper | "all">
+            label="Paper"
+            value={paper}
+            options={[
+              { value: "all", label: "All papers" },
+              ...(Object.keys(PAPERS) as Paper[]).map((value) => ({ value, label: value })),
+            ]}
+            onValueChange={(paper) => useGallery.setState({ paper })}
+          />
+          <Choices<ClaimVerdict | "all">
+            label="Verdict"
+            value={verdict}
+            options={(["all", ...VERDICTS] as const).map((value) => ({
+              value,
+              label: value === "all" ? "Any verdict" : VERDICT_LOOKS[value].claim,
+            }))}
+            onValueChange={(verdict) => useGallery.setState({ verdict })}
+          />
+        </div>
+        <Tally recorded={recorded} />
+        {listed.length === 0 && <p className="muted">No claim of this paper has that verdict.</p>}
+        <ul className="gallery-cards" aria-label="Claims">
+          {listed.map((entry) => (
+            <ClaimCard key={entry.claim.id} {...entry} />
+          ))}
+        </ul>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import type { Claim, Panel } from "../../analysis/claims/claim";
+import { jobOf, linesOf, pointsOf, reuseOf, type Results } from "../../analysis/claims/runs";
+import { ticks } from "../../analysis/figure/ticks";
+import { usesCritic } from "../../schema/config/algorithms";
+import { cleanName } from "../../schema/formats/experiment";
+import { lab } from "../state";
+import { intervalOf } from "../state/measurements";
+import { closeDialog } from "../state/screen";
+
+/** A place in one run. `step` is as the figure counts it. */
+export interface Point {
+  readonly arm: string;
+  readonly seed: number;
+  readonly step: number;
+}
+
+/** A measured point. `x` and `y` run from 0 to 1 across the plot, from its bottom left. */
+export interface PlottedPoint extends Point {
+  readonly metric: string;
+  readonly value: number;
+  readonly x: number;
+  readonly y: number;
+}
+
+/** Every seed's points in a panel of curves. */
+export function plottedPoints(claim: Claim, { seeds, curves }: Results, panel: Panel): PlottedPoint[] {
+  if ("rows" in panel) return [];
+  const steps = pointsOf(claim);
+  const points = Object.values(linesOf(claim, panel)).flatMap((arm) =>
+    curves[arm][panel.metric].flatMap((curve, place) =>
+      curve.flatMap((value, i) => (value === null ? [] : { arm, seed: seeds[place], step: steps[i], value })),
+    ),
+  );
+  const values = [0, ...(panel.cover ?? []), ...points.map(({ value }) => value)];
+  const axis = ticks(Math.min(...values), Math.max(...values));
+  const [bottom, top] = [axis[0], axis[axis.length - 1]];
+  return points.map((point) => ({
+    ...point,
+    metric: panel.metric,
+    x: point.step / claim.setup.steps,
+    y: (point.value - bottom) / (top - bottom),
+  }));
+}
+
+/** The steps of its run that a point's value is of: "Step 30", or "Mean of steps 191–200". */
+export function spanOf(claim: Claim, { arm, seed, step, metric }: PlottedPoint): string {
+  const reuse = reuseOf(claim, arm);
+  const [last, length] = [step / reuse, claim.setup.every / reuse];
+  const isMean = last > 0 && intervalOf(metric, jobOf(claim, arm, seed).config) < length;
+  return isMean ? `Mean of steps ${last - length + 1}–${last}` : `Step ${last}`;
+}
+
+/** Trains that run again in the lab, on the same backend, and pauses at the point. */
+export function openPoint(claim: Claim, { arm, seed, step }: Point): void {
+  const { config } = jobOf(claim, arm, seed);
+  // The lab's panels need probes and validation, which do not change training.
+  const { every } = claim.setup;
+  const watched = {
+    "metrics.probeEvery": config["metrics.probeEvery"] || every,
+    "metrics.validateEvery": config["metrics.validateEvery"] || every,
+  };
+  // An arm that swaps in the critic is PPO, and the lab's picker should say so. Training never reads the name.
+  const algorithm = usesCritic(config) && config.algorithm === "grpo" ? "ppo" : config.algorithm;
+  const { experiment, answers } = lab.store.getState();
+  lab.begin(
+    {
+      title: cleanName(`${claim.paper}, ${claim.source}: ${arm}, seed ${seed}`),
+      preset: claim.setup.preset,
+      config: { ...config, ...watched, algorithm },
+      seed,
+      seeds: 1,
+      arms: [{ id: 0, name: arm, colour: 0, changes: [] }],
+      backend: "wasm",
+      locked: experiment.locked,
+      questions: experiment.questions,
+    },
+    answers,
+  );
+  closeDialog();
+  void lab.runTo(step / reuseOf(claim, arm), "max");
+}

@@ -1,0 +1,94 @@
+import { openDB, type DBSchema, type IDBPDatabase } from "idb";
+import { InputError } from "../../../schema/errors";
+import { History, type Recording, type Stretch } from "../../../schema/formats/history";
+import { opening, parseExperiment } from "../../../schema/formats/parseExperiment";
+import type { Checkpoint } from "../../../schema/formats/run";
+import type { StoredRun } from "../../../schema/formats/runFile";
+
+export interface RunRecord extends Omit<StoredRun, "recordings"> {
+  readonly id: string;
+  /** Raised by each save, so that a tab can tell that another has written since it last did. */
+  readonly revision: number;
+  /** Milliseconds since 1970. */
+  readonly savedAt: number;
+  readonly head: number;
+  readonly ended: Readonly<Record<number, Recording["ended"]>>;
+}
+
+/** A run's id, an arm's id and a step. */
+type PartKey = [string, number, number];
+
+/** Metrics and checkpoints are stored in parts, so that a save writes only what is new. */
+export interface Schema extends DBSchema {
+  runs: { key: string; value: RunRecord };
+  /** Under the first step of each. */
+  stretches: { key: PartKey; value: Stretch };
+  checkpoints: { key: PartKey; value: readonly Checkpoint[] };
+}
+
+export const STORES = ["runs", "stretches", "checkpoints"] as const;
+export const PARTS = ["stretches", "checkpoints"] as const;
+
+export async function withDatabase<T>(task: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
+  const database = await openDB<Schema>("collapse-lab", 1, {
+    upgrade(created) {
+      created.createObjectStore("runs", { keyPath: "id" });
+      for (const name of PARTS) created.createObjectStore(name);
+    },
+  });
+  try {
+    return await task(database);
+  } finally {
+    // A connection left open would block a later version's upgrade in another tab.
+    database.close();
+  }
+}
+
+/** The keys of all parts of a run, or of one of its arms. An array sorts after every number. */
+export function partsOf(...prefix: [id: string, armId?: number]): IDBKeyRange {
+  return IDBKeyRange.bound(prefix, [...prefix, []]);
+}
+
+/** The latest first. */
+export async function listRuns(): Promise<RunRecord[]> {
+  const records = await withDatabase((database) => database.getAll("runs"));
+  return records.sort((a, b) => b.savedAt - a.savedAt);
+}
+
+export function loadRun(id: string): Promise<{ run: StoredRun; revision: number }> {
+  return withDatabase(async (database) => {
+    const transaction = database.transaction(STORES);
+    const record = await transaction.objectStore("runs").get(id);
+    if (!record) throw new InputError("That run is no longer among the saved runs.");
+    const { answers, selected, origin, backend, plugins, ended, revision } = record;
+    const experiment = opening("This saved run", () => parseExperiment(record.experiment));
+    const recordings = new Map<number, Recording>();
+    for (const arm of experiment.arms) {
+      const history = new History(experiment.seeds);
+      const stretches = await transaction.objectStore("stretches").getAll(partsOf(id, arm.id));
+      for (const stretch of stretches) history.extend(stretch);
+      const checkpoints = await transaction.objectStore("checkpoints").getAll(partsOf(id, arm.id));
+      recordings.set(arm.id, { history, checkpoints, ended: ended[arm.id] });
+    }
+    return { run: { experiment, answers, selected, origin, backend, plugins, recordings }, revision };
+  });
+}
+
+export function renameRun(id: string, title: string): Promise<void> {
+  return withDatabase(async (database) => {
+    const { store, done } = database.transaction("runs", "readwrite");
+    const record = await store.get(id);
+    await Promise.all([
+      record && store.put({ ...record, experiment: { ...record.experiment, title } }),
+      done,
+    ]);
+  });
+}
+
+export function deleteRun(id: string): Promise<void> {
+  return withDatabase(async (database) => {
+    const transaction = database.transaction(STORES, "readwrite");
+    const parts = PARTS.map((name) => transaction.objectStore(name).delete(partsOf(id)));
+    await Promise.all([transaction.objectStore("runs").delete(id), ...parts, transaction.done]);
+  });
+}

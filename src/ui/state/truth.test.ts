@@ -1,0 +1,287 @@
+/** Whatever the user does, a number belongs to its label, and arms differ only in what their names and markers say. */
+import "fake-indexeddb/auto";
+import { IDBFactory } from "fake-indexeddb";
+import fc from "fast-check";
+import { expect, it, vi } from "vitest";
+import { ALGORITHMS } from "../../schema/config/algorithms";
+import { differences } from "../../schema/config";
+import { NO_ANSWERS, specsOf } from "../../schema/formats/experiment";
+import { readLink, writeFragment } from "../../schema/formats/link";
+import { loadPlugin } from "../../schema/plugins/module";
+import { SETTINGS, valueOf } from "../../schema/settings";
+import { Autosave } from "./storage/autosave";
+import { armConfig, armOf } from "./arms";
+import { markersOf } from "./markers";
+import { emptyLab, localTrainer, moduleOf } from "./testing";
+
+const RUNS = Number(process.env.LAB_PROPERTY_RUNS ?? 15);
+const TINY = { groups: 4, "metrics.validationSize": 4, "metrics.probeEvery": 3, "metrics.validateEvery": 4 };
+/** Each metric, and the setting that says how often it is measured. */
+const METRICS = {
+  "actor/grad_norm": undefined,
+  "probe/entropy": "metrics.probeEvery",
+  "val/success": "metrics.validateEvery",
+};
+
+/** A controller that switches the filter by what it sees, and remembers something. */
+const RESCUE = `export default { name: "rescue", control(metrics, { memory }) {
+  memory.steps = (memory.steps ?? 0) + 1;
+  if (memory.steps % 3 === 0) return { "filter.enabled": metrics["reward/mean"] < 0.3 };
+} };`;
+
+const CHANGE = fc.constantFrom(
+  { entropyCoef: 0.05 },
+  { entropyCoef: 0.1 },
+  { klCoef: 0.05 },
+  { "filter.enabled": true },
+  { "filter.enabled": false },
+  { algorithm: "dapo" },
+  { algorithm: "grpo" },
+  { "metrics.probeEvery": 0 },
+  { "metrics.probeEvery": 2 },
+  { "rescue.enabled": true },
+  { "rescue.enabled": false },
+);
+const of = (kind, value = fc.constant(undefined), weight = 1) => ({
+  weight,
+  arbitrary: value.map((given) => [kind, given]),
+});
+const ACTION = fc.oneof(
+  of("playFor", fc.integer({ min: 1, max: 9 }), 4),
+  of("play"),
+  of("pause"),
+  of("scrub", fc.integer({ min: 0, max: 10 }), 4),
+  of("fork", fc.option(CHANGE, { nil: {}, freq: 2 }), 2),
+  of("randomControl"),
+  of("flip", undefined, 2),
+  of("change", CHANGE, 3),
+  of("ramp", fc.integer({ min: -2, max: 3 })),
+  of("removeRamp"),
+  of("select", fc.nat(3)),
+  of("rename"),
+  of("remove"),
+  of("reload"),
+);
+
+/** The arm's settings, trained from step 0 with no lab around them. */
+async function plainRun(experiment, arm, last) {
+  const trainer = localTrainer();
+  await trainer.open({ backend: "wasm", baseUrl: "", specs: specsOf(experiment, arm) }, () => undefined);
+  const metrics = [];
+  while (metrics.length <= last) {
+    const { steps } = await trainer.advance(arm.changes, last);
+    metrics.push(...steps.map(([report]) => report.metrics));
+  }
+  const question = {
+    question: { kind: "why" },
+    changes: arm.changes,
+    step: last,
+    orLater: false,
+    nearest: -1,
+  };
+  return { metrics, why: async () => (await trainer.inspect(question)).finding };
+}
+
+/** The steps at which any of these arms can begin to differ from what it was. */
+const turningPoints = (...arms) => [1, ...arms.flatMap(({ changes }) => changes.map(({ step }) => step))];
+
+function expectTrueNames(experiment, settings) {
+  for (const arm of experiment.arms) {
+    const [, what, since] =
+      /^(No filter|Filter|Random filter)(?: from (\d+))?(?: \(?\d\)?)?$/.exec(arm.name) ?? [];
+    // A fork whose parent is removed reaches further back than it did when it was named.
+    const first = Number(since ?? arm.namedFrom);
+    for (const step of what ? [first, ...turningPoints(arm).filter((step) => step > first)] : []) {
+      const config = settings(arm.id, step);
+      const filter = config["filter.strategy"] === "random" ? "Random filter" : "Filter";
+      expect(what, `“${arm.name}” at step ${step}`).toBe(config["filter.enabled"] ? filter : "No filter");
+    }
+  }
+}
+
+function expectEveryChangeMarked(experiment) {
+  const markers = markersOf(experiment);
+  for (const arm of experiment.arms) {
+    for (const step of turningPoints(arm).filter((step) => step > (arm.fork?.step ?? 0))) {
+      const others = { changes: arm.changes.filter((change) => change.step !== step) };
+      const [before, after] = [others, arm].map((each) => armConfig(experiment, each, step));
+      const label = markers.find((marker) => marker.armId === arm.id && marker.step === step)?.label ?? "";
+      const bundle = before.algorithm === after.algorithm ? {} : ALGORITHMS[after.algorithm].settings;
+      for (const path of differences(before, after).filter((path) => bundle[path] !== after[path]))
+        expect(label, `the marker of step ${step}`).toContain(SETTINGS[path].label);
+    }
+  }
+}
+
+/** A new arm differs from its parent, at every step, only in what was asked for. */
+function expectOnlyAskedDifferences(experiment, arm, asked) {
+  const parent = armOf(experiment, arm.fork.parent);
+  const bundles = asked.algorithm ? Object.keys(ALGORITHMS.dapo.settings) : [];
+  for (const step of turningPoints(arm, parent)) {
+    const differing = differences(armConfig(experiment, parent, step), armConfig(experiment, arm, step));
+    // A controller that is switched off leaves its last values behind.
+    const left = asked["rescue.enabled"] === false ? ["filter.enabled"] : [];
+    const unasked = differing.filter((path) => !(path in asked) && ![...bundles, ...left].includes(path));
+    expect(unasked, `“${arm.name}” against its parent at step ${step}`).toEqual([]);
+  }
+}
+
+/** A user at a lab, who notes every number that it ever offers to show. */
+class User {
+  /** By arm: its latest settings, each [step, metric, value] and each [step, settings] that was shown. */
+  seen = new Map();
+  labs = 0;
+
+  async open(start) {
+    Object.assign(this, emptyLab());
+    const { lab } = this;
+    this.autosave = new Autosave(lab.coordinator);
+    this.labs++;
+    this.stopNoting = lab.store.subscribe(() => this.note());
+    await start(lab);
+    lab.setSpeed(10);
+    await this.until(({ head }) => head >= 0);
+  }
+
+  note() {
+    const { experiment, cursor } = this.state();
+    for (const arm of experiment.arms) {
+      // A reloaded lab may give a removed arm's id to another.
+      const key = `${this.labs}/${arm.id}`;
+      const { shown = [], settings = [] } = this.seen.get(key) ?? {};
+      for (const metric in METRICS) {
+        const value = this.lab.valueAt(arm.id, metric);
+        if (value !== undefined) shown.push([cursor, metric, value]);
+      }
+      if (this.lab.hasReached(arm.id)) settings.push([cursor, this.lab.settings(arm.id, cursor)]);
+      this.seen.set(key, { experiment, arm, shown, settings });
+    }
+  }
+
+  async rest() {
+    this.lab.pause();
+    await this.until(({ status }) => status !== "playing");
+  }
+
+  /** Gives the settings that a new arm may differ in. */
+  async do(kind, given) {
+    const { lab } = this;
+    const { experiment, selected, head } = this.state();
+    const next = lab.nextStep();
+    if (kind === "playFor") await lab.runTo(next + given, "max");
+    else if (kind === "play") lab.play();
+    else if (kind === "pause") await this.rest();
+    else if (kind === "scrub") lab.setCursor((head * given) / 10);
+    else if (kind === "fork") lab.fork(given);
+    else if (kind === "select") lab.select(experiment.arms[given % experiment.arms.length].id);
+    else if (kind === "rename") lab.renameArm(selected, `Mine, number ${selected}`);
+    else if (kind === "remove") lab.removeArm(selected);
+    else if (kind === "reload") await this.reload();
+    else if (kind === "change" && lab.set(given)) {
+      for (const path in given) expect(valueOf(lab.settings(undefined, next), path), path).toBe(given[path]);
+    } else if (kind === "ramp") {
+      const from = Math.max(1, next + given);
+      lab.addRamp({ path: "entropyCoef", from, until: from + 6, start: 0.1, end: 0 });
+      return { entropyCoef: true };
+    } else if (kind === "removeRamp") {
+      const ramp = armOf(experiment, selected).changes.findLast((change) => change.ramp);
+      if (ramp) lab.removeRamp(ramp);
+      return { entropyCoef: true };
+    } else if (kind === "flip") {
+      lab.setRemedy(!lab.settings()["filter.enabled"]);
+      return { "filter.enabled": true };
+    } else if (kind === "randomControl") {
+      lab.forkRandomControl();
+      return { "filter.enabled": true, "filter.strategy": "random" };
+    }
+    return given;
+  }
+
+  async reload() {
+    await this.rest();
+    await this.autosave.flush();
+    const { savedId } = this.autosave.store.getState();
+    const { experiment } = readLink(writeFragment(this.state().experiment));
+    this.close();
+    await this.autosave.flush();
+    await this.open((lab) =>
+      savedId
+        ? this.autosave.open(savedId, `reload ${this.labs}`)
+        : lab.coordinator.begin(experiment, NO_ANSWERS),
+    );
+    expect(this.state().experiment).toEqual(experiment);
+  }
+
+  close() {
+    this.stopNoting();
+    for (const worker of this.workers) worker.terminate();
+  }
+}
+
+async function expectPlainNumbers({ experiment, arm, shown, settings }) {
+  const { metrics } = await plainRun(experiment, arm, Math.max(0, ...shown.map(([step]) => step)));
+  for (const [step, config] of settings) {
+    for (const path of ["filter.enabled", "entropyCoef"]) {
+      const trained = metrics[step][`setting/${path}`] ?? armConfig(experiment, arm, step)[path];
+      expect(Number(config[path]), `${path} of “${arm.name}” at step ${step}`).toBe(Number(trained));
+    }
+  }
+  for (const [step, metric, value] of shown) {
+    const every = METRICS[metric] ? armConfig(experiment, arm, step)[METRICS[metric]] : 1;
+    const span = metrics.slice(Math.max(0, step - every + 1), step + 1);
+    const latest = span.findLast((each) => metric in each)?.[metric];
+    if (value !== latest) expect(value, `${metric} of “${arm.name}” at step ${step}`).toBe(latest);
+  }
+}
+
+/** Left alone, every arm comes to the cursor, and its view there is a plain run's. */
+async function expectToSettle(user) {
+  const { lab } = user;
+  await user.rest();
+  const { experiment, cursor } = user.state();
+  for (const arm of experiment.arms) {
+    const stop = lab.feeds.watch("why", arm.id, () => undefined);
+    await vi.waitUntil(() => !lab.feeds.read("why", arm.id).pending, { interval: 2, timeout: 60_000 });
+    const plain = await plainRun(experiment, arm, cursor);
+    expect(lab.feeds.read("why", arm.id).data, `the view of “${arm.name}”`).toEqual(await plain.why());
+    expect(lab.valueAt(arm.id, "actor/grad_norm")).toBe(plain.metrics[cursor]["actor/grad_norm"]);
+    stop();
+  }
+}
+
+it("shows only the numbers of a plain run, under names and markers that are true", async () => {
+  await loadPlugin(moduleOf(RESCUE));
+  let checked = 0;
+  const property = fc.asyncProperty(
+    fc.array(ACTION, { minLength: 1, maxLength: 20, size: "max" }),
+    async (actions) => {
+      vi.stubGlobal("indexedDB", new IDBFactory());
+      const user = new User();
+      const namedFrom = new Map([[0, 1]]);
+      await user.open((lab) => lab.loadPreset("bandit-lock-in", { overrides: TINY }));
+      try {
+        for (const [kind, given] of actions) {
+          const before = user.state().experiment.arms;
+          const asked = await user.do(kind, given);
+          const { experiment } = user.state();
+          for (const arm of experiment.arms.filter(({ id }) => before.every((old) => old.id !== id))) {
+            namedFrom.set(arm.id, arm.fork.step + 1);
+            expectOnlyAskedDifferences(experiment, arm, asked);
+          }
+          const arms = experiment.arms.map((arm) => ({ ...arm, namedFrom: namedFrom.get(arm.id) }));
+          expectTrueNames({ ...experiment, arms }, user.lab.settings);
+          expectEveryChangeMarked(experiment);
+        }
+        await expectToSettle(user);
+      } finally {
+        user.close();
+      }
+      for (const seen of user.seen.values()) {
+        await expectPlainNumbers(seen);
+        checked += seen.shown.length;
+      }
+    },
+  );
+  await fc.assert(property, { seed: 12, numRuns: RUNS });
+  expect(checked).toBeGreaterThan(20 * RUNS);
+}, 900_000);
