@@ -1,10 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
+import { writeWhole } from "../node/write";
 import type { BaseStore } from "../train/run/base";
 import { languageHost } from "./languageHost";
 
@@ -22,20 +22,7 @@ export const MODULE_IMPORTS = {
 
 const PROGRESS_LINES = 5;
 
-/** Writes a file whole or not at all, by way of `scratch`. Several machines may be writing to that folder. */
-export async function writeWhole(
-  path: string,
-  contents: string | Uint8Array | AsyncIterable<string>,
-  scratch = dirname(path),
-): Promise<void> {
-  const partial = join(scratch, `.${randomUUID()}.partial`);
-  try {
-    await writeFile(partial, contents, { flush: true });
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
-  }
-}
+export { writeWhole };
 
 function cachePath(key: string): string {
   const { COLLAPSE_LAB_CACHE: chosen, XDG_CACHE_HOME: caches } = process.env;

@@ -1,5 +1,6 @@
 import { readFile, realpath, stat } from "node:fs/promises";
-import { getSystemErrorMap, isDeepStrictEqual } from "node:util";
+import { isDeepStrictEqual } from "node:util";
+import { onFile } from "../node/write";
 import { configure, differences } from "../schema/config";
 import { InputError, quote } from "../schema/errors";
 import type { Arm, Experiment } from "../schema/formats/experiment";
@@ -28,17 +29,7 @@ export interface Resumed {
   readonly checkpoint?: Checkpoint;
 }
 
-/** Runs a file operation, and turns the system's refusal into a line such as "Cannot read x: no such file". */
-export async function onFile<T>(verb: string, path: string, operation: () => Promise<T>): Promise<T> {
-  try {
-    return await operation();
-  } catch (error) {
-    const reason = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
-    throw reason
-      ? new InputError(`Cannot ${verb} ${JSON.stringify(path)}: ${reason}.`, { cause: error })
-      : error;
-  }
-}
+export { onFile };
 
 function chooseArm({ experiment: { arms }, selected }: StoredRun, name?: string): Arm {
   const exact = arms.filter((arm) => (name === undefined ? arm.id === selected : arm.name === name));

@@ -18,6 +18,8 @@ const MESSAGE_EVERY_MS = 250;
 export interface JobHost {
   readonly store: BaseStore;
   readonly wasmUrl?: string;
+  /** Lets a job outlive its process. It brings a new run to where the job was left, and is told of each later step. */
+  keep?(job: Job, run: Run): Promise<{ earlier: StepReport[]; add(report: StepReport): Promise<void> }>;
 }
 
 /** An early stop is known only once its step is over. The batch is gone by then, but the policy can be measured. */
@@ -29,21 +31,28 @@ async function withPolicyMeasured(run: Run, report: StepReport): Promise<StepRep
 
 /** Trains one job on this thread. It never throws: an error comes back beside the steps before it. */
 export async function trainJob(
-  { steps, measureAtEnd, ...spec }: Job,
-  { store, wasmUrl }: JobHost,
+  job: Job,
+  { store, wasmUrl, keep }: JobHost,
   onReport?: (report: StepReport) => void,
 ): Promise<JobResult> {
+  const { steps, measureAtEnd, ...spec } = job;
   const reports: StepReport[] = [];
+  function take(report: StepReport): void {
+    reports.push(report);
+    onReport?.(report);
+  }
   let run: Run | undefined;
   try {
     await startBackend("wasm", { wasmUrl });
     run = await openRun(spec, store);
     if (measureAtEnd) run.setChanges(measuringAt(spec, steps));
+    const kept = await keep?.(job, run);
+    kept?.earlier.forEach(take);
     while (run.step < steps && !reports.at(-1)?.stopped) {
       let report = await run.advance();
       if (measureAtEnd && report.stopped) report = await withPolicyMeasured(run, report);
-      reports.push(report);
-      onReport?.(report);
+      take(report);
+      await kept?.add(report);
     }
     return { reports };
   } catch (cause) {

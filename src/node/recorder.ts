@@ -1,0 +1,142 @@
+/** A run's way to outlive its process: its run file, written again every few seconds while it trains. */
+import { mkdir, readFile, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { NO_ANSWERS } from "../schema/formats/experiment";
+import { History, type Recording } from "../schema/formats/history";
+import type { Checkpoint, RunSpec } from "../schema/formats/run";
+import { checkFileSize, readRunFile, writeRunFile, type StoredRun } from "../schema/formats/runFile";
+import type { StepReport } from "../schema/messages/report";
+import { pluginsUsedBy } from "../schema/plugins/use";
+import { DEFAULT_PRESET } from "../schema/presets";
+import type { Job } from "../schema/sweeps/sweep";
+import type { JobHost } from "../train/run/job";
+import type { Run } from "../train/run/run";
+import { digestOf } from "./outputs";
+import { onFile, writeWhole } from "./write";
+
+/** With the step in hand, a kill costs at most twice this, or that one step if it takes longer. */
+const SAVE_EVERY_MS = 5000;
+
+export async function openRunFile(path: string): Promise<StoredRun> {
+  const bytes = await onFile("read", path, async () => {
+    checkFileSize((await stat(path)).size);
+    return readFile(path);
+  });
+  return readRunFile(new TextDecoder().decode(bytes));
+}
+
+/** What a run file says beside the run itself. */
+export interface About extends Partial<Pick<StoredRun, "answers" | "plugins">>, Pick<StoredRun, "backend"> {
+  readonly experiment: Omit<StoredRun["experiment"], "config" | "seed" | "seeds" | "arms">;
+  readonly arm: { readonly name: string; readonly colour: number };
+}
+
+/** Names all that a run's numbers depend on. Runs with one name are one run, however far each has come. */
+export function workOf(
+  { config, seed, changes }: RunSpec,
+  { origin, backend, plugins = [] }: Pick<StoredRun, "origin" | "backend" | "plugins">,
+): string {
+  const timed = changes.toSorted((a, b) => a.step - b.step);
+  return digestOf([config, seed, timed, origin, backend, plugins.map(({ digest }) => digest).sort()]);
+}
+
+export class Recorder {
+  history = new History(1);
+  ended: Recording["ended"];
+  /** At or before the history's head. After an error it is still good, and the run is not. */
+  private checkpoint?: Checkpoint;
+  private savedAt = -Infinity;
+  private readonly stored: Omit<StoredRun, "recordings">;
+  readonly work: string;
+
+  constructor(
+    private readonly run: Run,
+    { experiment, arm, backend, answers = NO_ANSWERS, plugins: earlier = [] }: About,
+  ) {
+    const { config, seed, changes } = run.spec;
+    const arms = [{ id: 0, ...arm, changes: changes.toSorted((a, b) => a.step - b.step) }];
+    const used = pluginsUsedBy([config, ...changes.map(({ path, value }) => ({ [path]: value }))]);
+    const plugins = new Map([...earlier, ...used].map(({ file, digest }) => [digest, { file, digest }]));
+    this.stored = {
+      experiment: { ...experiment, config, seed, seeds: 1, arms },
+      answers,
+      selected: 0,
+      origin: run.origin,
+      backend,
+      ...(plugins.size > 0 && { plugins: [...plugins.values()] }),
+    };
+    this.work = workOf(run.spec, this.stored);
+  }
+
+  /** What a file has of this run, if it holds this run and no other. */
+  recordingIn(stored: StoredRun): Recording | undefined {
+    const { config, seed, seeds, arms } = stored.experiment;
+    const isSame = seeds * arms.length === 1 && workOf({ ...arms[0], config, seed }, stored) === this.work;
+    return isSame ? stored.recordings.get(arms[0].id) : undefined;
+  }
+
+  /** Brings the run to the last step of its recording. */
+  async goOnFrom({ history, checkpoints }: Recording): Promise<void> {
+    this.history = history;
+    this.checkpoint = checkpoints.at(-1)?.[0];
+    if (this.checkpoint) this.run.restore(this.checkpoint);
+    while (this.run.step < history.head) await this.run.advance();
+  }
+
+  /** Gives whether it is time to save. */
+  record(report: StepReport): boolean {
+    this.history.append([report]);
+    if (report.stopped) this.ended = "stopped";
+    return performance.now() - this.savedAt >= SAVE_EVERY_MS;
+  }
+
+  /** Hands the run file's text to `write`. A run that a step has broken keeps its earlier checkpoint. */
+  async save(write: (text: string) => Promise<void>, isBroken = false): Promise<void> {
+    if (!isBroken && this.run.step >= 0) this.checkpoint = await this.run.checkpoint();
+    const { history, checkpoint, ended } = this;
+    const recordings = new Map([[0, { history, checkpoints: checkpoint ? [[checkpoint]] : [], ended }]]);
+    await write(writeRunFile({ ...this.stored, recordings }));
+    this.savedAt = performance.now();
+  }
+
+  /** Counts the seconds to the next save from now. */
+  putOff(): void {
+    this.savedAt = performance.now();
+  }
+}
+
+const jobFile = (folder: string, job: Job): string => join(folder, `${digestOf(job)}.json`);
+
+const OF_A_JOB: About = {
+  experiment: { title: "Unfinished", preset: DEFAULT_PRESET, backend: "wasm", locked: [], questions: [] },
+  arm: { name: "Command line", colour: 0 },
+  backend: "wasm",
+};
+
+/** Keeps each job that takes more than a few seconds as a run file in `folder`, and goes on from those there. */
+export function keepJobsIn(folder: string): JobHost["keep"] {
+  return async (job, run) => {
+    const path = jobFile(folder, job);
+    const recorder = new Recorder(run, OF_A_JOB);
+    // A file that cannot be read only costs its steps again.
+    const recording = await openRunFile(path).then(
+      (stored) => recorder.recordingIn(stored),
+      () => undefined,
+    );
+    if (recording) await recorder.goOnFrom(recording);
+    recorder.putOff();
+    return {
+      earlier: recorder.history.reports(run.step),
+      async add(report) {
+        if (!recorder.record(report) || report.stopped) return;
+        await onFile("write to", folder, () => mkdir(folder, { recursive: true }));
+        await recorder.save((text) => writeWhole(path, text));
+      },
+    };
+  };
+}
+
+/** Call it once the job's result is stored. */
+export function forgetJob(folder: string, job: Job): Promise<void> {
+  return rm(jobFile(folder, job), { force: true });
+}
