@@ -2,10 +2,11 @@
 import type { Critique, Environment, Random, Task } from "../../envs/contract";
 import type { Verdict } from "../../envs/play/reply";
 import type { SettingTable, SettingValue, ValuesOf } from "../../envs/settings";
+import type { Architecture } from "../model/lm/contract";
 import type { OptimiserSettings } from "../model/optimiser";
 import type { PolicyFactory, PolicyShape, PolicyState } from "../model/policy";
 import type { CONTEXT } from "./context";
-import type { LanguageHost } from "./language/host";
+import type { Adapter, LanguageHost } from "./language/host";
 
 export interface Token {
   readonly text: string;
@@ -129,6 +130,8 @@ export interface Agent<Own extends Reply = Reply> {
   alternatives?(task: Task, handle: unknown, token: number): Promise<Alternative[]>;
   /** What the policy read, and attended to, for a reply. */
   context?(task: Task, handle: unknown): Promise<ContextView>;
+  /** What it has trained, where its kind can `exportAdapter`. */
+  adapter?(): Promise<Adapter & { architecture: Architecture }>;
   /** Only what it trains. */
   save(): Promise<PolicyState>;
   load(state: PolicyState): void;
@@ -154,10 +157,26 @@ export interface Setup<Table extends SettingTable = SettingTable> {
   readonly summary: string;
 }
 
+/** What a kind of policy can do. The page and the commands ask this, and never which kind it is. */
+export interface Abilities {
+  /**
+   * Train a step in milliseconds, so that looking back replays it. A policy that cannot has the record and the
+   * checkpoint of every step kept, gives up its step on a pause, and trains one run at a time.
+   */
+  readonly replay: boolean;
+  /** Start as soon as it is chosen. One that cannot is a download and much memory, so it waits for the user. */
+  readonly startUnasked: boolean;
+  /** Write phrases whose claims the environment checks. One that cannot writes free text. */
+  readonly checkClaims: boolean;
+  /** Hand over what it has trained as a LoRA adapter, through `Agent.adapter`. */
+  readonly exportAdapter: boolean;
+}
+
 interface Kind<Table extends SettingTable> {
   readonly name: string;
   readonly title: string;
   readonly summary: string;
+  readonly can?: Abilities;
   /** Its own settings, under their full paths. */
   readonly settings: Table;
   /** Values that changing to it brings, unless others are given outright. */

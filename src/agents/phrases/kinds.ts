@@ -15,8 +15,9 @@ export interface PhraseKind extends WarmStartedKind<typeof TRANSFORMER> {
 function onNetwork(
   shape: PhraseKind["shape"],
   warmStartSteps: (setup: PhraseSetup, usual: number) => number,
-): Pick<PhraseKind, "settings" | "shape" | "weightCount" | "warmStart" | "open"> {
+): Pick<PhraseKind, "can" | "settings" | "shape" | "weightCount" | "warmStart" | "open"> {
   return {
+    can: { replay: true, startUnasked: true, checkClaims: true, exportAdapter: false },
     settings: TRANSFORMER,
     shape,
     weightCount: (setup, networks) => networks.weightCount(shape(setup)),

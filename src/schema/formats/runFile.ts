@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { changedPart } from "../../agents/language/fingerprint";
 import { InputError, quote } from "../errors";
 import { NO_ANSWERS, type Answers, type Experiment } from "./experiment";
 import { History, type Recording, type Stretch } from "./history";
@@ -47,9 +48,10 @@ export function checkOrigin(stored: Origin, here: Origin): void {
       `The run was made with version ${stored.envVersion} of its environment, and this is version ${here.envVersion}.`,
     );
   }
-  if (stored.baseHash !== here.baseHash) {
+  const changed = changedPart(stored.baseHash, here.baseHash);
+  if (changed) {
     throw new InputError(
-      "The run began from another base policy than the one here, so it cannot be resumed.",
+      `The run began from another base policy than the one here, which differs in its ${changed}, so it cannot be resumed.`,
     );
   }
 }

@@ -10,7 +10,7 @@ import { autosave, lab } from "./instance";
 import { keepOffline } from "./offline";
 import { openLink, openSaved } from "./open";
 import { served } from "./served";
-import { holdWakeLock } from "./wakeLock";
+import { keepAwakeWhilePlaying } from "./task";
 
 /** Safari refuses more than a few rewrites of the address a second. */
 const ADDRESS_DELAY_MS = 400;
@@ -101,7 +101,7 @@ export function startLab(): Promise<void> {
   document.addEventListener("visibilitychange", () =>
     document.hidden ? void autosave.flush() : lab.feeds.refresh(),
   );
-  holdWakeLock(lab.store);
+  keepAwakeWhilePlaying(lab.store);
   keepOffline(lab.store);
   watchBackend(lab);
   restoreEntry();
