@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
@@ -7,6 +8,8 @@ export default defineConfig({
   base: "./",
   envPrefix: "LAB_PUBLIC_",
   build: { outDir: "dist/page", emptyOutDir: true, chunkSizeWarningLimit: 1000 },
+  // A class is named after its sheet, as in `says_task`, which can be read in a browser's tools and in tests.
+  css: { modules: { generateScopedName: (name, file) => `${basename(file, ".module.css")}_${name}` } },
   worker: {
     format: "es",
     // Lazy chunks must not import from a worker's entry, which a browser may then run a second time.

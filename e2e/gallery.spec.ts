@@ -53,7 +53,7 @@ test("the gallery shows recorded verdicts, and a point opens as the run that mad
   const plot = await axes.boundingBox();
   const [x, y] = [plot.x + (plot.width * 30) / 200, plot.y + plot.height * (1 - lowest)];
   await page.mouse.move(x, y);
-  await expect(page.locator(".claim-point")).toContainText(
+  await expect(page.locator(".gallery_claimPoint")).toContainText(
     `No filter, seed ${301 + success.indexOf(lowest)}Step 30`,
   );
   await page.mouse.click(x, y);
@@ -76,7 +76,7 @@ test("a claim trained in the page gives the recorded numbers and verdict", async
   expect(await seriousFaults(page, ".dialog")).toEqual([]);
 
   await button(page, "Run it here").dblclick();
-  await expect(page.locator(".claim figcaption").last()).toContainText("Trained live");
+  await expect(page.locator(".gallery_claim figcaption").last()).toContainText("Trained live");
   await button(page, "All claims").click();
   await page.locator("[data-claim=slip]").click();
   await expect(button(page, "Stop that, and run this")).toBeVisible();
@@ -88,7 +88,7 @@ test("a claim trained in the page gives the recorded numbers and verdict", async
 
   await button(page, "Run it here").click();
   await expect(page.getByRole("status").filter({ hasText: "Finished" })).toBeVisible({ timeout: 120_000 });
-  await expect(page.locator(".claim figcaption").last()).toContainText("Trained live");
+  await expect(page.locator(".gallery_claim figcaption").last()).toContainText("Trained live");
   await expect(table).toHaveText(before);
   expect(await downloadedRows(page)).toEqual(rows);
 
@@ -118,7 +118,7 @@ test("a reader's changes are marked as theirs, and their link shows them without
   await page.getByLabel("Steps", { exact: true }).fill("10");
   await button(page, "Run it here").click();
   await expect(page.getByRole("status").filter({ hasText: "Finished" })).toBeVisible();
-  await expect(page.locator(".claim-verdict")).toContainText(
+  await expect(page.locator(".gallery_claimVerdict")).toContainText(
     "Your variant: learningRate=0.002, seeds 301 to 302",
   );
   expect(await downloadedRows(page)).toHaveLength(4 * 2 * 2);

@@ -30,7 +30,7 @@ test("slow motion walks one update, and a token opens its own term", async ({ pa
   await button(page, "Slow motion").click();
   const worked = page.getByRole("region", { name: "The sum, worked out" });
   for (const stage of ["Roll out.", "Score.", "Measure.", "Filter."]) {
-    await expect(page.locator(".slow-say")).toContainText(stage);
+    await expect(page.locator(".slowMotion_slowSay")).toContainText(stage);
     await expect(worked.locator(".katex").first()).toBeVisible();
     if (stage === "Filter.") await expect(worked).toContainText(/Threshold.*Running sum.*lower group number/);
     await button(page, "Next stage").click();
@@ -40,7 +40,7 @@ test("slow motion walks one update, and a token opens its own term", async ({ pa
       .first()
       .textContent(),
   );
-  const phrase = page.locator(".slow-turns .phrase").nth(2);
+  const phrase = page.locator(".slowMotion_slowTurns .phrase").nth(2);
   await phrase.press("Enter");
   await expect(worked).toContainText(`GRPO's term for “${(await phrase.textContent()).replace(/^\W/, "")}”`);
   await expect(worked).toContainText(`A = ${advantage}`);
@@ -59,21 +59,23 @@ test("slow motion walks one update, and a token opens its own term", async ({ pa
 test("the matching game scores the user beside chance and the policy", async ({ page }) => {
   await open(page);
   await button(page, "Guess").click();
-  await page.locator(".match-candidate").first().focus();
+  await page.locator(".games_matchCandidate").first().focus();
   let right = 0;
   for (let round = 1; round <= 8; round++) {
     await expect(dialog(page).locator("[data-verdict=true]")).toHaveCount(0);
     await page.keyboard.press("Enter");
     await expect(button(page, round < 8 ? "Next round" : "Play again")).toBeFocused();
-    right += Number((await page.locator(".match-candidate").first().getAttribute("data-right")) === "true");
+    right += Number(
+      (await page.locator(".games_matchCandidate").first().getAttribute("data-right")) === "true",
+    );
     if (round < 8) await page.keyboard.press("Enter");
   }
-  await expect(page.locator(".match-scores")).toHaveText(
+  await expect(page.locator(".games_matchScores")).toHaveText(
     new RegExp(`^You${right} of 8The policy[5-8] of 8Chance2 of 8$`),
   );
   await expectSound(page);
   await page.setViewportSize({ width: 1024, height: 500 });
-  await expect(page.locator(".match-scores")).toBeInViewport({ ratio: 1 });
+  await expect(page.locator(".games_matchScores")).toBeInViewport({ ratio: 1 });
 });
 
 test("an arrow key in the context view leaves a trained run alone", async ({ page }) => {
@@ -105,7 +107,7 @@ test("the user plays by key, by click and by typing, under the policy's rules", 
   await expect(log).toContainText("“<img src=x>” is not an action here.");
   await expect(dialog(page)).toContainText("Not solved. Your score is −0.20.");
   await button(page, "See the policy try").click();
-  await expect(dialog(page).locator(".storyboard")).toBeVisible();
+  await expect(dialog(page).locator(".storyboard_storyboard")).toBeVisible();
   await expectSound(page);
 
   await page.getByRole("combobox", { name: "Environment to play" }).click();
@@ -120,7 +122,7 @@ test("the user plays by key, by click and by typing, under the policy's rules", 
 
 for (const [preset, content, count] of [
   ["preference", ".inquest li", 6],
-  ["echo-trap", ".repetition li", 8],
+  ["echo-trap", ".failure_repetition li", 8],
 ]) {
   test(`the view of ${preset} shows a real episode`, async ({ page }) => {
     await open(page, presetExperiment(preset));

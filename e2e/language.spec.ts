@@ -35,7 +35,7 @@ test("a link shows the recorded run, and downloads nothing until it is asked to"
     for (const { name, steps } of arms)
       await expect(replies(page, name)).toContainText(steps[step].groups[0].episodes[0].turns[0].reasoning);
   }
-  expect(await seriousFaults(page, ".lobby")).toEqual([]);
+  expect(await seriousFaults(page, ".language_lobby")).toEqual([]);
   await button(page, "Run it here").click();
   await expect(page.getByRole("dialog")).toContainText("A download of 271 MB. Each arm takes about 1.0 GB");
   expect(await seriousFaults(page, "[role=dialog]")).toEqual([]);
@@ -131,7 +131,7 @@ test("the real model trains in the page as on the command line @lm", async ({
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
     await button(page, "Run it here").click();
     await button(page, "Download 271 MB and start").click();
-    await expect(page.locator(".model-transfer")).toContainText(/\d\d MB of 271 MB/);
+    await expect(page.locator(".language_modelTransfer")).toContainText(/\d\d MB of 271 MB/);
     await button(page, "Cancel").click();
     await expect(page.getByRole("dialog")).toContainText(/of which \d+ MB have arrived/);
     await page.getByRole("button", { name: /^Download \d+ MB and start/ }).click();

@@ -5,7 +5,7 @@ import { arms, button, open, passes, playPast } from "./support/lab";
 /** The page, and each part of it, whose content is larger than its box. A phrase's padding may overhang its line. */
 function overflowing(
   page,
-  selector = "html, .header, .panel, .details, .transport, .arm-bar, .episode-text",
+  selector = "html, .header_header, .panel, .app_details, .transport_transport, .transport_armBar, .says_episodeText",
 ) {
   return page
     .locator(selector)
@@ -14,7 +14,7 @@ function overflowing(
         .filter(
           (part) =>
             part.scrollHeight > part.clientHeight + 1 ||
-            (part.scrollWidth > part.clientWidth + 1 && !part.matches(".episode-text")),
+            (part.scrollWidth > part.clientWidth + 1 && !part.matches(".says_episodeText")),
         )
         .map((part) => part.className || part.tagName),
     );
@@ -38,7 +38,7 @@ test("everything fits one screen, with roomy charts and whole names, for one arm
   const fits = async (episodes) => {
     await expect(page.getByRole("article")).toHaveCount(episodes);
     await expect.poll(() => overflowing(page), { timeout: 5000 }).toEqual([]);
-    expect(await overflowing(page, ".arm-chip span, .arm-name > span, .select-value")).toEqual([]);
+    expect(await overflowing(page, ".transport_armChip span, .arm-name > span, .select-value")).toEqual([]);
     await expectRoomyCharts(page);
   };
   await fits(2);

@@ -2,7 +2,7 @@ import { expect, test } from "@playwright/test";
 import { seriousFaults } from "./support/axe";
 import { arms, button, open, passes, setSpeed, SMALL } from "./support/lab";
 
-const bar = (page) => page.locator(".lesson-bar");
+const bar = (page) => page.locator(".lessons_bar");
 const finding = (page) => page.getByTestId("finding");
 const dialog = (page) => page.getByRole("dialog");
 const onward = (page) => bar(page).locator("[data-variant=primary]");
@@ -76,7 +76,7 @@ test("1: three clicks reach collapse and rescue, and the work survives a reload 
   await button(bar(page), "filter").click();
   await expect(page.getByRole("dialog", { name: "Filter" })).toContainText("rewards vary most");
   await page.keyboard.press("Escape");
-  expect(await seriousFaults(page, ".lesson-bar")).toEqual([]);
+  expect(await seriousFaults(page, ".lessons_bar")).toEqual([]);
 
   await page.keyboard.press(".");
   await shows(page, "This is what MI measures.");
@@ -93,7 +93,7 @@ test("1: three clicks reach collapse and rescue, and the work survives a reload 
   await page.getByLabel("Your name").fill("A <i>Student</i>");
   expect(await seriousFaults(page, "[role=dialog]")).toEqual([]);
   await page.emulateMedia({ media: "print" });
-  const sheet = page.locator(".report-print");
+  const sheet = page.locator(".report_print");
   await expect(page.locator("body > :visible")).toHaveCount(1);
   for (const text of ["A <i>Student</i>", "Varied but empty (borne out", `MI is ${control}`, typed])
     await expect(sheet).toContainText(text);
@@ -125,7 +125,7 @@ test.describe("on a phone", () => {
     await page.getByLabel("Your answer").fill("Check MI.");
     await onward(page).tap();
     expect((await overflow(page))[0]).toBe(0);
-    expect(await seriousFaults(page, ".lesson-bar")).toEqual([]);
+    expect(await seriousFaults(page, ".lessons_bar")).toEqual([]);
     await button(page, "Your report").tap();
     await expect(dialog(page)).toContainText("Check MI.");
   });
@@ -144,7 +144,7 @@ test("3: the hidden form shows real episodes", async ({ page }) => {
   await start(page, 3);
   await walk(page, ["Fall anyway", "Both usual checks pass"], ["Find a lucky template", "A lucky template."]);
   const [, generic] = /with (\d+) of its/.exec(await finding(page).textContent());
-  await expect(dialog(page).locator(".storyboard .phrase[data-verdict=generic]")).toHaveCount(
+  await expect(dialog(page).locator(".storyboard_storyboard .phrase[data-verdict=generic]")).toHaveCount(
     Number(generic),
   );
   await inspect(page, "Solved");
@@ -239,8 +239,10 @@ test("9: nothing names the sick run, and a wrong remedy can be followed by the r
 }) => {
   await start(page, 9);
   await walk(page, ["Run B", "Something is wrong."]);
-  expect(await page.locator(".app").ariaSnapshot()).not.toMatch(/template|diagnosis|switch|random control/i);
-  await expect(page.locator(".app")).not.toContainText(/template/i);
+  expect(await page.locator(".app_app").ariaSnapshot()).not.toMatch(
+    /template|diagnosis|switch|random control/i,
+  );
+  await expect(page.locator(".app_app")).not.toContainText(/template/i);
   await walk(page, ["Next"], ["Template collapse", "As you said"], ["Next"], ["Diversity"]);
   await expect(finding(page)).toContainText("Not cured.", { timeout: 150_000 });
   await walk(page, ["Previous page"], ["Filter", "Cured."]);

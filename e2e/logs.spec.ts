@@ -50,8 +50,8 @@ test("a dropped log is diagnosed and laid over the run, and nothing is sent", as
   await expect(page.getByText("Log: top-p - 0.9")).toBeVisible();
   await expect(success).toContainText("Log10%");
   await success
-    .locator(".overlay")
-    .hover({ position: { x: (await success.locator(".overlay").boundingBox()).width * 0.51, y: 9 } });
+    .locator(".charts_overlay")
+    .hover({ position: { x: (await success.locator(".charts_overlay").boundingBox()).width * 0.51, y: 9 } });
   await expect(success).toContainText("Log30%");
   await button(page, "Remove the log from the charts").click();
   await expect(success).not.toContainText("Log");
@@ -134,12 +134,12 @@ test("a dropped folder is one report, columns can be picked, and a finding opens
   expect(await seriousFaults(page, ".dialog")).toEqual([]);
   await button(page, "Close this log").click();
   await button(page, "RAGEN, an echo trap").click();
-  await expect(page.getByRole("figure", { name: "Entropy" }).locator(".log-mark[data-own=true]")).toHaveText(
+  await expect(page.getByRole("figure", { name: "Entropy" }).locator(".logs_mark[data-own=true]")).toHaveText(
     "1",
   );
   const colourOf = (number) => number.evaluate((element) => getComputedStyle(element).backgroundColor);
-  expect(await colourOf(page.locator(".log-mark .log-number").first())).toBe(
-    await colourOf(page.locator(".log-finding .log-number").first()),
+  expect(await colourOf(page.locator(".logs_mark .logs_number").first())).toBe(
+    await colourOf(page.locator(".logs_finding .logs_number").first()),
   );
   await button(page, "See it in the lab: Echo trap").click();
   await expect(page.getByRole("dialog")).toHaveCount(0);

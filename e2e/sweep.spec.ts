@@ -49,7 +49,7 @@ test("a sweep survives a reload, agrees with the command line, and opens in the 
   await page.getByLabel("Seeds", { exact: true }).fill("2");
   await page.getByLabel("Steps", { exact: true }).fill(String(STEPS));
   expect(await seriousFaults(page, ".dialog")).toEqual([]);
-  const command = await page.locator(".sweep-command").textContent();
+  const command = await page.locator(".sweep_command").textContent();
 
   await page.evaluate(() => (window.held = 2));
   await button(page, "Start").click();
@@ -123,7 +123,7 @@ test("a comparison's form outlives a reload, and its answer is the command line'
   await page.reload();
   await ready(page);
   await openForm();
-  const command = await page.locator(".sweep-command").textContent();
+  const command = await page.locator(".sweep_command").textContent();
   expect(command).toBe("collapse-lab compare --task lock-in --arm Mine:algorithm=starpo-s --seeds 3");
   expect(await seriousFaults(page, ".dialog")).toEqual([]);
 

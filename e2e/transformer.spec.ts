@@ -10,7 +10,9 @@ const choose = async (page, picker, option) => {
 const tokens = (page, turn) =>
   page.getByRole("list", { name: `Tokens of turn ${turn}` }).getByRole("listitem");
 const shares = async (page) =>
-  (await page.locator(".token-share").allTextContents()).filter((text) => text.endsWith("%")).map(parseFloat);
+  (await page.locator(".context_tokenShare").allTextContents())
+    .filter((text) => text.endsWith("%"))
+    .map(parseFloat);
 
 test("the transformer is fetched when it is chosen, trains, and outlasts a change of task", async ({
   page,
@@ -34,7 +36,7 @@ test("the page shows a turn's context, its mask, and where each phrase looked", 
   await open(page, presetExperiment("memory", { overrides: { groups: 4, "metrics.validationSize": 8 } }));
   await button(page, "Context").click();
   await expect(page.getByRole("heading", { name: "The exact context: 35 tokens" })).toBeVisible();
-  const masks = (turn) => tokens(page, turn).locator(".token-mask");
+  const masks = (turn) => tokens(page, turn).locator(".context_tokenMask");
   const [read, written] = [Array(7).fill("mask 0"), Array(4).fill("mask 1")];
   await expect(masks(1)).toHaveText([...read, ...written, "mask 0"]);
   await expect(masks(3)).toHaveText([...read, ...written]);

@@ -175,7 +175,7 @@ async function measureFrames() {
     requestAnimationFrame(note);
     return times;
   });
-  await page.mouse.move((await page.locator(".timeline").boundingBox()).x + 20, y, { steps: 200 });
+  await page.mouse.move((await page.locator(".transport_timeline").boundingBox()).x + 20, y, { steps: 200 });
   await page.mouse.up();
   const times = await stamps.jsonValue();
   const frames = times.slice(1).map((time, index) => time - times[index]);

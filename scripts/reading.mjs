@@ -87,7 +87,7 @@ async function inPage(address, path) {
     });
     const [stopWatching, began] = [await watchMemory(browser), performance.now()];
     await page.locator("input[type=file]").setInputFiles(path);
-    await page.locator(".log-chart canvas").first().waitFor();
+    await page.locator(".logs_chart canvas").first().waitFor();
     const [time, memory] = [seconds(began), stopWatching()];
     const longest = await page.evaluate(() => window.longest);
     return [time, memory, longest > 0 ? `${Math.round(longest)} ms` : "under 50 ms"];

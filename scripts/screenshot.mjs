@@ -52,8 +52,8 @@ try {
   await page.getByRole("slider", { name: "Recorded step" }).waitFor();
   // A reload clears the notice of what the preset changed.
   await page.reload();
-  await page.locator(".lobby-chart canvas").first().waitFor();
-  await page.locator(".lobby").screenshot({ path: join(ROOT, "docs/language-model.png") });
+  await page.locator(".language_lobbyChart canvas").first().waitFor();
+  await page.locator(".language_lobby").screenshot({ path: join(ROOT, "docs/language-model.png") });
 } finally {
   await browser.close();
   server.close();

@@ -13,13 +13,12 @@ import { Dialogs } from "./Dialogs";
 import { Guard } from "./Guard";
 import { Header } from "./Header";
 import { Presenter } from "./Presenter";
-import "./screen.css";
-import "./enlarged.css";
 import { useShortcuts } from "./shortcuts";
 import { Toasts } from "./Toasts";
 import { focusPlay, Transport } from "../lab/controls/Transport";
 import { useScreen } from "../state/screen";
 import { Banners } from "../lab/share";
+import styles from "./app.module.css";
 
 const Lobby = lazy(async () => ({ default: (await import("../lab/language/Lobby")).Lobby }));
 
@@ -36,12 +35,12 @@ export function App(): ReactElement {
     </Guard>
   );
   return (
-    <div className="app" data-presenting={presenting}>
-      <Button className="skip" onClick={focusPlay}>
+    <div className={styles.app} data-presenting={presenting}>
+      <Button className={styles.skip} onClick={focusPlay}>
         Skip to the controls
       </Button>
       {!presenting && <Header />}
-      <div className="guide">
+      <div className={styles.guide}>
         <LessonBar />
       </div>
       {awaitsModel ? (
@@ -51,11 +50,11 @@ export function App(): ReactElement {
           </Suspense>
         </Guard>
       ) : (
-        <main className="stage">
+        <main className={styles.stage}>
           {/* The controls lie at the foot of the screen, but the keyboard comes to them first. */}
           <Transport />
           {[pretrained ? WrittenPanel : SaysPanel, ChartsPanel].map(guarded)}
-          <div className="details">{[VerdictPanel, WhichPanel, WhyPanel].map(guarded)}</div>
+          <div className={styles.details}>{[VerdictPanel, WhichPanel, WhyPanel].map(guarded)}</div>
           {presenting && <Presenter />}
         </main>
       )}

@@ -22,9 +22,9 @@ import { Button, IconButton, Menu, MenuItem } from "../kit";
 import { LessonMenu } from "../learn/lessons/LessonMenu";
 import { chooseTheme, useTheme } from "../kit/theme/theme";
 import { BackendBadge } from "../lab/controls/BackendBadge";
-import "./header.css";
 import { Pickers } from "../lab/controls/Pickers";
 import { openDialog, setPresenting, type DialogName } from "../state/screen";
+import styles from "./header.module.css";
 
 type Entry = readonly [dialog: DialogName, label: string, icon: LucideIcon];
 
@@ -57,7 +57,7 @@ function Tools(): ReactElement {
     <>
       <Menu
         trigger={
-          <Button variant="quiet" icon={FlaskConical} className="tool">
+          <Button variant="quiet" icon={FlaskConical} className={styles.tool}>
             <span>Research</span>
           </Button>
         }
@@ -67,19 +67,19 @@ function Tools(): ReactElement {
       <Button
         variant="quiet"
         icon={Presentation}
-        className="tool minor present"
+        className={`${styles.tool} ${styles.minor} ${styles.present}`}
         title="Present"
         onClick={() => setPresenting(true)}
       >
         <span>Present</span>
       </Button>
-      <Button variant="quiet" icon={Share2} className="tool" onClick={() => openDialog("share")}>
+      <Button variant="quiet" icon={Share2} className={styles.tool} onClick={() => openDialog("share")}>
         <span>Share</span>
       </Button>
       <Button
         variant="quiet"
         icon={FolderOpen}
-        className="tool minor"
+        className={`${styles.tool} ${styles.minor}`}
         title="Open"
         onClick={() => openDialog("runs")}
       >
@@ -102,17 +102,17 @@ function Tools(): ReactElement {
 
 export function Header(): ReactElement {
   return (
-    <header className="header">
+    <header className={styles.header}>
       <h1>
         <img src="icon.svg" alt="" />
         Collapse Lab
       </h1>
-      <div className="header-lessons">
+      <div className={styles.lessons}>
         <LessonMenu />
       </div>
       <Pickers />
       <BackendBadge />
-      <div className="header-tools">
+      <div className={styles.tools}>
         <Tools />
       </div>
     </header>

@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { Dialog, Switch, type DialogProps } from "../kit";
 import { SHORTCUTS, useKeys } from "./shortcuts";
+import styles from "./keys.module.css";
 
 export function KeysDialog(props: DialogProps): ReactElement {
   const enabled = useKeys((state) => state.enabled);
@@ -22,7 +23,7 @@ export function KeysDialog(props: DialogProps): ReactElement {
         <tbody>
           {SHORTCUTS.map(({ shown, does }) => (
             <tr key={does}>
-              <th scope="row" className="keys">
+              <th scope="row" className={styles.keys}>
                 {shown.map((key) => (
                   <kbd key={key}>{key}</kbd>
                 ))}

@@ -2,9 +2,9 @@ import { lazy, Suspense, useEffect, type ReactElement } from "react";
 import { Button, Popover } from "../kit";
 import { useRemedy } from "../state";
 import { BackendBadge } from "../lab/controls/BackendBadge";
-import "./presenter.css";
 import { focusPlay } from "../lab/controls/Transport";
 import { setPresenting, useScreen } from "../state/screen";
+import styles from "./app.module.css";
 
 const QrCode = lazy(async () => ({ default: (await import("../lab/share/QrCode")).QrCode }));
 
@@ -15,7 +15,7 @@ export function Presenter(): ReactElement {
   // Space presses whichever button has the focus.
   useEffect(focusPlay, []);
   return (
-    <aside className="panel presenter" aria-label="For the room">
+    <aside className={`panel ${styles.presenter}`} aria-label="For the room">
       <h1>Collapse Lab</h1>
       <BackendBadge />
       <Suspense>
@@ -23,12 +23,12 @@ export function Presenter(): ReactElement {
           label="QR code"
           side="left"
           trigger={
-            <button className="presenter-code">
+            <button className={styles.presenterCode}>
               <QrCode />
             </button>
           }
         >
-          <div className="large-code">
+          <div className={styles.largeCode}>
             <QrCode />
           </div>
         </Popover>

@@ -2,7 +2,6 @@ import type { ReactElement } from "react";
 import { Dialog, Tabs, type DialogProps } from "../kit";
 import { Exports } from "../lab/share/Exports";
 import { SavedRuns } from "./SavedRuns";
-import "../lab/share/share.css";
 
 export function RunsDialog(props: DialogProps): ReactElement {
   const tabs = [

@@ -9,6 +9,7 @@ import { openFile, openSaved, type Refusal } from "../state/open";
 import { progressOf } from "../learn/lessons/progress";
 import { describeStorageError } from "../state/storage/autosave";
 import { listRuns, renameRun, type RunRecord } from "../state/storage/database";
+import styles from "./runs.module.css";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -39,7 +40,7 @@ function RunRow({ record, current, busy, onOpen, onRename, onDelete }: RowProps)
     };
     return (
       <li>
-        <form className="saved-run" action={leave}>
+        <form className={styles.savedRun} action={leave}>
           <DraftField
             label="Name of the run"
             hideLabel
@@ -63,7 +64,7 @@ function RunRow({ record, current, busy, onOpen, onRename, onDelete }: RowProps)
     WHEN.format(record.savedAt),
   ];
   return (
-    <li className="saved-run">
+    <li className={styles.savedRun}>
       <div>
         <strong>{title}</strong> {current && <Badge mood="good">open now</Badge>}
         <p className="small muted">{facts.filter(Boolean).join(" · ")}</p>
@@ -129,7 +130,7 @@ export function SavedRuns({ onOpened }: { onOpened(): void }): ReactElement {
   }
 
   return (
-    <div className="stack runs-tab">
+    <div className={`stack ${styles.tab}`}>
       <div className="row">
         <FileButton icon={FolderOpen} disabled={busy} onFile={(file) => void open(openFile(file))}>
           Open a run file
@@ -140,7 +141,7 @@ export function SavedRuns({ onOpened }: { onOpened(): void }): ReactElement {
       </div>
       {problem && <Callout mood="bad">{problem}</Callout>}
       {records?.length === 0 && <p className="muted">No runs yet. Each is saved here as it trains.</p>}
-      <ul className="saved-runs" aria-label="Saved runs">
+      <ul className={styles.savedRuns} aria-label="Saved runs">
         {records?.map((record) => (
           <RunRow
             key={record.id}

@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactElement } from "react";
 import { Callout } from "../kit";
 import { lab, useLab, type Message } from "../state";
+import styles from "./app.module.css";
 
 /** Time to notice a message, and then to read each letter of it. */
 const READING_MS = { start: 3000, letter: 55 };
@@ -26,7 +27,7 @@ export function Toasts(): ReactElement {
   const messages = useLab((state) => state.messages);
 
   return (
-    <section className="toasts" aria-label="Messages" aria-live="polite">
+    <section className={styles.toasts} aria-label="Messages" aria-live="polite">
       {messages.map((message) => (
         <Toast key={message.id} {...message} />
       ))}

@@ -3,6 +3,7 @@ import { ROLES } from "../../analysis/logs/keys";
 import { labelOf, MAPPABLE } from "../../analysis/logs/metrics";
 import { Select } from "../kit";
 import { read, type Choice } from "./opened";
+import styles from "./logs.module.css";
 
 const LISTED = 1000;
 /** No column's name has a line break. */
@@ -23,7 +24,7 @@ export function ColumnPickers({ choice, found }: ColumnPickersProps): ReactEleme
     void read({ ...choice, mapping: Object.fromEntries(picked.filter(([, name]) => name !== AUTOMATIC)) });
   };
   return (
-    <div className="log-pickers" role="group" aria-label="Columns">
+    <div className={styles.pickers} role="group" aria-label="Columns">
       {[...MAPPABLE, ...ROLES].map((key) => (
         <Select
           key={key}

@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactElement } from "react";
 import { lab } from "../state";
-import "./drop.css";
+import styles from "./drop.module.css";
 
 /** A drag reports itself at least every 350 ms, and does not always say when it has left. */
 const SILENCE_MS = 500;
@@ -45,7 +45,7 @@ export function DropZone(): ReactElement | null {
   }, []);
   if (!dragging) return null;
   return (
-    <div className="drop-zone">
+    <div className={styles.zone}>
       <p className="card">
         <strong>Drop a training log or its folder to diagnose it, or a run file to open it</strong>
         It stays on this device.

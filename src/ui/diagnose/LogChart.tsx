@@ -9,6 +9,8 @@ import { Ceiling, placesOn, Sheet } from "../lab/charts/Sheet";
 import { useSize } from "../kit";
 import { axisOf } from "./axis";
 import type { Shown } from "./opened";
+import logsStyles from "./logs.module.css";
+import chartsStyles from "../lab/charts/charts.module.css";
 
 const STROKES = [LOG_STROKE];
 const SHARES = [SUCCESS, VAL_SUCCESS, TIED, TRUNCATED];
@@ -36,14 +38,14 @@ export function LogChart({ metric, report, curves, picker }: LogChartProps): Rea
   const source = report.sources[metric]?.join(", ") ?? metric;
   const isShare = SHARES.includes(metric) && range[1] <= 1;
   return (
-    <figure className="log-chart" aria-label={label}>
-      <figcaption className="log-caption">
+    <figure className={logsStyles.chart} aria-label={label}>
+      <figcaption className={logsStyles.caption}>
         {picker ?? <h3>{label}</h3>}
-        <strong className="log-value numeric">
+        <strong className={`${logsStyles.value} numeric`}>
           {(isShare ? formatShare : formatValue)(valueOn(curve, step))}
         </strong>
       </figcaption>
-      <p className="log-source" title={source}>
+      <p className={logsStyles.source} title={source}>
         {power !== 0 && (
           <span>
             axis × 10<sup>{String(power).replace("-", "−")}</sup>{" "}
@@ -51,18 +53,18 @@ export function LogChart({ metric, report, curves, picker }: LogChartProps): Rea
         )}
         <code>{metric === TIED && /mixed|some/.test(source) ? `1 − ${source}` : source}</code>
       </p>
-      <div ref={ref} className="chart-area">
+      <div ref={ref} className={chartsStyles.area}>
         {size.width > 0 && <Plot {...axes} {...{ lines, size }} strokes={STROKES} />}
         <Sheet {...axes} reach={lastStep}>
           {ceiling !== undefined && <Ceiling value={ceiling} top={y(ceiling / 10 ** power)} />}
           {report.findings.map((finding, index) => (
             <div
               key={finding.kind}
-              className="log-mark"
+              className={logsStyles.mark}
               data-own={finding.key === metric}
               style={{ left: x(finding.step) }}
             >
-              {finding.key === metric && <span className="log-number">{index + 1}</span>}
+              {finding.key === metric && <span className={logsStyles.number}>{index + 1}</span>}
             </div>
           ))}
         </Sheet>

@@ -4,6 +4,7 @@ import type { RunReport } from "../../analysis/logs/report";
 import { Select } from "../kit";
 import { LogChart } from "./LogChart";
 import type { Shown } from "./opened";
+import styles from "./logs.module.css";
 
 /** The report's own charts, and one of any other metric that was read. */
 export function LogCharts({ report, curves }: { report: RunReport; curves: Shown["curves"] }): ReactElement {
@@ -17,7 +18,7 @@ export function LogCharts({ report, curves }: { report: RunReport; curves: Shown
     return { value: key, label, description: label === key ? undefined : key };
   });
   return (
-    <div className="log-charts">
+    <div className={styles.charts}>
       {drawn.map((metric) => (
         <LogChart key={metric} {...{ metric, report, curves }} />
       ))}

@@ -11,11 +11,11 @@ import { matches } from "../kit/search";
 import { Chooser } from "./Chooser";
 import { ColumnPickers } from "./ColumnPickers";
 import { LogCharts } from "./LogCharts";
-import "./logs.css";
 import { closeLog, showRun, stopReading, titleOf, useOpened, type Shown } from "./opened";
 import { Reading } from "./Reading";
 import { Findings, Summary } from "./Verdict";
 import { Welcome } from "./Welcome";
+import styles from "./logs.module.css";
 
 /** A sweep may have thousands of runs. Past this many, the list is searched. */
 const LISTED = 50;
@@ -24,7 +24,7 @@ const SHOWN_NOTES = 5;
 function Progress({ title }: { title: string }): ReactElement {
   const progress = useOpened((state) => state.progress);
   return (
-    <div className="row log-progress small">
+    <div className={`row ${styles.progress} small`}>
       <span role="status">
         {progress < 1 ? "Reading" : "Diagnosing"} {title}…
       </span>
@@ -127,7 +127,7 @@ export function LogsDialog(props: DialogProps): ReactElement {
           <Chooser />
           {reading && <Progress title={titleOf(reading.choice)} />}
           {!reading && log && (
-            <span className="log-file small muted" role="status">
+            <span className={`${styles.file} small muted`} role="status">
               {log.choice.credit ?? `${titleOf(log.choice)}, read as ${log.format}`}
             </span>
           )}
@@ -135,7 +135,7 @@ export function LogsDialog(props: DialogProps): ReactElement {
       }
       footer={footer}
     >
-      <div className="stack log-body">
+      <div className={`stack ${styles.body}`}>
         {problem && <Callout mood="bad">{problem}</Callout>}
         {unmatched && (
           <section className="stack" aria-label="Unknown columns">
@@ -157,7 +157,7 @@ export function LogsDialog(props: DialogProps): ReactElement {
                   ` There are ${log.notes.length - SHOWN_NOTES} more such notes.`}
               </Callout>
             )}
-            <div className="log">
+            <div className={styles.log}>
               <div className="stack">
                 <Findings report={report} />
                 <Reading log={log} report={report} />

@@ -8,6 +8,8 @@ import { formatStep } from "../kit/format";
 import { Button, type Mood } from "../kit";
 import { lab } from "../state";
 import { closeDialog } from "../state/screen";
+import logsStyles from "./logs.module.css";
+import rolloutsStyles from "./rollouts/rollouts.module.css";
 
 const MOODS: Readonly<Record<Outcome, Mood>> = {
   improved: "good",
@@ -27,7 +29,7 @@ export function Points({
   return (
     <div>
       {title && <h4 className="eyebrow">{title}</h4>}
-      <ul className="log-points">
+      <ul className={logsStyles.points}>
         {items.map((item, index) => (
           <li key={index}>{item}</li>
         ))}
@@ -41,7 +43,7 @@ export function Summary({ report }: { report: RunReport }): ReactElement {
   const { summary, outcome, findings, name, trainer, diagnosis, title } = report;
   const mood = outcome !== "crashed" && findings.length > 0 ? "warn" : MOODS[outcome];
   return (
-    <section className="log-verdict" data-mood={mood} aria-label="Diagnosis">
+    <section className={logsStyles.verdict} data-mood={mood} aria-label="Diagnosis">
       <h3>{summary}</h3>
       <p className="small">
         {name}: {describeSpan(report)}
@@ -66,9 +68,9 @@ function openExperiment(preset: PresetName): void {
 function FindingCard({ finding, number }: { finding: AdvisedFinding; number: number }): ReactElement {
   const { title, step, evidence, remedies, experiment } = finding;
   return (
-    <li className="log-finding">
+    <li className={logsStyles.finding}>
       <h4>
-        <span className="log-number">{number}</span> {title}, from step {formatStep(step)}
+        <span className={logsStyles.number}>{number}</span> {title}, from step {formatStep(step)}
       </h4>
       <p>{evidence}</p>
       <Points
@@ -98,7 +100,7 @@ export function Findings({ report }: { report: RunReport }): ReactElement {
           <Button
             size="small"
             icon={MessagesSquare}
-            onClick={() => document.querySelector(".rollouts")?.scrollIntoView()}
+            onClick={() => document.querySelector(`.${rolloutsStyles.rollouts}`)?.scrollIntoView()}
           >
             Compare early and late replies
           </Button>
@@ -108,7 +110,7 @@ export function Findings({ report }: { report: RunReport }): ReactElement {
         <p>Nothing broke in the metrics that were read.</p>
       )}
       {findings.length > 0 && (
-        <ol className="stack log-findings">
+        <ol className={`stack ${logsStyles.findings}`}>
           {findings.map((finding, index) => (
             <FindingCard key={finding.kind} finding={finding} number={index + 1} />
           ))}

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { Button } from "../kit";
 import { EXAMPLES } from "./examples";
 import { openExample } from "./opened";
+import styles from "./logs.module.css";
 
 const READABLE = [
   ["Trainers", "verl and its forks, RAGEN, TRL, ms-swift, Tinker, OpenRLHF, slime, SkyRL and prime-rl"],
@@ -16,7 +17,7 @@ export function Welcome(): ReactElement {
     <>
       <section className="stack" aria-label="Examples">
         <h3 className="eyebrow">Or try an example</h3>
-        <div className="log-actions">
+        <div className={styles.actions}>
           {EXAMPLES.map((example) => (
             <Button key={example.title} onClick={() => void openExample(example)}>
               {example.title}

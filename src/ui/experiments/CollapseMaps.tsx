@@ -15,7 +15,7 @@ import { useTheme } from "../kit/theme/theme";
 import { openInLab } from "./actions";
 import { Command } from "./Command";
 import { Drawn } from "./Figures";
-import "./sweep.css";
+import styles from "./sweep.module.css";
 
 /** Under this width, in rem, the two panels stand one above the other. */
 const SIDE_BY_SIDE = 36;
@@ -33,7 +33,7 @@ function OneMap({ map }: { map: RecordedMap }): ReactElement {
   const run = runsOfArm(plan, arm)[seed];
   const { outcome, success } = map.runs[run.index];
   return (
-    <div ref={ref} className="stack sweep-figures">
+    <div ref={ref} className={`stack ${styles.figures}`}>
       <Drawn {...{ svg, plan }} />
       <div className="row" role="group" aria-label="Open a run">
         {plan.sweep.axes.map((axis, place) => (

@@ -5,6 +5,7 @@ import { SUITE } from "../../schema/sweeps/suite";
 import { Choices, IconButton, Select, TextField } from "../kit";
 import { suggestedArms, type CompareDraft, type DraftArm } from "./compareDraft";
 import { Sizes, Toggles } from "./fields";
+import styles from "./sweep.module.css";
 
 const BLANK = "blank";
 
@@ -20,7 +21,7 @@ interface ArmProps {
 
 function ArmRow({ arm, label, calledNow = "Name", onChange, onRemove }: ArmProps): ReactElement {
   return (
-    <li className="sweep-arm">
+    <li className={styles.arm}>
       <b>{label}</b>
       <TextField
         hideLabel
@@ -60,7 +61,7 @@ export function CompareSetup({ title, draft, comparison, onChange }: SetupProps)
         Each arm is a method: the settings that it changes in every task. All arms train on the same seeds,
         and each is scored by how far it ends from the baseline. The suite's tasks start from GRPO.
       </p>
-      <ul className="sweep-list" aria-label="Arms to compare">
+      <ul className={styles.list} aria-label="Arms to compare">
         {arms.map((arm, place) => (
           <ArmRow
             key={place}

@@ -17,13 +17,14 @@ import { sweeper, useSweep } from "./actions";
 import { Downloads } from "./Downloads";
 import { ComparisonFigures } from "./Figures";
 import { Runs } from "./Runs";
+import styles from "./sweep.module.css";
 
 const OWN_METRIC = "own";
 
 function Table({ scored, baseline }: { scored: readonly Scored[]; baseline: string }): ReactElement {
   const header = ["Task", "Arm", "Seeds done", "Mean", baseline, "Difference [95% interval]", "Verdict"];
   return (
-    <div className="sweep-table" role="region" aria-label="Differences from the baseline" tabIndex={0}>
+    <div className={styles.table} role="region" aria-label="Differences from the baseline" tabIndex={0}>
       <table className="table">
         <thead>
           <tr>
@@ -65,7 +66,7 @@ export function ComparisonResults({ plan }: { plan: Plan<Comparison> }): ReactEl
   const places = scoresOf(plan.sweep, []).flatMap((score) => arms.map((arm) => score.arms[arm]));
   return (
     <>
-      <div className="row sweep-tools">
+      <div className={`row ${styles.tools}`}>
         <Select
           showLabel
           label="Score by"

@@ -7,6 +7,7 @@ import { runsOfArm, type Plan } from "../../schema/sweeps/runs";
 import { useSize } from "../kit";
 import { useTheme } from "../kit/theme/theme";
 import { openInLab } from "./actions";
+import styles from "./sweep.module.css";
 
 const PANEL_REM = 18;
 
@@ -27,7 +28,7 @@ export function Drawn({ svg, share, plan, armOf = (named) => named }: DrawnProps
   }
   return (
     <div
-      className={share ? undefined : "sweep-map"}
+      className={share ? styles.figure : styles.map}
       style={{ width: share && `${100 * share}%` }}
       dangerouslySetInnerHTML={{ __html: svg }}
       onMouseDown={openDot}
@@ -50,7 +51,7 @@ export function SweepFigures({ plan, digests, metrics, arms }: SweepView): React
     return MAP.draw({ plan, digests, metrics, arms: page, columns: room > 1 ? undefined : 1, theme });
   }, [plan, digests, metrics, arms, room, theme]);
   return (
-    <div ref={ref} className="stack sweep-figures">
+    <div ref={ref} className={`stack ${styles.figures}`}>
       {map && <Drawn svg={map} plan={plan} />}
       {drawn.map((svg, place) => (
         <Drawn key={place} {...{ svg, plan }} share={columns / room} armOf={(named) => arms[named]} />
@@ -72,7 +73,7 @@ export function ComparisonFigures({ plan, digests, metrics, arms }: SweepView<Co
     ];
   }, [plan, digests, metrics, arms, columns, theme]);
   return (
-    <div ref={ref} className="stack sweep-figures">
+    <div ref={ref} className={`stack ${styles.figures}`}>
       <Drawn svg={differences} share={columns / room} plan={plan} />
       <Drawn svg={curves} share={columns / room} plan={plan} />
     </div>

@@ -7,6 +7,7 @@ import type { Plan } from "../../schema/sweeps/runs";
 import { Bar, Button } from "../kit";
 import { resumeSweep, sweeper, useSweep } from "./actions";
 import type { Checked } from "./checked";
+import styles from "./sweep.module.css";
 
 const count = (number: number, noun: string): string =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
@@ -27,7 +28,7 @@ export function Starter({
   const running = useSweep((state) => state.running);
   return (
     <>
-      <p className={`sweep-size ${refusal ? "field-error" : "numeric"}`} role="status">
+      <p className={`${styles.size} ${refusal ? "field-error" : "numeric"}`} role="status">
         {study ? sizeOf(study) : refusal}
       </p>
       <Button variant="primary" icon={Play} disabled={!study} onClick={() => study && onStart(study)}>

@@ -15,6 +15,7 @@ import { Downloads } from "./Downloads";
 import { SweepFigures } from "./Figures";
 import { Runs } from "./Runs";
 import { Warnings } from "./Warnings";
+import styles from "./sweep.module.css";
 
 const MAX_PANELS = 9;
 
@@ -44,7 +45,7 @@ function SweepResults({ plan }: { plan: Plan<Sweep> }): ReactElement {
   );
   return (
     <>
-      <div className="row sweep-tools">
+      <div className={`row ${styles.tools}`}>
         {pages.length > 1 && (
           <Select
             label="Arms shown"

@@ -4,6 +4,7 @@ import type { Digests, RunRecord } from "../../analysis/sweep/record";
 import { armLabel, runName, runsOfArm, type Plan } from "../../schema/sweeps/runs";
 import { Button } from "../kit";
 import { openInLab } from "./actions";
+import styles from "./sweep.module.css";
 
 const SEEDS_AT_FIRST = 24;
 
@@ -29,9 +30,9 @@ export function Runs({
   return (
     <div>
       <h3 className="field-label">Runs, by seed. Choose one to replay it in the lab.</h3>
-      <ul className="sweep-list">
+      <ul className={styles.list}>
         {arms.map((arm) => (
-          <li key={arm} className="sweep-runs">
+          <li key={arm} className={styles.runs}>
             <span className="small">{armLabel(plan.arms[arm])}</span>
             <div className="row">
               {runsOfArm(plan, arm)

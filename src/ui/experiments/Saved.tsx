@@ -8,6 +8,7 @@ import { seedsName } from "../../schema/sweeps/runs";
 import { Button, IconButton } from "../kit";
 import { sweeper, useSweep } from "./actions";
 import { idOf } from "./shelf";
+import styles from "./sweep.module.css";
 
 export function sweepTitle(sweep: Study): string {
   if (!isComparison(sweep))
@@ -35,9 +36,9 @@ export function Saved({ onOpened }: { onOpened(): void }): ReactElement {
   if (saved.length === 0)
     return <p className="muted">A sweep is kept in this browser from the moment it starts.</p>;
   return (
-    <ul className="sweep-list">
+    <ul className={styles.list}>
       {saved.map(({ id, sweep, usedAt, ended }) => (
-        <li key={id} className="row sweep-saved">
+        <li key={id} className={`row ${styles.saved}`}>
           <div>
             <b>{sweepTitle(sweep)}</b>
             <p className="small">{details(sweep)}</p>

@@ -6,6 +6,7 @@ import { allowedValues } from "../../schema/config/values";
 import { IconButton, Select, TextField } from "../kit";
 import { suggestedAxis, type Draft, type DraftAxis } from "./draft";
 import { Sizes, Toggles } from "./fields";
+import styles from "./sweep.module.css";
 
 interface AxisProps {
   axis: DraftAxis;
@@ -20,7 +21,7 @@ function AxisRow({ axis, onChange, onRemove }: AxisProps): ReactElement {
   const choices =
     setting?.type === "choice" ? setting.choices : setting?.type === "boolean" && ["false", "true"];
   return (
-    <li className="sweep-axis">
+    <li className={styles.axis}>
       <div>
         <b>{setting?.label ?? "Unknown setting"}</b>
         <br />
@@ -75,7 +76,7 @@ export function Setup({
   );
   return (
     <>
-      <ul className="sweep-list" aria-label="Settings to vary">
+      <ul className={styles.list} aria-label="Settings to vary">
         {axes.map((axis, place) => (
           <AxisRow
             key={axis.path}

@@ -19,7 +19,7 @@ import { Setup } from "./Setup";
 import { idOf } from "./shelf";
 import { clearForm, keepTyped, useTyped } from "./typed";
 import { Warnings } from "./Warnings";
-import "./sweep.css";
+import styles from "./sweep.module.css";
 
 type View = "sweep" | "compare" | "results" | "saved";
 
@@ -80,7 +80,7 @@ export function SweepDialog(props: DialogProps): ReactElement {
         form ? <Starter {...formed} onStart={start} /> : view === "results" && plan && <Status plan={plan} />
       }
     >
-      <div className="stack sweep">
+      <div className={`stack ${styles.sweep}`}>
         {problem && <Callout mood="bad">{inScreenWords(problem)}</Callout>}
         {view === "sweep" && (
           <>

@@ -2,6 +2,7 @@
 import { Check } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button, TextField, type Option } from "../kit";
+import styles from "./sweep.module.css";
 
 interface TogglesProps {
   label: string;
@@ -14,7 +15,7 @@ interface TogglesProps {
 export function Toggles({ label, options, chosen, onChange }: TogglesProps): ReactElement {
   const values = options.map(({ value }) => value);
   return (
-    <div className="row sweep-choices" role="group" aria-label={label}>
+    <div className={`row ${styles.choices}`} role="group" aria-label={label}>
       {options.map(({ value, label }) => (
         <Button
           key={value}
@@ -41,7 +42,7 @@ interface SizesProps {
 
 export function Sizes({ keys, draft, onChange }: SizesProps): ReactElement {
   return (
-    <div className="sweep-sizes">
+    <div className={styles.sizes}>
       {keys.map((key) => (
         <TextField
           key={key}

@@ -1,5 +1,6 @@
 import "./controls.css";
 import "./surfaces.css";
+import "./panel.css";
 
 export { ArmMark, ArmName } from "./ArmMark";
 export { Button, Hint, IconButton } from "./Button";

@@ -2,7 +2,7 @@ import { useState, type ReactElement } from "react";
 import { Dialog, TextField, type DialogProps } from "../kit";
 import { matches } from "../kit/search";
 import { SECTIONS } from "../kit/glossary";
-import "./learn.css";
+import styles from "./learn.module.css";
 
 export function GlossaryDialog(props: DialogProps): ReactElement {
   const [query, setQuery] = useState("");
@@ -29,7 +29,7 @@ export function GlossaryDialog(props: DialogProps): ReactElement {
       }
     >
       {found.map(({ title, entries }) => (
-        <section key={title} className="glossary">
+        <section key={title} className={styles.glossary}>
           <h3 className="eyebrow">{title}</h3>
           <dl>
             {entries.map(({ name, meaning, detail }) => (

@@ -4,8 +4,8 @@ import type { Path } from "../../schema/config";
 import { DEFAULT_PRESET, presetConfig, PRESETS } from "../../schema/presets";
 import { SETTINGS } from "../../schema/settings";
 import { Dialog, type DialogProps } from "../kit";
-import "./learn.css";
 import { Terms } from "../kit/Term";
+import styles from "./learn.module.css";
 
 const DIFFERENCES: readonly (readonly [what: string, here: string, llm: string])[] = [
   ["Size", "About 100,000 weights", "Half a billion and more"],
@@ -78,7 +78,7 @@ export function LlmDialog(props: DialogProps): ReactElement {
       description="The algorithms are the papers'. The small policies are stand-ins, and the first failure is staged."
       size="large"
     >
-      <div className="essay">
+      <div className={styles.essay}>
         <section>
           <h3>What is the same</h3>
           <p>

@@ -15,6 +15,7 @@ import { Choices, useSize } from "../kit";
 import { useTheme } from "../kit/theme/theme";
 import { ClaimFigure, figureWidth, mostColumns } from "./ClaimFigure";
 import { useGallery } from "./store";
+import styles from "./gallery.module.css";
 
 const LAYOUTS = [
   { value: "beside", label: "Side by side" },
@@ -29,7 +30,11 @@ function Fitted({ draw }: { draw(look: Look): string }): ReactElement {
   const markup = useMemo(() => ({ __html: draw({ theme, columns }) }), [draw, theme, columns]);
   return (
     <div ref={ref}>
-      <div className="claim-figure" style={figureWidth(markup.__html)} dangerouslySetInnerHTML={markup} />
+      <div
+        className={styles.claimFigure}
+        style={figureWidth(markup.__html)}
+        dangerouslySetInnerHTML={markup}
+      />
     </div>
   );
 }
@@ -79,7 +84,7 @@ export function BesidePaper({ claim, results, reading, caption }: BesideProps): 
           </figcaption>
         </figure>
       ) : (
-        <div className="claim-sides">
+        <div className={styles.claimSides}>
           <figure className="stack" aria-label="The paper’s">
             <h4>The paper’s, read from the figure</h4>
             <Fitted draw={theirs} />

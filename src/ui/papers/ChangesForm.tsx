@@ -20,6 +20,8 @@ import { Button, Callout, IconButton, Select, TextField } from "../kit";
 import { CommandLine } from "../experiments/Command";
 import { Sizes } from "../experiments/fields";
 import { keepChanges, NO_CHANGES, type Checked } from "./typed";
+import galleryStyles from "./gallery.module.css";
+import sweepStyles from "../experiments/sweep.module.css";
 
 /** No arm has this name, since a colon ends an arm's name in a change. */
 const EVERY_ARM = ":";
@@ -43,7 +45,7 @@ function ChangeRow({ arms, change, onChange, onRemove }: RowProps): ReactElement
     onValueChange: (value: string) => onChange({ ...change, value }),
   };
   return (
-    <li className="claim-change">
+    <li className={galleryStyles.claimChange}>
       <div>
         <b>{setting?.label ?? "Unknown setting"}</b>
         <br />
@@ -106,9 +108,9 @@ export function ChangesForm({ claim, typed, checked: { variant, refusal } }: For
     steps: typed.steps ?? String(claim.setup.steps),
   };
   return (
-    <section className="stack claim-changes" aria-label="Change it" tabIndex={-1}>
+    <section className={`stack ${galleryStyles.claimChanges}`} aria-label="Change it" tabIndex={-1}>
       <h4 className="eyebrow">Change it, and run it again</h4>
-      <ul className="sweep-list" aria-label="Changed settings">
+      <ul className={sweepStyles.list} aria-label="Changed settings">
         {set.map((text, place) => (
           <ChangeRow
             key={place}

@@ -10,6 +10,7 @@ import { useSize, type Size } from "../kit";
 import { lab } from "../state";
 import { useTheme } from "../kit/theme/theme";
 import { openPoint, plottedPoints, spanOf, type PlottedPoint, type Point } from "./points";
+import styles from "./gallery.module.css";
 
 /** Any narrower, and a panel's ticks would be too small to read. */
 const PANEL_REM = 16;
@@ -89,7 +90,7 @@ export function ClaimFigure({ claim, results }: { claim: Claim; results: Results
   return (
     <div ref={ref}>
       <div
-        className="claim-figure"
+        className={styles.claimFigure}
         data-near={opens && pointed !== undefined}
         style={figureWidth(markup.__html)}
         onMouseMove={(event) => setPointed(nearest(event))}
@@ -99,7 +100,7 @@ export function ClaimFigure({ claim, results }: { claim: Claim; results: Results
         <div dangerouslySetInnerHTML={markup} />
         {pointed && (
           <span
-            className="claim-point"
+            className={styles.claimPoint}
             data-side={pointed.x > 0.5 ? "left" : "right"}
             style={{ left: pointed.left, top: pointed.top }}
           >

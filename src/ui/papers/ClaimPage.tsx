@@ -12,11 +12,12 @@ import { claimLink } from "./link";
 import { OpenRun } from "./OpenRun";
 import { TestTable } from "./TestTable";
 import { StagingBadge, VerdictBadge } from "./VerdictBadge";
+import styles from "./gallery.module.css";
 
 function Reported({ claim }: { claim: Claim }): ReactElement {
   const [header, ...rows] = claim.numbers ?? [];
   return (
-    <Card className="stack small claim-reported">
+    <Card className={`stack small ${styles.claimReported}`}>
       <h4 className="eyebrow">What the paper reports</h4>
       <p>{claim.reported}</p>
       {header && (
@@ -72,10 +73,10 @@ export function ClaimPage({ variant, results, whole, children }: PageProps): Rea
   const own = words.length > 0;
   const caption = `${captionOf(claim)} ${originOf(variant, results)}${opens ? " Click a point to open its run, or choose one below." : ""}`;
   return (
-    <article className="claim" data-wide={!!reading || claim.figure.length === 3}>
+    <article className={styles.claim} data-wide={!!reading || claim.figure.length === 3}>
       <header className="stack">
-        <h3 className="claim-title">{claim.title}</h3>
-        <p className="row small claim-verdict">
+        <h3 className={styles.claimTitle}>{claim.title}</h3>
+        <p className={`row small ${styles.claimVerdict}`}>
           {judgement ? (
             <VerdictBadge verdict={judgement.verdict} />
           ) : (
@@ -97,7 +98,7 @@ export function ClaimPage({ variant, results, whole, children }: PageProps): Rea
           </a>
         </p>
       </header>
-      <div className="stack claim-ours">
+      <div className={`stack ${styles.claimOurs}`}>
         {reading ? (
           <BesidePaper {...{ claim, results, reading, caption }} />
         ) : (
@@ -109,7 +110,7 @@ export function ClaimPage({ variant, results, whole, children }: PageProps): Rea
         {opens && <OpenRun key={queryOf(claim.id, changes)} claim={claim} seeds={results.seeds} />}
       </div>
       <Reported claim={claim} />
-      <div className="stack claim-judged">
+      <div className={`stack ${styles.claimJudged}`}>
         {judgement && <TestTable {...{ claim, judgement }} />}
         {children}
       </div>

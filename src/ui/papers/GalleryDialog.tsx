@@ -7,12 +7,12 @@ import { CollapseMaps } from "../experiments/CollapseMaps";
 import { ChangesForm } from "./ChangesForm";
 import { ClaimPage } from "./ClaimPage";
 import { Downloads } from "./Downloads";
-import "./gallery.css";
 import { MAP_PAGE, showInAddress } from "./link";
 import { Overview } from "./Overview";
 import { RunHere } from "./RunHere";
 import { loadRecorded, useGallery } from "./store";
 import { checkedVariant, NO_CHANGES, useTypedChanges } from "./typed";
+import styles from "./gallery.module.css";
 
 const SOURCES = [
   { value: "recorded", label: "Recorded" },
@@ -62,7 +62,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
       <Button variant="quiet" icon={ArrowLeft} onClick={() => useGallery.setState({ shown: undefined })}>
         All claims
       </Button>
-      <div className="row gallery-tools">
+      <div className={`row ${styles.tools}`}>
         {live?.hasCurves && (
           <Choices<typeof source>
             label="Results"
@@ -87,7 +87,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
       toolbar={toolbar}
       footer={claim && <RunHere id={claim.id} variant={wanted} onStart={() => setSource("live")} />}
     >
-      <div ref={content} className="stack gallery">
+      <div ref={content} className={`stack ${styles.gallery}`}>
         {problem && (
           <Callout mood="bad" actions={<Button onClick={() => void loadRecorded()}>Try again</Button>}>
             The recorded results could not be loaded. {problem}
@@ -114,7 +114,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
         )}
         {page === MAP_PAGE && (
           <>
-            <h3 className="claim-title">A map of collapse</h3>
+            <h3 className={styles.claimTitle}>A map of collapse</h3>
             <CollapseMaps />
           </>
         )}

@@ -9,6 +9,7 @@ import { Button, Card, Choices } from "../kit";
 import { BesidePaper } from "./BesidePaper";
 import { useGallery } from "./store";
 import { StagingBadge, VerdictBadge } from "./VerdictBadge";
+import styles from "./gallery.module.css";
 
 const OPTIONS = Object.keys(FIGURE_5).map((value) => ({ value, label: value }));
 
@@ -19,11 +20,11 @@ export function Headline({ recorded }: { recorded: Recorded }): ReactElement {
   const results = recorded[claim.id];
   return (
     <section className="stack">
-      <h3 className="claim-title">
+      <h3 className={styles.claimTitle}>
         RAGEN-2’s Fig. 5: collapse that entropy misses, and the filter that prevents it
       </h3>
-      <Card className="stack gallery-headline">
-        <div className="row claim-verdict">
+      <Card className={`stack ${styles.headline}`}>
+        <div className={`row ${styles.claimVerdict}`}>
           <Choices
             label="Our runs"
             value={chosen}

@@ -3,6 +3,7 @@ import { useState, type ReactElement } from "react";
 import type { Claim } from "../../analysis/claims/claim";
 import { Button, Select, Slider } from "../kit";
 import { openPoint } from "./points";
+import styles from "./gallery.module.css";
 
 /** Chooses any point of the figure without a pointer. */
 export function OpenRun({ claim, seeds }: { claim: Claim; seeds: readonly number[] }): ReactElement {
@@ -12,7 +13,7 @@ export function OpenRun({ claim, seeds }: { claim: Claim; seeds: readonly number
   const [place, setPlace] = useState(0);
   const [step, setStep] = useState(steps);
   return (
-    <div className="row claim-open" role="group" aria-label="Open a run">
+    <div className={`row ${styles.claimOpen}`} role="group" aria-label="Open a run">
       <Select
         label="Arm"
         value={arm}
@@ -25,7 +26,7 @@ export function OpenRun({ claim, seeds }: { claim: Claim; seeds: readonly number
         options={seeds.map((seed, index) => ({ value: String(index), label: `Seed ${seed}` }))}
         onValueChange={(value) => setPlace(Number(value))}
       />
-      <div className="claim-step small numeric">
+      <div className={`${styles.claimStep} small numeric`}>
         <span>Step {step}</span>
         <Slider label="Step" value={step} min={0} max={steps} step={every} onValueChange={setStep} />
       </div>

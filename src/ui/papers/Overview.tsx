@@ -13,6 +13,7 @@ import { Headline } from "./Headline";
 import { MAP_PAGE } from "./link";
 import { useGallery } from "./store";
 import { VERDICT_LOOKS, VerdictBadge } from "./VerdictBadge";
+import styles from "./gallery.module.css";
 
 interface Entry {
   claim: Claim;
@@ -45,7 +46,7 @@ const ClaimCard = memo(function ClaimCard({ claim, results, verdict }: Entry): R
     <li>
       <button
         type="button"
-        className="card gallery-card"
+        className={`card ${styles.card}`}
         data-claim={claim.id}
         onClick={() => show(claim.id)}
       >
@@ -79,7 +80,7 @@ export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
     (entry) => ["all", entry.claim.paper].includes(paper) && ["all", entry.verdict].includes(verdict),
   );
   return (
-    <div className="gallery-overview">
+    <div className={styles.overview}>
       <div className="stack">
         <Headline recorded={recorded} />
         <p className="row">
@@ -90,8 +91,8 @@ export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
         </p>
       </div>
       <section className="stack">
-        <div className="row gallery-filters">
-          <h3 className="claim-title">All claims, as recorded</h3>
+        <div className={`row ${styles.filters}`}>
+          <h3 className={styles.claimTitle}>All claims, as recorded</h3>
           <Choices<Paper | "all">
             label="Paper"
             value={paper}
@@ -113,7 +114,7 @@ export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
         </div>
         <Tally recorded={recorded} />
         {listed.length === 0 && <p className="muted">No claim of this paper has that verdict.</p>}
-        <ul className="gallery-cards" aria-label="Claims">
+        <ul className={styles.cards} aria-label="Claims">
           {listed.map((entry) => (
             <ClaimCard key={entry.claim.id} {...entry} />
           ))}

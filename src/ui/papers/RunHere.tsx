@@ -7,6 +7,7 @@ import { trainsLanguageModel, type Variant } from "../../analysis/papers/changes
 import { Bar, Button } from "../kit";
 import { timeLeft } from "../experiments/pool";
 import { runLive, stopLive, useGallery } from "./store";
+import styles from "./gallery.module.css";
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -16,7 +17,7 @@ function sizeOf(claim: Claim): string {
 }
 
 function toChanges(): void {
-  const form = document.querySelector<HTMLElement>(".claim-changes");
+  const form = document.querySelector<HTMLElement>(`.${styles.claimChanges}`);
   form?.scrollIntoView({ block: "center" });
   form?.focus();
 }
@@ -55,14 +56,14 @@ export function RunHere({ id, variant, onStart }: RunHereProps): ReactElement {
   return (
     <>
       {running && <Bar share={share} />}
-      <p className="small numeric claim-status">
+      <p className={`small numeric ${styles.claimStatus}`}>
         <b role="status">
           {live && { running: "Training", finished: "Finished", stopped: "Stopped" }[live.status]}
         </b>
         {live && " · "}
         {plan()}
         {other && (
-          <span className="claim-other">
+          <span className={styles.claimOther}>
             One claim trains at a time, and “{other.title}” is still training.
           </span>
         )}

@@ -6,6 +6,7 @@ import { brief, differenceText, needText } from "../../analysis/claims/words";
 import { onPaperText, testOnPaper } from "../../analysis/papers/test";
 import { Callout } from "../kit";
 import { VerdictBadge } from "./VerdictBadge";
+import styles from "./gallery.module.css";
 
 export function TestTable({ claim, judgement }: { claim: Claim; judgement: Judgement }): ReactElement {
   const onPaper = testOnPaper(claim, readingOf(claim));
@@ -14,7 +15,7 @@ export function TestTable({ claim, judgement }: { claim: Claim; judgement: Judge
   return (
     <section className="stack">
       <h4 className="eyebrow">The test</h4>
-      <table className="table claim-test" aria-label="The test">
+      <table className={`table ${styles.claimTest}`} aria-label="The test">
         <thead>
           <tr>
             <th>What we compare</th>
@@ -35,10 +36,12 @@ export function TestTable({ claim, judgement }: { claim: Claim; judgement: Judge
                 <td>
                   <b>{differenceText(finding)}</b>
                 </td>
-                <td className="muted claim-needs">{needText(comparison)}</td>
+                <td className={`muted ${styles.claimNeeds}`}>{needText(comparison)}</td>
                 <td>{verdict ? <VerdictBadge verdict={verdict} on="part" /> : "Not judged"}</td>
                 {hasPaper && (
-                  <td className="muted claim-on-paper">{onPaper[part] && brief(onPaper[part].difference)}</td>
+                  <td className={`muted ${styles.claimOnPaper}`}>
+                    {onPaper[part] && brief(onPaper[part].difference)}
+                  </td>
                 )}
               </tr>
             );

@@ -1,6 +1,7 @@
 import { useState, type KeyboardEvent, type MouseEvent, type ReactElement } from "react";
 import { clamp } from "../../../rl/stats";
 import { formatShare } from "../../kit/format";
+import styles from "./rollouts.module.css";
 
 type Cell = readonly [row: number, column: number];
 
@@ -36,7 +37,7 @@ export function PromptMatrix({ shares, label, onOpen }: PromptMatrixProps): Reac
   };
   const told = `${formatShare(shares[row][column])} of the replies to prompt ${row + 1} are closest to ${row === column ? "its other replies" : `those to prompt ${column + 1}`}`;
   return (
-    <figure className="prompt-matrix">
+    <figure className={styles.promptMatrix}>
       <button
         aria-label={`${label}: ${told}. Arrow keys move, and Enter shows the replies.`}
         onPointerDown={aim}

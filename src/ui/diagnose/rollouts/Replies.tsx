@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import type { ShownGroup } from "../../../analysis/rollouts/report";
 import { formatValue } from "../../kit/format";
+import styles from "./rollouts.module.css";
 
 interface RepliesProps {
   readonly group: ShownGroup;
@@ -10,9 +11,9 @@ interface RepliesProps {
 /** One prompt, and the reasoning of its replies with their recurring wording marked. */
 export function Replies({ group, title }: RepliesProps): ReactElement {
   return (
-    <article className="rollout-group" aria-label={title}>
+    <article className={styles.group} aria-label={title}>
       <h4 className="eyebrow">{title}</h4>
-      <pre className="rollout-prompt" tabIndex={0}>
+      <pre className={styles.prompt} tabIndex={0}>
         {group.prompt}
       </pre>
       <ol>

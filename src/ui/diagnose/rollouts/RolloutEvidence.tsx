@@ -4,8 +4,8 @@ import type { RolloutReport } from "../../../analysis/rollouts/report";
 import { Button, Select } from "../../kit";
 import { PromptMatrix } from "./PromptMatrix";
 import { Replies } from "./Replies";
-import "./rollouts.css";
 import { Figures, Templates } from "./StepSummary";
+import styles from "./rollouts.module.css";
 
 const FIRST_PROMPTS = [0, 1, 2];
 const SIDES = ["Early", "Late"];
@@ -26,7 +26,7 @@ function Comparison({ report: { steps, evidence } }: { report: RolloutReport }):
     replies.current?.scrollIntoView({ block: "nearest" });
   };
   return (
-    <section className="stack rollouts" aria-labelledby={titleId} data-sides={chosen.length}>
+    <section className={`stack ${styles.rollouts}`} aria-labelledby={titleId} data-sides={chosen.length}>
       <h3 id={titleId}>Does the reasoning depend on the prompt?</h3>
       <p className="muted">
         If it does, replies to one prompt resemble each other more than they resemble replies to other
@@ -35,7 +35,7 @@ function Comparison({ report: { steps, evidence } }: { report: RolloutReport }):
         {evidence.some(({ matrix }) => matrix) &&
           " In the matrix, each row is the replies to one prompt, and each column a prompt that they might have been written for. A strong diagonal means that you can tell the prompt from the words alone."}
       </p>
-      <div className="rollout-sides">
+      <div className={styles.sides}>
         {chosen.map((index, side) => (
           <div key={side} className="stack">
             {chosen.length > 1 && (
@@ -47,7 +47,7 @@ function Comparison({ report: { steps, evidence } }: { report: RolloutReport }):
                 onValueChange={(value) => setChosen(chosen.with(side, Number(value)))}
               />
             )}
-            <div className="rollout-step">
+            <div className={styles.step}>
               {evidence[index].matrix && (
                 <PromptMatrix shares={evidence[index].matrix} label={titles[index]} onOpen={open} />
               )}
@@ -63,7 +63,7 @@ function Comparison({ report: { steps, evidence } }: { report: RolloutReport }):
       </p>
       <div className="stack" ref={replies}>
         {listed.map((prompt) => (
-          <div key={prompt} className="rollout-sides">
+          <div key={prompt} className={styles.sides}>
             {chosen.map((index, side) => {
               const group = evidence[index].groups[prompt];
               const title = `${titles[index]}, prompt ${prompt + 1}`;

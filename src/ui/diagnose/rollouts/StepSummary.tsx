@@ -3,10 +3,11 @@ import { FIGURES } from "../../../analysis/rollouts/describe";
 import { ROLLOUT_METRICS, type RolloutStep, type RolloutValues } from "../../../analysis/rollouts/report";
 import { formatShare } from "../../kit/format";
 import { Bar } from "../../kit";
+import styles from "./rollouts.module.css";
 
 export function Figures({ step }: { step: RolloutStep }): ReactElement {
   return (
-    <dl className="rollout-figures">
+    <dl className={styles.figures}>
       {FIGURES.filter(({ key }) => key in step.values).map(({ key, heading, text }) => (
         <div key={key} title={ROLLOUT_METRICS[key][1]}>
           <dt className="muted">{heading}</dt>
@@ -19,7 +20,7 @@ export function Figures({ step }: { step: RolloutStep }): ReactElement {
 
 export function Templates({ step: { templates = [] } }: { step: RolloutStep }): ReactElement {
   return (
-    <div className="rollout-templates">
+    <div className={styles.templates}>
       <h4 className="eyebrow">The commonest templates</h4>
       {templates.length === 0 && <p className="muted">No phrase recurs under several prompts.</p>}
       <ul>

@@ -3,14 +3,14 @@ import type { ReactElement } from "react";
 import { benchTables, type BenchTable } from "../../../analysis/benchTables";
 import { download } from "../../lab/export/download";
 import { Bar, Button, Callout, Dialog, type DialogProps } from "../../kit";
-import "./benchmark.css";
 import { useBenchmark } from "./useBenchmark";
+import styles from "./benchmark.module.css";
 
 function Table({ title, header, rows, note }: BenchTable): ReactElement {
   return (
     <div>
       <h3 className="eyebrow">{title}</h3>
-      <div className="bench-table" role="region" aria-label={title} tabIndex={0}>
+      <div className={styles.benchTable} role="region" aria-label={title} tabIndex={0}>
         <table className="table">
           <thead>
             <tr>
@@ -60,7 +60,7 @@ export function BenchmarkDialog(props: DialogProps): ReactElement {
         </>
       }
     >
-      <div className="stack bench">
+      <div className={`stack ${styles.bench}`}>
         {error && <Callout mood="bad">The benchmark failed. {error}</Callout>}
         <p role="status" className={report && "visually-hidden"}>
           {progress && `${progress.task}…`}

@@ -12,6 +12,7 @@ import { LOG_STROKE, Plot, type Stroke } from "./Plot";
 import { useReading } from "./chartView";
 import { Readout } from "./Readout";
 import type { ChartSpec } from "./stories";
+import styles from "./charts.module.css";
 
 /** Steps are thinned to at most twice this many points a curve. */
 const COLUMNS = 300;
@@ -95,22 +96,22 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
 
   const { label, help, unit } = describeMetric(spec.key);
   return (
-    <figure className="chart" aria-label={label}>
-      <figcaption className="chart-caption">
+    <figure className={styles.chart} aria-label={label}>
+      <figcaption className={styles.caption}>
         <h3>{spec.question?.replace("{noun}", noun) ?? label}</h3>
-        <span className="chart-metric" title={help}>
+        <span className={styles.metric} title={help}>
           {spec.question && (spec.term ? <Term id={spec.term}>{label}</Term> : label)}
           {unit && (
-            <span className="chart-unit">
+            <span className={styles.unit}>
               {spec.question && ", "}
               {unit}
             </span>
           )}
           {spec.beside && `, and ${spec.beside.name} (thin)`}
         </span>
-        <span className="chart-tools">{tools}</span>
+        <span className={styles.tools}>{tools}</span>
       </figcaption>
-      <div ref={ref} className="chart-area">
+      <div ref={ref} className={styles.area}>
         {size.width > 0 && (
           <Plot {...{ strokes, lines, horizon, range, size, timeAxis }} share={spec.share} />
         )}

@@ -7,11 +7,11 @@ import { EnlargeButton, Panel } from "../panels/Panel";
 import { Pointable } from "../panels/Pointable";
 import { openDialog, useScreen } from "../../state/screen";
 import { Chart } from "./Chart";
-import "./charts.css";
 import { LaidLog } from "./LaidLog";
 import { LaidPaper, PaperButton, usePaper } from "./LaidPaper";
 import { useReading } from "./chartView";
 import { chartsFor, INFORMATION, withRetrieval, withSwapped, type ChartSpec } from "./stories";
+import styles from "./charts.module.css";
 
 /** From this height on, in rem, a chart's partner has a place of its own. */
 const ROOMY = 38;
@@ -22,7 +22,7 @@ function Head({ offersPaper }: { offersPaper: boolean }): ReactElement {
   const smoothing = useReading((state) => state.smoothing);
   return (
     <>
-      <p className="chart-legend">
+      <p className={styles.legend}>
         {arms.map(({ id, colour, name }) => (
           <ArmName key={id} index={colour}>
             {name}
@@ -101,14 +101,14 @@ export function ChartsPanel(): ReactElement {
   return (
     <Panel
       spot="charts"
-      className="charts"
+      className={styles.charts}
       title="Charts"
       hideTitle
       head={<Head offersPaper={offersPaper} />}
     >
       <LaidLog />
       <LaidPaper />
-      <div ref={ref} className="chart-stack">
+      <div ref={ref} className={styles.stack}>
         {places.map((specs, index) => (
           <Place
             key={specs[0].key}

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { create } from "zustand";
 import { IconButton } from "../../kit";
 import type { Line } from "./lines";
+import styles from "./charts.module.css";
 
 /** A run from a user's log, to be drawn over the lab's own. */
 export interface LogLines {
@@ -29,9 +30,9 @@ export function LaidLog(): ReactElement | null {
   const log = useLaid((state) => state.log);
   if (!log) return null;
   return (
-    <div className="laid-log">
+    <div className={styles.laidLog}>
       <LogMark />
-      <p className="laid-log-text">
+      <p className={styles.laidLogText}>
         <strong title={log.name}>Log: {log.name}</strong>
         {log.caveat && <span className="muted">{log.caveat}</span>}
       </p>

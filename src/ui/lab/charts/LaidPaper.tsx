@@ -6,6 +6,7 @@ import { IconButton } from "../../kit";
 import { lab } from "../../state";
 import { armColour } from "../../kit/theme/arms";
 import type { Line } from "./lines";
+import styles from "./charts.module.css";
 
 interface LaidFigure {
   readonly credit: string;
@@ -73,12 +74,12 @@ export function LaidPaper(): ReactElement | null {
   const figure = usePaper((state) => state.figure);
   if (!figure) return null;
   return (
-    <div className="laid-log">
-      <p className="laid-log-text" title={figure.credit}>
+    <div className={styles.laidLog}>
+      <p className={styles.laidLogText} title={figure.credit}>
         <strong>
           RAGEN-2’s Fig. 5:
           {RUNS.map((run, colour) => (
-            <span key={run} className="laid-run">
+            <span key={run} className={styles.laidRun}>
               <span style={{ background: armColour(colour) }} /> {run}
             </span>
           ))}

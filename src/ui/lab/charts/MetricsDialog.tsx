@@ -8,13 +8,14 @@ import { Chart } from "./Chart";
 import { LaidLog } from "./LaidLog";
 import { useReading } from "./chartView";
 import { chartOf } from "./stories";
+import styles from "./charts.module.css";
 
 const MOST_CHARTS = 6;
 
 function MetricChart({ metric }: { metric: string }): ReactElement {
   const spec = useMemo(() => chartOf(metric), [metric]);
   return (
-    <div className="metric-chart">
+    <div className={styles.metricChart}>
       <Chart spec={spec} />
       <p className="small muted">
         {describeMetric(metric).help} <code>{metric}</code>
@@ -80,8 +81,8 @@ export function MetricsDialog(props: DialogProps): ReactElement {
         </>
       }
     >
-      <div className="metrics">
-        <div className="metrics-list" role="group" aria-label="Metrics">
+      <div className={styles.metrics}>
+        <div className={styles.metricsList} role="group" aria-label="Metrics">
           {found.map(({ key, label }) => (
             <button
               key={key}
@@ -99,7 +100,7 @@ export function MetricsDialog(props: DialogProps): ReactElement {
           {found.length === 0 && <p className="muted">No metric of this run matches “{query}”.</p>}
           <GradientOffer />
         </div>
-        <div className="metrics-charts" role="group" aria-label="Chosen charts" tabIndex={0}>
+        <div className={styles.metricsCharts} role="group" aria-label="Chosen charts" tabIndex={0}>
           {chosen.map((key) => (
             <MetricChart key={key} metric={key} />
           ))}

@@ -6,6 +6,7 @@ import { useLaid } from "./LaidLog";
 import { labelRows, shortLabel } from "./markers";
 import { useReading } from "./chartView";
 import { Ceiling, placesOn, Sheet, type SheetProps } from "./Sheet";
+import styles from "./charts.module.css";
 
 interface OverlayProps extends Omit<SheetProps, "reach" | "onPick" | "children"> {
   metric: string;
@@ -45,7 +46,7 @@ export function Overlay({ metric, ceiling, logCeiling, labelled, ...axes }: Over
         return (
           <div
             key={`${marker.armId} ${marker.step}`}
-            className="overlay-marker"
+            className={styles.overlayMarker}
             data-flipped={along > 0.5}
             data-low={low}
             style={{ left: x(marker.step - 1), color: armColour(colour) }}
@@ -64,12 +65,16 @@ export function Overlay({ metric, ceiling, logCeiling, labelled, ...axes }: Over
       {logCeiling !== undefined && logCeiling !== ceiling && (
         <Ceiling value={logCeiling} top={y(logCeiling)} ofLog />
       )}
-      {cursor < head && <div className="overlay-future" style={{ left: x(cursor) }} />}
+      {cursor < head && <div className={styles.overlayFuture} style={{ left: x(cursor) }} />}
       {arms.map(({ id, colour, fork }) => {
         const measured = lab.measurement(id, metric, step);
         if (!measured || !Number.isFinite(measured.value) || step < (fork?.step ?? 0)) return null;
         return (
-          <span key={id} className="overlay-dot" style={{ left: x(measured.step), top: y(measured.value) }}>
+          <span
+            key={id}
+            className={styles.overlayDot}
+            style={{ left: x(measured.step), top: y(measured.value) }}
+          >
             <ArmMark index={colour} />
           </span>
         );

@@ -6,6 +6,7 @@ import { armDash } from "../../kit/theme/arms";
 import { token, useTheme } from "../../kit/theme/theme";
 import { formatShare } from "../../kit/format";
 import type { Line } from "./lines";
+import styles from "./charts.module.css";
 
 export interface Stroke {
   /** An arm's, or the ink in which a log is drawn. */
@@ -142,5 +143,5 @@ export function Plot({ strokes, lines, horizon, range, size, timeAxis, share }: 
       chart.setScale("y", { min: range[0], max: range[1] });
     });
   }, [strokes, size, timeAxis, left, share, theme, lines, horizon, range]);
-  return <div ref={host} className="plot" aria-hidden />;
+  return <div ref={host} className={styles.plot} aria-hidden />;
 }

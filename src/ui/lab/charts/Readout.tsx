@@ -6,8 +6,8 @@ import { formatShare, formatSteps, formatValue } from "../../kit/format";
 import { LogMark, useLaid } from "./LaidLog";
 import { indexAt, valueOn } from "./lines";
 import { useReading } from "./chartView";
-import "./readout.css";
 import type { ChartSpec } from "./stories";
+import styles from "./readout.module.css";
 
 function Value({ text }: { text: string }): ReactElement {
   return (
@@ -31,17 +31,17 @@ export function Readout({ spec }: { spec: ChartSpec }): ReactElement {
   if (logged && logValue !== undefined) steps.push(logged[0][indexAt(logged[0], step)]);
   const format = spec.share ? formatShare : formatValue;
   return (
-    <div className="readout numeric" data-arms={rows.length + (logged ? 1 : 0)}>
+    <div className={`${styles.readout} numeric`} data-arms={rows.length + (logged ? 1 : 0)}>
       <dl>
         {rows.map(({ arm, measured }) => (
           <div key={arm.id} style={{ color: armColour(arm.colour) }}>
             <dt>
               <ArmMark index={arm.colour} />
-              <span className="readout-name">{arm.name}</span>
+              <span className={styles.name}>{arm.name}</span>
             </dt>
             <Value text={format(measured?.value)} />
             {beside && (
-              <dd className="readout-beside">
+              <dd className={styles.beside}>
                 <span className="visually-hidden">{beside.name} </span>
                 {format(lab.measurement(arm.id, beside.key, step)?.value)}
               </dd>
@@ -52,7 +52,7 @@ export function Readout({ spec }: { spec: ChartSpec }): ReactElement {
           <div>
             <dt>
               <LogMark />
-              <span className="readout-name">Log</span>
+              <span className={styles.name}>Log</span>
             </dt>
             <Value text={format(logValue)} />
           </div>

@@ -2,6 +2,7 @@ import type { PointerEvent, ReactElement, ReactNode } from "react";
 import { formatStep, formatValue } from "../../kit/format";
 import { axisWidth, insets } from "./Plot";
 import { useReading } from "./chartView";
+import styles from "./charts.module.css";
 
 export interface SheetProps {
   horizon: number;
@@ -36,7 +37,7 @@ export function Ceiling({
   ofLog?: boolean;
 }): ReactElement {
   return (
-    <div className="overlay-ceiling" data-log={ofLog} style={{ top }}>
+    <div className={styles.overlayCeiling} data-log={ofLog} style={{ top }}>
       <span>
         {ofLog && "log's "}ceiling {formatValue(value)}
       </span>
@@ -56,7 +57,7 @@ export function Sheet(props: SheetProps): ReactElement {
   const left = axisWidth(props.range);
   return (
     <div
-      className="overlay"
+      className={styles.overlay}
       aria-hidden
       style={{ inset: [top, right, bottom, left].map((side) => `${side}rem`).join(" ") }}
       onPointerMove={(event) => useReading.setState({ hovered: stepAt(event) })}
@@ -65,7 +66,7 @@ export function Sheet(props: SheetProps): ReactElement {
     >
       {children}
       {hovered !== undefined && (
-        <div className="overlay-pointer" style={{ left: placesOn(props).x(hovered) }}>
+        <div className={styles.overlayPointer} style={{ left: placesOn(props).x(hovered) }}>
           {timeAxis && <span>step {formatStep(hovered)}</span>}
         </div>
       )}

@@ -3,6 +3,7 @@ import type { CSSProperties, ReactElement } from "react";
 import { ArmMark } from "../../kit";
 import { lab, useArms, useLab } from "../../state";
 import { armColour } from "../../kit/theme/arms";
+import styles from "./transport.module.css";
 
 /** Gives the switches, sliders and chips inside an element an arm's colour. */
 export function accent(colour: number): CSSProperties {
@@ -15,13 +16,19 @@ export function ArmChoice(): ReactElement {
   const selected = useLab((state) => state.selected);
   return (
     <RadioGroup.Root
-      className="arm-chips"
+      className={styles.armChips}
       aria-label="Selected arm"
       value={String(selected)}
       onValueChange={(id) => lab.select(Number(id))}
     >
       {arms.map(({ id, name, colour }) => (
-        <RadioGroup.Item key={id} value={String(id)} className="arm-chip" style={accent(colour)} title={name}>
+        <RadioGroup.Item
+          key={id}
+          value={String(id)}
+          className={styles.armChip}
+          style={accent(colour)}
+          title={name}
+        >
           <ArmMark index={colour} />
           <span>{name}</span>
         </RadioGroup.Item>

@@ -12,6 +12,7 @@ import { accent } from "./ArmChoice";
 import { useSelectedArm } from "../../state/selected";
 import { Pointable } from "../panels/Pointable";
 import { openDialog, useScreen } from "../../state/screen";
+import styles from "./transport.module.css";
 
 /** The preset's main switch. */
 export function Remedy(): ReactElement | null {
@@ -21,9 +22,9 @@ export function Remedy(): ReactElement | null {
   const alone = useArms().length === 1;
   if (useScreen((state) => state.unnamed)) return null;
   return (
-    <Pointable spot="remedy" className="remedy" style={accent(colour)}>
+    <Pointable spot="remedy" className={styles.remedy} style={accent(colour)}>
       <Switch {...{ label, disabled }} checked={on} onCheckedChange={lab.setRemedy} />
-      <span className="remedy-target">
+      <span className={styles.remedyTarget}>
         {alone ? (
           `${showValue(on)}: flip it to compare`
         ) : (
@@ -46,9 +47,13 @@ function Cause({ path, max: top }: Preset["causes"][number]): ReactElement {
   const shown = showValue(value, 3);
   const max = Math.max(top, set);
   return (
-    <div className="cause" onPointerUp={() => setDragged(undefined)} onKeyUp={() => setDragged(undefined)}>
+    <div
+      className={styles.cause}
+      onPointerUp={() => setDragged(undefined)}
+      onKeyUp={() => setDragged(undefined)}
+    >
       <Hint text={help}>
-        <div className="cause-head" aria-hidden>
+        <div className={styles.causeHead} aria-hidden>
           {label} <strong className="numeric">{shown}</strong>
         </div>
       </Hint>
@@ -81,12 +86,12 @@ export function Causes(): ReactElement {
   const staged =
     asMade && causes.some(({ path }) => (config[path] as number) > 2 * (paperValue(path) ?? Infinity));
   const about = (
-    <button className="causes-note">
+    <button className={styles.causesNote}>
       <strong>{staged ? "Staged" : "Causes"}</strong> {staged ? "to fail in seconds" : "to try out"}
     </button>
   );
   return (
-    <Pointable spot="causes" className="causes" style={accent(colour)}>
+    <Pointable spot="causes" className={styles.causes} style={accent(colour)}>
       {!unnamed && (
         <>
           <Popover label="About this experiment" side="top" trigger={about}>

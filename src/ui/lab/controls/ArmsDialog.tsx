@@ -10,6 +10,7 @@ import { ArmMark, Choices, Dialog, DraftField, IconButton, type DialogProps } fr
 import { armDifferences, lab, useAbsence, useLab, useLocked, useMarkers, useMeasurement } from "../../state";
 import { showValue } from "../settings/words";
 import { useScreen } from "../../state/screen";
+import styles from "./arms.module.css";
 
 /** An arm's value at the cursor, or why it has none. */
 function Measured({ armId, spec }: { armId: number; spec: ChartSpec }): ReactNode {
@@ -41,7 +42,7 @@ function Seeds(): ReactElement {
   const disabled = useLocked("settings");
   return (
     <>
-      <p className="small muted seeds-note">
+      <p className={`small muted ${styles.seedsNote}`}>
         <strong>Seeds for each arm.</strong> With several, charts show their mean in a band from the lowest to
         the highest. A change restarts the run.
       </p>
@@ -89,7 +90,7 @@ export function ArmsDialog(props: DialogProps): ReactElement {
       size={arms.length > 2 ? "large" : "medium"}
       footer={<Seeds />}
     >
-      <table className="table arms-table">
+      <table className={`table ${styles.table}`}>
         <thead>
           <tr>
             <th scope="col">Arm</th>

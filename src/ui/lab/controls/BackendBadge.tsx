@@ -6,6 +6,7 @@ import { BACKENDS, type BackendChoice } from "../../../schema/messages/report";
 import { Button, Choices, Popover } from "../../kit";
 import { lab, useLab, useLocked, usePretrained } from "../../state";
 import { runTrial, trialStore } from "../../state/backendTrials";
+import styles from "./backend.module.css";
 
 const ABOUT: Record<BackendChoice, { label: string; description: string }> = {
   auto: {
@@ -40,7 +41,7 @@ export function BackendBadge(): ReactElement {
   const playing = useLab((state) => state.status === "playing");
   const idle = useLab((state) => (state.awaitsModel ? "Not started" : "Starting…"));
   const trigger = (
-    <Button variant="quiet" className="backend" data-playing={playing}>
+    <Button variant="quiet" className={styles.backend} data-playing={playing}>
       {backend ? `Live · ${ABOUT[backend.name].label}` : idle}
     </Button>
   );

@@ -20,6 +20,7 @@ import { lab, useConfig, useLab, useLocked, usePluginLoads } from "../../state";
 import { keptTask, usePastedTasks } from "../own/tasks";
 import { showValue } from "../settings/words";
 import { openDialog, useScreen } from "../../state/screen";
+import styles from "./pickers.module.css";
 
 const MOST_NAMED = 5;
 
@@ -104,7 +105,7 @@ export function Pickers(): ReactElement {
     else loadSuited(value as EnvironmentName, config.algorithm);
   };
   return (
-    <div className="pickers">
+    <div className={styles.pickers}>
       <Select
         label="Experiment"
         showLabel

@@ -4,6 +4,7 @@ import { horizonOf } from "../charts/lines";
 import { Slider } from "../../kit";
 import { lab, useArms, useLab, useMarkers } from "../../state";
 import { armColour } from "../../kit/theme/arms";
+import styles from "./transport.module.css";
 
 /** The time cursor, which every panel follows. It spans the same steps as the charts. */
 export function Timeline(): ReactElement {
@@ -18,7 +19,7 @@ export function Timeline(): ReactElement {
       colour: armColour(arms.find(({ id }) => id === armId)?.colour ?? 0),
     }));
   return (
-    <div className="timeline">
+    <div className={styles.timeline}>
       <Slider
         label="Time cursor"
         value={cursor}
@@ -31,7 +32,7 @@ export function Timeline(): ReactElement {
         disabled={head < 1}
         onValueChange={lab.setCursor}
       />
-      <span className="timeline-step numeric">
+      <span className={`${styles.timelineStep} numeric`}>
         step <strong data-testid="step">{formatStep(cursor)}</strong>
       </span>
     </div>

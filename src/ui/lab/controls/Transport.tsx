@@ -8,8 +8,8 @@ import { ArmChoice } from "./ArmChoice";
 import { Causes, Remedy } from "./ArmControls";
 import { Pointable } from "../panels/Pointable";
 import { Timeline } from "./Timeline";
-import "./transport.css";
 import { openDialog, useScreen } from "../../state/screen";
+import styles from "./transport.module.css";
 
 const RATES = [2, 5, 10, 25];
 
@@ -60,7 +60,7 @@ function ArmBar(): ReactElement {
   const filters = useLab((state) => "filter.enabled" in PRESETS[state.experiment.preset].remedy.settings);
   const seeds = useLab((state) => state.experiment.seeds);
   return (
-    <Pointable spot="arms" className="arm-bar" data-arms={count}>
+    <Pointable spot="arms" className={styles.armBar} data-arms={count}>
       <ArmChoice />
       {count < MAX_ARMS && (
         <>
@@ -69,7 +69,7 @@ function ArmBar(): ReactElement {
               size="small"
               variant="quiet"
               icon={GitFork}
-              className="tool"
+              className={styles.tool}
               disabled={locked}
               onClick={() => lab.fork()}
             >
@@ -82,7 +82,7 @@ function ArmBar(): ReactElement {
                 size="small"
                 variant="quiet"
                 icon={Shuffle}
-                className="tool"
+                className={styles.tool}
                 disabled={locked}
                 onClick={() => lab.forkRandomControl()}
               >
@@ -96,7 +96,7 @@ function ArmBar(): ReactElement {
         size="small"
         variant="quiet"
         icon={Columns3}
-        className="tool pushed"
+        className={`${styles.tool} pushed`}
         title="Compare"
         onClick={() => openDialog("arms")}
       >
@@ -108,11 +108,11 @@ function ArmBar(): ReactElement {
 
 export function Transport(): ReactElement {
   return (
-    <section className="transport" aria-label="Controls">
-      <div className="dock">
+    <section className={styles.transport} aria-label="Controls">
+      <div className={styles.dock}>
         <PlayButton />
         <Remedy />
-        <Pointable spot="timeline" className="time">
+        <Pointable spot="timeline" className={styles.time}>
           <IconButton icon={RotateCcw} label="Reset" onClick={() => lab.reset()} />
           <IconButton icon={StepForward} label="One step" data-repeats onClick={() => lab.step()} />
           <Timeline />

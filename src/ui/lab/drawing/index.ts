@@ -1,4 +1,4 @@
-import "./drawing.css";
+import "../../kit/drawing.css";
 
 export { Actions, Phrase, Phrases, VerdictLegend, VerdictMark } from "./Phrases";
 export { Picture } from "./Picture";

@@ -3,6 +3,7 @@ import type { CSSProperties, ReactElement } from "react";
 import { formatValue } from "../../kit/format";
 import type { Slide } from "./slides";
 import type { Group } from "./working";
+import styles from "./slowMotion.module.css";
 
 interface BatchProps {
   groups: readonly Group[];
@@ -16,10 +17,10 @@ export function Batch({ groups, slide, chosen, onChoose }: BatchProps): ReactEle
   const size = groups[0].episodes.length;
   const across = 2 ** Math.ceil(Math.log2(size) / 2);
   return (
-    <figure className="batch">
+    <figure className={styles.batch}>
       <figcaption className="eyebrow">The batch: a tile for each group</figcaption>
       <RadioGroup.Root
-        className="batch-tiles"
+        className={styles.batchTiles}
         style={{ "--across": across } as CSSProperties}
         aria-label="Group"
         value={String(chosen)}
@@ -29,7 +30,7 @@ export function Batch({ groups, slide, chosen, onChoose }: BatchProps): ReactEle
           <RadioGroup.Item
             key={p}
             value={String(p)}
-            className="batch-tile"
+            className={styles.batchTile}
             aria-label={`Group ${p + 1}: spread ${formatValue(group.rewardStd)}, ${group.kept ? "kept" : "dropped"}`}
           >
             {group.episodes.map((_, index) => {

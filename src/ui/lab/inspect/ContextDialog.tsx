@@ -8,9 +8,9 @@ import { lab, useConfig, useEnvironment, useLab, useLocked } from "../../state";
 import { Waiting } from "../panels/Waiting";
 import { ArmChoice } from "../controls/ArmChoice";
 import { useNoun } from "../../state/selected";
-import "./reading.css";
 import { Reading, type Focus } from "./Reading";
 import { useAsked } from "./useAsked";
+import styles from "./context.module.css";
 
 type Reader = "compact" | Config["context.mode"];
 
@@ -75,7 +75,7 @@ function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): Rea
   const turnPage = (by: number): void => setProblem((problem + by + count) % count);
   return (
     <div className="stack">
-      <div className="row reading-bar" data-repeats>
+      <div className={`row ${styles.readingBar}`} data-repeats>
         <Picture env={env} state={turn.state} />
         <IconButton icon={ChevronLeft} size="small" label={`Previous ${noun}`} onClick={() => turnPage(-1)} />
         <span className="numeric" aria-live="polite">
@@ -109,7 +109,7 @@ export function ContextDialog(props: DialogProps): ReactElement {
       title="What it reads"
       description="The tokens behind one reply. Another policy or context needs a new run."
       toolbar={
-        <div className="row reading-bar">
+        <div className={`row ${styles.readingBar}`}>
           <ReaderChoice />
           <span className="pushed">
             <ArmChoice />

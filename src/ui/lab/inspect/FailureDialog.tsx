@@ -6,11 +6,11 @@ import { ArmChoice } from "../controls/ArmChoice";
 import { useNoun, useSelectedArm } from "../../state/selected";
 import { Timeline } from "../controls/Timeline";
 import { useScreen } from "../../state/screen";
-import "./failure.css";
 import { Inquest } from "./Inquest";
 import { LockMap } from "./LockMap";
 import { Repetition } from "./Repetition";
 import { Signatures } from "./Signatures";
+import styles from "./failure.module.css";
 
 /** A close look at the failures that MI does not show: a belief that ignores replies, or tries that turn identical. */
 export function FailureDialog(props: DialogProps): ReactElement {
@@ -43,13 +43,13 @@ export function FailureDialog(props: DialogProps): ReactElement {
         </p>
       )}
       {view && inquiry && (
-        <div className="failure">
+        <div className={styles.failure}>
           <Inquest inquiry={inquiry} episode={view.episodes[index]} />
           <LockMap inquiry={inquiry} problems={view.cross.problems} />
         </div>
       )}
       {view && !inquiry && (
-        <div className="failure" data-alone={unnamed}>
+        <div className={styles.failure} data-alone={unnamed}>
           <Repetition
             key={`${arm.id}/${index}`}
             armId={arm.id}

@@ -7,6 +7,7 @@ import { Picture } from "../drawing";
 import { Badge } from "../../kit";
 import { useEnvironment } from "../../state";
 import { Term } from "../../kit/Term";
+import styles from "./failure.module.css";
 
 function Judged({
   critique,
@@ -31,18 +32,18 @@ function Belief({ entries }: { entries: ReturnType<Inquiry<unknown>["belief"]> }
     ({ name, believed, truth }) => `${name}: believes ${formatValue(believed)}, truly ${formatValue(truth)}`,
   );
   return (
-    <div className="belief" role="img" aria-label={label.join("; ")}>
+    <div className={styles.belief} role="img" aria-label={label.join("; ")}>
       {entries.map(({ name, believed, truth }) => (
-        <span key={name} className="belief-scale">
+        <span key={name} className={styles.beliefScale}>
           <span
-            className="belief-error"
+            className={styles.beliefError}
             style={{
               left: `${100 * Math.min(believed, truth)}%`,
               width: `${100 * Math.abs(believed - truth)}%`,
             }}
           />
-          <span className="belief-truth" style={{ left: `${100 * truth}%` }} />
-          <span className="belief-held" style={{ left: `${100 * believed}%` }} />
+          <span className={styles.beliefTruth} style={{ left: `${100 * truth}%` }} />
+          <span className={styles.beliefHeld} style={{ left: `${100 * believed}%` }} />
         </span>
       ))}
     </div>
@@ -61,7 +62,7 @@ export function Inquest({
   const ending = turns[turns.length - 1].after;
   return (
     <section className="inquest" aria-label="One episode">
-      <div className="inquest-head">
+      <div className={styles.inquestHead}>
         <Picture env={env} state={ending} />
         <p className="small">
           <Badge mood={solved ? "good" : "neutral"}>{solved ? "solved" : "not solved"}</Badge> At each turn
@@ -70,9 +71,9 @@ export function Inquest({
           <Term id="bt">belief tracking</Term> and <Term id="as">action selection</Term>.
         </p>
       </div>
-      <div className="inquest-turn inquest-names" aria-hidden>
+      <div className={`${styles.inquestTurn} ${styles.inquestNames}`} aria-hidden>
         <span />
-        <div className="belief">
+        <div className={styles.belief}>
           {inquiry.belief(ending).map(({ name }) => (
             <span key={name}>{name}</span>
           ))}
@@ -82,13 +83,13 @@ export function Inquest({
       </div>
       <ol>
         {turns.map(({ noted, tokens, actions, after }, index) => (
-          <li key={index} className="inquest-turn">
+          <li key={index} className={styles.inquestTurn}>
             <strong className="numeric">{index + 1}</strong>
             <Belief entries={inquiry.belief(noted)} />
             <span>
               <Judged critique={tokens[0].critique} words={["sound", "unsound"]} />
             </span>
-            <div className="inquest-query">
+            <div className={styles.inquestQuery}>
               <code>{actions.join(" || ") || "no action"}</code>{" "}
               <Judged
                 critique={tokens.find(({ part }) => part === "answer")?.critique}

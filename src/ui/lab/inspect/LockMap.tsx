@@ -9,6 +9,8 @@ import { ArmName } from "../../kit";
 import { lab, useEnvironment, useLab, useSeries } from "../../state";
 import { Term } from "../../kit/Term";
 import { ARM_STYLES, armColour, armDash } from "../../kit/theme/arms";
+import failureStyles from "./failure.module.css";
+import verdictStyles from "../panels/verdict.module.css";
 
 const [AS, BT] = ["probe/as", "probe/bt"];
 const TRAIL_POINTS = 24;
@@ -42,7 +44,7 @@ export function LockMap({
   const place = ([as, bt]: number[]): string => `${x(as).toFixed(1)} ${y(bt).toFixed(1)}`;
   const bottom = top + size;
   return (
-    <figure className="lock-map">
+    <figure className={failureStyles.lockMap}>
       <h3>
         <Term id="as">Action selection</Term> × <Term id="bt">belief tracking</Term>
       </h3>
@@ -62,7 +64,7 @@ export function LockMap({
           stroke="var(--warn)"
           strokeDasharray="3 3"
         />
-        <text x={left + 8} y={y(ceiling / 2) + 18} className="lock-map-corner">
+        <text x={left + 8} y={y(ceiling / 2) + 18} className={failureStyles.lockMapCorner}>
           Locked
         </text>
         <text x={left + 8} y={top + 18}>
@@ -91,7 +93,7 @@ export function LockMap({
           <g key={id} color={armColour(colour)}>
             <path
               d={`M${points.map(place).join("L")}`}
-              className="map-trail"
+              className={verdictStyles.mapTrail}
               strokeWidth={1.8}
               strokeDasharray={armDash(colour, 1.8).join(" ")}
             />

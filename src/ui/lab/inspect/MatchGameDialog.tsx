@@ -9,10 +9,10 @@ import { lab, useEnvironment, useLab } from "../../state";
 import { Term } from "../../kit/Term";
 import { ArmChoice } from "../controls/ArmChoice";
 import { useNoun, useSelectedArm } from "../../state/selected";
-import "./games.css";
 import { deal, scoresOf, type Round } from "./matching";
 import { useAsked } from "./useAsked";
 import { useReachedStep } from "./useReachedStep";
+import styles from "./games.module.css";
 
 const RETRIEVAL = "probe/retrieval";
 
@@ -24,7 +24,7 @@ function Scores({ rounds, picks }: { rounds: readonly Round[]; picks: readonly n
     ["Chance", chance, "var(--line-strong)"],
   ] as const;
   return (
-    <dl className="match-scores numeric" aria-label="Scores">
+    <dl className={`${styles.matchScores} numeric`} aria-label="Scores">
       {rows.map(([name, points, colour]) => (
         <div key={name}>
           <dt>{name}</dt>
@@ -56,22 +56,22 @@ function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: n
   const board = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (shown || at > 0 || game > 0)
-      board.current?.querySelector<HTMLElement>(shown ? ".button" : ".match-candidate")?.focus();
+      board.current?.querySelector<HTMLElement>(shown ? ".button" : `.${styles.matchCandidate}`)?.focus();
   }, [shown, at, game]);
   return (
-    <div className="match" ref={board}>
+    <div className={styles.match} ref={board}>
       <blockquote>
         <span className="eyebrow">
           Round {at + 1} of {rounds.length}: the policy wrote
         </span>
         <Phrases tokens={row.tokens} unmarked={!shown} />
       </blockquote>
-      <div className="match-candidates" role="group" aria-label={`Which ${noun} was it written for?`}>
+      <div className={styles.matchCandidates} role="group" aria-label={`Which ${noun} was it written for?`}>
         {candidates.map((problem, index) => (
           <button
             key={index}
             type="button"
-            className="match-candidate"
+            className={styles.matchCandidate}
             data-right={shown ? problem === row.problem : undefined}
             aria-disabled={shown}
             onClick={() => shown || setPlay({ game, at, picks: [...picks, problem] })}
@@ -94,16 +94,16 @@ function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: n
           </button>
         ))}
       </div>
-      <div className="match-foot">
+      <div className={styles.matchFoot}>
         <Scores {...{ rounds, picks }} />
-        <div className="match-next">
+        <div className={styles.matchNext}>
           <p className="small" role="status">
             {shown && (
               <strong>
                 {pick === row.problem ? "Right. " : `It was ${"ABCD"[candidates.indexOf(row.problem)]}. `}
               </strong>
             )}
-            <span className="match-note">
+            <span className={styles.matchNote}>
               The policy picks the {noun} under which it would likeliest have written this.
               {probed !== undefined && (
                 <>

@@ -5,6 +5,7 @@ import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 import { Button, TextField } from "../../kit";
 import { click, endTurn, send, type Game, type Standing, type Table } from "./playing";
+import styles from "./games.module.css";
 
 const MAX_REPLY_LENGTH = 2000;
 const BLANK_REPLY = "<think></think><answer></answer>";
@@ -61,7 +62,7 @@ export function Clicking({ table, game, standing, onPlay }: Controls): ReactElem
         </div>
       )}
       {!env.actionNames && (
-        <form className="play-form" onSubmit={submit}>
+        <form className={styles.playForm} onSubmit={submit}>
           <TextField
             label={choices.length > 0 ? "Or an action of your own" : "Your answer"}
             mono
@@ -93,7 +94,7 @@ export function Typing({ table, game, standing, onPlay }: Controls): ReactElemen
     setText(BLANK_REPLY);
   };
   return (
-    <form className="play-form" onSubmit={submit}>
+    <form className={styles.playForm} onSubmit={submit}>
       <TextField
         label="Your reply, in RAGEN's format"
         hint={`${example && `An answer looks like: ${example}. `}A malformed reply costs ${rules.formatPenalty} and the turn.`}

@@ -17,12 +17,12 @@ import { Picture } from "../drawing";
 import { ArmName, Badge, Button, Choices, Dialog, Select, type DialogProps } from "../../kit";
 import { lab, useConfig, useLab } from "../../state";
 import { useSelectedArm } from "../../state/selected";
-import "./games.css";
 import { Clicking, Typing, type Controls } from "./PlayControls";
 import { click, NEW_GAME, remark, standingOf, type Table } from "./playing";
 import { Storyboard } from "./Storyboard";
 import { useAsked } from "./useAsked";
 import { useReachedStep } from "./useReachedStep";
+import styles from "./games.module.css";
 
 const ENVIRONMENT_OPTIONS = Object.entries(ENVIRONMENTS).map(([value, { title }]) => ({
   value: value as EnvironmentName,
@@ -37,7 +37,7 @@ type Mode = (typeof MODES)[number]["value"];
 
 function Log({ table: { env }, game, standing }: Omit<Controls, "onPlay">): ReactElement {
   return (
-    <div role="log" aria-label="Your turns" className="play-log numeric">
+    <div role="log" aria-label="Your turns" className={`${styles.playLog} numeric`}>
       {standing.played.map((turn, index) => {
         const said = remark(env, game.turns[index] ?? game.pending, turn);
         return (
@@ -73,7 +73,7 @@ function Rival({ table: { env, problem, luck } }: { table: Table }): ReactElemen
   );
   if (!episode) return <p className="muted">Asking the policy…</p>;
   return (
-    <section className="stack play-rival" ref={shown}>
+    <section className={`stack ${styles.playRival}`} ref={shown}>
       <h3>
         <ArmName index={colour}>{name}</ArmName> at step {step} scores {formatValue(episode.reward)}
       </h3>
@@ -113,8 +113,8 @@ function Episode({
     onPlay(click(table, game, move));
   };
   return (
-    <div className="play" onKeyDown={steer}>
-      <div className="play-state">
+    <div className={styles.play} onKeyDown={steer}>
+      <div className={styles.playState}>
         <Picture env={env} state={state} />
         {typing && env.draw && (
           <figure>
@@ -124,7 +124,7 @@ function Episode({
         )}
       </div>
       <div className="stack" ref={side}>
-        <h3 role="status" className="play-status">
+        <h3 role="status" className={styles.playStatus}>
           {over
             ? `${solved ? "Solved" : "Not solved"}. Your score is ${formatValue(score)}.`
             : `Turn ${game.turns.length + 1} of ${env.horizon.turns}`}

@@ -2,6 +2,7 @@ import { RadioGroup } from "radix-ui";
 import type { ReactElement } from "react";
 import type { UpdateView } from "../../../schema/messages/views";
 import { fine, rankingOf, scoreName } from "./filtering";
+import styles from "./slowMotion.module.css";
 
 interface RankedGroupsProps {
   update: UpdateView;
@@ -17,13 +18,13 @@ export function RankedGroups({ update, chosen, onChoose }: RankedGroupsProps): R
   const { order, sums } = ranking;
   const unranked = groups.length - order.length;
   return (
-    <figure className="ranked">
+    <figure className={styles.ranked}>
       <figcaption className="small muted">
         In order of {scoreName(config)}
         {sums && ", with the running sum Σ"}.{unranked > 0 && ` Not ranked: ${unranked} with a score of 0.`}
       </figcaption>
       <RadioGroup.Root
-        className="ranked-groups numeric"
+        className={`${styles.rankedGroups} numeric`}
         aria-label="Groups in the filter's order"
         value={String(chosen)}
         onValueChange={(group) => onChoose(Number(group))}
@@ -32,7 +33,7 @@ export function RankedGroups({ update, chosen, onChoose }: RankedGroupsProps): R
           <RadioGroup.Item
             key={p}
             value={String(p)}
-            className="ranked-group"
+            className={styles.rankedGroup}
             data-passes={groups[p].passesFilter}
           >
             <span>

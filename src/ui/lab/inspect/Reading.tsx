@@ -2,6 +2,7 @@ import type { CSSProperties, ReactElement } from "react";
 import type { ContextToken, ContextView } from "../../../schema/messages/views";
 import { Choices, Select, type Option } from "../../kit";
 import { mostAttended, sharesOf, type Part } from "./attending";
+import styles from "./context.module.css";
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 const textOf = ({ text }: ContextToken): string => (text === undefined ? "(blank)" : text || "(nothing)");
@@ -38,14 +39,14 @@ interface ChipProps {
 function Chip({ token, share, largest, state }: ChipProps): ReactElement {
   const style = { "--heat": share === undefined ? 0 : share / largest } as CSSProperties;
   return (
-    <li className="token" data-role={token.role} data-state={state} style={style}>
-      <span className="token-name">{token.name}</span>
-      <span className="token-text">{textOf(token)}</span>
-      <span className="token-foot numeric">
-        <span className="token-mask" data-in-loss={token.inLoss}>
+    <li className={styles.token} data-role={token.role} data-state={state} style={style}>
+      <span className={styles.tokenName}>{token.name}</span>
+      <span className={styles.tokenText}>{textOf(token)}</span>
+      <span className={`${styles.tokenFoot} numeric`}>
+        <span className={styles.tokenMask} data-in-loss={token.inLoss}>
           mask {Number(token.inLoss)}
         </span>
-        <span className="token-share">
+        <span className={styles.tokenShare}>
           {state === "writing" ? "writing" : share !== undefined && percent(share)}
         </span>
       </span>
@@ -90,7 +91,7 @@ export function Reading({ view, turn, focus, onFocus }: ReadingProps): ReactElem
   const stateAt = (position: number): ChipProps["state"] =>
     !attention || position < shares.length ? undefined : position === shares.length ? "writing" : "ahead";
   return (
-    <div className="reading" data-attends={attention !== undefined}>
+    <div className={styles.reading} data-attends={attention !== undefined}>
       {attention && (
         <section className="stack" aria-label="Attention">
           <h3>Where did each phrase look?</h3>
@@ -126,7 +127,7 @@ export function Reading({ view, turn, focus, onFocus }: ReadingProps): ReactElem
         {turns.map((each, n) => {
           const start = turns.slice(0, n).flat().length;
           return (
-            <div key={n} className="reading-turn">
+            <div key={n} className={styles.readingTurn}>
               <h4>Turn {firstTurn + n}</h4>
               <ol aria-label={`Tokens of turn ${firstTurn + n}`}>
                 {each.map((token, i) => (

@@ -8,6 +8,7 @@ import { Phrases, Picture } from "../drawing";
 import { lab, useEnvironment } from "../../state";
 import { Term } from "../../kit/Term";
 import { useAsked } from "./useAsked";
+import styles from "./failure.module.css";
 
 const TRIES = 8;
 /** The moments compared, as shares of the run so far. */
@@ -36,7 +37,12 @@ function Agreement({ replies }: Pick<Moment, "replies">): ReactElement {
   const longest = Math.max(...rows.map(({ length }) => length));
   const commonest = range(longest).map((t) => mode(rows.flatMap((ids) => ids[t] ?? [])));
   return (
-    <svg viewBox={`0 0 ${commonest.length} ${TRIES}`} preserveAspectRatio="none" aria-hidden>
+    <svg
+      className={styles.momentBars}
+      viewBox={`0 0 ${commonest.length} ${TRIES}`}
+      preserveAspectRatio="none"
+      aria-hidden
+    >
       {rows.flatMap((ids, row) =>
         ids.map((token, t) => (
           <rect
@@ -55,7 +61,7 @@ function Agreement({ replies }: Pick<Moment, "replies">): ReactElement {
 
 function Confidence({ phi }: { phi: readonly number[] }): ReactElement {
   return (
-    <span className="confidence numeric">
+    <span className={`${styles.confidence} numeric`}>
       <span role="img" aria-label={`Φ by token: ${phi.map(formatValue).join(", ")}`}>
         {phi.map((value, t) => (
           <span
@@ -92,17 +98,17 @@ export function Repetition({
   const shown = moments.find((moment) => String(moment.step) === chosen) ?? moments[moments.length - 1];
   const texts = shown.replies.map((reply) => idsOf(reply).join());
   return (
-    <section className="repetition" aria-label="One group">
-      <div className="repetition-head">
+    <section className={styles.repetition} aria-label="One group">
+      <div className={styles.repetitionHead}>
         <Picture env={env} state={state} />
         <RadioGroup.Root
-          className="moments"
+          className={styles.moments}
           aria-label="Moment"
           value={String(shown.step)}
           onValueChange={setChosen}
         >
           {moments.map(({ step, replies }) => (
-            <RadioGroup.Item key={step} value={String(step)} className="moment numeric">
+            <RadioGroup.Item key={step} value={String(step)} className={`${styles.moment} numeric`}>
               <strong>Step {step}</strong>
               <Agreement replies={replies} />
               {new Set(replies.map((reply) => idsOf(reply).join())).size} distinct
@@ -110,7 +116,7 @@ export function Repetition({
           ))}
         </RadioGroup.Root>
       </div>
-      <p className="repetition-names small muted">
+      <p className={`${styles.repetitionNames} small muted`}>
         <span>
           Above, a row is one of {TRIES} tries, filled where it agrees with most. At step {shown.step} they
           say:
@@ -122,7 +128,7 @@ export function Repetition({
           const twin = texts.indexOf(texts[row]);
           return (
             <li key={row}>
-              <span className="repetition-number numeric">
+              <span className={`${styles.repetitionNumber} numeric`}>
                 {twin < row ? `= ${twin + 1}` : <strong>{row + 1}</strong>}
               </span>
               <Phrases {...{ tokens, actions }} />

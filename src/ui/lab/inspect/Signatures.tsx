@@ -3,6 +3,7 @@ import { useMemo, type ReactElement } from "react";
 import { coherenceSignatures, DIAGNOSIS_KEYS } from "../../../analysis/diagnosis";
 import { lab } from "../../state";
 import { Term } from "../../kit/Term";
+import styles from "./failure.module.css";
 
 /** CARL's five signatures of the coherence trap, for one arm up to `step`. */
 export function Signatures({ armId, step }: { armId: number; step: number }): ReactElement {
@@ -11,7 +12,7 @@ export function Signatures({ armId, step }: { armId: number; step: number }): Re
     [armId, step],
   );
   return (
-    <section className="signatures">
+    <section className={styles.signatures}>
       <h3>
         Signatures of the <Term id="coherenceTrap">coherence trap</Term>:{" "}
         {signatures.filter(({ present }) => present).length} of {signatures.length}

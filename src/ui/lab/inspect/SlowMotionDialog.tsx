@@ -19,9 +19,9 @@ import { useSelectedArm } from "../../state/selected";
 import { Batch } from "./Batch";
 import { RankedGroups } from "./RankedGroups";
 import { SLIDES } from "./slides";
-import "./slowMotion.css";
 import { Tex } from "./Tex";
 import type { Working } from "./working";
+import styles from "./slowMotion.module.css";
 
 const LAST = SLIDES.length - 1;
 const SLIDE_OPTIONS = SLIDES.map(({ name }, index) => ({
@@ -42,7 +42,7 @@ function Turns({
 }): ReactElement {
   const env = useEnvironment();
   return (
-    <ol className="slow-turns">
+    <ol className={styles.slowTurns}>
       {episode.turns.map(({ state, tokens }, turn) => {
         const opens = (
           index: number,
@@ -54,7 +54,7 @@ function Turns({
           <li key={turn}>
             <Picture env={env} state={state} />
             <Phrases tokens={tokens} wrap={(phrase, index) => cloneElement(phrase, opens(index))} />
-            <span className="slow-answer">
+            <span className={styles.slowAnswer}>
               {tokens.map(
                 ({ part, text }, index) =>
                   part === "answer" && (
@@ -73,7 +73,7 @@ function Turns({
 
 function Worked({ title, working: { lines, note } }: { title: string; working: Working }): ReactElement {
   return (
-    <section className="worked" aria-label="The sum, worked out" aria-live="polite">
+    <section className={styles.worked} aria-label="The sum, worked out" aria-live="polite">
       <h3>{title}</h3>
       {lines.length > 0 && (
         <dl>
@@ -128,12 +128,12 @@ function Walk({
   const words = token && (episode.turns[token.turn].tokens[token.index].text || "(nothing)");
   const chooseGroup = (chosen: number): void => (setGroup(chosen), setEpisode(undefined));
   return (
-    <div className="slow">
-      <p className="slow-say" aria-live="polite">
+    <div className={styles.slow}>
+      <p className={styles.slowSay} aria-live="polite">
         <strong>{slide.name}.</strong> <Terms text={slide.say(update)} />
       </p>
       <Batch {...{ groups, slide }} chosen={p} onChoose={chooseGroup} />
-      <div className="slow-group" ref={detail}>
+      <div className={styles.slowGroup} ref={detail}>
         <div className="row">
           <h3 className="eyebrow">Group {p + 1}</h3>
           <Choices
@@ -143,7 +143,7 @@ function Walk({
               value: String(i),
               label: (
                 <span className="numeric">
-                  <span className="slow-try">{i + 1}</span> {slide.figure(group, i)}
+                  <span className={styles.slowTry}>{i + 1}</span> {slide.figure(group, i)}
                 </span>
               ),
             }))}

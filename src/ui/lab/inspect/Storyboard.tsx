@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import type { Environment } from "../../../../envs/contract";
 import type { EpisodeView } from "../../../schema/messages/views";
 import { Phrases, Picture } from "../drawing";
-import "./storyboard.css";
+import styles from "./storyboard.module.css";
 
 /** A whole episode at a glance: what the policy saw and wrote at each turn, and how it ended. */
 export function Storyboard({
@@ -14,7 +14,7 @@ export function Storyboard({
 }): ReactElement {
   const several = env.horizon.turns > 1;
   return (
-    <ol className="storyboard">
+    <ol className={styles.storyboard}>
       {turns.map(({ state, after, tokens, actions }, index) => (
         <li key={index}>
           {several && <span className="eyebrow">Turn {index + 1}</span>}
@@ -23,7 +23,7 @@ export function Storyboard({
         </li>
       ))}
       {several && (
-        <li className="storyboard-end">
+        <li className={styles.end}>
           <span className="eyebrow">{solved ? "Solved" : "Not solved"}</span>
           <Picture env={env} state={turns[turns.length - 1].after} />
         </li>

@@ -5,8 +5,8 @@ import { recordedRunFile, type RecordedRun } from "../../../schema/messages/tran
 import { Badge, Button, Callout } from "../../kit";
 import { useLab } from "../../state";
 import { openDialog } from "../../state/screen";
-import "./language.css";
 import { Recording } from "./Recording";
+import styles from "./language.module.css";
 
 const RECORDED: PresetName = "lm-collapse";
 
@@ -25,8 +25,8 @@ export function Lobby(): ReactElement {
     if (!failed) fetchRecording().then(setRun, () => setFailed(true));
   }, [failed]);
   return (
-    <main className="lobby">
-      <div className="lobby-head">
+    <main className={styles.lobby}>
+      <div className={styles.lobbyHead}>
         <p className="small">
           <Badge>Recorded</Badge> <b>{PRESETS[RECORDED].title}</b>
           {run && ` (SmolLM2 135M, seed ${run.seed})`}. {PRESETS[RECORDED].summary} The text is unedited, so a

@@ -4,6 +4,7 @@ import { OFFERED_MODELS, offeredModel, sizeOf } from "../../../hub/catalogue";
 import { sizeInWords } from "../../../hub/folder";
 import { Button, Choices, TextField } from "../../kit";
 import { copyFolder, downloadModel, removeModel, useModels, type KnownModel } from "./models";
+import styles from "./language.module.css";
 
 /** What is known of a model, whether any of it has arrived or not. */
 export function modelNamed(name: string, kept: readonly KnownModel[] = []): KnownModel | undefined {
@@ -68,7 +69,7 @@ export function ModelChoice({ value, disabled, onValueChange }: ChoiceProps): Re
           description: describe(name, modelNamed(name, kept)),
         }))}
       />
-      <div className="row model-others">
+      <div className={`row ${styles.modelOthers}`}>
         <TextField
           hideLabel
           label="Another model on Hugging Face"

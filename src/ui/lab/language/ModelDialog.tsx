@@ -9,9 +9,9 @@ import { SETTINGS } from "../../../schema/settings";
 import { Bar, Button, Callout, Dialog, TextField, type DialogProps } from "../../kit";
 import { lab, useLab, useLocked, usePretrained } from "../../state";
 import { closeDialog, useScreen } from "../../state/screen";
-import "./language.css";
 import { ModelChoice, modelNamed } from "./ModelChoice";
 import { cancelTransfer, downloadModel, readModels, useModels } from "./models";
+import styles from "./language.module.css";
 
 const TEXTS = ["lm.instruction", "lm.examples"] as const;
 type Edits = Partial<Pick<Config, "lm.model" | (typeof TEXTS)[number]>>;
@@ -104,7 +104,7 @@ export function ModelDialog(props: DialogProps): ReactElement {
   const footer = (
     <>
       {problem && <Callout mood="bad">{problem}</Callout>}
-      <div className="model-transfer small numeric">
+      <div className={`${styles.modelTransfer} small numeric`}>
         {transfer && transfer.totalBytes > 0 && (
           <>
             <Bar share={transfer.doneBytes / transfer.totalBytes} />
@@ -122,7 +122,7 @@ export function ModelDialog(props: DialogProps): ReactElement {
       description="It is downloaded once from Hugging Face, and kept for offline use. A step takes seconds. What it writes is not filtered, and collapsed text can hold crude words."
       footer={footer}
     >
-      <div className="stack model">
+      <div className={`stack ${styles.model}`}>
         <ModelChoice value={name} disabled={locked} onValueChange={(name) => edit({ "lm.model": name })} />
         {TEXTS.map((path) => (
           <TextField

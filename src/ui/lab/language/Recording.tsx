@@ -12,6 +12,9 @@ import { useNoun } from "../../state/selected";
 import { armColour } from "../../kit/theme/arms";
 import { Replies } from "./Replies";
 import { TextMatrix } from "./StoredMatrix";
+import languageStyles from "./language.module.css";
+import chartsStyles from "../charts/charts.module.css";
+import whichStyles from "../panels/which.module.css";
 
 /** Long enough to read a reply or two. */
 const STEP_MS = 900;
@@ -40,10 +43,10 @@ function RecordedChart({ run, step, spec }: At & { spec: ChartSpec }): ReactElem
   const { label } = describeMetric(spec.key);
   const measuredAt = lines[0][0].at(-1) ?? step;
   return (
-    <figure className="lobby-chart" aria-label={label}>
-      <figcaption className="chart-caption">
+    <figure className={languageStyles.lobbyChart} aria-label={label}>
+      <figcaption className={chartsStyles.caption}>
         <h3>{spec.question?.replace("{noun}", noun)}</h3>
-        <span className="chart-metric">{label}</span>
+        <span className={chartsStyles.metric}>{label}</span>
         <span className="pushed numeric">
           {lines.map((line, colour) => (
             <b key={colour} style={{ color: armColour(colour) }}>
@@ -54,7 +57,7 @@ function RecordedChart({ run, step, spec }: At & { spec: ChartSpec }): ReactElem
           {measuredAt < step && <span className="small muted"> at step {measuredAt}</span>}
         </span>
       </figcaption>
-      <div ref={ref} className="chart-area">
+      <div ref={ref} className={chartsStyles.area}>
         {size.width > 0 && (
           <Plot {...{ strokes, lines, range, size }} horizon={lastStepOf(run)} share={spec.share} timeAxis />
         )}
@@ -81,23 +84,23 @@ export function Recording({ run }: { run: RecordedRun }): ReactElement {
   const probed = run.arms.map(({ steps }) => steps.slice(0, step + 1).findLast(({ probe }) => probe)!);
   return (
     <>
-      <div className="panel lobby-replies written-arms">
+      <div className={`panel lobby-replies ${languageStyles.writtenArms}`}>
         {run.arms.map(({ name, steps }, colour) => (
-          <section key={name} className="written-arm" aria-label={`${name}'s replies`}>
-            <h2 className="written-head">
+          <section key={name} className={languageStyles.writtenArm} aria-label={`${name}'s replies`}>
+            <h2 className={languageStyles.writtenHead}>
               <ArmName index={colour}>{name}</ArmName>
             </h2>
-            <div className="written-scroll" tabIndex={0}>
+            <div className={languageStyles.writtenScroll} tabIndex={0}>
               <Replies groups={steps[step].groups} />
             </div>
           </section>
         ))}
       </div>
-      <div className="panel lobby-charts">
+      <div className={`panel ${languageStyles.lobbyCharts}`}>
         {chartsFor("lm-collapse").map((spec) => (
           <RecordedChart key={spec.key} {...{ run, step, spec }} />
         ))}
-        <div className="lobby-matrices">
+        <div className={languageStyles.lobbyMatrices}>
           {run.arms.map(({ name }, colour) => (
             <TextMatrix
               key={name}
@@ -106,13 +109,13 @@ export function Recording({ run }: { run: RecordedRun }): ReactElement {
               retrieval={probed[colour].metrics[MATCHED]}
             />
           ))}
-          <p className="matrices-note">
+          <p className={whichStyles.matricesNote}>
             Cross-scoring at step {probed[0].step}. A strong diagonal means that you can tell the prompt from
             the reasoning alone.
           </p>
         </div>
       </div>
-      <div className="lobby-time">
+      <div className={languageStyles.lobbyTime}>
         <Button icon={playing ? Pause : Play} onClick={toggle}>
           {playing ? "Pause" : "Play the recording"}
         </Button>

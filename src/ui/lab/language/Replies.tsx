@@ -3,21 +3,22 @@ import type { Activity } from "../../../schema/messages";
 import type { GroupText } from "../../../schema/messages/transcript";
 import { formatValue } from "../../kit/format";
 import { Actions } from "../drawing";
+import styles from "./language.module.css";
 
 function Group({ group: { outOfReach, kept, episodes } }: { group: GroupText }): ReactElement {
   const notes = [outOfReach && "out of reach", !kept && "dropped"].filter(Boolean);
   return (
-    <li className="written-group" data-kept={kept}>
-      <p className="written-problem">
+    <li className={styles.writtenGroup} data-kept={kept}>
+      <p className={styles.writtenProblem}>
         {episodes[0].turns[0].problem}{" "}
         {notes.length > 0 && <span className="muted">({notes.join(", ")})</span>}
       </p>
       <ul>
         {episodes.map(({ turns, reward, solved }, place) => (
-          <li key={place} className="written-reply" data-solved={solved && !outOfReach}>
+          <li key={place} className={styles.writtenReply} data-solved={solved && !outOfReach}>
             {turns.map(({ reasoning, actions }, turn) => (
               <span key={turn}>
-                <span className="written-text">{reasoning}</span> <Actions actions={actions} />{" "}
+                <span className={styles.writtenText}>{reasoning}</span> <Actions actions={actions} />{" "}
               </span>
             ))}
             <span className="muted numeric">earns {formatValue(reward)}</span>
@@ -32,7 +33,7 @@ function Group({ group: { outOfReach, kept, episodes } }: { group: GroupText }):
 export function Replies({ groups }: { groups: readonly GroupText[] }): ReactElement {
   const sorted = [...groups.entries()].sort(([, a], [, b]) => Number(a.outOfReach) - Number(b.outOfReach));
   return (
-    <ul className="written-groups">
+    <ul className={styles.writtenGroups}>
       {sorted.map(([place, group]) => (
         <Group key={place} group={group} />
       ))}
@@ -44,14 +45,14 @@ export function Replies({ groups }: { groups: readonly GroupText[] }): ReactElem
 export function Drafts({ drafts }: { drafts: NonNullable<Activity["drafts"]> }): ReactElement {
   const starts = [...drafts.keys()].filter((place) => drafts[place].problem !== drafts[place - 1]?.problem);
   return (
-    <ul className="written-groups" aria-busy>
+    <ul className={styles.writtenGroups} aria-busy>
       {starts.map((start, group) => (
-        <li key={start} className="written-group">
-          <p className="written-problem">{drafts[start].problem}</p>
+        <li key={start} className={styles.writtenGroup}>
+          <p className={styles.writtenProblem}>{drafts[start].problem}</p>
           <ul>
             {drafts.slice(start, starts[group + 1]).map(({ text, done }, place) => (
-              <li key={place} className="written-reply" data-writing={!done}>
-                <span className="written-text">{text}</span>
+              <li key={place} className={styles.writtenReply} data-writing={!done}>
+                <span className={styles.writtenText}>{text}</span>
               </li>
             ))}
           </ul>

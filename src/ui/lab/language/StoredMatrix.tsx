@@ -3,6 +3,7 @@ import type { Arm } from "../../../schema/formats/experiment";
 import type { ProbeText } from "../../../schema/messages/transcript";
 import { lab, useLab, useMeasurement } from "../../state";
 import { MATCHED, Matrix } from "../panels/Matrix";
+import styles from "./language.module.css";
 
 interface TextMatrixProps {
   arm: Pick<Arm, "name" | "colour">;
@@ -17,7 +18,7 @@ export function TextMatrix({ arm, probe, retrieval }: TextMatrixProps): ReactEle
         problems: probe.problems.map((text) => <pre className="picture">{text}</pre>),
         rows: probe.rows.map((row) => ({
           ...row,
-          reasoning: <p className="phrases written-text">{row.reasoning}</p>,
+          reasoning: <p className={`phrases ${styles.writtenText}`}>{row.reasoning}</p>,
         })),
       },
     [probe],

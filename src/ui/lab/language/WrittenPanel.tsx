@@ -9,8 +9,9 @@ import { lab, useAbsence, useActivity, useArms, useEnvironment, useLab } from ".
 import { useNoun } from "../../state/selected";
 import { Panel } from "../panels/Panel";
 import { askAbout, openDialog } from "../../state/screen";
-import "./language.css";
 import { Drafts, Replies } from "./Replies";
+import languageStyles from "./language.module.css";
+import saysStyles from "../panels/says.module.css";
 
 const DOING = { rollout: "Writing", credit: "Scoring", update: "Learning from", metrics: "Measuring" };
 
@@ -32,14 +33,14 @@ function ArmReplies({ arm }: { arm: Arm }): ReactElement {
   const drafts = activity?.drafts?.some(({ text }) => text) && activity.drafts;
   const waiting = absence ?? (head < 0 ? "Opening the model…" : "No replies were stored for this step.");
   return (
-    <section className="written-arm" aria-label={`${arm.name}'s replies`}>
-      <p className="written-head">
+    <section className={languageStyles.writtenArm} aria-label={`${arm.name}'s replies`}>
+      <p className={languageStyles.writtenHead}>
         <ArmName index={arm.colour}>{arm.name}</ArmName>
         <span className="step-note numeric">
           {activity ? activityText(activity) : groups && `step ${cursor}`}
         </span>
       </p>
-      <div className="written-scroll" tabIndex={0}>
+      <div className={languageStyles.writtenScroll} tabIndex={0}>
         {drafts ? (
           <Drafts drafts={drafts} />
         ) : groups ? (
@@ -58,14 +59,14 @@ export function WrittenPanel(): ReactElement {
   const env = useEnvironment();
   const noun = useNoun();
   return (
-    <Panel spot="says" className="says written" title="What it says">
-      <div className="written-arms">
+    <Panel spot="says" className={`${saysStyles.says} written`} title="What it says">
+      <div className={languageStyles.writtenArms}>
         {arms.map((arm) => (
           <ArmReplies key={arm.id} arm={arm} />
         ))}
       </div>
       <div className="panel-foot">
-        <span className="written-note muted">Free text has no phrases to check.</span>
+        <span className={`${languageStyles.writtenNote} muted`}>Free text has no phrases to check.</span>
         {env.editor && (
           <Button
             size="small"

@@ -9,9 +9,9 @@ import { armSettings, levelSettings, MAX_TEXT_LENGTH } from "../../../schema/con
 import { Button, Callout, Dialog, FileButton, Tabs, TextField, type DialogProps } from "../../kit";
 import { useLab } from "../../state";
 import { reading, textOf, trainOn, useDrafts, type Kind } from "./drafts";
-import "./own.css";
 import { ArmsPreview, LevelsPreview } from "./Previews";
 import { useDroppedFile } from "./useDroppedFile";
+import styles from "./own.module.css";
 
 interface Reading {
   readonly preview: ReactNode;
@@ -77,7 +77,7 @@ function Form({ kind, text, running, children }: FormProps): ReactElement {
   useDroppedFile(open);
 
   return (
-    <div className="own-form">
+    <div className={styles.form}>
       <div className="stack">
         <TextField
           {...{ label, hint }}
@@ -112,7 +112,7 @@ function Form({ kind, text, running, children }: FormProps): ReactElement {
 
 function WithCode(): ReactElement {
   return (
-    <div className="stack own-code">
+    <div className={`stack ${styles.code}`}>
       <p>
         Any other task is one JavaScript file: its rules, its phrases and a noisy teacher. With the package
         installed, this puts it among the environments here:
@@ -153,7 +153,7 @@ export function OwnDialog(props: DialogProps): ReactElement {
       {error && <Callout mood="bad">{error}</Callout>}
       {result?.preview}
       {!error && !result && (
-        <p className="own-empty muted">Paste, type or drop a file. What loads will show here.</p>
+        <p className={`${styles.empty} muted`}>Paste, type or drop a file. What loads will show here.</p>
       )}
     </Form>
   );

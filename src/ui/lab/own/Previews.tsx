@@ -7,6 +7,7 @@ import { MOVE_BUDGET } from "../../../../envs/sokoban/levels";
 import { NO_LEVEL, type PastedLevels } from "../../../../envs/sokoban/pasted";
 import { Picture } from "../drawing";
 import { Badge, Callout } from "../../kit";
+import styles from "./own.module.css";
 
 const MOST_DRAWN = 48;
 const SOKOBAN = sokoban.create();
@@ -28,7 +29,7 @@ export function LevelsPreview({ loaded, leftOut, refusals, notes, stored }: Past
       {!stored && <Callout mood="bad">{NO_LEVEL}</Callout>}
       {leftOut.length > 0 && (
         <Callout mood="warn">
-          <ul className="own-left-out" aria-label="Levels left out" tabIndex={0}>
+          <ul className={styles.leftOut} aria-label="Levels left out" tabIndex={0}>
             {refusals.map((reason) => (
               <li key={reason}>{reason}</li>
             ))}
@@ -36,7 +37,7 @@ export function LevelsPreview({ loaded, leftOut, refusals, notes, stored }: Past
         </Callout>
       )}
       <Notes notes={notes} />
-      <ul className="own-levels" aria-label="Levels loaded">
+      <ul className={styles.levels} aria-label="Levels loaded">
         {loaded.slice(0, MOST_DRAWN).map(({ number, name, board, moves }) => (
           <li key={number}>
             <Picture env={SOKOBAN} state={board} />
@@ -59,7 +60,7 @@ export function ArmsPreview({ arms, notes }: TypedArms): ReactElement {
     <>
       <h3 role="status">{arms.length} arms loaded</h3>
       <Notes notes={notes} />
-      <table className="own-arms numeric">
+      <table className={`${styles.arms} numeric`}>
         <thead>
           <tr>
             {["Arm", "Pays", "Chance", "Average"].map((heading) => (

@@ -7,6 +7,7 @@ import { Phrase, VerdictMark } from "../drawing";
 import { Bar, Button, Tabs } from "../../kit";
 import { lab } from "../../state";
 import { armColour } from "../../kit/theme/arms";
+import styles from "./says.module.css";
 
 const SHORT_LIST = 6;
 
@@ -27,14 +28,14 @@ function TokenAlternatives({ arm, step, turn, index }: AlternativesProps): React
   useEffect(() => {
     void lab.alternatives(arm.id, turn.handle, index, step).then(setFound);
   }, [arm.id, turn, index, step]);
-  if (!found) return <p className="alternatives muted">Asking the policy…</p>;
+  if (!found) return <p className={`${styles.alternatives} muted`}>Asking the policy…</p>;
 
   const options = found.map((option, token) => ({ ...option, token })).sort((a, b) => b.chance - a.chance);
   const total = (verdict: Verdict): number =>
     options.reduce((sum, option) => sum + (option.verdict === verdict ? option.chance : 0), 0);
   const claims = options.some(({ verdict }) => verdict !== "none");
   return (
-    <div className="stack alternatives">
+    <div className={`stack ${styles.alternatives}`}>
       <div>
         <h3>What else could it have said?</h3>
         <p className="muted">

@@ -7,12 +7,13 @@ import { lab, useAbsence, useArms, useEnvironment, useLab } from "../../state";
 import { useNoun } from "../../state/selected";
 import { Timeline } from "../controls/Timeline";
 import { useScreen } from "../../state/screen";
-import "./ask.css";
 import { ClaimLegend } from "./ClaimLegend";
 import { useEditedProblem } from "./editedProblem";
 import { EpisodeCard } from "./EpisodeCard";
 import { ProblemEditor } from "./ProblemEditor";
 import { Waiting } from "./Waiting";
+import saysStyles from "./says.module.css";
+import askStyles from "./ask.module.css";
 
 /** Lets typing and dragging settle before the policy is asked. */
 const SETTLE_MS = 120;
@@ -33,7 +34,7 @@ function Answer({ arm, state, attempt }: { arm: Arm; state: unknown; attempt: nu
     };
   }, [arm.id, state, attempt, step]);
   if (absence) return <Waiting arm={arm} />;
-  if (!answer) return <p className="episode-wait">Asking {arm.name}…</p>;
+  if (!answer) return <p className={saysStyles.episodeWait}>Asking {arm.name}…</p>;
   // Another problem's answer opens at its first turn, whichever turn was being read.
   return <EpisodeCard key={JSON.stringify(answer.episode.turns[0].state)} arm={arm} {...answer} />;
 }
@@ -70,7 +71,7 @@ export function AskDialog(props: DialogProps): ReactElement {
         </>
       }
     >
-      <div className="ask">
+      <div className={askStyles.ask}>
         {editor && (
           <ProblemEditor
             key={restarts}
@@ -79,7 +80,7 @@ export function AskDialog(props: DialogProps): ReactElement {
             onChange={(problem) => useEditedProblem.setState({ origin, problem })}
           />
         )}
-        <div className="ask-answers">
+        <div className={askStyles.answers}>
           <ClaimLegend />
           {arms.map((arm) => (
             <Answer key={arm.id} {...{ arm, state, attempt }} />

@@ -3,15 +3,16 @@ import { VerdictLegend } from "../drawing";
 import { Popover } from "../../kit";
 import { useEnvironment, usePretrained } from "../../state";
 import { useNoun } from "../../state/selected";
+import styles from "./says.module.css";
 
 /** The three marks of a phrase, which open to the rule by which they are given. */
 export function ClaimLegend(): ReactElement {
   const { claimRule } = useEnvironment();
   const noun = useNoun();
   if (usePretrained())
-    return <span className="claim-legend small muted">Free text has no phrases to check.</span>;
+    return <span className={`${styles.claimLegend} small muted`}>Free text has no phrases to check.</span>;
   const legend = (
-    <button className="claim-legend" aria-label="How phrases are marked">
+    <button className={styles.claimLegend} aria-label="How phrases are marked">
       <VerdictLegend />
     </button>
   );

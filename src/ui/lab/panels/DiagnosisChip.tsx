@@ -7,6 +7,7 @@ import { ArmMark, ArmName, Button, Popover } from "../../kit";
 import { lab, useConfig, useLocked } from "../../state";
 import { Pointable } from "./Pointable";
 import type { ArmVerdict } from "./useVerdicts";
+import styles from "./verdict.module.css";
 
 const ICONS = { good: CircleCheck, neutral: Stethoscope, warn: TrendingDown, bad: TriangleAlert };
 
@@ -38,11 +39,11 @@ function Advice({ remedy: { advice, settings } }: { remedy: Remedy }): ReactElem
 /** An arm's verdict, with the numbers behind it. */
 export function Evidence({ arm, verdict: { title, evidence } }: ArmVerdict): ReactElement {
   return (
-    <div className="verdict-evidence">
+    <div className={styles.verdictEvidence}>
       <h3>
         <ArmName index={arm.colour}>{arm.name}:</ArmName> {title}
       </h3>
-      <ul className="evidence">
+      <ul className={styles.evidence}>
         {evidence.map((line, index) => (
           <li key={index}>{line}</li>
         ))}
@@ -64,13 +65,13 @@ export function DiagnosisChip(judged: ArmVerdict): ReactElement {
   const { title, mood, course, remedy } = judged.verdict;
   const Icon = course === "recovering" ? TrendingUp : ICONS[mood];
   const chip = (
-    <button className="badge chip" data-mood={mood} aria-label={`Diagnosis: ${title}`}>
+    <button className={`badge ${styles.chip}`} data-mood={mood} aria-label={`Diagnosis: ${title}`}>
       <Icon aria-hidden />
       <span>{title}</span>
     </button>
   );
   return (
-    <Pointable spot="diagnosis" className="diagnosis">
+    <Pointable spot="diagnosis" className={styles.diagnosis}>
       <ArmMark index={judged.arm.colour} />
       <Popover label="Diagnosis" align="end" trigger={chip}>
         <div className="stack">

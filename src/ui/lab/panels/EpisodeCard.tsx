@@ -8,6 +8,7 @@ import { useEnvironment } from "../../state";
 import { StepNote } from "./StepNote";
 import { Alternatives } from "./Alternatives";
 import { usePlayback } from "./usePlayback";
+import styles from "./says.module.css";
 
 /** A picture that is this many times as wide as it is high holds text, and needs more room. */
 const WIDE = 2;
@@ -51,18 +52,18 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
   );
   return (
     <article
-      className="episode"
+      className={styles.episode}
       data-wide={aspect >= WIDE}
       style={{ "--aspect": aspect } as CSSProperties}
       aria-label={`${arm.name}'s episode`}
     >
-      <div className="episode-head">
+      <div className={styles.episodeHead}>
         <ArmName index={arm.colour}>{arm.name}</ArmName>
         <Badge mood={episode.solved ? "good" : "neutral"}>{outcomeOf(episode)}</Badge>
-        <span className="episode-turns pushed">
+        <span className={`${styles.episodeTurns} pushed`}>
           {env.horizon.turns > 1 && (
             <>
-              <span className="episode-turn-word" aria-hidden>
+              <span className={styles.episodeTurnWord} aria-hidden>
                 turn
               </span>
               <Choices
@@ -85,18 +86,18 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
         label="The picture, larger"
         side="right"
         trigger={
-          <button className="episode-picture" aria-label={`Enlarge: ${env.describe(playback.state)}`}>
+          <button className={styles.episodePicture} aria-label={`Enlarge: ${env.describe(playback.state)}`}>
             {picture}
             <StepNote step={step} />
           </button>
         }
       >
-        <div className="enlarged">{picture}</div>
+        <div className={styles.enlarged}>{picture}</div>
       </Popover>
-      <div className="episode-text">
+      <div className={styles.episodeText}>
         <Phrases tokens={turn.tokens} wrap={openable} />
         {openable(
-          <button className="episode-answer">
+          <button className={styles.episodeAnswer}>
             <Actions actions={turn.actions} />
           </button>,
           turn.tokens.findIndex(({ part }) => part === "answer"),

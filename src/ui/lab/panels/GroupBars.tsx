@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import type { GroupSummary } from "../../../schema/messages/views";
 import type { Ranking } from "./groups";
+import styles from "./why.module.css";
 
 /** A group with no spread still shows, as a stub this high out of 100. */
 const STUB = 9;
@@ -21,23 +22,23 @@ export function GroupBars({ ranking, filtering }: { ranking: Ranking; filtering:
   return (
     <>
       <div
-        className="groups"
+        className={styles.groups}
         role="img"
         aria-label={`Rewards vary in ${varying} of ${sorted.length} groups, and ${kept} are kept.`}
       >
-        <svg viewBox={`0 0 ${sorted.length} 100`} preserveAspectRatio="none">
-          <path className="groups-kept" d={bars(true)} />
-          <path className="groups-dropped" d={bars(false)} />
+        <svg className={styles.groupsBars} viewBox={`0 0 ${sorted.length} 100`} preserveAspectRatio="none">
+          <path className={styles.groupsKept} d={bars(true)} />
+          <path className={styles.groupsDropped} d={bars(false)} />
         </svg>
         {cuts && (
           <div
-            className="groups-cut"
+            className={styles.groupsCut}
             data-on={filtering}
             style={{ left: `${(100 * cut) / sorted.length}%` }}
           />
         )}
       </div>
-      <p className="why-caption">
+      <p className={styles.caption}>
         <span>
           {kept} of {sorted.length} kept
         </span>

@@ -14,6 +14,7 @@ import { ArmName, Choices, Popover } from "../../kit";
 import { useNoun } from "../../state/selected";
 import { token, useTheme } from "../../kit/theme/theme";
 import { pointing, posterior } from "./crossScores";
+import styles from "./which.module.css";
 
 /** More problems than this make cells too small to see or to hit. */
 export const MATRIX_SIZE = 12;
@@ -43,7 +44,7 @@ function CellDetail({ cross, cell: [row, column] }: { cross: Cross; cell: Cell }
   const { reasoning, logProbs } = samples[Number(sample)];
   const shares = posterior(logProbs);
   return (
-    <div className="stack cell-detail">
+    <div className={`stack ${styles.cellDetail}`}>
       <div className="row">
         <h3>
           Written for {noun} {row + 1}
@@ -56,7 +57,7 @@ function CellDetail({ cross, cell: [row, column] }: { cross: Cross; cell: Cell }
         />
       </div>
       {reasoning}
-      <div className="cell-problems">
+      <div className={styles.cellProblems}>
         {[...new Set([row, column])].map((problem) => (
           <figure key={problem}>
             {cross.problems[problem]}
@@ -144,7 +145,7 @@ export function Matrix({ arm, data, retrieval, pending }: MatrixProps): ReactEle
   const part = (cells: number): string => `${(100 * cells) / size}%`;
   const grid = (
     <button
-      className="matrix-grid"
+      className={styles.matrixGrid}
       aria-disabled={!cross}
       aria-label={`${arm.name}: reasoning for ${noun} ${cell[0] + 1} against ${noun} ${cell[1] + 1}, ${formatShare(shares[cell[0]]?.[cell[1]])}. Arrow keys move.`}
       onPointerDown={aim}
@@ -154,12 +155,15 @@ export function Matrix({ arm, data, retrieval, pending }: MatrixProps): ReactEle
       <canvas ref={canvas} />
       {cross?.note}
       {cross && (
-        <span className="matrix-cell" style={{ top: part(cell[0]), left: part(cell[1]), width: part(1) }} />
+        <span
+          className={styles.matrixCell}
+          style={{ top: part(cell[0]), left: part(cell[1]), width: part(1) }}
+        />
       )}
     </button>
   );
   return (
-    <figure className="matrix" aria-busy={pending}>
+    <figure className={styles.matrix} aria-busy={pending}>
       <Popover
         trigger={grid}
         label="A cell of the matrix"
@@ -171,7 +175,7 @@ export function Matrix({ arm, data, retrieval, pending }: MatrixProps): ReactEle
       </Popover>
       <figcaption>
         <ArmName index={arm.colour}>
-          <span className="matrix-word">{arm.name}: </span>
+          <span className={styles.matrixWord}>{arm.name}: </span>
           {formatShare(retrieval ?? undefined)}
         </ArmName>
       </figcaption>

@@ -8,6 +8,7 @@ import { useSelectedArm } from "../../state/selected";
 import { Timeline } from "../controls/Timeline";
 import { describeTies } from "./groups";
 import { Groups } from "./WhyPanel";
+import styles from "./why.module.css";
 
 type Measure = Exclude<keyof BucketView, "name" | "groups">;
 
@@ -30,7 +31,7 @@ function Buckets({ buckets }: { buckets: readonly BucketView[] }): ReactElement 
       ),
     ) || 1;
   return (
-    <div className="buckets" role="group" aria-label="Gradients by bucket" tabIndex={0}>
+    <div className={styles.buckets} role="group" aria-label="Gradients by bucket" tabIndex={0}>
       <table className="table">
         <thead>
           <tr>
@@ -71,7 +72,7 @@ function Buckets({ buckets }: { buckets: readonly BucketView[] }): ReactElement 
 function Forecast({ forecast }: { forecast: number | null }): ReactElement {
   const likely = forecast !== null && forecast > 1;
   return (
-    <div className="forecast">
+    <div className={styles.forecast}>
       <h3>Will filtering help?</h3>
       <p className="row">
         <strong className="numeric">{formatValue(forecast)}</strong>
@@ -107,9 +108,9 @@ export function MechanismDialog(props: DialogProps): ReactElement {
         </>
       }
     >
-      <div className="stack mechanism" style={accent(arm.colour)} aria-busy={buckets.pending}>
+      <div className={`stack ${styles.mechanism}`} style={accent(arm.colour)} aria-busy={buckets.pending}>
         {why && (
-          <div className="mechanism-top">
+          <div className={styles.mechanismTop}>
             <Groups view={why} />
             <Forecast forecast={why.forecast} />
           </div>

@@ -5,6 +5,7 @@ import { formatStep } from "../../kit/format";
 import { indexAt } from "../charts/lines";
 import { Popover } from "../../kit";
 import { lab, useLab } from "../../state";
+import styles from "./verdict.module.css";
 
 const EMPTY_STEPS = 10;
 
@@ -32,7 +33,7 @@ export function Notices({ arm }: { arm: Arm }): ReactElement | null {
   }, [tooLate]);
   if (reached === 0 && !tooLate) return null;
   const chip = (
-    <button className="badge chip" data-mood="warn">
+    <button className={`badge ${styles.chip}`} data-mood="warn">
       <TriangleAlert aria-hidden />
       {tooLate ? "Too late to filter" : reached === 1 ? "1 notice" : `${reached} notices`}
     </button>

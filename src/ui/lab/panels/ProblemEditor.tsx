@@ -5,6 +5,7 @@ import { Choices, TextField } from "../../kit";
 import { useEnvironment } from "../../state";
 import { useNoun } from "../../state/selected";
 import { gridOf, paintCell } from "./painting";
+import styles from "./ask.module.css";
 
 interface CellsProps {
   grid: readonly string[][];
@@ -24,7 +25,7 @@ function Cells({ grid, nameOf, onPaint }: CellsProps): ReactElement {
   };
   return (
     <div
-      className="cells"
+      className={styles.cells}
       role="group"
       aria-label="Cells to paint"
       style={{ gridTemplateColumns: `repeat(${columns}, 1fr)` }}
@@ -79,7 +80,7 @@ export function ProblemEditor({ editor, state, onChange }: ProblemEditorProps): 
           options={palette.map(({ symbol, name }) => ({ value: symbol, label: name }))}
         />
       )}
-      <div className="canvas">
+      <div className={styles.canvas}>
         <Picture env={env} state={state} />
         {palette && (
           <Cells
@@ -91,7 +92,7 @@ export function ProblemEditor({ editor, state, onChange }: ProblemEditorProps): 
       </div>
       <TextField
         label={palette ? `Or type the ${noun}` : `Type a ${noun}`}
-        className="problem-text"
+        className={styles.problemText}
         mono={Boolean(palette)}
         rows={written.split("\n").length}
         maxLength={2000}

@@ -8,6 +8,7 @@ import { useNoun } from "../../state/selected";
 import { useScreen } from "../../state/screen";
 import { ARM_STYLES, armColour, armDash } from "../../kit/theme/arms";
 import type { ArmVerdict } from "./useVerdicts";
+import styles from "./verdict.module.css";
 
 /** Where every run begins, and the far corner of the map. */
 const START: Place = [1, 1];
@@ -69,7 +70,7 @@ export function RegimeMap({ verdicts }: { verdicts: readonly ArmVerdict[] }): Re
   const first = ({ arm }: ArmVerdict, key: string): number => lab.series(arm.id, key).mean[0];
   if (verdicts.some((one) => first(one, INFORMATION.key) < miFloor * first(one, INFORMATION.ceiling))) {
     return (
-      <p className="map-blank">
+      <p className={styles.mapBlank}>
         Here the first reply says next to nothing about the {noun}, even before training. So MI has nothing to
         lose, and the map cannot show a collapse.
       </p>
@@ -83,15 +84,15 @@ export function RegimeMap({ verdicts }: { verdicts: readonly ArmVerdict[] }): Re
   const summary = unnamed ? [] : verdicts.map(summaryOf);
   return (
     <div
-      className="map"
+      className={styles.map}
       role="img"
       aria-label={["Map of mutual information against entropy.", ...summary].join(" ")}
     >
-      <span className="map-axis map-entropy">Entropy</span>
-      <div ref={ref} className="map-field" data-unnamed={unnamed}>
+      <span className={`${styles.mapAxis} ${styles.mapEntropy}`}>Entropy</span>
+      <div ref={ref} className={styles.mapField} data-unnamed={unnamed}>
         <svg>
           {Object.entries(FIELDS).map(([regime, corners]) => (
-            <path key={regime} className="map-regime" d={`M${corners.map(pixels).join("L")}Z`} />
+            <path key={regime} className={styles.mapRegime} d={`M${corners.map(pixels).join("L")}Z`} />
           ))}
         </svg>
         {!unnamed &&
@@ -105,13 +106,13 @@ export function RegimeMap({ verdicts }: { verdicts: readonly ArmVerdict[] }): Re
               <g key={id} color={armColour(colour)}>
                 <path
                   d={`M${way.join("L")}`}
-                  className="map-trail"
+                  className={styles.mapTrail}
                   strokeWidth={size / 4}
                   strokeDasharray={armDash(colour, size / 4).join(" ")}
                 />
                 <path
                   d={ARM_STYLES[colour].mark}
-                  className="map-head"
+                  className={styles.mapHead}
                   transform={`translate(${way.at(-1)}) scale(${size})`}
                 />
               </g>
@@ -119,7 +120,7 @@ export function RegimeMap({ verdicts }: { verdicts: readonly ArmVerdict[] }): Re
           })}
         </svg>
       </div>
-      <span className="map-axis map-information">Mutual information</span>
+      <span className={`${styles.mapAxis} ${styles.mapInformation}`}>Mutual information</span>
     </div>
   );
 }

@@ -10,8 +10,8 @@ import { Panel } from "./Panel";
 import { askAbout, openDialog, useScreen } from "../../state/screen";
 import { ClaimLegend } from "./ClaimLegend";
 import { EpisodeCard } from "./EpisodeCard";
-import "./says.css";
 import { Waiting } from "./Waiting";
+import styles from "./says.module.css";
 
 /** The height that an episode needs for large type, in rem. */
 const ROW_HEIGHT = 10.5;
@@ -47,9 +47,15 @@ export function SaysPanel(): ReactElement {
   const turnPage = (by: number): void => setFirst(((page + by + pages) % pages) * shown);
   const measures = { "--lines": reasoningSize?.lines, "--letters": reasoningSize?.letters } as CSSProperties;
   return (
-    <Panel spot="says" className="says" title="What it says" head={<ClaimLegend />} data-arms={arms.length}>
-      {arms.length === 1 && <p className="says-task">{task}</p>}
-      <div ref={ref} className="episodes" style={measures}>
+    <Panel
+      spot="says"
+      className={styles.says}
+      title="What it says"
+      head={<ClaimLegend />}
+      data-arms={arms.length}
+    >
+      {arms.length === 1 && <p className={styles.task}>{task}</p>}
+      <div ref={ref} className={styles.episodes} style={measures}>
         {problems.flatMap((problem) =>
           arms.map((arm) => <ArmEpisode key={`${problem} ${arm.id}`} {...{ arm, problem }} />),
         )}
@@ -62,7 +68,7 @@ export function SaysPanel(): ReactElement {
           label={`Previous ${noun}`}
           onClick={() => turnPage(-1)}
         />
-        <span className="says-page numeric" aria-live="polite">
+        <span className={`${styles.page} numeric`} aria-live="polite">
           {noun} {shown > 1 ? `${start + 1}–${start + shown}` : start + 1} of {count}
         </span>
         <IconButton

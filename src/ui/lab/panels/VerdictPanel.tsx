@@ -10,7 +10,7 @@ import { useScreen } from "../../state/screen";
 import { Basis, DiagnosisChip, Evidence } from "./DiagnosisChip";
 import { RegimeMap } from "./RegimeMap";
 import { useVerdicts } from "./useVerdicts";
-import "./verdict.css";
+import styles from "./verdict.module.css";
 
 function Explanation(): ReactElement {
   return (
@@ -41,9 +41,9 @@ export function VerdictPanel(): ReactElement {
   const selected = verdicts.find(({ arm }) => arm.id === id);
   const chip = selected ? <DiagnosisChip {...selected} /> : <span className="step-note">{absence}</span>;
   return (
-    <Panel spot="map" className="verdict" title={unnamed ? "Map" : "Verdict"} head={!unnamed && chip}>
-      <div className="verdict-body">
-        <div className="map-holder">
+    <Panel spot="map" className={styles.verdict} title={unnamed ? "Map" : "Verdict"} head={!unnamed && chip}>
+      <div className={styles.body}>
+        <div className={styles.mapHolder}>
           <RegimeMap verdicts={verdicts} />
           {!unnamed && (
             <Popover
@@ -56,7 +56,7 @@ export function VerdictPanel(): ReactElement {
           )}
         </div>
         {enlarged && !unnamed && (
-          <div className="stack verdict-list" role="group" aria-label="Each arm's evidence" tabIndex={0}>
+          <div className={`stack ${styles.list}`} role="group" aria-label="Each arm's evidence" tabIndex={0}>
             {verdicts.map((verdict) => (
               <Evidence key={verdict.arm.id} {...verdict} />
             ))}

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import type { Arm } from "../../../schema/formats/experiment";
 import { ArmName, Bar } from "../../kit";
 import { useAbsence, useLab } from "../../state";
-import "./says.css";
+import styles from "./says.module.css";
 
 /** Stands in for a view of the policy until there is one, and says what it waits for. */
 export function Waiting({ arm }: { arm?: Arm }): ReactElement {
@@ -10,15 +10,15 @@ export function Waiting({ arm }: { arm?: Arm }): ReactElement {
   const warmStart = useLab((state) => state.warmStart);
   if (absence)
     return (
-      <div className="episode-wait">
+      <div className={styles.episodeWait}>
         {arm && <ArmName index={arm.colour}>{arm.name}</ArmName>}
         <span className="numeric">{absence}</span>
       </div>
     );
-  if (!warmStart) return <div className="episode-wait">Loading the policy…</div>;
+  if (!warmStart) return <div className={styles.episodeWait}>Loading the policy…</div>;
   const { done, total } = warmStart;
   return (
-    <div className="episode-wait">
+    <div className={styles.episodeWait}>
       These settings need a base policy of their own. Training it now…
       <Bar share={done / total} />
       <span className="numeric">

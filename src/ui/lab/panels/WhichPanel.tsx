@@ -11,7 +11,7 @@ import { Panel } from "./Panel";
 import { StepNote } from "./StepNote";
 import { openDialog } from "../../state/screen";
 import { MATCHED, Matrix, MATRIX_SIZE } from "./Matrix";
-import "./which.css";
+import styles from "./which.module.css";
 
 function Explanation({ noun }: { noun: string }): ReactElement {
   return (
@@ -57,13 +57,13 @@ export function WhichPanel(): ReactElement {
   const ArmMatrix = usePretrained() ? StoredMatrix : LiveMatrix;
   const noun = useNoun();
   return (
-    <Panel spot="matrix" className="which" title={`Which ${noun} was that?`}>
-      <div className="matrices" data-arms={arms.length}>
+    <Panel spot="matrix" className={styles.which} title={`Which ${noun} was that?`}>
+      <div className={styles.matrices} data-arms={arms.length}>
         {arms.map((arm) => (
           <ArmMatrix key={arm.id} arm={arm} />
         ))}
         {arms.length === 1 && (
-          <p className="matrices-note">
+          <p className={styles.matricesNote}>
             A strong diagonal means that you can tell the {noun} from the reasoning alone.
           </p>
         )}

@@ -15,7 +15,7 @@ import { openDialog, useScreen, type DialogName } from "../../state/screen";
 import { GroupBars } from "./GroupBars";
 import { rank } from "./groups";
 import { Notices } from "./Notices";
-import "./why.css";
+import styles from "./why.module.css";
 
 /** The failures that have a view of their own. */
 const OWN_VIEWS: Readonly<Record<string, string>> = {
@@ -27,8 +27,8 @@ const OWN_VIEWS: Readonly<Record<string, string>> = {
 function Forces({ gradient: { task, regulariser } }: { gradient: GradientSizes }): ReactElement {
   const larger = Math.max(task, regulariser) || 1;
   return (
-    <figure className="forces numeric">
-      <figcaption className="why-caption">What moves the weights (gradient)</figcaption>
+    <figure className={`${styles.forces} numeric`}>
+      <figcaption className={styles.caption}>What moves the weights (gradient)</figcaption>
       <span>Task</span>
       <Bar share={task / larger} colour="var(--accent)" />
       <span>{formatValue(task)}</span>
@@ -46,8 +46,8 @@ export function Groups({ view }: { view: Pick<WhyView, "step" | "groups"> }): Re
   const ranking = rank(view.groups);
   const total = view.groups.length;
   return (
-    <figure className="spreads numeric">
-      <figcaption className="why-caption">
+    <figure className={`${styles.spreads} numeric`}>
+      <figcaption className={styles.caption}>
         <Term id="rewardVariance">Rewards vary</Term> on {ranking.varying} of {total} prompts
       </figcaption>
       <GroupBars {...{ ranking, filtering }} />
@@ -84,7 +84,7 @@ function Why({ arm, data: view, step, pending }: Loaded<Reasons> & { arm: Arm })
   );
   const head = (
     <>
-      <span className="why-arm">
+      <span className={styles.arm}>
         <ArmName index={arm.colour}>{arm.name}</ArmName>
       </span>
       <StepNote step={step} />
@@ -92,8 +92,8 @@ function Why({ arm, data: view, step, pending }: Loaded<Reasons> & { arm: Arm })
     </>
   );
   return (
-    <Panel spot="why" className="why" title="Why" head={head} style={accent(arm.colour)}>
-      <div className="why-body" aria-busy={pending && !absence}>
+    <Panel spot="why" className={styles.why} title="Why" head={head} style={accent(arm.colour)}>
+      <div className={styles.body} aria-busy={pending && !absence}>
         {view ? (
           <>
             <Groups view={view} />

@@ -7,6 +7,7 @@ import { SETTINGS } from "../../../schema/settings";
 import { Button, TextField } from "../../kit";
 import { lab, useLab, type TypedRamp } from "../../state";
 import { useSelectedArm } from "../../state/selected";
+import styles from "./settings.module.css";
 
 const USUAL_LENGTH = 100;
 const FIELDS = { start: "From value", end: "To value", from: "From step", until: "To step" } as const;
@@ -25,7 +26,7 @@ function RampForm({ path, draft }: { path: Path; draft: Draft }): ReactElement {
   const add = (ramp: TypedRamp): void => void (lab.addRamp(ramp, setError) && write());
   return (
     <form
-      className="ramp-form"
+      className={styles.rampForm}
       aria-label={`Ramp of ${SETTINGS[path].label}`}
       action={() => add({ path, ...draft })}
     >
@@ -120,7 +121,7 @@ export function Ramps({ path, disabled }: { path: Path; disabled: boolean }): Re
   const draft = useDrafts((drafts) => drafts[path]);
   if (!draft && !changes.some(({ ramp }) => ramp)) return null;
   return (
-    <div className="ramps">
+    <div className={styles.ramps}>
       {changes.map(
         (change, index) =>
           change.ramp && (

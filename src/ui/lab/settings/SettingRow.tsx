@@ -11,6 +11,7 @@ import { lab, useLab, useLocked } from "../../state";
 import { openDialog } from "../../state/screen";
 import { RampButton, Ramps } from "./Ramps";
 import { showValue } from "./words";
+import styles from "./settings.module.css";
 
 /** The lock that covers a setting. */
 function controlOf(path: Path, preset: PresetName): Control {
@@ -32,15 +33,15 @@ interface RowProps {
 
 export function Row({ label, help, restarts, facts, children, below }: RowProps): ReactElement {
   return (
-    <div className="setting">
+    <div className={styles.setting}>
       <div>
         <h4 className="row">
           {label} {restarts && <Badge>restarts the run</Badge>}
         </h4>
         <p className="small muted">{help}</p>
-        <p className="setting-facts">{facts}</p>
+        <p className={styles.facts}>{facts}</p>
       </div>
-      <div className="setting-control">{children}</div>
+      <div className={styles.control}>{children}</div>
       {below}
     </div>
   );
@@ -115,14 +116,14 @@ export function SettingRow({
       )}
       {idle && (
         <p
-          className="setting-idle"
+          className={styles.idle}
           data-changed={value !== usualValue}
           role={value === usualValue ? undefined : "status"}
         >
           No effect, because {idle}.
         </p>
       )}
-      <div className="setting-actions">
+      <div className={styles.actions}>
         {ramped && !disabled && <RampButton path={path} value={showValue(value)} />}
         {value !== usualValue && !disabled && (
           <Button variant="quiet" size="small" icon={Undo2} onClick={() => choose(usualValue)}>

@@ -11,8 +11,8 @@ import { useSelectedArm } from "../../state/selected";
 import { matches } from "../../kit/search";
 import { listedSections } from "./sections";
 import { Row, SettingRow } from "./SettingRow";
-import "./settings.css";
 import { usualConfig } from "./usual";
+import styles from "./settings.module.css";
 
 const CHANCE = [
   {
@@ -103,7 +103,7 @@ export function SettingsDialog(props: DialogProps): ReactElement {
         </>
       }
     >
-      <div className="settings">
+      <div className={styles.settings}>
         <nav aria-label="Sections">
           {sections.map(({ title }) => (
             <button

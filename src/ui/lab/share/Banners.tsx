@@ -6,7 +6,7 @@ import { autosave } from "../../state/instance";
 import { offline, update } from "../../state/offline";
 import { served } from "../../state/served";
 import { openDialog } from "../../state/screen";
-import "./share.css";
+import styles from "./share.module.css";
 
 function FaultBanner(): ReactElement | null {
   const fault = useLab((state) => state.fault);
@@ -90,7 +90,7 @@ function UpdateBanner(): ReactElement | null {
 /** What has stopped training or saving, and the notice of a new version. It floats, so it moves nothing. */
 export function Banners(): ReactElement {
   return (
-    <div className="banners">
+    <div className={styles.banners}>
       <PluginBanners />
       <FaultBanner />
       <StorageBanner />

@@ -7,6 +7,7 @@ import { download, fileName, pngOf } from "../export/download";
 import { FIGURE_METRICS, figureSvg, svgAddress } from "../export/figure";
 import { Button, Callout, Select } from "../../kit";
 import { lab, useLab, useMetricKeys, usePretrained } from "../../state";
+import styles from "./share.module.css";
 
 const MAX_PANELS = 9;
 
@@ -58,9 +59,9 @@ export function Exports(): ReactElement {
   const labels = keys.map((key) => describeMetric(key).label);
   const others = available.filter((key) => !keys.includes(key));
   return (
-    <div className="stack runs-tab">
+    <div className={`stack ${styles.exportsTab}`}>
       <img
-        className="figure-preview"
+        className={styles.figurePreview}
         src={preview}
         alt={`The figure: ${labels.join(", ")}, by training step.`}
       />
@@ -87,7 +88,7 @@ export function Exports(): ReactElement {
         />
       </div>
       {problem && <Callout mood="bad">{problem}</Callout>}
-      <div className="exports">
+      <div className={styles.exports}>
         <div className="row">
           {button("SVG", "svg", () => new Blob([figure()], { type: "image/svg+xml" }))}
           {button("PNG", "png", () => pngOf(figure()))}

@@ -2,7 +2,7 @@ import { useMemo, type CSSProperties, type ReactElement } from "react";
 import { encode } from "uqr";
 import { currentLink, useLab } from "../../state";
 import { isLocal } from "../../state/links";
-import "./share.css";
+import styles from "./share.module.css";
 
 /** The most bytes that any QR code holds. */
 const CAPACITY = 2953;
@@ -16,7 +16,7 @@ function Code({ text }: { text: string }): ReactElement {
   // Black on white in both themes, which is what cameras expect.
   return (
     <svg
-      className="qr-code"
+      className={styles.qrCode}
       viewBox={`0 0 ${size} ${size}`}
       style={{ "--modules": size } as CSSProperties}
       role="img"

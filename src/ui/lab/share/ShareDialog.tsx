@@ -14,7 +14,7 @@ import { pluginsOf } from "../../state/experiments";
 import { isLocal, publicAddress, setPublicAddress } from "../../state/links";
 import { useLinkOptions } from "./options";
 import { QrCode } from "./QrCode";
-import "./share.css";
+import styles from "./share.module.css";
 
 function questionsOf(typed: string): { questions: string[]; error?: string } {
   const questions = typed.split("\n").flatMap((line) => line.trim() || []);
@@ -90,7 +90,7 @@ function ShareForm(): ReactElement {
       : (error ?? address.error) && "The link comes back once the marked entry is corrected.";
 
   return (
-    <div className="share">
+    <div className={styles.share}>
       <div className="stack">
         {obstacle ? (
           <Callout mood="warn">{obstacle}</Callout>
@@ -128,7 +128,7 @@ function ShareForm(): ReactElement {
           checked={pinned}
           onCheckedChange={(on) => enter({ pinned: on })}
         />
-        <fieldset className="share-locks">
+        <fieldset className={styles.locks}>
           <legend className="field-label">Lock for whoever opens the link</legend>
           {(Object.keys(CONTROLS) as Control[]).map((control) => (
             <Switch

@@ -8,6 +8,7 @@ import { Terms } from "../../kit/Term";
 import { advantageOf } from "../course/evidence";
 import type { Finding } from "./lesson";
 import type { Exhibit } from "./reading";
+import styles from "./lessons.module.css";
 
 /** Real episodes of the run, under the finding that they support. */
 export function ExhibitDialog({
@@ -22,7 +23,7 @@ export function ExhibitDialog({
         <p>
           <Terms text={finding.text} />
         </p>
-        <div className="exhibit">
+        <div className={styles.exhibit}>
           {exhibit.episodes.map((episode, index) => (
             <div key={index} className="stack">
               <p className="row numeric">

@@ -6,16 +6,16 @@ import { pointAt, setUnnamed } from "../../state/screen";
 import { LESSONS } from "../course";
 import { EarlierAnswers } from "./EarlierAnswers";
 import { director, useLeftLesson, usePlace, useRunner } from "./guide";
-import "./lessons.css";
 import { PageActions } from "./PageActions";
 import { PageWords, Words, type PageProps } from "./PageWords";
+import styles from "./lessons.module.css";
 
 /** How far the slowest arm has come towards the page's moment. */
 function Progress({ step }: { step: number }): ReactElement {
   const reached = useLab(({ progress }) =>
     Math.min(step, ...Object.values(progress).map(({ head }) => head)),
   );
-  return <span className="lesson-progress" style={{ width: `${(100 * Math.max(0, reached)) / step}%` }} />;
+  return <span className={styles.progress} style={{ width: `${(100 * Math.max(0, reached)) / step}%` }} />;
 }
 
 function WayBack(): ReactElement {
@@ -40,24 +40,24 @@ function Guide({ place, page }: Omit<PageProps, "waiting">): ReactElement {
   }, [spots, waiting, armCount]);
   return (
     <>
-      <div className="lesson-place">
+      <div className={styles.place}>
         <span className="eyebrow" title={lesson?.title}>
           {lesson ? `Lesson ${LESSONS.indexOf(lesson) + 1}` : "Questions"}
         </span>
-        <span className="lesson-dots" role="img" aria-label={`Page ${position + 1} of ${pages.length}`}>
+        <span className={styles.dots} role="img" aria-label={`Page ${position + 1} of ${pages.length}`}>
           {pages.map(({ id }, index) => (
             <span key={id} data-reached={index <= position} />
           ))}
         </span>
       </div>
-      <p className="lesson-words" aria-live="polite">
+      <p className={styles.words} aria-live="polite">
         <PageWords {...{ page, place, waiting }} />
       </p>
-      <div className="lesson-actions">
+      <div className={styles.actions}>
         {left ? <WayBack /> : position === 0 && isUnanswered && <EarlierAnswers />}
         <PageActions {...{ page, place, waiting }} />
       </div>
-      <div className="lesson-tools">
+      <div className={styles.tools}>
         <IconButton
           icon={ChevronLeft}
           size="small"
@@ -79,8 +79,8 @@ function Invitation(): ReactElement {
   const [locked, left] = [useLocked("task"), useLeftLesson()];
   return (
     <>
-      <GraduationCap className="lesson-place" aria-hidden />
-      <p className="lesson-words">
+      <GraduationCap className={styles.place} aria-hidden />
+      <p className={styles.words}>
         {left ? (
           <Words lead="The controls are yours.">Your answers to “{left.title}” are kept.</Words>
         ) : (
@@ -90,7 +90,7 @@ function Invitation(): ReactElement {
         )}
       </p>
       {(left || !locked) && (
-        <div className="lesson-actions">
+        <div className={styles.actions}>
           {left ? (
             <WayBack />
           ) : (
@@ -121,7 +121,7 @@ export function LessonBar(): ReactElement {
   return (
     <section
       ref={bar}
-      className="lesson-bar"
+      className={styles.bar}
       aria-label={lesson ? `Lesson: ${lesson.title}` : "Guide"}
       data-page={page?.kind}
       onClickCapture={({ detail }) => (usedKeyboard.current = detail === 0)}

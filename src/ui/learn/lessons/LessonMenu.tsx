@@ -5,7 +5,6 @@ import { useLab, useLocked } from "../../state";
 import { openDialog } from "../../state/screen";
 import { LESSONS } from "../course";
 import { director, useLeftLesson } from "./guide";
-import "./lessons.css";
 
 export function LessonMenu(): ReactElement {
   const open = useLab((state) => state.experiment.lesson);

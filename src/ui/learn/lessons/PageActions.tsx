@@ -9,6 +9,7 @@ import type { ChoicePage, Page, WritePage } from "./lesson";
 import { findingIn } from "./notebook";
 import type { PageProps } from "./PageWords";
 import type { Place } from "./place";
+import styles from "./lessons.module.css";
 
 const ExhibitDialog = lazy(async () => ({ default: (await import("./Exhibit")).ExhibitDialog }));
 
@@ -17,7 +18,7 @@ const MAX_ANSWER_LENGTH = 4000;
 function Options({ page }: { page: ChoicePage }): ReactElement {
   const chosen = useLab((state) => state.answers.predictions[page.id]);
   return (
-    <div className="lesson-options" role="group" aria-label="Your choice" tabIndex={-1} data-leads>
+    <div className={styles.options} role="group" aria-label="Your choice" tabIndex={-1} data-leads>
       {Object.entries(page.options).map(([id, label]) => (
         <Button
           key={id}
@@ -37,7 +38,7 @@ function Answer({ page }: { page: WritePage }): ReactElement {
   const text = useLab((state) => state.answers.texts[page.id] ?? "");
   return (
     <TextField
-      className="lesson-answer"
+      className={styles.answer}
       label="Your answer"
       hideLabel
       placeholder="Your answer, for the report"

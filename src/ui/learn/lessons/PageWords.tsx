@@ -6,6 +6,7 @@ import type { MomentPage, Page } from "./lesson";
 import { findingIn, predictionAt } from "./notebook";
 import type { Place } from "./place";
 import { Prediction } from "./Prediction";
+import styles from "./lessons.module.css";
 
 export interface PageProps<Kind extends Page = Page> {
   page: Kind;
@@ -27,7 +28,7 @@ function OwnStep({ step }: { step: number }): ReactElement | null {
   if (useLab((state) => state.cursor === step)) return null;
   return (
     <>
-      <button type="button" className="lesson-step" onClick={() => director.showMoment()}>
+      <button type="button" className={styles.step} onClick={() => director.showMoment()}>
         At step {step}:
       </button>{" "}
     </>

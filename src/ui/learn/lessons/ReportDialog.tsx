@@ -12,7 +12,7 @@ import { director } from "./guide";
 import { resolve } from "./lesson";
 import { findingIn, predictionAt, type RunRecord } from "./notebook";
 import { reportOf, type Report } from "./report";
-import "./report.css";
+import styles from "./report.module.css";
 
 interface EntryProps {
   report: Report;
@@ -41,14 +41,14 @@ function Entry({ report: { pages, records, recordOf }, index, answers }: EntryPr
   const given =
     page.kind === "choice" ? page.options[answers.predictions[page.id]] : answers.texts[page.id]?.trim();
   return (
-    <div className="report-entry">
+    <div className={styles.entry}>
       <p>
         <strong>
           {page.kind === "choice" ? page.lead : page.teachers ? "Your teacher asks:" : "Explain."}
         </strong>{" "}
         {page.kind === "write" && page.teachers ? page.question : withoutTerms(page.question)}
       </p>
-      <p className="report-answer">
+      <p className={styles.answer}>
         {given || <em>Not answered</em>}
         {right !== undefined && <em> ({right ? "borne out" : "not borne out"} by the run)</em>}
       </p>
@@ -76,10 +76,10 @@ function Sheet({ report }: { report: Report }): ReactElement {
   const title = useLab((state) => state.experiment.title);
   const { lesson, pages, records } = report;
   return (
-    <article className="report">
-      <p className="report-series">Collapse Lab{lesson && ` · Lesson ${LESSONS.indexOf(lesson) + 1}`}</p>
+    <article className={styles.report}>
+      <p className={styles.series}>Collapse Lab{lesson && ` · Lesson ${LESSONS.indexOf(lesson) + 1}`}</p>
       <h3>{lesson?.title ?? title}</h3>
-      <p className="report-byline">
+      <p className={styles.byline}>
         <span>
           Name: <strong>{answers.name}</strong>
         </span>
@@ -127,7 +127,7 @@ export function ReportDialog(props: DialogProps): ReactElement {
         <Sheet report={report} />
       </Dialog>
       {createPortal(
-        <div className="report-print">
+        <div className={styles.print}>
           <Sheet report={report} />
         </div>,
         document.body,
