@@ -11,7 +11,7 @@ const LAYERS = {
   methods: ["rl", "envs"],
   agents: ["rl", "envs", "model"],
   schema: ["rl", "envs", "methods", "agents"],
-  hub: ["rl", "model", "schema"],
+  hub: ["agents", "rl", "model", "schema"],
   analysis: ["rl", "schema"],
   train: ["envs", "rl", "model", "methods", "agents", "schema", "analysis"],
   bench: ["hub", "train", "agents", "model", "analysis", "schema", "rl"],

@@ -333,7 +333,7 @@ test("the page times both backends, follows what it remembers, and goes on with 
     });
 
   await page.evaluate(() => {
-    const key = "collapse-lab-backends";
+    const key = "collapse-lab.backends";
     localStorage[key] = localStorage[key].replace(/"wasmMs":[^,]+/, '"wasmMs":100000');
   });
   await page.reload();

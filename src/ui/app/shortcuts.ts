@@ -1,12 +1,11 @@
 import { useEffect } from "react";
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
 import type { Control } from "../../schema/formats/experiment";
 import { lab } from "../state";
 import { isRemedyOn } from "../state/arms";
 import { togglePlay } from "../lab/controls/Transport";
 import { director } from "../learn/lessons/guide";
 import { enlarge, openDialog, setPresenting, useScreen } from "../state/screen";
+import { preference } from "../kit/preferences";
 
 interface Shortcut {
   /** Values of `KeyboardEvent.key`, in lower case. */
@@ -18,7 +17,7 @@ interface Shortcut {
 }
 
 /** Single keys can be set off by voice control, so they can be switched off. */
-export const useKeys = create(persist(() => ({ enabled: true }), { name: "collapse-lab.keys", version: 1 }));
+export const useKeys = preference("keys", { enabled: true });
 
 function toggleRemedy(): void {
   const on = isRemedyOn(lab.store.getState().experiment.preset, lab.settings());

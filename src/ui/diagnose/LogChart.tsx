@@ -4,7 +4,7 @@ import type { RunReport } from "../../analysis/logs/report";
 import { formatShare, formatValue } from "../kit/format";
 import { valueOn } from "../lab/charts/lines";
 import { LOG_STROKE, Plot } from "../lab/charts/Plot";
-import { useReading } from "../lab/charts/chartView";
+import { useChartView } from "../lab/charts/chartView";
 import { Ceiling, placesOn, Sheet } from "../lab/charts/Sheet";
 import { useSize } from "../kit";
 import { axisOf } from "./axis";
@@ -28,7 +28,7 @@ interface LogChartProps {
 export function LogChart({ metric, report, curves, picker }: LogChartProps): ReactElement {
   const [ref, size] = useSize();
   const lastStep = report.span?.last ?? 0;
-  const step = useReading((state) => state.hovered) ?? lastStep;
+  const step = useChartView((state) => state.hovered) ?? lastStep;
   const curve = curves[metric]!;
   const ceiling = metric === MI ? (curves["probe/mi_ceiling"]?.[1].at(-1) ?? undefined) : undefined;
   const { lines, range, power } = useMemo(() => axisOf([curve], 1.04 * (ceiling ?? 0)), [curve, ceiling]);

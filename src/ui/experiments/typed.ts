@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
 import type { CompareDraft } from "./compareDraft";
 import type { Draft } from "./draft";
+import { preference } from "../kit/preferences";
 
 /** The fields of the two forms that the user has changed. The others follow the run that is open in the lab. */
 interface Typed {
@@ -25,16 +24,10 @@ const TYPED = z.object({
 });
 
 /** It is kept through Close, Reset, another experiment and a reload, until the user clears the form. */
-export const useTyped = create<Typed>()(
-  persist((): Typed => ({ sweep: {}, compare: {} }), {
-    name: "collapse-lab.sweep-forms",
-    version: 1,
-    merge: (stored, blank) => (TYPED.safeParse(stored).data as Typed | undefined) ?? blank,
-  }),
-);
+export const useTyped = preference<Typed>("sweep-forms", { sweep: {}, compare: {} }, { schema: TYPED });
 
 export function keepTyped<Form extends keyof Typed>(form: Form, patch: Typed[Form]): void {
-  useTyped.setState((typed) => ({ [form]: { ...typed[form], ...patch } }));
+  useTyped.setState({ [form]: { ...useTyped.getState()[form], ...patch } });
 }
 
 export function clearForm(form: keyof Typed): void {

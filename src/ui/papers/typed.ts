@@ -1,7 +1,5 @@
 // What a reader has changed in each claim. It is kept through Close and a reload, until they undo it.
 import * as z from "zod/mini";
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
 import type { Claim } from "../../analysis/claims/claim";
 import {
   changesInQuery,
@@ -13,6 +11,7 @@ import {
 import { inScreenWords } from "../../schema/config/screenWords";
 import { InputError } from "../../schema/errors";
 import { LINKED_CLAIM, LINKED_QUERY } from "./link";
+import { preference } from "../kit/preferences";
 
 type Typed = Readonly<Record<string, Changes | undefined>>;
 
@@ -24,13 +23,7 @@ const TYPED = z.record(
 
 export const NO_CHANGES: Changes = {};
 
-export const useTypedChanges = create<Typed>()(
-  persist((): Typed => ({}), {
-    name: "collapse-lab.claim-changes",
-    version: 1,
-    merge: (stored, blank) => TYPED.safeParse(stored).data ?? blank,
-  }),
-);
+export const useTypedChanges = preference<Typed>("claim-changes", {}, { schema: TYPED });
 
 export function keepChanges(id: string, changes: Changes): void {
   useTypedChanges.setState({ [id]: changes });

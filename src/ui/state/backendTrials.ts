@@ -11,39 +11,23 @@ import {
 import type { Config } from "../../schema/config";
 import { pluginSources } from "../../schema/plugins/loaded";
 import { BROWSER } from "./platform";
+import { preference } from "../kit/preferences";
 
-const STORAGE_KEY = "collapse-lab-backends";
 const MAX_TRIALS = 50;
 
 interface TrialState {
-  readonly trials: Trials;
   /** A trial is under way. */
   readonly timing?: boolean;
   /** Why the last one gave no result. */
   readonly failure?: string;
 }
 
-function recalled(): Trials {
-  try {
-    return trialsSchema.parse(JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}"));
-  } catch {
-    return {};
-  }
-}
-
-export const trialStore: StoreApi<TrialState> = createStore(() => ({ trials: recalled() }));
+export const useTrials = preference<Trials>("backends", {}, { schema: trialsSchema });
+export const trialStore: StoreApi<TrialState> = createStore(() => ({}));
 
 function remember(workload: string, trial: Trial): void {
-  const others = Object.entries({ ...trialStore.getState().trials, ...recalled() }).filter(
-    ([key]) => key !== workload,
-  );
-  const trials = Object.fromEntries([...others, [workload, trial]].slice(-MAX_TRIALS));
-  trialStore.setState({ trials });
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(trials));
-  } catch {
-    // With storage blocked or full, the trial lasts for this visit.
-  }
+  const oldest = Object.keys(useTrials.getState()).slice(0, 1 - MAX_TRIALS);
+  useTrials.setState({ ...Object.fromEntries(oldest.map((key) => [key, undefined])), [workload]: trial });
 }
 
 let running: Worker | undefined;

@@ -1,7 +1,7 @@
 import type { StartedBackend, Trials } from "../../schema/messages/backend";
 import { oneAtATime, type Opened } from "../../schema/messages";
 import type { BackendChoice, BackendInfo } from "../../schema/messages/report";
-import { trialStore } from "./backendTrials";
+import { useTrials } from "./backendTrials";
 
 const DEVICE_LOST: BackendInfo = {
   name: "wasm",
@@ -34,7 +34,7 @@ export class RunBackend {
   open(start: (choice: BackendChoice, trials: Trials) => Promise<Opened>): Promise<Opened> {
     return this.inTurn(async () => {
       const asked = this.info?.name ?? this.choice;
-      const opened = await start(asked, trialStore.getState().trials);
+      const opened = await start(asked, useTrials.getState());
       const { backend } = opened;
       this.info ??= backend;
       if (backend.name !== asked && backend.name !== this.info.name)

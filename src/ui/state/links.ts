@@ -2,11 +2,10 @@ import { InputError, quote } from "../../schema/errors";
 import type { Experiment } from "../../schema/formats/experiment";
 import { writeFragment } from "../../schema/formats/link";
 import { lab } from "./instance";
+import { preference } from "../kit/preferences";
 
-const STORAGE_KEY = "collapse-lab.publicAddress";
-
-/** The user's own choice of address. It outlasts the tab where the browser allows. */
-let chosen: string | undefined;
+/** The user's own choice of address. */
+const chosen = preference("publicAddress", { address: "" });
 
 /** A web address as typed, such as `example.org/lab`, in the form that a link begins with. */
 export function parseAddress(typed: string): string {
@@ -33,22 +32,12 @@ export function isLocal(address: string): boolean {
 
 /** Where links point: the user's choice, or the address set at build time, or this page. */
 export function publicAddress(): string {
-  try {
-    chosen ??= localStorage.getItem(STORAGE_KEY) ?? "";
-  } catch {
-    // Storage is blocked.
-  }
-  return chosen || import.meta.env.LAB_PUBLIC_URL || location.origin + location.pathname;
+  return chosen.getState().address || import.meta.env.LAB_PUBLIC_URL || location.origin + location.pathname;
 }
 
 /** Empty text goes back to the default. Throws an InputError for anything but a web address. */
 export function setPublicAddress(typed: string): void {
-  chosen = typed.trim() && parseAddress(typed);
-  try {
-    localStorage.setItem(STORAGE_KEY, chosen);
-  } catch {
-    // Storage is blocked or full, so the choice lasts as long as the tab.
-  }
+  chosen.setState({ address: typed.trim() && parseAddress(typed) });
 }
 
 /** A link to the open experiment as it stands, with `patch` on top. */

@@ -1,38 +1,35 @@
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
+import { useSyncExternalStore } from "react";
 import type { Tone } from "../../../../envs/drawing";
+import { preference, usePreferences } from "../preferences";
 import { ARM_STYLES } from "./arms";
 
 export type Theme = "light" | "dark";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
-const systemTheme = (): Theme => (system.matches ? "dark" : "light");
 
 /** The theme follows the system until the user chooses one. */
-interface Themes {
-  readonly chosen?: Theme;
-  readonly system: Theme;
+const choice = preference<{ readonly chosen?: Theme }>("theme", {});
+const currentTheme = (): Theme => choice.getState().chosen ?? (system.matches ? "dark" : "light");
+
+function watchTheme(changed: () => void): () => void {
+  system.addEventListener("change", changed);
+  const stop = usePreferences.subscribe(changed);
+  return () => {
+    system.removeEventListener("change", changed);
+    stop();
+  };
 }
 
-const useThemes = create<Themes>()(
-  persist((): Themes => ({ system: systemTheme() }), {
-    name: "collapse-lab.theme",
-    version: 1,
-    partialize: ({ chosen }) => ({ chosen }),
-  }),
-);
-
 export function useTheme(): Theme {
-  return useThemes(({ chosen, system }) => chosen ?? system);
+  return useSyncExternalStore(watchTheme, currentTheme);
 }
 
 export function chooseTheme(chosen: Theme): void {
-  useThemes.setState({ chosen });
+  choice.setState({ chosen });
 }
 
 function paint(): void {
-  const { chosen, system } = useThemes.getState();
-  const theme = chosen ?? system;
+  const theme = currentTheme();
   const root = document.documentElement;
   root.dataset.theme = theme;
   ARM_STYLES.forEach((style, index) => root.style.setProperty(`--arm-${index}`, style[theme]));
@@ -40,8 +37,7 @@ function paint(): void {
 
 /** Applies the theme to the document, now and whenever it changes. */
 export function startTheme(): void {
-  system.addEventListener("change", () => useThemes.setState({ system: systemTheme() }));
-  useThemes.subscribe(paint);
+  watchTheme(paint);
   paint();
 }
 

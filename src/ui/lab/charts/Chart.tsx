@@ -9,7 +9,7 @@ import { horizonOf, indexAt, rangeOf, smooth, thin, type Line } from "./lines";
 import { Overlay } from "./Overlay";
 import { paperLines, usePaper } from "./LaidPaper";
 import { LOG_STROKE, Plot, type Stroke } from "./Plot";
-import { useReading } from "./chartView";
+import { useChartView } from "./chartView";
 import { Readout } from "./Readout";
 import type { ChartSpec } from "./stories";
 import styles from "./charts.module.css";
@@ -61,7 +61,7 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   const horizon = useLab((state) =>
     horizonOf(Math.max(state.head, log?.lastStep ?? 0, paper?.lastStep ?? 0)),
   );
-  const smoothing = useReading((state) => state.smoothing);
+  const smoothing = useChartView((state) => state.smoothing);
   const series = useSeries(spec.key);
   const ceiling = useLab(({ cursor }) => {
     const { steps, mean } = lab.series(arms[0].id, spec.ceiling ?? "");

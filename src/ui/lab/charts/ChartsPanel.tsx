@@ -9,7 +9,7 @@ import { openDialog, useScreen } from "../../state/screen";
 import { Chart } from "./Chart";
 import { LaidLog } from "./LaidLog";
 import { LaidPaper, PaperButton, usePaper } from "./LaidPaper";
-import { useReading } from "./chartView";
+import { useChartView } from "./chartView";
 import { chartsFor, INFORMATION, withRetrieval, withSwapped, type ChartSpec } from "./stories";
 import styles from "./charts.module.css";
 
@@ -19,7 +19,7 @@ const ROOMY = 38;
 function Head({ offersPaper }: { offersPaper: boolean }): ReactElement {
   const arms = useArms();
   const seeds = useLab((state) => state.experiment.seeds);
-  const smoothing = useReading((state) => state.smoothing);
+  const smoothing = useChartView((state) => state.smoothing);
   return (
     <>
       <p className={styles.legend}>
@@ -37,7 +37,7 @@ function Head({ offersPaper }: { offersPaper: boolean }): ReactElement {
         size="small"
         label="Smooth the curves"
         aria-pressed={smoothing}
-        onClick={() => useReading.setState({ smoothing: !smoothing })}
+        onClick={() => useChartView.setState({ smoothing: !smoothing })}
       />
       <IconButton icon={ChartLine} size="small" label="All metrics" onClick={() => openDialog("metrics")} />
     </>

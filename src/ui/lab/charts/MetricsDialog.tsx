@@ -6,7 +6,7 @@ import { lab, useArms, useConfig, useLocked, useMetricKeys } from "../../state";
 import { matches } from "../../kit/search";
 import { Chart } from "./Chart";
 import { LaidLog } from "./LaidLog";
-import { useReading } from "./chartView";
+import { useChartView } from "./chartView";
 import { chartOf } from "./stories";
 import styles from "./charts.module.css";
 
@@ -38,7 +38,7 @@ function GradientOffer(): ReactElement | null {
 export function MetricsDialog(props: DialogProps): ReactElement {
   const keys = useMetricKeys();
   const arms = useArms();
-  const smoothing = useReading((state) => state.smoothing);
+  const smoothing = useChartView((state) => state.smoothing);
   const [query, setQuery] = useState("");
   const [chosen, setChosen] = useState(["probe/grounded", "probe/generic"]);
   const metrics = useMemo(() => {
@@ -70,7 +70,7 @@ export function MetricsDialog(props: DialogProps): ReactElement {
           <Switch
             label="Smooth"
             checked={smoothing}
-            onCheckedChange={(on) => useReading.setState({ smoothing: on })}
+            onCheckedChange={(on) => useChartView.setState({ smoothing: on })}
           />
           {arms.map(({ id, colour, name }) => (
             <span key={id} className="small">

@@ -4,7 +4,7 @@ import { lab, useArms, useLab, useMarkers } from "../../state";
 import { armColour } from "../../kit/theme/arms";
 import { useLaid } from "./LaidLog";
 import { labelRows, shortLabel } from "./markers";
-import { useReading } from "./chartView";
+import { useChartView } from "./chartView";
 import { Ceiling, placesOn, Sheet, type SheetProps } from "./Sheet";
 import styles from "./charts.module.css";
 
@@ -25,7 +25,7 @@ export function Overlay({ metric, ceiling, logCeiling, labelled, ...axes }: Over
   const head = useLab((state) => state.head);
   useLab((state) => state.progress);
   const reach = useLaid((state) => Math.max(head, state.log?.lastStep ?? 0));
-  const step = useReading((state) => state.hovered) ?? cursor;
+  const step = useChartView((state) => state.hovered) ?? cursor;
   const { x, y } = placesOn(axes);
   const rows = labelRows(
     markers.map((marker) => marker.step),

@@ -5,7 +5,7 @@ import { armColour } from "../../kit/theme/arms";
 import { formatShare, formatSteps, formatValue } from "../../kit/format";
 import { LogMark, useLaid } from "./LaidLog";
 import { indexAt, valueOn } from "./lines";
-import { useReading } from "./chartView";
+import { useChartView } from "./chartView";
 import type { ChartSpec } from "./stories";
 import styles from "./readout.module.css";
 
@@ -23,7 +23,7 @@ export function Readout({ spec }: { spec: ChartSpec }): ReactElement {
   const series = useSeries(key);
   const cursor = useLab((state) => state.cursor);
   const log = useLaid((state) => state.log);
-  const step = useReading((state) => state.hovered) ?? cursor;
+  const step = useChartView((state) => state.hovered) ?? cursor;
   const logged = log?.lines[key];
   const logValue = logged && step <= log.lastStep ? valueOn(logged, step) : undefined;
   const rows = series.map(({ arm }) => ({ arm, measured: lab.measurement(arm.id, key, step) }));

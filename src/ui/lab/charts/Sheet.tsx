@@ -1,7 +1,7 @@
 import type { PointerEvent, ReactElement, ReactNode } from "react";
 import { formatStep, formatValue } from "../../kit/format";
 import { axisWidth, insets } from "./Plot";
-import { useReading } from "./chartView";
+import { useChartView } from "./chartView";
 import styles from "./charts.module.css";
 
 export interface SheetProps {
@@ -48,7 +48,7 @@ export function Ceiling({
 /** A clear sheet over a plotting area. It follows the pointer, and carries marks. */
 export function Sheet(props: SheetProps): ReactElement {
   const { horizon, timeAxis, reach, onPick, children } = props;
-  const hovered = useReading((state) => state.hovered);
+  const hovered = useChartView((state) => state.hovered);
   const stepAt = ({ clientX, currentTarget }: Pick<PointerEvent, "clientX" | "currentTarget">): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
     return Math.max(0, Math.min(reach, Math.round((horizon * (clientX - left)) / width)));
@@ -60,8 +60,8 @@ export function Sheet(props: SheetProps): ReactElement {
       className={styles.overlay}
       aria-hidden
       style={{ inset: [top, right, bottom, left].map((side) => `${side}rem`).join(" ") }}
-      onPointerMove={(event) => useReading.setState({ hovered: stepAt(event) })}
-      onPointerLeave={() => useReading.setState({ hovered: undefined })}
+      onPointerMove={(event) => useChartView.setState({ hovered: stepAt(event) })}
+      onPointerLeave={() => useChartView.setState({ hovered: undefined })}
       onClick={(event) => onPick?.(stepAt(event))}
     >
       {children}

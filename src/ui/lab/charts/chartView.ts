@@ -1,9 +1,9 @@
 import { create } from "zustand";
 
-interface Reading {
+interface ChartView {
   /** The step under the pointer. Every chart reads out its values there. */
   readonly hovered?: number;
   readonly smoothing: boolean;
 }
 
-export const useReading = create<Reading>(() => ({ smoothing: false }));
+export const useChartView = create<ChartView>(() => ({ smoothing: false }));

@@ -5,7 +5,7 @@ import { stepTime, workloadOf, type Trial } from "../../../schema/messages/backe
 import { BACKENDS, type BackendChoice } from "../../../schema/messages/report";
 import { Button, Choices, Popover } from "../../kit";
 import { lab, useLab, useLocked, usePretrained } from "../../state";
-import { runTrial, trialStore } from "../../state/backendTrials";
+import { runTrial, trialStore, useTrials } from "../../state/backendTrials";
 import styles from "./backend.module.css";
 
 const ABOUT: Record<BackendChoice, { label: string; description: string }> = {
@@ -55,7 +55,8 @@ export function BackendBadge(): ReactElement {
 function BackendChoices({ reason }: { reason?: string }): ReactElement {
   const { backend: choice, config } = useLab((state) => state.experiment);
   const started = useLab((state) => state.head >= 0);
-  const { trials, timing, failure } = useStore(trialStore);
+  const { timing, failure } = useStore(trialStore);
+  const trials = useTrials();
   const trial = policyOf(config).pretrained ? undefined : trials[workloadOf(config)];
   const pretrained = usePretrained();
   const disabled = useLocked("settings");

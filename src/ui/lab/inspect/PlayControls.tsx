@@ -1,10 +1,9 @@
 /** The two ways in which a person takes a turn. */
 import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, type LucideIcon } from "lucide-react";
 import type { FormEvent, ReactElement } from "react";
-import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
 import { Button, TextField } from "../../kit";
 import { click, endTurn, send, type Game, type Standing, type Table } from "./playing";
+import { preference } from "../../kit/preferences";
 import styles from "./games.module.css";
 
 const MAX_REPLY_LENGTH = 2000;
@@ -17,12 +16,7 @@ const ARROWS: Readonly<Record<string, LucideIcon>> = {
 };
 
 /** What has been typed and not yet sent. It outlasts the dialog, and a reload. */
-const useDrafts = create(
-  persist(() => ({ action: "", reply: BLANK_REPLY }), {
-    name: "collapse-lab.play",
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+const useDrafts = preference("play", { action: "", reply: BLANK_REPLY }, { tabOnly: true });
 
 export interface Controls {
   table: Table;

@@ -1,7 +1,5 @@
 import { Download, Play, Search, X } from "lucide-react";
 import { useEffect, type ReactElement } from "react";
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
 import { sizeInWords } from "../../../hub/folder";
 import { configure, type Config } from "../../../schema/config";
 import { briefingOf } from "../../../schema/config/environment";
@@ -11,15 +9,14 @@ import { lab, useLab, useLocked, usePretrained } from "../../state";
 import { closeDialog, useScreen } from "../../state/screen";
 import { ModelChoice, modelNamed } from "./ModelChoice";
 import { cancelTransfer, downloadModel, readModels, useModels } from "./models";
+import { preference } from "../../kit/preferences";
 import styles from "./language.module.css";
 
 const TEXTS = ["lm.instruction", "lm.examples"] as const;
 type Edits = Partial<Pick<Config, "lm.model" | (typeof TEXTS)[number]>>;
 
 /** What has been chosen and typed but not yet started, by environment. It is kept through Close and a reload. */
-const useEdits = create(
-  persist((): Record<string, Edits | undefined> => ({}), { name: "collapse-lab.model-edits", version: 1 }),
-);
+const useEdits = preference<Record<string, Edits | undefined>>("model-edits", {});
 
 /** The texts that the model reads, where an empty setting stands for the environment's own. */
 function textsOf(config: Config): Record<(typeof TEXTS)[number], string> {

@@ -1,25 +1,16 @@
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
 import { armsText } from "../../../../envs/bandit/typed";
 import { levelsText } from "../../../../envs/sokoban/own";
 import { ownTitle } from "../../../schema/config/environment";
 import type { Config } from "../../../schema/config";
-import { MAX_TEXT_LENGTH } from "../../../schema/config/ownTasks";
 import { OWN_PRESET, presetConfig } from "../../../schema/presets";
 import { lab } from "../../state";
 import { closeDialog } from "../../state/screen";
+import { preference } from "../../kit/preferences";
 
 export type Kind = "levels" | "arms";
 
-/** What has been typed outlasts the dialog and a reload. Text past the limit would not fit the browser's storage. */
-export const useDrafts = create(
-  persist((): Partial<Record<Kind, string>> => ({}), {
-    name: "collapse-lab.pastedText",
-    version: 1,
-    partialize: (drafts) =>
-      Object.fromEntries(Object.entries(drafts).filter(([, text]) => text.length <= MAX_TEXT_LENGTH)),
-  }),
-);
+/** What has been typed outlasts the dialog and a reload. */
+export const useDrafts = preference<Partial<Record<Kind, string>>>("pastedText", {});
 
 /** The open run's own levels or arms, as text to edit. */
 export function textOf(kind: Kind, config: Config): string {

@@ -1,12 +1,11 @@
 /** The levels and the arms that were last trained on. They outlast other experiments, and reloads. */
 import { useMemo } from "react";
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
 import type { Config } from "../../../schema/config";
 import { ownTask, ownTitle } from "../../../schema/config/environment";
 import { PLUGIN_ENVIRONMENTS } from "../../../schema/plugins/loaded";
 import { PRESETS, type PresetName } from "../../../schema/presets";
 import { lab } from "../../state";
+import { preference } from "../../kit/preferences";
 
 export interface PastedTask {
   readonly title: string;
@@ -14,9 +13,7 @@ export interface PastedTask {
   readonly settings: Partial<Config>;
 }
 
-const useTasks = create(
-  persist((): Record<string, PastedTask> => ({}), { name: "collapse-lab.pastedTasks", version: 1 }),
-);
+const useTasks = preference<Record<string, PastedTask>>("pastedTasks", {});
 
 lab.store.subscribe(({ experiment: { config } }, before) => {
   if (config === before.experiment.config || PLUGIN_ENVIRONMENTS.has(config.env)) return;

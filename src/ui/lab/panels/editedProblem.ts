@@ -1,5 +1,4 @@
-import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
+import { preference } from "../../kit/preferences";
 
 interface Edit {
   /** The environment and the problem that the edit began from, as JSON. */
@@ -8,10 +7,4 @@ interface Edit {
 }
 
 /** The last problem that the user edited. It outlasts the editor, and a reload of the tab. */
-export const useEditedProblem = create<Edit>()(
-  persist((): Edit => ({}), {
-    name: "collapse-lab.edited-problem",
-    version: 1,
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+export const useEditedProblem = preference<Edit>("edited-problem", {}, { tabOnly: true });

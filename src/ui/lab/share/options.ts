@@ -1,6 +1,5 @@
-import { create } from "zustand";
-import { persist } from "zustand/middleware";
 import type { Control, Experiment } from "../../../schema/formats/experiment";
+import { preference } from "../../kit/preferences";
 
 /** What the Share dialog adds to a link. */
 export interface LinkOptions {
@@ -11,9 +10,7 @@ export interface LinkOptions {
 }
 
 /** What was entered, under the options that it began from. So a link that brings its own shows those. */
-const useEntered = create(
-  persist((): Record<string, Partial<LinkOptions>> => ({}), { name: "collapse-lab.linkOptions", version: 1 }),
-);
+const useEntered = preference<Record<string, Partial<LinkOptions>>>("linkOptions", {});
 
 /** The options for a link to `experiment`. What is entered outlasts the dialog, other experiments and reloads. */
 export function useLinkOptions({
