@@ -75,7 +75,7 @@ export class LanguageAgent implements Agent<LanguageReply> {
 
   async score(replies: readonly LanguageReply[], under: "policy" | "reference"): Promise<TokenScores[]> {
     const passages = replies.map(({ handle }) => handle.passage);
-    const scores = await this.network.score(passages, { ...this.options, adapter: under === "policy" });
+    const scores = await this.network.score(passages, { ...this.options, reference: under === "reference" });
     return replies.map(({ handle }, i) => drawnScores(handle, scores[i]));
   }
 

@@ -69,9 +69,10 @@ export async function numbersOf(
   model: LanguageModel,
   { shape, weights, temperature, passages }: Case,
 ): Promise<Numbers> {
-  const network = model.adapt(shape, freshState(weights));
+  const network = model.adapt(shape, freshState(weights.map(() => 0)));
+  network.load(freshState(weights));
   const scores = await network.score(passages, { temperature });
-  const reference = await network.score(passages, { temperature, adapter: false });
+  const reference = await network.score(passages, { temperature, reference: true });
   return {
     logProbs: scores.flatMap(({ logProbs }) => logProbs),
     entropies: scores.flatMap(({ entropies }) => entropies),

@@ -106,8 +106,8 @@ export interface CallOptions extends Pacing {
 }
 
 export interface ScoreOptions extends CallOptions {
-  /** With `false`, it scores under the reference policy, which is the model without its adapter. */
-  readonly adapter?: boolean;
+  /** Scores under the reference policy, which has the weights that the network was made with. */
+  readonly reference?: boolean;
 }
 
 /**

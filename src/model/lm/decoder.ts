@@ -9,9 +9,6 @@ import type { Buffer } from "./routines";
 import type { Weights } from "./weights";
 import type { Workspace } from "./workspace";
 
-/** The version of the model without an adapter. */
-export const REFERENCE = 0;
-
 export class Decoder {
   readonly tree: PrefixTree;
   readonly blocks: readonly Block[];
@@ -72,7 +69,7 @@ export class Decoder {
   }
 
   /** Fills in whatever the cache lacks of these nodes, among which every node's parent comes before it. */
-  async compute(nodes: readonly Node[], adapter?: Adapter): Promise<void> {
+  async compute(nodes: readonly Node[], adapter: Adapter): Promise<void> {
     const {
       work,
       architecture: { hiddenSize },
@@ -90,7 +87,7 @@ export class Decoder {
       });
       for (const node of chunk) node.frozen = true;
     }
-    const version = adapter?.version ?? REFERENCE;
+    const { version } = adapter;
     for (const chunk of chunksOf(nodes.filter((node) => node.version !== version))) {
       // If the call is given up halfway, their keys are of two versions.
       for (const node of chunk) node.version = undefined;

@@ -27,10 +27,10 @@ export interface WeightedQuestion extends Question {
   readonly byValue: number;
 }
 
-/** What one call of the network works with. There is no adapter under the reference policy. */
+/** What one call of the network works with. */
 export interface Call {
   readonly decoder: Decoder;
-  readonly adapter?: Adapter;
+  readonly adapter: Adapter;
   readonly temperature: number;
 }
 

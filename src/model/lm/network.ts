@@ -3,7 +3,7 @@ import type { PolicyState } from "../policy";
 import { adamStep, copyOf } from "./adam";
 import { transposeB } from "./adapter";
 import type { AdapterShape, LanguageNetwork, ScoreOptions } from "./contract";
-import { REFERENCE, type Decoder } from "./decoder";
+import type { Decoder } from "./decoder";
 import { gradientOf } from "./gradient";
 import type { Call } from "./head";
 import { adapterLayout } from "./layout";
@@ -13,7 +13,7 @@ import { crossScore, likeliest, score } from "./scoring";
 /** Runs a job on the model's decoder when all earlier ones have ended. */
 export type InTurn = <Result>(job: (decoder: Decoder) => Promise<Result>) => Promise<Result>;
 
-let lastVersion = REFERENCE;
+let lastVersion = 0;
 
 export function adaptedNetwork(
   architecture: Decoder["architecture"],
@@ -31,7 +31,8 @@ export function adaptedNetwork(
       );
     return { state, version: ++lastVersion, transposed: transposeB(layout, state.weights, "device") };
   };
-  let present = versionOf(copyOf(first));
+  const reference = versionOf(copyOf(first));
+  let present = reference;
   /** Resolves when the calls so far have ended. */
   let settled: Promise<unknown> = Promise.resolve();
   let sampledWith = present.version;
@@ -39,18 +40,10 @@ export function adaptedNetwork(
   function run<Result>(options: ScoreOptions, job: (call: Call) => Promise<Result>): Promise<Result> {
     const result = inTurn((decoder) =>
       decoder.work.paced(options, () => {
-        const { version, transposed } = present;
+        const { version, transposed } = options.reference ? reference : present;
         decoder.setTrainedBlocks(shape.trainedBlocks);
-        const adapter =
-          options.adapter === false
-            ? undefined
-            : {
-                ...shape,
-                version,
-                layout,
-                weights: decoder.work.upload(transposed),
-                valueBias: transposed.at(-1)!,
-              };
+        const weights = decoder.work.upload(transposed);
+        const adapter = { ...shape, version, layout, weights, valueBias: transposed.at(-1)! };
         return job({ decoder, adapter, temperature: options.temperature || 1 });
       }),
     );

@@ -1,6 +1,6 @@
 /** Scores given tokens. A score is kept on its node, so asking again under the same weights costs nothing. */
 import type { Passage, Scores } from "./contract";
-import { nodesOf, REFERENCE } from "./decoder";
+import { nodesOf } from "./decoder";
 import { ask, keyOf, logitsOf, maskOf, type Call, type OpenChoice, type Question } from "./head";
 import { checkChoice, checkLength, checkTokens, readingsOf } from "./passages";
 import { batches, type TokenScore } from "./prefixTree";
@@ -9,7 +9,7 @@ import { batches, type TokenScore } from "./prefixTree";
 const PASSING_NODES = 1024;
 
 const scoreKey = ({ adapter, temperature }: Call, { token, choice }: Question): string =>
-  `${adapter?.version ?? REFERENCE} ${temperature} ${token} ${keyOf(choice)}`;
+  `${adapter.version} ${temperature} ${token} ${keyOf(choice)}`;
 
 export function remember(call: Call, question: Question, score: TokenScore): void {
   (question.node.scores ??= new Map()).set(scoreKey(call, question), score);
