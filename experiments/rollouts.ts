@@ -1,6 +1,6 @@
 // Tests the estimate from text against the true MI of the same batches, which only the lab knows.
 import { mean } from "simple-statistics";
-import { readRollouts, type RolloutReport } from "../src/analysis/rollouts";
+import { findingsIn, readRollouts } from "../src/analysis/rollouts";
 import { filesOf } from "../src/analysis/rollouts/testing";
 import { baseStore } from "../src/cli/files";
 import { verlLines } from "../src/cli/rolloutDump";
@@ -37,7 +37,7 @@ const SETUPS: readonly Setup[] = [
 
 interface Measured {
   readonly setup: Setup;
-  readonly findings: RolloutReport["findings"];
+  readonly findings: ReturnType<typeof findingsIn>;
   readonly points: readonly { readonly match: number; readonly mi: number }[];
 }
 
@@ -58,12 +58,12 @@ async function measure(setup: Setup, seed: number): Promise<Measured> {
     mi[step] = metrics[BATCH_MI]!;
   }
   run.dispose();
-  const { steps, findings } = await readRollouts(filesOf(files));
+  const { steps } = await readRollouts(filesOf(files));
   console.error(`${preset}, ${set.slice(SCHEDULE.length).join(", ")}, seed ${seed} done`);
   const points = steps.flatMap(({ step, values: { "text/match": match } }) =>
     match === undefined ? [] : { match, mi: mi[step] },
   );
-  return { setup, findings, points };
+  return { setup, findings: findingsIn(steps), points };
 }
 
 function setupRow(setup: Setup, runs: readonly Measured[]): string[] {

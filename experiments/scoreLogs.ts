@@ -5,7 +5,7 @@ import { join } from "node:path";
 import Papa from "papaparse";
 import { stemOf } from "../src/analysis/logs/file";
 import { readLog } from "../src/analysis/logs/folder";
-import { OUTCOMES } from "../src/analysis/logs/outcome";
+import { OUTCOMES } from "../src/analysis/diagnosis/outcome";
 import { reportOn } from "../src/analysis/logs/report";
 import { sourcesAt } from "../src/cli/diagnoseFiles";
 

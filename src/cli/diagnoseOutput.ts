@@ -2,15 +2,16 @@
 import { drawnOf, sparklines } from "../analysis/logs/figure";
 import { printable } from "../analysis/logs/file";
 import { describeColumns, type Log } from "../analysis/logs/folder";
-import { isOurs } from "../analysis/logs/metrics";
-import { describeSpan, type RunReport } from "../analysis/logs/report";
+import { isOurs } from "../analysis/diagnosis/metrics";
+import { describeSpan, groundsOf, type RunReport } from "../analysis/logs/report";
 import type { LoggedRun } from "../analysis/logs/run";
-import { listed } from "../analysis/logs/words";
+import { listed } from "../analysis/diagnosis/words";
 import { describeRollouts } from "../analysis/rollouts";
 
 export const MAP_HINT =
   "Say which is which, as in --map reward/mean=COLUMN and --map step=COLUMN, or for rollouts --map prompt=COLUMN --map reply=COLUMN.";
 
+const UNNAMED = "None of the lab's four failures can be named";
 const WRITE_LENGTH = 2 ** 16;
 
 /** Writing a number takes longer than all else, and a log that is rounded to 3 decimals repeats them. */
@@ -87,8 +88,7 @@ function describeFindings({ findings }: RunReport): string[][] {
 }
 
 function describeRun(run: LoggedRun, report: RunReport, format: string): string[] {
-  const { text, columns, files, remedy, spans } = report;
-  const isNamed = report.diagnosis !== "unknown";
+  const { text, columns, files } = report;
   const sources = Object.entries(report.sources).flatMap(([ours, theirs]) =>
     run.origins[ours].complement ? [] : `${ours} is ${theirs.join(", ")}`,
   );
@@ -99,10 +99,8 @@ function describeRun(run: LoggedRun, report: RunReport, format: string): string[
     ...describeFindings(report),
     text ? [...describeRollouts(text), ...text.notes] : [],
     [
-      `Diagnosis: ${report.title} (${report.diagnosis})`,
-      // Without a span of their own, the sentences are those above.
-      ...indented(isNamed && spans ? [...report.evidence, spans] : []),
-      ...indented(remedy && spans ? [`Try: ${remedy.advice}`] : []),
+      `Diagnosis: ${report.diagnosis === "unknown" ? UNNAMED : report.title} (${report.diagnosis})`,
+      ...indented(groundsOf(report)),
     ],
     section("Keys to log, for a surer verdict", report.keysToLog),
     section("How the log was read", [

@@ -1,9 +1,9 @@
 // For each kind of finding: its name, what to try, and the lab's experiment that shows the same failure.
 import type { PresetName } from "../../schema/presets";
-import type { Finding, FindingKind } from "./finding";
+import { REMEDIES, type Finding, type FindingKind } from "../diagnosis";
 import type { Lever, Trainer } from "./trainers";
 
-export interface Remedy {
+export interface Suggestion {
   readonly action: string;
   /** The trainer's own name for what to change, where we know it. */
   readonly setting?: string;
@@ -11,7 +11,7 @@ export interface Remedy {
 
 export interface AdvisedFinding extends Finding {
   readonly title: string;
-  readonly remedies: readonly Remedy[];
+  readonly remedies: readonly Suggestion[];
   /** The preset that shows the same failure. */
   readonly experiment?: PresetName;
 }
@@ -45,6 +45,18 @@ export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
     clause: "its reasoning stopped depending on the prompt",
     remedies: [FILTER, LESS_BONUS],
     experiment: "template-collapse",
+  },
+  "false-confidence": {
+    title: "Certain and wrong",
+    clause: "it grew certain of wrong answers",
+    remedies: [[REMEDIES["coherence-trap"].advice]],
+    experiment: "coherence-trap",
+  },
+  "ignores-feedback": {
+    title: "Feedback goes unused",
+    clause: "it made no use of the replies to its queries",
+    remedies: [[REMEDIES["self-locking"].advice]],
+    experiment: "self-locking",
   },
   "identical-replies": {
     title: "Identical replies",

@@ -1,11 +1,11 @@
 // A report's curves, with a mark where each finding began: as SVG, and as lines of text for a terminal.
 import { element, fitted, rounded, text, wrapped } from "../figure/svg";
 import { tickLabel, ticks } from "../figure/ticks";
-import { labelOf } from "./metrics";
-import type { RunReport } from "./report";
+import { labelOf } from "../diagnosis/metrics";
+import { track, type RunReport } from "./report";
 import type { LoggedRun } from "./run";
-import { seriesOf, type Series } from "./series";
-import { figure } from "./words";
+import type { Series } from "../diagnosis/series";
+import { figure } from "../diagnosis/words";
 
 export interface Drawn {
   readonly report: RunReport;
@@ -13,8 +13,11 @@ export interface Drawn {
 }
 
 export function drawnOf(run: LoggedRun, report: RunReport): Drawn {
-  const series = seriesOf(run, report.charts);
-  return { report, curves: report.charts.flatMap((key) => (series[key]?.values.length ? series[key] : [])) };
+  const tracker = track(run, report.charts);
+  return {
+    report,
+    curves: report.charts.map((key) => tracker.series(key)).filter(({ values }) => values.length > 0),
+  };
 }
 
 /** The findings that a metric shows, each with its number in the report. */

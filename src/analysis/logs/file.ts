@@ -1,6 +1,6 @@
 // What can be told of a file before it is read, and how one that is not read is spoken of.
 import { InputError } from "../../schema/errors";
-import { listed } from "./words";
+import { listed } from "../diagnosis/words";
 
 const MAX_LOG_BYTES = 1e9;
 const MAX_FILES = 20_000;

@@ -6,10 +6,10 @@ import { MAX_RUNS } from "./formats/collector";
 import { openInput, type InputFile, type Source } from "./input";
 import { closeness, joinParts, nameOf } from "./join";
 import { sameColumn, type Mapping } from "./keys";
-import { REWARD, SAVED_REWARD } from "./metrics";
+import { REWARD, SAVED_REWARD } from "../diagnosis/metrics";
 import { readMetrics } from "./read";
 import { clear, runOf, type LoggedRun, type Part } from "./run";
-import { counted, listed } from "./words";
+import { counted, listed } from "../diagnosis/words";
 
 /** Comparing the text of rollouts takes about twice as long as reading it. */
 const COMPARING = 2;

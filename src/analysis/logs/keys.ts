@@ -1,7 +1,15 @@
 // Which keys of a log are read, and which of ours each stands for.
 import { InputError, quote } from "../../schema/errors";
 import { NAMED_METRICS } from "../../schema/metrics";
-import { isOurs, KEPT_REWARD, MAPPABLE, REWARD, SUCCESS, VAL_REWARD, VAL_SUCCESS } from "./metrics";
+import {
+  isOurs,
+  KEPT_REWARD,
+  MAPPABLE,
+  REWARD,
+  SUCCESS,
+  VAL_REWARD,
+  VAL_SUCCESS,
+} from "../diagnosis/metrics";
 import { LAB, RAGEN, TRAINERS, UNKNOWN, VERL, type Trainer } from "./trainers";
 
 /** The user's own choice of a column for some of our keys, and for `ROLES`. */

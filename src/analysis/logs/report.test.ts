@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { gaussian, stream } from "../../rl/random";
 import { drawnOf, logFigure, sparklines } from "./figure";
-import { judge } from "./outcome";
+import { progressOf } from "../diagnosis/outcome";
 import { logOf, reportOf } from "./testing";
 
 /** A metric that passes through these [step, value] points in straight lines. */
@@ -63,7 +63,7 @@ describe("the outcome, under noise and at any scale", () => {
     const outcomes = stepsTo(seeds).map((seed) => {
       const [random, scale, steps] = [stream(seed, name), 10 ** ((seed % 5) - 2), stepsTo(last)];
       const values = steps.map((step) => scale * (at(step) + noise * gaussian(random)));
-      return judge({ "reward/mean": { key: "reward/mean", steps, values, peaks: values } }).outcome;
+      return progressOf({ "reward/mean": { key: "reward/mean", steps, values } }).outcome;
     });
     expect(outcomes.filter((outcome) => outcome === expected).length).toBeGreaterThanOrEqual(0.9 * seeds);
     // Where the noise is half the level, about one short run in a hundred ends as a crash would.

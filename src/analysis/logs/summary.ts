@@ -1,21 +1,18 @@
 // The one sentence with which a report leads.
+import type { Diagnosis } from "../diagnosis";
+import { labelOf } from "../diagnosis/metrics";
+import { RULES, type Move } from "../diagnosis/outcome";
+import { atStep, listed, lowered, moved } from "../diagnosis/words";
 import { ADVICE } from "./advice";
-import type { Finding } from "./finding";
-import { labelOf } from "./metrics";
-import { RULES, type Judged, type Move } from "./outcome";
-import { atStep, figure, listed, lowered } from "./words";
 
 const NAMED_FINDINGS = 2;
 
 /** Such as "reward rose from 0.20 to 0.70". */
-export function describeMove({ key, from, to }: Move, verb = to < from ? "fell" : "rose"): string {
-  const name = lowered(labelOf(key));
-  return figure(from) === figure(to)
-    ? `${name} stayed at ${figure(to)}`
-    : `${name} ${verb} from ${figure(from)} to ${figure(to)}`;
+export function describeMove({ key, from, to }: Move, verb?: string): string {
+  return `${lowered(labelOf(key))} ${moved(from, to, verb)}`;
 }
 
-function describeOutcome({ outcome, move, crash }: Judged): string {
+function describeOutcome({ outcome, move, crash }: Diagnosis): string {
   if (!move)
     return "Whether the run learned cannot be told, since no column was recognised as reward or success";
   if (crash) return `The run crashed ${atStep(crash.step)}: ${describeMove(move)}`;
@@ -24,9 +21,9 @@ function describeOutcome({ outcome, move, crash }: Judged): string {
   return `The run is too short to judge, which takes ${RULES.steps} steps and ${RULES.points} measurements of reward or success`;
 }
 
-export function summarise(judged: Judged, findings: readonly Finding[]): string {
+export function summarise(judged: Diagnosis): string {
   const kinds = Object.keys(ADVICE);
-  const clauses = findings
+  const clauses = judged.findings
     .filter(({ kind }) => kind !== "reward-crash")
     .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind))
     .slice(0, NAMED_FINDINGS)

@@ -18,7 +18,7 @@ import {
   TRUNCATED,
   VAL_REWARD,
   VAL_SUCCESS,
-} from "./metrics";
+} from "../diagnosis/metrics";
 
 /** What advice may ask to change. `rollouts` is what saves prompts and replies. */
 export type Lever =

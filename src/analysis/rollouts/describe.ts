@@ -1,10 +1,10 @@
 // A report on rollouts in words, for the terminal and the page.
+import { percent } from "../diagnosis/words";
 import type { RolloutKey, RolloutReport, RolloutStep, RolloutValues, Template } from "./report";
 
 const SHOWN_ROWS = 8;
 
 const twoPlaces = (value: number): string => value.toFixed(2);
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export function stepsOf({ step, pooledFrom }: Pick<RolloutStep, "step" | "pooledFrom">): string {
   return pooledFrom === undefined ? String(step) : `${pooledFrom}–${step}`;

@@ -3,7 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { mean } from "simple-statistics";
 import { describe, expect, it } from "vitest";
 import { stream } from "../../rl/random";
-import { describeRollouts, readRollouts } from ".";
+import { describeRollouts, findingsIn, readRollouts } from ".";
 import { gramsOf } from "./grams";
 import { closeness, estimate } from "./similarity";
 import { RolloutStore } from "./store";
@@ -13,7 +13,7 @@ import { reasoningOf } from "./text";
 const read = async (rows) => readRollouts(filesOf({ "rollouts.jsonl": asLines(rows) }));
 const run = (writers, ...shape) => read(writers.flatMap((write, step) => stepOf(step, write, ...shape)));
 const times = (count, write) => new Array(count).fill(write);
-const kinds = ({ findings }) => findings.map(({ kind, step }) => [kind, step]);
+const kinds = ({ steps }) => findingsIn(steps).map(({ kind, step }) => [kind, step]);
 
 function estimateOf(groups) {
   const grams = gramsOf(groups);
@@ -77,7 +77,10 @@ describe("findings", () => {
   it("names varied reasoning that stops depending on the prompt, though the answers still do", async () => {
     const report = await run([...times(6, specific), ...times(6, generic)]);
     expect(kinds(report)).toEqual([["input-independent", 6]]);
-    expect(report.findings[0].numbers).toEqual({ from: expect.closeTo(1, 1), to: expect.closeTo(0.5, 0.8) });
+    expect(findingsIn(report.steps)[0].numbers).toEqual({
+      from: expect.closeTo(1, 1),
+      to: expect.closeTo(0.5, 0.8),
+    });
   });
 
   it("sees a collapse in the last step, and none in a run that recovered", async () => {
@@ -90,7 +93,7 @@ describe("findings", () => {
 
   it("takes a house style for a template, and not for a collapse", async () => {
     const report = await run([specific, ...times(5, (...given) => STYLE.repeat(8) + specific(...given))]);
-    expect(report.findings).toEqual([]);
+    expect(findingsIn(report.steps)).toEqual([]);
     expect(report.steps[5].values["text/match"]).toBeGreaterThan(0.95);
     expect(report.steps[5].templates).toEqual([
       { text: expect.stringMatching(/^Okay, let me think about this step by step/), prompts: 1, replies: 1 },
@@ -114,7 +117,7 @@ describe("findings", () => {
   it("finds the collapse in the recorded example", async () => {
     const bytes = readFileSync(new URL("../../../examples/logs/lab-rollouts.jsonl.gz", import.meta.url));
     const report = await readRollouts(filesOf({ "lab.jsonl": gunzipSync(bytes) }));
-    expect(report.findings.map(({ kind }) => kind)).toEqual(["input-independent"]);
+    expect(findingsIn(report.steps).map(({ kind }) => kind)).toEqual(["input-independent"]);
     expect(describeRollouts(report).join("\n")).not.toMatch(/\bMI\b|mutual/i);
   });
 });
@@ -149,9 +152,11 @@ describe("a step", () => {
   it("gives what can be had from one reply a prompt", async () => {
     const report = await run([specific, () => "I will think hard"], 16, 1);
     expect(Object.keys(report.steps[1].values).sort()).toEqual(["reward/mean", "text/across", "text/length"]);
-    expect(report.findings).toMatchObject([{ kind: "input-independent", key: "text/across", step: 1 }]);
+    expect(findingsIn(report.steps)).toMatchObject([
+      { kind: "input-independent", key: "text/across", step: 1 },
+    ]);
     expect(report.notes.join()).toMatch(/one reply a prompt/);
-    expect(report.evidence[1].matrix).toBeUndefined();
+    expect(report.excerpts[1].matrix).toBeUndefined();
   });
 
   it("is sampled where it is large, but for its rewards", async () => {
@@ -178,15 +183,15 @@ describe("the evidence", () => {
   it("marks shared wording and a prompt's own, and has a diagonal only while replies differ", async () => {
     const own = (prompt, random) =>
       `Let me think hard. a${prompt} b${prompt} c${prompt} d${prompt} ${random()}`;
-    const { evidence } = await run([own, () => "Hmm"], 4);
-    const [{ prompt, replies }] = evidence[0].groups;
+    const { excerpts } = await run([own, () => "Hmm"], 4);
+    const [{ prompt, replies }] = excerpts[0].groups;
     const n = /\d+/.exec(prompt)[0];
     expect(replies[0].spans.slice(0, 3)).toEqual([
       { text: "Let me think", wording: "shared" },
       { text: " " },
       { text: `hard. a${n} b${n} c${n} d${n}`, wording: "own" },
     ]);
-    expect(evidence.map(({ matrix }) => matrix[1])).toEqual([
+    expect(excerpts.map(({ matrix }) => matrix[1])).toEqual([
       [0, 1, 0, 0],
       [0.25, 0.25, 0.25, 0.25],
     ]);

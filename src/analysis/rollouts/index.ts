@@ -1,12 +1,12 @@
 // Finds template collapse in the text of a run's rollouts, with no model.
+import { diagnose, type Finding } from "../diagnosis";
 import type { InputFile } from "../logs/input";
 import type { ColumnMap } from "./columns";
-import { evidenceOf } from "./evidence";
-import { findingsOf } from "./findings";
+import { excerptOf } from "./excerpts";
 import { gramsOf } from "./grams";
 import { ENOUGH_PROMPTS, poolsOf, type Pool } from "./pools";
 import { readInto } from "./read";
-import type { Evidence, RolloutReport, RolloutStep } from "./report";
+import type { Excerpt, RolloutReport, RolloutStep } from "./report";
 import { closeness, estimate } from "./similarity";
 import { MAX_REPLIES, RolloutStore, type StoredStep } from "./store";
 import { templatesOf } from "./templates";
@@ -16,7 +16,7 @@ export { ROLLOUT_ROLES, type ColumnMap } from "./columns";
 export { describeRollouts, shownAmong } from "./describe";
 export type { Pool } from "./pools";
 export { isRollouts, seriesAmong } from "./files";
-export { ROLLOUT_METRICS, type RolloutReport } from "./report";
+export { type RolloutReport } from "./report";
 
 const SHOWN_STEPS = 12;
 
@@ -47,8 +47,14 @@ function measure(stored: StoredStep, pool: Pool | undefined): RolloutStep {
   };
 }
 
+/** What the diagnosis finds in the text alone. */
+export function findingsIn(steps: readonly RolloutStep[]): Finding[] {
+  const { findings } = diagnose(steps.map(({ step, values }) => ({ step, metrics: values })));
+  return findings.filter(({ kind }) => kind === "input-independent" || kind === "identical-replies");
+}
+
 /** Evenly spaced pools from the first to the last, and those in which something began. */
-function gatherEvidence(pools: readonly Pool[], onsets: readonly number[]): Evidence[] {
+function excerptsOf(pools: readonly Pool[], onsets: readonly number[]): Excerpt[] {
   const spaced = Array.from({ length: SHOWN_STEPS }, (_, n) =>
     Math.round((n * (pools.length - 1)) / (SHOWN_STEPS - 1)),
   );
@@ -56,7 +62,7 @@ function gatherEvidence(pools: readonly Pool[], onsets: readonly number[]): Evid
   const lasting = new Set(pools.at(-1)!.groups.flatMap(({ id }) => (early.has(id) ? id : [])));
   return pools
     .filter(({ from }, index) => spaced.includes(index) || onsets.includes(from))
-    .map((pool) => evidenceOf(pool, lasting));
+    .map((pool) => excerptOf(pool, lasting));
 }
 
 function methodNotes(
@@ -98,18 +104,16 @@ export async function readRollouts(
     const measured = measure(step, poolAt.get(step.step));
     return { ...measured, values: { ...measured.values, ...further.get(step.step) } };
   });
-  const findings = findingsOf(steps);
   const hasMatch = steps.some(({ values }) => "text/match" in values);
   return {
     format,
     columns,
     replies: stored.reduce((sum, { replies }) => sum + replies, 0),
     notes: [...notes, ...methodNotes(store, pools, hasMatch)],
-    findings,
     steps,
-    evidence: gatherEvidence(
+    excerpts: excerptsOf(
       pools,
-      findings.map(({ step }) => step),
+      findingsIn(steps).map(({ step }) => step),
     ),
   };
 }

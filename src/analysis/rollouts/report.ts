@@ -1,40 +1,5 @@
 // What the rollouts of one run say. It is plain data, so it can be posted from a worker.
-import type { Finding } from "../logs/finding";
-
-/** Each key's label and meaning. */
-export const ROLLOUT_METRICS = {
-  "text/match": [
-    "Match, estimated from text",
-    "How often a reasoning is closer to the other replies to its own prompt than to those to another prompt. Chance is 0.5.",
-  ],
-  "text/match_low": ["Match, lower end", "The lower end of the 95% interval of the match."],
-  "text/match_high": ["Match, upper end", "The upper end of the 95% interval of the match."],
-  "text/within": [
-    "Alike within a prompt",
-    "The similarity of replies to one prompt. Near 1, they are copies.",
-  ],
-  "text/across": [
-    "Alike across prompts",
-    "The similarity of replies to different prompts. Near 1, one template serves every prompt.",
-  ],
-  "model/mi": [
-    "MI under a given model",
-    "How much a reasoning says about its prompt, in nats, when the model of --model scores it.",
-  ],
-  "model/mi_ceiling": ["Ceiling of that MI", "The logarithm of the number of prompts that were compared."],
-  "model/retrieval": [
-    "Retrieval under a given model",
-    "How often that model finds a reasoning likeliest after its own prompt.",
-  ],
-  "text/length": ["Reply length", "The mean length of a reply, in characters."],
-  "reward/mean": ["Reward", "The mean reward of the saved replies."],
-  "groups/count": ["Groups", "How many prompts have two or more replies with a reward."],
-  "groups/tied_share": ["Tied groups", "The share of groups in which every reply got the same reward."],
-  "groups/would_keep": [
-    "Groups that the filter would keep",
-    "How many groups RAGEN-2's reward-variance filter would train on, at top-p 0.9.",
-  ],
-} as const satisfies Record<string, readonly [label: string, meaning: string]>;
+import type { ROLLOUT_METRICS } from "../diagnosis/metrics";
 
 export type RolloutKey = keyof typeof ROLLOUT_METRICS;
 export type RolloutValues = Partial<Record<RolloutKey, number>>;
@@ -69,7 +34,7 @@ export interface ShownGroup {
 }
 
 /** Some of the text behind one step's estimates. */
-export interface Evidence {
+export interface Excerpt {
   readonly step: number;
   readonly groups: readonly ShownGroup[];
   /** Entry [i][j] is the share of prompt i's replies that are closest to prompt j's. It needs two replies a prompt. */
@@ -84,8 +49,7 @@ export interface RolloutReport {
   readonly replies: number;
   /** What was pooled, sampled or left out, and what cannot be told. */
   readonly notes: readonly string[];
-  readonly findings: readonly Finding[];
   readonly steps: readonly RolloutStep[];
   /** For the first step, the last, and some between. */
-  readonly evidence: readonly Evidence[];
+  readonly excerpts: readonly Excerpt[];
 }

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { ROLES } from "../../analysis/logs/keys";
-import { labelOf, MAPPABLE } from "../../analysis/logs/metrics";
+import { labelOf, MAPPABLE } from "../../analysis/diagnosis/metrics";
 import { Select } from "../kit";
 import { read, type Choice } from "./opened";
 import styles from "./logs.module.css";

@@ -1,5 +1,5 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
-import { labelOf, MI, SUCCESS, TIED, TRUNCATED, VAL_SUCCESS } from "../../analysis/logs/metrics";
+import { labelOf, MI, SUCCESS, TIED, TRUNCATED, VAL_SUCCESS } from "../../analysis/diagnosis/metrics";
 import type { RunReport } from "../../analysis/logs/report";
 import { formatShare, formatValue } from "../kit/format";
 import { valueOn } from "../lab/charts/lines";

@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from "react";
-import { labelOf } from "../../analysis/logs/metrics";
+import { labelOf } from "../../analysis/diagnosis/metrics";
 import type { RunReport } from "../../analysis/logs/report";
 import { Select } from "../kit";
 import { LogChart } from "./LogChart";

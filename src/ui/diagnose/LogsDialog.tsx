@@ -1,6 +1,6 @@
 import { Download, Layers } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import { ENTROPY, PROBE_ENTROPY } from "../../analysis/logs/metrics";
+import { ENTROPY, PROBE_ENTROPY } from "../../analysis/diagnosis/metrics";
 import type { RunReport } from "../../analysis/logs/report";
 import { formatShare } from "../kit/format";
 import { useLaid } from "../lab/charts/LaidLog";

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { describeSkipped } from "../../analysis/logs/file";
 import type { LogSummary } from "../../analysis/logs/messages";
 import type { RunReport } from "../../analysis/logs/report";
-import { counted, listed } from "../../analysis/logs/words";
+import { counted, listed } from "../../analysis/diagnosis/words";
 import { ColumnPickers } from "./ColumnPickers";
 import type { Choice } from "./opened";
 import { Points } from "./Verdict";

@@ -1,8 +1,8 @@
 import { FlaskConical, MessagesSquare } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import type { AdvisedFinding } from "../../analysis/logs/advice";
-import type { Outcome } from "../../analysis/logs/outcome";
-import { describeSpan, type RunReport } from "../../analysis/logs/report";
+import type { RunOutcome } from "../../analysis/diagnosis/outcome";
+import { describeSpan, groundsOf, type RunReport } from "../../analysis/logs/report";
 import { PRESETS, type PresetName } from "../../schema/presets";
 import { formatStep } from "../kit/format";
 import { Button, type Mood } from "../kit";
@@ -11,7 +11,7 @@ import { closeDialog } from "../state/screen";
 import logsStyles from "./logs.module.css";
 import rolloutsStyles from "./rollouts/rollouts.module.css";
 
-const MOODS: Readonly<Record<Outcome, Mood>> = {
+const MOODS: Readonly<Record<RunOutcome, Mood>> = {
   improved: "good",
   flat: "neutral",
   crashed: "bad",
@@ -92,7 +92,7 @@ function FindingCard({ finding, number }: { finding: AdvisedFinding; number: num
 
 /** What broke, and what to try. */
 export function Findings({ report }: { report: RunReport }): ReactElement {
-  const { findings, remarks, diagnosis, title, evidence, spans, remedy, outcome } = report;
+  const { findings, remarks, title, outcome } = report;
   return (
     <section className="stack small" aria-label="Findings">
       {report.text && (
@@ -119,12 +119,7 @@ export function Findings({ report }: { report: RunReport }): ReactElement {
       {remarks.map((remark) => (
         <p key={remark}>{remark}</p>
       ))}
-      {diagnosis !== "unknown" && spans && (
-        <Points
-          title={`By the lab's own rules: ${title}`}
-          items={[...evidence, spans, ...(remedy ? [remedy.advice] : [])]}
-        />
-      )}
+      <Points title={`Why this reads as “${title}”`} items={groundsOf(report)} />
     </section>
   );
 }

@@ -5,7 +5,7 @@ import type { Curve } from "../../analysis/logs/curves";
 import { isRunFile } from "../../analysis/logs/file";
 import type { Mapping } from "../../analysis/logs/keys";
 import type { Chosen, LogSummary, LogWorker } from "../../analysis/logs/messages";
-import { counted } from "../../analysis/logs/words";
+import { counted } from "../../analysis/diagnosis/words";
 import { lab } from "../state";
 import { openFile } from "../state/open";
 import { closeDialog, openDialog } from "../state/screen";

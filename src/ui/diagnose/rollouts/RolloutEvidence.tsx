@@ -10,16 +10,16 @@ import styles from "./rollouts.module.css";
 const FIRST_PROMPTS = [0, 1, 2];
 const SIDES = ["Early", "Late"];
 
-function Comparison({ report: { steps, evidence } }: { report: RolloutReport }): ReactElement {
+function Comparison({ report: { steps, excerpts } }: { report: RolloutReport }): ReactElement {
   const titleId = useId();
   const replies = useRef<HTMLDivElement>(null);
-  const [chosen, setChosen] = useState([...new Set([0, evidence.length - 1])]);
+  const [chosen, setChosen] = useState([...new Set([0, excerpts.length - 1])]);
   const [prompts, setPrompts] = useState<readonly number[]>(FIRST_PROMPTS);
-  const measured = evidence.map((shown) => steps.find(({ step }) => step === shown.step)!);
+  const measured = excerpts.map((shown) => steps.find(({ step }) => step === shown.step)!);
   const titles = measured.map(
     (step) => `${step.pooledFrom === undefined ? "Step" : "Steps"} ${stepsOf(step)}`,
   );
-  const count = Math.max(...chosen.map((index) => evidence[index].groups.length));
+  const count = Math.max(...chosen.map((index) => excerpts[index].groups.length));
   const listed = prompts.filter((prompt) => prompt < count);
   const open = (opened: readonly number[]): void => {
     setPrompts(opened);
@@ -32,7 +32,7 @@ function Comparison({ report: { steps, evidence } }: { report: RolloutReport }):
         If it does, replies to one prompt resemble each other more than they resemble replies to other
         prompts. The match is how often that holds, and chance is 0.5. It is an estimate from text, not mutual
         information.
-        {evidence.some(({ matrix }) => matrix) &&
+        {excerpts.some(({ matrix }) => matrix) &&
           " In the matrix, each row is the replies to one prompt, and each column a prompt that they might have been written for. A strong diagonal means that you can tell the prompt from the words alone."}
       </p>
       <div className={styles.sides}>
@@ -48,8 +48,8 @@ function Comparison({ report: { steps, evidence } }: { report: RolloutReport }):
               />
             )}
             <div className={styles.step}>
-              {evidence[index].matrix && (
-                <PromptMatrix shares={evidence[index].matrix} label={titles[index]} onOpen={open} />
+              {excerpts[index].matrix && (
+                <PromptMatrix shares={excerpts[index].matrix} label={titles[index]} onOpen={open} />
               )}
               <Figures step={measured[index]} />
             </div>
@@ -65,7 +65,7 @@ function Comparison({ report: { steps, evidence } }: { report: RolloutReport }):
         {listed.map((prompt) => (
           <div key={prompt} className={styles.sides}>
             {chosen.map((index, side) => {
-              const group = evidence[index].groups[prompt];
+              const group = excerpts[index].groups[prompt];
               const title = `${titles[index]}, prompt ${prompt + 1}`;
               return group ? <Replies key={side} group={group} title={title} /> : <div key={side} />;
             })}
@@ -86,5 +86,5 @@ function Comparison({ report: { steps, evidence } }: { report: RolloutReport }):
 /** Early and late replies side by side: the evidence for what the estimates from text say. */
 export function RolloutEvidence({ report }: { report: RolloutReport }): ReactElement {
   // The choices made in one report mean nothing in the next.
-  return <Comparison key={`${report.replies} ${report.evidence.map(({ step }) => step)}`} report={report} />;
+  return <Comparison key={`${report.replies} ${report.excerpts.map(({ step }) => step)}`} report={report} />;
 }

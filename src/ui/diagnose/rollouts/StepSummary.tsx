@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { FIGURES } from "../../../analysis/rollouts/describe";
-import { ROLLOUT_METRICS, type RolloutStep, type RolloutValues } from "../../../analysis/rollouts/report";
+import { ROLLOUT_METRICS } from "../../../analysis/diagnosis/metrics";
+import type { RolloutStep, RolloutValues } from "../../../analysis/rollouts/report";
 import { formatShare } from "../../kit/format";
 import { Bar } from "../../kit";
 import styles from "./rollouts.module.css";

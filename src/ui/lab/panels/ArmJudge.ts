@@ -1,5 +1,11 @@
-import { ColumnReader, diagnoseTrends, type Diagnosis, type Place } from "../../../analysis/diagnosis";
-import type { Column } from "../../../analysis/diagnosisTrends";
+import {
+  ColumnReader,
+  diagnoseTrends,
+  placeOf,
+  type Column,
+  type Diagnosis,
+  type Place,
+} from "../../../analysis/diagnosis";
 
 /** A verdict, and the places on the map that led to it. */
 export interface Judged {
@@ -31,7 +37,7 @@ export class ArmJudge {
     }
     const trail = [...(this.latest?.trail ?? [])];
     for (let point = nextPoint(this.reader.step); point <= step; point = nextPoint(point)) {
-      const { place } = diagnoseTrends(this.reader.trendsAt(point));
+      const place = placeOf(this.reader.trendsAt(point));
       if (place) trail.push({ step: point, place });
     }
     return (this.latest = { step, verdict: diagnoseTrends(this.reader.trendsAt(step)), trail });

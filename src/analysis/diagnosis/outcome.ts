@@ -1,10 +1,19 @@
 // Whether a run learned, from its success or reward alone. Every change must be large, and beyond the run's own noise.
 import { mean } from "simple-statistics";
 import { KEPT_REWARD, REWARD, SUCCESS, VAL_REWARD, VAL_SUCCESS } from "./metrics";
-import { despiked, jitterOf, lastOnsetOf, noiseOf, rollingMeans, tenthOf, type Series } from "./series";
+import {
+  despiked,
+  jitterOf,
+  lastOnsetOf,
+  noiseOf,
+  rollingMeans,
+  tenthOf,
+  type Measured,
+  type Series,
+} from "./series";
 
 export const OUTCOMES = ["improved", "flat", "crashed", "too-short"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type RunOutcome = (typeof OUTCOMES)[number];
 
 /** A change in the level of one metric. */
 export interface Move {
@@ -18,8 +27,8 @@ export interface Fall extends Move {
   readonly step: number;
 }
 
-export interface Judged {
-  readonly outcome: Outcome;
+export interface Progress {
+  readonly outcome: RunOutcome;
   /** What the outcome rests on. Absent if no success or reward was read. */
   readonly move?: Move;
   readonly crash?: Fall;
@@ -105,12 +114,15 @@ function fallOf(series: Series, share: number, fewest = 2): Fall | undefined {
   const lateNoise = Math.min(Math.max(noise, jitterOf(values.slice(-20))), mostNoise);
   const widths = [tenth, isValidation(series) ? 1 : Math.min(tenth, 10)];
   const held = isValidation(series) ? values : heldOf(series, noise);
+  const [lowest, highest] = [Math.min(...held), Math.max(...held)];
   const falls = [third, tenth, ...[10, 5, 3, 2, 1].filter((count) => count <= Math.max(tenth, fewest))]
     .filter((count) => count >= fewest)
     .flatMap((count) => {
-      const best = bestOf(held.slice(0, -count), widths, noise);
       const to = Math.max(mean(values.slice(-count)), mean(values.slice(-Math.min(count, tenth))));
-      const floor = Math.min(0, to, ...held);
+      // Most runs end near their highest point, and no level need be sought in those.
+      if (to >= highest - share * Math.abs(highest) && highest > 0) return [];
+      const best = bestOf(held.slice(0, -count), widths, noise);
+      const floor = Math.min(0, to, lowest);
       const lost = best.sure - to;
       const error = (count > 20 ? noise : lateNoise) / Math.sqrt(count);
       const large = lost > share * Math.max(best.sure - floor, Math.abs(best.sure));
@@ -118,7 +130,7 @@ function fallOf(series: Series, share: number, fewest = 2): Fall | undefined {
       return large && plain ? [{ best, to, most: to + error }] : [];
     });
   if (falls.length === 0) return undefined;
-  const { best, to } = falls.reduce((lowest, fall) => (fall.most < lowest.most ? fall : lowest));
+  const { best, to } = falls.reduce((deepest, fall) => (fall.most < deepest.most ? fall : deepest));
   // It began with the slide that took the run a third of the way down for good.
   const level = best.mean - (best.mean - to) / 3;
   const width = Math.min(tenth, 10);
@@ -165,7 +177,7 @@ function holdsThrough({ steps, values }: Series, fall: Fall, last: number): bool
   return since.length > 0 && best > RULES.leastSuccess && mean(since) >= (1 - RULES.setback) * best;
 }
 
-export function judge(all: Readonly<Record<string, Series | undefined>>): Judged {
+export function progressOf(all: Measured): Progress {
   const present = PERFORMANCE_KEYS.flatMap((key) => (all[key]?.values.length ? all[key] : []));
   if (present.length === 0) return { outcome: "too-short", solved: false };
   const first = Math.min(...present.map(({ steps }) => steps[0]));

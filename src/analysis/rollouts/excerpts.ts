@@ -1,7 +1,7 @@
 // The text behind the estimates, for a person to judge: replies with their wording marked, and the matrix.
 import { forEachWord, gramsOf, holdersOf, type Grams } from "./grams";
 import type { Pool } from "./pools";
-import type { Evidence, Span } from "./report";
+import type { Excerpt, Span } from "./report";
 import { closeness, TIE } from "./similarity";
 
 /** More prompts than this make the matrix's cells too small to hit. */
@@ -77,7 +77,7 @@ function withoutInstructions(prompts: readonly string[]): string[] {
 }
 
 /** The prompts in `preferred` come first, so that the same ones can be followed through the run. */
-export function evidenceOf({ to, groups }: Pool, preferred: ReadonlySet<number>): Evidence {
+export function excerptOf({ to, groups }: Pool, preferred: ReadonlySet<number>): Excerpt {
   const grams = gramsOf(groups.map(({ reasonings }) => reasonings));
   const rank = (group: number): number => Number(!preferred.has(groups[group].id));
   const shown = [...groups.keys()].sort((a, b) => rank(a) - rank(b)).slice(0, SHOWN_PROMPTS);

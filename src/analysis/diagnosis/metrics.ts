@@ -1,6 +1,5 @@
-// The metrics that a log is judged by. Most are the lab's own; the rest exist only in other trainers' logs.
+// The metrics that a run is judged by. Most are the lab's own; the rest exist only in other trainers' logs.
 import { describeMetric } from "../../schema/metrics";
-import { ROLLOUT_METRICS } from "../rollouts/report";
 
 export const REWARD = "reward/mean";
 export const KEPT_REWARD = "reward/kept_mean";
@@ -21,9 +20,47 @@ export const LENGTH = "response_length/mean";
 export const TRUNCATED = "response_length/clip_ratio";
 export const TIED = "rollout/tied_group_ratio";
 export const TEXT_MATCH = "text/match";
+export const IDENTICAL = "rollout/identical_group_ratio";
+export const TEXT_WITHIN = "text/within";
+export const TEXT_ACROSS = "text/across";
 export const TEXT_LENGTH = "text/length";
 /** The mean reward of the rollouts that were saved. */
 export const SAVED_REWARD = "rollouts/reward";
+
+/** What is measured of saved rollouts: each key's label and meaning. */
+export const ROLLOUT_METRICS = {
+  "text/match": [
+    "Match, estimated from text",
+    "How often a reasoning is closer to the other replies to its own prompt than to those to another prompt. Chance is 0.5.",
+  ],
+  "text/match_low": ["Match, lower end", "The lower end of the 95% interval of the match."],
+  "text/match_high": ["Match, upper end", "The upper end of the 95% interval of the match."],
+  "text/within": [
+    "Alike within a prompt",
+    "The similarity of replies to one prompt. Near 1, they are copies.",
+  ],
+  "text/across": [
+    "Alike across prompts",
+    "The similarity of replies to different prompts. Near 1, one template serves every prompt.",
+  ],
+  "model/mi": [
+    "MI under a given model",
+    "How much a reasoning says about its prompt, in nats, when the model of --model scores it.",
+  ],
+  "model/mi_ceiling": ["Ceiling of that MI", "The logarithm of the number of prompts that were compared."],
+  "model/retrieval": [
+    "Retrieval under a given model",
+    "How often that model finds a reasoning likeliest after its own prompt.",
+  ],
+  "text/length": ["Reply length", "The mean length of a reply, in characters."],
+  "reward/mean": ["Reward", "The mean reward of the saved replies."],
+  "groups/count": ["Groups", "How many prompts have two or more replies with a reward."],
+  "groups/tied_share": ["Tied groups", "The share of groups in which every reply got the same reward."],
+  "groups/would_keep": [
+    "Groups that the filter would keep",
+    "How many groups RAGEN-2's reward-variance filter would train on, at top-p 0.9.",
+  ],
+} as const satisfies Record<string, readonly [label: string, meaning: string]>;
 
 /** The lab's own labels speak of its episodes and its filter, which a log need not have. */
 const LABELS: ReadonlyMap<string, string> = new Map([

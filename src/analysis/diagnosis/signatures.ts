@@ -1,5 +1,6 @@
 // The five signatures of "The Coherence Trap" (Desai et al. 2026). It gives no thresholds, so these are ours.
-import { kept, type MetricRow, moved, shown, type Trend, type Trends, trendsOf } from "./diagnosisTrends";
+import { kept, went, type Trend, type Trends } from "./trends";
+import { figure } from "./words";
 
 export interface Signature {
   readonly id: "no-task-variance" | "flat-composite" | "steady-confidence" | "certain" | "locked-phase";
@@ -25,13 +26,14 @@ function signature(id: Signature["id"], title: string, found: [boolean, string] 
   return { id, title, present: found?.[0] ?? null, evidence: found?.[1] ?? "Not measured." };
 }
 
+/** CARL's five signatures, in the paper's order. None is enough alone: a solved task shows the first three. */
 export function signaturesOf(trends: Trends): Signature[] {
   const { taskSpread, composite, compositeSpread, multiscale, phi, kuramoto, success } = trends;
   return [
     signature(
       "no-task-variance",
       "Task rewards no longer differ within a group",
-      taskSpread && [vanished(taskSpread), `The spread of task rewards in a group ${moved(taskSpread)}.`],
+      taskSpread && [vanished(taskSpread), `The spread of task rewards in a group ${went(taskSpread)}.`],
     ),
     signature(
       "flat-composite",
@@ -39,13 +41,13 @@ export function signaturesOf(trends: Trends): Signature[] {
       composite &&
         compositeSpread && [
           vanished(compositeSpread) && composite.now >= 0.5,
-          `Coherence is ${shown(composite.now)}, and its spread in a group ${moved(compositeSpread)}.`,
+          `Coherence is ${figure(composite.now)}, and its spread in a group ${went(compositeSpread)}.`,
         ],
     ),
     signature(
       "steady-confidence",
       "Confidence is steady at every scale",
-      multiscale && [nearOne(multiscale), `Multiscale coherence ${moved(multiscale)}.`],
+      multiscale && [nearOne(multiscale), `Multiscale coherence ${went(multiscale)}.`],
     ),
     signature(
       "certain",
@@ -53,22 +55,14 @@ export function signaturesOf(trends: Trends): Signature[] {
       phi &&
         success && [
           nearOne(phi) && stalled(success),
-          `Confidence (Φ) ${moved(phi)}; success ${moved(success)}.`,
+          `Confidence (Φ) ${went(phi)}; success ${went(success)}.`,
         ],
     ),
     signature(
       "locked-phase",
       "Kuramoto R sits at 1 without progress",
       kuramoto &&
-        success && [
-          nearOne(kuramoto) && stalled(success),
-          `R ${moved(kuramoto)}; success ${moved(success)}.`,
-        ],
+        success && [nearOne(kuramoto) && stalled(success), `R ${went(kuramoto)}; success ${went(success)}.`],
     ),
   ];
-}
-
-/** CARL's five signatures, in the paper's order. None is enough alone: a solved task shows the first three. */
-export function coherenceSignatures(rows: readonly MetricRow[]): Signature[] {
-  return signaturesOf(trendsOf(rows));
 }

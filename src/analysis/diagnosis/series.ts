@@ -1,60 +1,56 @@
 // One metric of a run in a few thousand points at most, and the levels that the rules read from it.
 import { mean, median } from "simple-statistics";
-import type { LoggedRun, Row } from "./run";
 
-export interface Series {
-  readonly key: string;
-  readonly steps: number[];
-  readonly values: number[];
-  /** The largest size among the values that each point is the mean of. */
-  readonly peaks: number[];
-  /** The steps at which "nan" or "inf" was logged. */
-  broken?: { readonly first: number; count: number };
-}
-
-/** Between its ends, a longer run is averaged into this many points. */
+/** Between its ends, a longer run is averaged into at most about this many points. */
 const POINTS = 2000;
-/** So many steps at each end are kept as they are, since a failure is often in the last few. */
+/** So many points at each end are kept as they are, since a failure is often in the last few. */
 const ENDS = 100;
 
-/** By key, for those of `keys` that the run has. `onRow` sees every row, to spare its caller a second pass. */
-export function seriesOf(
-  run: LoggedRun,
-  keys: readonly string[],
-  onRow?: (row: Row) => void,
-): Record<string, Series | undefined> {
-  const first = run.parts[0].first;
-  const last = Math.max(...run.parts.map((part) => part.last));
-  const width = (last - first) / POINTS;
-  const read = [...new Set(keys)]
-    .filter((key) => run.keys.includes(key))
-    .map((key) => {
-      const series: Series = { key, steps: [], values: [], peaks: [] };
-      return { series, place: run.keys.indexOf(key), until: -1, count: 0 };
-    });
-  for (const row of run.rows()) {
-    const { step } = row;
-    onRow?.(row);
-    for (const state of read) {
-      const { series } = state;
-      const value = row.values[state.place];
-      if (value === Infinity) (series.broken ??= { first: step, count: 0 }).count++;
-      if (!Number.isFinite(value)) continue;
-      if (step < state.until) {
-        const at = series.values.length - 1;
-        series.values[at] += (value - series.values[at]) / ++state.count;
-        series.peaks[at] = Math.max(series.peaks[at], Math.abs(value));
-        continue;
-      }
-      series.steps.push(step);
-      series.values.push(value);
-      series.peaks.push(Math.abs(value));
-      state.count = 1;
-      state.until = step < first + ENDS ? step : Math.min(step + width, last - ENDS);
-    }
+export class Series {
+  readonly steps: number[] = [];
+  readonly values: number[] = [];
+  /** The largest size among the values that each point is the mean of. */
+  readonly peaks: number[] = [];
+  /** The steps at which "nan" or "inf" was logged. */
+  broken?: { readonly first: number; count: number };
+  /** How many values each point is the mean of, and how many there are in all. */
+  private readonly counts: number[] = [];
+  private total = 0;
+
+  constructor(readonly key: string) {}
+
+  /** Steps must rise. NaN is a gap, and Infinity a value that was logged as not finite. */
+  add(step: number, value: number): void {
+    if (value === Infinity) (this.broken ??= { first: step, count: 0 }).count++;
+    if (!Number.isFinite(value)) return;
+    this.steps.push(step);
+    this.values.push(value);
+    this.peaks.push(Math.abs(value));
+    this.counts.push(1);
+    if (++this.total % POINTS === 0 && this.total > POINTS) this.thin();
   }
-  return Object.fromEntries(read.map(({ series }) => [series.key, series]));
+
+  private thin(): void {
+    const { steps, values, peaks, counts } = this;
+    const most = 2 ** Math.ceil(Math.log2(this.total / POINTS));
+    const end = steps.length - ENDS;
+    let at = ENDS;
+    for (let next = ENDS + 1; next < end; next++) {
+      if (counts[at] + counts[next] > most) {
+        if (++at === next) continue;
+        steps[at] = steps[next];
+        values[at] = peaks[at] = counts[at] = 0;
+      }
+      counts[at] += counts[next];
+      values[at] += (values[next] - values[at]) * (counts[next] / counts[at]);
+      peaks[at] = Math.max(peaks[at], peaks[next]);
+    }
+    for (const list of [steps, values, peaks, counts]) list.splice(at + 1, end - at - 1);
+  }
 }
+
+/** A run's metrics, by key. */
+export type Measured = Readonly<Record<string, Series | undefined>>;
 
 /** How many points are a tenth of a series: at least 3, where it has a dozen. */
 export function tenthOf({ length }: readonly number[]): number {
@@ -63,16 +59,20 @@ export function tenthOf({ length }: readonly number[]): number {
 
 /** The mean of each `width` points in a row. */
 export function rollingMeans(values: readonly number[], width: number): number[] {
-  const sums = [0];
-  for (const value of values) sums.push(sums[sums.length - 1] + value);
-  return sums.slice(width).map((sum, index) => (sum - sums[index]) / width);
+  const means: number[] = [];
+  for (let at = 0, sum = 0; at < values.length; at++) {
+    sum += values[at] - (at < width ? 0 : values[at - width]);
+    if (at + 1 >= width) means.push(sum / width);
+  }
+  return means;
 }
 
 /** Each point as the median of itself and its neighbours, so that no single step counts. */
 export function despiked(values: readonly number[]): number[] {
   return values.map((_, index) => {
     const from = Math.max(0, Math.min(index - 1, values.length - 3));
-    return median(values.slice(from, from + 3));
+    const [a, b = a, c = b] = [values[from], values[from + 1], values[from + 2]];
+    return Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
   });
 }
 
@@ -93,11 +93,18 @@ export function endOf(values: readonly number[]): number {
  * largest are, which are the edges of a dip. The last factor gives back what that takes from Gaussian noise.
  */
 export function jitterOf(values: readonly number[]): number {
-  const squares = values.slice(1).map((value, index) => (value - values[index]) ** 2);
-  const left = squares.length < 15 ? 1 : 2;
-  if (squares.length <= left) return Infinity;
-  const kept = squares.sort((a, b) => a - b).slice(0, -left);
-  return Math.sqrt(((1 + (5 * left) / squares.length) * mean(kept)) / 2);
+  const count = values.length - 1;
+  const left = count < 15 ? 1 : 2;
+  if (count <= left) return Infinity;
+  let [rest, largest, second] = [0, 0, 0];
+  for (let at = 0; at < count; at++) {
+    const square = (values[at + 1] - values[at]) ** 2;
+    rest += Math.min(square, second);
+    second = Math.max(second, Math.min(square, largest));
+    largest = Math.max(largest, square);
+  }
+  const kept = (left === 1 ? rest + second : rest) / (count - left);
+  return Math.sqrt(((1 + (5 * left) / count) * kept) / 2);
 }
 
 const BLOCK = 5;

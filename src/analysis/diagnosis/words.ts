@@ -1,4 +1,4 @@
-// Numbers and lists, as a report says them.
+// Numbers and lists, as a verdict says them.
 
 const LIST = new Intl.ListFormat("en-GB");
 
@@ -12,6 +12,16 @@ export function figure(value: number): string {
         ? Math.round(value).toLocaleString("en")
         : value.toFixed(size >= 10 ? 1 : size >= 0.1 || size === 0 ? 2 : size >= 0.01 ? 3 : 4);
   return text.replace(/(?<=\.\d\d+)0$/, "").replace(/^-/, "−");
+}
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}
+
+/** Such as "fell from 2.65 to 0.08". What is left of a value that has all but vanished is 0. */
+export function moved(from: number, to: number, verb = to < from ? "fell" : "rose"): string {
+  const [start, end] = [from, Math.abs(to) < 1e-4 * Math.abs(from) ? 0 : to].map(figure);
+  return start === end ? `stayed at ${end}` : `${verb} from ${start} to ${end}`;
 }
 
 export function counted(count: number, noun: string): string {

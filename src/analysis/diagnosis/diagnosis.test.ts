@@ -1,12 +1,5 @@
 import { describe, expect, it } from "vitest";
-import {
-  coherenceSignatures,
-  diagnose,
-  diagnoseAt,
-  diagnoseTrends,
-  regimeOf,
-  TrendTracker,
-} from "./diagnosis";
+import { coherenceSignatures, diagnose, diagnoseAt, diagnoseTrends, regimeOf, TrendTracker } from ".";
 
 /** Each metric holds its first value for 10 steps, then moves through the others, and holds the last from 150. */
 function run(paths, steps = 200) {
@@ -172,7 +165,8 @@ describe("diagnose", () => {
       step: step + 500,
       metrics: { "probe/mi": null, "val/success": NaN, ...metrics },
     }));
-    expect(diagnose(untidy)).toEqual(diagnose(rows));
+    const later = JSON.stringify(diagnose(rows), (key, value) => (key === "step" ? value + 500 : value));
+    expect(diagnose(untidy)).toEqual(JSON.parse(later));
   });
 
   it("is the same row by row", () => {
