@@ -54,6 +54,39 @@ test("everything fits one screen, with roomy charts and whole names, for one arm
   await fits(4);
 });
 
+test("on a short screen the controls are whole, and a message covers no panel", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 600 });
+  await open(page);
+  await page.getByRole("combobox", { name: "Environment" }).click();
+  await page.getByRole("option", { name: /^Math/ }).click();
+  const message = page.getByRole("region", { name: "Messages" }).getByRole("status");
+  await message.hover();
+  const { y, height } = await message.boundingBox();
+  expect(y + height).toBeLessThanOrEqual((await page.getByRole("main").boundingBox()).y);
+  await expect(page.locator(".transport_transport")).toBeInViewport({ ratio: 1 });
+});
+
+test("the second half of a double click does not move the slider that the first uncovers", async ({ page }) => {
+  await open(page);
+  const slider = page.getByRole("slider", { name: "Entropy bonus" });
+  const track = await page.locator(".slider", { has: slider }).boundingBox();
+  await button(page, "Your own levels, arms or code").click();
+  await page.getByRole("textbox", { name: "Levels" }).fill("#####\n#@$.#\n#####");
+  const train = await button(page, "Train on these levels").boundingBox();
+  const [x, y] = [track.x + track.width - 4, track.y + track.height / 2];
+  expect(x > train.x && x < train.x + train.width && y > train.y && y < train.y + train.height).toBe(true);
+  // A real mouse stamps its events itself, however long the page takes over the first click.
+  const mouse = await page.context().newCDPSession(page);
+  const start = Date.now() / 1000;
+  for (const [index, type] of ["mousePressed", "mouseReleased", "mousePressed", "mouseReleased"].entries()) {
+    const event = { type, x, y, button: "left", clickCount: index < 2 ? 1 : 2, timestamp: start + 0.06 * index };
+    await mouse.send("Input.dispatchMouseEvent", event);
+  }
+  await passes(page, 2);
+  await expect(slider).toHaveAttribute("aria-valuenow", "0.001");
+  await expect(arms(page)).toHaveCount(1);
+});
+
 test("any chart or panel fills the window with one click, and Esc returns", async ({ page }) => {
   await open(page);
   const openers = page.getByRole("button", { name: /^Fill the window/ });
