@@ -66,7 +66,9 @@ test("on a short screen the controls are whole, and a message covers no panel", 
   await expect(page.locator(".transport_transport")).toBeInViewport({ ratio: 1 });
 });
 
-test("the second half of a double click does not move the slider that the first uncovers", async ({ page }) => {
+test("the second half of a double click does not move the slider that the first uncovers", async ({
+  page,
+}) => {
   await open(page);
   const slider = page.getByRole("slider", { name: "Entropy bonus" });
   const track = await page.locator(".slider", { has: slider }).boundingBox();
@@ -79,7 +81,14 @@ test("the second half of a double click does not move the slider that the first 
   const mouse = await page.context().newCDPSession(page);
   const start = Date.now() / 1000;
   for (const [index, type] of ["mousePressed", "mouseReleased", "mousePressed", "mouseReleased"].entries()) {
-    const event = { type, x, y, button: "left", clickCount: index < 2 ? 1 : 2, timestamp: start + 0.06 * index };
+    const event = {
+      type,
+      x,
+      y,
+      button: "left",
+      clickCount: index < 2 ? 1 : 2,
+      timestamp: start + 0.06 * index,
+    };
     await mouse.send("Input.dispatchMouseEvent", event);
   }
   await passes(page, 2);

@@ -24,7 +24,9 @@ function selectorsOf(sheet) {
 }
 
 const ownClasses = (selector) =>
-  [...selector.replace(/:global\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/g, "").matchAll(/\.([a-z][\w-]*)/gi)].map(([, name]) => name);
+  [
+    ...selector.replace(/:global\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/g, "").matchAll(/\.([a-z][\w-]*)/gi),
+  ].map(([, name]) => name);
 
 /** The classes of a module that components name. */
 function classesUsed(sheet) {

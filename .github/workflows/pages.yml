@@ -1,4 +1,5 @@
-# Publishes the lab on GitHub Pages. Under Settings → Pages, set the source to "GitHub Actions".
+# Tests the lab, and then publishes it on GitHub Pages.
+# Under Settings → Pages, set the source to "GitHub Actions".
 name: Pages
 
 on:
@@ -16,7 +17,20 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
+  test:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 22
+          cache: npm
+      - run: bash .ci/run
+
   publish:
+    needs: test
     runs-on: ubuntu-latest
     environment:
       name: github-pages

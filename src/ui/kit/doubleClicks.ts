@@ -39,7 +39,8 @@ export function useSingleClicks(): void {
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };
     addEventListener("pointerdown", onPress, options);
-    for (const type of ["mousedown", "click", "dblclick"] as const) addEventListener(type, onCounted, options);
+    for (const type of ["mousedown", "click", "dblclick"] as const)
+      addEventListener(type, onCounted, options);
     return () => listening.abort();
   }, []);
 }
