@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, Option } from "commander";
 import { description, version } from "../../package.json";
+import { FORCE_HELP } from "../node/outputs";
 import { InputError, quote } from "../schema/errors";
 import { DEFAULT_PRESET, OWN_PRESET } from "../schema/presets";
 import { BACKENDS } from "../schema/messages/report";
@@ -56,9 +57,10 @@ addOwnFlags(program.command("train"))
   .option("--set <path=value>", "change a setting; may be repeated", collect)
   .option("--at <step:path=value>", "change a setting from that step on; may be repeated", collect)
   .addOption(rampOption())
-  .option("--out <file>", "save a run file, also after an error or Ctrl-C; the page opens it too")
+  .option("--out <file>", "keep a run file, which the page opens too; the same command goes on from it")
   .option("--rollouts <folder>", "write the episodes of each step that probes as text, for diagnose to read")
   .option("--adapter-out <folder>", "save a language model's adapter after each step, as PEFT loads it")
+  .option("--force", FORCE_HELP)
   .option("--resume <file>", "go on from a run file, and print the steps after its last")
   .option("--arm <name>", "with --resume, which arm of a file from the page (default: the selected one)")
   .addHelpText("after", settingsHelp)

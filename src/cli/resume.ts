@@ -1,13 +1,14 @@
-import { readFile, realpath, stat } from "node:fs/promises";
+import { realpath } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
+import { openRunFile } from "../node/recorder";
 import { onFile } from "../node/write";
 import { configure, differences } from "../schema/config";
 import { InputError, quote } from "../schema/errors";
 import type { Arm, Experiment } from "../schema/formats/experiment";
-import { History } from "../schema/formats/history";
+import { History, type Recording } from "../schema/formats/history";
 import { parsePreset } from "../schema/presets";
-import { configAt, timeline, type Change, type Checkpoint, type RunSpec } from "../schema/formats/run";
-import { checkFileSize, readRunFile, type StoredRun } from "../schema/formats/runFile";
+import { configAt, timeline, type RunSpec } from "../schema/formats/run";
+import type { StoredRun } from "../schema/formats/runFile";
 import { SETTINGS } from "../schema/settings";
 import { parseWhole } from "../schema/config/values";
 import { withMovedModel, type ModelFlags } from "./modelFlags";
@@ -18,15 +19,12 @@ export interface ResumeOptions extends SpecOptions, ModelFlags {
 }
 
 /** One arm and seed of a run file, ready to go on. */
-export interface Resumed {
+export interface Resumed extends Recording {
   /** The file's real path. */
   readonly path: string;
   readonly stored: StoredRun;
   readonly arm: Arm;
   readonly spec: RunSpec;
-  readonly history: History;
-  /** At or before the history's head. */
-  readonly checkpoint?: Checkpoint;
 }
 
 export { onFile };
@@ -56,16 +54,8 @@ function checkStart({ preset, config }: Experiment, options: ResumeOptions): voi
   }
 }
 
-function isSame(a: Change, b: Change): boolean {
-  return isDeepStrictEqual(a, b);
-}
-
 export async function resume(file: string, options: ResumeOptions): Promise<Resumed> {
-  const [path, bytes] = await onFile("read", file, async () => {
-    checkFileSize((await stat(file)).size);
-    return Promise.all([realpath(file), readFile(file)]);
-  });
-  const stored = readRunFile(new TextDecoder().decode(bytes));
+  const stored = await openRunFile(file);
   const { experiment } = stored;
   checkStart(experiment, options);
   const arm = chooseArm(stored, options.arm);
@@ -78,7 +68,9 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
   const offset = seed - experiment.seed;
   const { history, checkpoints, ended } = stored.recordings.get(arm.id)!;
 
-  const added = changesOf(options).filter((change) => !arm.changes.some((known) => isSame(known, change)));
+  const added = changesOf(options).filter(
+    (change) => !arm.changes.some((known) => isDeepStrictEqual(known, change)),
+  );
   const last = Math.min(history.head, ...added.map(({ step }) => step - 1));
   // A diverged run has no future as it stands, so it alone may be taken back.
   if (last < history.head && ended !== "diverged") {
@@ -98,11 +90,11 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
     );
   }
   return {
-    path,
+    path: await realpath(file),
     stored,
     arm,
     spec,
     history: new History(1).extend(history.stretch(0, last, offset)),
-    checkpoint: checkpoints.findLast(([{ step }]) => step <= last)?.[offset],
+    checkpoints: checkpoints.filter(([{ step }]) => step <= last).map((bySeed) => [bySeed[offset]]),
   };
 }

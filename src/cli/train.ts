@@ -1,42 +1,28 @@
-import { constants } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { DIAGNOSIS_KEYS, diagnoseTrends, TrendTracker } from "../analysis/diagnosis";
 import { printable } from "../analysis/logs/file";
-import { policyOf } from "../schema/config/environment";
+import { Recorder } from "../node/recorder";
+import { stopSignal } from "../node/stop";
+import { ownTitle, policyOf } from "../schema/config/environment";
 import { DivergedError, InputError } from "../schema/errors";
-import { pluginSources } from "../schema/plugins/loaded";
-import { DEFAULT_PRESET, parsePreset } from "../schema/presets";
+import { DEFAULT_PRESET, parsePreset, PRESETS } from "../schema/presets";
 import { BACKENDS, type StepReport } from "../schema/messages/report";
 import type { Transcript } from "../schema/messages/transcript";
 import { MAX_STEPS } from "../schema/formats/run";
-import { checkOrigin } from "../schema/formats/runFile";
+import { checkOrigin, pluginNotices } from "../schema/formats/runFile";
 import { parseChoice, parseWhole } from "../schema/config/values";
 import { startBackend } from "../train/run/backend";
 import { comingEpisodes } from "../train/run/rollouts";
 import { openRun, type Run } from "../train/run/run";
-import { openAdapterOut, saveAdapter } from "./adapterOut";
 import { baseStore } from "./files";
-import { refuseOverwrite } from "./overwrite";
 import { withOwnTask, type OwnOptions } from "./own";
-import { checkOut, Recorder } from "./recorder";
-import { resume, type Resumed, type ResumeOptions } from "./resume";
-import { dumpEpisodes, openDump } from "./rolloutDump";
+import { resume, type ResumeOptions } from "./resume";
 import { specOf, warnOfIdleSettings } from "./spec";
+import { TrainOutputs, type OutputFlags } from "./trainOutputs";
 
-export interface TrainOptions extends ResumeOptions, OwnOptions {
+export interface TrainOptions extends ResumeOptions, OwnOptions, OutputFlags {
   readonly steps: string;
   readonly backend: string;
-  readonly out?: string;
-  readonly resume?: string;
-  readonly rollouts?: string;
-  readonly adapterOut?: string;
-}
-
-/** What is kept of a run, beside the lines that it prints. */
-interface Outputs {
-  readonly recorder?: Recorder;
-  readonly rollouts?: string;
-  readonly adapterOut?: string;
 }
 
 const PROGRESS_EVERY = 50;
@@ -70,61 +56,63 @@ function showProgress({ step, metrics, notices }: StepReport, steps: number, isS
   );
 }
 
-/** Turns the first Ctrl-C into a request to stop after the step in hand. A second one ends the program. */
-function listenForStop(): { signal?: NodeJS.Signals } {
-  const stop: { signal?: NodeJS.Signals } = {};
-  for (const signal of ["SIGINT", "SIGTERM"] as const) process.once(signal, () => (stop.signal = signal));
-  // A terminal that closes may hang up twice, once itself and once through its shell.
-  process.on("SIGHUP", () => (stop.signal = "SIGHUP"));
-  return stop;
-}
-
-async function trainUntil(
-  run: Run,
-  steps: number,
-  { recorder, rollouts, adapterOut }: Outputs,
-  resumed?: Resumed,
-): Promise<void> {
-  const stop = recorder || adapterOut ? listenForStop() : undefined;
-  const isSlow = policyOf(run.spec.config).pretrained === true;
-  if (adapterOut && resumed) await saveAdapter(adapterOut, run);
+/** Gives a function that prints the line of each next step, after those up to `head`. */
+function linePrinter({ history }: Recorder, head: number): (report: StepReport) => Promise<boolean> {
   const tracker = new TrendTracker();
-  for (const report of resumed?.history.reports(run.step, DIAGNOSIS_KEYS) ?? []) tracker.add(report);
-  while (run.step < steps && !stop?.signal) {
-    const episodes = rollouts && (await comingEpisodes(run));
-    let transcript: Transcript | undefined;
-    const report = await run.advance(undefined, isSlow ? (written) => (transcript = written) : undefined);
-    await recorder?.record(report);
-    if (adapterOut) await saveAdapter(adapterOut, run);
-    if (episodes) await dumpEpisodes(rollouts, report.step, episodes);
+  for (const report of history.reports(head, DIAGNOSIS_KEYS)) tracker.add(report);
+  return (report) => {
     const { diagnosis } = diagnoseTrends(tracker.add(report).trends);
-    if (!(await writeLine({ step: report.step, ...report.metrics, diagnosis }))) return;
-    if (transcript) showReply(report, transcript, steps);
-    showProgress(report, steps, isSlow);
-    if (report.stopped) return console.error(`Stopped at step ${report.step}, since earlyStop is on.`);
-    // Training never leaves the microtask queue, and signals are heard only outside it.
-    if (stop) await setImmediate();
+    return writeLine({ step: report.step, ...report.metrics, diagnosis });
+  };
+}
+
+interface Training {
+  readonly run: Run;
+  readonly recorder: Recorder;
+  readonly outputs?: TrainOutputs;
+  readonly print: (report: StepReport) => Promise<boolean>;
+}
+
+/** Takes one step and prints it. Gives whether to go on, and whether to save. */
+async function takeStep(
+  { run, recorder, outputs, print }: Training,
+  steps: number,
+): Promise<{ goesOn: boolean; isDue?: boolean }> {
+  const isSlow = policyOf(run.spec.config).pretrained === true;
+  const episodes = outputs?.flags.rollouts ? await comingEpisodes(run) : undefined;
+  let transcript: Transcript | undefined;
+  const report = await run.advance(undefined, isSlow ? (written) => (transcript = written) : undefined);
+  // The line comes first, so that no saved step lacks one.
+  const isRead = await print(report);
+  if (transcript) showReply(report, transcript, steps);
+  showProgress(report, steps, isSlow);
+  if (report.stopped) console.error(`Stopped at step ${report.step}, since earlyStop is on.`);
+  return { goesOn: isRead && !report.stopped, isDue: outputs?.add(recorder, report, episodes) };
+}
+
+async function trainUntil(training: Training, steps: number): Promise<void> {
+  const { run, recorder, outputs } = training;
+  const stop = outputs && stopSignal();
+  async function saveLast(isBroken: boolean): Promise<void> {
+    if (!outputs || recorder.history.head < 0) return;
+    await outputs.save(run, recorder, isBroken);
+    const { out } = outputs.flags;
+    if (out) console.error(`Saved the run at step ${recorder.history.head} in ${out}.`);
   }
-  if (stop?.signal) process.exitCode = 128 + constants.signals[stop.signal];
-}
 
-/** Brings a new run to the last step of a stored one. */
-async function catchUp(run: Run, { stored, checkpoint, history }: Resumed, backend: string): Promise<void> {
-  checkOrigin(stored.origin, run.origin);
-  if (checkpoint) run.restore(checkpoint);
-  while (run.step < history.head) await run.advance();
-  console.error(`Resuming after step ${run.step}.`);
-  if (stored.backend !== backend)
-    console.error(`The run began on ${stored.backend}, so it goes on closely, not exactly.`);
-}
-
-/** The files that bring the user's task, with all that their modules import. */
-function inputFiles({ levels, payoffs }: TrainOptions): (string | undefined)[] {
-  const modules = pluginSources().flatMap(({ file, places }) => [
-    file,
-    ...Object.values(places).map((place) => place.replace(/:\d+$/, "")),
-  ]);
-  return [levels, payoffs, ...modules];
+  if (run.step >= 0) await outputs?.save(run, recorder);
+  while (run.step < steps && !recorder.ended && !stop?.aborted) {
+    const { goesOn, isDue } = await takeStep(training, steps).catch(async (error: unknown) => {
+      if (error instanceof DivergedError) recorder.ended = "diverged";
+      await saveLast(true).catch(({ message }: Error) => console.error(`error: ${message}`));
+      throw error;
+    });
+    if (!goesOn) break;
+    if (isDue && run.step < steps) await outputs?.save(run, recorder);
+    // Training never leaves the microtask queue, and signals and the locks' timers are heard only outside it.
+    if (outputs) await setImmediate();
+  }
+  await saveLast(false);
 }
 
 /** Writes one JSON object a step to stdout, from step 0 or from a run file's last, and progress to stderr. */
@@ -142,30 +130,36 @@ export async function train(flags: TrainOptions): Promise<void> {
   }
   if (!resumed) warnOfIdleSettings(spec, options, steps);
   const choice = parseChoice("--backend", options.backend, BACKENDS);
-  const out = options.out === undefined ? undefined : await checkOut(options.out, steps, resumed);
-  if (out !== undefined) await refuseOverwrite("--out", out, inputFiles(options));
-  const { rollouts, adapterOut } = options;
-  if (adapterOut !== undefined) await openAdapterOut(adapterOut, spec.config);
-  if (rollouts !== undefined) await openDump(rollouts, spec, resumed?.history.head ?? -1, out);
+  const outputs = await TrainOutputs.take(options, spec, resumed);
 
-  const backend = await startBackend(choice);
+  const { name: backend, reason } = await startBackend(choice);
   const run = await openRun(spec, baseStore);
-  if (resumed) await catchUp(run, resumed, backend.name);
-  console.error(`Training on ${backend.name}. ${backend.reason}`);
-  if (out === undefined) return trainUntil(run, steps, { rollouts, adapterOut }, resumed);
-
-  const recorder = new Recorder(
-    run,
-    { preset: parsePreset(options.preset ?? DEFAULT_PRESET), choice, backend: backend.name },
-    resumed,
-  );
-  try {
-    await trainUntil(run, steps, { recorder, rollouts, adapterOut }, resumed);
-    await recorder.keepCheckpoint();
-  } catch (error) {
-    if (error instanceof DivergedError) recorder.ended = "diverged";
-    throw error;
-  } finally {
-    await recorder.save(out);
+  if (resumed) {
+    checkOrigin(resumed.stored.origin, run.origin);
+    for (const notice of pluginNotices(resumed.stored)) console.error(`warning: ${notice}`);
+    if (resumed.stored.backend !== backend)
+      console.error(`The run began on ${resumed.stored.backend}, so it goes on closely, not exactly.`);
   }
+  const preset = parsePreset(options.preset ?? DEFAULT_PRESET);
+  const title = ownTitle(spec.config) ?? PRESETS[preset].title;
+  const experiment = { title, preset, ...resumed?.stored.experiment, backend: choice };
+  let recorder = new Recorder(run, { ...resumed?.stored, experiment, arm: resumed?.arm, backend });
+
+  const tried = await outputs?.check(run, recorder, steps);
+  if (tried) recorder = new Recorder(run, { ...tried, arm: tried.experiment.arms[0] });
+  const printed = resumed?.history.head ?? -1;
+  const [furthest] = [tried && recorder.recordingIn(tried), resumed]
+    .filter((recording) => recording !== undefined)
+    .sort((a, b) => b.history.head - a.history.head);
+  if (furthest) {
+    await recorder.goOnFrom(furthest);
+    console.error(`Resuming after step ${run.step}.`);
+  }
+  console.error(`Training on ${backend}. ${reason}`);
+
+  // However often a command is killed and run again, its last try prints every line.
+  const print = linePrinter(recorder, printed);
+  if (run.step > printed)
+    for (const report of recorder.history.reports(run.step).slice(printed + 1)) await print(report);
+  await trainUntil({ run, recorder, outputs, print }, steps);
 }

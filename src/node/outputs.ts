@@ -73,12 +73,9 @@ async function prepare({ flag, path, entries }: Output): Promise<string> {
 }
 
 /** Waits for as long as the lock of a killed command lasts, and no longer. */
-async function lock({ path, entries, share }: Output, real: string): Promise<() => Promise<void>> {
+async function lock(name: string, path: string): Promise<() => Promise<void>> {
   // Once loaded, it hears Ctrl-C only between turns of the event loop, so a command with no output does without.
   const locks = await import("proper-lockfile");
-  const name = entries
-    ? join(real, `.${share ?? "collapse-lab"}`)
-    : join(dirname(real), `.${basename(real)}`);
   const options = { realpath: false, stale: STALE_MS, update: 1000 };
   if (await locks.check(name, options))
     console.error(`${path} is in use, or its command was just killed. Waiting ${STALE_MS / 1000} s at most.`);
@@ -112,9 +109,16 @@ export async function takeOutputs(
     }
   }
   const paths: string[] = [];
-  for (const output of outputs) paths.push(await prepare(output));
+  // Two outputs may be one folder.
+  const locked = new Map<string, string>();
+  for (const output of outputs) {
+    const real = await prepare(output);
+    paths.push(real);
+    const { entries, share = "collapse-lab" } = output;
+    locked.set(entries ? join(real, `.${share}`) : join(dirname(real), `.${basename(real)}`), output.path);
+  }
   const releases = await Promise.all(
-    outputs.map((output, place) => onFile("write", output.path, () => lock(output, paths[place]))),
+    [...locked].map(([name, path]) => onFile("write", path, () => lock(name, path))),
   );
   for (const [place, { entries, share }] of outputs.entries()) {
     if (!entries) await removeDrafts(dirname(paths[place]), paths[place]);

@@ -1,7 +1,7 @@
 /** A run's way to outlive its process: its run file, written again every few seconds while it trains. */
 import { mkdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { NO_ANSWERS } from "../schema/formats/experiment";
+import { NO_ANSWERS, type Arm, type Experiment } from "../schema/formats/experiment";
 import { History, type Recording } from "../schema/formats/history";
 import type { Checkpoint, RunSpec } from "../schema/formats/run";
 import { checkFileSize, readRunFile, writeRunFile, type StoredRun } from "../schema/formats/runFile";
@@ -27,8 +27,8 @@ export async function openRunFile(path: string): Promise<StoredRun> {
 
 /** What a run file says beside the run itself. */
 export interface About extends Partial<Pick<StoredRun, "answers" | "plugins">>, Pick<StoredRun, "backend"> {
-  readonly experiment: Omit<StoredRun["experiment"], "config" | "seed" | "seeds" | "arms">;
-  readonly arm: { readonly name: string; readonly colour: number };
+  readonly experiment: Pick<Experiment, "title" | "preset" | "backend"> & Partial<Experiment>;
+  readonly arm?: Pick<Arm, "name" | "colour">;
 }
 
 /** Names all that a run's numbers depend on. Runs with one name are one run, however far each has come. */
@@ -54,11 +54,12 @@ export class Recorder {
     { experiment, arm, backend, answers = NO_ANSWERS, plugins: earlier = [] }: About,
   ) {
     const { config, seed, changes } = run.spec;
-    const arms = [{ id: 0, ...arm, changes: changes.toSorted((a, b) => a.step - b.step) }];
+    const { name = "Command line", colour = 0 } = arm ?? {};
+    const arms = [{ id: 0, name, colour, changes: changes.toSorted((a, b) => a.step - b.step) }];
     const used = pluginsUsedBy([config, ...changes.map(({ path, value }) => ({ [path]: value }))]);
     const plugins = new Map([...earlier, ...used].map(({ file, digest }) => [digest, { file, digest }]));
     this.stored = {
-      experiment: { ...experiment, config, seed, seeds: 1, arms },
+      experiment: { locked: [], questions: [], ...experiment, config, seed, seeds: 1, arms },
       answers,
       selected: 0,
       origin: run.origin,
@@ -76,7 +77,9 @@ export class Recorder {
   }
 
   /** Brings the run to the last step of its recording. */
-  async goOnFrom({ history, checkpoints }: Recording): Promise<void> {
+  async goOnFrom({ history, checkpoints, ended }: Recording): Promise<void> {
+    // A run that diverged takes that step again, and so says why.
+    if (ended === "stopped") this.ended = ended;
     this.history = history;
     this.checkpoint = checkpoints.at(-1)?.[0];
     if (this.checkpoint) this.run.restore(this.checkpoint);
@@ -90,17 +93,16 @@ export class Recorder {
     return performance.now() - this.savedAt >= SAVE_EVERY_MS;
   }
 
-  /** Hands the run file's text to `write`. A run that a step has broken keeps its earlier checkpoint. */
-  async save(write: (text: string) => Promise<void>, isBroken = false): Promise<void> {
-    if (!isBroken && this.run.step >= 0) this.checkpoint = await this.run.checkpoint();
+  /** The run file. A run that a step has broken keeps its earlier checkpoint. */
+  async text(isBroken = false): Promise<string> {
+    if (!isBroken) this.checkpoint = await this.run.checkpoint();
     const { history, checkpoint, ended } = this;
     const recordings = new Map([[0, { history, checkpoints: checkpoint ? [[checkpoint]] : [], ended }]]);
-    await write(writeRunFile({ ...this.stored, recordings }));
-    this.savedAt = performance.now();
+    return writeRunFile({ ...this.stored, recordings });
   }
 
   /** Counts the seconds to the next save from now. */
-  putOff(): void {
+  saved(): void {
     this.savedAt = performance.now();
   }
 }
@@ -108,8 +110,7 @@ export class Recorder {
 const jobFile = (folder: string, job: Job): string => join(folder, `${digestOf(job)}.json`);
 
 const OF_A_JOB: About = {
-  experiment: { title: "Unfinished", preset: DEFAULT_PRESET, backend: "wasm", locked: [], questions: [] },
-  arm: { name: "Command line", colour: 0 },
+  experiment: { title: "Unfinished", preset: DEFAULT_PRESET, backend: "wasm" },
   backend: "wasm",
 };
 
@@ -124,13 +125,14 @@ export function keepJobsIn(folder: string): JobHost["keep"] {
       () => undefined,
     );
     if (recording) await recorder.goOnFrom(recording);
-    recorder.putOff();
+    recorder.saved();
     return {
       earlier: recorder.history.reports(run.step),
       async add(report) {
         if (!recorder.record(report) || report.stopped) return;
         await onFile("write to", folder, () => mkdir(folder, { recursive: true }));
-        await recorder.save((text) => writeWhole(path, text));
+        await writeWhole(path, await recorder.text());
+        recorder.saved();
       },
     };
   };

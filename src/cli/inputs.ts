@@ -1,0 +1,17 @@
+import { modelCache } from "../hub/node";
+import type { Config } from "../schema/config";
+import { pluginSources } from "../schema/plugins/loaded";
+import type { OwnOptions } from "./own";
+
+/** What runs with these flags and configs read: the user's task, modules with all their imports, models and adapters. */
+export function inputsOf(
+  { levels, payoffs }: OwnOptions,
+  configs: readonly Config[],
+): (string | undefined)[] {
+  const modules = pluginSources().flatMap(({ file, places }) => [
+    file,
+    ...Object.values(places).map((place) => place.replace(/:\d+$/, "")),
+  ]);
+  const models = configs.flatMap((config) => [config["lm.model"], config["lm.adapter"]]);
+  return [levels, payoffs, ...modules, ...models, modelCache()];
+}

@@ -1,0 +1,207 @@
+/** The run file, adapter and rollouts of `train`. They are saved together, so they always stand at one step. */
+import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { adapterFiles } from "../hub/peft";
+import { digestOf, otherWork, takeOutputs, type Output } from "../node/outputs";
+import { openRunFile, workOf, type Recorder } from "../node/recorder";
+import { writeTogether } from "../node/write";
+import { policyOf } from "../schema/config/environment";
+import { InputError } from "../schema/errors";
+import { timeline, type RunSpec } from "../schema/formats/run";
+import { MAX_FILE_BYTES, type StoredRun } from "../schema/formats/runFile";
+import type { StepReport } from "../schema/messages/report";
+import type { EpisodeText } from "../train/run/rollouts";
+import type { Run } from "../train/run/run";
+import { inputsOf } from "./inputs";
+import type { OwnOptions } from "./own";
+import type { Resumed } from "./resume";
+import { verlLines } from "./rolloutDump";
+
+export interface OutputFlags {
+  readonly out?: string;
+  readonly rollouts?: string;
+  readonly adapterOut?: string;
+  readonly force?: boolean;
+}
+
+interface Folder extends Output {
+  readonly entries: RegExp;
+  /** What it holds, in a word. */
+  readonly held: "adapter" | "rollouts";
+}
+
+/** Lies hidden in a folder, and says which run wrote there, up to which step, and the digests of its last files. */
+interface Label {
+  readonly work: string;
+  readonly step: number;
+  readonly digests: Readonly<Record<string, string>>;
+}
+
+/** Where a run with no `--out` is kept, in the first of its folders. */
+const HIDDEN_RUN = ".collapse-lab-run.json";
+/** The metrics of more steps than this could pass the size that can be read back. */
+const MAX_SAVED_STEPS = 100_000;
+/** A weight and its two moments, in base64. */
+const BYTES_A_WEIGHT = 16;
+
+const labelPath = ({ path, held }: Folder): string => join(path, `.collapse-lab-${held}.json`);
+
+function foldersOf({ adapterOut, rollouts }: OutputFlags, spec: RunSpec): Folder[] {
+  const folders: Folder[] = [];
+  if (adapterOut !== undefined) {
+    if (!policyOf(spec.config).pretrained)
+      throw new InputError("--adapter-out needs a language model; add --model NAME or --preset lm-collapse.");
+    const entries = /^adapter_(config\.json|model\.(safetensors|bin))$/;
+    folders.push({ flag: "--adapter-out", path: adapterOut, entries, held: "adapter" });
+  }
+  if (rollouts !== undefined) {
+    if (timeline(spec).every(({ config }) => config["metrics.probeEvery"] === 0))
+      throw new InputError("--rollouts writes at the steps that probe, but metrics.probeEvery is 0.");
+    folders.push({ flag: "--rollouts", path: rollouts, entries: /^\d+\.jsonl$/, held: "rollouts" });
+  }
+  return folders;
+}
+
+/** The folder's files of its kind, and up to which step they go if one of these runs wrote them. */
+async function contentsOf(
+  folder: Folder,
+  works: readonly string[],
+): Promise<{ names: string[]; step?: number }> {
+  const names = (await readdir(folder.path)).filter((name) => folder.entries.test(name));
+  const label: Label | undefined = await readFile(labelPath(folder), "utf8")
+    .then(JSON.parse)
+    .catch(() => undefined);
+  if (!label || !works.includes(label.work)) return { names };
+  for (const name of names.filter((each) => label.digests?.[each]))
+    if (digestOf(await readFile(join(folder.path, name))) !== label.digests[name]) return { names };
+  return { names, step: label.step };
+}
+
+async function adapterOf(run: Run): Promise<Record<string, Uint8Array>> {
+  const { agent, config } = run.contextAt(run.step);
+  const { architecture, ...adapter } = await agent.adapter!();
+  return adapterFiles(config["lm.model"], architecture, adapter);
+}
+
+export class TrainOutputs {
+  private rollouts: Record<string, Uint8Array> = {};
+  /** Other work, which `--force` lets the first save remove. */
+  private replaced: string[] = [];
+
+  private constructor(
+    readonly flags: OutputFlags,
+    private readonly folders: readonly Folder[],
+    private runFile: string | undefined,
+    private readonly resumed?: Resumed,
+  ) {}
+
+  /** Finds out, before the policy is even loaded, whether the outputs can be written. There may be none. */
+  static async take(
+    flags: OutputFlags & OwnOptions,
+    spec: RunSpec,
+    resumed?: Resumed,
+  ): Promise<TrainOutputs | undefined> {
+    const folders = foldersOf(flags, spec);
+    const { out } = flags;
+    if (out === undefined && folders.length === 0) return undefined;
+    const isInPlace = resumed && out && (await realpath(out).catch(() => undefined)) === resumed.path;
+    if (isInPlace && resumed.stored.experiment.arms.length * resumed.stored.experiment.seeds > 1) {
+      throw new InputError(
+        "--out would replace the file's other arms and seeds with this one; name another file.",
+      );
+    }
+    const { paths } = await takeOutputs(
+      out === undefined ? folders : [...folders, { flag: "--out", path: out }],
+      [...inputsOf(flags, [spec.config]), isInPlace ? undefined : flags.resume],
+    );
+    return new TrainOutputs(flags, folders, paths[folders.length] ?? join(paths[0], HIDDEN_RUN), resumed);
+  }
+
+  /** Refuses outputs that hold other work. Gives the run file of an earlier try of this command, if there is one. */
+  async check(run: Run, recorder: Recorder, steps: number): Promise<StoredRun | undefined> {
+    const { resumed, flags } = this;
+    const works = [recorder.work];
+    if (resumed) {
+      const { stored, spec, arm } = resumed;
+      works.push(workOf({ ...spec, config: stored.experiment.config, changes: arm.changes }, stored));
+    }
+    const found = await Promise.all(this.folders.map((folder) => contentsOf(folder, works)));
+    const written = found.flatMap(({ names, step }) => (step === undefined ? [] : names));
+    await this.checkSize(run, steps);
+    const tried = await this.earlierTry(recorder, steps, written);
+    const head = Math.max(
+      ...[tried?.recordings.get(tried.selected), resumed].map((each) => each?.history.head ?? -1),
+    );
+
+    for (const [place, folder] of this.folders.entries()) {
+      const { names, step = Infinity } = found[place];
+      if (names.length === 0 || step <= head) continue;
+      const whose = step < Infinity ? `this run up to step ${step}` : "another run";
+      if (!flags.force) throw otherWork(folder, `the ${folder.held} of ${whose}`);
+      const others = names.filter((name) => !(written.includes(name) && parseInt(name) <= head));
+      this.replaced.push(...others.map((name) => join(folder.path, name)));
+    }
+    return tried;
+  }
+
+  private async checkSize(run: Run, steps: number): Promise<void> {
+    if (
+      steps > MAX_SAVED_STEPS ||
+      (await run.checkpoint()).weights.length * BYTES_A_WEIGHT > MAX_FILE_BYTES
+    ) {
+      const limit = `A run file holds at most ${MAX_SAVED_STEPS.toLocaleString("en")} steps and ${MAX_FILE_BYTES / BYTES_A_WEIGHT / 1e6} million trained weights`;
+      if (this.flags.out !== undefined) throw new InputError(`${limit}; train fewer, or leave out --out.`);
+      console.error(`warning: ${limit}, so this run cannot be resumed.`);
+      this.runFile = undefined;
+    }
+  }
+
+  /** `written` are the files that the folders have of this run. */
+  private async earlierTry(
+    recorder: Recorder,
+    steps: number,
+    written: string[],
+  ): Promise<StoredRun | undefined> {
+    const { runFile, resumed, flags } = this;
+    if (!runFile || runFile === resumed?.path || !(await stat(runFile).catch(() => undefined))?.size) return;
+    const stored = await openRunFile(runFile).catch(() => undefined);
+    const history = stored && recorder.recordingIn(stored)?.history;
+    const probed = history?.columns
+      .get("probe/mi")
+      ?.steps.filter((step) => step > (resumed?.history.head ?? -1));
+    let held = stored ? "another run" : "something else";
+    if (history && history.head > steps) held = `this run up to step ${history.head}, which is past --steps`;
+    else if (flags.rollouts && probed?.some((step) => !written.includes(`${step}.jsonl`)))
+      held = "this run, whose rollouts would have to be trained again";
+    else if (history) return stored;
+    // A hidden one stands or falls with its folder.
+    if (!flags.force && flags.out !== undefined) throw otherWork({ flag: "--out", path: flags.out }, held);
+  }
+
+  /** Takes in a step, and gives whether it is time to save. */
+  add(recorder: Recorder, report: StepReport, episodes?: readonly EpisodeText[]): boolean {
+    if (episodes) this.rollouts[`${report.step}.jsonl`] = Buffer.from(verlLines(report.step, episodes));
+    return recorder.record(report) || this.flags.adapterOut !== undefined;
+  }
+
+  async save(run: Run, recorder: Recorder, isBroken = false): Promise<void> {
+    const files = new Map<string, Uint8Array | string | undefined>(
+      this.replaced.map((path) => [path, undefined]),
+    );
+    const labels = new Map<string, string>();
+    for (const folder of this.folders) {
+      if (isBroken && folder.held === "adapter") continue;
+      const fresh = Object.entries(folder.held === "adapter" ? await adapterOf(run) : this.rollouts);
+      for (const [name, bytes] of fresh) files.set(join(folder.path, name), bytes);
+      const digests = Object.fromEntries(fresh.map(([name, bytes]) => [name, digestOf(bytes)]));
+      labels.set(
+        labelPath(folder),
+        JSON.stringify({ work: recorder.work, step: recorder.history.head, digests }),
+      );
+    }
+    if (this.runFile) files.set(this.runFile, await recorder.text(isBroken));
+    await writeTogether([...files, ...labels]);
+    recorder.saved();
+    [this.rollouts, this.replaced] = [{}, []];
+  }
+}
