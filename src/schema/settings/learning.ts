@@ -67,6 +67,10 @@ export const ALGORITHM = {
     label: "Length weighting",
     help: "Divides an episode's advantage by its length relative to the batch's mean.",
   }),
+  matchScale: toggle(false, {
+    label: "Match GRPO's scale",
+    help: "Multiplies all advantages by one factor, so that over the run they push as hard as GRPO's would. A method then cannot outweigh the entropy bonus and the KL term by its size alone. Comparisons switch it on.",
+  }),
   zeroTaskAdvantage: toggle(false, {
     label: "Switch the task off",
     help: "Sets every advantage to zero, so that only the regularisers move the policy. A direct way to provoke collapse.",

@@ -17,6 +17,8 @@ export interface Memory {
   informationEma: Partial<Record<string, InformationEma>>;
   /** How many steps so far had no advantage but zero. */
   zeroGradientSteps: number;
+  /** With `matchScale`: how hard GRPO would have pushed the policy so far, and how hard the run's method would. */
+  pushes?: { grpo: number; own: number };
   /** The notices that have been given, each of which comes once. */
   noticed: Notice["kind"][];
   /** Each method's own memory, under `KIND/NAME`. */

@@ -7,6 +7,7 @@ import type { StepContext } from "./context";
 import { credit } from "./credit";
 import { takeNotice } from "./notices";
 import { rollOut } from "./rollout";
+import { atGrpoScale } from "./scale";
 import { scoreGroups, type ScoredGroup } from "./scoring";
 import { select, type Selected } from "./selection";
 import { descend, updateMetrics, type Update } from "./update";
@@ -56,11 +57,12 @@ export async function trainStep(context: StepContext): Promise<StepResult> {
     onPhase?.("credit");
     const credited = await credit(context, batch.selected.kept, use > 0);
     Object.assign(metrics, credited.metrics);
+    const samples = atGrpoScale(context, batch.groups, credited.samples);
 
     // 6. Descend the loss. Step 0 is the base policy, so it only looks at the gradient.
     onPhase?.("update");
-    if (step > 0) updates.push(...(await descend(context, credited.samples, shuffle)));
-    else metrics["actor/grad_norm"] = await gradientNorm(context, credited.samples);
+    if (step > 0) updates.push(...(await descend(context, samples, shuffle)));
+    else metrics["actor/grad_norm"] = await gradientNorm(context, samples);
   }
 
   // 7. Try the result on problems that it has never trained on.
