@@ -58,6 +58,11 @@ const RECIPES: Readonly<Record<string, Algorithm>> = {
       "filter.includeZero": true,
     },
   },
+  "cispo-trl": {
+    title: "CISPO (TRL)",
+    summary: "CISPO as TRL recommends it: a token's importance weight has no floor, and a cap of 5.",
+    settings: { ...PLAIN, loss: "cispo", clipLow: 1, clipHigh: 4 },
+  },
 };
 
 /** The recipes, and GRPO with each titled advantage or loss put in. An advantage and a loss of one name go together. */

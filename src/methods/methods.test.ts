@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { actorLoss } from "../rl/losses";
 import { BUILT_IN } from ".";
+import { algorithmsOf } from "./algorithms";
 import { derivativeFault } from "./checkLoss";
 import { lossNamed, testInfo } from "./testing";
 
@@ -10,7 +11,7 @@ const estimate = (name, scores) =>
   BUILT_IN.advantage.find((each) => each.name === name).estimate({ scores }, testInfo());
 
 /** One episode, summed over its tokens, so that each derivative is its token's own. */
-function lossOf(name, { ratios, advantages, logProbs = ratios.map(() => -1) }, settings) {
+function lossOf(name, { ratios, advantages, logProbs = ratios.map(() => -1) }, settings, clip = CLIP) {
   const batch = {
     logProb: [logProbs],
     oldLogProb: [logProbs.map((logProb, t) => logProb - Math.log(ratios[t]))],
@@ -18,7 +19,7 @@ function lossOf(name, { ratios, advantages, logProbs = ratios.map(() => -1) }, s
     advantages: [advantages],
   };
   const plain = { aggregation: "seq-mean-token-sum", rowWidth: 1, entropyCoef: 0, klCoef: 0, klType: "k1" };
-  const { taskTerms, derivatives, metrics } = actorLoss(batch, plain, lossNamed(name, CLIP, settings));
+  const { taskTerms, derivatives, metrics } = actorLoss(batch, plain, lossNamed(name, clip, settings));
   return { terms: taskTerms[0], slopes: derivatives.task[0], clipped: metrics["actor/pg_clipfrac"] };
 }
 
@@ -49,6 +50,14 @@ describe("losses", () => {
       slopes: near([-1.1, -1.28, 0.8]),
       clipped: 0,
     });
+  });
+
+  it("CISPO's weight has no floor and a cap of 5 in TRL's form, and PPO's band under its older name", () => {
+    const tokens = { ratios: [0.01, 2, 9], advantages: [-1, 1, 1] };
+    const slopes = ({ settings }) => lossOf(settings.loss, tokens, {}, settings).slopes;
+    const algorithms = algorithmsOf(BUILT_IN);
+    expect(slopes(algorithms["cispo-trl"])).toEqual(near([0.01, -2, -5]));
+    expect(slopes(algorithms.cispo)).toEqual(near([0.8, -1.28, -1.28]));
   });
 
   // Both means are 0 and −3, so the covariances are 2, 2, 6, 6 and 0.
