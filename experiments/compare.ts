@@ -39,7 +39,10 @@ export async function compare(): Promise<string> {
       ["Method", ...scored.map(({ task }) => task.title)],
       [
         ["_Score before training_", ...starts],
-        [`_Score of ${baseline.name}_`, ...scored.map((score) => scoreText(score.baseline, score.decimals))],
+        [
+          `_Score of ${baseline.name}_`,
+          ...scored.map((score) => scoreText(score.baseline.mean, score.decimals)),
+        ],
         ...rows,
       ],
     ),

@@ -20,9 +20,9 @@ const lookOf = (verdict: Standing): number => Object.keys(VERDICTS).indexOf(verd
 export interface ForestRow {
   /** The mean difference, and the ends of its interval. */
   readonly difference: number | null;
-  readonly low: number | null;
-  readonly high: number | null;
-  readonly verdict: Standing | null;
+  readonly low?: number;
+  readonly high?: number;
+  readonly verdict?: Standing;
   /** A dot for each, which carries `data-arm` and `data-seed`: the `place` here, and the dot's own. */
   readonly bySeed: readonly (number | null)[];
   readonly place: number;
@@ -80,7 +80,7 @@ function rowSvg(
     return element("circle", { cx: x(value), ...dot, "data-seed": seed }, tip);
   });
   const bar =
-    low === null || high === null
+    low === undefined || high === undefined
       ? ""
       : element("line", { x1: x(low), x2: x(high), y1: y, y2: y, stroke: colour, "stroke-width": 1.5 });
   return [label, ...dots, bar, row.verdict ? markOf(verdict, x(difference), y, pen) : ""].join("");

@@ -1,25 +1,24 @@
-import { defaultName, methodWords, type Comparison } from "../../schema/sweeps/comparison";
+import { defaultName, methodWords, placesOf, type Comparison } from "../../schema/sweeps/comparison";
 import { describeMetric } from "../../schema/metrics";
 import { runsOfArm, seedList, seedsName, type Plan } from "../../schema/sweeps/runs";
 import { bandOf, drawFigure, drawForest, MAX_STYLES, metricTitle } from "../figure";
-import { differencesOf, methodNote, scoresOf, scoreText } from "./differences";
+import { differencesOf, methodNote, scoreText } from "./differences";
 import type { SweepFigure, SweepView } from "./figures";
 import { BANDS_NOTE, earlyValues, shortRuns } from "./notes";
 
 type View = SweepView<Comparison>;
 
 /** What the drawn arms are, where their names do not say it, and how many runs did not reach the end. */
-function provenance({ plan, digests, metrics, arms }: View): string[] {
+function provenance({ plan, digests, arms }: View): string[] {
   const { sweep } = plan;
   const shared = methodWords(sweep).join(", ");
   const named = arms
     .map((arm) => sweep.arms[arm])
     .filter((arm) => methodWords(arm).length > 0 && arm.name !== defaultName(arm, sweep));
-  const places = scoresOf(sweep, metrics).flatMap((score) => arms.map((arm) => score.arms[arm]));
   return [
     ...named.map((arm) => `${arm.name}: ${methodWords(arm).join(", ")}.`),
     ...(shared ? [`All arms: ${shared}.`] : []),
-    ...shortRuns(plan, digests, [...new Set(places)]),
+    ...shortRuns(plan, digests, placesOf(plan, { arms })),
   ];
 }
 
@@ -30,18 +29,18 @@ function differences(view: View): string {
   return drawForest({
     title: `How ${names.join(", ")} ${names.length > 1 ? "differ" : "differs"} from ${baseline} on each task`,
     names,
-    panels: scored.map(({ task, metric, rows, baseline: score, decimals }) => ({
+    panels: scored.map(({ task, metric, rows, baseline: { start, mean }, decimals }) => ({
       title: task.title,
       subtitles: [
         `${describeMetric(metric).label} at step ${task.steps}`,
-        `Baseline: ${scoreText(score, decimals)}`,
+        `Before training ${scoreText(start, decimals)}, baseline ${scoreText(mean, decimals)}`,
       ],
       rows,
     })),
     axis: "Difference from baseline",
     seeds: seedList(plan.sweep),
     notes: [
-      `Marks are mean differences from “${baseline}” over ${seedsName(plan.sweep)}, bars are their 95% intervals, and dots are single seeds. ${methodNote(scored)}`,
+      `Marks are mean differences from “${baseline}” over ${seedsName(plan.sweep)}, bars are their intervals, and dots are single seeds. ${methodNote(scored)}`,
       ...provenance(view),
       ...earlyValues(plan, digests, scored),
     ],
@@ -51,19 +50,23 @@ function differences(view: View): string {
 }
 
 function curves(view: View): string {
-  const { plan, digests, metrics, arms, columns, theme } = view;
+  const { plan, digests, arms, columns, theme } = view;
   return drawFigure({
     title: "Each task's score, by training step",
     arms: arms.map((arm) => ({ name: plan.sweep.arms[arm].name })),
-    panels: scoresOf(plan.sweep, metrics).map(({ task, metric, arms: places }) => ({
+    panels: differencesOf(view).map(({ task, metric, baseline, rows, decimals }) => ({
       title: task.title,
-      subtitle: metricTitle(metric),
-      curves: arms.map((arm) =>
-        bandOf(runsOfArm(plan, places[arm]).flatMap(({ index }) => digests[index]?.tracks[metric] ?? [])),
-      ),
+      subtitle: `${metricTitle(metric)}, ${scoreText(baseline.start, decimals)} before training`,
+      curves: arms.map((arm) => {
+        const runs = runsOfArm(plan, [baseline, ...rows][arm].place);
+        return bandOf(runs.flatMap(({ index }) => digests[index]?.tracks[metric] ?? []));
+      }),
       lastStep: task.steps,
     })),
-    notes: [`${BANDS_NOTE} They use ${seedsName(plan.sweep)}.`, ...provenance(view)],
+    notes: [
+      `${BANDS_NOTE} They use ${seedsName(plan.sweep)}, and the best learning rate that each arm trained at.`,
+      ...provenance(view),
+    ],
     columns,
     theme,
   });

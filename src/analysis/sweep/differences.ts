@@ -1,50 +1,53 @@
 /** A comparison's answer: how each arm differs from the baseline on each task, paired by seed. */
-import { placeOf, type Comparison } from "../../schema/sweeps/comparison";
+import { placesOf, planComparison, type Comparison } from "../../schema/sweeps/comparison";
 import type { Task } from "../../schema/sweeps/suite";
 import { runsOfArm, type Plan } from "../../schema/sweeps/runs";
-import { meanInterval } from "../figure/series";
+import { meanOf } from "../../rl/stats";
 import { decimalsFor, fixed, signed } from "../figure/ticks";
 import type { Shown } from "./notes";
 import { finalOf, type Digests } from "./record";
-import { holm, pairedP } from "./significance";
+import { LEVEL, pairedTest, type PairedTest } from "./significance";
 
-/** The chance of any false verdict in a whole comparison. */
-const LEVEL = 0.05;
 /** Two seeds often differ by exactly the same amount, which a t test would take for certainty. */
 const FEWEST_PAIRS = 3;
 
-/** One task, scored by one metric. `arms` holds the places of all named arms on it, the baseline's first. */
+/** One for each seed. Null is a run that has no result. */
+type Values = readonly (number | null)[];
+
+/** One task, scored by one metric. `arms` holds the places in the plan of all that trains on it. */
 export interface Score extends Shown {
   readonly task: Task;
 }
 
-/** One arm against the baseline, over the seeds on which both have a value. Null is "too few seeds to say". */
-export interface Difference {
+/** One arm on one task, at the learning rate that suited it best. */
+export interface Tuned {
   readonly arm: string;
-  /** Of the arm on this task, among the plan's arms. */
+  /** Of its best runs, among the plan's arms. */
   readonly place: number;
-  readonly bySeed: readonly (number | null)[];
-  readonly seeds: number;
+  /** 0 where no training beat the policy that it started from, which then counts in its place. */
+  readonly learningRate: number;
+  readonly start: number | null;
   readonly mean: number | null;
+  readonly values: Values;
+}
+
+/** An arm against the baseline, over the seeds on which both have a value. Too few seeds give no test. */
+export interface Difference extends Tuned, Partial<PairedTest> {
+  readonly bySeed: Values;
+  readonly seeds: number;
   readonly baselineMean: number | null;
   readonly difference: number | null;
-  /** The 95% interval of this one difference, with no correction. */
-  readonly low: number | null;
-  readonly high: number | null;
-  readonly p: number | null;
-  /** Adjusted for all the differences of the comparison. The verdict follows this. */
-  readonly holmP: number | null;
-  readonly verdict: "higher" | "lower" | "tie" | null;
-  /** How many decimals suit this task's numbers. */
+  readonly verdict?: "higher" | "lower" | "tie";
   readonly decimals: number;
 }
 
 export interface Scored extends Score {
-  /** The baseline's mean over all of its seeds. */
-  readonly baseline: number | null;
-  readonly decimals: number;
+  readonly baseline: Tuned;
   /** One for each arm after the baseline. */
   readonly rows: readonly Difference[];
+  /** How many decimals suit this task's numbers. */
+  readonly decimals: number;
+  readonly matchScale: boolean;
 }
 
 export interface ComparisonResults {
@@ -54,74 +57,70 @@ export interface ComparisonResults {
   readonly metrics: readonly string[];
 }
 
-export function scoresOf(comparison: Comparison, metrics: readonly string[]): Score[] {
-  return comparison.tasks.flatMap((task, place) => {
-    const arms = comparison.arms.map((_, arm) => placeOf(comparison, place, arm));
+export function scoresOf(given: Plan<Comparison> | Comparison, metrics: readonly string[]): Score[] {
+  const plan = "runs" in given ? given : planComparison(given);
+  return plan.sweep.tasks.flatMap((task) => {
+    const arms = placesOf(plan, { task });
     return (metrics.length > 0 ? metrics : [task.metric]).map((metric) => ({ task, metric, arms }));
   });
 }
 
-const meanOf = (values: readonly (number | null)[]): number | null => meanInterval(values)?.mean ?? null;
+const known = (values: Values): number[] => values.filter((value) => value !== null);
+const average = (values: Values): number | null => meanOf(known(values), Number);
+const merit = (values: Values): number => average(values) ?? -Infinity;
 
-type Values = readonly (number | null)[];
-
-function paired(
-  own: Values,
-  baseline: Values,
-): Omit<Difference, "arm" | "place" | "holmP" | "verdict" | "decimals"> {
-  const bySeed = own.map((value, seed) =>
-    value === null || baseline[seed] === null ? null : value - baseline[seed],
+/**
+ * The task's own score picks the rate, since another metric may be better low. Not training is in every arm's
+ * search for that score, so an arm that only moves less can at best tie a baseline that training harms.
+ */
+function tuned({ plan, digests }: ComparisonResults, { task, metric }: Score, arm: number): Tuned {
+  const runsAt = (place: number) => runsOfArm(plan, place).map(({ index }) => digests[index]);
+  const finals = (place: number, key: string): Values => runsAt(place).map((run) => finalOf(run, key));
+  const place = placesOf(plan, { task, arms: [arm] }).reduce((best, next) =>
+    merit(finals(next, task.metric)) > merit(finals(best, task.metric)) ? next : best,
   );
-  const known = bySeed.filter((value) => value !== null);
-  const interval = known.length > 1 ? meanInterval(known) : undefined;
-  const [mean, baselineMean] = [own, baseline].map((values) =>
-    meanOf(values.filter((_, seed) => bySeed[seed] !== null)),
-  );
-  return {
-    bySeed,
-    seeds: known.length,
-    mean,
-    baselineMean,
-    difference: meanOf(known),
-    low: interval?.low ?? null,
-    high: interval?.high ?? null,
-    p: known.length >= FEWEST_PAIRS ? pairedP(known) : null,
-  };
+  const ends = finals(place, metric);
+  const starts = runsAt(place).map((run, seed) => {
+    const track = run?.tracks[metric];
+    return ends[seed] !== null && track?.steps[0] === 0 ? track.values[0] : null;
+  });
+  const harmed = task.rates && metric === task.metric && merit(starts) > merit(ends);
+  const values = harmed ? starts : ends;
+  const { name, config } = plan.arms[place];
+  const learningRate = harmed ? 0 : config.learningRate;
+  return { arm: name, place, learningRate, start: average(starts), mean: average(values), values };
 }
 
-export function differencesOf({ plan, digests, metrics }: ComparisonResults): Scored[] {
-  const tested = scoresOf(plan.sweep, metrics).map((score) => {
-    const [baseline, ...others] = score.arms.map((arm) =>
-      runsOfArm(plan, arm).map(({ index }) => finalOf(digests[index], score.metric)),
-    );
-    const decimals = decimalsFor(
-      Math.max(...[baseline, ...others].map((values) => Math.abs(meanOf(values) ?? 0))),
-    );
-    return {
-      ...score,
-      baseline: meanOf(baseline),
-      decimals,
-      rows: others.map((own) => paired(own, baseline)),
-    };
-  });
+function paired(own: Tuned, baseline: Tuned, tests: number, decimals: number): Difference {
+  const bySeed = own.values.map((value, seed) =>
+    value === null || baseline.values[seed] === null ? null : value - baseline.values[seed],
+  );
+  const overPairs = ({ values }: Tuned) => average(values.filter((_, seed) => bySeed[seed] !== null));
+  const seeds = known(bySeed).length;
+  const means = { mean: overPairs(own), baselineMean: overPairs(baseline), difference: average(bySeed) };
+  const row = { ...own, bySeed, seeds, decimals, ...means };
+  if (seeds < FEWEST_PAIRS) return row;
+  const test = pairedTest(known(bySeed), tests);
+  return { ...row, ...test, verdict: test.low > 0 ? "higher" : test.high < 0 ? "lower" : "tie" };
+}
+
+export function differencesOf(results: ComparisonResults): Scored[] {
+  const { arms } = results.plan.sweep;
+  const scores = scoresOf(results.plan, results.metrics);
   // A test that cannot be made yet still counts, so that the bar does not rise as the runs come in.
-  const all = tested.flatMap(({ rows }) => rows);
-  const adjusted = holm(all.map(({ p }) => p ?? 1));
-  return tested.map((score) => ({
-    ...score,
-    rows: score.rows.map((row, after) => {
-      const place = score.arms[after + 1];
-      const holmP = row.p === null ? null : adjusted[all.indexOf(row)];
-      const side = row.difference! > 0 ? "higher" : "lower";
-      const verdict = holmP === null ? null : holmP < LEVEL ? side : "tie";
-      return { arm: plan.arms[place].name, place, ...row, holmP, verdict, decimals: score.decimals };
-    }),
-  }));
+  const tests = scores.length * (arms.length - 1);
+  return scores.map((score) => {
+    const [baseline, ...others] = arms.map((_, arm) => tuned(results, score, arm));
+    const decimals = decimalsFor(Math.max(...[baseline, ...others].map(({ mean }) => Math.abs(mean ?? 0))));
+    const rows = others.map((own) => paired(own, baseline, tests, decimals));
+    const { matchScale } = results.plan.arms[baseline.place].config;
+    return { ...score, baseline, rows, decimals, matchScale };
+  });
 }
 
 /** The rows of `differences.csv` and of `--json`. */
 export function differenceRecords(scored: readonly Scored[]): Record<string, string | number | null>[] {
-  return scored.flatMap(({ task, metric, rows }) =>
+  return scored.flatMap(({ task, metric, baseline, rows }) =>
     rows.map((row) => ({
       task: task.name,
       metric,
@@ -131,11 +130,15 @@ export function differenceRecords(scored: readonly Scored[]): Record<string, str
       mean: row.mean,
       baseline_mean: row.baselineMean,
       difference: row.difference,
-      ci95_low: row.low,
-      ci95_high: row.high,
-      p: row.p,
-      holm_p: row.holmP,
-      verdict: row.verdict,
+      ci95_low: row.low ?? null,
+      ci95_high: row.high ?? null,
+      p: row.p ?? null,
+      adjusted_p: row.adjustedP ?? null,
+      verdict: row.verdict ?? null,
+      before: row.start,
+      baseline_before: baseline.start,
+      learning_rate: row.learningRate,
+      baseline_learning_rate: baseline.learningRate,
     })),
   );
 }
@@ -144,20 +147,54 @@ export function scoreText(value: number | null, decimals: number): string {
   return value === null ? "–" : fixed(value, decimals);
 }
 
-/** "+0.12 [0.05, 0.19]". */
+/** "+0.12 [0.05, 0.19]". An end that is not 0 gets the digits to show it, since the verdict hangs on its sign. */
 export function differenceText({ difference, low, high, decimals }: Difference): string {
   if (difference === null) return "–";
-  const ends = low === null ? "" : ` [${scoreText(low, decimals)}, ${scoreText(high, decimals)}]`;
-  return signed(difference, decimals) + ends;
+  const end = (value: number): string =>
+    fixed(
+      value,
+      value !== 0 && Number(value.toFixed(decimals)) === 0 ? decimalsFor(Math.abs(value)) : decimals,
+    );
+  return signed(difference, decimals) + (low === undefined ? "" : ` [${end(low)}, ${end(high!)}]`);
 }
 
-export function verdictText({ verdict }: Difference): string {
-  return verdict ?? "too few seeds";
+export const verdictText = ({ verdict }: Difference): string => verdict ?? "too few seeds";
+
+export const HEADINGS = [
+  "Arm",
+  "Before",
+  "After",
+  "Difference [95% interval]",
+  "Verdict",
+  "Learning rate",
+  "Seeds",
+];
+
+/** A task's rows under `HEADINGS`, the baseline's first. */
+export function rowsOf({ baseline, rows, decimals }: Scored): string[][] {
+  const cells = ({ arm, start, mean, learningRate }: Tuned, against: string[], seeds: number): string[] => [
+    arm,
+    ...[start, mean].map((value) => scoreText(value, decimals)),
+    ...against,
+    mean === null ? "–" : String(learningRate || "untrained"),
+    String(seeds),
+  ];
+  return [
+    cells(baseline, ["", "baseline"], known(baseline.values).length),
+    ...rows.map((row) => cells(row, [differenceText(row), verdictText(row)], row.seeds)),
+  ];
 }
 
 /** How the verdicts were reached. */
 export function methodNote(scored: readonly Scored[]): string {
+  const [{ task, matchScale }] = scored;
   const tests = scored.flatMap(({ rows }) => rows).length;
-  const corrected = tests > 1 ? `, after Holm's correction for ${tests} comparisons` : "";
-  return `“Higher” and “lower” pass a paired t test at ${100 * LEVEL}%${corrected}. Anything else is a tie, which does not show that two arms are equal.`;
+  const scale = matchScale
+    ? "its advantages are scaled to the size of GRPO's"
+    : "keeps its own scale, so it can win by the size of its advantages";
+  const fairness = task.rates
+    ? `Each arm counts at its best learning rate, or untrained where that scores more, and ${scale}.`
+    : "This comparison is from a release that tried one learning rate, so an arm can win by moving less or by the size of its advantages.";
+  const together = tests > 1 ? `, and all ${tests} hold together (Bonferroni)` : "";
+  return `${fairness} Intervals are ${100 * (1 - LEVEL)}% paired t intervals${together}. An arm is higher or lower where its interval excludes 0. A tie does not show that two arms are equal.`;
 }

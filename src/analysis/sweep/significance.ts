@@ -1,25 +1,22 @@
-import { mean, sampleStandardDeviation } from "simple-statistics";
+import { bisect, mean, sampleStandardDeviation } from "simple-statistics";
 import { centralStudentMass } from "../../rl/stats";
 
-/**
- * The two-sided p-value of a paired t test on these differences, of which there are at least two.
- *   t = d̄ / (σ_d / √n)      p = P(|T| > |t|), with n − 1 degrees of freedom
- */
-export function pairedP(differences: readonly number[]): number {
-  const centre = mean([...differences]);
-  if (centre === 0) return 1;
-  const t = centre / (sampleStandardDeviation([...differences]) / Math.sqrt(differences.length));
-  return Math.max(0, 1 - centralStudentMass(Math.abs(t), differences.length - 1));
-}
+/** The chance of any false verdict in a whole comparison. */
+export const LEVEL = 0.05;
+
+export type PairedTest = Readonly<Record<"low" | "high" | "p" | "adjustedP", number>>;
 
 /**
- * Holm's adjustment for m tests at once (Holm 1979), which holds however the tests depend on each other.
- *   p̃_(i) = max over j ≤ i of min(1, (m − j + 1) · p_(j)),   with the p-values in rising order
+ * A two-sided t test on n ≥ 2 paired differences, as one of m, with Bonferroni's correction.
+ *   p = P(|T| > |d̄| / s)      adjusted p = m · p      interval = d̄ ± t(1 − LEVEL / 2m) · s      s = σ_d / √n
+ * All m intervals hold together with a chance of 1 − LEVEL, and one excludes 0 just when its adjusted p is under
+ * LEVEL. Holm's correction has a little more power, but no such intervals.
  */
-export function holm(ps: readonly number[]): number[] {
-  const adjusted = [...ps];
-  let highest = 0;
-  for (const [rank, place] of [...ps.keys()].sort((a, b) => ps[a] - ps[b]).entries())
-    adjusted[place] = highest = Math.max(highest, Math.min(1, (ps.length - rank) * ps[place]));
-  return adjusted;
+export function pairedTest(differences: number[], m: number): PairedTest {
+  const centre = mean(differences);
+  const error = sampleStandardDeviation(differences) / Math.sqrt(differences.length);
+  const tail = (t: number): number => Math.max(0, 1 - centralStudentMass(t, differences.length - 1));
+  const p = centre === 0 ? 1 : tail(Math.abs(centre) / error);
+  const margin = error * bisect((t) => tail(t) - LEVEL / m, 1, 1e6, 100, 1e-10);
+  return { low: centre - margin, high: centre + margin, p, adjustedP: Math.min(1, m * p) };
 }

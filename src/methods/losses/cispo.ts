@@ -9,7 +9,8 @@ import type { Loss } from "../contract";
 export const cispo: Loss = {
   name: "cispo",
   title: "CISPO (verl)",
-  summary: "Clips each token's importance weight to PPO's band, so that a clipped token still has a gradient.",
+  summary:
+    "Clips each token's importance weight to PPO's band, so that a clipped token still has a gradient.",
   loss: (tokens, { config }) =>
     tokens.map(({ ratio, advantage }) => {
       const weight = clamp(ratio, 1 - config.clipLow, 1 + config.clipHigh);

@@ -9,7 +9,7 @@ import { parseShape } from "../formats/parseExperiment";
 import { OWN_PRESET, parsePreset, presetConfig, PRESETS } from "../presets";
 import { timeline, type Change } from "../formats/run";
 import { SETTINGS } from "../settings";
-import { SUITE, type Task } from "./suite";
+import { RATES, SUITE, type Task } from "./suite";
 import {
   changeFlags,
   CHANGES,
@@ -59,7 +59,17 @@ const TEXT = z.string().check(z.overwrite(cleanName));
 const COMPARISON = z.object({
   tasks: z
     .array(
-      z.object({ name: TEXT, title: TEXT, preset: z.string(), set: SET, steps: z.unknown(), metric: TEXT }),
+      z.object({
+        name: TEXT,
+        title: TEXT,
+        preset: z.string(),
+        set: SET,
+        steps: z.unknown(),
+        metric: TEXT,
+        rates: z.optional(
+          z.array(z.number().check(z.positive())).check(z.minLength(1), z.maxLength(MAX_NAMED_ARMS)),
+        ),
+      }),
     )
     .check(z.maxLength(MAX_NAMED_ARMS)),
   ...METHOD,
@@ -82,7 +92,7 @@ export function presetTask(given: unknown, set: Overrides, steps: unknown): Task
   const config = presetConfig(preset, set);
   const [name, { title }] =
     preset === OWN_PRESET ? [config.env, definitionOf(config)] : [preset, PRESETS[preset]];
-  return { name, title, preset, set: {}, steps: parseSteps(steps), metric: "val/success" };
+  return { name, title, preset, set: {}, steps: parseSteps(steps), metric: "val/success", rates: RATES };
 }
 
 /** A preset's task has no settings of its own, and each of the suite's has some. */
@@ -112,6 +122,8 @@ function checkComparison(comparison: Comparison): void {
   for (const [place, arm] of arms.entries()) {
     if (Object.keys(arm.set).some((path) => path === "env" || SETTINGS[path as Path].type === "text"))
       throw new InputError(`The arm ${quote(arm.name)} changes the environment, which all arms must share.`);
+    if (namedIn(arm).some((set) => "matchScale" in set))
+      throw new InputError(`The arm ${quote(arm.name)} sets matchScale, which all arms must share.`);
     if (arm.name !== defaultName(arm, comparison) && splitName(`${arm.name}:`).name !== arm.name)
       throw new InputError(
         `${quote(arm.name)} has a colon or reads as a step, so give the arm another name.`,
@@ -155,11 +167,12 @@ export function parseComparison(input: unknown): Comparison {
   return comparison;
 }
 
-function armOn(task: Task, { name, set, changes }: NamedArm, shared: Method): SweepArm {
-  const { preset, steps, title } = task;
+/** An arm on a task, before the search. */
+export function armOn(task: Task, { name, set, changes }: NamedArm, shared: Method): SweepArm {
+  const { preset, steps, title, rates } = task;
   try {
     const spec = {
-      config: presetConfig(preset, { ...task.set, ...shared.set, ...set }),
+      config: presetConfig(preset, { matchScale: rates !== undefined, ...task.set, ...shared.set, ...set }),
       changes: [...shared.changes, ...changes].sort((a, b) => a.step - b.step),
     };
     timeline(spec);
@@ -171,15 +184,78 @@ function armOn(task: Task, { name, set, changes }: NamedArm, shared: Method): Sw
   }
 }
 
-/** Spells out every run, task by task. Throws if any arm cannot work on any task. */
-export function planComparison(sweep: Comparison): Plan<Comparison> {
-  const arms = sweep.tasks.flatMap((task) => sweep.arms.map((arm) => armOn(task, arm, sweep)));
-  return withRuns({ sweep, columns: ["task"], arms });
+/** The arm with `factor` times this learning rate, and its later changes of rate in proportion. */
+function atRate(arm: SweepArm, rate: number, factor: number): SweepArm {
+  const scaled = (value: unknown): number => Math.min(factor * Number(value), SETTINGS.learningRate.max);
+  const learningRate = scaled(rate);
+  const changes = arm.changes.map((change) => {
+    const { path, value, ramp } = change;
+    if (path !== "learningRate") return change;
+    return { ...change, value: scaled(value), ...(ramp && { ramp: { ...ramp, to: scaled(ramp.to) } }) };
+  });
+  const task = `${arm.task} at learning rate ${learningRate}`;
+  return {
+    ...arm,
+    config: { ...arm.config, learningRate },
+    changes,
+    task,
+    values: [...arm.values, learningRate],
+  };
 }
 
-/** Where in its plan's arms a comparison has this arm on this task. */
-export function placeOf({ arms }: Comparison, task: number, arm: number): number {
-  return task * arms.length + arm;
+/** Each arm searches around its own rate. The baseline also searches around every rate that another arm names. */
+function armsOn(task: Task, sweep: Comparison): SweepArm[] {
+  const { rates } = task;
+  const arms = sweep.arms.map((arm) => armOn(task, arm, sweep));
+  if (!rates) return arms;
+  const timed = sweep.arms
+    .slice(1)
+    .flatMap(({ changes }) => changes.filter(({ path }) => path === "learningRate"))
+    .flatMap(({ value, ramp }) => [value, ramp?.to ?? value].map(Number));
+  const named = [...arms.map(({ config }) => config.learningRate), ...timed];
+  return arms.flatMap((arm, place) => {
+    const centres = place === 0 ? named : [arm.config.learningRate];
+    const tried = centres.flatMap((rate) => rates.map((factor) => atRate(arm, rate, factor)));
+    return [...new Map(tried.map((each) => [JSON.stringify([each.values, each.changes]), each])).values()];
+  });
+}
+
+/** Spells out every run, task by task. Throws if any arm cannot work on any task. */
+export function planComparison(sweep: Comparison): Plan<Comparison> {
+  const arms = sweep.tasks.flatMap((task) => armsOn(task, sweep));
+  parseSeeds(sweep, [arms.length]);
+  return withRuns({ sweep, columns: sweep.tasks[0].rates ? ["task", "learningRate"] : ["task"], arms });
+}
+
+/** The places among the plan's arms of these named arms on this task, at all rates. By default, of all on all. */
+export function placesOf(
+  plan: Plan<Comparison>,
+  { task, arms }: { task?: Task; arms?: readonly number[] },
+): number[] {
+  const names = arms?.map((arm) => plan.sweep.arms[arm].name);
+  return plan.arms.flatMap(({ name, values }, place) =>
+    (!task || values[0] === task.name) && (!names || names.includes(name)) ? place : [],
+  );
+}
+
+/** What multiplies to the number of runs that each seed has. */
+export function comparisonFactors(sweep: Comparison): [count: number, noun: string][] {
+  const { arms, tasks } = sweep;
+  const count = tasks.flatMap((task) => armsOn(task, sweep)).length;
+  const rates = tasks[0].rates?.length ?? 1;
+  if (count !== arms.length * tasks.length * rates) return [[count, "combination"]];
+  const factors: [number, string][] = [
+    [arms.length, "arm"],
+    [tasks.length, "task"],
+    [rates, "learning rate"],
+  ];
+  return rates > 1 ? factors : factors.slice(0, 2);
+}
+
+/** A stored comparison goes on with the tasks that it began with, if it is what was asked for in all else. */
+export function asStored(asked: Comparison, stored: Comparison): Comparison {
+  const same = JSON.stringify({ ...asked, tasks: stored.tasks }) === JSON.stringify(stored);
+  return same && compareCommand(asked) === compareCommand(stored) ? stored : asked;
 }
 
 /** The command line that runs this comparison. */

@@ -9,7 +9,14 @@ export interface Task {
   readonly set: Partial<Config>;
   readonly steps: number;
   readonly metric: string;
+  /**
+   * Every arm trains at each of these multiples of its learning rate, with `matchScale` on. A stored comparison
+   * from before the search has none, and its arms trained once, at their own scale.
+   */
+  readonly rates?: readonly number[];
 }
+
+export const RATES: readonly number[] = [0.5, 1, 2];
 
 const POINTS_A_CURVE = 4;
 

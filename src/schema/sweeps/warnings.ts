@@ -1,7 +1,8 @@
 /** What the user should know before reading a study's results. None of it stops the training. */
 import { ALGORITHMS } from "../config/algorithms";
-import { placeOf, type Comparison } from "./comparison";
+import { armOn, type Comparison } from "./comparison";
 import { DEFAULTS, type Config, type Path } from "../config";
+import { baseName } from "../config/environment";
 import { idleSettings, trainingKey } from "../config/idle";
 import { presetConfig } from "../presets";
 import type { SettingValue } from "../settings";
@@ -10,6 +11,7 @@ import type { Sweep } from "./plan";
 import type { Plan, SweepArm } from "./runs";
 
 const MOST_LISTED = 4;
+const NEVER_STAGED: readonly Path[] = ["algorithm", "learningRate"];
 
 const pathsOf = (set: Partial<Config>): Path[] => Object.keys(set) as Path[];
 
@@ -63,12 +65,15 @@ function sweepWarnings({ sweep, arms }: Plan<Sweep>): string[] {
   ];
 }
 
-function comparisonWarnings({ sweep, arms }: Plan<Comparison>): string[] {
+function comparisonWarnings(sweep: Comparison): string[] {
   const { tasks } = sweep;
+  const byTask = tasks.map((task) => sweep.arms.map((arm) => armOn(task, arm, sweep)));
   const steps = Math.max(...tasks.map((task) => task.steps));
-  const shared = idleSettings({ runs: arms, given: pathsOf(sweep.set), steps }).map(({ message }) => message);
+  const shared = idleSettings({ runs: byTask.flat(), given: pathsOf(sweep.set), steps }).map(
+    ({ message }) => message,
+  );
   const own = sweep.arms.flatMap(({ name, set, changes }, arm) => {
-    const runs = tasks.map((_, task) => arms[placeOf(sweep, task, arm)]);
+    const runs = byTask.map((arms) => arms[arm]);
     const idle = idleSettings({ runs, given: pathsOf(set), steps })
       .filter(({ message }) => !shared.includes(message))
       .map(({ message }) => `In “${name}”, ${message}`);
@@ -79,16 +84,25 @@ function comparisonWarnings({ sweep, arms }: Plan<Comparison>): string[] {
     const unstaged = [...new Map(values as [Path, SettingValue][])].flatMap(([path, value]) => {
       const changed = tasks.filter((task) => {
         const staged = presetConfig(task.preset, task.set)[path];
-        return path !== "algorithm" && staged !== DEFAULTS[path] && staged !== value;
+        return !NEVER_STAGED.includes(path) && staged !== DEFAULTS[path] && staged !== value;
       });
       if (changed.length === 0 || tasks.length === 1) return [];
       return `“${name}” replaces the value of ${path} that is part of ${quoted(changed.map(({ title }) => title))}, so it may face an easier or a harder task there.`;
     });
-    return [...idle, ...unstaged];
+    const said = [...idle, ...unstaged];
+    if (runs.some(({ config }, task) => baseName(config) !== baseName(byTask[task][0].config)))
+      said.push(
+        `“${name}” starts from another base policy, so it can differ from the baseline without learning.`,
+      );
+    if (tasks[0].rates && values.length > 0 && values.every(([path]) => path === "learningRate"))
+      said.push(
+        `“${name}” sets only the learning rate, which every arm searches. To compare rates, use a sweep.`,
+      );
+    return said;
   });
   const where = new Map<string, string[]>();
   for (const [task, { title }] of tasks.entries()) {
-    for (const names of twinsIn(arms.slice(placeOf(sweep, task, 0), placeOf(sweep, task + 1, 0))))
+    for (const names of twinsIn(byTask[task]))
       where.set(quoted(names), [...(where.get(quoted(names)) ?? []), title]);
   }
   const twins = [...where].map(
@@ -100,5 +114,5 @@ function comparisonWarnings({ sweep, arms }: Plan<Comparison>): string[] {
 
 /** Settings that cannot act, and arms that differ only in name. */
 export function warningsOf(plan: Plan<Study>): string[] {
-  return comparesArms(plan) ? comparisonWarnings(plan) : sweepWarnings(plan as Plan<Sweep>);
+  return comparesArms(plan) ? comparisonWarnings(plan.sweep) : sweepWarnings(plan as Plan<Sweep>);
 }

@@ -2,14 +2,12 @@ import { useMemo, useState, type ReactElement } from "react";
 import { COMPARISON_FIGURES } from "../../analysis/sweep/comparisonFigures";
 import {
   differencesOf,
-  differenceText,
-  scoresOf,
-  scoreText,
-  verdictText,
-  type Scored,
+  HEADINGS,
+  rowsOf,
+  type ComparisonResults as Compared,
 } from "../../analysis/sweep/differences";
 import { metricKeys } from "../../analysis/sweep/record";
-import type { Comparison } from "../../schema/sweeps/comparison";
+import { placesOf, type Comparison } from "../../schema/sweeps/comparison";
 import { describeMetric } from "../../schema/metrics";
 import type { Plan } from "../../schema/sweeps/runs";
 import { Select } from "../kit";
@@ -21,35 +19,34 @@ import styles from "./sweep.module.css";
 
 const OWN_METRIC = "own";
 
-function Table({ scored, baseline }: { scored: readonly Scored[]; baseline: string }): ReactElement {
-  const header = ["Task", "Arm", "Seeds done", "Mean", baseline, "Difference [95% interval]", "Verdict"];
+export function DifferencesTable({ plan, digests, metrics }: Compared): ReactElement {
+  const scored = useMemo(() => differencesOf({ plan, digests, metrics }), [plan, digests, metrics]);
   return (
     <div className={styles.table} role="region" aria-label="Differences from the baseline" tabIndex={0}>
       <table className="table">
         <thead>
           <tr>
-            {header.map((title, place) => (
-              <th key={place}>{title}</th>
+            {HEADINGS.map((title) => (
+              <th key={title}>{title}</th>
             ))}
           </tr>
         </thead>
-        <tbody>
-          {scored.flatMap(({ task, metric, rows, decimals }) =>
-            rows.map((row) => (
-              <tr key={row.place}>
-                <td>
-                  {task.title} <span className="muted">· {describeMetric(metric).label}</span>
-                </td>
-                <td>{row.arm}</td>
-                <td>{row.seeds}</td>
-                <td>{scoreText(row.mean, decimals)}</td>
-                <td>{scoreText(row.baselineMean, decimals)}</td>
-                <td>{differenceText(row)}</td>
-                <td>{verdictText(row)}</td>
+        {scored.map((score, place) => (
+          <tbody key={place}>
+            <tr>
+              <th scope="rowgroup" colSpan={HEADINGS.length}>
+                {score.task.title} · {describeMetric(score.metric).label}
+              </th>
+            </tr>
+            {rowsOf(score).map((cells) => (
+              <tr key={cells[0]}>
+                {cells.map((cell, column) => (
+                  <td key={column}>{cell}</td>
+                ))}
               </tr>
-            )),
-          )}
-        </tbody>
+            ))}
+          </tbody>
+        ))}
       </table>
     </div>
   );
@@ -61,9 +58,7 @@ export function ComparisonResults({ plan }: { plan: Plan<Comparison> }): ReactEl
   const pages = useMemo(() => COMPARISON_FIGURES.curves.pages(plan), [plan]);
   const [page, setPage] = useState(0);
   const arms = pages[page];
-  const scored = useMemo(() => differencesOf({ plan, digests, metrics }), [plan, digests, metrics]);
   const keys = useMemo(() => [...new Set([...metrics, ...metricKeys(digests)])].sort(), [digests, metrics]);
-  const places = scoresOf(plan.sweep, []).flatMap((score) => arms.map((arm) => score.arms[arm]));
   return (
     <>
       <div className={`row ${styles.tools}`}>
@@ -92,8 +87,8 @@ export function ComparisonResults({ plan }: { plan: Plan<Comparison> }): ReactEl
         <Downloads arm={arms[1]} />
       </div>
       <ComparisonFigures {...{ plan, digests, metrics, arms }} />
-      <Table scored={scored} baseline={plan.sweep.arms[0].name} />
-      <Runs {...{ plan, digests }} arms={places} />
+      <DifferencesTable {...{ plan, digests, metrics }} />
+      <Runs {...{ plan, digests }} arms={placesOf(plan, { arms })} />
     </>
   );
 }
