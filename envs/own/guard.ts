@@ -110,7 +110,7 @@ function withGuards<Methods extends object>(
 
 /** The same environment, from which no exception and no malformed result reaches training unnamed. */
 export function guardedEnvironment(env: Environment, author: Author): Environment {
-  const { horizon, fields, grammar, actionNames } = env;
+  const { horizon, fields, grammar = [], actionNames } = env;
   return {
     ...withGuards(env, author, {
       start: STATE,
@@ -122,8 +122,8 @@ export function guardedEnvironment(env: Environment, author: Author): Environmen
       act: outcomeFault,
       check: must((verdict) => typeof verdict === "boolean", "true or false"),
       teach: must(
-        (reply) => Array.isArray(reply) && isGrammatical(env.grammar, reply),
-        `a token's index for each of the grammar's ${env.grammar.length} places (speak gives -1 for a meaning that a place lacks)`,
+        (reply) => Array.isArray(reply) && isGrammatical(grammar, reply),
+        `a token's index for each of the grammar's ${grammar.length} places (speak gives -1 for a meaning that a place lacks)`,
       ),
       text: TEXT,
       describe: TEXT,

@@ -2,12 +2,13 @@
  * `npm run check:lm -- [MODEL]` compares a real model with transformers and PEFT, which read the same folder and an
  * exported adapter. It needs Python with torch, transformers and peft.
  */
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { modelCache, openModelFiles, writeFolder } from "../../src/hub/node";
+import type { ChatMessage, Tokenizer } from "../../src/agents/language/host";
+import { DEFAULT_MODEL } from "../../src/agents/language/settings";
+import { openModelFiles, writeFolder } from "../../src/hub/node";
 import { adapterFiles } from "../../src/hub/peft";
-import type { ChatMessage, Tokenizer } from "../../src/hub/tokenizer";
 import { caseOf, differences, numbersOf, type Numbers } from "../../src/model/lm/comparison";
 import type { Passage } from "../../src/model/lm/contract";
 import { adapterLayout } from "../../src/model/lm/layout";
@@ -35,16 +36,15 @@ function passagesOf(tokenizer: Tokenizer): Required<Passage>[] {
     ];
     return turns.map(([told, reply]) => {
       messages.push({ role: "user", content: told });
-      const [prompt, tokens] = [tokenizer.chat(messages), reply].map(tokenizer.encode);
+      const [prompt, tokens] = [tokenizer.encode(tokenizer.chat(messages)), tokenizer.encodeAfter(reply)];
       messages.push({ role: "assistant", content: reply });
       return { prompt, tokens, choices: tokens.map(() => "any" as const) };
     });
   });
 }
 
-const name = process.argv[2] ?? "HuggingFaceTB/SmolLM2-135M-Instruct";
-const { architecture, tensors, tokenizer } = await openModelFiles(name);
-const folder = existsSync(name) ? name : join(modelCache(), name.replace("/", "--"));
+const name = process.argv[2] ?? DEFAULT_MODEL;
+const { architecture, tensors, tokenizer, path: folder } = await openModelFiles(name);
 const shape = { trainedBlocks: Math.min(6, architecture.layers), rank: 8, scale: 2 };
 const tried = caseOf(architecture, shape, passagesOf(tokenizer), { spread: 0.02, temperature: 1 });
 const model = await openModel(architecture, tensors);

@@ -1,34 +1,10 @@
 /** Records what transformers and PEFT compute on the tiny models, for `src/model/lm/network.test.ts`. */
 import { mkdirSync, writeFileSync } from "node:fs";
+import { configOf } from "../../src/hub/testing";
 import { tinyCase, type Numbers } from "../../src/model/lm/comparison";
-import type { Architecture } from "../../src/model/lm/contract";
 import { adapterLayout } from "../../src/model/lm/layout";
 import { FAMILIES, tinyModel } from "../../src/model/lm/tiny";
 import { inPython } from "./peer";
-
-function configOf({ ropeScaling, ...architecture }: Architecture): object {
-  const scaling = ropeScaling && {
-    rope_type: "llama3",
-    factor: ropeScaling.factor,
-    low_freq_factor: ropeScaling.lowFreqFactor,
-    high_freq_factor: ropeScaling.highFreqFactor,
-    original_max_position_embeddings: ropeScaling.originalMaxPositions,
-  };
-  return {
-    model_type: architecture.family,
-    vocab_size: architecture.vocabSize,
-    hidden_size: architecture.hiddenSize,
-    intermediate_size: architecture.intermediateSize,
-    num_hidden_layers: architecture.layers,
-    num_attention_heads: architecture.heads,
-    num_key_value_heads: architecture.kvHeads,
-    head_dim: architecture.headDim,
-    rms_norm_eps: architecture.rmsNormEps,
-    rope_parameters: { rope_type: "default", rope_theta: architecture.ropeTheta, ...scaling },
-    tie_word_embeddings: architecture.tieWordEmbeddings,
-    max_position_embeddings: architecture.maxPositions,
-  };
-}
 
 mkdirSync("src/model/lm/fixtures", { recursive: true });
 for (const family of FAMILIES) {

@@ -7,7 +7,10 @@ const isName = (value: unknown): boolean => typeof value === "string" && value.t
 async function logProbs(scorer: Scorer, promptText: string, replyText: string): Promise<number[]> {
   if (typeof promptText !== "string" || typeof replyText !== "string")
     throw new InputError("logProbs takes a prompt and a reply, both as strings.");
-  const [prompt, tokens] = [promptText, replyText].map((text) => scorer.tokenizer.encode(text));
+  const [prompt, tokens] = [
+    scorer.tokenizer.encode(promptText),
+    scorer.tokenizer.encodeAfter(replyText, promptText),
+  ];
   if (prompt.length === 0)
     throw new InputError("The prompt is empty, so the reply's first token has nothing to follow.");
   const { maxPositions } = scorer.architecture;

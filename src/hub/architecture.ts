@@ -15,6 +15,7 @@ const ROPE = z.looseObject({
   type: z.string().optional(),
   rope_theta: positive.optional(),
   partial_rotary_factor: positive.optional(),
+  full_attention: z.unknown().optional(),
 });
 
 const LLAMA3_ROPE = z.object({
@@ -37,7 +38,8 @@ const CONFIG = z.object({
   tie_word_embeddings: z.boolean().default(false),
   max_position_embeddings: count.optional(),
   use_sliding_window: z.boolean().nullish(),
-  sliding_window: count.nullish(),
+  sliding_window: count.nullable().default(4096),
+  original_max_position_embeddings: count.nullish(),
   partial_rotary_factor: positive.nullish(),
   rope_theta: positive.nullish(),
   rope_scaling: ROPE.nullish(),
@@ -54,11 +56,14 @@ function familyOf(config: Record<string, unknown>, name: string): Architecture["
   if (head) throw new InputError(`${name} is a ${quote(head)}, and not a model that writes text.`);
   if (config.quantization_config ?? config.quantization)
     throw new InputError(`${name} is quantised. Use its original weights, in bf16, f16 or f32.`);
+  if (config.is_causal === false) throw new InputError(`${name} is not causal, so it does not write text.`);
+  if (config.transformers_weights)
+    throw new InputError(`${name} chooses its weights by transformers_weights, which is not supported.`);
   return family;
 }
 
 function ropeScalingOf(rope: z.infer<typeof ROPE>, name: string): RopeScaling | undefined {
-  const kind = rope.rope_type ?? rope.type ?? "default";
+  const kind = rope.full_attention ? "kind of layer" : (rope.rope_type ?? rope.type ?? "default");
   if (kind === "default") return undefined;
   if (kind !== "llama3")
     throw new InputError(`${name} scales its rotary positions by ${quote(kind)}, which is not supported.`);
@@ -88,7 +93,8 @@ export async function readArchitecture(folder: Folder): Promise<Architecture> {
     throw new InputError(`${name} rotates only part of each head, which is not supported.`);
   if (heads % kvHeads !== 0)
     throw new InputError(`${name} has ${heads} heads, which its ${kvHeads} key-value heads do not divide.`);
-  const ropeScaling = ropeScalingOf(rope, name);
+  const original = config.original_max_position_embeddings ?? rope.original_max_position_embeddings;
+  const ropeScaling = ropeScalingOf({ ...rope, original_max_position_embeddings: original }, name);
   const positions = config.max_position_embeddings ?? (family === "llama" ? 2048 : 32768);
   // A sliding window changes nothing in a text that fits inside it.
   const window = (config.use_sliding_window && config.sliding_window) || Infinity;

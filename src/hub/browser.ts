@@ -17,7 +17,7 @@ function piecesUnder(...prefix: string[]): IDBKeyRange {
   return IDBKeyRange.bound(prefix, [...prefix, []]);
 }
 
-export function browserStore(): ModelStore {
+export function browserStore(): ModelStore & { models(): Promise<string[]> } {
   let opening: Promise<IDBPDatabase<Schema>> | undefined;
   const open = async (): Promise<IDBPDatabase<Schema>> => {
     try {
@@ -81,15 +81,14 @@ export function browserStore(): ModelStore {
   };
 }
 
-/** The top level of a folder that the user picked. */
 export function pickedFolder(picked: readonly File[]): Folder {
   const name = picked[0]?.webkitRelativePath?.split("/")[0] || "The folder";
-  const top = picked.filter((file) => (file.webkitRelativePath ?? "").split("/").length <= 2);
+  const pathOf = (file: File): string => file.webkitRelativePath?.slice(name.length + 1) || file.name;
   const stored = (file: File): StoredFile => ({
     size: file.size,
     bytes: async (from, to) => new Uint8Array(await file.slice(from, to).arrayBuffer()),
   });
-  return { name, files: new Map(top.map((file) => [file.name, stored(file)])) };
+  return { name, files: new Map(picked.map((file) => [pathOf(file), stored(file)])) };
 }
 
 /** Browsers round the device's memory to a power of two, and some do not tell it. This is the most it can be. */

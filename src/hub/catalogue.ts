@@ -1,4 +1,8 @@
 /** The models that the lab offers. Each is pinned to a revision, and each of its files to a hash. */
+import { DEFAULT_MODEL } from "../agents/language/settings";
+import { InputError, quote } from "../schema/errors";
+
+export { DEFAULT_MODEL };
 
 export interface ListedFile {
   readonly name: string;
@@ -36,8 +40,6 @@ const SMOLLM2_TOKENIZER: readonly ListedFile[] = [
     sha256: "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
   },
 ];
-
-export const DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 export const OFFERED_MODELS: readonly OfferedModel[] = [
   {
@@ -88,7 +90,10 @@ export function sizeOf({ files }: Pick<Listing, "files">): number {
   return files.reduce((sum, { size }) => sum + size, 0);
 }
 
-/** `owner/model`, or `owner/model@revision`. */
-export function isHubName(name: string): boolean {
-  return /^\w[\w.-]*\/\w[\w.-]*(@\w[\w.-]*)?$/.test(name) && !/\.\.|--/.test(name);
+/** `owner/model`, or `owner/model@revision`, where that is a branch, a tag, a commit or such as `refs/pr/1`. */
+export function splitName(name: string): { repository: string; revision: string } {
+  if (!/^\w[\w.-]*\/\w[\w.-]*(@\w[\w.-]*(\/\w[\w.-]*)*)?$/.test(name) || /\.\.|--/.test(name))
+    throw new InputError(`${quote(name)} is neither a folder nor a Hugging Face name, such as owner/model.`);
+  const [repository, revision = "main"] = name.split("@");
+  return { repository, revision };
 }

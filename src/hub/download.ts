@@ -1,12 +1,12 @@
 /** Brings a model's files into a store. It can be cancelled at any point, and then resumes where it stopped. */
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, concatBytes } from "@noble/hashes/utils.js";
-import { InputError, quote } from "../schema/errors";
+import { InputError } from "../schema/errors";
 import { readArchitecture } from "./architecture";
-import { isHubName, sizeOf, type ListedFile, type Listing } from "./catalogue";
+import { sizeOf, type ListedFile, type Listing } from "./catalogue";
 import { PIECE, piecesOf, sizeInWords, type Folder } from "./folder";
 import { checkMemory, holdsWeights, neededFiles, readModel } from "./model";
-import { Remote, type HubOptions } from "./remote";
+import { Remote, Setback, type HubOptions } from "./remote";
 import { keptFolder, keptModel, type ModelStore } from "./store";
 
 export interface DownloadOptions extends HubOptions {
@@ -15,7 +15,14 @@ export interface DownloadOptions extends HubOptions {
   /** Stops before the weights. */
   readonly settingsOnly?: boolean;
   onProgress?(doneBytes: number, totalBytes: number): void;
+  /** Is told of a failure, and of how long it waits to try again. */
+  onRetry?(failure: Error, waitMs: number): void;
 }
+
+/** The waits between tries in a row that bring nothing new. */
+const WAITS_MS = [500, 1000, 2000];
+/** The Hub counts requests over five minutes. */
+const LONGEST_WAIT_MS = 300_000;
 
 interface Source {
   read(name: string, from: number): AsyncIterable<Uint8Array>;
@@ -34,19 +41,45 @@ function isFull(error: unknown): boolean {
   return code === "ENOSPC" || code === "EDQUOT" || name === "QuotaExceededError";
 }
 
-/** Completes one file, and returns its SHA-256. */
+/** `progress` is a count that rises while `work` gets anywhere. */
+async function retrying<T>(
+  work: () => Promise<T>,
+  { signal, onRetry }: DownloadOptions,
+  progress = (): number => 0,
+): Promise<T> {
+  for (let failures = 0, furthest = 0; ; failures++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (progress() > furthest) [failures, furthest] = [0, progress()];
+      if (!(error instanceof Setback) || failures >= WAITS_MS.length || error.waitMs > LONGEST_WAIT_MS)
+        throw error;
+      const waitMs = Math.max(WAITS_MS[failures], error.waitMs);
+      onRetry?.(error, waitMs);
+      await new Promise((go) => {
+        setTimeout(go, waitMs);
+        signal?.addEventListener("abort", go, { once: true });
+      });
+    }
+  }
+}
+
+/** Completes one file, and returns its SHA-256. `onBytes` is told how much of it has arrived. */
 async function fetchFile(
   store: ModelStore,
   model: string,
   file: ListedFile,
   source: Source,
-  onBytes: (count: number) => void,
+  onBytes: (received: number) => void,
 ): Promise<string> {
+  // Without a hash, nothing shows that what came earlier is the beginning of this file.
+  if (!file.sha256 && (await store.file(model, file.name)).size !== file.size)
+    await store.remove(model, file.name);
   const hash = sha256.create();
   const kept = await store.file(model, file.name);
   for await (const piece of piecesOf(kept)) {
     hash.update(piece);
-    onBytes(0);
+    onBytes(kept.size);
   }
   let written = kept.size;
   let received = kept.size;
@@ -63,7 +96,7 @@ async function fetchFile(
       received += bytes.length;
       if (received > file.size) break;
       if (received - written >= PIECE || waiting.length >= 4096) await flush();
-      onBytes(bytes.length);
+      onBytes(received);
     }
   } finally {
     await flush();
@@ -72,7 +105,8 @@ async function fetchFile(
   const found = bytesToHex(hash.digest());
   if (received === file.size && found === (file.sha256 ?? found)) return found;
   await store.remove(model, file.name);
-  throw new InputError(
+  // What came earlier may be at fault, so a file that was resumed is tried once more from its start.
+  throw new (kept.size > 0 ? Setback : InputError)(
     `${file.name} of ${model} has the wrong hash, so it was damaged or changed on its way. It has been thrown away. Try again.`,
   );
 }
@@ -82,34 +116,35 @@ async function transfer(
   model: string,
   listing: Listing,
   source: Source,
-  { memory, settingsOnly, signal, onProgress }: DownloadOptions,
+  options: DownloadOptions,
 ): Promise<void> {
   const total = sizeOf(listing);
   const files: ListedFile[] = [];
   try {
     await store.setManifest(model, { ...listing, complete: false });
-    let done = (await keptModel(store, model))?.keptBytes ?? 0;
+    const keptBytes = async (): Promise<number> => (await keptModel(store, model))!.keptBytes;
     for (const file of listing.files) {
-      if (settingsOnly && holdsWeights(file.name)) return;
-      const sha256 = await fetchFile(store, model, file, source, (count) => {
-        signal?.throwIfAborted();
-        onProgress?.((done += count), total);
-      });
-      files.push({ ...file, sha256 });
-      if (file.name !== "config.json") continue;
-      try {
-        checkMemory(model, await readArchitecture(await keptFolder(store, model, listing)), memory);
-      } catch (error) {
-        if (done === file.size) await store.remove(model);
-        throw error;
+      if (options.settingsOnly && holdsWeights(file.name)) return;
+      const others = (await keptBytes()) - (await store.file(model, file.name)).size;
+      let received = 0;
+      const onBytes = (count: number): void => {
+        options.signal?.throwIfAborted();
+        options.onProgress?.(others + (received = count), total);
+      };
+      const fetching = (): Promise<string> => fetchFile(store, model, file, source, onBytes);
+      files.push({ ...file, sha256: await retrying(fetching, options, () => received) });
+      if (file.name === "config.json") {
+        try {
+          checkMemory(model, await readArchitecture(await keptFolder(store, model, listing)), options.memory);
+        } catch (error) {
+          if (others === 0) await store.remove(model);
+          throw error;
+        }
+        const [needed, free] = [total - (await keptBytes()), (await store.freeBytes()) ?? Infinity];
+        if (free < needed)
+          throw fullDisk(store, model, `it needs ${sizeInWords(needed)}, and ${sizeInWords(free)} are free`);
       }
-      const free = (await store.freeBytes()) ?? Infinity;
-      if (free < total - done)
-        throw fullDisk(
-          store,
-          model,
-          `it needs ${sizeInWords(total - done)}, and ${sizeInWords(free)} are free`,
-        );
+      await store.finish?.(model, file.name);
     }
     await store.setManifest(model, { revision: listing.revision, files, complete: true });
   } catch (error) {
@@ -124,10 +159,8 @@ export async function download(
   options: DownloadOptions = {},
 ): Promise<void> {
   if ((await keptModel(store, model))?.complete) return;
-  if (!isHubName(model))
-    throw new InputError(`${quote(model)} is neither a folder nor a Hugging Face name, such as owner/model.`);
   const remote = new Remote(model, options);
-  const listing = (await store.manifest(model)) ?? (await remote.listing());
+  const listing = (await store.manifest(model)) ?? (await retrying(() => remote.listing(), options));
   const source: Source = {
     read: (name, from) => remote.read(listing.revision, name, from),
     lost: () => remote.lost(),
@@ -142,7 +175,7 @@ export async function copyIn(
   folder: Folder,
   options: DownloadOptions = {},
 ): Promise<void> {
-  await readModel(folder, options.memory);
+  await readModel(folder, [], options.memory);
   const names = neededFiles(folder.name, [...folder.files.keys()]);
   const files = names.map((name) => ({ name, size: folder.files.get(name)!.size }));
   const source: Source = {

@@ -1,6 +1,8 @@
 /** The files of a model or an adapter, wherever they lie: on disk, in the browser's storage, or in a file picker. */
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import type { z } from "zod";
-import { InputError } from "../schema/errors";
+import { InputError, quote } from "../schema/errors";
 
 export interface StoredFile {
   readonly size: number;
@@ -10,21 +12,13 @@ export interface StoredFile {
 export interface Folder {
   /** What messages call it. */
   readonly name: string;
-  /** By name, without subfolders. Only these are ever read, whatever path a file may point to. */
+  /** By path within it, with "/" between folders. Only these are ever read, whatever path a file may point to. */
   readonly files: ReadonlyMap<string, StoredFile>;
 }
 
 /** Tokenizers are the largest settings files, at about 30 MB. */
 const LONGEST_TEXT = 200e6;
 export const PIECE = 4 * 2 ** 20;
-
-export function fileOf(contents: Uint8Array): StoredFile {
-  return { size: contents.length, bytes: async (from, to) => contents.slice(from, to) };
-}
-
-export function folderOf(name: string, files: Readonly<Record<string, Uint8Array>>): Folder {
-  return { name, files: new Map(Object.entries(files).map(([file, contents]) => [file, fileOf(contents)])) };
-}
 
 export async function* piecesOf(file: StoredFile): AsyncGenerator<Uint8Array> {
   for (let at = 0; at < file.size; at += PIECE) yield file.bytes(at, Math.min(at + PIECE, file.size));
@@ -70,4 +64,18 @@ export function checked<T>(value: unknown, schema: z.ZodType<T>, where: string):
 export function refuseLfsPointer(beginning: string, where: string): void {
   if (beginning.startsWith("version https://git-lfs"))
     throw new InputError(`${where} is a Git LFS pointer and not the file itself. Run "git lfs pull" there.`);
+}
+
+export function blaming<T>(what: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new InputError(`${what} cannot be used: ${quote((error as Error).message)}`);
+  }
+}
+
+/** The start of the SHA-256 of a text, or of other data as JSON. */
+export function digestOf(value: unknown): string {
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return bytesToHex(sha256(new TextEncoder().encode(text))).slice(0, 16);
 }

@@ -1,31 +1,24 @@
-import { createHash } from "node:crypto";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
+import { changedPart, withAdapter } from "../agents/language/fingerprint";
 import { caseOf } from "../model/lm/comparison";
 import { adapterLayout, requiredTensors } from "../model/lm/layout";
 import { FAMILIES, tinyModel } from "../model/lm/tiny";
 import { stream } from "../rl/random";
-import { download } from "./download";
-import { folderOf } from "./folder";
+import { pickedFolder } from "./browser";
 import { readModel } from "./model";
-import { diskStore, openModelFiles } from "./node";
 import { adapterFiles, readAdapter } from "./peft";
 import { valuesOf, writeSafetensors } from "./safetensors";
-import { keptModel } from "./store";
-import { jsonFile, tinyModelFiles, tinyModelFolder } from "./testing";
+import { folderOf, jsonFile, tinyModelFiles, tinyModelFolder } from "./testing";
 
 const FILES = await tinyModelFolder();
 const WEIGHTS = FILES["model.safetensors"];
-const configWith = (changes) => ({
-  "config.json": jsonFile({ ...JSON.parse(new TextDecoder().decode(FILES["config.json"])), ...changes }),
+const jsonWith = (name, changes) => ({
+  [name]: jsonFile({ ...JSON.parse(new TextDecoder().decode(FILES[name])), ...changes }),
 });
+const configWith = (changes) => jsonWith("config.json", changes);
 const read = (changes, memory?) => {
   const files = Object.entries({ ...FILES, ...changes }).filter(([, contents]) => contents);
-  return readModel(folderOf("mine", Object.fromEntries(files)), memory);
+  return readModel(folderOf("mine", Object.fromEntries(files)), [], memory);
 };
 
 describe("a model's folder", () => {
@@ -69,70 +62,54 @@ describe("a model's folder", () => {
     await expect(read(changes)).rejects.toThrow(cause);
   });
 
+  it("is pointed to when the folder above it is picked", async () => {
+    const picked = Object.entries(FILES).map(([name, bytes]) =>
+      Object.assign(new File([bytes], name), { webkitRelativePath: `models/tiny/${name}` }),
+    );
+    await expect(readModel(pickedFolder(picked), [])).rejects.toThrow(
+      'models is not a model\'s own folder. Go down into "tiny".',
+    );
+  });
+
   it("is refused if it needs more memory than there is", async () => {
     await expect(read({}, 1e8)).rejects.toThrow(/too little memory for mine.*this machine has 100 MB/);
   });
 });
 
-describe("a download", () => {
-  /** Answers as Hugging Face does. `fault` may answer a request for the weights in its place. */
-  async function hub(fault?) {
-    const ranges = [];
-    const server = createServer((request, response) => {
-      if (request.url.includes("/gated/"))
-        return response.writeHead(401, { "X-Error-Code": "GatedRepo" }).end();
-      if (!request.url.includes("/lab/tiny/")) return response.writeHead(404).end();
-      if (request.url.startsWith("/api/")) {
-        const siblings = Object.entries(FILES).map(([rfilename, bytes]) => {
-          return {
-            rfilename,
-            size: bytes.length,
-            lfs: { sha256: createHash("sha256").update(bytes).digest("hex") },
-          };
-        });
-        return response.end(JSON.stringify({ sha: "abc", siblings }));
-      }
-      const bytes = FILES[request.url.split("/").at(-1)];
-      const from = Number(/\d+/.exec(request.headers.range ?? "0"));
-      if (bytes === WEIGHTS && ranges.push(from) === 1 && fault) return fault(response);
-      response.writeHead(from ? 206 : 200).end(bytes.subarray(from));
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
-    const close = () => (server.close(), server.closeAllConnections());
-    onTestFinished(() => (close(), rmSync(folder, { recursive: true })));
-    return { ranges, close, store: diskStore(folder), endpoint: `http://127.0.0.1:${server.address().port}` };
-  }
+describe("a model's fingerprint", async () => {
+  const { hash } = await read({});
 
-  it("resumes where the network was lost, and then needs no network", async () => {
-    const { ranges, close, ...options } = await hub((response) => response.end(WEIGHTS.subarray(0, 5000)));
-    await expect(openModelFiles("lab/tiny", options)).rejects.toThrow(
-      /connection .* failed.*try again to resume/,
+  it("is what stored runs hold, so it must never change", () => {
+    expect(hash).toMatchInlineSnapshot(
+      `"e3b0c44298fc1c14+config:56bbfe2929d77f70+tokenizer:3f8f587be77717c9+template:875f8ff53cc78b4b"`,
     );
-    const { hash } = await openModelFiles("lab/tiny", options);
-    expect(ranges).toEqual([0, 5000]);
-    expect(hash).toBe(createHash("sha256").update(WEIGHTS).digest("hex").slice(0, 16));
-    close();
-    expect((await openModelFiles("lab/tiny", options)).hash).toBe(hash);
   });
 
-  it("throws away a file with the wrong hash, and fetches it afresh", async () => {
-    const { ranges, store, endpoint } = await hub((response) =>
-      response.end(WEIGHTS.with(9000, ~WEIGHTS[9000])),
-    );
-    await expect(download(store, "lab/tiny", { endpoint })).rejects.toThrow(/has the wrong hash/);
-    await download(store, "lab/tiny", { endpoint });
-    expect(ranges).toEqual([0, 0]);
-    expect((await keptModel(store, "lab/tiny")).complete).toBe(true);
+  it.each([
+    ["config", configWith({ rope_theta: 500_000 })],
+    ["config", configWith({ rms_norm_eps: 1e-3 })],
+    ["tokenizer", jsonWith("tokenizer.json", { normalizer: { type: "Lowercase" } })],
+    ["tokenizer", jsonWith("tokenizer_config.json", { bos_token: "<|im_start|>" })],
+    ["tokenizer", { "generation_config.json": jsonFile({ eos_token_id: [2, 50] }) }],
+    ["template", jsonWith("tokenizer_config.json", { chat_template: "{{ messages[0].content }}" })],
+    ["template", { "chat_template.jinja": new TextEncoder().encode("{{ messages[0].content }}") }],
+    [undefined, configWith({ transformers_version: "9.9", use_cache: false })],
+  ])("names a change of its %s (%#)", async (part, changes) => {
+    expect(changedPart(hash, (await read(changes)).hash)).toBe(part);
   });
 
-  it("names a gated model, a missing one and a full disk before it fetches any weight", async () => {
-    const { ranges, store, endpoint } = await hub();
-    await expect(download(store, "lab/gated", { endpoint })).rejects.toThrow(/is gated/);
-    await expect(download(store, "lab/none", { endpoint })).rejects.toThrow(/was not found/);
-    const full = { ...store, freeBytes: async () => 1000 };
-    await expect(download(full, "lab/tiny", { endpoint })).rejects.toThrow(/no room .* 1 kB are free/);
-    expect(ranges).toEqual([]);
+  it("is the same for files that Windows has saved again", async () => {
+    const saved = (name) => `\uFEFF${new TextDecoder().decode(FILES[name]).replaceAll("\n", "\r\n")}`;
+    const names = Object.keys(FILES).filter((name) => name.endsWith(".json"));
+    const files = Object.fromEntries(names.map((name) => [name, new TextEncoder().encode(saved(name))]));
+    expect((await read(files)).hash).toBe(hash);
+  });
+
+  it("covers a starting adapter's values and its alpha", () => {
+    const of = (value, scale) =>
+      withAdapter(hash, { shape: { trainedBlocks: 1, rank: 1, scale }, weights: Float32Array.of(value) });
+    const others = [of(1, 2), of(3, 2), of(1, 4)];
+    expect(others.map((other) => changedPart(of(1, 2), other))).toEqual([undefined, "adapter", "adapter"]);
   });
 });
 
@@ -148,6 +125,18 @@ describe("an adapter", () => {
     const { shape, weights } = await readAdapter(folder, architecture, stream(0, "test"));
     expect(shape).toEqual(adapter.shape);
     expect(weights).toEqual(adapter.weights.slice().fill(0, adapterLayout(architecture, shape).critic));
+  });
+
+  it.each([
+    [{ use_dora: true }, /uses use_dora/],
+    [{ arrow_config: { top_k: 3 } }, /uses arrow_config/],
+    [{ init_lora_weights: "pissa_niter_4" }, /began as "pissa_niter_4"/],
+    [{ init_lora_weights: "astra" }, /began as "astra"/],
+  ])("is refused with %j, which plain LoRA would get wrong", async (changes, cause) => {
+    const files = adapterFiles("tiny", architecture, adapter);
+    const config = { ...JSON.parse(new TextDecoder().decode(files["adapter_config.json"])), ...changes };
+    const other = folderOf("adapter", { ...files, "adapter_config.json": jsonFile(config) });
+    await expect(readAdapter(other, architecture, stream(0, "test"))).rejects.toThrow(cause);
   });
 
   it("is refused by a model of another shape", async () => {

@@ -1,22 +1,24 @@
-/** Opens a model's folder and checks it, reading no weight yet. */
+/** Opens a model's folder and checks it. */
 import { z } from "zod";
+import type { PretrainedModel } from "../agents/language/host";
 import type { Architecture, StoredTensor, TensorSource } from "../model/lm/contract";
 import { requiredTensors } from "../model/lm/layout";
 import { estimateMemory } from "../model/lm/memory";
 import { InputError, quote } from "../schema/errors";
 import { readArchitecture } from "./architecture";
-import { readJson, sizeInWords, type Folder } from "./folder";
-import { readSafetensors } from "./safetensors";
-import { readTokenizer, type Tokenizer } from "./tokenizer";
+import type { ListedFile } from "./catalogue";
+import { digestOf, PIECE, readJson, sizeInWords, type Folder } from "./folder";
+import { byteCount, readSafetensors } from "./safetensors";
+import { readTokenizer } from "./tokenizer";
 
-export interface ModelFiles {
-  /** The Hugging Face name or the folder, as it was given. */
-  readonly name: string;
-  readonly architecture: Architecture;
-  readonly tensors: TensorSource;
-  readonly tokenizer: Tokenizer;
-  /** Tells these weights from any others, and is the same whether they came by name or from a folder. */
+/** What is known of a model before the long wait for its weights. */
+export interface ModelSettings extends Omit<PretrainedModel, "load"> {
+  /** The fingerprint of what has been read. It is the same whether the model came by name or from a folder. */
   readonly hash: string;
+}
+
+export interface ModelFiles extends ModelSettings {
+  readonly tensors: TensorSource;
 }
 
 const WEIGHTS = "model.safetensors";
@@ -25,6 +27,7 @@ const SETTINGS = [
   "config.json",
   "generation_config.json",
   "tokenizer_config.json",
+  "special_tokens_map.json",
   "chat_template.jinja",
   "tokenizer.json",
 ];
@@ -50,6 +53,10 @@ export function neededFiles(model: string, present: readonly string[]): string[]
       throw new InputError(
         `${model} holds its weights as a PyTorch pickle, which is never opened since it can run code. Save them as safetensors.`,
       );
+    const below = present.filter((path) => path.endsWith("/config.json")).sort();
+    const folders = below.slice(0, 3).map((path) => quote(path.replace(/\/config\.json$/, "")));
+    if (folders.length > 0 && !present.includes("config.json"))
+      throw new InputError(`${model} is not a model's own folder. Go down into ${folders.join(" or ")}.`);
     throw new InputError(`${model} has no ${shards.length ? INDEX : WEIGHTS}.`);
   }
   for (const file of ["config.json", "tokenizer.json"])
@@ -76,34 +83,81 @@ export function checkMemory(name: string, architecture: Architecture, memory = I
   );
 }
 
-async function readTensors(folder: Folder): Promise<Map<string, StoredTensor>> {
-  if (folder.files.has(WEIGHTS)) return readSafetensors(folder, WEIGHTS);
+/** The files that hold the weights, which need not all be there. */
+export async function weightFiles(folder: Folder): Promise<string[]> {
+  if (folder.files.has(WEIGHTS) || !folder.files.has(INDEX)) return [WEIGHTS];
   const index = await readJson(folder, INDEX, z.object({ weight_map: z.record(z.string(), z.string()) }));
-  const shards = [...new Set(Object.values(index.weight_map))];
-  const tensors = await Promise.all(shards.map((shard) => readSafetensors(folder, shard)));
-  return new Map(tensors.flatMap((shard) => [...shard]));
+  return [...new Set(Object.values(index.weight_map))].sort();
 }
 
-export async function readWeights(folder: Folder, architecture: Architecture): Promise<TensorSource> {
-  const { name } = folder;
-  const tensors = await readTensors(folder);
-  for (const [key, shape] of requiredTensors(architecture)) {
-    const found = tensors.get(key)?.shape;
-    if (!found) throw new InputError(`The weights of ${name} lack ${quote(key)}.`);
-    if (found.join() !== shape.join())
+/** The network adds every bias that is stored, and transformers those that `config.json` asks for. */
+async function checkTensors(
+  folder: Folder,
+  architecture: Architecture,
+  tensors: TensorSource,
+): Promise<void> {
+  const config = await readJson(folder, "config.json", z.looseObject({}));
+  const hasBias = (key: string): unknown => {
+    if (architecture.family === "qwen2") return /[qkv]_proj/.test(key);
+    return key.includes("self_attn")
+      ? config.attention_bias
+      : architecture.family === "llama" && config.mlp_bias;
+  };
+  const wanted = new Map<string, number[] | undefined>(requiredTensors(architecture));
+  for (const [key, shape] of requiredTensors(architecture))
+    if (key.includes("_proj"))
+      wanted.set(key.replace("weight", "bias"), hasBias(key) ? [shape[0]] : undefined);
+  for (const [key, shape] of wanted) {
+    const [found, asked] = [tensors.get(key)?.shape, shape].map((each) => each?.join(" × ") ?? "absent");
+    if (found !== asked)
       throw new InputError(
-        `The weights of ${name} do not fit its config.json: ${quote(key)} is ${found.join(" × ")} and not ${shape.join(" × ")}.`,
+        `The weights of ${folder.name} do not fit its config.json: ${quote(key)} is ${found}, and should be ${asked}.`,
       );
   }
-  return tensors;
 }
 
-/** Everything but the hash, which takes a pass over the weights unless a download has made one. */
-export async function readModel(folder: Folder, memory?: number): Promise<Omit<ModelFiles, "hash">> {
-  const { name } = folder;
-  neededFiles(name, [...folder.files.keys()]);
+/** As in transformers, a head that is stored and differs from the embedding is used, whatever the config says. */
+async function hasOwnHead(tensors: TensorSource): Promise<boolean> {
+  const [head, embedding] = [tensors.get("lm_head.weight"), tensors.get("model.embed_tokens.weight")];
+  if (!head || !embedding) return false;
+  const size = byteCount(head);
+  if (size !== byteCount(embedding) || head.dtype !== embedding.dtype) return true;
+  for (let at = 0; at < size; at += PIECE) {
+    const piece = (tensor: StoredTensor): Promise<Uint8Array> => tensor.bytes(at, Math.min(at + PIECE, size));
+    const [ours, theirs] = [await piece(head), await piece(embedding)];
+    for (let i = 0; i < ours.length; i++) if (ours[i] !== theirs[i]) return true;
+  }
+  return false;
+}
+
+export async function readSettings(folder: Folder, memory?: number): Promise<ModelSettings> {
   const architecture = await readArchitecture(folder);
-  checkMemory(name, architecture, memory);
-  const tensors = await readWeights(folder, architecture);
-  return { name, architecture, tensors, tokenizer: await readTokenizer(folder, architecture.vocabSize) };
+  checkMemory(folder.name, architecture, memory);
+  const { tokenizer, hash } = await readTokenizer(folder, architecture.vocabSize);
+  return { architecture, tokenizer, hash: `config:${digestOf(architecture)}+${hash}` };
+}
+
+/** `hashed` lists the weights' files with their SHA-256. The values are read when they are asked for. */
+export async function withWeights(
+  settings: ModelSettings,
+  folder: Folder,
+  hashed: readonly Omit<ListedFile, "size">[],
+): Promise<ModelFiles> {
+  const shards = await Promise.all((await weightFiles(folder)).map((file) => readSafetensors(folder, file)));
+  const tensors = new Map(shards.flatMap((shard) => [...shard]));
+  const tieWordEmbeddings = settings.architecture.tieWordEmbeddings && !(await hasOwnHead(tensors));
+  const architecture = { ...settings.architecture, tieWordEmbeddings };
+  await checkTensors(folder, architecture, tensors);
+  const hashes = hashed.filter(({ name }) => holdsWeights(name)).map((file) => file.sha256 ?? "");
+  const weights = hashes.length === 1 ? hashes[0].slice(0, 16) : digestOf(hashes.join());
+  return { ...settings, architecture, tensors, hash: `${weights}+${settings.hash}` };
+}
+
+export async function readModel(
+  folder: Folder,
+  hashed: readonly ListedFile[],
+  memory?: number,
+): Promise<ModelFiles> {
+  neededFiles(folder.name, [...folder.files.keys()]);
+  return withWeights(await readSettings(folder, memory), folder, hashed);
 }

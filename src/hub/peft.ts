@@ -1,17 +1,12 @@
 /** Adapters as PEFT saves them: `adapter_config.json` and `adapter_model.safetensors`. */
 import { z } from "zod";
+import type { Adapter } from "../agents/language/host";
 import type { AdapterShape, Architecture } from "../model/lm/contract";
 import { adapterLayout, initialAdapter, PROJECTIONS } from "../model/lm/layout";
 import type { Random } from "../rl/random";
 import { InputError, quote } from "../schema/errors";
 import { readJson, type Folder } from "./folder";
 import { readSafetensors, valueCount, valuesOf, writeSafetensors, type WrittenTensor } from "./safetensors";
-
-export interface Adapter {
-  readonly shape: AdapterShape;
-  /** In the order of `adapterLayout`. PEFT has no place for the value head, which is left out and read as 0. */
-  readonly weights: Float32Array;
-}
 
 const CONFIG_FILE = "adapter_config.json";
 const WEIGHTS_FILE = "adapter_model.safetensors";
@@ -24,24 +19,16 @@ const CONFIG = z.looseObject({
 });
 
 /** Options under which the adapter is no longer y = W·x + scale·B·A·x with one rank and one scale. */
-const VARIANTS = [
-  "use_dora",
-  "use_qalora",
-  "lora_bias",
-  "rank_pattern",
-  "alpha_pattern",
-  "layer_replication",
-  "modules_to_save",
-  "trainable_token_indices",
-  "alora_invocation_tokens",
-];
-/** These ways to start an adapter also change the model's own weights. */
-const CHANGES_THE_MODEL = /^(pissa|olora|corda|loftq|lora_ga)/i;
+const VARIANTS =
+  /^(use_(?!rslora)|lora_bias|(rank|alpha)_pattern|layer_replication|modules_to_save|trainable_token|target_parameters|alora_|(arrow|kasa|monteclora)_config)/;
+/** Other ways to start an adapter, such as PiSSA, change the model's own weights too, or how the adapter acts. */
+const PLAIN_STARTS = /^(true|false|gaussian|eva|orthogonal)$/i;
 
 function isSet(value: unknown): boolean {
   return typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
 }
 
+/** PEFT has no place for the value head, which is left out and read as 0. */
 export function adapterFiles(
   baseModel: string,
   architecture: Architecture,
@@ -81,11 +68,11 @@ async function readConfig(folder: Folder): Promise<Pick<AdapterShape, "rank" | "
       `The adapter in ${folder.name} is of the kind ${quote(kind)}, and only LoRA is supported.`,
     );
   const config = await readJson(folder, CONFIG_FILE, CONFIG);
-  const variant = VARIANTS.find((key) => isSet(config[key]));
+  const variant = Object.keys(config).find((key) => VARIANTS.test(key) && isSet(config[key]));
   if (variant) throw new InputError(`The adapter in ${folder.name} uses ${variant}, which is not supported.`);
-  if (CHANGES_THE_MODEL.test(String(config.init_lora_weights)))
+  if (!PLAIN_STARTS.test(String(config.init_lora_weights ?? true)))
     throw new InputError(
-      `The adapter in ${folder.name} began as ${quote(config.init_lora_weights)}, which changes the model too. Have PEFT convert it to plain LoRA.`,
+      `The adapter in ${folder.name} began as ${quote(config.init_lora_weights)}, which may change the model too. Have PEFT convert it to plain LoRA.`,
     );
   return { rank: config.r, scale: config.lora_alpha / (config.use_rslora ? Math.sqrt(config.r) : config.r) };
 }

@@ -1,7 +1,7 @@
 /** Asks Hugging Face, or a mirror of it, for a model's files. */
 import { z } from "zod";
-import { InputError } from "../schema/errors";
-import { offeredModel, type ListedFile, type Listing } from "./catalogue";
+import { InputError, quote } from "../schema/errors";
+import { offeredModel, splitName, type ListedFile, type Listing } from "./catalogue";
 import { neededFiles } from "./model";
 
 export interface HubOptions {
@@ -9,10 +9,18 @@ export interface HubOptions {
   /** For a gated or private model. */
   readonly token?: string;
   readonly signal?: AbortSignal;
+  /** A connection that is silent for this long counts as lost. */
+  readonly silenceMs?: number;
+  /** In place of the global one. It tells of each host that a redirect leads to, as a browser's cannot. */
+  fetch?(url: string, init: RequestInit, onHost: (host: string) => void): Promise<Response>;
 }
 
-const ENDPOINT = "https://huggingface.co";
-/** A connection that is silent for this long counts as lost. */
+/** A failure that may pass, so that it is worth trying again. */
+export class Setback extends InputError {
+  /** How long the server asks us to wait. */
+  waitMs = 0;
+}
+
 const SILENCE_MS = 60_000;
 
 const REPOSITORY = z.object({
@@ -26,67 +34,94 @@ const REPOSITORY = z.object({
   ),
 });
 
-function refusal(model: string, host: string, { status, headers }: Response): InputError {
-  if (headers.get("X-Error-Code") === "GatedRepo")
-    return new InputError(
-      `${model} is gated. Accept its terms at ${host}, and then set HF_TOKEN, or download it there and give its folder.`,
-    );
-  if ([401, 403, 404].includes(status))
-    return new InputError(
-      `${model} was not found at ${host}, or is private or gated (status ${status}). Check its name, or set HF_TOKEN.`,
-    );
-  return new InputError(`${host} answered with status ${status} for ${model}. Try again later.`);
+function reasonOf(error: Error): string {
+  return error.cause instanceof Error ? reasonOf(error.cause) : error.message;
 }
 
 export class Remote {
-  readonly #repository: string;
-  readonly #revision: string;
+  readonly #name: ReturnType<typeof splitName>;
   readonly #endpoint: string;
-  readonly #host: string;
+  readonly #hub: string;
+  /** The host last asked. The Hub sends large files from others. */
+  #host: string;
 
   constructor(
     private readonly model: string,
     private readonly options: HubOptions,
   ) {
-    [this.#repository, this.#revision = "main"] = model.split("@");
-    this.#endpoint = (options.endpoint ?? ENDPOINT).replace(/\/+$/, "");
-    this.#host = this.#endpoint.replace(/^\w+:\/\/([^/]*@)?/, "");
+    this.#name = splitName(model);
+    this.#endpoint = (options.endpoint ?? "https://huggingface.co").replace(/\/+$/, "");
+    if (!/^https?:/.test(this.#endpoint) || !URL.canParse(this.#endpoint))
+      throw new InputError("HF_ENDPOINT must be an address such as https://huggingface.co.");
+    this.#host = this.#hub = new URL(this.#endpoint).host;
   }
 
-  lost(): InputError {
+  lost(why = "the file ended early"): Setback {
+    const unseen = this.options.fetch || this.#host !== this.#hub ? "" : ", or to its host for large files,";
+    return new Setback(
+      `The connection to ${this.#host}${unseen} failed (${why}), so ${this.model} could not be downloaded. What has arrived is kept: check the network, and try again to resume.`,
+    );
+  }
+
+  #refusal({ status, headers }: Response): InputError {
+    const { model } = this;
+    const host = this.#host;
+    if (status === 408 || status === 429 || status >= 500) {
+      const seconds = headers.get("Retry-After") ?? /\bt=(\d+)/.exec(headers.get("RateLimit") ?? "")?.[1];
+      const setback = new Setback(`${host} answered with status ${status} for ${model}. Try again later.`);
+      return Object.assign(setback, { waitMs: 1000 * Number(seconds) || 0 });
+    }
+    if (headers.get("X-Error-Code") === "GatedRepo")
+      return new InputError(
+        `${model} is gated. Accept its terms at ${host}, and then run "hf auth login" or set HF_TOKEN, or download it there and give its folder.`,
+      );
+    if (headers.get("X-Error-Code") === "RevisionNotFound")
+      return new InputError(
+        `${this.#name.repository} has no revision ${quote(this.#name.revision)} at ${host}.`,
+      );
     return new InputError(
-      `The connection to ${this.#host} failed, so ${this.model} could not be downloaded. What has arrived is kept: check the network, and try again to resume.`,
+      host === this.#hub
+        ? `${model} was not found at ${host}, or is private or gated (status ${status}). Check its name, or set HF_TOKEN.`
+        : `${host}, which holds files of ${model} for ${this.#hub}, refused them (status ${status}). Check that your network allows it.`,
     );
   }
 
   async #patiently<T>(work: Promise<T>): Promise<T> {
     let timer: ReturnType<typeof setTimeout> | undefined;
+    const silence = new Promise<never>((_, fail) => {
+      timer = setTimeout(() => fail(new Error("no answer")), this.options.silenceMs ?? SILENCE_MS);
+    });
     try {
-      return await Promise.race([
-        work,
-        new Promise<never>((_, fail) => (timer = setTimeout(fail, SILENCE_MS))),
-      ]);
-    } catch {
+      return await Promise.race([work, silence]);
+    } catch (error) {
       this.options.signal?.throwIfAborted();
-      throw this.lost();
+      throw this.lost(reasonOf(error as Error));
     } finally {
       clearTimeout(timer);
     }
   }
 
   async #request(path: string, method = "GET", extra: Record<string, string> = {}): Promise<Response> {
-    const { token, signal } = this.options;
+    const { token, signal, fetch: send = fetch } = this.options;
     const headers = { ...extra, ...(token && { Authorization: `Bearer ${token}` }) };
+    this.#host = this.#hub;
     // The browser's own cache would hold a second copy of the model.
-    const request = fetch(`${this.#endpoint}/${path}`, { method, headers, signal, cache: "no-store" });
-    const response = await this.#patiently(request);
-    if (!response.ok) throw refusal(this.model, this.#host, response);
-    return response;
+    const init = { method, headers, signal, cache: "no-store" } as const;
+    const response = await this.#patiently(
+      send(`${this.#endpoint}/${path}`, init, (host) => (this.#host = host)),
+    );
+    if (response.redirected) this.#host = new URL(response.url).host;
+    if (response.ok && !response.headers.get("Content-Type")?.startsWith("text/html")) return response;
+    void response.body?.cancel().catch(() => undefined);
+    if (!response.ok) throw this.#refusal(response);
+    throw new InputError(
+      `${this.#host} sent a web page in place of a file of ${this.model}. If your network asks you to sign in, do so and try again.`,
+    );
   }
 
   /** For a mirror that lists no sizes. */
   async #describe(revision: string, name: string): Promise<ListedFile> {
-    const path = `${this.#repository}/resolve/${revision}/${name}`;
+    const path = `${this.#name.repository}/resolve/${revision}/${name}`;
     const { headers, redirected } = await this.#request(path, "HEAD", { "Accept-Encoding": "identity" });
     const size = Number(headers.get("Content-Length") ?? NaN);
     if (!Number.isInteger(size)) throw new InputError(`${this.#host} does not say how large ${name} is.`);
@@ -96,8 +131,9 @@ export class Remote {
   async listing(): Promise<Listing> {
     const offered = offeredModel(this.model);
     if (offered) return { revision: offered.revision, files: offered.files };
+    const { repository, revision } = this.#name;
     const response = await this.#request(
-      `api/models/${this.#repository}/revision/${this.#revision}?blobs=true`,
+      `api/models/${repository}/revision/${encodeURIComponent(revision)}?blobs=true`,
     );
     const { data } = REPOSITORY.safeParse(await this.#patiently(response.json()));
     if (!data) throw new InputError(`${this.#host} did not answer as Hugging Face does.`);
@@ -111,7 +147,7 @@ export class Remote {
 
   /** The bytes of a file from `from` on, as they arrive. */
   async *read(revision: string, name: string, from: number): AsyncGenerator<Uint8Array> {
-    const path = `${this.#repository}/resolve/${revision}/${name}`;
+    const path = `${this.#name.repository}/resolve/${revision}/${name}`;
     const response = await this.#request(path, "GET", from ? { Range: `bytes=${from}-` } : {});
     const reader = response.body!.getReader();
     // A server may ignore the range, and send the whole file.

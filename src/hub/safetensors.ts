@@ -14,6 +14,10 @@ export function valueCount(shape: readonly number[]): number {
   return shape.reduce((a, b) => a * b, 1);
 }
 
+export function byteCount({ dtype, shape }: Pick<StoredTensor, "dtype" | "shape">): number {
+  return WIDTHS[dtype] * valueCount(shape);
+}
+
 /** Reads only the header. The values are read when they are asked for. */
 export async function readSafetensors(folder: Folder, name: string): Promise<Map<string, StoredTensor>> {
   const file = folder.files.get(name);
@@ -50,7 +54,7 @@ export async function readSafetensors(folder: Folder, name: string): Promise<Map
       throw new InputError(
         `${where} ${written === "F64" ? "is in double precision" : "is quantised"}: ${quote(key)} is stored as ${quote(written)}. Use weights in bf16, f16 or f32.`,
       );
-    if (offsets[1] - offsets[0] !== WIDTHS[dtype] * valueCount(shape)) throw damaged;
+    if (offsets[1] - offsets[0] !== byteCount({ dtype, shape })) throw damaged;
     const at = start + offsets[0];
     tensors.set(key, { dtype, shape, bytes: (from, to) => file.bytes(at + from, at + to) });
   }
@@ -64,7 +68,7 @@ function fromHalf(bits: number): number {
 }
 
 export async function valuesOf({ dtype, shape, bytes }: StoredTensor): Promise<Float32Array> {
-  const { buffer } = new Uint8Array(await bytes(0, WIDTHS[dtype] * valueCount(shape)));
+  const { buffer } = new Uint8Array(await bytes(0, byteCount({ dtype, shape })));
   if (dtype === "f32") return new Float32Array(buffer);
   const halves = new Uint16Array(buffer);
   if (dtype === "f16") return Float32Array.from(halves, fromHalf);

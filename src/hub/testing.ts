@@ -1,7 +1,8 @@
 /** The files of a tiny random model, for tests that need no download. Its tokenizer has one token for each byte. */
-import type { Architecture, LanguageModel } from "../model/lm/contract";
+import type { PretrainedModel } from "../agents/language/host";
+import type { Architecture } from "../model/lm/contract";
 import { tinyModel } from "../model/lm/tiny";
-import { folderOf } from "./folder";
+import type { Folder, StoredFile } from "./folder";
 import { readModel, type ModelFiles } from "./model";
 import { valueCount, writeSafetensors, type WrittenTensor } from "./safetensors";
 
@@ -9,6 +10,14 @@ const SPECIAL = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"];
 const TEMPLATE =
   "{% for m in messages %}{{ '<|im_start|>' + m.role + '\n' + m.content + '<|im_end|>\n' }}{% endfor %}" +
   "{% if add_generation_prompt %}{{ '<|im_start|>assistant\n' }}{% endif %}";
+
+export function folderOf(name: string, files: Readonly<Record<string, Uint8Array>>): Folder {
+  const entries = Object.entries(files).map(([file, contents]): [string, StoredFile] => [
+    file,
+    { size: contents.length, bytes: async (from, to) => contents.slice(from, to) },
+  ]);
+  return { name, files: new Map(entries) };
+}
 
 export function jsonFile(value: unknown): Uint8Array {
   return new TextEncoder().encode(JSON.stringify(value, null, 2));
@@ -36,7 +45,7 @@ function byteTokenizer(): unknown {
   };
 }
 
-function configOf({ family, ropeScaling, ...architecture }: Architecture): unknown {
+export function configOf({ family, ropeScaling, ...architecture }: Architecture): object {
   return {
     model_type: family,
     vocab_size: architecture.vocabSize,
@@ -80,13 +89,11 @@ export async function tinyModelFolder(
 }
 
 export async function tinyModelFiles(...which: Parameters<typeof tinyModelFolder>): Promise<ModelFiles> {
-  return { ...(await readModel(folderOf("tiny", await tinyModelFolder(...which)))), hash: "tiny" };
+  return readModel(folderOf("tiny", await tinyModelFolder(...which)), []);
 }
 
 /** What a host's `findModel` gives, for a tiny model on one thread. */
-export async function findTinyModel(): Promise<
-  Pick<ModelFiles, "architecture" | "tokenizer"> & { load(): Promise<{ model: LanguageModel; hash: string }> }
-> {
+export async function findTinyModel(): Promise<PretrainedModel> {
   const { architecture, tokenizer, tensors, hash } = await tinyModelFiles();
   const { openModel } = await import("../model/lm/open");
   const model = await openModel(architecture, tensors, { threads: 1, cacheTokens: 4096 });

@@ -42,7 +42,10 @@ it.each(["run", "from-adapter"])("opens %s.json whole, and goes on training", (n
 
   const { stdout, stderr } = train(`--resume ${name}.json --steps 4`);
   const lines = linesOf(stdout);
-  expect(lines.map(({ step }) => step), stderr).toEqual([3, 4]);
+  expect(
+    lines.map(({ step }) => step),
+    stderr,
+  ).toEqual([3, 4]);
   // A change in rounding draws other tokens, so the language model is not held to its old numbers bit for bit.
   for (const line of lines) {
     expect(Math.abs(line["actor/entropy"] - released[line.step]["actor/entropy"])).toBeLessThan(0.5);

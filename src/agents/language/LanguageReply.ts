@@ -1,7 +1,6 @@
 import type { Passage, ScoredPassage, Scores, WeightedPassage } from "../../model/lm/contract";
 import type { Reply, Token, TokenScores, WeightedReply } from "../contract";
 import type { Composer } from "./Composer";
-import { SEPARATOR } from "./examples";
 import type { Prompt } from "./prompt";
 import type { Vocabulary } from "./vocabulary";
 
@@ -45,7 +44,7 @@ export class LanguageReply implements Reply {
 
   constructor(
     readonly noted: unknown,
-    prompt: Prompt,
+    readonly prompt: Prompt,
     private readonly composer: Composer,
     scored: ScoredPassage,
     private readonly vocabulary: Vocabulary,
@@ -82,7 +81,8 @@ export class LanguageReply implements Reply {
     return this.tokenIds.slice(0, this.composer.thought.length);
   }
 
+  /** All that followed the prompt, with any label that was put there for the model. */
   get text(): string {
-    return `<think>${this.reasoningText}</think><answer>${this.actions.join(` ${SEPARATOR} `)}</answer>`;
+    return this.vocabulary.text(this.handle.passage.tokens);
   }
 }

@@ -8,9 +8,11 @@ export interface ChatMessage {
 }
 
 export interface Tokenizer {
-  /** It adds no token of its own. */
+  /** The beginning of a text. It adds no special token, but the name of one in the text becomes that token. */
   encode(text: string): number[];
-  /** Special tokens are spelled out, and an id that has no token gives no text. */
+  /** Text that goes on from other text, and so gets no space put before it, as SentencePiece gives a beginning. */
+  encodeAfter(text: string, before?: string): number[];
+  /** What these tokens add to a text. Special ones are spelled out, and an id that has no token adds nothing. */
   decode(ids: readonly number[]): string;
   /** The conversation in the model's chat template, up to where the assistant's next words go. */
   chat(messages: readonly ChatMessage[]): string;
@@ -22,7 +24,7 @@ export interface Tokenizer {
 export interface PretrainedModel {
   readonly architecture: Architecture;
   readonly tokenizer: Tokenizer;
-  /** The host keeps the weights for the runs that follow, so a run never disposes of them. */
+  /** The host keeps the weights for the runs that follow, so a run never disposes of them. `hash` is a fingerprint. */
   load(): Promise<{ readonly model: LanguageModel; readonly hash: string }>;
 }
 

@@ -1,4 +1,3 @@
-import { hash } from "../../../envs/chance";
 import type { Random } from "../../../envs/contract";
 import type { AdapterShape, Architecture } from "../../model/lm/contract";
 import { initialAdapter } from "../../model/lm/layout";
@@ -6,6 +5,7 @@ import { freshState } from "../../model/policy";
 import { stream } from "../../rl/random";
 import type { PretrainedKind, StartedAgent } from "../contract";
 import { readExamples } from "./examples";
+import { withAdapter } from "./fingerprint";
 import type { Adapter, LanguageHost } from "./host";
 import { LanguageAgent } from "./LanguageAgent";
 import { checkLengths } from "./length";
@@ -57,9 +57,8 @@ async function open(setup: LanguageSetup, host: LanguageHost, random: Random): P
     longestReply,
     host,
   });
-  const adapterHash =
-    setup.config["lm.adapter"] && `+${hash([...new Int32Array(weights.slice().buffer)]).toString(16)}`;
-  return { agent, weightCount: weights.length, baseHash: loaded.hash + adapterHash };
+  const baseHash = setup.config["lm.adapter"] ? withAdapter(loaded.hash, { shape, weights }) : loaded.hash;
+  return { agent, weightCount: weights.length, baseHash };
 }
 
 function conflict({ config, env }: LanguageSetup): string | undefined {

@@ -14,7 +14,7 @@ export function longestReply(
   tokenizer: Tokenizer,
   legal: readonly string[],
 ): number {
-  const count = (text: string): number => tokenizer.encode(text).length;
+  const count = (text: string): number => tokenizer.encodeAfter(text).length;
   const reasoning = config["lm.maxTokens"];
   if (config["lm.action"] === "named-first") return reasoning;
   if (config["lm.action"] === "written" || legal.length === 0)

@@ -46,6 +46,8 @@ export type Remembered = Reply & { readonly reasoningText: string };
 
 export interface Prompt {
   readonly problem: string;
+  /** The last message: what the turn before paid, and the problem. */
+  readonly told: string;
   /** It ends with “Think:”, where the model takes over. */
   readonly text: string;
   readonly ids: readonly number[];
@@ -86,7 +88,8 @@ export class Prompter {
       paid = `Reward: ${Number(reward.toFixed(3))}\n`;
     }
     const problem = shown(state);
-    const text = this.tokenizer.chat([...messages, { role: "user", content: paid + problem }]) + THINK;
-    return { problem, text, ids: this.tokenizer.encode(text) };
+    const told = paid + problem;
+    const text = this.tokenizer.chat([...messages, { role: "user", content: told }]) + THINK;
+    return { problem, told, text, ids: this.tokenizer.encode(text) };
   }
 }

@@ -12,11 +12,14 @@ export class Vocabulary {
       { role: "assistant", content: reply },
       { role: "user", content: "?" },
     ]);
-    [this.endOfMessage] = tokenizer.encode(chat.slice(chat.lastIndexOf(reply) + reply.length));
+    const closing = this.encode(chat.slice(chat.lastIndexOf(reply) + reply.length));
+    // Llama 2's template puts a space before its end token.
+    this.endOfMessage = closing.find((id) => this.name(id) !== " ") ?? closing[0];
   }
 
+  /** Text within a reply. */
   encode(text: string): number[] {
-    return this.tokenizer.encode(text);
+    return this.tokenizer.encodeAfter(text);
   }
 
   isSpecial(id: number): boolean {
@@ -27,9 +30,14 @@ export class Vocabulary {
     return this.isSpecial(id) || this.tokenizer.decode([id]).includes("\n");
   }
 
-  /** The first line that these tokens spell. Special tokens spell nothing. */
+  /** Special tokens spell nothing. */
+  text(ids: readonly number[]): string {
+    return this.tokenizer.decode(ids.filter((id) => !this.isSpecial(id)));
+  }
+
+  /** The first line that these tokens spell. */
   line(ids: readonly number[]): string {
-    return this.tokenizer.decode(ids.filter((id) => !this.isSpecial(id))).split("\n")[0];
+    return this.text(ids).split("\n")[0];
   }
 
   /** What each run of tokens adds to their line. A letter that takes several tokens goes to the last of them. */

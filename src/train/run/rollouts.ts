@@ -1,4 +1,5 @@
-import { policyOf } from "../../schema/config/environment";
+import { THINK } from "../../agents/language/examples";
+import { LanguageReply } from "../../agents/language/LanguageReply";
 import type { Run } from "./run";
 import { isDue } from "../step/context";
 import { rollOut } from "../step/rollout";
@@ -20,12 +21,11 @@ export async function comingEpisodes(run: Run): Promise<EpisodeText[] | undefine
   if (!isDue(context, "metrics.probeEvery")) return undefined;
   const episodes = (await rollOut(context)).flatMap((group) => group.episodes);
   return episodes.map(({ turns, reward, penalty }) => {
-    const [prompt, ...rest] = turns.flatMap(({ state, reply }) => [
-      `user\n${context.task.describe(state)}\nassistant\n`,
-      reply.text,
-    ]);
-    // A language model's prompt is text, and holds its instruction too.
-    const read = policyOf(context.config).pretrained ? String(turns[0].reply.promptKey) : prompt;
-    return { prompt: read, reply: rest.join("\n"), reward: reward + penalty };
+    const [prompt, ...rest] = turns.flatMap(({ state, reply }, turn) => {
+      const asked = (told: string): string => `${turn ? "\n" : ""}user\n${told}\nassistant\n`;
+      if (!(reply instanceof LanguageReply)) return [asked(context.task.describe(state)), reply.text];
+      return [turn ? asked(reply.prompt.told) + THINK : reply.prompt.text, reply.text];
+    });
+    return { prompt, reply: rest.join(""), reward: reward + penalty };
   });
 }
