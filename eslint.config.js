@@ -18,7 +18,7 @@ const LAYERS = {
   worker: ["hub", "agents", "model", "train", "bench", "analysis", "schema"],
   node: ["hub", "agents", "model", "rl", "envs", "train", "analysis", "schema"],
   cli: ["node", "hub", "agents", "model", "rl", "train", "bench", "analysis", "schema"],
-  api: ["node", "hub", "cli", "train", "schema", "methods", "envs", "rl"],
+  api: ["node", "hub", "train", "schema", "methods", "envs", "rl"],
   ui: ["hub", "analysis", "schema", "methods", "envs", "rl"],
 };
 

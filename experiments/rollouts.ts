@@ -2,7 +2,7 @@
 import { mean } from "simple-statistics";
 import { findingsIn, readRollouts } from "../src/analysis/rollouts";
 import { filesOf } from "../src/analysis/rollouts/testing";
-import { baseStore } from "../src/cli/files";
+import { baseStore } from "../src/node/files";
 import { verlLines } from "../src/cli/rolloutDump";
 import { specOf } from "../src/cli/spec";
 import { spearman } from "../src/rl/stats";

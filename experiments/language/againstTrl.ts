@@ -8,7 +8,7 @@ import { Prompter } from "../../src/agents/language/prompt";
 import { DEFAULT_MODEL } from "../../src/agents/language/settings";
 import { Vocabulary } from "../../src/agents/language/vocabulary";
 import { benchLanguageModel, languageSpec, languageTable } from "../../src/bench/language";
-import { baseStore } from "../../src/cli/files";
+import { baseStore } from "../../src/node/files";
 import { modelCache } from "../../src/hub/node";
 import { stream } from "../../src/rl/random";
 import { adapterShapeOf, setupOf } from "../../src/schema/config/environment";

@@ -2,7 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import claim from "../../claims/ragen2/lm-collapse";
 import { jobOf, seedsOf } from "../../src/analysis/claims/runs";
-import { baseStore } from "../../src/cli/files";
+import { baseStore } from "../../src/node/files";
 import type { StepReport } from "../../src/schema/messages/report";
 import { recordedRunFile, type RecordedRun, type RecordedStep } from "../../src/schema/messages/transcript";
 import { startBackend } from "../../src/train/run/backend";

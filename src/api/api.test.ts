@@ -9,7 +9,7 @@ import * as api from ".";
 import * as maths from "./maths";
 
 // The shipped base policies are found beside the bundle, and there is none here.
-vi.mock("../cli/files", async () => ({ baseStore: (await import("../train/testing")).testStore }));
+vi.mock("../node/files", async () => ({ baseStore: (await import("../train/testing")).testStore }));
 
 const QUIET = {
   groups: 8,

@@ -1,4 +1,4 @@
-import { findScorer, type Scorer } from "../cli/scorer";
+import { findScorer, type Scorer } from "../node/scorer";
 import { InputError, quote } from "../schema/errors";
 import type { LoadedModel, ModelOptions } from "./types";
 

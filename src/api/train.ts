@@ -1,4 +1,4 @@
-import { baseStore } from "../cli/files";
+import { baseStore } from "../node/files";
 import type { Path } from "../schema/config";
 import { InputError, quote } from "../schema/errors";
 import { idleSettings } from "../schema/config/idle";

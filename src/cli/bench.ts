@@ -10,7 +10,7 @@ import { parseWhole } from "../schema/config/values";
 import { startBackend } from "../train/run/backend";
 import { openRun } from "../train/run/run";
 import { columns } from "./columns";
-import { baseStore } from "./files";
+import { baseStore } from "../node/files";
 import { modelSettings } from "./modelFlags";
 
 const MEMORY_STEPS = 10;

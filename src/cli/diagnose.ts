@@ -10,7 +10,7 @@ import { InputError } from "../schema/errors";
 import { sourcesAt } from "./diagnoseFiles";
 import { withModel } from "./diagnoseModel";
 import { asJson, asReport, MAP_HINT } from "./diagnoseOutput";
-import { writeWhole } from "./files";
+import { writeWhole } from "../node/files";
 import type { ModelFlags } from "./modelFlags";
 import { onFile } from "./resume";
 import { collect } from "./spec";

@@ -5,7 +5,7 @@ import { shownAmong, type Pool } from "../analysis/rollouts";
 import { informationMetrics } from "../rl/information";
 import { InputError } from "../schema/errors";
 import { modelSettings, type ModelFlags } from "./modelFlags";
-import { findScorer, type Scorer } from "./scorer";
+import { findScorer, type Scorer } from "../node/scorer";
 
 /** Every reply is scored after every prompt, so the cost is the square of the first times the others. */
 const SAMPLE = { prompts: 8, replies: 2, tokens: 64 };

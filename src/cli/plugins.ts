@@ -7,7 +7,7 @@ import { InputError, quote } from "../schema/errors";
 import type { PluginSource, Plugin } from "../schema/plugins/loaded";
 import { loadPlugin } from "../schema/plugins/module";
 import { SETTINGS } from "../schema/settings";
-import { MODULE_IMPORTS } from "./files";
+import { MODULE_IMPORTS } from "../node/files";
 import { onFile } from "./resume";
 
 const MAX_CODE_BYTES = 20e6;

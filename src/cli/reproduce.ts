@@ -27,7 +27,7 @@ import { InputError, quote } from "../schema/errors";
 import type { StepReport } from "../schema/messages/report";
 import type { Job } from "../schema/sweeps/sweep";
 import { columns } from "./columns";
-import { writeWhole } from "./files";
+import { writeWhole } from "../node/files";
 import { progressLine } from "./progress";
 import { collect } from "./spec";
 import { parseJobs, runJobs } from "./sweepPool";

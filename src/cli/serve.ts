@@ -12,7 +12,7 @@ import { SERVED_ENVIRONMENTS, type PluginSource, type ServedEnvironments } from 
 import { loadPlugin } from "../schema/plugins/module";
 import { parseWhole } from "../schema/config/values";
 import { bundle, loadModules, type ModuleFlags } from "./plugins";
-import { PAGE_FOLDER } from "./files";
+import { PAGE_FOLDER } from "../node/files";
 
 export const DEFAULT_PORT = 5173;
 

@@ -10,7 +10,7 @@ import { checkDepth } from "../schema/formats/json";
 import { checkVersion, opening, parseShape } from "../schema/formats/parseExperiment";
 import { commandOf, isComparison, parseStudy, type Study } from "../schema/sweeps/study";
 import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweeps/runs";
-import { writeWhole } from "./files";
+import { writeWhole } from "../node/files";
 import { onFile } from "./resume";
 
 /** The second version added comparisons. A sweep is still written as the first. */

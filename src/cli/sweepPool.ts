@@ -8,7 +8,7 @@ import { loadPlugins } from "../schema/plugins/module";
 import type { Job } from "../schema/sweeps/sweep";
 import type { BaseStore } from "../train/run/base";
 import { answerJob } from "../train/run/job";
-import { baseStore } from "./files";
+import { baseStore } from "../node/files";
 
 /** Nearly all that a step allocates dies with it. With every core busy, fewer collections save a sixth of the time. */
 const resourceLimits = { maxYoungGenerationSizeMb: 192 };

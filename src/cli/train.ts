@@ -14,7 +14,7 @@ import { parseChoice, parseWhole } from "../schema/config/values";
 import { startBackend } from "../train/run/backend";
 import { comingEpisodes } from "../train/run/rollouts";
 import { openRun, type Run } from "../train/run/run";
-import { baseStore } from "./files";
+import { baseStore } from "../node/files";
 import { withOwnTask, type OwnOptions } from "./own";
 import { resume, type ResumeOptions } from "./resume";
 import { specOf, warnOfIdleSettings } from "./spec";

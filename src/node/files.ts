@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { version } from "../../package.json";
-import { writeWhole } from "../node/write";
+import { writeWhole } from "./write";
 import type { BaseStore } from "../train/run/base";
 import { languageHost } from "./languageHost";
 
