@@ -4,7 +4,7 @@ import { open, readdir, realpath, stat } from "node:fs/promises";
 import { join, normalize, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { checkFileCount, isHidden } from "../analysis/logs/file";
-import type { Source } from "../analysis/logs/input";
+import type { Source } from "../analysis/read/input";
 import { InputError } from "../schema/errors";
 import { onFile } from "./resume";
 

@@ -2,7 +2,7 @@ import { expose } from "comlink";
 import { curvesOf } from "../analysis/logs/curves";
 import { drawnOf, logFigure } from "../analysis/logs/figure";
 import { readLog, UnmatchedError, type Log } from "../analysis/logs/folder";
-import type { Source } from "../analysis/logs/input";
+import type { Source } from "../analysis/read/input";
 import type { Chosen, LogWorker } from "../analysis/logs/messages";
 import { reportOn, type RunReport } from "../analysis/logs/report";
 import { InputError } from "../schema/errors";

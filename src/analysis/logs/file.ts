@@ -2,7 +2,6 @@
 import { InputError } from "../../schema/errors";
 import { listed } from "../diagnosis/words";
 
-const MAX_LOG_BYTES = 1e9;
 const MAX_FILES = 20_000;
 
 export function checkFileCount(count: number): void {
@@ -15,11 +14,6 @@ export function checkFileCount(count: number): void {
 /** Within a folder, these are not looked into. */
 export function isHidden(name: string): boolean {
   return name.startsWith(".") || name === "node_modules" || name === "__pycache__";
-}
-
-export function checkLogSize(bytes: number): void {
-  if (bytes > MAX_LOG_BYTES)
-    throw new InputError("It is over the limit of 1 GB. Keep only its lines of metrics, as grep step does.");
 }
 
 /** Whether a file that begins with this text is one of our run files. */

@@ -2,13 +2,14 @@
 import { InputError, quote } from "../../schema/errors";
 import { isRollouts, readRollouts, type RolloutOptions, type RolloutReport } from "../rollouts";
 import { checkFileCount, describeSkipped, passedOver, refusal, type Skipped } from "./file";
-import { MAX_RUNS } from "./formats/collector";
-import { openInput, type InputFile, type Source } from "./input";
+import { Collector, MAX_RUNS } from "./formats/collector";
+import { sameColumn, type Mapping } from "../read/cells";
+import { describeFlaws } from "../read/flaws";
+import { feed, openInput, type InputFile, type Source } from "../read/input";
 import { closeness, joinParts, nameOf } from "./join";
-import { sameColumn, type Mapping } from "./keys";
 import { REWARD, SAVED_REWARD } from "../diagnosis/metrics";
-import { readMetrics } from "./read";
-import { clear, runOf, type LoggedRun, type Part } from "./run";
+import { MetricsReader } from "./read";
+import { runOf, type LoggedRun, type Part } from "./run";
 import { counted, listed } from "../diagnosis/words";
 
 /** Comparing the text of rollouts takes about twice as long as reading it. */
@@ -41,38 +42,15 @@ export function describeColumns(columns: readonly string[]): string {
 
 /** The numbers that rollouts gave. Their reward counts only where no trainer's is logged. */
 function partOf(files: readonly InputFile[], { format, columns, steps }: RolloutReport): Part {
-  const rows = steps.map(({ step, values: { [REWARD]: reward, ...others } }) => {
-    const values = Object.entries({ ...others, [SAVED_REWARD]: reward });
-    return { step, values: values.filter((entry): entry is [string, number] => Number.isFinite(entry[1])) };
-  });
-  const ranges: Map<string, { low: number; high: number }> = new Map();
-  for (const [key, value] of rows.flatMap(({ values }) => values)) {
-    const { low = value, high = value } = ranges.get(key) ?? {};
-    ranges.set(key, { low: Math.min(low, value), high: Math.max(high, value) });
-  }
-  const cursor: Part["cursor"] = (keys) => {
-    let index = 0;
-    return {
-      step: rows[0].step,
-      read(values) {
-        clear(values);
-        for (const [key, value] of rows[index].values) values[keys.indexOf(key)] = value;
-        this.step = rows[++index]?.step ?? Infinity;
-        return false;
-      },
-    };
-  };
   const [file, ...moreFiles] = files.map(({ name }) => name);
-  return {
-    file,
-    moreFiles,
-    format,
-    columns,
-    ranges,
-    first: rows[0].step,
-    last: rows.at(-1)!.step,
-    cursor,
-  };
+  const collector = new Collector(file, {});
+  const run = collector.addRun(format);
+  for (const { step, values } of steps) {
+    collector.begin(run, step);
+    for (const [key, value] of Object.entries(values))
+      if (Number.isFinite(value)) collector.put(collector.key(key === REWARD ? SAVED_REWARD : key), value);
+  }
+  return { ...collector.parts()[0], moreFiles, columns };
 }
 
 interface Gathered {
@@ -154,20 +132,18 @@ export async function readLog(
   const notes: string[] = [];
   const unmatched = new Set<string>();
   for (const file of metrics) {
-    const read = await attempt(file.name, () => readMetrics(file, mapping));
+    const read = await attempt(file.name, async () => feed(file, new MetricsReader(file, mapping)));
     if (!read) continue;
-    const useful = read.parts.filter(({ ranges }) => ranges.size > 0 || sources.length === 1);
+    const useful = read.parts().filter(({ ranges }) => ranges.size > 0 || sources.length === 1);
     if (useful.length === 0) {
-      for (const column of read.columns) unmatched.add(column);
+      for (const column of read.collector.columns) unmatched.add(column);
       skipped.push({ file: file.name, reason: "It has no step with a known metric." });
       continue;
     }
     for (const part of useful) parts.push(part);
     if (parts.length > MAX_RUNS)
       throw new InputError(`The files hold over ${counted(MAX_RUNS, "run")}, which is the limit.`);
-    notes.push(
-      ...read.notes.map((note) => (sources.length > 1 ? `${JSON.stringify(file.name)}: ${note}` : note)),
-    );
+    notes.push(...describeFlaws([read.collector], sources.length > 1));
   }
   const columns = [...new Set([...[...new Set(parts.map((part) => part.columns))].flat(), ...unmatched])];
   // A column that no file of metrics has may be one of the rollouts.

@@ -1,6 +1,7 @@
 // Which files are of one run. Those that lie closest are joined first, unless their numbers contradict each other.
 import { stemOf } from "./file";
-import { isValidation, type Mapping } from "./keys";
+import type { Mapping } from "../read/cells";
+import { isValidation } from "./keys";
 import { isOurs } from "../diagnosis/metrics";
 import { runOf, type Part } from "./run";
 import { UNKNOWN, type Trainer } from "./trainers";

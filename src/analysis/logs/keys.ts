@@ -10,10 +10,8 @@ import {
   VAL_REWARD,
   VAL_SUCCESS,
 } from "../diagnosis/metrics";
+import { sameColumn, type Mapping } from "../read/cells";
 import { LAB, RAGEN, TRAINERS, UNKNOWN, VERL, type Trainer } from "./trainers";
-
-/** The user's own choice of a column for some of our keys, and for `ROLES`. */
-export type Mapping = Readonly<Record<string, string>>;
 
 /** The lowest and the highest finite value of a key. */
 export interface Range {
@@ -91,10 +89,6 @@ function tidy(written: string): string {
     .trim()
     .replace(/\s+/g, "_")
     .replace(/^val_(?=env|core)/i, "val-");
-}
-
-export function sameColumn(one: string, other: string): boolean {
-  return tidy(one).toLowerCase() === tidy(other).toLowerCase();
 }
 
 /** A panel of Weights & Biases has these two beside each of its columns. */

@@ -1,6 +1,6 @@
 import type { Curve } from "./curves";
 import type { Log } from "./folder";
-import type { Mapping } from "./keys";
+import type { Mapping } from "../read/cells";
 import type { RunReport } from "./report";
 
 /** A file with its path, which a `File` loses on its way to a worker. */

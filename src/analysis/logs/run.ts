@@ -1,5 +1,6 @@
 // A logged run: what one or more files say of it, step by step, under our keys as well as their own.
-import { originsAmong, showsFilter, type Mapping, type Origin, type Range } from "./keys";
+import type { Mapping } from "../read/cells";
+import { originsAmong, showsFilter, type Origin, type Range } from "./keys";
 import { trainerOf, type Trainer } from "./trainers";
 
 export interface Row {

@@ -1,7 +1,7 @@
 // Logs for tests: one run's metrics, written as each trainer and service writes them.
 import { readLog, type Log } from "./folder";
-import type { Source } from "./input";
-import type { Mapping } from "./keys";
+import type { Source } from "../read/input";
+import type { Mapping } from "../read/cells";
 import { reportOn, type RunReport } from "./report";
 
 export type Logged = { readonly step: number; readonly data: Readonly<Record<string, number>> };

@@ -1,12 +1,8 @@
 // Which of a file's columns hold the prompt, the reply, the reward and the step.
 import { InputError, quote } from "../../schema/errors";
+import { normalName, sameColumn, type Fields, type Mapping } from "../read/cells";
 
-export type Row = Readonly<Record<string, unknown>>;
-
-export const ROLLOUT_ROLES = ["prompt", "reply", "reward", "step"] as const;
-
-/** The user's own column for a role. `reward/mean` counts as `reward`, and other keys are ignored. */
-export type ColumnMap = Readonly<Record<string, string | undefined>>;
+const ROLLOUT_ROLES = ["prompt", "reply", "reward", "step"] as const;
 
 /** The names that each role goes by, best first. A plural counts too. */
 const NAMES = {
@@ -29,32 +25,27 @@ export interface Columns {
   readonly step?: string;
 }
 
-function normal(name: string): string {
-  return name
-    .trim()
-    .toLowerCase()
-    .replace(/[\s-]+/g, "_");
-}
-
 function named(names: readonly string[], role: keyof typeof NAMES): string | undefined {
-  const normals = names.map(normal);
+  const normals = names.map(normalName);
   const wanted = NAMES[role].split(" ").flatMap((name) => [name, `${name}s`]);
   return names[normals.indexOf(wanted.find((name) => normals.includes(name)) ?? "\n")];
 }
 
-export function isPromptName(name: string, map: ColumnMap): boolean {
-  return normal(name) === normal(map.prompt ?? "\0") || named([name], "prompt") !== undefined;
+export function isPromptName(name: string, map: Mapping): boolean {
+  return sameColumn(name, map.prompt ?? "\0") || named([name], "prompt") !== undefined;
 }
 
 /** A field, or with dots a field inside it. */
-export function fieldOf(row: Row, column: string): unknown {
+export function fieldOf(row: Fields, column: string): unknown {
   if (Object.hasOwn(row, column)) return row[column];
-  return column.split(".").reduce<unknown>((value, name) => (value as Row | null | undefined)?.[name], row);
+  return column
+    .split(".")
+    .reduce<unknown>((value, name) => (value as Fields | null | undefined)?.[name], row);
 }
 
 function mapped(names: readonly string[], column: string | undefined): string | undefined {
   if (column === undefined) return undefined;
-  const found = names.includes(column) ? column : names.find((name) => normal(name) === normal(column));
+  const found = names.includes(column) ? column : names.find((name) => sameColumn(name, column));
   return found ?? (names.includes(column.split(".")[0]) ? column : undefined);
 }
 
@@ -64,7 +55,7 @@ function mapped(names: readonly string[], column: string | undefined): string | 
  */
 export function findColumns(
   names: readonly string[],
-  map: ColumnMap,
+  map: Mapping,
   isNumber: (column: string) => boolean = () => false,
 ): Columns | undefined {
   const find = (role: (typeof ROLLOUT_ROLES)[number], own = map[role]): string | undefined =>
@@ -73,7 +64,7 @@ export function findColumns(
   const advantage = named(names, "advantage");
   const prompt = find("prompt");
   // A data set has questions and answers or conversations too, but no reward.
-  const fallback = prompt ? names.find((name) => normal(name) === "answer") : undefined;
+  const fallback = prompt ? names.find((name) => sameColumn(name, "answer")) : undefined;
   const reply = find("reply") ?? (reward && (named(names, "transcript") ?? fallback));
   if (!reply) return undefined;
   if (!prompt && !mapped(names, map.reply) && reply !== named(names, "transcript")) return undefined;
@@ -84,7 +75,7 @@ export function findColumns(
 }
 
 /** As `findColumns`, for a file that is known to hold rollouts. */
-export function requireColumns(row: Row, map: ColumnMap, isNumber: (column: string) => boolean): Columns {
+export function requireColumns(row: Fields, map: Mapping, isNumber: (column: string) => boolean): Columns {
   const names = Object.keys(row);
   const listed = `Its columns are ${names.slice(0, 30).map(quote).join(", ")}.`;
   for (const role of ROLLOUT_ROLES) {

@@ -1,9 +1,11 @@
 // Which files hold rollouts, which of them belong together, and how each is read.
-import type { InputFile } from "../logs/input";
-import { findColumns, isPromptName, type ColumnMap, type Columns } from "./columns";
-import { findHeader, readCsv } from "./csv";
-import { fieldsIn, readJson, tableColumns } from "./json";
-import type { RowReader } from "./rows";
+import { InputError, quote } from "../../schema/errors";
+import type { Mapping } from "../read/cells";
+import { feed, type InputFile } from "../read/input";
+import { documentIn, fieldsIn, tableIn, type Layout } from "../read/layout";
+import { rowReader } from "../read/rows";
+import { findColumns, isPromptName, type Columns } from "./columns";
+import type { RolloutRows } from "./rows";
 
 /** A file or folder that is named after its step: `10.jsonl`, `grpo_step_000072`, `completions_00010.parquet`. */
 const NUMBERED =
@@ -16,7 +18,7 @@ const LONG_ROW = 30_000;
 
 const isParquet = (file: InputFile): boolean => file.head.startsWith("PAR1");
 
-function isJsonRollouts({ head }: InputFile, map: ColumnMap): boolean {
+function isJsonRollouts({ head }: InputFile, map: Mapping): boolean {
   const fields = fieldsIn(head);
   const columns = findColumns([...fields.keys()], map);
   const isText = (column?: string): boolean => column === undefined || fields.get(column)?.isText !== false;
@@ -29,29 +31,47 @@ function isJsonRollouts({ head }: InputFile, map: ColumnMap): boolean {
   return isText(columns.prompt) && isText(columns.reply) && !isSettings;
 }
 
+/** In a table of metrics, a prompt and a reply would be lengths. */
+function isHeader(names: readonly string[], rows: () => string[][], map: Mapping): boolean {
+  const columns = findColumns(names, map);
+  if (!columns) return false;
+  const texts = rows().flatMap((row) =>
+    [columns.prompt, columns.reply].map((name) => row[names.indexOf(name!)]),
+  );
+  return texts.length === 0 || texts.some((text) => text && Number.isNaN(Number(text.replace(",", "."))));
+}
+
+/** Undefined unless the file is text that holds prompts with their replies. */
+function layoutOf(file: InputFile, map: Mapping): Layout | undefined {
+  const document = documentIn(file.head);
+  if (document?.names) return findColumns(document.names, map) && document;
+  if (isJsonRollouts(file, map)) return document ?? { kind: "lines" };
+  const table = tableIn(file.head, (names, rows) => isHeader(names, rows, map));
+  // A header with a bar in front is of a table that a trainer printed.
+  return table?.delimiter === "|" && table.names[0] === "" ? undefined : table;
+}
+
 /** Whether the file holds prompts with their replies. It reads no more than the head, or a Parquet file's footer. */
-export async function isRollouts(file: InputFile, map: ColumnMap = {}): Promise<boolean> {
-  const names = isParquet(file)
-    ? await (await import("./parquet")).parquetColumns(file).catch(() => [])
-    : tableColumns(file.head);
-  if (names) return findColumns(names, map) !== undefined;
-  return isJsonRollouts(file, map) || findHeader(file.head, map) !== undefined;
+export async function isRollouts(file: InputFile, map: Mapping = {}): Promise<boolean> {
+  if (!isParquet(file)) return layoutOf(file, map) !== undefined;
+  const names = await (await import("./parquet")).parquetColumns(file).catch(() => []);
+  return findColumns(names, map) !== undefined;
 }
 
-async function* textsOf(file: InputFile): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  for await (const bytes of file.bytes()) yield decoder.decode(bytes, { stream: true });
-}
-
-export async function readFile(file: InputFile, map: ColumnMap, reader: RowReader): Promise<void> {
-  if (isParquet(file)) return (await import("./parquet")).readParquet(file, reader);
-  const header = !tableColumns(file.head) && !isJsonRollouts(file, map) && findHeader(file.head, map);
-  return header ? readCsv(header, textsOf(file), reader) : readJson(file.head, textsOf(file), reader);
+export async function readFile(file: InputFile, map: Mapping, rows: RolloutRows): Promise<void> {
+  if (isParquet(file)) return (await import("./parquet")).readParquet(file, rows);
+  const layout = layoutOf(file, map) ?? { kind: "lines" };
+  if (layout.kind === "table") {
+    const twice = layout.names.find((name, at) => name !== "" && layout.names.indexOf(name) < at);
+    if (twice) throw new InputError(`Two columns are named ${quote(twice)}; remove one.`);
+    rows.names = layout.names;
+  }
+  await feed(file, rowReader(layout, rows, rows));
 }
 
 export function formatOf(file: InputFile, { prompt, reply, advantage }: Columns): string {
   if (isParquet(file)) return advantage ? "TRL's completions" : "rollouts in Parquet";
-  if (tableColumns(file.head)) return "a Weights & Biases table of rollouts";
+  if (documentIn(file.head)?.names) return "a Weights & Biases table of rollouts";
   if (fieldsIn(file.head).size === 0) return "rollouts in CSV";
   if (advantage === "advantages") return "ms-swift's completions";
   return prompt === "input" && reply === "output" ? "verl's rollouts" : "rollouts in JSON";

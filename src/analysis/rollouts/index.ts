@@ -1,7 +1,7 @@
 // Finds template collapse in the text of a run's rollouts, with no model.
 import { diagnose, type Finding } from "../diagnosis";
-import type { InputFile } from "../logs/input";
-import type { ColumnMap } from "./columns";
+import type { InputFile } from "../read/input";
+import type { Mapping } from "../read/cells";
 import { excerptOf } from "./excerpts";
 import { gramsOf } from "./grams";
 import { ENOUGH_PROMPTS, poolsOf, type Pool } from "./pools";
@@ -12,7 +12,6 @@ import { MAX_REPLIES, RolloutStore, type StoredStep } from "./store";
 import { templatesOf } from "./templates";
 import { tiesOf } from "./ties";
 
-export { ROLLOUT_ROLES, type ColumnMap } from "./columns";
 export { describeRollouts, shownAmong } from "./describe";
 export type { Pool } from "./pools";
 export { isRollouts, seriesAmong } from "./files";
@@ -21,7 +20,7 @@ export { type RolloutReport } from "./report";
 const SHOWN_STEPS = 12;
 
 export interface RolloutOptions {
-  readonly map?: ColumnMap;
+  readonly map?: Mapping;
   /** Told what share of the comparing is done, which follows the reading and takes longer. */
   readonly onProgress?: (share: number) => void;
   /** Further metrics of the replies that are compared, such as their MI under a model: by key, for each pool. */

@@ -2,8 +2,8 @@
 import { parquetMetadataAsync, parquetReadObjects, parquetSchema, type AsyncBuffer } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { InputError } from "../../schema/errors";
-import type { InputFile } from "../logs/input";
-import type { RowReader } from "./rows";
+import type { InputFile } from "../read/input";
+import type { RolloutRows } from "./rows";
 
 /** Enough for the footer of most files, so that asking for the columns reads little else. */
 const FOOTER_BYTES = 2 ** 13;
@@ -21,14 +21,17 @@ export async function parquetColumns(file: InputFile): Promise<string[]> {
   return parquetSchema(metadata).children.map(({ element }) => element.name);
 }
 
-export async function readParquet(input: InputFile, reader: RowReader): Promise<void> {
+export async function readParquet(input: InputFile, reader: RolloutRows): Promise<void> {
   const file = bufferOf(input);
   const metadata = await parquetMetadataAsync(file, { initialFetchSize: FOOTER_BYTES }).catch(damaged);
   let rowStart = 0;
   for (const group of metadata.row_groups) {
     const rowEnd = rowStart + Number(group.num_rows);
     const rows = await parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd }).catch(damaged);
-    for (const row of rows) reader.read(row);
+    for (const row of rows) {
+      reader.line++;
+      reader.fields(row);
+    }
     rowStart = rowEnd;
   }
 }

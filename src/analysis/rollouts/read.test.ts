@@ -164,14 +164,14 @@ describe("shapes of rollouts", async () => {
     const { replies, notes, steps } = await read({ "a.jsonl": text });
     expect([replies, steps[1].values["reward/mean"]]).toEqual([65, 0.375]);
     expect(notes).toEqual([
-      expect.stringMatching(/not a finite number.*: 1,/),
-      expect.stringMatching(/cut short.*: 1,/),
+      expect.stringMatching(/Line 65 .* not a finite number/),
+      expect.stringMatching(/Line 66, the last, is cut short/),
     ]);
   });
 
   it.each([
-    ["step,prompt,reply,reward\n1,a,b,0,5\n", /Row 2.* has 5 cells, and the header 4/],
-    ['step,prompt,reply,reward\n1,a,"b "c" d,1\n2,a,"b",1\n', /Row 2.* quote/],
+    ["step,prompt,reply,reward\n1,a,b,0,5\n", /Line 2.* has 5 cells, and the header 4/],
+    ['step,prompt,reply,reward\n1,a,"b "c" d,1\n2,a,"b",1\n', /Line 2.* quote/],
     ["step;prompt;reply;reward\n1.000;a;b;1\n", /step "1.000"/],
     ["step,prompt,reply,reward\n", /No rollout could be read/],
   ])("refuses %j with its cause", async (text, message) => {

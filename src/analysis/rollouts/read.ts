@@ -1,17 +1,12 @@
 // Reads a run's files into the store, and keeps what must be said about them.
 import { InputError, quote } from "../../schema/errors";
-import type { InputFile } from "../logs/input";
-import type { ColumnMap, Columns } from "./columns";
+import type { Mapping } from "../read/cells";
+import { describeFlaws } from "../read/flaws";
+import type { InputFile } from "../read/input";
+import type { Columns } from "./columns";
 import { formatOf, readFile, seriesAmong, stepInName } from "./files";
-import { RowReader, type Omission } from "./rows";
+import { RolloutRows } from "./rows";
 import type { RolloutStore } from "./store";
-
-const OMISSIONS: Record<Omission, string> = {
-  unreadable: "Rows that are cut short or cannot be read were left out",
-  replyless: "Rows without a prompt or a reply were left out",
-  stepless: "Rows without a step were left out",
-  rewardless: "Replies whose reward is not a finite number count only as text",
-};
 
 function rewardNote({ rewards, advantage }: Columns): string | undefined {
   const ties = advantage ? ` Ties and the filter go by ${quote(advantage)}.` : "";
@@ -30,22 +25,18 @@ function otherSeriesNote([first, ...rest]: readonly InputFile[]): string {
 export async function readInto(
   store: RolloutStore,
   files: readonly InputFile[],
-  map: ColumnMap,
+  map: Mapping,
 ): Promise<{ format: string; columns: readonly string[]; notes: string[] }> {
   const [chosen = [], ...others] = seriesAmong(files);
   const notes = new Set<string | undefined>(others.map(otherSeriesNote));
-  const omitted = new Map<Omission, { count: number; name: string }>();
+  const readers: RolloutRows[] = [];
   let format: string | undefined;
   let columns: readonly string[] = [];
   for (const file of chosen) {
     const name = JSON.stringify(file.name);
     const step = stepInName(file);
-    const reader = new RowReader(
-      map,
-      step ?? 0,
-      (rollout) => store.add(rollout),
-      (why) => omitted.set(why, { name, ...omitted.get(why), count: (omitted.get(why)?.count ?? 0) + 1 }),
-    );
+    const reader = new RolloutRows(file.name, map, step ?? 0, (rollout) => store.add(rollout));
+    readers.push(reader);
     await readFile(file, map, reader).catch((error: unknown) => {
       throw error instanceof InputError
         ? new InputError(`${name}: ${error.message}`, { cause: error })
@@ -60,9 +51,7 @@ export async function readInto(
         "Neither a column nor a file's name gives the step, so the replies count as step 0; --map step=COLUMN names one.",
       );
   }
-  const left = [...omitted].map(
-    ([why, { count, name }]) => `${OMISSIONS[why]}: ${count.toLocaleString("en")}, the first in ${name}.`,
-  );
+  const left = describeFlaws(readers, true);
   if (format === undefined || store.steps().length === 0)
     throw new InputError(
       [`No rollout could be read from ${JSON.stringify(chosen[0]?.name ?? "")}.`, ...left].join(" "),

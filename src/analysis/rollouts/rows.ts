@@ -1,6 +1,9 @@
 // From the rows of a file, whatever its container, to rollouts.
-import { InputError, quote } from "../../schema/errors";
-import { fieldOf, requireColumns, type ColumnMap, type Columns, type Row } from "./columns";
+import { bare, isFields, NUMERIC, parseStep, parseValue, type Fields, type Mapping } from "../read/cells";
+import { Flaws } from "../read/flaws";
+import { parseJson } from "../read/json";
+import { checkWidth, fieldsOf, type RowSink } from "../read/rows";
+import { fieldOf, requireColumns, type Columns } from "./columns";
 import { isMessage, splitTranscript, textOf } from "./text";
 
 export interface Rollout {
@@ -13,20 +16,16 @@ export interface Rollout {
   readonly signal: number;
 }
 
-/** What was wrong with a row. */
-export type Omission = "unreadable" | "replyless" | "stepless" | "rewardless";
-
-/** pandas writes a step as `10.0`. `1.000` could be a thousand. */
-const WHOLE = /^\d+([.,]00?)?$/;
-const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?%?$/i;
+/** ms-swift writes a whole step on one line. */
+const LONGEST_LINE = 100e6;
 
 /** A number, a truth value, either as text, or a reward for each token, which is summed. NaN otherwise. */
 function numberOf(value: unknown): number {
   if (Array.isArray(value)) return value.reduce((sum: number, part) => sum + numberOf(part), 0);
-  if (typeof value !== "string") return value === null || typeof value === "object" ? NaN : Number(value);
-  const text = value.trim().replace(",", ".").replace("−", "-").replace(/\s+%$/, "%");
+  if (typeof value !== "string") return typeof value === "object" ? NaN : Number(value);
+  const text = value.trim();
   if (/^(true|false)$/i.test(text)) return Number(text.toLowerCase() === "true");
-  return DECIMAL.test(text) ? Number.parseFloat(text) / (text.endsWith("%") ? 100 : 1) : NaN;
+  return NUMERIC.test(text) ? (parseValue(text.replace(",", ".")) ?? NaN) : NaN;
 }
 
 /** Whether this is a value for each of several replies, and not the messages of one. */
@@ -35,20 +34,41 @@ function isList(value: unknown): value is unknown[] {
 }
 
 /** Reads the rows of one file. A row may hold one reply, a group of them, or as in ms-swift a whole step. */
-export class RowReader {
+export class RolloutRows extends Flaws implements RowSink {
+  readonly longest = LONGEST_LINE;
   columns?: Columns;
-  /** All that the first row has, of use or not. */
+  /** All that the header or the first row has, of use or not. */
   names?: readonly string[];
+  private previous = "";
 
   constructor(
-    private readonly map: ColumnMap,
+    file: string,
+    private readonly map: Mapping,
     /** For a file without a column of steps. */
     private readonly fileStep: number,
     private readonly add: (rollout: Rollout) => void,
-    readonly omit: (why: Omission) => void,
-  ) {}
+  ) {
+    super(file);
+  }
 
-  read(row: Row): void {
+  text(line: string, ended: boolean): void {
+    if (line.trim() === "") return;
+    const row = parseJson(line.trim());
+    if (!isFields(row)) return ended ? this.omit("is not one whole JSON object") : this.noteCut();
+    // ms-swift writes its last step's lists again when training ends.
+    if (line !== this.previous || !Array.isArray(row.step)) this.fields(row);
+    this.previous = line;
+  }
+
+  cells(cells: string[]): void {
+    const names = this.names!;
+    if (names.every((name, at) => name === bare(cells[at]))) return;
+    checkWidth(cells, names.length, this.line);
+    if (cells.length < names.findLastIndex(Boolean)) this.omit("is cut short");
+    else this.fields(fieldsOf(names, cells));
+  }
+
+  fields(row: Fields): void {
     // A reward function gives null for a prompt that is not its own.
     const isNumber = (column: string): boolean =>
       [row[column]].flat().every((value) => value === null || value === "" || !Number.isNaN(numberOf(value)));
@@ -69,30 +89,32 @@ export class RowReader {
       columns.prompt === undefined ? undefined : field(columns.prompt),
       field(columns.reply),
     );
-    if (!texts) return this.omit("replyless");
-    const step = columns.step === undefined ? this.fileStep : this.stepOf(field(columns.step));
-    if (step === undefined) return this.omit("stepless");
+    if (!texts) return this.omit("has no prompt or no reply");
+    const step =
+      columns.step === undefined ? this.fileStep : parseStep(String(field(columns.step)).trim(), this.line);
+    if (step === undefined) return this.omit("has no step");
     const parts = columns.rewards.map((column) => numberOf(field(column))).filter(Number.isFinite);
     const reward = parts.length > 0 ? parts.reduce((sum, part) => sum + part) : NaN;
-    if (columns.rewards.length > 0 && parts.length === 0) this.omit("rewardless");
+    if (columns.rewards.length > 0 && parts.length === 0)
+      this.note(
+        "reward",
+        (line) => `${line} has a reward that is not a finite number, so it counts only as text.`,
+      );
     const signal = columns.advantage === undefined ? reward : numberOf(field(columns.advantage));
     this.add({ step, prompt: texts[0].trim(), reply: texts[1], reward, signal });
   }
 
   private textsOf(savedPrompt: unknown, savedReply: unknown): [string, string] | undefined {
-    if (savedReply === undefined || savedReply === null) return undefined;
+    if (savedReply === undefined || savedReply === null || savedReply === Infinity) return undefined;
     const [prompt, reply] = [textOf(savedPrompt), textOf(savedReply)];
     if (this.columns?.prompt === undefined) return splitTranscript(savedReply);
-    if (prompt.trim() === "") return undefined;
+    if (prompt.trim() === "" || savedPrompt === Infinity) return undefined;
     // Some multi-turn trainers save the whole transcript in both columns, and some repeat the prompt in the reply.
     if (prompt === reply) return splitTranscript(savedReply) ?? [prompt, reply];
     return [prompt, reply.startsWith(prompt) ? reply.slice(prompt.length) : reply];
   }
 
-  private stepOf(value: unknown): number | undefined {
-    const text = String(value ?? "").trim();
-    if (WHOLE.test(text)) return Number.parseInt(text);
-    if (!/\d/.test(text)) return undefined;
-    throw new InputError(`It has the step ${quote(text)}; write steps as whole numbers, without separators.`);
+  private omit(why: string): void {
+    this.note(why, (line) => `${line} ${why}, and was left out.`);
   }
 }

@@ -1,5 +1,6 @@
 // What is kept of a run while its files are read: every reward, and a bounded sample of the text.
 import { InputError } from "../../schema/errors";
+import { detached } from "../read/cells";
 import { hashText } from "./grams";
 import type { Rollout } from "./rows";
 import { reasoningOf } from "./text";
@@ -41,11 +42,6 @@ export interface StoredStep {
   readonly groups: Map<number, Group>;
   /** No prompt with this id or a higher one is in the sample. */
   ceiling: number;
-}
-
-/** A copy, since a slice would keep alive all the text that it was cut from. */
-function detached(text: string): string {
-  return ` ${text}`.slice(1);
 }
 
 function weightOf({ prompt, reasonings }: Group): number {

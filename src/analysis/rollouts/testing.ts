@@ -1,6 +1,6 @@
 // Made-up rollouts for tests, whose dependence on the prompt is known.
 import { stream, type Random } from "../../rl/random";
-import type { InputFile } from "../logs/input";
+import type { InputFile } from "../read/input";
 
 const PIECE = 333;
 

@@ -3,7 +3,7 @@ import { proxy, wrap, type Remote } from "comlink";
 import { create } from "zustand";
 import type { Curve } from "../../analysis/logs/curves";
 import { isRunFile } from "../../analysis/logs/file";
-import type { Mapping } from "../../analysis/logs/keys";
+import type { Mapping } from "../../analysis/read/cells";
 import type { Chosen, LogSummary, LogWorker } from "../../analysis/logs/messages";
 import { counted } from "../../analysis/diagnosis/words";
 import { lab } from "../state";

@@ -1,6 +1,8 @@
-// What the readers of all formats share: names of runs and keys, the reading of a value, and notes on flaws.
+// What the readers of all formats share: names of runs and keys, and the numbers under them.
 import { InputError, quote } from "../../../schema/errors";
-import { isBound, recognise, type Mapping } from "../keys";
+import { detached, isClosed, parseValue, type Mapping } from "../../read/cells";
+import { Flaws } from "../../read/flaws";
+import { isBound, recognise } from "../keys";
 import type { Part } from "../run";
 import { Entries, LAST_STEP } from "./entries";
 
@@ -15,48 +17,25 @@ const SHORT = 12;
 const POWERS = Array.from({ length: SHORT }, (_, power) => Number(`1e${power}`));
 const [MINUS, POINT, ZERO] = [..."-.0"].map((sign) => sign.charCodeAt(0));
 
-/** Such as `np.float64(0.625)` or `tensor(0.625, device='cuda:0')`. */
-const WRAPPED = /^[a-z][\w.]*\(([^,()]+)[^()]*\)/i;
-const NOT_FINITE = /^[-+]?(nan|inf|infinity)$/i;
-const NO_NUMBER = /^(none|null|#?n\/?a|[-–—])$/i;
-
-/** NaN for a word that says that there is no number, Infinity for "nan" and "inf", and undefined for other text. */
-export function parseValue(text: string): number | undefined {
-  if (text === "") return NaN;
-  const plain = Number(text);
-  if (!Number.isNaN(plain)) return plain;
-  const bare = WRAPPED.exec(text)?.[1] ?? text.split(/\s+(?![\d%])/, 1)[0];
-  if (NO_NUMBER.test(bare)) return NaN;
-  if (NOT_FINITE.test(bare)) return Infinity;
-  const value = Number(bare.replace("−", "-").replace(/\s*%$/, "e-2"));
-  return Number.isNaN(value) ? undefined : value;
-}
-
 function decimalsOf(text: string): number {
   const point = text.indexOf(".");
   return point < 0 ? 0 : text.length - point - 1;
 }
 
-/** A copy. A piece of a string keeps the whole of it in memory, and so a few names could keep the file. */
-export function detached(text: string): string {
-  return structuredClone(text);
-}
-
-export class Collector {
-  /** The number of the line in hand. */
-  line = 0;
+export class Collector extends Flaws {
   private readonly entries = new Entries();
   private readonly runs: { name?: string; readonly format: string }[] = [];
   private readonly keys: string[] = [];
   private readonly spellings = new Map<string, number>();
   /** By key, the most decimals that it has been written with. */
   private readonly decimals: number[] = [];
-  private readonly flaws = new Map<string, { readonly first: string; count: number }>();
 
   constructor(
-    readonly file: string,
+    file: string,
     readonly mapping: Mapping,
-  ) {}
+  ) {
+    super(file);
+  }
 
   /** Every key or column that has been met, of use or not. */
   get columns(): string[] {
@@ -64,21 +43,12 @@ export class Collector {
     return [...new Set(names.filter((name) => name !== "" && !isBound(name)))];
   }
 
-  /** One sentence for each kind of flaw that was read past. */
-  get notes(): string[] {
-    return [...this.flaws.values()].map(({ first, count }) =>
-      count > 1 ? `${first} This happens ${count.toLocaleString("en")} times.` : first,
-    );
+  get hasRuns(): boolean {
+    return this.runs.length > 0;
   }
 
-  note(kind: string, describe: (line: string) => string): void {
-    const flaw = this.flaws.get(kind);
-    if (flaw) flaw.count++;
-    else this.flaws.set(kind, { first: describe(`Line ${this.line}`), count: 1 });
-  }
-
-  noteCut(): void {
-    this.note("cut", (line) => `${line}, the last, is cut short and was left out.`);
+  get isEmpty(): boolean {
+    return this.entries.isEmpty;
   }
 
   addRun(format: string, name?: string): number {
@@ -165,8 +135,7 @@ export class Collector {
    */
   putLast(key: number, text: string): void {
     const whole = decimalsOf(text) > 0 && decimalsOf(text) === this.decimals[key];
-    if (whole || [WRAPPED, NO_NUMBER, NOT_FINITE].some((form) => form.test(text)))
-      return this.putText(key, text);
+    if (whole || isClosed(text)) return this.putText(key, text);
     this.note(
       "unended",
       (line) =>
@@ -174,10 +143,11 @@ export class Collector {
     );
   }
 
-  finish(): Part[] {
+  /** What has been put so far. */
+  parts(): Part[] {
     const { file, columns, runs } = this;
     const counts = new Map<string, number>();
-    return this.entries.finish(runs.length, this.keys).map((numbers, run) => {
+    return this.entries.numbers(runs.length, this.keys).map((numbers, run) => {
       const { format } = runs[run];
       const name = runs[run].name?.replace(/[\s\p{Cc}]+/gu, " ").trim() || undefined;
       const count = (counts.get(name ?? "") ?? 0) + 1;

@@ -1,5 +1,6 @@
 // Consoles that print each step as a Python dict: TRL, ms-swift, OpenRLHF, slime and SkyRL.
-import { parseValue, UNUSED, type Collector } from "./collector";
+import { parseValue } from "../../read/cells";
+import { UNUSED, type Collector } from "./collector";
 import { SUMMARY_KEY } from "./names";
 
 const FORMAT = "console output";
@@ -37,7 +38,7 @@ class BarSteps {
   }
 
   /** By index. Buffered output comes in bunches, long after its bars, and then the dicts can only be counted. */
-  finish(): { steps: number[]; every?: number } {
+  numbered(): { steps: number[]; every?: number } {
     const { seen, bar } = this;
     if (seen.every((step, index) => step !== (seen[index - 1] ?? 0))) return { steps: [0, ...seen] };
     const every = Math.max(1, Math.round((bar?.step ?? 0) / seen.length));
@@ -55,10 +56,6 @@ export class DictLines {
   private rollout?: { readonly step: number; readonly updates: Map<number, number[]> };
 
   constructor(private readonly collector: Collector) {}
-
-  get found(): boolean {
-    return this.numbered !== undefined || this.counted !== undefined;
-  }
 
   /** Whether the line held a dict or a part of one. */
   read(line: string, ended: boolean): boolean {
@@ -79,12 +76,15 @@ export class DictLines {
     return true;
   }
 
-  finish(): void {
+  /** Gives the dicts so far their steps. */
+  number(): void {
+    if (this.counted !== undefined) this.collector.renumber(this.counted, this.bars.numbered().steps);
+  }
+
+  end(): void {
     this.close();
     this.endRollout();
-    if (this.counted === undefined) return;
-    const { steps, every } = this.bars.finish();
-    this.collector.renumber(this.counted, steps);
+    const { every } = this.bars.numbered();
     if (every === undefined) return;
     this.collector.note(
       "counted",

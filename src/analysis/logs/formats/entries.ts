@@ -52,12 +52,16 @@ export class Entries {
     this.renumbered.set(run, steps);
   }
 
-  /** Ends the writing. Keys were given as indices of `allKeys`. */
-  finish(runs: number, allKeys: readonly string[]): Numbers[] {
+  get isEmpty(): boolean {
+    return this.tallies.every(({ ranges }) => ranges.length === 0);
+  }
+
+  /** Ends the entry in hand, and gives all so far. Keys were given as indices of `allKeys`. */
+  numbers(runs: number, allKeys: readonly string[]): Numbers[] {
     this.begin(0, 0);
     return this.indices(runs).map((index, run) => {
       const ranges = new Map<string, Range>();
-      this.tallies[run]?.ranges.forEach((range, key) => ranges.set(allKeys[key], range));
+      this.tallies[run]?.ranges.forEach((range, key) => ranges.set(allKeys[key], { ...range }));
       const cursor = (keys: readonly string[]): Cursor => new TapeCursor(this.tape, index, allKeys, keys);
       return { ranges, first: index[1] ?? 0, last: index.at(-1) ?? 0, cursor };
     });

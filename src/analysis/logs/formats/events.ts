@@ -1,6 +1,6 @@
 // TensorBoard's event files. A record is a length (8 bytes), a checksum (4), an `Event` protobuf and a checksum (4).
 import { PbfReader } from "pbf";
-import type { InputFile } from "../input";
+import type { Reader } from "../../read/input";
 import { UNUSED, type Collector } from "./collector";
 import { SUMMARY_KEY } from "./names";
 
@@ -68,11 +68,11 @@ function eventIn(pbf: PbfReader, start: number, end: number): Event | undefined 
 }
 
 /** Every event file opens with a record of its version. */
-export function isEventFile({ head }: InputFile): boolean {
+export function isEventFile(head: string): boolean {
   return head.slice(0, 60).includes("brain.Event:") && head.includes("\0");
 }
 
-export async function readEvents(bytes: AsyncIterable<Uint8Array>, collector: Collector): Promise<void> {
+export function eventReader(collector: Collector): Reader {
   let run: number | undefined;
   let summaryStep: number | undefined;
   const take = ({ step, scalars }: Event): void => {
@@ -89,7 +89,7 @@ export async function readEvents(bytes: AsyncIterable<Uint8Array>, collector: Co
 
   let rest = new Uint8Array();
   let passOver = 0;
-  for await (const chunk of bytes) {
+  function push(chunk: Uint8Array): void {
     const held = new Uint8Array(rest.length + chunk.length);
     held.set(rest);
     held.set(chunk, rest.length);
@@ -111,9 +111,12 @@ export async function readEvents(bytes: AsyncIterable<Uint8Array>, collector: Co
     passOver = Math.max(0, at - held.length);
     rest = held.slice(at);
   }
-  if (rest.length > 0 || passOver > 0)
+  function end(): void {
+    if (rest.length === 0 && passOver === 0) return;
     collector.note(
       "cut",
       () => `It is cut short or damaged after record ${collector.line}, where reading stopped.`,
     );
+  }
+  return { push, end };
 }

@@ -1,6 +1,6 @@
 // What the columns of a CSV file are.
-import Papa from "papaparse";
-import { recognise, sameColumn } from "../keys";
+import { bare, normalName } from "../../read/cells";
+import { recognise } from "../keys";
 import type { Collector } from "./collector";
 import { keyOfFile } from "./keyFile";
 import { looksLikeMetric, stepNames } from "./names";
@@ -9,9 +9,8 @@ import { looksLikeMetric, stepNames } from "./names";
 const LABEL_NAMES = ["run", "run_name", "run_id", "run_uuid", "name", "arm"];
 /** In a table with a row for each value, the column that says which metric that is of. */
 const KEY_NAMES = ["key", "tag", "metric"];
-const DELIMITERS = [",", ";", "\t", "|"];
 
-export interface Column {
+interface Column {
   readonly index: number;
   /** In a W&B panel, the run that the column is of. */
   readonly run?: string;
@@ -43,12 +42,6 @@ export interface Header {
 
 type Context = Pick<Collector, "file" | "mapping">;
 
-/** Without padding, and without the quotes that padding hides from the parser. */
-export function bare(cell: string): string {
-  const text = cell.trim();
-  return text[0] === '"' && text.endsWith('"') ? text.slice(1, -1).trim() : text;
-}
-
 /** A panel's columns are `<run> - <key>`. A run's name may hold " - " too, but a key never does. */
 function columnOf(name: string, index: number): Column {
   const dash = name.lastIndexOf(" - ");
@@ -59,8 +52,9 @@ function columnOf(name: string, index: number): Column {
 
 export function headerOf(cells: readonly string[], { file, mapping }: Context): Header | undefined {
   const names = cells.map(bare);
+  const normals = names.map(normalName);
   const indicesOf = (wanted: readonly string[]): number[] =>
-    wanted.map((name) => names.findIndex((cell) => sameColumn(cell, name))).filter((index) => index >= 0);
+    wanted.map((name) => normals.indexOf(normalName(name))).filter((index) => index >= 0);
   const [step] = indicesOf(stepNames(mapping));
   if (step === undefined) return undefined;
   const all = names.map(columnOf);
@@ -84,29 +78,5 @@ export function headerOf(cells: readonly string[], { file, mapping }: Context): 
     names: all.map(({ key }) => key),
     columns,
     useful: long !== undefined || columns.some(({ key }) => recognise(key, mapping)),
-  };
-}
-
-export function cellsOf(line: string, delimiter?: string): string[] {
-  return (
-    Papa.parse<string[]>(line, { delimiter, delimitersToGuess: DELIMITERS, newline: "\n" }).data[0] ?? []
-  );
-}
-
-/** Finds the header that a line is, if it is one, and its separator: whichever stands beside the step's column. */
-export function headerFinder(
-  context: Context,
-): (line: string) => { header: Header; delimiter: string } | undefined {
-  const names = stepNames(context.mapping).map((name) =>
-    name.replace(/[^\w\s]/g, "\\$&").replace(/[_\s]+/g, "[_\\s]+"),
-  );
-  const step = `[\\u00a0 "']*(?:${names.join("|")})[\\u00a0 "']*`;
-  const besideStep = new RegExp(`^${step}([,;\\t|])|([,;\\t|])${step}(?:\\2|$)`, "i");
-  return (line) => {
-    const beside = besideStep.exec(line);
-    if (!beside) return undefined;
-    const delimiter = beside[1] ?? beside[2];
-    const header = headerOf(cellsOf(line, delimiter), context);
-    return header && { header, delimiter };
   };
 }

@@ -1,6 +1,7 @@
 // Files that hold one metric and are named after it: MLflow's store, and TensorBoard's CSV.
 import { stemOf } from "../file";
-import { keyInName, recognise, type Mapping } from "../keys";
+import type { Mapping } from "../../read/cells";
+import { keyInName, recognise } from "../keys";
 import { UNUSED, type Collector } from "./collector";
 
 /** MLflow's `timestamp value step`. */
@@ -16,24 +17,19 @@ export function keyOfFile(file: string, column: string, mapping: Mapping): { key
   return { key, run: run === "." ? undefined : run };
 }
 
-export function isMlflowMetric(head: string): boolean {
-  return TRIPLE.test(head.slice(0, 200).trimStart().split("\n", 1)[0]);
-}
-
-export async function readMlflowMetric(blocks: AsyncIterable<string>, collector: Collector): Promise<void> {
+/** What reads the lines of a file of MLflow's store, if this is the head of one. */
+export function mlflowLines(head: string, collector: Collector): ((line: string) => void) | undefined {
+  if (!TRIPLE.test(head.slice(0, 200).trimStart().split("\n", 1)[0])) return undefined;
   const key = collector.key(keyOfFile(collector.file, "Value", collector.mapping).key);
-  if (key === UNUSED) return;
+  if (key === UNUSED) return () => {};
   const run = collector.addRun("MLflow metrics");
-  for await (const block of blocks) {
-    for (const line of block.replace(/\n$/, "").split("\n")) {
-      collector.line++;
-      const [, value, step] = TRIPLE.exec(line) ?? [];
-      if (step !== undefined) {
-        collector.begin(run, Number(step));
-        collector.putText(key, value);
-      } else if (line.trim() !== "") {
-        collector.note("triple", (at) => `${at} is not a time, a value and a step, and was left out.`);
-      }
+  return (line) => {
+    const [, value, step] = TRIPLE.exec(line) ?? [];
+    if (step !== undefined) {
+      collector.begin(run, Number(step));
+      collector.putText(key, value);
+    } else if (line.trim() !== "") {
+      collector.note("triple", (at) => `${at} is not a time, a value and a step, and was left out.`);
     }
-  }
+  };
 }

@@ -1,5 +1,5 @@
 // How steps and metrics are named, in every format.
-import type { Mapping } from "../keys";
+import type { Mapping } from "../../read/cells";
 
 /** Best first. Weights & Biases counts its own `_step`, which is the trainer's only in verl. */
 const STEP_NAMES = [

@@ -1,4 +1,6 @@
 // Logs with a line for each step, among any other text: consoles, and JSON lines.
+import { isFields } from "../../read/cells";
+import { parseJson } from "../../read/json";
 import { UNUSED, type Collector } from "./collector";
 import { DictLines } from "./dictLines";
 import { looksLikeMetric } from "./names";
@@ -16,7 +18,7 @@ const CELL = /^\s*([a-z][^:=]{0,60}?)[:= ]\s*([-+]?(?:\d[\d.]*(?:e[-+]?\d+)?%?|n
 
 export class StepLines {
   private readonly records: Records;
-  private readonly dicts: DictLines;
+  readonly dicts: DictLines;
   /** Each shape of line is a run of its own, so that what an agent prints does not mix with its trainer's lines. */
   private pairsRun?: number;
   private cellsRun?: number;
@@ -26,23 +28,13 @@ export class StepLines {
     this.dicts = new DictLines(collector);
   }
 
-  /** Whether a step has been read. */
-  get found(): boolean {
-    return (
-      this.pairsRun !== undefined || this.cellsRun !== undefined || this.records.found || this.dicts.found
-    );
-  }
-
   /** `ended` is false for a last line without a line break. */
   read(written: string, ended: boolean): void {
+    if (written.length < 4) return;
     const line = written.includes("\x1b") ? written.replace(COLOURS, "") : written;
     if (JSON_LINE.test(line)) return this.readJson(line, ended);
     if (/step/i.test(line) && (this.readVerl(line, ended) || this.readCells(line, ended))) return;
     this.dicts.read(line, ended);
-  }
-
-  finish(): void {
-    this.dicts.finish();
   }
 
   private readJson(line: string, ended: boolean): void {
@@ -50,7 +42,8 @@ export class StepLines {
     // In a console, an agent's broken JSON is no flaw of the log.
     const isStep = /step"\s*:|_steps"/i.test(line);
     if (!isStep && !records.found && collector.line > 100) return;
-    if (records.read(line.slice(line.indexOf("{"), line.lastIndexOf("}") + 1))) return;
+    const fields = parseJson(line.slice(line.indexOf("{"), line.lastIndexOf("}") + 1));
+    if (isFields(fields)) return records.read(fields);
     if (!ended && (isStep || records.found)) collector.noteCut();
     else if (isStep) collector.note("json", (at) => `${at} is not one whole JSON object, and was left out.`);
   }

@@ -1,15 +1,12 @@
 // Logs as CSV: the exports of Weights & Biases, TensorBoard and MLflow, our own, and home-made ones.
-import Papa from "papaparse";
 import { InputError, quote } from "../../../schema/errors";
-import { MAX_LINE } from "../blocks";
+import { bare, detached, NUMERIC, parseStep } from "../../read/cells";
+import { checkWidth } from "../../read/rows";
 import { stemOf } from "../file";
-import { detached, UNUSED, type Collector } from "./collector";
-import { bare, headerOf, type Header } from "./header";
+import { UNUSED, type Collector } from "./collector";
+import { headerOf, type Header } from "./header";
 
-/** pandas writes a step as `10.0`. `1.000` could be a thousand. */
-const WHOLE = /^\d+([.,]00?)?$/;
 const TOTAL = /^((grand )?total|sum|mean|average)$/i;
-const NUMERIC = /^[-+−]?[\d.,]*\d[\d.,]*(e[-+]?\d+)? ?%?$/i;
 
 /** The columns of one run or, outside a panel, of whichever run a row names. */
 interface Group {
@@ -22,16 +19,12 @@ interface Group {
 }
 
 export class Table {
-  private readonly parser: Papa.Parser;
   private header!: Header;
   private groups: Group[] = [];
   private readonly runs: { name: string; seed: string }[] = [];
   private readonly ids = new Map<string, number>();
-  /** A row whose quoted cell goes on in the next block. */
-  private rest = "";
-  /** The latest row. It waits for the next, since the last one may be cut short. */
+  /** A row with too few cells. It waits for the next, since the last one may be cut short. */
   private held?: { cells: string[]; line: number };
-  private line: number;
   private lastStep = -1;
   /** Whether a row has left out its empty cells at the end. */
   private ragged = false;
@@ -40,48 +33,33 @@ export class Table {
   constructor(
     private readonly collector: Collector,
     header: Header,
-    delimiter: string,
   ) {
-    // On short rows, its fast mode is the slower one.
-    this.parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
-    this.line = collector.line;
     this.adopt(header);
   }
 
-  read(block: string): void {
-    const text = this.rest + block;
-    const { data, errors, meta }: Papa.ParseResult<string[]> = this.parser.parse(text, 0, true);
-    const broken = errors.find(({ row = 0 }) => row < data.length);
-    this.rest = text.slice(meta.cursor);
-    if (broken || this.rest.length > MAX_LINE)
-      throw new InputError(
-        `Line ${this.line + 1 + (broken?.row ?? data.length)} has a quote that is not closed.`,
-      );
-    for (const cells of data) this.hold(cells);
+  read(cells: string[], ended: boolean): void {
+    const { collector, held } = this;
+    const { line } = collector;
+    if (held) {
+      [this.held, collector.line] = [undefined, held.line];
+      this.readRow(held.cells, true);
+      collector.line = line;
+    }
+    if (this.isTotal(cells)) collector.note("total", (at) => `${at} is a total, and was left out.`);
+    else if (cells.length < this.header.named && !this.ragged) this.held = { cells, line };
+    else if (!ended && this.isCut(cells)) collector.noteCut();
+    else this.readRow(cells, ended);
   }
 
-  finish(): void {
-    const { collector, rest } = this;
-    const { data, errors }: Papa.ParseResult<string[]> = this.parser.parse(rest, 0, false);
-    if (errors.length > 0) {
-      this.release();
-      collector.line = this.line + 1;
-      if (!rest.includes("\n")) collector.noteCut();
-      else
-        collector.note(
-          "quote",
-          (line) => `${line} has a quote that is not closed, so the rest was left out.`,
-        );
-    } else {
-      const ended = data.length === 0 || !this.hold(data[0]) || rest.endsWith('"');
-      if (!this.held) return;
-      collector.line = this.held.line;
-      if (this.isCut(this.held.cells, ended)) collector.noteCut();
-      else if (this.isTotal(this.held.cells))
-        collector.note("total", (line) => `${line} is a total, and was left out.`);
-      else this.readRow(this.held.cells, ended);
-    }
-    const { runs } = this;
+  end(): void {
+    if (!this.held) return;
+    this.collector.line = this.held.line;
+    this.collector.noteCut();
+  }
+
+  /** Where rows are of several seeds, each run's name says which. */
+  nameSeeds(): void {
+    const { collector, runs } = this;
     if (runs.every(({ seed }) => seed === runs[0].seed)) return;
     runs.forEach(({ name, seed }, id) =>
       collector.renameRun(id, `${name || stemOf(collector.file)}, seed ${seed}`),
@@ -109,33 +87,19 @@ export class Table {
     for (const group of this.groups) group.run = this.runOf(group, []);
   }
 
-  /** False for a blank row. */
-  private hold(cells: string[]): boolean {
-    this.line++;
-    if (!cells[this.header.step]?.trim() && cells.every((cell) => cell.trim() === "")) return false;
-    this.release();
-    this.held = { cells, line: this.line };
-    return true;
-  }
-
-  private release(): void {
-    if (!this.held) return;
-    this.collector.line = this.held.line;
-    this.readRow(this.held.cells, true);
-  }
-
-  private isCut(cells: readonly string[], ended: boolean): boolean {
+  /** Whether a last row that nothing ends stops short of its values, or within its step or its run's name. */
+  private isCut(cells: readonly string[]): boolean {
     const { named, step, labels, seed } = this.header;
     const last = cells.length - 1;
-    if (cells.length < named && (!this.ragged || (!ended && last <= step))) return true;
-    if (ended) return false;
+    if (cells.length < named && last <= step) return true;
     if (last === step) return !(Number.parseInt(cells[step]) > this.lastStep);
     return (labels.includes(last) || last === seed) && this.beginsRun(cells);
   }
 
-  /** A spreadsheet sums the steps too, so its total would pass for a step of a run. */
+  /** A spreadsheet sums the steps too, so its total would pass for a step. */
   private isTotal(cells: readonly string[]): boolean {
-    return TOTAL.test(bare(cells[0])) && (!this.header.labels.includes(0) || this.beginsRun(cells));
+    const { step, labels } = this.header;
+    return step > 0 && TOTAL.test(bare(cells[0])) && (!labels.includes(0) || this.beginsRun(cells));
   }
 
   private beginsRun(cells: readonly string[]): boolean {
@@ -155,25 +119,20 @@ export class Table {
     if (known !== undefined && !afresh) return known;
     const { labels, seed = -1 } = this.header;
     // Our exports put an apostrophe before a name that a spreadsheet would take for a formula.
-    const parts = labels.map((index) => bare(cells[index] ?? "").replace(/^'(?=[=+\-@])/, ""));
+    const parts = labels.map((index) => bare(cells[index]).replace(/^'(?=[=+\-@])/, ""));
     const name = detached([group.name ?? this.header.run, ...parts].filter(Boolean).join(", "));
     const id = this.collector.addRun("CSV", name);
     this.ids.set(detached(identity), id);
-    this.runs[id] = { name, seed: detached(bare(cells[seed] ?? "")) };
+    this.runs[id] = { name, seed: detached(bare(cells[seed])) };
     return id;
   }
 
   private readRow(cells: readonly string[], ended: boolean): void {
     const { collector, header } = this;
-    const written = bare(cells[header.step] ?? "") || bare(cells[header.otherStep ?? -1] ?? "");
-    if (!WHOLE.test(written)) return this.readOther(cells, written);
+    const step = parseStep(bare(cells[header.step]) || bare(cells[header.otherStep ?? -1]), collector.line);
+    if (step === undefined) return this.readOther(cells);
     if (cells.length < header.named) this.ragged = true;
-    if (cells.length > header.width && cells.slice(header.width).some((cell) => cell.trim() !== "")) {
-      throw new InputError(
-        `Line ${collector.line} has ${cells.length} cells, and the header ${header.width}. Decimal commas need semicolons or tabs between cells.`,
-      );
-    }
-    const step = Number.parseInt(written);
+    checkWidth(cells, header.width, collector.line);
     // Two arms may have been given one name.
     const afresh = header.arms && step === 0 && this.lastStep > 1;
     this.lastStep = step;
@@ -193,19 +152,14 @@ export class Table {
   }
 
   private readLong(cells: readonly string[], long: NonNullable<Header["long"]>): void {
-    const key = this.collector.key(bare(cells[long.key] ?? ""));
-    if (key !== UNUSED) this.collector.putText(key, this.withPoint(bare(cells[long.value] ?? "")));
+    const key = this.collector.key(bare(cells[long.key]));
+    if (key !== UNUSED) this.collector.putText(key, this.withPoint(bare(cells[long.value])));
   }
 
   /** A row without a step is the header of a file that was appended, or a remark. */
-  private readOther(cells: readonly string[], step: string): void {
+  private readOther(cells: readonly string[]): void {
     const header = headerOf(cells, this.collector);
     if (header?.useful) return this.adopt(header);
-    if (NUMERIC.test(step)) {
-      throw new InputError(
-        `Line ${this.collector.line} has the step ${quote(step)}; write steps as whole numbers, without separators.`,
-      );
-    }
     this.collector.note("step", (line) => `${line} has no step, and was left out.`);
   }
 

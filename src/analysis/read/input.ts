@@ -1,7 +1,6 @@
 // A file that a user hands us, the same for the page and the command line.
 import { Gunzip } from "fflate";
 import { InputError } from "../../schema/errors";
-import { checkLogSize } from "./file";
 
 export interface InputFile {
   /** Its path, from the folder that was handed over if there is one, with "/" between parts and no ".gz". */
@@ -24,9 +23,22 @@ export interface Source extends Pick<InputFile, "name" | "size" | "slice"> {
   readonly pipe?: boolean;
 }
 
+/** Is fed a file's unpacked bytes in pieces of any size, so it can follow one that grows. */
+export interface Reader {
+  push(bytes: Uint8Array): void;
+  /** Says that no more will come, so that a last row without a line break is judged. */
+  end(): void;
+}
+
+const MAX_LOG_BYTES = 1e9;
 const HEAD_BYTES = 2 ** 16;
 /** Gzip can pack a thousand to one, so it is fed little at a time. */
 const PACKED_PIECE = 2 ** 13;
+
+function checkLogSize(bytes: number): void {
+  if (bytes > MAX_LOG_BYTES)
+    throw new InputError("It is over the limit of 1 GB. Keep only its lines of metrics, as grep step does.");
+}
 
 /** The first `count` bytes of a stream, and the stream with them put back. */
 async function peek(
@@ -105,4 +117,10 @@ export async function openInput(source: Source, onRead: (bytes: number) => void)
       return bytes;
     },
   };
+}
+
+export async function feed<Fed extends Reader>(file: InputFile, reader: Fed): Promise<Fed> {
+  for await (const bytes of file.bytes()) reader.push(bytes);
+  reader.end();
+  return reader;
 }

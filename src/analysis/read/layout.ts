@@ -1,0 +1,69 @@
+// How a file of text lays out its rows, as told from its head.
+import Papa from "papaparse";
+import { bare } from "./cells";
+import { parseJson } from "./json";
+
+/** CSV under a header, which has `above` lines over it. */
+export interface TableLayout {
+  readonly kind: "table";
+  readonly names: readonly string[];
+  readonly delimiter: string;
+  readonly above: number;
+}
+
+/** JSON that runs over many lines. Its rows lie at `path`, and are lists of cells if it has `names`. */
+export interface DocumentLayout {
+  readonly kind: "document";
+  readonly path: string;
+  readonly names?: readonly string[];
+}
+
+export type Layout = TableLayout | DocumentLayout | { readonly kind: "lines" };
+
+const DELIMITERS = [",", ";", "\t", "|"];
+/** A title or remarks may stand above the header. Further down, such a line is more likely printed code. */
+const LINES_ABOVE = 30;
+/** No header follows a line of JSON, or one such as `step:1 - loss:0.5`. */
+const NO_HEADER = /^\s*\{\s*"|step: ?\d+ - /;
+
+/** The first line near the top that, at some delimiter, has names that are wanted over the rows that follow it. */
+export function tableIn(
+  head: string,
+  wants: (names: string[], rows: () => string[][]) => boolean,
+): TableLayout | undefined {
+  const lines = head.split(/\r\n?|\n/);
+  for (let above = 0, written = 0; above < lines.length && written < LINES_ABOVE; above++) {
+    const line = lines[above];
+    if (NO_HEADER.test(line)) break;
+    if (/^[^#]*\w/.test(line)) written++;
+    for (const delimiter of DELIMITERS.filter((mark) => line.includes(mark))) {
+      const rowsOf = (text: string): string[][] =>
+        Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: 10, skipEmptyLines: "greedy" }).data;
+      const names = rowsOf(line)[0]?.map(bare) ?? [];
+      if (names.length > 1 && wants(names, () => rowsOf(lines.slice(above + 1).join("\n"))))
+        return { kind: "table", names, delimiter, above };
+    }
+  }
+  return undefined;
+}
+
+/** A Weights & Biases table. */
+const COLUMNS = /^\s*\{[^[]*"columns"\s*:\s*(\[\s*(?:"[^"\\]*(?:\\.[^"\\]*)*"\s*,?\s*)*\])/;
+/** A name, and how its value begins. A quote inside a string has a backslash before it, and so cannot match. */
+const FIELD = /[{,]\s*"([^"\\]{1,80})"\s*:\s*(\[\s*[-\d]|\S)/g;
+/** The first row, after any comments. */
+const FIRST_ROW = /^(?:\s*(?:#|\/\/).*[\r\n])*\s*(?:\[\s*)?\{\s*"/;
+
+/** The fields at the start of a file of JSON, and whether each can hold text. The first row may be cut. */
+export function fieldsIn(head: string): Map<string, { isText: boolean }> {
+  const fields = FIRST_ROW.test(head) ? [...head.matchAll(FIELD)] : [];
+  return new Map(fields.reverse().map(([, name, value]) => [name, { isText: '"[{'.includes(value) }]));
+}
+
+export function documentIn(head: string): DocumentLayout | undefined {
+  const names = parseJson(COLUMNS.exec(head)?.[1] ?? "") as string[] | undefined;
+  if (names) return { kind: "document", path: "$.data.*", names };
+  if (/^\s*\[\s*\{/.test(head)) return { kind: "document", path: "$.*" };
+  if (/^\s*\{[^]*?"log_history"\s*:\s*\[/.test(head)) return { kind: "document", path: "$.log_history.*" };
+  return /^\s*\{[ \t]*[\r\n]/.test(head) ? { kind: "document", path: "$" } : undefined;
+}
