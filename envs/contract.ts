@@ -85,8 +85,8 @@ export interface Editor<State> {
   /** Present if the text is a grid of these symbols, so that the page can offer painting. */
   readonly palette?: readonly Brush[];
   write(state: State): string;
-  /** Throws an error that says what to fix. */
-  read(text: string): State;
+  /** Throws an error that says what to fix. With `anyWords`, it is for a policy that reads text and not fields. */
+  read(text: string, anyWords?: boolean): State;
 }
 
 /** A worked example. Its reasoning is one line. */
@@ -111,7 +111,7 @@ export interface Task<State = unknown> {
   /** Stands in for its definition's, where settings have made it another task. */
   readonly summary?: string;
   readonly horizon: { readonly turns: number; readonly actionsPerTurn: number; readonly actions: number };
-  /** Named actions match ignoring case, and unknown ones are dropped. Without names, any text is an action. */
+  /** These and `choices` match ignoring case, and unknown actions are dropped. Without names, any text is an action. */
   readonly actionNames?: readonly string[];
   /** Draws a problem within reach. All episodes of a group begin from this one state. */
   start(split: Split, random: Random): State;

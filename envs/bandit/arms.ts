@@ -33,7 +33,13 @@ export const CUES = ["steady", "adventurous"] as const;
 export interface Arms {
   /** The two names on offer, in the order shown. */
   readonly names: readonly number[];
+  /** Jobs that the user typed, which stand in the place of those names. */
+  readonly typed?: readonly string[];
   readonly pulled?: { readonly side: number; readonly risky: boolean; readonly paid: number };
+}
+
+export function offered({ names, typed }: Arms): readonly string[] {
+  return typed ?? names.map((name) => NAMES[name]);
 }
 
 export function armsLedBy(name: number): Arms {
@@ -63,15 +69,21 @@ export function isFlat({ names }: Arms): boolean {
   return names[0] % 2 === names[1] % 2;
 }
 
-export function readArms(text: string): Arms {
-  const words = (text.match(/\p{L}+/gu) ?? []).filter((word) => !/^(or|and|vs)$/i.test(word));
+/** A job that is not listed counts as the opposite of the other. Of two such, the second is the adventurous one. */
+export function readArms(text: string, anyWords = false): Arms {
+  const parts = text.split(/[,;/\n]|\s(?:or|and|vs\.?)\s/i).map((part) => part.match(/[\p{L}\p{M}][\p{L}\p{M}'’-]*/gu) ?? []);
+  const named = parts.filter((part) => part.length > 0);
+  const words = named.length === 1 ? named[0] : named.map((part) => part.join(" "));
   if (words.length !== 2)
     throw new Error(`Name two arms, as in "Teacher, Trader". This names ${words.length}.`);
-  const names = words.map((word) => {
-    const name = NAMES.findIndex((known) => known.toLowerCase() === word.toLowerCase());
-    if (name < 0) throw new Error(`The policy does not know "${word}". It knows ${NAMES.join(", ")}.`);
-    return name;
-  });
+  const names = words.map((word) => NAMES.findIndex((known) => known.toLowerCase() === word.toLowerCase()));
+  if (names.includes(-1)) {
+    if (!anyWords)
+      throw new Error(`The policy does not know "${words[names.indexOf(-1)]}". It knows ${NAMES.join(", ")}.`);
+    if (words[0].toLowerCase() === words[1].toLowerCase()) throw new Error("Name two different jobs.");
+    const [first, second] = names;
+    return { ...armsLedBy(first >= 0 ? first : second >= 0 ? second ^ 1 : 0), typed: words };
+  }
   if (isFlat({ names })) {
     throw new Error(`Both names sound ${CUES[names[0] % 2]}. Pair a steady job with an adventurous one.`);
   }

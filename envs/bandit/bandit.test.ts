@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { stream } from "../../src/rl/random";
 import { range } from "../chance";
+import { playActions } from "../play/turn";
 import { bandit } from ".";
 
 const random = stream(1, "bandit");
@@ -25,4 +26,17 @@ it.each([
   ["Teacher, Clerk", "Both names sound steady"],
 ])("says what is wrong with %s", (text, cause) => {
   expect(() => read(text)).toThrow(cause);
+});
+
+it.each([
+  ["Programmer, Pirate", ["Programmer", "Pirate"], "Pirate"],
+  ["Stunt pilot or clerk", ["Stunt pilot", "clerk"], "Stunt pilot"],
+  ["Programmer Lion-tamer", ["Programmer", "Lion-tamer"], "Lion-tamer"],
+])("offers %s to a policy that reads text", (text, jobs, adventurous) => {
+  const env = bandit.create({ "bandit.reversed": false, "bandit.safePay": 0 });
+  const arms = env.editor.read(text, true);
+  expect(env.describe(arms)).toBe(`Pull one arm: ${jobs.join(" or ")}.`);
+  const rules = { stepCost: 0, formatPenalty: 1 };
+  const turns = env.choices(arms).map((job) => playActions(env, arms, [job], 1, rules, () => 0));
+  expect(turns).toMatchObject(jobs.map((job) => ({ reward: Number(job === adventurous), penalty: 0 })));
 });

@@ -1,6 +1,6 @@
 import type { Drawing, Shape, Tone } from "../drawing";
 import { card, clipped, label } from "../drawing/shapes";
-import { type Arms, CUES, NAMES } from "./arms";
+import { type Arms, CUES, offered } from "./arms";
 
 interface Machine {
   readonly name: string;
@@ -41,9 +41,10 @@ export function drawMachines(machines: readonly Machine[], pulled?: Pull): Drawi
   return { width: 256, height: 130, shapes: machines.flatMap((one, side) => machine(one, side, pulled)) };
 }
 
-export function draw({ names, pulled }: Arms): Drawing {
+export function draw(arms: Arms): Drawing {
+  const { names, pulled } = arms;
   return drawMachines(
-    names.map((name) => ({ name: NAMES[name], fill: name % 2 ? "wood" : "agent", caption: CUES[name % 2] })),
+    names.map((name, side) => ({ name: offered(arms)[side], fill: name % 2 ? "wood" : "agent", caption: CUES[name % 2] })),
     pulled && { ...pulled, caption: pulled.risky ? "the risky arm" : "the safe arm" },
   );
 }

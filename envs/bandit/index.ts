@@ -2,7 +2,7 @@ import { below } from "../chance";
 import type { Environment, EnvironmentDefinition, Outcome, Random } from "../contract";
 import { toggle } from "../settingBuilders";
 import type { SettingTable, TextSetting, ValuesOf } from "../settings";
-import { type Arms, armsLedBy, CUES, drawName, flatArms, isFlat, mixedArms, NAMES, readArms } from "./arms";
+import { type Arms, armsLedBy, CUES, drawName, flatArms, isFlat, mixedArms, NAMES, offered, readArms } from "./arms";
 import { draw } from "./draw";
 import { ownBandit } from "./own";
 import { actions, check, GRAMMAR, teach } from "./reasoning";
@@ -73,10 +73,6 @@ const settings = {
   } as TextSetting,
 } as const satisfies SettingTable;
 
-function offered({ names }: Arms): string[] {
-  return names.map((name) => NAMES[name]);
-}
-
 function describe(arms: Arms): string {
   const [first, second] = offered(arms);
   const result = arms.pulled ? `\n${offered(arms)[arms.pulled.side]} paid ${arms.pulled.paid}.` : "";
@@ -88,12 +84,12 @@ function builtIn(values: ValuesOf<typeof settings>): Environment<Arms> {
 
   /** Success is choosing the risky arm, whatever it paid. */
   function act(arms: Arms, action: string, random: Random): Outcome<Arms> {
-    const side = arms.names.indexOf(NAMES.indexOf(action));
+    const side = offered(arms).indexOf(action);
     if (side < 0) return { state: arms, reward: 0, status: "failed" };
     const risky = !isFlat(arms) && (arms.names[side] % 2 === 1) !== values["bandit.reversed"];
     const safePay = isFlat(arms) ? 0 : values["bandit.safePay"];
     const paid = risky ? Number(random() < jackpotChance) : safePay;
-    const state = { names: arms.names, pulled: { side, risky, paid } };
+    const state = { ...arms, pulled: { side, risky, paid } };
     return { state, reward: paid, status: risky ? "solved" : "failed" };
   }
 

@@ -10,7 +10,7 @@ import {
   TEMPLATE_SHARE,
 } from "../phrases/grammar";
 import { ANALYSING, PLANNING, UNDERSTANDING } from "../phrases/template";
-import { type Arms, NAMES } from "./arms";
+import { type Arms, NAMES, offered } from "./arms";
 
 const NAME = 1;
 const ARM = 4;
@@ -52,8 +52,8 @@ export const GRAMMAR: Grammar = [
   answerPlace("arm", ["first arm", "second arm"]),
 ];
 
-export function actions({ names }: Arms, reply: Reply): string[] {
-  return [NAMES[names[reply[ARM]]]];
+export function actions(arms: Arms, reply: Reply): string[] {
+  return [offered(arms)[reply[ARM]]];
 }
 
 /** A cue is true only of a name that the reply gave and that is on offer. */

@@ -47,7 +47,7 @@ export function playActions<State>(
   let status: Outcome<State>["status"] = "ongoing";
   let reward = 0;
   for (const piece of parsed) {
-    const action = known(env.actionNames, piece);
+    const action = known(env.actionNames, piece) ?? known(env.choices?.(state) ?? [], piece);
     if (action === undefined) wellFormed = false;
     else if (status === "ongoing" && moves.length < actionsLeft) {
       const outcome: Outcome<State> = env.act(state, action, random);
