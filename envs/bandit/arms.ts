@@ -71,7 +71,9 @@ export function isFlat({ names }: Arms): boolean {
 
 /** A job that is not listed counts as the opposite of the other. Of two such, the second is the adventurous one. */
 export function readArms(text: string, anyWords = false): Arms {
-  const parts = text.split(/[,;/\n]|\s(?:or|and|vs\.?)\s/i).map((part) => part.match(/[\p{L}\p{M}][\p{L}\p{M}'’-]*/gu) ?? []);
+  const parts = text
+    .split(/[,;/\n]|\s(?:or|and|vs\.?)\s/i)
+    .map((part) => part.match(/[\p{L}\p{M}][\p{L}\p{M}'’-]*/gu) ?? []);
   const named = parts.filter((part) => part.length > 0);
   const words = named.length === 1 ? named[0] : named.map((part) => part.join(" "));
   if (words.length !== 2)
@@ -79,7 +81,9 @@ export function readArms(text: string, anyWords = false): Arms {
   const names = words.map((word) => NAMES.findIndex((known) => known.toLowerCase() === word.toLowerCase()));
   if (names.includes(-1)) {
     if (!anyWords)
-      throw new Error(`The policy does not know "${words[names.indexOf(-1)]}". It knows ${NAMES.join(", ")}.`);
+      throw new Error(
+        `The policy does not know "${words[names.indexOf(-1)]}". It knows ${NAMES.join(", ")}.`,
+      );
     if (words[0].toLowerCase() === words[1].toLowerCase()) throw new Error("Name two different jobs.");
     const [first, second] = names;
     return { ...armsLedBy(first >= 0 ? first : second >= 0 ? second ^ 1 : 0), typed: words };

@@ -44,7 +44,11 @@ export function drawMachines(machines: readonly Machine[], pulled?: Pull): Drawi
 export function draw(arms: Arms): Drawing {
   const { names, pulled } = arms;
   return drawMachines(
-    names.map((name, side) => ({ name: offered(arms)[side], fill: name % 2 ? "wood" : "agent", caption: CUES[name % 2] })),
+    names.map((name, side) => ({
+      name: offered(arms)[side],
+      fill: name % 2 ? "wood" : "agent",
+      caption: CUES[name % 2],
+    })),
     pulled && { ...pulled, caption: pulled.risky ? "the risky arm" : "the safe arm" },
   );
 }

@@ -2,7 +2,18 @@ import { below } from "../chance";
 import type { Environment, EnvironmentDefinition, Outcome, Random } from "../contract";
 import { toggle } from "../settingBuilders";
 import type { SettingTable, TextSetting, ValuesOf } from "../settings";
-import { type Arms, armsLedBy, CUES, drawName, flatArms, isFlat, mixedArms, NAMES, offered, readArms } from "./arms";
+import {
+  type Arms,
+  armsLedBy,
+  CUES,
+  drawName,
+  flatArms,
+  isFlat,
+  mixedArms,
+  NAMES,
+  offered,
+  readArms,
+} from "./arms";
 import { draw } from "./draw";
 import { ownBandit } from "./own";
 import { actions, check, GRAMMAR, teach } from "./reasoning";

@@ -1,3 +1,4 @@
+import { mean, sum } from "simple-statistics";
 import { describe, expect, it } from "vitest";
 import { namedFirst } from "../agents/language/Composer";
 import { findTinyModel, TINY_RUN } from "../hub/testing";
@@ -6,7 +7,9 @@ import { presetConfig } from "../schema/presets";
 import { ask, viewPolicy } from "./inspect/replies";
 import { viewUpdate } from "./inspect/update";
 import { startBackend } from "./run/backend";
+import { comingEpisodes } from "./run/rollouts";
 import { openRun } from "./run/run";
+import { rollOut } from "./step/rollout";
 import { advanceTo, testStore } from "./testing";
 
 await startBackend("wasm");
@@ -18,12 +21,27 @@ const open = (settings = {}, preset = "lm-unstaged") =>
   );
 
 describe("a tiny language model", () => {
-  it.each(Object.keys(ALGORITHMS))("is trained by %s", async (algorithm) => {
-    const run = await open({ algorithm, outOfReach: 0 });
-    const before = (await run.checkpoint()).weights;
-    const reports = await advanceTo(run, 2);
-    expect(reports.flatMap(({ metrics }) => Object.values(metrics)).filter(Number.isNaN)).toEqual([]);
-    expect((await run.checkpoint()).weights).not.toEqual(before);
+  it.each(Object.keys(ALGORITHMS))("is trained by %s towards the replies that paid", async (algorithm) => {
+    // With neither term, only the rewards can move it.
+    const run = await open({ algorithm, outOfReach: 0, entropyCoef: 0, klCoef: 0, groups: 4, groupSize: 6 });
+    await run.advance();
+    const context = run.contextAt(1);
+    const groups = await rollOut(context);
+    const { metrics } = await run.advance();
+    expect(Object.values(metrics).filter(Number.isNaN)).toEqual([]);
+
+    const gains = { paid: [], unpaid: [] };
+    for (const { episodes } of groups.filter(
+      ({ episodes }) => new Set(episodes.map(({ reward }) => reward)).size > 1,
+    ))
+      for (const {
+        reward,
+        turns: [{ reply }],
+      } of episodes) {
+        const [now] = await context.agent.score([reply], "policy");
+        gains[reward ? "paid" : "unpaid"].push(sum(now.logProbs) - sum(reply.logProbs));
+      }
+    expect(mean(gains.paid)).toBeGreaterThan(mean(gains.unpaid));
   });
 
   it("learns to pull the arm that pays", async () => {
@@ -36,7 +54,6 @@ describe("a tiny language model", () => {
       "bandit.mixed": false,
     });
     const success = (await advanceTo(run, 60)).map(({ metrics }) => metrics["train/success"]);
-    const mean = (values) => values.reduce((a, b) => a + b) / values.length;
     expect(mean(success.slice(-15))).toBeGreaterThan(mean(success.slice(0, 5)) + 0.15);
   });
 
@@ -50,6 +67,22 @@ describe("a tiny language model", () => {
     // Random weights never write "Answer:".
     expect(metrics["train/format_valid"]).toBe(valid);
   });
+
+  it.each(["drawn", "written", "named-first"])(
+    "saves as its rollouts what it read and wrote, with its action %s",
+    async (action) => {
+      const run = await open({ env: "sokoban", "lm.action": action, "lm.maxTokens": 3 }, "unstaged");
+      const played = (await rollOut(run.contextAt(0))).flatMap(({ episodes }) => episodes);
+      const { decode, isSpecial } = found.tokenizer;
+      for (const [i, { prompt, reply }] of (await comingEpisodes(run)).entries()) {
+        const passages = played[i].turns.map((turn) => turn.reply.handle.passage);
+        expect(prompt).toBe(decode(passages[0].prompt));
+        expect(reply.split(/\nuser\nReward: [^]*?\nassistant\nThink:/)).toEqual(
+          passages.map(({ tokens }) => decode(tokens.filter((id) => !isSpecial(id)))),
+        );
+      }
+    },
+  );
 
   it("scores its replies as it drew them, and starts as its reference", async () => {
     const run = await open({ env: "sokoban", klCoef: 0.1, klType: "k3" }, "unstaged");

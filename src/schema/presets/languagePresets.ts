@@ -32,7 +32,7 @@ export const LANGUAGE_PRESETS = {
   "lm-unstaged": {
     title: "A language model at the paper's bonus",
     summary:
-      "The model learns the task in some 20 steps. Then every group ties, the paper's small entropy bonus is the only gradient left, and Adam scales it up to a full step.",
+      "The model learns the task in some 20 steps. Then every group ties, the paper's small entropy bonus is the only gradient left, and Adam scales it up to a full step. Two things are staged: half of the prompts cannot pay, and Adam's β₂ is 0.95 in place of 0.999, so that it forgets the task's large gradients sooner.",
     settings: { ...JOB_BANDIT, outOfReach: 0.5, entropyCoef: 0.001 },
     ...WITH_FILTER,
   },
