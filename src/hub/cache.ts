@@ -2,9 +2,10 @@
  * Models by name, in the cache that huggingface_hub keeps, so that neither it nor we fetch what the other has.
  * There `models--OWNER--NAME/refs/REVISION` names a commit, and `snapshots/COMMIT` holds its files.
  */
-import { constants, existsSync } from "node:fs";
-import { access, mkdir, open, readFile, rename, rm, statfs, writeFile } from "node:fs/promises";
+import { constants, createWriteStream, existsSync } from "node:fs";
+import { access, mkdir, readFile, rename, rm, statfs, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { InputError } from "../schema/errors";
 import { offeredModel, splitName } from "./catalogue";
 import { diskFile, diskFolder } from "./disk";
@@ -80,15 +81,9 @@ function storeIn(repository: string, unfinished: string): ModelStore {
       const { size } = (await manifest())!.files.find((file) => file.name === name)!;
       return (found?.size === size ? found : await diskFile(join(unfinished, name))) ?? NO_FILE;
     },
-    async write(_, name, at, bytes) {
-      const handle = await open(join(unfinished, name), constants.O_WRONLY | constants.O_CREAT);
-      try {
-        // A disk that is nearly full takes part of a write, and refuses only the next.
-        for (let done = 0; done < bytes.length;)
-          done += (await handle.write(bytes, done, bytes.length - done, at + done)).bytesWritten;
-      } finally {
-        await handle.close();
-      }
+    write: (_, name, start, bytes) => {
+      const path = join(unfinished, name);
+      return pipeline([bytes], createWriteStream(path, { flags: start > 0 ? "r+" : "w", start }));
     },
     async finish(_, name) {
       await mkdir(await whole(""), { recursive: true });
