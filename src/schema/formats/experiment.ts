@@ -1,4 +1,4 @@
-import type { Config } from "../config";
+import type { Config, Overrides } from "../config";
 import type { PresetName } from "../presets";
 import type { BackendChoice } from "../messages/report";
 import type { Change, RunSpec } from "./run";
@@ -21,12 +21,20 @@ export const CONTROLS = {
 
 export type Control = keyof typeof CONTROLS;
 
+/** A short name for some settings, such as "Small bonus". An arm bears it while those are all that sets it apart. */
+export interface Alias {
+  readonly name: string;
+  readonly settings: Overrides;
+}
+
 /** One line of a comparison. Arms share the starting config and the seeds, and differ in their changes. */
 export interface Arm {
   /** Never reused within a run. */
   readonly id: number;
-  /** May be typed by the user. */
   readonly name: string;
+  /** Whether the user typed the name. The lab works out any other from what differs among the arms. */
+  readonly typed?: boolean;
+  readonly alias?: Alias;
   /** 0 to 3, and unique among the arms. It also picks the dash pattern. */
   readonly colour: number;
   /** The arm that this one left, and the last step that the two share. */

@@ -39,6 +39,8 @@ const NAME = z.string().check(
 const ARM = z.object({
   id: z.int(),
   name: NAME,
+  typed: z.optional(z.boolean()),
+  alias: z.optional(z.object({ name: NAME, settings: z.record(z.string(), z.unknown()) })),
   colour: z.int().check(z.gte(0), z.lte(MAX_ARMS - 1)),
   fork: z.optional(z.object({ parent: z.int(), step: STEP })),
   changes: z

@@ -41,6 +41,18 @@ it("rewinds and forks exactly, from a checkpoint that has been through JSON", as
   }
 });
 
+it("says once that a ramp overrules a controller, and that the controller sets a value only where it does", async () => {
+  const ramp = { step: 0, path: "entropyCoef", value: 0.08, ramp: { until: 4, to: 0 } };
+  const reports = await advanceTo(await testRun("unstaged", SETTINGS, [ramp]), 6);
+  const said = reports.flatMap(({ notices }) => notices.filter(({ kind }) => kind === "controller"));
+  const bonus = reports.map(({ metrics }) => metrics["setting/entropyCoef"]);
+  expect(bonus.slice(0, 5)).toEqual([0.08, 0.06, 0.04, expect.closeTo(0.02), 0]);
+  expect(said.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/asks for entropyCoef=.* at step 1, where your own ramp/),
+    `The controller "counter" sets entropyCoef to ${Number(bonus[5].toPrecision(3))} from step 5.`,
+  ]);
+});
+
 it("leaves methods' memories alone when it measures, or is looked into", async () => {
   const [plain, watched] = [
     await testRun("unstaged", SETTINGS),

@@ -11,6 +11,12 @@ import { settingKey, settingNumber } from "../../schema/metrics/settingMetrics";
 import { valueOf } from "../../schema/settings";
 import { infoFor, type Memory, type StepContext } from "../step/context";
 
+/** The settings that the schedule sets or moves at a step. */
+function scheduledAt(periods: readonly Period[], changes: readonly Change[], step: number): Path[] {
+  const set = changes.filter((change) => change.step === step).map(({ path }) => path);
+  return [...set, ...differences(configIn(periods, step - 1), configIn(periods, step))];
+}
+
 /**
  * The config of a step: the schedule's, under whatever controllers have set. A setting that the schedule moves
  * at this step is the schedule's again, and is taken out of `memory`.
@@ -23,8 +29,7 @@ export function controlledConfig(
 ): Config {
   const scheduled = configIn(periods, step);
   if (!controlled) return scheduled;
-  for (const path of differences(configIn(periods, step - 1), scheduled)) delete controlled[path];
-  for (const change of changes) if (change.step === step) delete controlled[change.path];
+  for (const path of scheduledAt(periods, changes, step)) delete controlled[path];
   const config = { ...scheduled, ...controlled };
   const conflict = findConflict(config);
   if (conflict) throw new OwnCodeError(`with the settings that a controller has changed: ${conflict}`);
@@ -40,8 +45,16 @@ export function settingMetrics({ step, config, memory }: StepContext, changes: r
   );
 }
 
-/** Lets each controller answer a finished step. The first time that one takes a setting over, it gives a notice. */
-export function runControllers(context: StepContext, { metrics }: StepReport): Notice[] {
+/**
+ * Lets each controller answer a finished step. There is a notice when one takes a setting over, and the first time
+ * that the schedule overrules it.
+ */
+export function runControllers(
+  context: StepContext,
+  { metrics }: StepReport,
+  periods: readonly Period[],
+  changes: readonly Change[],
+): Notice[] {
   const { step, memory, methods } = context;
   const notices: Notice[] = [];
   let { config } = context;
@@ -53,8 +66,8 @@ export function runControllers(context: StepContext, { metrics }: StepReport): N
     if (asked.length === 0) continue;
     const before = config;
     try {
-      const changes = asked.map(([path, value]) => parseChange(step, path, value));
-      config = configure(config, Object.fromEntries(changes.map(({ path, value }) => [path, value])));
+      const parsed = asked.map(([path, value]) => parseChange(step, path, value));
+      config = configure(config, Object.fromEntries(parsed.map(({ path, value }) => [path, value])));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const file = pluginOf({ kind: "controller", name })?.file;
@@ -62,11 +75,19 @@ export function runControllers(context: StepContext, { metrics }: StepReport): N
         `the controller ${quote(name)} in ${file} made a change that cannot be: ${error.message}`,
       );
     }
+    const scheduled = scheduledAt(periods, changes, step + 1);
     for (const path of differences(before, config)) {
       const value: SettingValue = valueOf(config, path);
       const shown = typeof value === "number" ? Number(value.toPrecision(3)) : value;
-      const message = `The controller ${quote(name)} sets ${path} to ${shown} from step ${step + 1}.`;
-      if (!(path in (memory.controlled ??= {}))) notices.push({ kind: "controller", message });
+      const notice = (what: string): number =>
+        notices.push({ kind: "controller", message: `The controller ${quote(name)} ${what}.` });
+      memory.controlled ??= {};
+      if (!scheduled.includes(path)) {
+        if (!(path in memory.controlled)) notice(`sets ${path} to ${shown} from step ${step + 1}`);
+      } else if (!(memory.overruled ??= []).includes(path)) {
+        memory.overruled.push(path);
+        notice(`asks for ${path}=${shown} at step ${step + 1}, where your own ramp or change comes first`);
+      }
       memory.controlled[path] = value;
     }
   }

@@ -120,7 +120,7 @@ export class Run {
     refuseDivergence(result, context);
     const { report } = result;
     Object.assign(report.metrics, settingMetrics(context, this.spec.changes));
-    const notices = [...report.notices, ...runControllers(context, report)];
+    const notices = [...report.notices, ...runControllers(context, report, this.periods, this.spec.changes)];
     checkMemories(context.memory);
     this.step = context.step;
     this.memory = context.memory;

@@ -25,6 +25,8 @@ export interface Memory {
   methods?: Record<string, Record<string, unknown>>;
   /** The values that controllers have given to settings, by path. */
   controlled?: Record<string, SettingValue>;
+  /** The settings in which a ramp or a timed change has overruled a controller, which is said once. */
+  overruled?: string[];
 }
 
 export function freshMemory(): Memory {

@@ -1,5 +1,5 @@
 import { withCompanions, type Accompanied } from "../../schema/config/companions";
-import { configure, differences, parseOverrides, type Overrides, type Path } from "../../schema/config";
+import { configure, differences, type Overrides, type Path } from "../../schema/config";
 import { InputError } from "../../schema/errors";
 import { cleanName, type Experiment } from "../../schema/formats/experiment";
 import { MAX_STEPS, parseChange, type Change } from "../../schema/formats/run";
@@ -11,7 +11,6 @@ import { addsNothing, frozenAt, mayMove, merged, withoutRamp, withRamp, type Sch
 import { controlledAt, controllerTitles } from "./controlled";
 import type { Coordinator } from "./coordinator";
 import { needsRestart, withConfig } from "./experiments";
-import { describeValues, rampName, remedyName } from "./names";
 import { isRemedyOn, remedySettings } from "./remedy";
 import type { Session } from "./session";
 import type { LabActions, TypedRamp } from "./types";
@@ -30,8 +29,11 @@ type ArmActions = Pick<
   | "recover"
 >;
 
+export const USUAL_RAMP_STEPS = 100;
+
 function renamed(experiment: Experiment, armId: number, name: string): Experiment {
-  return { ...experiment, arms: experiment.arms.map((arm) => (arm.id === armId ? { ...arm, name } : arm)) };
+  const arms = experiment.arms.map((arm) => (arm.id === armId ? { ...arm, name, typed: true } : arm));
+  return { ...experiment, arms };
 }
 
 /** The actions that change, fork and remove arms. */
@@ -87,7 +89,6 @@ export function armActions(coordinator: Coordinator): ArmActions {
     const { experiment } = coordinator.state;
     requireLive(parent);
     const { overrides, note } = accompanied(parent, given);
-    name ||= describeValues(parseOverrides(given));
     const id = add((id) =>
       forkArm(experiment, { id, fork: { parent, step: coordinator.edge }, name }, overrides),
     );
@@ -95,8 +96,8 @@ export function armActions(coordinator: Coordinator): ArmActions {
     return id;
   }
 
-  function forkUnasked(overrides: Overrides, name?: string): void {
-    const id = fork(overrides, name);
+  function forkUnasked(overrides: Overrides): void {
+    const id = fork(overrides);
     unasked.add(coordinator.sessions.get(id)!);
   }
 
@@ -150,7 +151,7 @@ export function armActions(coordinator: Coordinator): ArmActions {
     return true;
   }
 
-  function set(overrides: Overrides, forkName?: string): true {
+  function set(overrides: Overrides): true {
     const { experiment, selected } = coordinator.state;
     if (needsRestart(experiment.config, overrides)) return restartWith(overrides);
     const step = coordinator.edge + 1;
@@ -163,20 +164,20 @@ export function armActions(coordinator: Coordinator): ArmActions {
     requireLive(selected);
     const reason = reasonToFork(step);
     if (reason) {
-      forkUnasked(overrides, forkName);
+      forkUnasked(overrides);
       coordinator.say(reason);
     } else changeNext(change);
     return true;
   }
 
-  /** Edits the selected arm's changes from `step` on, in a fork called `name` if it has trained that step. */
-  function editFrom(step: number, edit: (schedule: Schedule) => Change[], name?: string): true {
+  /** Edits the selected arm's changes from `step` on, in a fork if it has trained that step. */
+  function editFrom(step: number, edit: (schedule: Schedule) => Change[]): true {
     const { experiment, selected } = coordinator.state;
     const changes = edit(scheduleOf(experiment, selected));
     const reason = reasonToFork(step);
     if (reason) {
       const fork = { parent: selected, step: step - 1 };
-      add((id) => replaceFuture(forkArm(experiment, { id, fork, name }, {}), id, step - 1, changes));
+      add((id) => replaceFuture(forkArm(experiment, { id, fork }, {}), id, step - 1, changes));
       coordinator.say(reason);
     } else {
       requireLive(selected);
@@ -185,10 +186,12 @@ export function armActions(coordinator: Coordinator): ArmActions {
     return true;
   }
 
+  /** What is left out is settled only now, since the run may have played on while the ramp was typed. */
   function addRamp({ path, from, until, start, end }: TypedRamp): true {
-    const step = parseWhole("The first step of a ramp", from, 1, MAX_STEPS - 1);
-    const ramp = parseChange(step, path, start, { until, to: end });
-    return editFrom(step, (schedule) => withRamp(schedule, ramp), rampName(path));
+    const step = parseWhole("The first step of a ramp", from ?? coordinator.edge + 1, 1, MAX_STEPS - 1);
+    start ??= Number(coordinator.settings(coordinator.state.selected, step)[path]);
+    const ramp = parseChange(step, path, start, { until: until ?? step + USUAL_RAMP_STEPS, to: end });
+    return editFrom(step, (schedule) => withRamp(schedule, ramp));
   }
 
   function removeRamp(ramp: Pick<Change, "step" | "path">): true {
@@ -204,9 +207,8 @@ export function armActions(coordinator: Coordinator): ArmActions {
     const current = coordinator.settings(selected, coordinator.edge + 1);
     if (isRemedyOn(preset, current) === on) return true;
     const settings = remedySettings(preset, on);
-    const name = remedyName(preset, { ...current, ...settings });
-    if (arms.length > 1) return set(settings, name);
-    forkUnasked(settings, name);
+    if (arms.length > 1) return set(settings);
+    forkUnasked(settings);
     return true;
   }
 

@@ -1,7 +1,10 @@
 import { describe, expect, it } from "vitest";
+import { readLink, writeFragment } from "../../schema/formats/link";
 import { usualConfig } from "../lab/settings/usual";
 import { armConfig, armDifferences } from "./arms";
+import { presetExperiment } from "./experiments";
 import { markersOf } from "./markers";
+import { withNames } from "./names";
 import { readyLab } from "./testing";
 
 const small = (overrides = {}) => readyLab({ overrides: { groups: 4, ...overrides } });
@@ -47,7 +50,88 @@ describe("a fork", () => {
   });
 });
 
+describe("a ramp", () => {
+  const RAMP = { path: "entropyCoef", from: 1, until: 9, start: 0.1, end: 0 };
+
+  it.each([
+    ["held where it was", (lab) => lab.settings(0, 3).entropyCoef, 0.025],
+    ["given a value by hand", () => 0.5, 0.5],
+  ])("that was %s leaves nothing of its own in a fork without it", async (_, ending, left) => {
+    const { lab, state } = await small();
+    lab.addRamp(RAMP);
+    await lab.runTo(3);
+    lab.set({ entropyCoef: ending(lab) });
+    expect(markersOf(state().experiment)[1].label).toMatch(/^Entropy bonus 0\.\d{1,3}$/);
+    lab.removeRamp({ path: "entropyCoef", step: 1 });
+    expect(settings(state, 1).entropyCoef).toBe(left);
+  });
+
+  it("that is added while playing begins with the next step, in the same arm", async () => {
+    const { lab, state, until } = await small();
+    lab.play();
+    await until(({ head }) => head >= 3);
+    const step = lab.nextStep();
+    lab.addRamp({ path: "entropyCoef", end: "0" });
+    lab.pause();
+    expect(state().experiment.arms).toMatchObject([
+      { changes: [{ step, value: 0.025, ramp: { until: step + 100, to: 0 } }] },
+    ]);
+  });
+});
+
 describe("a name", () => {
+  const [slide, flip] = [(lab) => lab.set({ entropyCoef: 0.057 }), (lab) => lab.setRemedy(true)];
+
+  it.each([
+    ["a slide and a flip", [slide, flip]],
+    ["a flip and a slide", [flip, slide]],
+    ["a fork, a slide and a flip", [(lab) => lab.fork(), slide, flip]],
+  ])("tells both differences after %s in the past", async (_, actions) => {
+    const { lab, state } = await small();
+    await lab.runTo(4);
+    flip(lab);
+    await lab.runTo(6);
+    lab.select(0);
+    lab.setCursor(2);
+    for (const act of actions) act(lab);
+    expect(names(state)).toEqual(["No filter", "Filter from 5", "Filter from 3, Entropy bonus 0.057"]);
+  });
+
+  it("that a lesson gave holds while it says all that there is to say", async () => {
+    const { lab, state } = await small();
+    lab.fork({ entropyCoef: 0.001 }, { name: "Small bonus" });
+    expect(names(state)).toEqual(["No filter", "Small bonus"]);
+    flip(lab);
+    expect(names(state)).toEqual(["No filter", "Filter, Entropy bonus 0.001"]);
+  });
+
+  it.each([
+    ["Entropy bonus 0.057", "Filter, Entropy bonus 0.057"],
+    ["Fork at step 20", "Filter, Entropy bonus 0.057"],
+    ["No filter 2", "Filter, Entropy bonus 0.057"],
+    ...["Ada's", "Filter, my way", "Entropy bonus 0.06", "Arm 2", "filter"].map((name) => [name, name]),
+  ])("of an earlier release, “%s”, opens as “%s”", (stored, shown) => {
+    const changes = Object.entries({ entropyCoef: 0.057, "filter.enabled": true }).map(([path, value]) => ({
+      step: 21,
+      path,
+      value,
+    }));
+    const arms = [
+      { id: 0, name: "No filter", colour: 0, changes: [] },
+      { id: 1, name: stored, colour: 1, fork: { parent: 0, step: 20 }, changes },
+    ];
+    const { experiment } = readLink(writeFragment({ ...presetExperiment("template-collapse"), arms }));
+    expect(withNames(experiment).arms.map(({ name }) => name)).toEqual(["No filter", shown]);
+  });
+
+  it("that the user typed outlasts a link and later changes, even if the lab might have made it", async () => {
+    const { lab, state } = await small();
+    lab.renameArm(0, "No filter");
+    lab.begin(readLink(writeFragment(state().experiment)).experiment);
+    lab.set({ "filter.enabled": true });
+    expect(names(state)).toEqual(["No filter"]);
+  });
+
   it("follows the filter, also through Reset, unless the user gave it", async () => {
     const { lab, state } = await small();
     await lab.runTo(2);
@@ -69,6 +153,17 @@ describe("a name", () => {
     lab.set({ algorithm: "grpo" });
     expect(state().experiment.arms).toMatchObject([{ name: "No filter", changes: [] }]);
   });
+});
+
+it("lets no other experiment take the place of one that a link locks", async () => {
+  const { lab, state } = await small();
+  lab.annotate({ locked: ["task"] });
+  const { runId } = state();
+  expect([lab.loadPreset("echo-trap"), lab.load(presetExperiment("echo-trap")), state().runId]).toEqual([
+    false,
+    false,
+    runId,
+  ]);
 });
 
 describe("a setting", () => {

@@ -1,13 +1,11 @@
 /** Pure edits of an experiment's arms. Each throws an InputError, or gives an experiment that can run. */
 import { withCompanions } from "../../schema/config/companions";
-import { differences, parseOverrides, type Config, type Overrides, type Path } from "../../schema/config";
+import { differences, type Config, type Overrides, type Path } from "../../schema/config";
 import { InputError } from "../../schema/errors";
 import { MAX_ARMS, type Arm, type Experiment } from "../../schema/formats/experiment";
 import { configAt, type Change } from "../../schema/formats/run";
 import { valueOf, type SettingValue } from "../../schema/settings";
 import { inherited, merged, type Schedule } from "./changes";
-import { controllerTitles } from "./controlled";
-import { describeValues, unusedName } from "./names";
 
 export { isRemedyOn } from "./remedy";
 
@@ -65,7 +63,10 @@ export function replaceFuture(
   return { ...experiment, arms };
 }
 
-/** Adds an arm that shares its parent's steps up to `fork.step`, and then differs from it only by `overrides`. */
+/**
+ * Adds an arm that shares its parent's steps up to `fork.step`, and then differs from it only by `overrides`. `name`
+ * is an alias for those; the arm's own is left to `withNames`.
+ */
 export function forkArm(
   experiment: Experiment,
   { id, fork, name }: { id: number; fork: NonNullable<Arm["fork"]>; name?: string },
@@ -78,7 +79,9 @@ export function forkArm(
   }
   const arm: Arm = {
     id,
-    name: unusedName(arms, name || describeValues(parseOverrides(overrides)) || `Fork at step ${fork.step}`),
+    name: "",
+    typed: false,
+    ...(name && { alias: { name, settings: overrides } }),
     colour: [...Array(MAX_ARMS).keys()].findIndex((colour) => arms.every((other) => other.colour !== colour)),
     fork,
     changes: inherited(scheduleOf(experiment, fork.parent), fork.step + 1, overrides),
@@ -101,10 +104,7 @@ export function withRandomControl(
   // Beside a filter, the control goes off and on with it.
   const random = { "filter.strategy": "random", ...(!isFiltered && { "filter.enabled": true }) };
   const { overrides } = withCompanions(settings(first), random);
-  // Under a controller, the filter may be on or off.
-  const controllers = controllerTitles(settings(first));
-  const name = controllers ? `${controllers}, random rule` : "Random filter";
-  return forkArm(experiment, { id, fork: { parent, step: first - 1 }, name }, overrides);
+  return forkArm(experiment, { id, fork: { parent, step: first - 1 } }, overrides);
 }
 
 /** Its forks pass to its own parent, for as long as they share that one's past. */

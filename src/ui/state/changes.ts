@@ -91,10 +91,19 @@ export function withRamp({ config, changes }: Schedule, ramp: Change): Change[] 
   return checked(config, [...changes.filter((change) => !within(change)), ramp]);
 }
 
-export function withoutRamp({ config, changes }: Schedule, ramp: Pick<Change, "step" | "path">): Change[] {
+/** The changes without a ramp, and without the one that ended it early by holding the value that it had reached. */
+export function withoutRamp(schedule: Schedule, { step, path }: Pick<Change, "step" | "path">): Change[] {
+  const { config, changes } = schedule;
+  const [ramp, next] = changes.filter((change) => change.path === path && change.step >= step);
+  if (ramp?.step !== step || !ramp.ramp) return [...changes];
+  const isHold =
+    next &&
+    !next.ramp &&
+    next.step <= ramp.ramp.until &&
+    next.value === configAt(schedule, next.step - 1)[path];
   return checked(
     config,
-    changes.filter(({ step, path }) => step !== ramp.step || path !== ramp.path),
+    changes.filter((change) => change !== ramp && !(isHold && change === next)),
   );
 }
 

@@ -20,7 +20,7 @@ interface Plan {
 /** Controls ask for their settings at every step, and a timeline checks every config. */
 const plans = new WeakMap<readonly Change[], Plan>();
 
-function planOf({ config, changes }: Schedule): Plan {
+export function planOf({ config, changes }: Schedule): Plan {
   const known = plans.get(changes);
   if (known?.config === config) return known;
   const periods = timeline({ config, changes });

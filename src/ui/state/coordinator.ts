@@ -12,7 +12,7 @@ import { settingsAt } from "./controlled";
 import { divergence } from "./divergence";
 import { pluginsOf } from "./experiments";
 import { LiveExperiment, type LiveHost } from "./liveExperiment";
-import { withTrueNames } from "./names";
+import { withNames } from "./names";
 import { uniqueId, type Platform } from "./platform";
 import { Player } from "./player";
 import type { Session } from "./session";
@@ -84,7 +84,8 @@ export class Coordinator {
   }
 
   /** Trains `experiment` from step 0, in place of the open run. */
-  begin(experiment: Experiment, answers: Answers, admitted = false): void {
+  begin(given: Experiment, answers: Answers, admitted = false): void {
+    const experiment = withNames(given);
     this.openings++;
     const live = this.liveOf(experiment);
     if (admitted) live.admit();
@@ -102,7 +103,7 @@ export class Coordinator {
     const { answers, selected, head } = this.state;
     const sameModel = experiment.config["lm.model"] === this.state.experiment.config["lm.model"];
     const admitted = this.live.pretrained && this.live.admitted && sameModel;
-    this.begin(withTrueNames(this.state.experiment, experiment), answers, admitted);
+    this.begin(experiment, answers, admitted);
     if (head > 0) this.opening = openingArms(experiment);
     this.publish({ selected });
   }
@@ -110,11 +111,11 @@ export class Coordinator {
   /** Begins again with the arms as they stood when training began, under the names that they have now. */
   reset(answers: Answers): void {
     const { experiment } = this.state;
-    const arms = this.opening.map((arm) => ({
-      ...arm,
-      name: experiment.arms.find(({ id }) => id === arm.id)?.name ?? arm.name,
-    }));
-    this.begin(withTrueNames(experiment, { ...experiment, arms }), answers, this.live.admitted);
+    const arms = this.opening.map((arm) => {
+      const { name, typed } = experiment.arms.find(({ id }) => id === arm.id) ?? arm;
+      return { ...arm, name, typed };
+    });
+    this.begin({ ...experiment, arms }, answers, this.live.admitted);
   }
 
   /** Lets a language model be loaded, or tries again if that has failed. */
@@ -127,7 +128,8 @@ export class Coordinator {
   /** Opens a stored run once its workers have accepted it. If they do not, it throws, and the open run stays. */
   async resume(stored: StoredRun, runId = uniqueId()): Promise<boolean> {
     const turn = ++this.openings;
-    const { experiment, answers, selected } = stored;
+    const { answers, selected } = stored;
+    const experiment = withNames(stored.experiment);
     const live = this.liveOf(experiment, stored);
     const sessions = [...live.sessions.values()];
     try {
@@ -156,7 +158,7 @@ export class Coordinator {
   /** Replaces the experiment. Arms named in `pasts` go on from those in new sessions; arms that are gone close. */
   edit(edited: Experiment, patch: Partial<LabState> = {}, pasts: Record<number, Recording> = {}): void {
     const { live } = this;
-    const experiment = withTrueNames(live.experiment, edited);
+    const experiment = withNames(edited);
     if (this.state.head <= 0 && this.edge === 0 && experiment.arms !== live.experiment.arms)
       this.opening = experiment.arms;
     live.edit(experiment);

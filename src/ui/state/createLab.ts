@@ -61,6 +61,15 @@ export function createLab(platform: Platform): Lab {
     return experiment !== undefined;
   }
 
+  function load(loaded: Experiment): boolean {
+    const { experiment, answers } = coordinator.state;
+    const { locked, questions } = experiment;
+    const isLocked = locked.includes("task");
+    if (isLocked) coordinator.say("This link locks the experiment, so no other can take its place.", "error");
+    else coordinator.begin({ ...loaded, locked, questions }, answers);
+    return !isLocked;
+  }
+
   async function inspect<Asked extends Question>(
     question: Asked,
     armId: number,
@@ -95,16 +104,15 @@ export function createLab(platform: Platform): Lab {
     begin: (experiment, answers = NO_ANSWERS) => coordinator.begin(experiment, answers),
     reset: () => coordinator.reset(coordinator.state.answers),
 
+    load,
     loadPreset(preset, options = {}) {
-      const { experiment, answers } = coordinator.state;
+      const { experiment } = coordinator.state;
       const { backend, locked, questions, lesson } = experiment;
       const isAssigned = locked.length > 0 || questions.length > 0;
       const kept: Partial<Experiment> = isAssigned || (lesson && lesson === options.lesson) ? experiment : {};
       const { seed = kept.seed, seeds = kept.seeds } = options;
       const loaded = coordinator.attempt(() => presetExperiment(preset, { ...options, seed, seeds }));
-      if (!loaded) return false;
-      coordinator.begin({ ...loaded, backend, locked, questions }, answers);
-      return true;
+      return loaded !== undefined && load({ ...loaded, backend });
     },
 
     setSeed: (seed) => restart((experiment) => withSeeds(experiment, seed, experiment.seeds)),

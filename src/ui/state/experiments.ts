@@ -16,8 +16,7 @@ import { MAX_SEED, timeline, type Change } from "../../schema/formats/run";
 import type { PluginVersion } from "../../schema/formats/runFile";
 import { SETTINGS, valueOf } from "../../schema/settings";
 import { parseWhole } from "../../schema/config/values";
-import { changeArm, forkArm } from "./arms";
-import { remedyName } from "./names";
+import { withNames } from "./names";
 import type { LoadOptions } from "./types";
 
 /** Collapse forms in about 30 steps, so the page measures more often than the presets do. Training is the same. */
@@ -32,36 +31,19 @@ export function presetExperiment(name: PresetName, options: LoadOptions = {}): E
   const preset = parsePreset(name);
   const slow = policyOf(presetConfig(preset, options.overrides)).pretrained;
   const config = presetConfig(preset, { ...(!slow && CLOSE_WATCH), ...options.overrides });
-  const [first, ...others] = options.arms ?? [];
-  const alone: Experiment = {
+  const experiment: Experiment = {
     title: cleanName(options.title ?? PRESETS[preset].title),
     preset,
     config,
     seed: 0,
     seeds: 1,
-    arms: [
-      {
-        id: 0,
-        name: cleanName(first?.name ?? remedyName(preset, configure(config, first?.overrides ?? {}))),
-        colour: 0,
-        changes: [],
-      },
-    ],
+    arms: [{ id: 0, name: "", typed: false, colour: 0, changes: [] }],
     backend: "auto",
     locked: [],
     questions: [],
     lesson: options.lesson,
   };
-  const forked = others.reduce(
-    (experiment, arm, index) =>
-      forkArm(
-        experiment,
-        { id: index + 1, fork: { parent: 0, step: 0 }, name: arm.name },
-        arm.overrides ?? {},
-      ),
-    alone,
-  );
-  return withSeeds(changeArm(forked, 0, 1, first?.overrides ?? {}), options.seed ?? 1, options.seeds ?? 1);
+  return withNames(withSeeds(experiment, options.seed ?? 1, options.seeds ?? 1));
 }
 
 /** The loaded plugins that any arm trains with, at any step. */

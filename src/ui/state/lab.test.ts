@@ -79,7 +79,7 @@ describe("arms", () => {
     lab.setRemedy(false);
     await lab.runTo(40);
     const { experiment } = state();
-    expect(experiment.arms.map(({ name }) => name)).toEqual(["No filter", "No filter from 26"]);
+    expect(experiment.arms.map(({ name }) => name)).toEqual(["No filter", "Filter from 14 until 25"]);
     expect(markersOf(experiment).map(({ step, label }) => [step, label])).toEqual([
       [14, "Filter on"],
       [26, "Filter off"],

@@ -1,9 +1,10 @@
 /** What the charts and figures say about each change of setting. */
+import type { Config } from "../../schema/config";
 import type { Arm, Experiment } from "../../schema/formats/experiment";
 import type { Change } from "../../schema/formats/run";
 import { SETTINGS } from "../../schema/settings";
 import { controllerChanges, controllerTitles, settingsAt, type Recorded } from "./controlled";
-import { describeRamp, describeValues } from "./names";
+import { describeChange, describeValue, impliedBy } from "./names";
 import type { Marker, Series } from "./types";
 
 /** A controller's changes of one setting that are at most this many steps apart share a marker. */
@@ -14,12 +15,13 @@ type Mark = Omit<Marker, "armId">;
 function userMarks(changes: readonly Change[]): Mark[] {
   return [...new Set(changes.map(({ step }) => step))].map((step) => {
     const together = changes.filter((change) => change.step === step);
-    const values = together.flatMap(({ path, value, ramp }) => (ramp ? [] : [[path, value]]));
-    const labels = [
-      describeValues(Object.fromEntries(values)),
-      ...together.filter(({ ramp }) => ramp).map(describeRamp),
-    ];
-    return { step, label: labels.filter(Boolean).join(", "), paths: together.map(({ path }) => path) };
+    const algorithm = together.find(({ path }) => path === "algorithm")?.value as
+      Config["algorithm"] | undefined;
+    const implied = algorithm ? impliedBy(algorithm) : {};
+    const labels = together
+      .filter(({ path, value, ramp }) => ramp || implied[path] !== value)
+      .map(describeChange);
+    return { step, label: labels.join(", "), paths: together.map(({ path }) => path) };
   });
 }
 
@@ -31,10 +33,9 @@ function controllerMarks({ config, seeds }: Experiment, { changes, fork }: Arm, 
     return made.flatMap(({ step, path, value }, index) => {
       if (follows(index)) return [];
       const who = controllerTitles(settingsAt(schedule, recorded, step - 1));
-      const shown = typeof value === "number" ? Number(value.toPrecision(3)) : value;
       const what = follows(index + 1)
         ? `${SETTINGS[path].label} keeps changing`
-        : describeValues({ [path]: shown });
+        : describeValue(path, value, 3);
       return { step, label: `${what} (by ${who}${seeds > 1 ? ", in the first seed" : ""})`, paths: [path] };
     });
   });

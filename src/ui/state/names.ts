@@ -1,133 +1,210 @@
-/** The words for settings and arms. A name that states a setting follows that setting. */
+/** The words for settings and arms. An arm's name is worked out from what sets it apart, unless the user typed one. */
+import { differences, type Config, type Path } from "../../schema/config";
 import { ALGORITHMS } from "../../schema/config/algorithms";
-import type { Config, Path } from "../../schema/config";
-import { cleanName, MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/formats/experiment";
+import { methodsInUse } from "../../schema/config/methods";
+import { MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/formats/experiment";
+import type { Change } from "../../schema/formats/run";
 import { PRESETS, type PresetName } from "../../schema/presets";
-import { timeline, type Change, type Period } from "../../schema/formats/run";
 import { SETTINGS, valueOf, type SettingValue } from "../../schema/settings";
-import { controllerTitles } from "./controlled";
+import { controllerTitles, planOf } from "./controlled";
 import { isRemedyOn, remedySettings } from "./remedy";
 
-/** What a name may state about a stretch of training, such as its algorithm. */
-type Statement = (period: Period) => string;
-
-/** What may follow a statement in a name: since when it holds, and a number that tells twins apart. */
-const ENDING = /^( from \d+)?( \d| \(\d\))?$/;
-
-function describeValue(path: Path, value: SettingValue): string {
-  return `${SETTINGS[path].label} ${typeof value === "boolean" ? (value ? "on" : "off") : value}`;
+/** A ramp or a controller gives values with all of a float's digits, which are cut to `digits`. */
+export function showValue(value: SettingValue, digits = 6): string {
+  if (typeof value === "boolean") return value ? "on" : "off";
+  return String(
+    typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(digits)) : value,
+  );
 }
 
-/**
- * Values in a few words, such as "Filter on" or "Entropy bonus 0.01". An algorithm stands for its bundle, except
- * that it never hides the filter's switch.
- */
-export function describeValues(values: Partial<Config>): string {
-  const bundle: Partial<Config> = values.algorithm ? ALGORITHMS[values.algorithm].settings : {};
-  return (Object.entries(values) as [Path, SettingValue][])
-    .filter(([path, value]) => path === "filter.enabled" || bundle[path] !== value)
-    .map(([path, value]) => describeValue(path, value))
-    .join(", ");
+/** Such as "Filter on" or "Entropy bonus 0.01". */
+export function describeValue(path: Path, value: SettingValue, digits?: number): string {
+  return `${SETTINGS[path].label} ${showValue(value, digits)}`;
 }
 
-export function describeRamp({ path, value, ramp }: Change): string {
-  return `${describeValue(path, value)} ramping to ${ramp?.to} by step ${ramp?.until}`;
+export function describeChange({ step, path, value, ramp }: Change): string {
+  return (
+    describeValue(path, value) + (ramp ? ` → ${showValue(ramp.to)} over steps ${step}–${ramp.until}` : "")
+  );
 }
 
-export function rampName(path: Path): string {
-  return `${SETTINGS[path].label} ramp`;
-}
-
-function filterName(config: Config): string {
-  if (!config["filter.enabled"]) return "No filter";
-  return config["filter.strategy"] === "random" ? "Random filter" : "Filter";
+/** The values that an algorithm's name stands for. It never hides the filter's switch. */
+export function impliedBy(algorithm: Config["algorithm"]): Partial<Config> {
+  return Object.fromEntries(
+    Object.entries(ALGORITHMS[algorithm].settings).filter(([path]) => path !== "filter.enabled"),
+  );
 }
 
 /**
  * "Filter" or "No filter"; "KL anchor" or "No KL anchor"; or the values, where the remedy is neither on nor off.
  * A controller may switch the remedy at any step, so an arm that has one is named after it.
  */
-export function remedyName(preset: PresetName, config: Config): string {
+function remedyName(preset: PresetName, config: Config): string {
   const { label, settings } = PRESETS[preset].remedy;
-  const controllers = controllerTitles(config);
-  if (controllers) return controllers;
-  if ("filter.enabled" in settings) return filterName(config);
+  if (controllerTitles(config)) return controllerTitles(config);
+  if ("filter.enabled" in settings) {
+    const isRandom = config["filter.strategy"] === "random";
+    if (config["filter.enabled"]) return isRandom ? "Random filter" : "Filter";
+    return isRandom ? "No random filter" : "No filter";
+  }
   if (isRemedyOn(preset, config)) return label;
   const off = remedySettings(preset, false);
   const altered = (Object.keys(off) as Path[]).filter((path) => config[path] !== off[path]);
-  return (
-    altered.map((path) => describeValue(path, config[path])).join(" and ") ||
-    `No ${label.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}`
+  return altered.map((path) => describeValue(path, config[path])).join(" and ") || withoutRemedy(preset);
+}
+
+function withoutRemedy(preset: PresetName): string {
+  return `No ${PRESETS[preset].remedy.label.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())}`;
+}
+
+/** Whether the remedy's name tells this setting's value. */
+function isInRemedyName(preset: PresetName, config: Config, path: Path): boolean {
+  const { controllers } = methodsInUse(config);
+  if (controllers.length > 0) return controllers.some(({ name }) => path === `${name}.enabled`);
+  const { settings } = PRESETS[preset].remedy;
+  return path in settings || ("filter.enabled" in settings && valueOf(config, path) === "random");
+}
+
+/** Some steps in which an arm's settings stay as they are, or move along the same ramps. */
+interface Stage {
+  readonly from: number;
+  readonly config: Config;
+  /** The latest change of each setting that has had one. */
+  readonly latest: ReadonlyMap<Path, Change>;
+}
+
+function stagesOf({ config }: Experiment, { changes }: Arm): Stage[] {
+  const { periods } = planOf({ config, changes });
+  return periods.slice(periods.findLastIndex(({ from }) => from <= 1)).map((period) => ({
+    ...period,
+    latest: new Map(changes.filter(({ step }) => step <= period.from).map((each) => [each.path, each])),
+  }));
+}
+
+/** A setting in a stage. Empty where it is as the run began, or where the remedy or the algorithm tells it. */
+function settingName({ preset, config: start }: Experiment, path: Path, { config, latest }: Stage): string {
+  const [value, change] = [valueOf(config, path), latest.get(path)];
+  if (change?.ramp) return describeChange(change);
+  if (isInRemedyName(preset, config, path)) return "";
+  const usual = { ...start, ...(config.algorithm !== start.algorithm && impliedBy(config.algorithm)) };
+  // Even the usual value takes a setting back from a controller.
+  if (value === valueOf(usual, path) && !(change && controllerTitles(config))) return "";
+  return path === "algorithm" ? ALGORITHMS[config.algorithm].title : describeValue(path, value);
+}
+
+/** Some steps of which one thing can be said. The last has no `until`. */
+interface Stretch {
+  readonly text: string;
+  readonly from: number;
+  readonly until?: number;
+}
+
+/** The stretches of which there is something to say. */
+function courseOf(stages: readonly Stage[], say: (stage: Stage) => string): Stretch[] {
+  return stages
+    .map((stage) => ({ text: say(stage), from: Math.max(1, stage.from) }))
+    .filter(({ text }, index, all) => text !== all[index - 1]?.text)
+    .map((stretch, index, all) => ({ ...stretch, until: all[index + 1] && all[index + 1].from - 1 }))
+    .filter(({ text }) => text);
+}
+
+const countDistinct = (values: readonly unknown[]): number =>
+  new Set(values.map((value) => JSON.stringify(value))).size;
+
+/**
+ * Each arm's words for its course in one matter, such as "Filter from 67". Earlier stretches of the same kind are left
+ * out, and so is a step at which an arm was forked, unless that would make different courses sound alike.
+ */
+function wordsFor(arms: readonly Arm[], courses: readonly Stretch[][]): string[][] {
+  const whole = courses.map((course) =>
+    course.map(({ text, from, until }) => {
+      // A ramp tells its own first step.
+      const since = from > 1 && !text.includes("→") ? ` from ${from}` : "";
+      return text + since + (until ? ` until ${until}` : "");
+    }),
+  );
+  const kindOf = ({ text }: Stretch): string => text.replace(/\d.*/, "");
+  const latest = courses.map((course, index) =>
+    whole[index].filter((_, at) => course.map(kindOf).lastIndexOf(kindOf(course[at])) === at),
+  );
+  if (countDistinct(latest) < countDistinct(whole)) return whole;
+  const brief = courses.map(([first], index) =>
+    first && !first.until && arms.some(({ fork }) => fork?.step === first.from - 1)
+      ? [first.text]
+      : latest[index],
+  );
+  return countDistinct(brief) < countDistinct(whole) ? latest : brief;
+}
+
+/** As many of the parts as fit, with a count of the rest. */
+function joined(parts: readonly string[], room: number, count = parts.length): string {
+  const rest = count < parts.length ? ` and ${parts.length - count} more` : "";
+  const shown = parts.slice(0, count).join(", ");
+  if (shown.length + rest.length <= room) return shown + rest;
+  return count > 1 ? joined(parts, room, count - 1) : `${shown.slice(0, room - rest.length - 1)}…${rest}`;
+}
+
+/** Each arm's name by its settings: its remedy, and whatever else is not the same in all arms. */
+function workedOutNames(experiment: Experiment): string[] {
+  const { preset, config, arms } = experiment;
+  const off = withoutRemedy(preset);
+  const stages = arms.map((arm) => stagesOf(experiment, arm));
+  const matter = (say: (stage: Stage) => string, paths: readonly string[]) => {
+    const courses = stages.map((own) => courseOf(own, say));
+    return { paths, differs: countDistinct(courses) > 1, words: wordsFor(arms, courses) };
+  };
+  const remedy = matter(
+    (stage) => [remedyName(preset, stage.config)].find((name) => name !== off) ?? "",
+    Object.keys(PRESETS[preset].remedy.settings),
+  );
+  const changed = stages
+    .flat()
+    .flatMap((each) => [...each.latest.keys(), ...differences(config, each.config)]);
+  const others = [...new Set<Path>(["algorithm", ...changed])]
+    .map((path) => matter((stage) => settingName(experiment, path, stage), [path]))
+    .filter(({ differs }) => differs);
+  return arms.map(({ alias }, index) => {
+    const said = [remedy, ...others].filter(({ words }) => words[index].length > 0);
+    const meant = Object.entries(alias?.settings ?? {});
+    const isAliasWhole =
+      said.every(({ paths }) => meant.some(([path]) => paths.includes(path))) &&
+      stages[index].every((stage) => meant.every(([path, value]) => stage.config[path as Path] === value));
+    if (alias && isAliasWhole) return alias.name;
+    const parts = said.flatMap(({ words }) => words[index]);
+    const saysOff = !said.includes(remedy) && (remedy.differs || parts.length === 0);
+    return joined(saysOff ? [off, ...parts] : parts, MAX_NAME_LENGTH - " (2)".length);
+  });
+}
+
+/**
+ * Links and runs of the first two releases do not say who named an arm. The user did, unless every part of the name
+ * is one that those releases made of the arm's settings.
+ */
+function wasTyped(experiment: Experiment, arm: Arm): boolean {
+  const made = [
+    ...["Fork at step", "random rule", "Command line"],
+    ...planOf({ ...experiment, ...arm }).periods.map(({ config }) => remedyName(experiment.preset, config)),
+    ...arm.changes.map(({ path, value, ramp }) =>
+      ramp ? `${SETTINGS[path].label} ramp` : describeValue(path, value, 17),
+    ),
+  ];
+  const ending = /^( from \d+)?( [2-4]| \([2-4]\))?$/;
+  const parts = arm.name.replace(/^(Fork at step) \d+/, "$1").split(", ");
+  return !parts.every((part) =>
+    made.some((stem) => part.startsWith(stem) && ending.test(part.slice(stem.length))),
   );
 }
 
-export function unusedName(arms: readonly Arm[], wanted: string): string {
-  const stem = cleanName(wanted).slice(0, MAX_NAME_LENGTH - 4);
-  const numbered = (number: number): string =>
-    /\d$/.test(stem) ? `${stem} (${number})` : `${stem} ${number}`;
-  const names = [stem, ...arms.map((_, index) => numbered(index + 2))];
-  return names.find((name) => arms.every((arm) => arm.name !== name)) ?? stem;
-}
-
-/** An arm's configs from the first step of its own line on. */
-function periodsOf({ config }: Experiment, { changes, fork }: Arm): Period[] {
-  // A ramp that has reached its value still says what the setting is.
-  const periods = timeline({ config, changes }).map((period) => {
-    const latest = new Map(
-      changes.filter(({ step }) => step <= period.from).map((each) => [each.path, each]),
-    );
-    return { ...period, ramps: [...latest.values()].filter(({ ramp }) => ramp) };
+/** The experiment with every name that was not typed worked out anew. A number tells twins apart. */
+export function withNames(experiment: Experiment): Experiment {
+  const names = workedOutNames(experiment);
+  const typed = experiment.arms.map((arm) => arm.typed ?? (!arm.alias && wasTyped(experiment, arm)));
+  const taken = experiment.arms.filter((_, index) => typed[index]).map(({ name }) => name);
+  const arms = experiment.arms.map((arm, index) => {
+    let name = typed[index] ? arm.name : names[index];
+    for (let twin = 2; !typed[index] && taken.includes(name); twin++) name = `${names[index]} (${twin})`;
+    taken.push(name);
+    return name === arm.name && typed[index] === arm.typed ? arm : { ...arm, name, typed: typed[index] };
   });
-  return periods.slice(periods.findLastIndex(({ from }) => from <= (fork?.step ?? 0) + 1));
-}
-
-/** What holds at the end, and since when if not all along: "Filter", or "Filter from 67". */
-function stated(statement: Statement, periods: Period[]): string {
-  const said = periods.map(statement);
-  const last = said[said.length - 1];
-  const since = said.findLastIndex((text) => text !== last) + 1;
-  return since === 0 ? last : `${last} from ${periods[since].from}`;
-}
-
-function states(part: string, text: string): boolean {
-  return part.toLowerCase().startsWith(text.toLowerCase()) && ENDING.test(part.slice(text.length));
-}
-
-/** A setting's value, or its ramp until another change of it comes. */
-function valueStatement(path: Path): Statement {
-  return ({ config, ramps }) =>
-    ramps.some((ramp) => ramp.path === path) ? rampName(path) : describeValue(path, valueOf(config, path));
-}
-
-function trueName(preset: PresetName, { name, changes }: Arm, before: Period[], after: Period[]): string {
-  const paths = new Set(changes.map(({ path }) => path));
-  const statements: Statement[] = [
-    ({ config }) => remedyName(preset, config),
-    ({ config }) => controllerTitles(config) || filterName(config),
-    ({ config }) => ALGORITHMS[config.algorithm].title,
-    ...[...paths].map((path) => valueStatement(path)),
-  ];
-  const parts = name.split(", ").map((part) => {
-    const statement = statements.find((each) => before.some((period) => states(part, each(period))));
-    const now = statement && stated(statement, after);
-    return now && now !== stated(statement, before) ? now : part;
-  });
-  return parts.join(", ");
-}
-
-/** `after`, in which each name that stated a setting of `before` states it as it is now. Other names stay. */
-export function withTrueNames(before: Experiment, after: Experiment): Experiment {
-  let { arms } = after;
-  for (const arm of after.arms) {
-    const old = before.arms.find(({ id }) => id === arm.id) ?? arm;
-    if (old !== arm && old.changes === arm.changes && before.config === after.config) continue;
-    const periods = periodsOf(after, arm);
-    // A new arm was named for how it begins.
-    const was = before.arms.includes(old) ? periodsOf(before, old) : periods.slice(0, 1);
-    const name = trueName(after.preset, { ...old, name: arm.name }, was, periods);
-    if (name === arm.name) continue;
-    const others = arms.filter((other) => other !== arm);
-    arms = arms.map((other) => (other === arm ? { ...arm, name: unusedName(others, name) } : other));
-  }
-  return arms === after.arms ? after : { ...after, arms };
+  return arms.every((arm, index) => arm === experiment.arms[index]) ? experiment : { ...experiment, arms };
 }

@@ -41,7 +41,7 @@ describe("a ramp", () => {
     lab.set({ entropyCoef: lab.settings().entropyCoef });
     await lab.runTo(5);
     expect(lab.valueAt(0, "setting/entropyCoef")).toBeCloseTo(0.06, 12);
-    expect(markers()[0]).toEqual([1, "KL penalty 0.01, Entropy bonus 0.1 ramping to 0.02 by step 5"]);
+    expect(markers()[0]).toEqual([1, "Entropy bonus 0.1 → 0.02 over steps 1–5, KL penalty 0.01"]);
   });
 
   it("is removed in place before it begins, and by a fork afterwards", async () => {
@@ -54,7 +54,7 @@ describe("a ramp", () => {
     await lab.runTo(4);
     lab.removeRamp({ path: "entropyCoef", step: 2 });
     await lab.runTo(5);
-    expect(names()).toEqual(["No filter", "Entropy bonus ramp", "Fork at step 1"]);
+    expect(names()).toEqual(["No filter", "Entropy bonus 0.1 → 0.02 over steps 2–5", "No filter (2)"]);
     expect(curve(lab, 2)).toEqual(curve(lab, 0));
     expect(curve(lab, 1)).not.toEqual(curve(lab, 0));
   });

@@ -6,7 +6,7 @@ import { parseExperiment } from "../../schema/formats/parseExperiment";
 import { loadPlugin } from "../../schema/plugins/module";
 import { SETTINGS, type Path } from "../../schema/settings";
 import type { Lab } from "./createLab";
-import { pluginsOf } from "./experiments";
+import { pluginsOf, presetExperiment } from "./experiments";
 import type { LabState } from "./types";
 
 /**
@@ -19,11 +19,10 @@ function refitted(experiment: Experiment, before: typeof SETTINGS): Experiment {
     const [old, now] = [before[path as Path], SETTINGS[path as Path]];
     return exists(path) && (old.default === now.default || value !== old.default);
   });
-  const arms = experiment.arms.map((arm, index) => {
-    const isFalse = arm.changes.some(({ path }) => !exists(path) && arm.name.includes(before[path].label));
-    const changes = arm.changes.filter(({ path }) => exists(path));
-    return { ...arm, changes, name: isFalse ? `Arm ${index + 1}` : arm.name };
-  });
+  const arms = experiment.arms.map((arm) => ({
+    ...arm,
+    changes: arm.changes.filter(({ path }) => exists(path)),
+  }));
   return parseExperiment({ ...experiment, config: Object.fromEntries(values), arms });
 }
 
@@ -62,7 +61,11 @@ export async function adoptPlugin(lab: Lab, source: PluginSource): Promise<void>
     trainAgain(lab, file, refitted(experiment, before));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    lab.loadPreset(experiment.preset);
+    const { backend, locked, questions } = experiment;
+    lab.begin(
+      { ...presetExperiment(experiment.preset), backend, locked, questions },
+      lab.store.getState().answers,
+    );
     const [cause] = error.message.split(" Links and runs");
     lab.say(`The run that was open does not fit the new ${file}, and is kept under Open. ${cause}`, "error");
   }

@@ -5,13 +5,17 @@ import fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { ALGORITHMS } from "../../schema/config/algorithms";
 import { differences } from "../../schema/config";
-import { NO_ANSWERS, specsOf } from "../../schema/formats/experiment";
+import { MAX_ARMS, NO_ANSWERS, specsOf } from "../../schema/formats/experiment";
 import { readLink, writeFragment } from "../../schema/formats/link";
 import { loadPlugin } from "../../schema/plugins/module";
 import { SETTINGS, valueOf } from "../../schema/settings";
 import { Autosave } from "./storage/autosave";
-import { armConfig, armOf } from "./arms";
+import { armOf, changeArm, forkArm, replaceFuture, scheduleOf, withoutArm } from "./arms";
+import { withRamp } from "./changes";
+import { settingsAt } from "./controlled";
+import { presetExperiment } from "./experiments";
 import { markersOf } from "./markers";
+import { withNames } from "./names";
 import { emptyLab, localTrainer, moduleOf } from "./testing";
 
 const RUNS = Number(process.env.LAB_PROPERTY_RUNS ?? 15);
@@ -82,20 +86,61 @@ async function plainRun(experiment, arm, last) {
   return { metrics, why: async () => (await trainer.inspect(question)).finding };
 }
 
+/** As scheduled. `settingsAt` works out each arm's timeline only once. */
+const armConfig = ({ config }, { changes }, step) =>
+  settingsAt({ config, changes }, () => ({ steps: [] }), step);
+
 /** The steps at which any of these arms can begin to differ from what it was. */
 const turningPoints = (...arms) => [1, ...arms.flatMap(({ changes }) => changes.map(({ step }) => step))];
 
-function expectTrueNames(experiment, settings) {
-  for (const arm of experiment.arms) {
-    const [, what, since] =
-      /^(No filter|Filter|Random filter)(?: from (\d+))?(?: \(?\d\)?)?$/.exec(arm.name) ?? [];
-    // A fork whose parent is removed reaches further back than it did when it was named.
-    const first = Number(since ?? arm.namedFrom);
-    for (const step of what ? [first, ...turningPoints(arm).filter((step) => step > first)] : []) {
-      const config = settings(arm.id, step);
-      const filter = config["filter.strategy"] === "random" ? "Random filter" : "Filter";
-      expect(what, `“${arm.name}” at step ${step}`).toBe(config["filter.enabled"] ? filter : "No filter");
+const isTyped = ({ name }) => name.startsWith("Mine");
+/** The parts of a name that speak of a setting. An algorithm stands for what it brings, and a controller for the filter. */
+function partsOn(path, { name }) {
+  const own = { "filter.enabled": "filter", "filter.strategy": "random|Filter rule", algorithm: "DAPO|GRPO" };
+  const words = [own[path] ?? SETTINGS[path].label];
+  if (path.startsWith("filter.")) words.push("rescue");
+  if (path !== "filter.enabled" && path in ALGORITHMS.dapo.settings) words.push("DAPO");
+  return name
+    .replace(/ \(\d\)$/, "")
+    .split(", ")
+    .filter((part) => new RegExp(words.join("|"), "i").test(part));
+}
+
+/** Whatever a name says of the filter or of a number holds at every step that it speaks of. */
+function expectTrueNames(experiment) {
+  for (const arm of experiment.arms.filter((arm) => !isTyped(arm))) {
+    for (const part of arm.name.replace(/ \(\d\)$/, "").split(", ")) {
+      const [, what, from, until = Infinity] = /^(.*?)(?: from (\d+))?(?: until (\d+))?$/.exec(part);
+      const [, label, value] = /^(Entropy bonus|KL penalty) ([\d.]+)$/.exec(what) ?? [];
+      const steps = turningPoints(arm).filter((step) => step >= from && step <= until);
+      for (const step of [...steps, Math.min(until, 1000)]) {
+        const config = armConfig(experiment, arm, step);
+        const filter = `${config["filter.enabled"] ? "" : "no "}${config["filter.strategy"] === "random" ? "random " : ""}filter`;
+        const where = `“${arm.name}” at step ${step}`;
+        if (/^(no )?(random )?filter$/i.test(what)) expect(what.toLowerCase(), where).toBe(filter);
+        if (label)
+          expect(config[label === "KL penalty" ? "klCoef" : "entropyCoef"], where).toBeCloseTo(
+            Number(value),
+            5,
+          );
+      }
     }
+  }
+}
+
+/** Two arms that differ in a setting, at any step, have names that differ in what they say of it. */
+function expectNamesToSayHow(experiment) {
+  const named = experiment.arms.filter((arm) => !isTyped(arm));
+  expect(new Set(named.map(({ name }) => name)).size).toBe(named.length);
+  for (const [a, b] of named.flatMap((a, index) => named.slice(index + 1).map((b) => [a, b]))) {
+    // A name that has no room left says how many differences it leaves out.
+    if ([a, b].some(({ name }) => / and \d+ more/.test(name))) continue;
+    const steps = turningPoints(a, b).flatMap((step) => [step, step + 1]);
+    const paths = steps.flatMap((step) =>
+      differences(...[a, b].map((arm) => armConfig(experiment, arm, step))),
+    );
+    for (const path of new Set(paths))
+      expect(partsOn(path, a), `${path} in “${a.name}” and “${b.name}”`).not.toEqual(partsOn(path, b));
   }
 }
 
@@ -257,19 +302,16 @@ it("shows only the numbers of a plain run, under names and markers that are true
     async (actions) => {
       vi.stubGlobal("indexedDB", new IDBFactory());
       const user = new User();
-      const namedFrom = new Map([[0, 1]]);
       await user.open((lab) => lab.loadPreset("bandit-lock-in", { overrides: TINY }));
       try {
         for (const [kind, given] of actions) {
           const before = user.state().experiment.arms;
           const asked = await user.do(kind, given);
           const { experiment } = user.state();
-          for (const arm of experiment.arms.filter(({ id }) => before.every((old) => old.id !== id))) {
-            namedFrom.set(arm.id, arm.fork.step + 1);
+          for (const arm of experiment.arms.filter(({ id }) => before.every((old) => old.id !== id)))
             expectOnlyAskedDifferences(experiment, arm, asked);
-          }
-          const arms = experiment.arms.map((arm) => ({ ...arm, namedFrom: namedFrom.get(arm.id) }));
-          expectTrueNames({ ...experiment, arms }, user.lab.settings);
+          expectTrueNames(experiment);
+          expectNamesToSayHow(experiment);
           expectEveryChangeMarked(experiment);
         }
         await expectToSettle(user);
@@ -284,4 +326,32 @@ it("shows only the numbers of a plain run, under names and markers that are true
   );
   await fc.assert(property, { seed: 12, numRuns: RUNS });
   expect(checked).toBeGreaterThan(20 * RUNS);
+}, 900_000);
+
+/** The same of the names alone, which needs no training and so can try many more histories. */
+it("names arms after every difference, whatever their history", async () => {
+  await loadPlugin(moduleOf(RESCUE));
+  const random = { "filter.enabled": true, "filter.strategy": "random" };
+  const edits = {
+    fork: (from, parent, step, change, id) => forkArm(from, { id, fork: { parent, step } }, change),
+    change: (from, armId, step, change) => changeArm(from, armId, step + 1, change),
+    ramp(from, armId, step) {
+      const ramp = { step: step + 1, path: "entropyCoef", value: 0.1, ramp: { until: step + 4, to: 0 } };
+      return replaceFuture(from, armId, step, withRamp(scheduleOf(from, armId), ramp));
+    },
+    remove: (from, armId) => withoutArm(from, armId),
+  };
+  const kind = fc.constantFrom("fork", "fork", "change", "change", "change", "ramp", "remove");
+  const edit = fc.tuple(kind, fc.nat(3), fc.nat(6), fc.oneof(CHANGE, fc.constantFrom({}, random)));
+  const start = presetExperiment("bandit-lock-in");
+  const property = fc.property(fc.array(edit, { maxLength: 8, size: "max" }), (actions) => {
+    let experiment = start;
+    for (const [id, [kind, place, step, change]] of actions.entries()) {
+      const { arms } = experiment;
+      if (arms.length === { fork: MAX_ARMS, remove: 1 }[kind]) continue;
+      experiment = edits[kind](experiment, arms[place % arms.length].id, step, change, id + 1);
+    }
+    for (const check of [expectTrueNames, expectNamesToSayHow]) check((experiment = withNames(experiment)));
+  });
+  fc.assert(property, { seed: 12, numRuns: 10 * RUNS });
 }, 900_000);

@@ -119,16 +119,17 @@ export interface Measurement {
   readonly step: number;
 }
 
-/** A straight line for a setting, from `start` at step `from` to `end` at step `until`, typed or as text. */
-export interface TypedRamp extends Record<"from" | "until" | "start" | "end", number | string> {
+/**
+ * A straight line for a setting, from `start` at step `from` to `end` at step `until`, typed or as text. By default it
+ * begins with the next step, at the value that the setting has there.
+ */
+export interface TypedRamp extends Partial<Record<"from" | "until" | "start" | "end", number | string>> {
   readonly path: Path;
 }
 
 export interface LoadOptions extends Partial<Pick<Experiment, "title" | "seed" | "seeds" | "lesson">> {
   /** On top of the preset, such as those of `suitedPreset`. */
   readonly overrides?: Overrides;
-  /** Arms that stand side by side from the start, each with its own live settings. Their ids are 0, 1, … */
-  readonly arms?: readonly { readonly name: string; readonly overrides?: Overrides }[];
 }
 
 export interface LabActions {
@@ -160,7 +161,7 @@ export interface LabActions {
   setRemedy(on: boolean): boolean;
   /**
    * Forks the selected arm (or `from`) at the cursor. The fork has all of that arm's changes, and differs from it
-   * only by `overrides`. Selects the new arm and gives its id.
+   * only by `overrides`, for which `name` is an alias. Selects the new arm and gives its id.
    */
   fork(
     overrides?: Overrides,
@@ -178,10 +179,9 @@ export interface LabActions {
 
   /** Starts a new run of `experiment`, paused at step 0. */
   begin(experiment: Experiment, answers?: Answers): void;
-  /**
-   * Starts a new run, paused at step 0. The pinned backend, questions, locks and answers are kept. So are the seeds,
-   * within a lesson and on a teacher's link.
-   */
+  /** The same at the user's wish: questions, locks and answers are kept, and a link that locks the task refuses it. */
+  load(experiment: Experiment): boolean;
+  /** Loads a preset. The pinned backend is kept, and so are the seeds within a lesson and on a teacher's link. */
   loadPreset(preset: PresetName, options?: LoadOptions): boolean;
   /** These three restart the same arms and changes from step 0. */
   setSeed(seed: number | string): boolean;

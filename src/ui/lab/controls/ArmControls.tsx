@@ -7,7 +7,7 @@ import { PRESETS } from "../../../schema/presets";
 import { SETTINGS } from "../../../schema/settings";
 import { ArmName, Button, Hint, Popover, Slider, Switch } from "../../kit";
 import { lab, useArms, useConfig, useEnvironment, useLab, useLocked, useRemedy } from "../../state";
-import { showValue } from "../settings/words";
+import { showValue } from "../../state/names";
 import { accent } from "./ArmChoice";
 import { useSelectedArm } from "../../state/selected";
 import { Pointable } from "../panels/Pointable";

@@ -8,7 +8,7 @@ import { formatShare, formatStep, formatValue } from "../../kit/format";
 import { chartsFor, type ChartSpec } from "../charts/stories";
 import { ArmMark, Choices, Dialog, DraftField, IconButton, type DialogProps } from "../../kit";
 import { armDifferences, lab, useAbsence, useLab, useLocked, useMarkers, useMeasurement } from "../../state";
-import { showValue } from "../settings/words";
+import { showValue } from "../../state/names";
 import { useScreen } from "../../state/screen";
 import styles from "./arms.module.css";
 

@@ -18,7 +18,7 @@ import { SETTINGS } from "../../../schema/settings";
 import { IconButton, Select, type Option } from "../../kit";
 import { lab, useConfig, useLab, useLocked, usePluginLoads } from "../../state";
 import { keptTask, usePastedTasks } from "../own/tasks";
-import { showValue } from "../settings/words";
+import { showValue } from "../../state/names";
 import { openDialog, useScreen } from "../../state/screen";
 import styles from "./pickers.module.css";
 

@@ -5,14 +5,17 @@ import type { Path } from "../../../schema/config";
 import type { Change } from "../../../schema/formats/run";
 import { SETTINGS } from "../../../schema/settings";
 import { Button, TextField } from "../../kit";
-import { lab, useLab, type TypedRamp } from "../../state";
+import { lab, useConfig, useLab } from "../../state";
+import { USUAL_RAMP_STEPS } from "../../state/armActions";
+import { showValue } from "../../state/names";
 import { useSelectedArm } from "../../state/selected";
 import styles from "./settings.module.css";
 
-const USUAL_LENGTH = 100;
 const FIELDS = { start: "From value", end: "To value", from: "From step", until: "To step" } as const;
 
-type Draft = Record<keyof typeof FIELDS, string>;
+type Field = keyof typeof FIELDS;
+/** A field that is left empty follows the run, which may be playing. */
+type Draft = Partial<Record<Field, string>>;
 
 /** A ramp that is half typed outlasts the dialog. */
 const useDrafts = create<Partial<Record<Path, Draft>>>(() => ({}));
@@ -23,21 +26,24 @@ function RampForm({ path, draft }: { path: Path; draft: Draft }): ReactElement {
     setError(undefined);
     useDrafts.setState({ [path]: next });
   };
-  const add = (ramp: TypedRamp): void => void (lab.addRamp(ramp, setError) && write());
+  const add = (): void => void (lab.addRamp({ end: "", path, ...draft }, setError) && write());
+  const next = useLab(() => lab.nextStep());
+  const usual: Draft = {
+    start: showValue(useConfig()[path]),
+    from: `next, ${next}`,
+    until: String((Number(draft.from) || next) + USUAL_RAMP_STEPS),
+  };
   return (
-    <form
-      className={styles.rampForm}
-      aria-label={`Ramp of ${SETTINGS[path].label}`}
-      action={() => add({ path, ...draft })}
-    >
-      {(Object.keys(FIELDS) as (keyof Draft)[]).map((field) => (
+    <form className={styles.rampForm} aria-label={`Ramp of ${SETTINGS[path].label}`} action={add}>
+      {(Object.keys(FIELDS) as Field[]).map((field) => (
         <TextField
           key={field}
           label={FIELDS[field]}
           inputMode="decimal"
-          autoFocus={field === "end" && draft.end === ""}
-          value={draft[field]}
-          onValueChange={(text) => write({ ...draft, [field]: text })}
+          autoFocus={field === "end" && !draft.end}
+          placeholder={usual[field]}
+          value={draft[field] ?? ""}
+          onValueChange={(text) => write({ ...draft, [field]: text || undefined })}
         />
       ))}
       <div className="row">
@@ -73,7 +79,7 @@ function RampRow({ ramp, endedAt = Infinity, disabled }: RampRowProps): ReactEle
   return (
     <div className="row small">
       <span>
-        Ramp from {value} at step {step} to {to} at step {until}
+        Ramp from {showValue(value)} at step {step} to {to} at step {until}
         {endedAt <= until && `, ended at step ${endedAt}`}.
       </span>
       {going && (
@@ -93,14 +99,8 @@ function RampRow({ ramp, endedAt = Infinity, disabled }: RampRowProps): ReactEle
   );
 }
 
-/** Opens the form for a ramp that begins at the next step, from `value`. */
-export function RampButton({ path, value }: { path: Path; value: string }): ReactElement {
+export function RampButton({ path }: { path: Path }): ReactElement {
   const isOpen = useDrafts((drafts) => drafts[path] !== undefined);
-  function toggle(): void {
-    const from = lab.nextStep();
-    const draft = { start: value, end: "", from: String(from), until: String(from - 1 + USUAL_LENGTH) };
-    useDrafts.setState({ [path]: isOpen ? undefined : draft });
-  }
   return (
     <Button
       variant="quiet"
@@ -108,7 +108,7 @@ export function RampButton({ path, value }: { path: Path; value: string }): Reac
       icon={TrendingDown}
       aria-label={`Ramp ${SETTINGS[path].label}`}
       aria-expanded={isOpen}
-      onClick={toggle}
+      onClick={() => useDrafts.setState({ [path]: isOpen ? undefined : {} })}
     >
       Ramp
     </Button>

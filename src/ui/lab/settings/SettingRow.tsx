@@ -10,8 +10,8 @@ import { Badge, Button, DraftField, Select, Switch } from "../../kit";
 import { lab, useLab, useLocked } from "../../state";
 import { openDialog } from "../../state/screen";
 import { RampButton, Ramps } from "./Ramps";
-import { showValue } from "./words";
 import styles from "./settings.module.css";
+import { showValue } from "../../state/names";
 
 /** The lock that covers a setting. */
 function controlOf(path: Path, preset: PresetName): Control {
@@ -124,7 +124,7 @@ export function SettingRow({
         </p>
       )}
       <div className={styles.actions}>
-        {ramped && !disabled && <RampButton path={path} value={showValue(value)} />}
+        {ramped && !disabled && <RampButton path={path} />}
         {value !== usualValue && !disabled && (
           <Button variant="quiet" size="small" icon={Undo2} onClick={() => choose(usualValue)}>
             Back to {usualValue === "" ? "the built-in ones" : showValue(usualValue)}

@@ -62,7 +62,11 @@ export const BANDIT: Lesson = {
     {
       kind: "choice",
       id: "predict",
-      scene: { preset: "bandit-lock-in", control: "GRPO", overrides: { "metrics.validateEvery": 1 } },
+      scene: {
+        preset: "bandit-lock-in",
+        control: { name: "GRPO", settings: { advantage: "grpo" } },
+        overrides: { "metrics.validateEvery": 1 },
+      },
       lead: "Predict.",
       question:
         "The safe arm always pays a little. The risky arm pays 1 a quarter of the time, which is more on average. Which will [GRPO](grpo) learn?",
@@ -104,7 +108,7 @@ export const BANDIT: Lesson = {
       id: "cures",
       forks: [
         { role: "undivided", name: "Dr. GRPO", at: 0, overrides: { advantage: "dr-grpo" } },
-        { role: "filter", name: "Filter", at: 0, overrides: { "filter.enabled": true } },
+        { role: "filter", at: 0, overrides: { "filter.enabled": true } },
       ],
       step: END,
       speed: 10,

@@ -1,9 +1,11 @@
 import type { NumberSetting } from "../../../../envs/settings";
+import { PRESETS } from "../../../schema/presets";
 import { SETTINGS } from "../../../schema/settings";
 import { seen, unseen, type Finding, type Lesson } from "../lessons/lesson";
 import { isWell, KEPT, MI, num, pct, shows, went, type Reading } from "../lessons/reading";
 
 const END = 60;
+const { entropyCoef, outOfReach } = PRESETS["template-collapse"].settings;
 const PAPER_BONUS = (SETTINGS.entropyCoef as NumberSetting).paper;
 
 /** The share of groups whose rewards all tie. */
@@ -75,7 +77,10 @@ export const CAUSES: Lesson = {
     {
       kind: "choice",
       id: "predict-ties",
-      scene: { preset: "template-collapse", control: "Both causes" },
+      scene: {
+        preset: "template-collapse",
+        control: { name: "Both causes", settings: { entropyCoef, outOfReach } },
+      },
       lead: "Predict.",
       question:
         "Each board is played several times, and the policy learns from which tries did better. On how many boards will all tries tie?",
@@ -144,7 +149,6 @@ export const CAUSES: Lesson = {
       forks: [
         {
           role: "random",
-          name: "Random filter",
           at: 0,
           overrides: { "filter.enabled": true, "filter.strategy": "random" },
         },

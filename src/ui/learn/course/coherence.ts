@@ -37,7 +37,14 @@ export const COHERENCE: Lesson = {
     {
       kind: "choice",
       id: "predict",
-      scene: { preset: "coherence-trap", control: "Coherence", overrides: { "metrics.probeEvery": 10 } },
+      scene: {
+        preset: "coherence-trap",
+        control: {
+          name: "Coherence",
+          settings: { "carl.weight": PRESETS["coherence-trap"].settings["carl.weight"] },
+        },
+        overrides: { "metrics.probeEvery": 10 },
+      },
       lead: "Predict.",
       question:
         "This policy does sums. We pay it for right answers, and also for [sounding sure](coherence). What will happen to its success?",
@@ -83,9 +90,7 @@ export const COHERENCE: Lesson = {
     {
       kind: "moment",
       id: "diversity",
-      forks: [
-        { role: "diverse", name: "Diversity", at: 0, overrides: PRESETS["coherence-trap"].remedy.settings },
-      ],
+      forks: [{ role: "diverse", at: 0, overrides: PRESETS["coherence-trap"].remedy.settings }],
       step: END,
       speed: "max",
       watch: "A third [arm](arm) starts from step 0, with both rewards.",

@@ -94,7 +94,6 @@ export const COLLAPSE: Lesson = {
       forks: [
         {
           role: "filter",
-          name: "Filter",
           at: FLIP,
           latest: LATEST_FLIP,
           overrides: { "filter.enabled": true },

@@ -308,7 +308,7 @@ it("names no failure before the student has diagnosed the unnamed run", () => {
     const { scene } = planAt(lesson.pages, 1, { patient });
     const { expected, headline, text } = findingOf(lesson, page, { control, choices: { patient } });
     expect(expected && scene.unnamed).toBe(true);
-    const shown = [scene.title, scene.control, page.watch, headline, text].join(" ").toLowerCase();
+    const shown = [scene.title, scene.control.name, page.watch, headline, text].join(" ").toLowerCase();
     for (const title of Object.values(DIAGNOSIS_TITLES)) expect(shown).not.toContain(title.toLowerCase());
   }
 });

@@ -79,7 +79,7 @@ export const ECHO: Lesson = {
       kind: "moment",
       id: "anchor",
       action: "Add a KL anchor",
-      forks: [{ role: "anchor", name: "KL anchor", at: 0, overrides: PRESETS["echo-trap"].remedy.settings }],
+      forks: [{ role: "anchor", at: 0, overrides: PRESETS["echo-trap"].remedy.settings }],
       step: END,
       speed: "max",
       watch: "The same run again from step 0, with a pull back towards the [base policy](basePolicy).",

@@ -124,7 +124,7 @@ export const HIDDEN: Lesson = {
       kind: "moment",
       id: "price",
       action: "Compare with the filter",
-      forks: [{ role: "filter", name: "Filter", at: 0, overrides: { "filter.enabled": true } }],
+      forks: [{ role: "filter", at: 0, overrides: { "filter.enabled": true } }],
       step: END / 2,
       speed: "max",
       watch: "Did the templates cost anything? The same run again from step 0, with the [filter](filter) on.",

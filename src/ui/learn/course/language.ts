@@ -63,7 +63,7 @@ export const LANGUAGE: Lesson = {
       kind: "moment",
       id: "filter",
       action: "Compare with the filter",
-      forks: [{ role: "filter", name: "Filter", at: 0, overrides: { "filter.enabled": true } }],
+      forks: [{ role: "filter", at: 0, overrides: { "filter.enabled": true } }],
       step: END,
       speed: "max",
       watch: "The same run again from step 0, learning only from prompts whose rewards vary.",

@@ -1,3 +1,4 @@
+import { DEFAULTS } from "../../../schema/config";
 import { seen, unseen, type Finding, type Lesson } from "../lessons/lesson";
 import { KEPT, MI, num, pct, SUCCESS, type Reading } from "../lessons/reading";
 import { advantageOf, luckAlone } from "./evidence";
@@ -58,7 +59,7 @@ export const LIMITS: Lesson = {
       scene: {
         preset: "template-collapse",
         title: "The filter on a slippery lake",
-        control: "Firm",
+        control: { name: "Firm", settings: { "frozenLake.slip": DEFAULTS["frozenLake.slip"] } },
         overrides: { ...CALM_WATCH, env: "frozen-lake", entropyCoef: 0.05 },
       },
       lead: "Predict.",
@@ -89,7 +90,7 @@ export const LIMITS: Lesson = {
       scene: {
         preset: "template-collapse",
         title: "Too strict a filter",
-        control: "Usual filter",
+        control: { name: "Usual filter", settings: { ...FILTER, "filter.strategy": "top-p" } },
         overrides: { ...CALM_WATCH, ...FILTER },
       },
       lead: "Predict.",
@@ -107,7 +108,7 @@ export const LIMITS: Lesson = {
           role: "strict",
           name: "Best group only",
           at: 0,
-          overrides: { "filter.strategy": "top-k-abs", "filter.value": 1 },
+          overrides: { ...FILTER, "filter.strategy": "top-k-abs", "filter.value": 1 },
         },
       ],
       step: 150,

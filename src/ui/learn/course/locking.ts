@@ -53,7 +53,7 @@ export const LOCKING: Lesson = {
       id: "predict",
       scene: {
         preset: "self-locking",
-        control: "Outcome only",
+        control: { name: "Outcome only", settings: { "arew.mode": "off" } },
         overrides: { "metrics.probeEvery": 10, "metrics.validateEvery": 10 },
       },
       lead: "Predict.",

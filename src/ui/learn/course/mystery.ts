@@ -69,7 +69,7 @@ const copies = (run: Reading, role: string): string => pct(run.span().mean(role,
 
 function ward(preset: PresetName, title: string): Scene {
   const overrides = { "metrics.probeEvery": 5, "metrics.validateEvery": 10 };
-  return { preset, overrides, title, control: "Untreated", unnamed: true };
+  return { preset, overrides, title, control: { name: "Untreated", settings: {} }, unnamed: true };
 }
 
 function symptoms(run: Reading): Finding {

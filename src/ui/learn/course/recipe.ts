@@ -66,7 +66,7 @@ export const RECIPE: Lesson = {
       kind: "moment",
       id: "filter",
       action: "Compare with the filter",
-      forks: [{ role: "filter", name: "Filter", at: 0, overrides: { "filter.enabled": true } }],
+      forks: [{ role: "filter", at: 0, overrides: { "filter.enabled": true } }],
       step: END,
       speed: "max",
       watch: "The same run again from step 0, with the [filter](filter) on.",

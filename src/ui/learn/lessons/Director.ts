@@ -1,7 +1,6 @@
 import { NO_ANSWERS, type Experiment } from "../../../schema/formats/experiment";
 import { writeFragment } from "../../../schema/formats/link";
 import type { Lab } from "../../state/createLab";
-import { presetExperiment } from "../../state/experiments";
 import type { LabState } from "../../state/types";
 import type { Lesson } from "./lesson";
 import { hasAnswers, recordIn, recordKeyAt } from "./notebook";
@@ -50,11 +49,11 @@ export class Director {
     const like =
       experimentIn(assigned) ?? (isTeachers && lesson === this.answered() ? experiment : undefined);
     const { seed = 1, seeds = 1 } = like ?? (isTeachers ? experiment : ({} as Partial<Experiment>));
-    const options = { ...openingOf(plan, like), seed, seeds };
+    const opened = openingOf(plan, like, { seed, seeds });
     const texts = Object.entries(answers.texts).filter(([id]) => id.startsWith("question-"));
     // A first visit already has the first lesson's run open, and need not wait for it twice.
     const isUntouched = runId !== "" && head <= 0 && !hasAnswers(answers);
-    const isOpen = writeFragment(presetExperiment(plan.scene.preset, options)) === writeFragment(experiment);
+    const isOpen = writeFragment(opened) === writeFragment(experiment);
     const notes = { scene: plan.key, ...(assigned && { assigned }) };
     const fresh = { ...NO_ANSWERS, name: answers.name, texts: Object.fromEntries(texts), notes };
     const { backend, questions, locked } = experiment;
@@ -63,10 +62,7 @@ export class Director {
       if (isUntouched && isOpen) {
         this.lab.store.setState({ answers: fresh });
         this.lab.annotate({ lesson: lesson.id });
-      } else {
-        const opened = presetExperiment(plan.scene.preset, { ...options, lesson: lesson.id });
-        this.lab.begin({ ...opened, backend, questions, locked }, fresh);
-      }
+      } else this.lab.begin({ ...opened, backend, questions, locked, lesson: lesson.id }, fresh);
     });
   }
 
@@ -168,7 +164,7 @@ export class Director {
     const assigned = experimentIn(answers.notes.assigned);
     const { seed, seeds } = like ?? (answers.notes.scene === ELSEWHERE ? assigned : undefined) ?? experiment;
     const { backend, questions, locked, lesson } = experiment;
-    const opened = presetExperiment(plan.scene.preset, { ...openingOf(plan, like), seed, seeds, lesson });
+    const opened = openingOf(plan, like, { seed, seeds, lesson });
     const notes = {
       ...answers.notes,
       scene: plan.key,

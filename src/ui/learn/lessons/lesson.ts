@@ -1,5 +1,6 @@
 /** A lesson is data: a list of pages for the guide strip. In any text, `[words](id)` is a glossary term. */
 import type { Config } from "../../../schema/config";
+import type { Alias } from "../../../schema/formats/experiment";
 import type { PresetName } from "../../../schema/presets";
 import type { UpdateView } from "../../../schema/messages/views";
 import type { Speed } from "../../state/types";
@@ -16,7 +17,8 @@ export function resolve<T extends object | string | number>(given: Given<T>, cho
 /** An arm that leaves the first one after step `at`. Findings ask for it by `role`; the first is "control". */
 export interface Fork {
   readonly role: string;
-  readonly name: string;
+  /** Where the name that the lab works out would be clumsy. */
+  readonly name?: string;
   readonly at: number;
   /** An arm that the user makes with the same settings will do, if it leaves no later than this. */
   readonly latest?: number;
@@ -28,8 +30,8 @@ export interface Scene {
   readonly preset: PresetName;
   readonly overrides?: Partial<Config>;
   readonly title?: string;
-  /** The first arm's name. */
-  readonly control?: string;
+  /** The first arm's name, while it has these settings. */
+  readonly control?: Alias;
   /** Hides whatever would name the failure. */
   readonly unnamed?: boolean;
 }

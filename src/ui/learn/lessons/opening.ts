@@ -5,6 +5,8 @@ import type { Experiment } from "../../../schema/formats/experiment";
 import { readLink } from "../../../schema/formats/link";
 import { presetConfig } from "../../../schema/presets";
 import { armConfig } from "../../state/arms";
+import { presetExperiment } from "../../state/experiments";
+import { withNames } from "../../state/names";
 import type { LoadOptions } from "../../state/types";
 import { suits, type RunPlan } from "./place";
 import { controlOf, hasSettingsOf } from "./roles";
@@ -30,11 +32,12 @@ function firstSettings({ scene, forks }: RunPlan, like: Experiment): Config | un
 }
 
 /** One arm at step 0. It begins as `like` did, if that is a run of the same scene. */
-export function openingOf(plan: RunPlan, like?: Experiment): LoadOptions {
-  const { overrides, title, control } = plan.scene;
-  return {
+export function openingOf(plan: RunPlan, like: Experiment | undefined, options: LoadOptions): Experiment {
+  const { preset, overrides, title, control } = plan.scene;
+  const opened = presetExperiment(preset, {
+    ...options,
     overrides: (like && firstSettings(plan, like)) ?? overrides,
     title,
-    arms: control ? [{ name: control }] : undefined,
-  };
+  });
+  return withNames({ ...opened, arms: [{ ...opened.arms[0], alias: control }] });
 }

@@ -10,7 +10,6 @@ const SMALL = {
 
 export const FILTER: Fork = {
   role: "filter",
-  name: "Filter",
   at: 3,
   latest: 4,
   overrides: { "filter.enabled": true },
