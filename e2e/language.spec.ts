@@ -5,37 +5,48 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { unzipSync } from "fflate";
-import { DEFAULT_MODEL } from "../src/hub/catalogue";
-import { modelCache, writeFolder } from "../src/hub/node";
+import { DEFAULT_MODEL } from "../src/agents/language/settings";
+import { openModelFiles, writeFolder } from "../src/hub/node";
 import { TINY_RUN, tinyModelFolder } from "../src/hub/testing";
 import { writeFragment } from "../src/schema/formats/link";
 import { presetExperiment } from "../src/ui/state/experiments";
+import { recordedExperiment } from "../src/ui/state/recordings";
 import { seriousFaults } from "./support/axe";
 import { train } from "./support/cli";
 import { button, curves, exported, passes, pause, ready, rewind, shownStep } from "./support/lab";
 
-const replies = (page, arm = "No filter") => page.getByRole("region", { name: `${arm}'s replies` });
+const replies = (page, arm = "No filter") =>
+  page.getByRole("article", { name: `${arm}'s replies`, exact: true }).first();
 const flags = (settings) =>
   Object.entries(settings).flatMap(([path, value]) => ["--set", `${path}=${value}`]);
 const gradientNorms = (lines) => lines.map((line) => line["actor/grad_norm"] ?? null);
 
-test("a link shows the recorded run, and downloads nothing until it is asked to", async ({ page }) => {
+test("a link shows the recorded run in the lab's own panels, and downloads nothing until it is asked to", async ({
+  page,
+}) => {
   const asked = [];
   await page.route(
     "https://huggingface.co/**",
     (route) => (asked.push(route.request().url()), route.abort()),
   );
-  await page.goto(`./${writeFragment(presetExperiment("lm-collapse"))}`);
-  const { arms } = JSON.parse(readFileSync("public/results/lm-collapse.json", "utf8"));
+  await page.goto(`./${writeFragment(recordedExperiment("lm-collapse"))}`);
+  await expect(replies(page)).toBeVisible();
+  const { experiment, recordings } = JSON.parse(readFileSync("public/results/lm-collapse.json", "utf8"));
   for (const [key, step] of [
-    ["End", 40],
     ["Home", 0],
+    ["End", 40],
   ]) {
-    await page.getByRole("slider", { name: "Recorded step" }).press(key);
-    for (const { name, steps } of arms)
-      await expect(replies(page, name)).toContainText(steps[step].groups[0].episodes[0].turns[0].reasoning);
+    await page.getByRole("slider", { name: "Time cursor" }).press(key);
+    for (const { id, name } of experiment.arms) {
+      const [, { groups }] = recordings[id].history.transcripts[step];
+      const { episodes } = groups.find(({ outOfReach }) => !outOfReach) ?? groups[0];
+      await expect(replies(page, name)).toContainText(episodes[0].turns[0].reasoning);
+    }
   }
-  expect(await seriousFaults(page, ".language_lobby")).toEqual([]);
+  await page.reload();
+  await expect.poll(() => shownStep(page)).toBe(40);
+  await expect(button(page, "Recorded")).toBeVisible();
+  expect(await seriousFaults(page, "main")).toEqual([]);
   await button(page, "Run it here").click();
   await expect(page.getByRole("dialog")).toContainText("A download of 271 MB. Each arm takes about 1.0 GB");
   expect(await seriousFaults(page, "[role=dialog]")).toEqual([]);
@@ -95,6 +106,9 @@ test("a model from a folder trains as on the command line, and its run is read w
   await expect(replies(page)).toHaveText(before);
   await button(page, "Play").click();
   await expect(page.getByRole("alert")).toContainText('The model "./tiny" is not in this browser');
+  await button(page, "Recorded run").click();
+  await expect(replies(page)).toContainText("Pull one arm");
+  await expect(button(page, "Recorded")).toBeVisible();
 });
 
 test("the real model trains in the page as on the command line @lm", async ({
@@ -106,11 +120,10 @@ test("the real model trains in the page as on the command line @lm", async ({
   // This also downloads the model, which the page then gets from here.
   const lines = train("--preset", "lm-collapse", ...flags(settings), "--steps", "3");
   expect(lines[0]["probe/entropy"]).toBeLessThan(4);
+  const { path } = await openModelFiles(DEFAULT_MODEL);
   const files = createServer((request, response) => {
     response.setHeader("Access-Control-Allow-Origin", "*");
-    createReadStream(
-      join(modelCache(), DEFAULT_MODEL.replace("/", "--"), request.url.split("/").at(-1)),
-    ).pipe(response);
+    createReadStream(join(path, request.url.split("/").at(-1))).pipe(response);
   });
   await once(files.listen(0, "127.0.0.1"), "listening");
   const lab = spawn(process.execPath, ["dist/cli.js", "serve", "--port", "0"]);

@@ -1,40 +1,42 @@
-// The run that the page shows before a model is downloaded: the first seed of the claim, with all that it wrote.
+// Trains the runs that the page shows before a model is downloaded, and writes each as a run file without weights.
 import { writeFile } from "node:fs/promises";
-import claim from "../../claims/ragen2/lm-collapse";
-import { jobOf, seedsOf } from "../../src/analysis/claims/runs";
 import { baseStore } from "../../src/node/files";
-import type { StepReport } from "../../src/schema/messages/report";
-import { recordedRunFile, type RecordedRun, type RecordedStep } from "../../src/schema/messages/transcript";
+import { NO_ANSWERS, specsOf } from "../../src/schema/formats/experiment";
+import { History, type Recording } from "../../src/schema/formats/history";
+import type { Origin } from "../../src/schema/formats/run";
+import { writeRunFile } from "../../src/schema/formats/runFile";
+import type { StepRecord } from "../../src/schema/messages/views";
+import type { PresetName } from "../../src/schema/presets";
 import { startBackend } from "../../src/train/run/backend";
 import { openRun } from "../../src/train/run/run";
-import { cacheReports } from "../runCache";
+import { recordedExperiment, recordingFile, RECORDINGS } from "../../src/ui/state/recordings";
 
-const [seed] = seedsOf(claim);
-
-async function recordArm(name: "No filter" | "Top-p"): Promise<RecordedRun["arms"][number]> {
-  const job = jobOf(claim, name, seed);
-  const run = await openRun({ config: job.config, seed, changes: [] }, baseStore);
-  const reports: StepReport[] = [];
-  const steps: RecordedStep[] = [];
-  while (run.step < job.steps) {
-    let written!: Omit<RecordedStep, "step" | "metrics">;
-    const report = await run.advance(undefined, (transcript) => (written = transcript));
-    reports.push(report);
-    steps.push({ step: report.step, metrics: report.metrics, ...written });
-    console.error(`${name}: step ${report.step} of ${job.steps}`);
+const { name: backend } = await startBackend("wasm");
+for (const [preset, { steps }] of Object.entries(RECORDINGS)) {
+  const experiment = recordedExperiment(preset as PresetName)!;
+  const recordings = new Map<number, Recording>();
+  let origin!: Origin;
+  for (const arm of experiment.arms) {
+    const run = await openRun(specsOf(experiment, arm)[0], baseStore);
+    const history = new History(1);
+    while (run.step < steps) {
+      let record: StepRecord | undefined;
+      const report = await run.advance(undefined, (taken) => (record = taken));
+      history.append([report], record);
+      console.error(`${arm.name}: step ${report.step} of ${steps}`);
+    }
+    run.dispose();
+    origin = run.origin;
+    recordings.set(arm.id, { history, checkpoints: [] });
   }
-  run.dispose();
-  cacheReports(job, reports);
-  return { name, settings: claim.arms[name], steps };
+  const stored = {
+    experiment,
+    answers: NO_ANSWERS,
+    selected: 0,
+    origin,
+    backend,
+    recordings,
+    recorded: true,
+  };
+  await writeFile(`public/${recordingFile(experiment.preset)}`, writeRunFile(stored));
 }
-
-await startBackend("wasm");
-const { preset } = claim.setup;
-const recorded: RecordedRun = {
-  preset,
-  seed,
-  arms: [await recordArm("No filter"), await recordArm("Top-p")],
-};
-const shortened = (_: string, value: unknown): unknown =>
-  typeof value === "number" ? Number(value.toPrecision(5)) : value;
-await writeFile(`public/${recordedRunFile(preset)}`, `${JSON.stringify(recorded, shortened)}\n`);

@@ -176,7 +176,7 @@ interface Kind<Table extends SettingTable> {
   readonly name: string;
   readonly title: string;
   readonly summary: string;
-  readonly can?: Abilities;
+  readonly can: Abilities;
   /** Its own settings, under their full paths. */
   readonly settings: Table;
   /** Values that changing to it brings, unless others are given outright. */

@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { expect, it } from "vitest";
 import { POLICIES } from "../schema/plugins/registry";
 import { ask, viewPolicy } from "../train/inspect/replies";
-import { viewBuckets, viewUpdate, viewWhy } from "../train/inspect/update";
+import { viewMechanism, viewUpdate, viewWhy } from "../train/inspect/update";
 import { advanceTo, testRun } from "../train/testing";
 import { Phrases } from "../ui/lab/drawing/Phrases";
 
@@ -109,6 +109,7 @@ POLICIES.set("babbler", {
   name: "babbler",
   title: "Babbler",
   summary: "Writes free text.",
+  can: { replay: true, startUnasked: true, checkClaims: false, exportAdapter: false },
   settings: {},
   baseOptions: () => ["babbler"],
   weightCount: () => WEIGHTS,
@@ -154,14 +155,14 @@ it.each([
 it("answers the page's questions in tokens, which the page shows as they are", async () => {
   const run = await testRun("unstaged", SETTINGS);
   await advanceTo(run, 1);
-  const { episodes, cross } = await viewPolicy(run);
-  expect(new Set(cross.rows.map(({ tokens }) => tokens.length)).size).toBeGreaterThan(3);
-  const [{ state, tokens, actions }] = episodes[0].turns;
+  const { groups, probe } = await viewPolicy(run);
+  expect(new Set(probe.rows.map(({ reasoning }) => reasoning.split(" ").length)).size).toBeGreaterThan(3);
+  const [{ state, tokens, actions }] = groups[0].episodes[0].turns;
   const shown = renderToStaticMarkup(createElement(Phrases, { tokens, actions })).replace(/<[^>]*>/g, "");
   expect(shown).toBe(tokens.map(({ text }) => text).join(" "));
   expect((await ask(run, state, 0)).turns).toHaveLength(1);
   expect((await viewWhy(run)).gradient.task).toBeGreaterThan(0);
-  expect(await viewBuckets(run)).not.toEqual([]);
+  expect((await viewMechanism(run)).buckets).not.toEqual([]);
   for (const episode of (await viewUpdate(run)).groups.flatMap((group) => group.episodes))
     expect(episode.tokens.map(({ oldLogProb }) => oldLogProb)).toEqual(
       episode.turns[0].tokens.map(({ logProb }) => logProb),

@@ -76,7 +76,7 @@ it.each([
   ["transcript", [4, 4, 4]],
 ])("shows the %s context token for token, with the loss on the agent's own", async (mode, inLoss) => {
   const run = await testRun("memory", { ...QUICK, "context.mode": mode });
-  const { handle, tokens } = (await viewPolicy(run)).episodes[0].turns[2];
+  const { handle, tokens } = (await viewPolicy(run)).groups[0].episodes[0].turns[2];
   const { turns, attention } = await viewContext(run, handle);
   expect(turns.map((tokens) => tokens.filter((token) => token.inLoss).length)).toEqual(inLoss);
   expect(turns.flat().filter((token) => token.inLoss && token.role !== "reply")).toEqual([]);

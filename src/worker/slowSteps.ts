@@ -4,7 +4,7 @@ import type { OpenOptions } from "../model/lm/contract";
 import { nextTask } from "../model/nextTask";
 import type { Activity, Batch } from "../schema/messages";
 import type { StepReport } from "../schema/messages/report";
-import type { Transcript } from "../schema/messages/transcript";
+import type { StepRecord } from "../schema/messages/views";
 import type { Run } from "../train/run/run";
 
 export type FindModel = (name: string, options: OpenOptions) => Promise<PretrainedModel>;
@@ -52,11 +52,11 @@ export class SlowSteps {
     this.current = { activity: { phase: "rollout", step }, endsAt };
     const before = await Promise.all(runs.map((run) => run.checkpoint()));
     const reports: StepReport[] = [];
-    let transcript: Transcript | undefined;
+    let record: StepRecord | undefined;
     try {
       for (const run of runs) {
         const onPhase = (phase: Activity["phase"]): void => this.note({ phase });
-        reports.push(await run.advance(onPhase, (written) => (transcript ??= written)));
+        reports.push(await run.advance(onPhase, (written) => (record ??= written)));
       }
     } catch (error) {
       if (!(error instanceof GivenUp)) throw error;
@@ -68,7 +68,7 @@ export class SlowSteps {
     this.lastMs.set(probes, performance.now() - began);
     return {
       steps: [reports],
-      transcript,
+      record,
       checkpoints: await Promise.all(runs.map((run) => run.checkpoint())),
       ended: reports.some(({ stopped }) => stopped) ? "stopped" : undefined,
     };

@@ -15,14 +15,14 @@ import type { Change } from "../schema/formats/run";
 import { startBackend, tensorMemory } from "../train/run/backend";
 import type { BaseStore } from "../train/run/base";
 import { alternatives, ask, viewContext, viewPolicy } from "../train/inspect/replies";
-import { viewBuckets, viewUpdate, viewWhy } from "../train/inspect/update";
+import { viewMechanism, viewUpdate, viewWhy } from "../train/inspect/update";
 import { openRun, type Run } from "../train/run/run";
 import { SlowSteps, type FindModel } from "./slowSteps";
 
 const TRAINING_SLICE_MS = 200;
 const REPLAY_SLICE_MS = 60;
 
-const VIEWS = { policy: viewPolicy, why: viewWhy, buckets: viewBuckets, update: viewUpdate };
+const VIEWS = { policy: viewPolicy, why: viewWhy, mechanism: viewMechanism, update: viewUpdate };
 
 function answer(run: Run, question: Question): Promise<Findings[keyof Findings]> {
   if (question.kind === "ask") return ask(run, question.state, question.attempt);
@@ -108,7 +108,7 @@ export function createTrainer({ wasmUrl, baseStore, findModel }: Host): Trainer 
       inTurn(async () => {
         await loadPlugins(environments);
         const backend = await startBackend(choice, { wasmUrl, config: specs[0].config, trials });
-        if (findModel && policyOf(specs[0].config).pretrained)
+        if (findModel && !policyOf(specs[0].config).can.replay)
           slow = new SlowSteps(findModel, backend.name === "webgpu" ? "webgpu" : "wasm", onActivity);
         store = { ...baseStore(baseUrl), onWarmStart, language: slow?.host };
         for (const spec of specs) runs.push(await openRun(spec, store));

@@ -34,7 +34,7 @@ async function expectToGoOn(stored) {
   });
   expect(lab.series(0, "reward/mean").mean).toEqual(recording.history.columns["reward/mean"].bySeed[0]);
   // The probe of the stored weights gives what it gave when they were stored.
-  const { rows } = (await lab.view("policy", 0)).cross;
+  const { rows } = (await lab.view("policy", 0)).probe;
   const surprise = rows.reduce((sum, { problem, logProbs }) => sum - logProbs[problem], 0) / rows.length;
   expect(surprise).toBeCloseTo(lab.valueAt(0, "probe/entropy") * lab.valueAt(0, "probe/length"), 3);
   expect(await lab.runTo(6, "max")).toBe(true);

@@ -1,5 +1,5 @@
 import type { Metrics, Notice, StepReport } from "../messages/report";
-import type { Transcript } from "../messages/transcript";
+import type { StepRecord } from "../messages/views";
 import type { Checkpoint } from "./run";
 
 /** One metric at the steps where it was measured. NaN is "could not be computed". */
@@ -23,8 +23,8 @@ export interface Stretch {
     >
   >;
   readonly notices: readonly TimedNotice[];
-  /** Only a language model has them. */
-  readonly transcripts?: readonly (readonly [step: number, Transcript])[];
+  /** The records of a policy that cannot replay. */
+  readonly transcripts?: readonly (readonly [step: number, StepRecord])[];
 }
 
 /** All that is kept of one arm's training. */
@@ -33,6 +33,14 @@ export interface Recording {
   /** In order of step and never past the history's head, each with one checkpoint for each seed. */
   readonly checkpoints: readonly (readonly Checkpoint[])[];
   readonly ended?: "diverged" | "stopped";
+}
+
+/** An arm's past up to `step`, for another arm to go on from. */
+export function pastUntil({ history, checkpoints }: Recording, step: number): Recording {
+  return {
+    history: new History(history.seeds).extend(history.stretch(0, step)),
+    checkpoints: checkpoints.filter(([checkpoint]) => checkpoint.step <= step),
+  };
 }
 
 /** How many of the ascending `steps` are at or before `step`. */
@@ -53,13 +61,13 @@ export class History {
   readonly columns = new Map<string, Column>();
   /** Those of the first seed. */
   notices: readonly TimedNotice[] = [];
-  /** What a language model's first seed wrote, by step, since training it again would take too long. */
-  readonly transcripts = new Map<number, Transcript>();
+  /** The first seed's, by step, where the policy cannot replay. Each has the latest probe. */
+  readonly records = new Map<number, StepRecord>();
 
   constructor(readonly seeds: number) {}
 
   /** Records the next step, from a report for each seed. */
-  append(reports: readonly StepReport[]): void {
+  append(reports: readonly StepReport[], record?: StepRecord): void {
     const [{ step, notices }] = reports;
     for (const key of new Set(reports.flatMap(({ metrics }) => Object.keys(metrics)))) {
       const values = reports.map(({ metrics }) => metrics[key] ?? NaN);
@@ -67,12 +75,13 @@ export class History {
     }
     if (notices.length > 0)
       this.notices = [...this.notices, ...notices.map((notice) => ({ ...notice, step }))];
+    if (record) this.keep(record);
     this.head = step;
   }
 
   /** Records a stretch that begins just after the head. */
   extend({ last, columns, notices, transcripts = [] }: Stretch): this {
-    for (const [step, transcript] of transcripts) this.transcripts.set(step, transcript);
+    for (const [, record] of transcripts) this.keep(record);
     for (const [key, { steps, bySeed }] of Object.entries(columns)) {
       const column = this.columnOf(key);
       steps.forEach((step, index) => {
@@ -94,9 +103,11 @@ export class History {
       return from < to ? [[key, column] as const] : [];
     });
     const notices = seedIndex ? [] : this.notices.filter(({ step }) => step >= first && step <= last);
-    const transcripts = seedIndex
-      ? []
-      : [...this.transcripts].filter(([step]) => step >= first && step <= last);
+    const transcripts = (seedIndex ? [] : [...this.records.values()])
+      .filter(({ step }) => step >= first && step <= last)
+      .map(
+        ({ probe, ...rest }) => [rest.step, probe?.step === rest.step ? { ...rest, probe } : rest] as const,
+      );
     return {
       last: Math.min(last, this.head),
       columns: Object.fromEntries(columns),
@@ -129,6 +140,11 @@ export class History {
     }
     for (const { step, ...notice } of seedIndex ? [] : this.notices) reports[step]?.notices.push(notice);
     return reports;
+  }
+
+  private keep(record: StepRecord): void {
+    const { step, probe = this.records.get(step - 1)?.probe } = record;
+    this.records.set(step, { ...record, probe });
   }
 
   private columnOf(key: string): Column {

@@ -10,7 +10,7 @@ const floats = (...values) => Float32Array.from(values);
 const checkpoint = {
   step: 1,
   updates: 1,
-  memory: { ...freshMemory(), phase: "liquid", more: [0.1] },
+  memory: { ...freshMemory(), more: [0.1] },
   weights: floats(0.1, -0),
   firstMoments: floats(1e-40, 2),
   secondMoments: floats(3, 4),
@@ -60,6 +60,18 @@ describe("a history", () => {
 });
 
 describe("a run file", () => {
+  it("from before checksums and methods' memories is read in today's form", () => {
+    const older = edited((_, { checkpoints: [first] }) => {
+      first.memory.phase = "liquid";
+      delete first.checksum;
+    });
+    const methods = { "rewardTerm/carl-coherence": { phase: "liquid" } };
+    expect(readRunFile(older).recordings.get(0).checkpoints[0][0]).toEqual({
+      ...checkpoint,
+      memory: { ...checkpoint.memory, methods },
+    });
+  });
+
   it("gives back every number bit for bit, however it is laid out", () => {
     expect(readRunFile(text)).toEqual(run);
     expect(readRunFile(JSON.stringify(JSON.parse(text), null, 2).replaceAll("\n", "\r\n"))).toEqual(run);

@@ -2,8 +2,9 @@ import * as z from "zod/mini";
 import { changedPart } from "../../agents/language/fingerprint";
 import { InputError, quote } from "../errors";
 import { NO_ANSWERS, type Answers, type Experiment } from "./experiment";
-import { History, type Recording, type Stretch } from "./history";
+import { History, type Recording } from "./history";
 import { checkDepth } from "./json";
+import { migrateCheckpoint, migrateStretch, withChecksum, type OlderStretch } from "./migrate";
 import { PLUGINS, type Plugin } from "../plugins/loaded";
 import { checkVersion, opening, parseExperiment, parseShape, STEP } from "./parseExperiment";
 import type { BackendInfo, Notice } from "../messages/report";
@@ -28,6 +29,8 @@ export interface StoredRun {
   readonly recordings: ReadonlyMap<number, Recording>;
   /** The plugins that it trained with, if any. */
   readonly plugins?: readonly PluginVersion[];
+  /** Its steps come with the lab, and were not trained by whoever stored it. It holds no weights. */
+  readonly recorded?: boolean;
 }
 
 /** A sentence for each plugin of a stored run whose code is not among those loaded here. */
@@ -81,23 +84,34 @@ const SCORE = z.pipe(
   z.nullable(z.number()),
   z.transform((value) => value ?? NaN),
 );
-const TURN = z.object({ problem: z.string(), reasoning: z.string(), actions: z.array(z.string()) });
-const EPISODE = z.object({ turns: z.array(TURN).check(z.minLength(1)), reward: SCORE, solved: z.boolean() });
-const TRANSCRIPT = z.object({
-  groups: z.array(
-    z.object({
-      outOfReach: z.boolean(),
-      kept: z.boolean(),
-      episodes: z.array(EPISODE).check(z.minLength(1)),
-    }),
-  ),
-  probe: z.optional(
-    z.object({
-      problems: z.array(z.string()),
-      rows: z.array(z.object({ problem: z.int(), reasoning: z.string(), logProbs: z.array(SCORE) })),
-    }),
-  ),
+const TOKEN = z.object({
+  text: z.string(),
+  part: z.enum(["think", "answer"]),
+  verdict: z.enum(["true", "false", "generic", "none"]),
 });
+const REASONING = { reasoning: z.string(), tokens: z.optional(z.array(TOKEN)) };
+const TURN = z.object({
+  problem: z.string(),
+  state: z.optional(z.unknown()),
+  ...REASONING,
+  actions: z.array(z.string()),
+});
+const EPISODE = z.object({ turns: z.array(TURN).check(z.minLength(1)), reward: SCORE, solved: z.boolean() });
+const GROUP = z.object({
+  outOfReach: z.boolean(),
+  kept: z.boolean(),
+  scores: z.optional(z.array(SCORE)),
+  rewardStd: z.optional(SCORE),
+  rank: z.optional(SCORE),
+  passesFilter: z.optional(z.boolean()),
+  episodes: z.array(EPISODE).check(z.minLength(1)),
+});
+const PROBE = z.object({
+  problems: z.array(z.string()),
+  states: z.optional(z.array(z.unknown())),
+  rows: z.array(z.object({ problem: z.int(), ...REASONING, logProbs: z.array(SCORE) })),
+});
+const RECORD = z.object({ groups: z.array(GROUP).check(z.minLength(1)), probe: z.optional(PROBE) });
 
 const RECORDING = z.object({
   arm: z.int(),
@@ -112,9 +126,9 @@ const RECORDING = z.object({
         message: z.string(),
       }),
     ),
-    transcripts: z.optional(z.array(z.tuple([STEP, TRANSCRIPT]))),
+    transcripts: z.optional(z.array(z.tuple([STEP, RECORD]))),
   }),
-  checkpoints: z.array(STORED_CHECKPOINT),
+  checkpoints: z.array(z.partial(STORED_CHECKPOINT, { checksum: true })),
 });
 
 const FILE = z.object({
@@ -133,9 +147,10 @@ const FILE = z.object({
   backend: z.enum(["wasm", "webgpu", "wasm-plain"]),
   recordings: z.array(RECORDING),
   plugins: z.optional(z.array(z.object({ file: z.string(), digest: z.string() }))),
+  recorded: z.optional(z.boolean()),
 });
 
-function isWhole({ last, columns }: Stretch, seeds: number): boolean {
+function isWhole({ last, columns }: OlderStretch, seeds: number): boolean {
   return Object.values(columns).every(
     ({ steps, bySeed }) =>
       (steps.at(-1) ?? -1) <= last &&
@@ -150,9 +165,10 @@ function readRecording({ history, checkpoints, ended }: z.infer<typeof RECORDING
   if (!fits || ![0, seeds].includes(checkpoints.length)) {
     throw new InputError("Its checkpoints do not fit its steps and seeds.");
   }
+  const latest = checkpoints.map((stored) => migrateCheckpoint(readCheckpoint(withChecksum(stored))));
   return {
-    history: new History(seeds).extend(history),
-    checkpoints: checkpoints.length > 0 ? [checkpoints.map(readCheckpoint)] : [],
+    history: new History(seeds).extend(migrateStretch(history)),
+    checkpoints: latest.length > 0 ? [latest] : [],
     ended,
   };
 }
@@ -187,7 +203,7 @@ export function readRunFile(text: string): StoredRun {
       );
     }
     checkVersion(parseShape(VERSIONED, json).version, VERSION);
-    const { answers = NO_ANSWERS, origin, backend, plugins, ...file } = parseShape(FILE, checkDepth(json));
+    const { answers = NO_ANSWERS, ...file } = parseShape(FILE, checkDepth(json));
     const experiment = parseExperiment(file.experiment);
     const recordings = new Map(
       experiment.arms.map(({ id }) => {
@@ -197,6 +213,6 @@ export function readRunFile(text: string): StoredRun {
       }),
     );
     const selected = recordings.has(file.selected) ? file.selected : experiment.arms[0].id;
-    return { experiment, answers, selected, origin, backend, recordings, ...(plugins && { plugins }) };
+    return { ...file, experiment, answers, selected, recordings };
   });
 }

@@ -33,11 +33,11 @@ export const STORED_CHECKPOINT = z.object({
   weights: z.string(),
   firstMoments: z.string(),
   secondMoments: z.string(),
-  /** Of the three arrays and the two counts. Older files have none. */
-  checksum: z.optional(z.string()),
+  /** Of the three arrays and the two counts. */
+  checksum: z.string(),
 });
 
-type StoredCheckpoint = z.infer<typeof STORED_CHECKPOINT>;
+export type StoredCheckpoint = z.infer<typeof STORED_CHECKPOINT>;
 
 function bytesOf({ buffer, byteOffset, byteLength }: Float32Array): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
@@ -51,7 +51,7 @@ export function hashOf(...arrays: readonly Float32Array[]): string {
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
-function checksumOf({ step, updates, weights, firstMoments, secondMoments }: Checkpoint): string {
+export function checksumOf({ step, updates, weights, firstMoments, secondMoments }: Checkpoint): string {
   return hashOf(Float32Array.of(step, updates), weights, firstMoments, secondMoments);
 }
 
@@ -83,18 +83,19 @@ function readFloats(text: string): Float32Array {
   throw damaged("it holds something other than finite numbers");
 }
 
+export function decodeCheckpoint(stored: Omit<StoredCheckpoint, "checksum">): Checkpoint {
+  const arrays = [stored.weights, stored.firstMoments, stored.secondMoments];
+  const [weights, firstMoments, secondMoments] = arrays.map(readFloats);
+  return { ...stored, weights, firstMoments, secondMoments };
+}
+
 export function readCheckpoint({ checksum, ...stored }: StoredCheckpoint): Checkpoint {
-  const [weights, firstMoments, secondMoments] = [
-    stored.weights,
-    stored.firstMoments,
-    stored.secondMoments,
-  ].map(readFloats);
-  const checkpoint = { ...stored, weights, firstMoments, secondMoments };
+  const checkpoint = decodeCheckpoint(stored);
+  const { weights, firstMoments, secondMoments } = checkpoint;
   if (firstMoments.length !== weights.length || secondMoments.length !== weights.length)
     throw damaged("its weights and Adam's moments differ in number");
   if (weights.every((weight) => weight === 0)) throw damaged("every weight is 0");
   if (secondMoments.some((moment) => moment < 0)) throw damaged("a mean of squares is negative");
-  if (checksum !== undefined && checksum !== checksumOf(checkpoint))
-    throw damaged("its numbers have changed since it was saved");
+  if (checksum !== checksumOf(checkpoint)) throw damaged("its numbers have changed since it was saved");
   return checkpoint;
 }

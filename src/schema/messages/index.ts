@@ -3,17 +3,8 @@ import type { Draft } from "../../agents/language/host";
 import type { Trials } from "./backend";
 import type { PluginSource } from "../plugins/loaded";
 import type { BackendChoice, BackendInfo, StepReport } from "./report";
-import type { Transcript } from "./transcript";
 import type { Change, Checkpoint, Origin, RunSpec } from "../formats/run";
-import type {
-  Alternative,
-  BucketView,
-  ContextView,
-  EpisodeView,
-  PolicyView,
-  UpdateView,
-  WhyView,
-} from "./views";
+import type { Alternative, ContextView, EpisodeView, StepRecord, Views } from "./views";
 
 export interface Opening {
   readonly backend: BackendChoice;
@@ -41,12 +32,12 @@ export interface Batch {
   readonly fault?: string;
   /** How long the worker trained. */
   readonly ms: number;
-  /** A language model takes one step at a time, and gives what its first seed wrote, and where each seed stands. */
-  readonly transcript?: Transcript;
+  /** A policy that cannot replay takes one step at a time, and gives its first seed's record, and where each seed stands. */
+  readonly record?: StepRecord;
   readonly checkpoints?: readonly Checkpoint[];
 }
 
-/** What a language model is doing. */
+/** What a policy is doing within a step that takes seconds. */
 export interface Activity {
   readonly phase: "loading" | "rollout" | "credit" | "update" | "metrics";
   readonly step: number;
@@ -59,16 +50,12 @@ export interface Activity {
 }
 
 export type Question =
-  | { readonly kind: "policy" | "why" | "buckets" | "update" }
+  | { readonly kind: keyof Views }
   | { readonly kind: "ask"; readonly state: unknown; readonly attempt: number }
   | { readonly kind: "context"; readonly handle: unknown }
   | { readonly kind: "alternatives"; readonly handle: unknown; readonly token: number };
 
-export interface Findings {
-  readonly policy: PolicyView;
-  readonly why: WhyView;
-  readonly buckets: BucketView[];
-  readonly update: UpdateView;
+export interface Findings extends Views {
   readonly ask: EpisodeView;
   readonly alternatives: Alternative[];
   readonly context: ContextView;
@@ -103,7 +90,7 @@ export interface Trainer {
   ): Promise<Opened>;
   /** Trains toward step `until`, for one slice of time. */
   advance(changes: readonly Change[], until: number): Promise<Batch>;
-  /** Gives up a language model's step in progress. It does not wait for its turn. */
+  /** Gives up a slow step in progress. It does not wait for its turn. */
   interrupt(): Promise<void>;
   checkpoints(): Promise<Checkpoint[]>;
   inspect(inspection: Inspection): Promise<Inspected>;

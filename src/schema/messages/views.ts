@@ -1,17 +1,23 @@
-/** What the page can ask of a policy, as plain data. States are the environment's own, to be drawn with `environmentOf(config)`. */
+/**
+ * What a step showed, as plain data. A `…Record` is the part that is stored, and that every policy gives; a `…View`
+ * adds what only a running policy can tell. States are the environment's own, to be drawn with `environmentOf(config)`.
+ */
 import type { Critique } from "../../../envs/contract";
 import type { Verdict } from "../../../envs/play/reply";
 import type { Move } from "../../../envs/play/turn";
 import type { Agent, Token } from "../../agents/contract";
 import type { Config } from "../config";
 
-export type { Alternative, ContextToken, ContextView } from "../../agents/contract";
+export type { Abilities, Alternative, ContextToken, ContextView } from "../../agents/contract";
+
+export interface MarkedToken extends Token {
+  readonly verdict: Verdict;
+}
 
 /** One token of a reply. */
-export interface TokenView extends Token {
+export interface TokenView extends MarkedToken {
   /** The same for the same token, across the whole vocabulary. */
   readonly id: number;
-  readonly verdict: Verdict;
   /** Where the environment gives critiques. */
   readonly critique?: Critique;
   readonly logProb: number;
@@ -20,12 +26,23 @@ export interface TokenView extends Token {
   readonly phi: number;
 }
 
-export interface TurnView {
-  /** What the policy saw. */
-  readonly state: unknown;
-  readonly tokens: readonly TokenView[];
+export interface ReasoningRecord {
+  readonly reasoning: string;
+  /** The whole reply, where its claims have been checked. */
+  readonly tokens?: readonly MarkedToken[];
+}
+
+export interface TurnRecord extends ReasoningRecord {
+  /** What the policy saw, as its environment describes it. */
+  readonly problem: string;
+  /** The same as a state. Older records have none. */
+  readonly state?: unknown;
   /** As the answer spells them, whether they ran or not. */
   readonly actions: readonly string[];
+}
+
+export interface TurnView extends TurnRecord {
+  readonly tokens: readonly TokenView[];
   /** To ask the policy about this reply. Absent if it answers no such questions. */
   readonly handle?: unknown;
   /** The state once the reasoning is written down, where that is the agent's memory. */
@@ -37,31 +54,47 @@ export interface TurnView {
   readonly penalty: number;
 }
 
-export interface EpisodeView {
-  readonly turns: readonly TurnView[];
+export interface EpisodeRecord {
+  readonly turns: readonly TurnRecord[];
   /** The task's reward, penalties included. */
   readonly reward: number;
   readonly solved: boolean;
 }
 
-/** The cross-scoring that `probe/mi` is computed from. */
-export interface CrossView {
-  readonly problems: readonly unknown[];
-  /** Row i was written for problem i mod `problems.length`. */
-  readonly rows: readonly {
-    readonly problem: number;
-    readonly tokens: readonly TokenView[];
-    /** log p(this reasoning | problem j), in nats. */
-    readonly logProbs: readonly number[];
-  }[];
+export interface EpisodeView extends EpisodeRecord {
+  readonly turns: readonly TurnView[];
 }
 
-/** The policy after `step`. Problems and luck are the same for every arm and step. */
+/** Whether an episode came from a running policy, which can be asked about its tokens. */
+export function isInspectable(episode: Pick<EpisodeRecord, "turns">): episode is EpisodeView {
+  return "moves" in episode.turns[0];
+}
+
+/** The cross-scoring that `probe/mi` is computed from, after the update of `step`. */
+export interface ProbeRecord {
+  readonly step: number;
+  readonly problems: readonly string[];
+  /** The same as states. Older records have none. */
+  readonly states?: readonly unknown[];
+  readonly rows: readonly (ReasoningRecord & {
+    readonly problem: number;
+    /** log p(this reasoning | problem j), in nats. */
+    readonly logProbs: readonly number[];
+  })[];
+}
+
+/** The tries at one problem. In a training batch, it also says what became of them. */
+export interface GroupRecord extends Partial<Pick<GroupSummary, "outOfReach" | "kept">> {
+  readonly episodes: readonly EpisodeRecord[];
+}
+
+/** What the policy says at `step`. Problems and luck are the same for every arm. */
 export interface PolicyView {
   readonly step: number;
-  readonly episodes: readonly EpisodeView[];
-  readonly cross: CrossView;
-  readonly reasoningSize: Agent["reasoningSize"];
+  readonly groups: readonly GroupRecord[];
+  /** The latest one. */
+  readonly probe?: ProbeRecord;
+  readonly reasoningSize?: Agent["reasoningSize"];
 }
 
 export interface GroupSummary {
@@ -89,10 +122,16 @@ export interface GradientSizes {
 export interface WhyView {
   readonly step: number;
   readonly groups: readonly GroupSummary[];
-  /** Over the kept groups. All zero if none is kept. */
-  readonly gradient: GradientSizes;
-  /** Std(RV) / Mean(RV): filtering helped in RAGEN-2 where this was above 1. Null if no group varies. */
-  readonly forecast: number | null;
+  /** Over the kept groups. All zero if none is kept. It takes passes of its own, so a record has none. */
+  readonly gradient?: GradientSizes;
+}
+
+/**
+ * What is kept of a step that would take too long to replay: its training batch, which the policy wrote before the
+ * update, and its probe. It answers for the step as a running policy would.
+ */
+export interface StepRecord extends PolicyView, WhyView {
+  readonly groups: readonly (GroupSummary & Pick<GroupRecord, "episodes">)[];
 }
 
 export interface BucketView extends GradientSizes {
@@ -104,6 +143,13 @@ export interface BucketView extends GradientSizes {
   readonly signal: number | null;
   readonly noise: number | null;
   readonly snr: number | null;
+}
+
+/** The update of `step`, by how much its groups' rewards vary. */
+export interface MechanismView extends WhyView {
+  readonly buckets: readonly BucketView[];
+  /** Std(RV) / Mean(RV): filtering helped in RAGEN-2 where this was above 1. Null if no group varies. */
+  readonly forecast: number | null;
 }
 
 /** One token's part in an update. */
@@ -143,4 +189,12 @@ export interface UpdateView {
   readonly groups: readonly (GroupSummary & { readonly episodes: readonly CreditedEpisode[] })[];
   /** The step's own metrics, with the probe's. */
   readonly metrics: Readonly<Record<string, number | null>>;
+}
+
+/** `policy` is about the weights after a step. The others are about the update that follows it. */
+export interface Views {
+  readonly policy: PolicyView;
+  readonly why: WhyView;
+  readonly mechanism: MechanismView;
+  readonly update: UpdateView;
 }

@@ -4,6 +4,7 @@ import { orderParameter } from "../../rl/coherence";
 import { stream } from "../../rl/random";
 import type { EpisodeView, PolicyView, TokenView } from "../../schema/messages/views";
 import { probe } from "../measure/probe";
+import { episodeRecord, probeRecord } from "../run/record";
 import type { Run } from "../run/run";
 import type { StepContext } from "../step/context";
 import type { Episode } from "../step/episode";
@@ -26,22 +27,19 @@ function tokenViews({ agent }: StepContext, reply: Reply): TokenView[] {
   }));
 }
 
-export function episodeView(context: StepContext, { turns, reward, penalty, solved }: Episode): EpisodeView {
-  return {
-    reward: reward + penalty,
-    solved,
-    turns: turns.map(({ state, reply, played }) => ({
-      state,
-      tokens: tokenViews(context, reply),
-      actions: reply.actions,
-      handle: reply.handle,
-      noted: reply.noted,
-      moves: played.moves,
-      after: played.state,
-      reward: played.reward,
-      penalty: played.penalty,
-    })),
-  };
+export function episodeView(context: StepContext, episode: Episode): EpisodeView {
+  const record = episodeRecord(context, episode);
+  const turns = episode.turns.map(({ reply, played }, turn) => ({
+    ...record.turns[turn],
+    tokens: tokenViews(context, reply),
+    handle: reply.handle,
+    noted: reply.noted,
+    moves: played.moves,
+    after: played.state,
+    reward: played.reward,
+    penalty: played.penalty,
+  }));
+  return { ...record, turns };
 }
 
 async function play(
@@ -55,18 +53,14 @@ async function play(
   return episodes.map((episode) => episodeView(context, episode));
 }
 
+/** One try at each of the first held-out problems, with the same luck at every step. */
 export async function viewPolicy(run: Run): Promise<PolicyView> {
   const context = present(run);
-  const problems = context.heldOut.probeProblems;
-  const episodes = await play(run, problems.slice(0, SHOWN_PROBLEMS), "shown");
-  const { rows, scores } = await probe(context);
-  const crossed = rows.map(({ problem, reply }, i) => {
-    return { problem, tokens: tokenViews(context, reply), logProbs: scores.logProbSum[i] };
-  });
+  const episodes = await play(run, context.heldOut.probeProblems.slice(0, SHOWN_PROBLEMS), "shown");
   return {
     step: context.step,
-    episodes,
-    cross: { problems, rows: crossed },
+    groups: episodes.map((episode) => ({ episodes: [episode] })),
+    probe: probeRecord(context, await probe(context)),
     reasoningSize: context.agent.reasoningSize,
   };
 }

@@ -1,50 +1,38 @@
 /** The run's next update, for the page. Nothing here changes the run. */
-import type { BucketView, GroupSummary, TokenTerm, UpdateView, WhyView } from "../../schema/messages/views";
-import { forecast, rewardStd } from "../measure/batch";
+import type { MechanismView, TokenTerm, UpdateView, WhyView } from "../../schema/messages/views";
+import { forecast } from "../measure/batch";
 import { gradientBuckets, gradientSizes } from "../measure/gradients";
 import { probe } from "../measure/probe";
+import { groupSummaries } from "../run/record";
 import type { Run } from "../run/run";
-import { aside, type StepContext } from "../step/context";
+import type { StepContext } from "../step/context";
 import { credit, rescore } from "../step/credit";
 import type { Episode } from "../step/episode";
-import { select } from "../step/selection";
-import { gather, trainStep, type Batch } from "../step/step";
+import { gather, trainStep } from "../step/step";
 import type { Update } from "../step/update";
 import { episodeView } from "./replies";
 
 const coming = (run: Run): StepContext => run.contextAt(Math.max(run.step, 0) + 1);
-
-function summaries(context: StepContext, { groups, selected }: Batch): GroupSummary[] {
-  const filtered = context.config["filter.enabled"]
-    ? selected
-    : select({ ...aside(context), config: { ...context.config, "filter.enabled": true } }, groups);
-  return groups.map((group, p) => ({
-    outOfReach: group.outOfReach,
-    scores: group.scores,
-    rewardStd: rewardStd(group),
-    rank: selected.ranks[p],
-    kept: selected.indices.includes(p),
-    passesFilter: filtered.indices.includes(p),
-  }));
-}
 
 /** The groups of the next update, and the parts of its gradient. */
 export async function viewWhy(run: Run): Promise<WhyView> {
   const context = coming(run);
   const batch = await gather(context);
   const { samples } = await credit(context, batch.selected.kept);
-  return {
-    step: context.step,
-    groups: summaries(context, batch),
-    gradient: await gradientSizes(context, samples),
-    forecast: forecast(batch.groups),
-  };
+  const gradient = await gradientSizes(context, samples);
+  return { step: context.step, groups: groupSummaries(context, batch), gradient };
 }
 
 /** The next update's gradient, by reward-variance bucket. */
-export async function viewBuckets(run: Run): Promise<BucketView[]> {
+export async function viewMechanism(run: Run): Promise<MechanismView> {
   const context = coming(run);
-  return gradientBuckets(context, (await gather(context)).groups);
+  const batch = await gather(context);
+  return {
+    step: context.step,
+    groups: groupSummaries(context, batch),
+    buckets: await gradientBuckets(context, batch.groups),
+    forecast: forecast(batch.groups),
+  };
 }
 
 /** Each episode's token terms, from the last update that used it. */
@@ -89,7 +77,7 @@ export async function viewUpdate(run: Run): Promise<UpdateView> {
   try {
     const { report, batch, updates } = await trainStep(context);
     const terms = await tokenTerms(context, updates);
-    const groups = summaries(context, batch).map((summary, p) => ({
+    const groups = groupSummaries(context, batch).map((summary, p) => ({
       ...summary,
       episodes: batch.groups[p].episodes.map((episode) => ({
         ...episodeView(context, episode),

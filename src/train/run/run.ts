@@ -8,7 +8,7 @@ import { definitionOf, environmentOf, policyOf, setupOf } from "../../schema/con
 import { DivergedError, InputError, OwnCodeError } from "../../schema/errors";
 import { methodsInUse } from "../../schema/config/methods";
 import type { StepReport } from "../../schema/messages/report";
-import type { Transcript } from "../../schema/messages/transcript";
+import type { StepRecord } from "../../schema/messages/views";
 import {
   timeline,
   type Change,
@@ -20,12 +20,12 @@ import {
 import { activeFactory, networksOn } from "./backend";
 import { loadBase, type BaseStore } from "./base";
 import { checkMemories, controlledConfig, runControllers, settingMetrics } from "./control";
-import { transcriptOf } from "./transcript";
+import { stepRecord } from "./record";
 import { freshMemory, type Memory, type StepContext } from "../step/context";
 import { HeldOut } from "../step/heldOut";
 import { trainStep, type StepResult } from "../step/step";
 
-type OnTranscript = (transcript: Transcript) => void;
+type OnRecord = (record: StepRecord) => void;
 
 /** Adds to a fault of the user's code when it came. */
 function stoppedIn(when: string): (error: unknown) => never {
@@ -42,16 +42,6 @@ function refuseDivergence({ updates }: StepResult, { step, config }: StepContext
     : "a gradient is not a finite number";
   if (what)
     throw new DivergedError(`Training diverged at step ${step}: ${what}. ${divergenceAdvice(config)}`);
-}
-
-/** Format 1 of a checkpoint may hold CARL's phase beside the rest, and not among the methods' memories. */
-function memoryOf(checkpoint: Checkpoint): Memory {
-  const { phase, ...memory } = structuredClone(checkpoint.memory) as Memory & { phase?: string };
-  return {
-    ...freshMemory(),
-    ...(phase && { methods: { "rewardTerm/carl-coherence": { phase } } }),
-    ...memory,
-  };
 }
 
 /** A policy in training, and its place in the run. Calls on one run must not overlap. */
@@ -93,8 +83,8 @@ export class Run {
     };
   }
 
-  advance(onPhase?: StepContext["onPhase"], onTranscript?: OnTranscript): Promise<StepReport> {
-    return this.takeStep(onPhase, onTranscript).catch(stoppedIn(`at step ${this.step + 1}`));
+  advance(onPhase?: StepContext["onPhase"], onRecord?: OnRecord): Promise<StepReport> {
+    return this.takeStep(onPhase, onRecord).catch(stoppedIn(`at step ${this.step + 1}`));
   }
 
   async checkpoint(): Promise<Checkpoint> {
@@ -106,7 +96,7 @@ export class Run {
     if ([weights, firstMoments, secondMoments].some((part) => part.length !== this.weightCount))
       throw new InputError(`The checkpoint does not fit this policy, which has ${this.weightCount} weights.`);
     this.agent.load(checkpoint);
-    this.memory = memoryOf(checkpoint);
+    this.memory = structuredClone(checkpoint.memory) as Memory;
     this.step = checkpoint.step;
   }
 
@@ -114,7 +104,7 @@ export class Run {
     this.agent.dispose();
   }
 
-  private async takeStep(onPhase?: StepContext["onPhase"], onTranscript?: OnTranscript): Promise<StepReport> {
+  private async takeStep(onPhase?: StepContext["onPhase"], onRecord?: OnRecord): Promise<StepReport> {
     const context = { ...this.contextAt(this.step + 1), onPhase };
     const result = await trainStep(context);
     refuseDivergence(result, context);
@@ -124,7 +114,7 @@ export class Run {
     checkMemories(context.memory);
     this.step = context.step;
     this.memory = context.memory;
-    onTranscript?.(transcriptOf(context, result));
+    onRecord?.(stepRecord(context, result));
     return { ...report, notices };
   }
 

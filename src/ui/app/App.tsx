@@ -1,8 +1,7 @@
-import { lazy, Suspense, type ComponentType, type ReactElement } from "react";
+import type { ComponentType, ReactElement } from "react";
 import { ChartsPanel } from "../lab/charts/ChartsPanel";
 import { Button, useSingleClicks } from "../kit";
-import { useLab, usePretrained } from "../state";
-import { WrittenPanel } from "../lab/language/WrittenPanel";
+import { useLab } from "../state";
 import { LessonBar } from "../learn/lessons/LessonBar";
 import { DropZone } from "../diagnose/DropZone";
 import { SaysPanel } from "../lab/panels/SaysPanel";
@@ -20,13 +19,9 @@ import { useScreen } from "../state/screen";
 import { Banners } from "../lab/share";
 import styles from "./app.module.css";
 
-const Lobby = lazy(async () => ({ default: (await import("../lab/language/Lobby")).Lobby }));
-
 export function App(): ReactElement {
   const runId = useLab((state) => state.runId);
   const presenting = useScreen((state) => state.presenting);
-  const pretrained = usePretrained();
-  const awaitsModel = useLab((state) => state.awaitsModel);
   useShortcuts();
   useSingleClicks();
   const guarded = (Panel: ComponentType, place: number): ReactElement => (
@@ -43,21 +38,13 @@ export function App(): ReactElement {
       <div className={styles.guide}>
         <LessonBar />
       </div>
-      {awaitsModel ? (
-        <Guard>
-          <Suspense>
-            <Lobby />
-          </Suspense>
-        </Guard>
-      ) : (
-        <main className={styles.stage}>
-          {/* The controls lie at the foot of the screen, but the keyboard comes to them first. */}
-          <Transport />
-          {[pretrained ? WrittenPanel : SaysPanel, ChartsPanel].map(guarded)}
-          <div className={styles.details}>{[VerdictPanel, WhichPanel, WhyPanel].map(guarded)}</div>
-          {presenting && <Presenter />}
-        </main>
-      )}
+      <main className={styles.stage}>
+        {/* The controls lie at the foot of the screen, but the keyboard comes to them first. */}
+        <Transport />
+        {[SaysPanel, ChartsPanel].map(guarded)}
+        <div className={styles.details}>{[VerdictPanel, WhichPanel, WhyPanel].map(guarded)}</div>
+        {presenting && <Presenter />}
+      </main>
       <Banners />
       <Toasts />
       <Dialogs />

@@ -1,5 +1,5 @@
 import { FolderOpen, Pencil, Trash2 } from "lucide-react";
-import { useCallback, useEffect, useState, type ReactElement } from "react";
+import { useCallback, useEffect, useEffectEvent, useState, type ReactElement } from "react";
 import { useStore } from "zustand";
 import { cleanName, MAX_NAME_LENGTH } from "../../schema/formats/experiment";
 import { Badge, Button, Callout, DraftField, FileButton, IconButton } from "../kit";
@@ -32,6 +32,18 @@ function RunRow({ record, current, busy, onOpen, onRename, onDelete }: RowProps)
     setMode(undefined);
   };
 
+  // Esc takes the question back. It is caught before the dialog, which would close and keep what was typed.
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== "Escape" || !mode) return;
+    event.preventDefault();
+    leave();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKeyDown(event);
+    addEventListener("keydown", listener, true);
+    return () => removeEventListener("keydown", listener, true);
+  }, []);
+
   if (mode === "renaming") {
     const rename = (typed: string): string | undefined => {
       if (!cleanName(typed)) return "A run needs a name.";
@@ -58,7 +70,7 @@ function RunRow({ record, current, busy, onOpen, onRename, onDelete }: RowProps)
   }
   const facts = [
     progressOf(record.experiment, record.answers),
-    `step ${record.head}`,
+    record.head < 0 ? "not started" : `step ${record.head}`,
     arms.map(({ name }) => name).join(", "),
     seeds > 1 && `${seeds} seeds`,
     WHEN.format(record.savedAt),

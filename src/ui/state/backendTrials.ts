@@ -12,6 +12,7 @@ import type { Config } from "../../schema/config";
 import { pluginSources } from "../../schema/plugins/loaded";
 import { BROWSER } from "./platform";
 import { preference } from "../kit/preferences";
+import { Task } from "./task";
 
 const MAX_TRIALS = 50;
 
@@ -30,27 +31,27 @@ function remember(workload: string, trial: Trial): void {
   useTrials.setState({ ...Object.fromEntries(oldest.map((key) => [key, undefined])), [workload]: trial });
 }
 
-let running: Worker | undefined;
+const timing = new Task();
 
-/** Times both backends in a worker of its own. It takes the place of a trial under way, which never settles. */
-export async function runTrial(config: Config): Promise<Trial | undefined> {
-  running?.terminate();
-  const worker = (running = new Worker(new URL("../../worker/benchmark.ts", import.meta.url), {
-    type: "module",
-  }));
-  trialStore.setState({ timing: true, failure: undefined });
-  try {
-    const trial = await new Promise<Trial>((resolve, reject) => {
-      worker.addEventListener("error", () => reject(new Error("Check the connection.")));
-      wrap<TrialWorker>(worker).trial(config, BROWSER.baseUrl(), pluginSources()).then(resolve, reject);
-    });
-    remember(workloadOf(config), trial);
-    return trial;
-  } catch (error) {
-    trialStore.setState({ failure: `The backends could not be timed. ${(error as Error).message}` });
-    return undefined;
-  } finally {
-    worker.terminate();
-    trialStore.setState({ timing: false });
-  }
+/** Times both backends in a worker of its own. It takes the place of a trial under way, which gives nothing. */
+export function runTrial(config: Config): Promise<Trial | undefined> {
+  return timing.run(async (signal) => {
+    const worker = new Worker(new URL("../../worker/benchmark.ts", import.meta.url), { type: "module" });
+    trialStore.setState({ timing: true, failure: undefined });
+    try {
+      const trial = await new Promise<Trial | undefined>((resolve, reject) => {
+        signal.addEventListener("abort", () => resolve(undefined));
+        worker.addEventListener("error", () => reject(new Error("Check the connection.")));
+        wrap<TrialWorker>(worker).trial(config, BROWSER.baseUrl(), pluginSources()).then(resolve, reject);
+      });
+      if (trial) remember(workloadOf(config), trial);
+      return trial;
+    } catch (error) {
+      trialStore.setState({ failure: `The backends could not be timed. ${(error as Error).message}` });
+      return undefined;
+    } finally {
+      worker.terminate();
+      if (!signal.aborted) trialStore.setState({ timing: false });
+    }
+  });
 }

@@ -3,6 +3,7 @@ import { createStore } from "zustand/vanilla";
 import { RunBackend } from "./backends";
 import { watchBackend } from "./backendWatch";
 import { presetExperiment } from "./experiments";
+import { readyLab } from "./testing";
 
 /** A worker that starts this backend whatever it is asked for. */
 const starting = (name, more = {}) =>
@@ -80,4 +81,17 @@ describe("the watch", () => {
       said: "This run cannot use WebGPU. Because.",
     });
   });
+});
+
+it("keeps the run when the chosen backend is missing, or is the one that it trains on", async () => {
+  const { lab, state } = await readyLab();
+  await lab.runTo(2);
+  const { runId } = state();
+  await lab.setBackend("webgpu");
+  expect(state()).toMatchObject({ runId, head: 2, experiment: { backend: "auto" } });
+  expect(state().messages.at(-1).text).toContain("no WebGPU");
+  await lab.setBackend("wasm");
+  expect(state()).toMatchObject({ runId, head: 2, experiment: { backend: "wasm" } });
+  await lab.setBackend("wasm-plain");
+  expect(state()).toMatchObject({ head: -1, experiment: { backend: "wasm-plain" } });
 });

@@ -1,7 +1,7 @@
 import type { Opened, Trainer } from "../../schema/messages";
 import type { Platform, Spawned } from "./platform";
 
-/** The worker was given up on purpose: its arm was removed, or another run began. */
+/** The worker was given up on purpose: its arm was removed, another run began, or its loading was paused. */
 export class ClosedError extends Error {}
 
 export class WorkerDiedError extends Error {}
@@ -11,6 +11,7 @@ type Send = <T>(request: (trainer: Trainer) => Promise<T>) => Promise<T>;
 /** One worker's life. Unlike a bare call to a worker, each call here settles even if the worker is gone. */
 export class Connection {
   readonly opened: Promise<Opened>;
+  isOpen = false;
   private readonly worker: Spawned;
   private readonly inFlight = new Set<(error: Error) => void>();
   private end?: Error;
@@ -24,7 +25,7 @@ export class Connection {
       open((request) => this.send(request)).then(resolve, reject);
     });
     // The failure is met by the first call, which may come later.
-    this.opened.catch(() => undefined);
+    this.opened.then(() => (this.isOpen = true)).catch(() => undefined);
   }
 
   async call<T>(request: (trainer: Trainer) => Promise<T>): Promise<T> {

@@ -15,7 +15,9 @@ import { LiveExperiment, type LiveHost } from "./liveExperiment";
 import { withNames } from "./names";
 import { uniqueId, type Platform } from "./platform";
 import { Player } from "./player";
+import { hasRecording, labelled } from "./recordings";
 import type { Session } from "./session";
+import type { SavedRun } from "./storage/database";
 import type { ArmProgress, LabState, Message, Series, Status } from "./types";
 
 const MAX_MESSAGES = 5;
@@ -24,6 +26,8 @@ const RESTARTS = {
   device: "The GPU device was lost. Training resumed on WASM",
   worker: "A training worker stopped. Its arm resumed",
 };
+
+const hasBegun = (run: SavedRun): run is StoredRun => Boolean(run.origin && run.backend);
 
 /** Keeps a session for each arm of the open experiment, and mirrors them in the store. */
 export class Coordinator {
@@ -83,15 +87,17 @@ export class Coordinator {
     return changes ? settingsAt({ config, changes }, (key) => this.series(armId, key), step) : config;
   }
 
-  /** Trains `experiment` from step 0, in place of the open run. */
-  begin(given: Experiment, answers: Answers, admitted = false): void {
+  /** Trains `experiment` from step 0 in place of the open run or, until its model is admitted, shows its recording. */
+  begin(given: Experiment, answers: Answers, admitted = false, runId = uniqueId()): void {
     const experiment = withNames(given);
     this.openings++;
-    const live = this.liveOf(experiment);
-    if (admitted) live.admit();
+    const recorded = !admitted && hasRecording(experiment);
+    const live = this.liveOf(labelled(experiment, recorded));
+    live.recorded = recorded;
+    live.admitted ||= admitted;
     this.opening = experiment.arms;
     this.install(live, {
-      runId: uniqueId(),
+      runId,
       answers,
       selected: Math.max(...live.sessions.keys()),
       cursor: 0,
@@ -102,7 +108,7 @@ export class Coordinator {
   restart(experiment: Experiment): void {
     const { answers, selected, head } = this.state;
     const sameModel = experiment.config["lm.model"] === this.state.experiment.config["lm.model"];
-    const admitted = this.live.pretrained && this.live.admitted && sameModel;
+    const admitted = !this.live.can.startUnasked && this.live.admitted && sameModel;
     this.begin(experiment, answers, admitted);
     if (head > 0) this.opening = openingArms(experiment);
     this.publish({ selected });
@@ -118,29 +124,40 @@ export class Coordinator {
     this.begin({ ...experiment, arms }, answers, this.live.admitted);
   }
 
-  /** Lets a language model be loaded, or tries again if that has failed. */
+  /** Lets a model be loaded, or tries again if that has failed. */
   admit(): void {
-    this.live.admit();
-    if (this.state.fault?.kind === "failed") this.retry();
-    else this.publish();
+    const { experiment, answers, selected, recorded, fault } = this.state;
+    if (recorded) {
+      this.begin(experiment, answers, true);
+      return this.publish({ selected });
+    }
+    this.live.admitted = true;
+    if (fault?.kind !== "diverged") this.retry();
   }
 
   /** Opens a stored run once its workers have accepted it. If they do not, it throws, and the open run stays. */
-  async resume(stored: StoredRun, runId = uniqueId()): Promise<boolean> {
-    const turn = ++this.openings;
+  async resume(stored: SavedRun, runId = uniqueId()): Promise<boolean> {
     const { answers, selected } = stored;
     const experiment = withNames(stored.experiment);
+    if (!hasBegun(stored)) {
+      this.begin(experiment, answers, false, runId);
+      return true;
+    }
+    const turn = ++this.openings;
     const live = this.liveOf(experiment, stored);
     const sessions = [...live.sessions.values()];
     try {
-      if (live.pretrained) live.standAs(stored);
+      if (!live.can.replay) live.standAs(stored);
       else
         checkOrigin(stored.origin, (await Promise.all(sessions.map((session) => session.ready())))[0].origin);
       if (turn !== this.openings) return false;
       this.opening = openingArms(experiment);
-      const heads = sessions.flatMap(({ head, ended }) => (live.pretrained && ended ? [] : head));
-      // An arm behind the cursor would begin to train.
-      const cursor = live.pretrained ? Math.min(...heads) : Math.max(0, ...heads);
+      // An arm behind the cursor begins to train, which a slow one must not do unasked.
+      const slow = sessions.filter(({ canTrain }) => canTrain && !live.can.replay);
+      const cursor = Math.min(
+        Math.max(0, ...sessions.map(({ head }) => head)),
+        ...slow.map(({ head }) => head),
+      );
       this.install(live, { runId, answers, selected, cursor });
     } finally {
       if (this.live !== live) live.close();
@@ -161,32 +178,42 @@ export class Coordinator {
     const experiment = withNames(edited);
     if (this.state.head <= 0 && this.edge === 0 && experiment.arms !== live.experiment.arms)
       this.opening = experiment.arms;
-    live.edit(experiment);
-    for (const { id } of experiment.arms) if (pasts[id]) this.launch(live.open(id, pasts[id]));
+    live.edit(experiment, pasts);
+    for (const [id, session] of live.sessions) if (pasts[id]) this.launch(session);
     this.publish(patch);
   }
 
-  /** The open run as it stands, or undefined before its first step. Its recordings go on growing. */
-  snapshot(): StoredRun | undefined {
-    const { experiment, answers, selected, head } = this.state;
+  /** All that there is of the open run. Its recordings go on growing. */
+  work(): SavedRun {
+    const { experiment, answers, selected, head, recorded } = this.state;
     const { origin, backend, sessions } = this.live;
-    if (!origin || !backend.info || head < 0) return undefined;
     const plugins = pluginsOf(experiment);
     return {
       experiment,
       answers,
       selected,
-      origin,
-      backend: backend.info.name,
       recordings: new Map(sessions),
+      ...(head >= 0 && { origin, backend: backend.info?.name }),
       ...(plugins.length > 0 && { plugins }),
+      ...(recorded && { recorded }),
     };
+  }
+
+  /** The open run as a run file holds it, or undefined before its first step. */
+  snapshot(): StoredRun | undefined {
+    const run = this.work();
+    return hasBegun(run) ? run : undefined;
+  }
+
+  /** Settles once a recorded run's steps are there, or have failed to come. */
+  async loaded(): Promise<void> {
+    await this.live.loading?.catch(() => undefined);
   }
 
   /** After a failure, gives every arm another chance to start. */
   retry(): void {
     this.publish({ fault: undefined });
-    for (const session of this.sessions.values()) this.launch(session);
+    this.launchAll();
   }
 
   say(message: string, tone: Message["tone"] = "info"): void {
@@ -216,6 +243,7 @@ export class Coordinator {
       experiment,
       backend: origin && backend.info,
       awaitsModel: !this.live.admitted,
+      recorded: this.live.recorded,
       ...patch,
     };
     const before = next.progress;
@@ -247,8 +275,9 @@ export class Coordinator {
     const { cursor, fault } = this.state;
     if (this.player.playing || fault?.kind === "failed") return;
     for (const session of this.sessions.values()) {
-      const { head, claimed, ended } = session;
-      if (ended || head >= cursor || claimed > head) continue;
+      const { head, claimed, canTrain } = session;
+      // Step 0 is trained by `launch`, or else has been paused.
+      if (!canTrain || head < 0 || head >= cursor || claimed > head) continue;
       this.publishAfter(session.trainTo(cursor, () => session.head === head));
     }
   }
@@ -270,8 +299,10 @@ export class Coordinator {
 
   private statusOf({ fault, head, warmStart, progress }: LabState): Status {
     if (fault) return fault.kind;
+    // Loading a model takes long enough that it can be paused.
+    if (this.player.playing && (head >= 0 || !this.live.can.replay)) return "playing";
+    if (head < 0 && [...this.sessions.values()].some(({ interrupted }) => interrupted)) return "paused";
     if (head < 0) return warmStart ? "warming" : "loading";
-    if (this.player.playing) return "playing";
     if (Object.values(progress).every(({ ended }) => ended)) return "stopped";
     return head === 0 ? "ready" : "paused";
   }
@@ -284,15 +315,21 @@ export class Coordinator {
     old.live.close();
     this.activity.setState({}, true);
     this.publish({ ...patch, progress: {}, fault: undefined, warmStart: undefined });
+    this.launchAll();
+  }
+
+  private launchAll(): void {
+    const { live } = this;
+    if (live.recorded) this.publishAfter((live.loading = live.loadRecording()));
     for (const session of live.sessions.values()) this.launch(session);
   }
 
   /** Starts the worker at once, and trains step 0 if the arm has none. */
-  private launch(session: Session): Session {
-    // Loading a language model takes time and memory, so that waits until it is needed.
-    if (this.live.pretrained && session.head >= 0) return session;
+  private launch(session: Session): void {
+    const { admitted, can } = this.live;
+    // Loading a model takes time and memory, so that waits until it is needed.
+    if (!admitted || (!can.startUnasked && session.head >= 0)) return;
     this.publishAfter(Promise.all([session.ready(), session.trainTo(0)]));
-    return session;
   }
 
   private ifOpen(live: LiveExperiment): this | undefined {
@@ -307,7 +344,7 @@ export class Coordinator {
     const text =
       name === "OwnCodeError"
         ? `${message} The run so far is kept. Fix the file and save it, or change the setting that uses it.`
-        : `Training cannot go on. ${inScreenWords(message)}`;
+        : `${this.live.admitted ? "Training cannot go on. " : ""}${inScreenWords(message)}`;
     this.publish({ fault: { kind: "failed", text } });
   }
 
@@ -334,7 +371,8 @@ export class Coordinator {
       sessions: () => [...live.sessions.values()],
       cursor: () => this.state.cursor,
       speed: () => this.state.speed,
-      isSlow: () => live.pretrained,
+      replays: live.can.replay,
+      loading: () => live.loading,
       wait: this.platform.wait,
       publish: (cursor) => this.ifOpen(live)?.publish(cursor === undefined ? {} : { cursor }),
       fail: (error) => this.ifOpen(live)?.fail(error),

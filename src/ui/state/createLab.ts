@@ -2,6 +2,8 @@ import type { StoreApi } from "zustand/vanilla";
 import { clamp } from "../../rl/stats";
 import { cleanName, NO_ANSWERS, type Experiment } from "../../schema/formats/experiment";
 import type { Findings, Question } from "../../schema/messages";
+import type { BackendChoice } from "../../schema/messages/report";
+import type { Views } from "../../schema/messages/views";
 import { DEFAULT_PRESET } from "../../schema/presets";
 import { armActions } from "./armActions";
 import { ClosedError } from "./connection";
@@ -10,7 +12,8 @@ import { presetExperiment, withSeeds } from "./experiments";
 import { Feeds } from "./feeds";
 import { intervalOf, measurementAt } from "./measurements";
 import type { Platform } from "./platform";
-import type { LabActions, LabState, Measurement, Speed, Views } from "./types";
+import { FIRST_RECORDING, recordedExperiment } from "./recordings";
+import type { LabActions, LabState, Measurement, Speed } from "./types";
 
 export interface Lab extends LabActions {
   readonly store: StoreApi<LabState>;
@@ -70,6 +73,16 @@ export function createLab(platform: Platform): Lab {
     return !isLocked;
   }
 
+  async function setBackend(choice: BackendChoice): Promise<void> {
+    const lacksGpu = (choice === "webgpu" || choice === "auto") && !(await platform.hasWebGpu());
+    const { experiment, backend, fault } = coordinator.state;
+    if (lacksGpu && choice === "webgpu")
+      coordinator.say("This browser has no WebGPU, so nothing has changed.");
+    else if (!fault && backend?.name === (lacksGpu ? "wasm" : choice))
+      coordinator.edit({ ...experiment, backend: choice });
+    else restart((before) => ({ ...before, backend: choice }));
+  }
+
   async function inspect<Asked extends Question>(
     question: Asked,
     armId: number,
@@ -117,7 +130,7 @@ export function createLab(platform: Platform): Lab {
 
     setSeed: (seed) => restart((experiment) => withSeeds(experiment, seed, experiment.seeds)),
     setSeeds: (count) => restart((experiment) => withSeeds(experiment, experiment.seed, count)),
-    setBackend: (backend) => void restart((experiment) => ({ ...experiment, backend })),
+    setBackend,
 
     annotate(patch) {
       const { experiment } = coordinator.state;
@@ -134,7 +147,12 @@ export function createLab(platform: Platform): Lab {
     },
 
     admit: () => coordinator.admit(),
-    transcript: (armId, step) => historyOf(armId)?.transcripts.get(step),
+    showRecording() {
+      const { experiment, answers } = coordinator.state;
+      const { lesson, questions, locked } = experiment;
+      const recorded = recordedExperiment(experiment.preset) ?? recordedExperiment(FIRST_RECORDING)!;
+      coordinator.begin({ ...recorded, lesson, questions, locked }, answers);
+    },
 
     attempt: (action) => coordinator.attempt(action),
     say: (text, tone) => coordinator.say(text, tone),

@@ -29,8 +29,8 @@ export function withSeeds(experiment: Experiment, seed: unknown, count: unknown)
 
 export function presetExperiment(name: PresetName, options: LoadOptions = {}): Experiment {
   const preset = parsePreset(name);
-  const slow = policyOf(presetConfig(preset, options.overrides)).pretrained;
-  const config = presetConfig(preset, { ...(!slow && CLOSE_WATCH), ...options.overrides });
+  const { can } = policyOf(presetConfig(preset, options.overrides));
+  const config = presetConfig(preset, { ...(can.replay && CLOSE_WATCH), ...options.overrides });
   const experiment: Experiment = {
     title: cleanName(options.title ?? PRESETS[preset].title),
     preset,

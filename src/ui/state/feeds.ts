@@ -1,12 +1,13 @@
+import type { Views } from "../../schema/messages/views";
 import { ClosedError } from "./connection";
 import type { Coordinator } from "./coordinator";
 import type { Session } from "./session";
-import type { Loaded, Views } from "./types";
+import type { Loaded } from "./types";
 
 type Kind = keyof Views;
 
 /** While playing, a view is renewed no sooner than this: often enough to follow, and slowly enough to read. */
-const INTERVAL_MS: Record<Kind, number> = { policy: 800, why: 800, buckets: 4000, update: 4000 };
+const INTERVAL_MS: Record<Kind, number> = { policy: 800, why: 800, mechanism: 4000, update: 4000 };
 /** Nor does it take more than about this share of its worker's time. */
 const TIME_SHARE = 0.1;
 

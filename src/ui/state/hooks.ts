@@ -5,12 +5,13 @@ import type { Config } from "../../schema/config";
 import { environmentOf, policyOf, type Environment } from "../../schema/config/environment";
 import type { Arm, Control } from "../../schema/formats/experiment";
 import type { Activity } from "../../schema/messages";
+import type { Abilities, Views } from "../../schema/messages/views";
 import { PRESETS } from "../../schema/presets";
 import { lab } from "./instance";
 import { markersOf } from "./markers";
 import { isRemedyOn } from "./remedy";
 import { served } from "./served";
-import type { LabState, Loaded, Marker, Measurement, Series, Views } from "./types";
+import type { LabState, Loaded, Marker, Measurement, Series } from "./types";
 
 /** A slice of the state. The selector must give a stable value: a field, not a new object. */
 export function useLab<Slice>(selector: (state: LabState) => Slice): Slice {
@@ -27,14 +28,22 @@ export function useEnvironment(): Environment {
   return useMemo(() => environmentOf(config), [config]);
 }
 
-/** Whether the policy is a language model, whose steps take seconds and whose reasoning is free text. */
-export function usePretrained(): boolean {
-  return useLab((state) => policyOf(state.experiment.config).pretrained === true);
+/** What the policy can do. */
+export function useAbilities(): Abilities {
+  return useLab((state) => policyOf(state.experiment.config).can);
 }
 
-/** By arm id, what a language model last said that it was doing. */
-export function useActivity(): Readonly<Record<number, Activity | undefined>> {
-  return useStore(lab.coordinator.activity);
+/** What an arm is doing, while the cursor waits for a slow step of it. */
+export function useActivity(armId: number): Activity | undefined {
+  const told = useStore(lab.coordinator.activity, (arms) => arms[armId]);
+  return useLab(({ progress, cursor, status }) => {
+    const head = progress[armId]?.head ?? -1;
+    const isAwaited =
+      status === "playing"
+        ? head <= cursor
+        : head < cursor && status !== "failed" && (head >= 0 || status !== "paused");
+    return isAwaited && told && (told.phase === "loading" || told.step > head) ? told : undefined;
+  });
 }
 
 /** What controls show: the settings of an arm's next step after the cursor. By default, the selected arm's. */
@@ -74,10 +83,11 @@ export function useValue(armId: number, key: string): number | undefined {
 
 /** Why an arm has no value and no view at the cursor. Undefined if it is there, and while the run loads. */
 export function useAbsence(armId: number): string | undefined {
-  return useLab(({ progress, cursor }) => {
+  return useLab(({ progress, cursor, recorded }) => {
     const { head, ended } = progress[armId] ?? { head: -1 };
     if (cursor <= Math.max(0, head)) return undefined;
     const [reached, wanted] = [Math.max(0, head), cursor].map((step) => step.toLocaleString("en"));
+    if (recorded) return `Not recorded after step ${reached}`;
     if (!ended) return `Catching up: step ${reached} of ${wanted}`;
     return ended === "diverged" ? `Diverged after step ${reached}` : `Stopped at step ${reached}`;
   });

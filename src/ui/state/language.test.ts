@@ -1,3 +1,4 @@
+import { mean } from "simple-statistics";
 import { expect, it } from "vitest";
 import { findTinyModel, TINY_RUN } from "../../hub/testing";
 import { readRunFile, writeRunFile } from "../../schema/formats/runFile";
@@ -25,13 +26,12 @@ async function trainedTo(step: number) {
 const storedOf = ({ lab }) => readRunFile(writeRunFile(lab.coordinator.snapshot()));
 
 it("loads no model until it is admitted, and asks again for another experiment but not after a reset", async () => {
-  const { lab, state, loads, until } = languageLab();
+  const { lab, state, loads, workers, until } = languageLab();
   lab.loadPreset("lm-unstaged", { overrides: TINY_RUN });
-  const reached = lab.runTo(1);
-  await new Promise((resolve) => setTimeout(resolve, 50));
-  expect([state().awaitsModel, loads.length]).toEqual([true, 0]);
+  expect(await lab.runTo(1)).toBe(false);
+  expect([state().awaitsModel, state().recorded, workers]).toEqual([true, false, []]);
   lab.admit();
-  expect(await reached).toBe(true);
+  expect(await lab.runTo(1)).toBe(true);
   lab.reset();
   await until(({ status }) => status === "ready");
   lab.set({ "lm.model": "other/model" });
@@ -52,13 +52,41 @@ it("gives up the step in progress on a pause, and trains on as if it had not", a
   expect(curve(lab, 0)).toEqual(curve((await trainedTo(4)).lab, 0));
 });
 
+it.each(["the loading", "step 0"])(
+  "can be paused during %s, and then trains as if it had not",
+  async (during) => {
+    let isPaused = false;
+    const pauseOnce = () => isPaused || ((isPaused = true), lab.pause());
+    const { lab, state } = emptyLab(async () => {
+      if (during === "the loading") pauseOnce();
+      return findTinyModel();
+    });
+    lab.coordinator.activity.subscribe((arms) => arms[0]?.phase === "rollout" && pauseOnce());
+    lab.loadPreset("lm-unstaged", { overrides: TINY_RUN });
+    lab.admit();
+    const reached = lab.runTo(2, "max");
+    expect(state().status).toBe("playing");
+    expect(await reached).toBe(false);
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    expect(state()).toMatchObject({ status: "paused", head: -1, fault: undefined });
+    expect(await lab.runTo(2, "max")).toBe(true);
+    expect(curve(lab, 0)).toEqual(curve((await trainedTo(2)).lab, 0));
+  },
+);
+
 it("opens a stored run at any step with no model, and goes on from its last step exactly", async () => {
   const first = await trainedTo(3);
   const { lab, loads, workers } = languageLab();
   await lab.coordinator.resume(storedOf(first));
   lab.setCursor(1);
-  expect(lab.transcript(0, 1)).toEqual(first.lab.transcript(0, 1));
-  expect(lab.transcript(0, 0).probe.rows).toHaveLength(6);
+  const record = await lab.view("policy", 0);
+  expect(record).toEqual(await first.lab.view("policy", 0, 1));
+  expect(record).toMatchObject({ step: 1, probe: { step: 0, rows: { length: 6 }, states: { length: 3 } } });
+  const { groups } = await lab.view("why", 0);
+  expect(mean(groups.map(({ rewardStd }) => rewardStd))).toBeCloseTo(
+    lab.valueAt(0, "rollout/in_group_reward_std"),
+    9,
+  );
   expect([loads, workers]).toEqual([[], []]);
 
   const steps = [];
@@ -72,8 +100,8 @@ it("a fork has its parent's replies, and a run does not go on with other weights
   const first = await trainedTo(2);
   first.lab.setRemedy(true);
   await first.lab.runTo(3);
-  expect(first.lab.transcript(1, 2)).toEqual(first.lab.transcript(0, 2));
-  expect(first.lab.transcript(1, 3).groups.some(({ kept }) => !kept)).toBe(true);
+  expect(await first.lab.view("policy", 1, 2)).toEqual(await first.lab.view("policy", 0, 2));
+  expect((await first.lab.view("why", 1, 3)).groups.some(({ kept }) => !kept)).toBe(true);
 
   const { lab, state } = languageLab("another");
   await lab.coordinator.resume(storedOf(first));

@@ -2,11 +2,13 @@ import { policyOf } from "../../schema/config/environment";
 import { specsOf, type Experiment } from "../../schema/formats/experiment";
 import type { Recording } from "../../schema/formats/history";
 import type { Origin } from "../../schema/formats/run";
-import { checkOrigin, type StoredRun } from "../../schema/formats/runFile";
+import { checkOrigin, readRunFile, type StoredRun } from "../../schema/formats/runFile";
 import type { Activity } from "../../schema/messages";
+import type { Abilities } from "../../schema/messages/views";
 import { armOf } from "./arms";
 import { RunBackend } from "./backends";
 import type { Platform } from "./platform";
+import { hasRecording, recordedPast, recordingFile } from "./recordings";
 import { Session, type SessionHost } from "./session";
 
 export type LiveHost = Pick<SessionHost, "onWarmStart" | "onRestart"> & {
@@ -14,14 +16,19 @@ export type LiveHost = Pick<SessionHost, "onWarmStart" | "onRestart"> & {
   onActivity(armId: number, activity: Activity): void;
 };
 
-/** An experiment in training: a session for each of its arms, and what those have in common. */
+/** The open experiment: a session for each of its arms, and what those have in common. */
 export class LiveExperiment {
   readonly sessions = new Map<number, Session>();
   readonly backend: RunBackend;
+  readonly can: Abilities;
   origin?: Origin;
-  /** Whether its workers may start. A language model is a download and much memory, so it waits for the user. */
+  /** Whether its workers may start. A policy that cannot start unasked waits for the user. */
   admitted: boolean;
-  private readonly waiting: (() => void)[] = [];
+  /** Whether its steps come from a recorded run. It then never trains. */
+  recorded = false;
+  /** Settles once that run has arrived. */
+  loading?: Promise<void>;
+  private recording?: StoredRun;
 
   /** `earlier` is the one that was open before. `stored` is the backend that it trained on, if it was stored. */
   constructor(
@@ -31,23 +38,24 @@ export class LiveExperiment {
     stored?: StoredRun["backend"],
   ) {
     this.backend = new RunBackend(experiment.backend, earlier?.backend, stored);
-    this.admitted = !this.pretrained;
+    this.can = policyOf(experiment.config).can;
+    this.admitted = this.can.startUnasked;
   }
 
-  get pretrained(): boolean {
-    return policyOf(this.experiment.config).pretrained === true;
-  }
-
-  /** Lets a language model's stored run be read at once. The model is loaded only when something needs it. */
-  standAs({ origin, backend: name }: StoredRun): void {
+  /** Lets a stored run be read without a worker, which starts only when something needs it. */
+  standAs({ origin, backend: name, recorded = false }: StoredRun): void {
     this.origin = origin;
     this.backend.info ??= { name, reason: "This run began there." };
-    this.admit();
+    this.recorded = recorded;
+    this.admitted = !recorded;
   }
 
-  admit(): void {
-    this.admitted = true;
-    for (const go of this.waiting.splice(0)) go();
+  /** Gives the arms their recorded steps, now and as they are forked. One that was stored may have only its own. */
+  async loadRecording(): Promise<void> {
+    if (!hasRecording(this.experiment)) return;
+    this.recording = readRunFile(await this.host.platform.readFile(recordingFile(this.experiment.preset)));
+    this.standAs(this.recording);
+    this.takeRecordedSteps();
   }
 
   /** Gives an arm a new session, which goes on from `recording`. */
@@ -56,13 +64,12 @@ export class LiveExperiment {
       ...this.host,
       specs: () => specsOf(this.experiment, armOf(this.experiment, armId)),
       backend: this.backend,
-      admission: async () => {
-        if (!this.admitted) await new Promise<void>((go) => this.waiting.push(go));
-      },
+      can: this.can,
+      isAdmitted: () => this.admitted,
       onOpened: ({ origin }) => {
         this.origin ??= origin;
         // Its stored run was opened without a worker, and a model can be replaced under its name.
-        if (this.pretrained) checkOrigin(this.origin, origin);
+        if (!this.can.replay) checkOrigin(this.origin, origin);
       },
       onActivity: (activity) => this.host.onActivity(armId, activity),
     };
@@ -72,17 +79,27 @@ export class LiveExperiment {
     return session;
   }
 
-  /** Replaces the experiment, and closes the sessions of the arms that are gone. */
-  edit(experiment: Experiment): void {
+  /** Replaces the experiment. Arms named in `pasts` go on from those in new sessions; arms that are gone close. */
+  edit(experiment: Experiment, pasts: Readonly<Record<number, Recording>>): void {
     this.experiment = experiment;
     for (const [id, session] of this.sessions) {
       if (experiment.arms.some((arm) => arm.id === id)) continue;
       session.close();
       this.sessions.delete(id);
     }
+    for (const { id } of experiment.arms) if (pasts[id]) this.open(id, pasts[id]);
+    this.takeRecordedSteps();
   }
 
   close(): void {
     for (const session of this.sessions.values()) session.close();
+  }
+
+  private takeRecordedSteps(): void {
+    if (!this.recording) return;
+    for (const arm of this.experiment.arms) {
+      const past = recordedPast(this.recording, this.experiment, arm);
+      if (past.history.head > this.sessions.get(arm.id)!.head) this.open(arm.id, past);
+    }
   }
 }

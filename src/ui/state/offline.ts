@@ -1,11 +1,17 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
-import type { LabState } from "./types";
+import type { Lab } from "./createLab";
 
 /** Every tab shares this Web Lock, so that they can be counted. */
 const TAB_LOCK = "collapse-lab-tab";
 
-/** `waiting` is a new version. It takes over only through `update`, or once every tab has closed. */
-export const offline: StoreApi<{ waiting?: ServiceWorker }> = createStore(() => ({}));
+interface Offline {
+  /** Whether the browser holds all of the lab's files. */
+  readonly ready?: boolean;
+  /** A new version. It takes over only through `update`, or once every tab has closed. */
+  readonly waiting?: ServiceWorker;
+}
+
+export const offline: StoreApi<Offline> = createStore(() => ({}));
 
 /** Reloads into the new version. That deletes the old one's files, so it gives false while another tab needs them. */
 export async function update(): Promise<boolean> {
@@ -16,7 +22,7 @@ export async function update(): Promise<boolean> {
   return true;
 }
 
-async function register(): Promise<void> {
+async function register(onInstalled: () => void): Promise<void> {
   const { serviceWorker, locks } = navigator;
   const registration = await serviceWorker.register("sw.js");
   void locks.request(TAB_LOCK, { mode: "shared" }, () => new Promise(() => undefined));
@@ -26,15 +32,19 @@ async function register(): Promise<void> {
   registration.addEventListener("updatefound", watch);
   watch();
   look();
+  const isFirstVisit = !registration.active;
+  await serviceWorker.ready;
+  offline.setState({ ready: true });
+  if (isFirstVisit) onInstalled();
 }
 
 /** Fetches the whole lab for offline use, but only after the first step, which it must not delay. */
-export function keepOffline(store: StoreApi<LabState>): void {
+export function keepOffline({ store, say }: Lab): void {
   if (!import.meta.env.PROD) return;
-  const unsubscribe = store.subscribe(({ head, fault }) => {
-    if (head < 0 && !fault) return;
+  const unsubscribe = store.subscribe(({ head, fault, awaitsModel }) => {
+    if (head < 0 && !fault && !awaitsModel) return;
     unsubscribe();
     // On plain http, or with storage blocked, there is no service worker, and the lab still works online.
-    register().catch(() => undefined);
+    register(() => say("The lab now works offline in this browser.")).catch(() => undefined);
   });
 }

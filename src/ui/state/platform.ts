@@ -14,7 +14,10 @@ export interface Platform {
   /** A wait that a hidden tab does not stretch. */
   wait(ms: number): Promise<void>;
   baseUrl(): string;
+  /** The text of a file under `public`. */
+  readFile(path: string): Promise<string>;
   isVisible(): boolean;
+  hasWebGpu(): Promise<boolean>;
 }
 
 export function uniqueId(): string {
@@ -46,19 +49,28 @@ function spawn(): Spawned {
   return { trainer, died, terminate: () => worker.terminate() };
 }
 
-let clock: ((ms: number) => Promise<void>) | undefined;
-
-function wait(ms: number): Promise<void> {
-  clock ??= wrap<(ms: number) => void>(
-    new Worker(new URL("../../worker/clock.ts", import.meta.url), { type: "module" }),
-  );
-  // The page's own timer keeps the pace while the clock starts, and if it dies.
-  return Promise.race([clock(ms), new Promise<void>((resolve) => setTimeout(resolve, ms))]);
+async function readFile(path: string): Promise<string> {
+  const response = await fetch(path).catch(() => undefined);
+  if (!response?.ok) throw new Error(`The file ${path} could not be loaded. Check the connection.`);
+  return response.text();
 }
 
-export const BROWSER: Platform = {
-  spawn,
-  wait,
-  baseUrl: () => new URL("base/", document.baseURI).href,
-  isVisible: () => !document.hidden,
-};
+function browserPlatform(): Platform {
+  let clock: ((ms: number) => Promise<void>) | undefined;
+  return {
+    spawn,
+    wait(ms) {
+      clock ??= wrap<(ms: number) => void>(
+        new Worker(new URL("../../worker/clock.ts", import.meta.url), { type: "module" }),
+      );
+      // The page's own timer keeps the pace while the clock starts, and if it dies.
+      return Promise.race([clock(ms), new Promise<void>((resolve) => setTimeout(resolve, ms))]);
+    },
+    baseUrl: () => new URL("base/", document.baseURI).href,
+    readFile,
+    isVisible: () => !document.hidden,
+    hasWebGpu: async () => Boolean(await navigator.gpu?.requestAdapter()),
+  };
+}
+
+export const BROWSER: Platform = browserPlatform();

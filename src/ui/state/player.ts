@@ -7,6 +7,7 @@ import type { Speed } from "./types";
 const ROUND_MS = { least: 100, most: 400 };
 /** How fast "flat out" walks through steps that are already recorded. */
 const RECORDED_RATE = 500;
+const READING_RATE = 1;
 
 /** Collapse forms within about 40 steps and its rescue takes hundreds, so `auto` starts slowly. */
 export function stepsPerSecond(speed: Speed, step: number): number {
@@ -18,8 +19,10 @@ export interface PlayerHost {
   sessions(): Session[];
   cursor(): number;
   speed(): Speed;
-  /** Whether a step takes seconds, so that a pause gives it up and does not wait for it. */
-  isSlow(): boolean;
+  /** Whether its steps are quick. Others are played no faster than their replies can be read. */
+  readonly replays: boolean;
+  /** Settles once the steps of a recorded run are there. */
+  loading(): Promise<void> | undefined;
   wait(ms: number): Promise<void>;
   /** Shows what the arms have trained, and moves the cursor if one is given. */
   publish(cursor?: number): void;
@@ -57,7 +60,7 @@ export class Player {
   }
 
   pause(): void {
-    if (this.goal && this.host.isSlow()) for (const session of this.host.sessions()) session.interrupt();
+    if (this.goal) for (const session of this.host.sessions()) session.interrupt();
     this.goal = undefined;
     this.wake?.();
   }
@@ -73,6 +76,7 @@ export class Player {
     this.playing = true;
     host.publish();
     try {
+      if (host.loading()) await host.loading();
       while (this.goal && !this.isOver(this.goal)) await this.round(this.goal);
     } catch (error) {
       host.fail(error);
@@ -86,10 +90,10 @@ export class Player {
 
   /** The lowest step that an arm can still train from. */
   private lowestHead(): number {
-    return Math.min(...this.host.sessions().map(({ head, ended }) => (ended ? Infinity : head)));
+    return Math.min(...this.host.sessions().map(({ head, canTrain }) => (canTrain ? head : Infinity)));
   }
 
-  /** Arms that have all ended can be walked through only as far as they came. */
+  /** Arms that cannot train can be walked through only as far as they came. */
   private lastStep({ step }: Goal): number {
     if (this.lowestHead() < Infinity) return step;
     return Math.min(step, Math.max(...this.host.sessions().map(({ head }) => head)));
@@ -105,13 +109,15 @@ export class Player {
     const [cursor, lowest] = [host.cursor(), this.lowestHead()];
     const recorded = cursor < lowest;
     const from = Math.min(cursor, lowest);
+    const speed = goal.speed ?? host.speed();
+    const paced = speed === "auto" && !host.replays ? READING_RATE : stepsPerSecond(speed, cursor);
     // An arm that is behind the cursor catches up flat out.
-    const wanted = lowest < cursor ? Infinity : stepsPerSecond(goal.speed ?? host.speed(), cursor);
+    const wanted = lowest < cursor ? Infinity : paced;
     const rate = recorded && wanted === Infinity ? RECORDED_RATE : wanted;
     const sessions = host.sessions();
     const stepMs = Math.max(
       0.1,
-      ...sessions.map(({ head, ended, stepMs }) => (ended || head > lowest ? 0 : stepMs)),
+      ...sessions.map(({ head, canTrain, stepMs }) => (!canTrain || head > lowest ? 0 : stepMs)),
     );
     const roundMs = clamp(3 * this.overheadMs, ROUND_MS.least, ROUND_MS.most);
     const count = Math.max(
@@ -131,7 +137,7 @@ export class Player {
     );
     const spent = performance.now() - began;
     if (!recorded) this.overheadMs = (this.overheadMs + Math.max(0, spent - (target - from) * stepMs)) / 2;
-    const givenUp = host.isSlow() && this.lowestHead() < target;
+    const givenUp = !host.replays && this.lowestHead() < target;
     const landing = givenUp ? undefined : this.landing;
     this.landing = undefined;
     host.publish(landing);

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { lab } from "./instance";
 
 export type DialogName =
   | "share"
@@ -54,8 +55,14 @@ interface Screen {
 /** What the screen shows apart from the experiment itself. */
 export const useScreen = create<Screen>(() => ({ spots: [], presenting: false, unnamed: false }));
 
+/** These put questions to the policy, which no record answers. */
+const ASKING: readonly DialogName[] = ["ask", "mechanism", "slowMotion", "failure"];
+
+/** A dialog that needs a model which is not running yet opens the one that starts it. */
 export function openDialog(dialog: DialogName): void {
-  useScreen.setState({ dialog });
+  useScreen.setState({
+    dialog: lab.store.getState().awaitsModel && ASKING.includes(dialog) ? "model" : dialog,
+  });
 }
 
 export function closeDialog(): void {
@@ -82,5 +89,6 @@ export function setUnnamed(unnamed: boolean): void {
 
 /** Opens the editor on a problem, which is a state of the current environment. */
 export function askAbout(problem: unknown): void {
-  useScreen.setState({ dialog: "ask", problem });
+  useScreen.setState({ problem });
+  openDialog("ask");
 }

@@ -12,22 +12,25 @@ export interface ServedState {
   readonly loads: number;
   /** Why a module, as it is saved now, cannot be loaded. */
   readonly faults: readonly string[];
+  /** Names the answer that was last acted on. */
+  readonly version: string;
 }
 
-export const served: StoreApi<ServedState> = createStore<ServedState>(() => ({ loads: 0, faults: [] }));
-
-/** Names the answer that was last acted on. */
-let version = "";
+export const served: StoreApi<ServedState> = createStore<ServedState>(() => ({
+  loads: 0,
+  faults: [],
+  version: "",
+}));
 
 /** Nothing, unless the modules have changed. The service worker keeps only the build, so this reaches the server. */
 async function fetchChanged(): Promise<ServedEnvironments | undefined> {
   const response = await fetch(SERVED_ENVIRONMENTS, {
     cache: "no-store",
-    headers: { "If-None-Match": version },
+    headers: { "If-None-Match": served.getState().version },
   });
   if (!response.ok) return undefined;
   const modules: ServedEnvironments = await response.json();
-  version = response.headers.get("ETag") ?? "";
+  served.setState({ version: response.headers.get("ETag") ?? "" });
   return modules;
 }
 

@@ -1,5 +1,5 @@
 import { OwnCodeError } from "../../schema/errors";
-import { History, type Recording } from "../../schema/formats/history";
+import { History, pastUntil, type Recording } from "../../schema/formats/history";
 import {
   oneAtATime,
   type Activity,
@@ -9,6 +9,7 @@ import {
   type Question,
   type Trainer,
 } from "../../schema/messages";
+import type { Abilities } from "../../schema/messages/views";
 import { pluginSources } from "../../schema/plugins/loaded";
 import type { Checkpoint, RunSpec } from "../../schema/formats/run";
 import type { RunBackend } from "./backends";
@@ -24,8 +25,9 @@ export interface SessionHost {
   /** The arm's runs as they stand now. Their changes may grow, though never at a step already claimed. */
   specs(): readonly RunSpec[];
   readonly backend: RunBackend;
-  /** Settles once a worker may load its policy. */
-  admission(): Promise<void>;
+  readonly can: Abilities;
+  /** Whether a worker may load its policy. */
+  isAdmitted(): boolean;
   /** It may refuse the worker, by throwing. */
   onOpened(opened: Opened): void;
   onActivity(activity: Activity): void;
@@ -44,6 +46,8 @@ export class Session implements Recording {
   ended: Recording["ended"];
   /** How long a step has lately taken in the worker. */
   stepMs = Infinity;
+  /** Its slow step was given up, and has not been asked for since. */
+  interrupted = false;
   private connection?: Connection;
   /** The steps that calls in flight are training to. */
   private readonly targets: number[] = [];
@@ -72,12 +76,13 @@ export class Session implements Recording {
     return Math.max(this.head, ...this.targets);
   }
 
+  get canTrain(): boolean {
+    return !this.ended && this.host.isAdmitted();
+  }
+
   /** This arm's past up to `step`, for another session to go on from. */
   pastUntil(step: number): Recording {
-    return {
-      history: new History(this.history.seeds).extend(this.history.stretch(0, step)),
-      checkpoints: this.checkpoints.filter(([checkpoint]) => checkpoint.step <= step),
-    };
+    return pastUntil(this, step);
   }
 
   /** Settles once the worker has its runs. */
@@ -88,15 +93,16 @@ export class Session implements Recording {
   /** Trains until the head is at `target`, or the arm ends, or `wanted` turns false between slices. */
   trainTo(target: number, wanted: () => boolean = () => true): Promise<void> {
     this.targets.push(target);
+    this.interrupted = false;
     return this.training(async () => {
       try {
-        while (this.head < target && !this.ended && wanted()) {
-          this.record(await this.call((trainer) => trainer.advance(this.host.specs()[0].changes, target)));
+        while (this.head < target && this.canTrain && !this.interrupted && wanted()) {
+          this.takeIn(await this.call((trainer) => trainer.advance(this.host.specs()[0].changes, target)));
           if (isDue(this.checkpoints, this.head)) await this.takeCheckpoint();
         }
       } catch (error) {
-        // What the worker holds after a failed step is unknown.
-        this.disconnect(error as Error);
+        // What the worker holds after a failed step is unknown. One that was closed may have a successor by now.
+        if (!(error instanceof ClosedError)) this.disconnect(error as Error);
         throw error;
       } finally {
         this.targets.shift();
@@ -104,10 +110,13 @@ export class Session implements Recording {
     });
   }
 
-  /** Gives up a language model's step in progress. It is taken again, from its start, when it is next wanted. */
+  /** Gives up a slow step, or the loading before it. That is done again, from its start, when it is next wanted. */
   interrupt(): void {
-    if (this.targets.length > 0)
-      this.connection?.call((trainer) => trainer.interrupt()).catch(() => undefined);
+    if (this.host.can.replay || this.targets.length === 0) return;
+    this.interrupted = true;
+    if (this.connection?.isOpen)
+      this.connection.call((trainer) => trainer.interrupt()).catch(() => undefined);
+    else this.disconnect(new ClosedError());
   }
 
   /** Brings the latest checkpoint up to the head, if the worker stands there. */
@@ -115,12 +124,18 @@ export class Session implements Recording {
     return this.training(() => this.takeCheckpoint());
   }
 
-  /** Asks the policy after `step`, replaying to it if need be. Gives up once `wanted` turns false. */
-  inspect<Asked extends Question>(
+  /**
+   * Asks the policy after `step`, replaying to it if need be, and gives up once `wanted` turns false. Where steps are
+   * too slow for that, the step's record answers what it can. There is no finding if nothing can answer.
+   */
+  async inspect<Asked extends Question>(
     question: Asked,
     step: number,
     { orLater = false, wanted = (): boolean => true } = {},
-  ): Promise<Found<Asked["kind"]> | undefined> {
+  ): Promise<Partial<Found<Asked["kind"]>> | undefined> {
+    if (!this.host.can.replay && (question.kind === "policy" || question.kind === "why"))
+      return { finding: this.history.records.get(step), step } as Found<Asked["kind"]>;
+    if (!this.host.isAdmitted()) return { step };
     return this.inspecting(async () => {
       const nearest = this.checkpoints.findLast(([checkpoint]) => checkpoint.step <= step)?.[0];
       let checkpoint: typeof nearest;
@@ -146,15 +161,14 @@ export class Session implements Recording {
     this.disconnect(new ClosedError());
   }
 
-  private record({ steps, ended, fault, ms, transcript, checkpoints }: Batch): void {
+  private takeIn({ steps, ended, fault, ms, record, checkpoints }: Batch): void {
     if (steps.length > 0)
       this.stepMs = Math.min((this.stepMs + ms / steps.length) / 2, (2 * ms) / steps.length);
     for (const reports of steps) {
       this.workerStep = reports[0].step;
       // Earlier steps are a replay from a checkpoint.
       if (this.workerStep <= this.head) continue;
-      this.history.append(reports);
-      if (transcript) this.history.transcripts.set(this.head, transcript);
+      this.history.append(reports, record);
       if (checkpoints) this.keep(checkpoints);
       this.restarts = 0;
     }
@@ -182,12 +196,11 @@ export class Session implements Recording {
     if (this.backendMoves !== this.host.backend.moves) this.replaceWorker();
     this.backendMoves = this.host.backend.moves;
     if (!this.connection) {
-      const { platform, specs, backend, admission, onOpened, onWarmStart, onActivity } = this.host;
+      const { platform, specs, backend, onOpened, onWarmStart, onActivity } = this.host;
       const checkpoints = this.checkpoints.at(-1);
       this.workerStep = checkpoints?.[0].step ?? -1;
       const given = { baseUrl: platform.baseUrl(), checkpoints };
       this.connection = new Connection(platform, async (send) => {
-        await admission();
         const opened = await backend.open((choice, trials) =>
           send((trainer) =>
             trainer.open(

@@ -70,7 +70,9 @@ export function emptyLab(findModel?: FindModel): TestLab {
     spawn: () => workers[workers.push(spawn(findModel)) - 1],
     wait: async (ms) => void (await new Promise(setImmediate), waits.push(ms)),
     baseUrl: () => "",
+    readFile: (path) => readFile(`public/${path}`, "utf8"),
     isVisible: () => true,
+    hasWebGpu: async () => false,
   });
   const until: TestLab["until"] = async (condition) => {
     while (!condition(lab.store.getState())) await new Promise((resolve) => setTimeout(resolve, 2));

@@ -7,16 +7,7 @@ import type { Answers, Experiment } from "../../schema/formats/experiment";
 import type { PresetName } from "../../schema/presets";
 import type { Change } from "../../schema/formats/run";
 import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/messages/report";
-import type { Transcript } from "../../schema/messages/transcript";
-import type {
-  BucketView,
-  Alternative,
-  ContextView,
-  EpisodeView,
-  PolicyView,
-  UpdateView,
-  WhyView,
-} from "../../schema/messages/views";
+import type { Alternative, ContextView, EpisodeView, Views } from "../../schema/messages/views";
 
 /**
  * `ready` is paused at step 0. `diverged` and `failed` come with a `fault`. `stopped` means that an
@@ -57,8 +48,10 @@ export interface LabState {
   readonly status: Status;
   /** While `warming`: a base policy that is not shipped is being trained on the spot. */
   readonly warmStart?: { readonly done: number; readonly total: number };
-  /** While `loading`: a language model waits for `admit`. */
+  /** Nothing trains, and the policy answers no question, until `admit`. */
   readonly awaitsModel?: boolean;
+  /** The steps are those of a run that comes with the lab; see `recordings.ts`. It awaits its model. */
+  readonly recorded?: boolean;
   /** Which backend runs and why, once known. */
   readonly backend?: BackendInfo;
   readonly speed: Speed;
@@ -96,14 +89,6 @@ export interface Marker {
   readonly paths: readonly Path[];
 }
 
-/** `policy` is about the weights after a step. The others are about the update that follows it. */
-export interface Views {
-  readonly policy: PolicyView;
-  readonly why: WhyView;
-  readonly buckets: BucketView[];
-  readonly update: UpdateView;
-}
-
 /** An arm's view at the cursor. An arm that is not there has none. */
 export interface Loaded<T> {
   readonly data?: T;
@@ -139,7 +124,7 @@ export interface LabActions {
   pause(): void;
   /** Moves on by one step, and pauses. */
   step(): void;
-  /** Plays to `step` and pauses exactly there. It gives false if a pause, a fault or another run came first. */
+  /** Plays to `step` and pauses exactly there. It gives false if a pause, a fault, another run or the end of a recording came first. */
   runTo(step: number, speed?: Speed): Promise<boolean>;
   /** Starts afresh, with the experiment as it stood when training began. The old run stays in the saved runs. */
   reset(): void;
@@ -183,19 +168,22 @@ export interface LabActions {
   load(experiment: Experiment): boolean;
   /** Loads a preset. The pinned backend is kept, and so are the seeds within a lesson and on a teacher's link. */
   loadPreset(preset: PresetName, options?: LoadOptions): boolean;
-  /** These three restart the same arms and changes from step 0. */
+  /** These three restart the same arms and changes from step 0, unless they would train just as they do. */
   setSeed(seed: number | string): boolean;
   setSeeds(count: number | string): boolean;
-  setBackend(choice: BackendChoice): void;
+  setBackend(choice: BackendChoice): Promise<void>;
   /** Changes what does not affect training. `{ lesson: undefined }` leaves a lesson and keeps its run. */
   annotate(patch: Partial<Pick<Experiment, "title" | "lesson" | "locked" | "questions">>): void;
   /** `predictions`, `texts` and `notes` are merged key by key. */
   answer(patch: Partial<Answers>): void;
 
-  /** Lets the open run load its language model, which must be in the browser's storage by then. */
+  /**
+   * Lets the open run load its model, which must be in the browser's storage by then. A recorded run holds no weights,
+   * so its arms begin again from step 0, live.
+   */
   admit(): void;
-  /** What a language model wrote in a step. It never trains. */
-  transcript(armId: number, step: number): Transcript | undefined;
+  /** Opens the recorded run in place of this one. The lesson, questions, locks and answers are kept. */
+  showRecording(): void;
 
   /** Acts on `fault`: takes a diverged arm back to its last good checkpoint, or tries again after a failure. */
   recover(): void;

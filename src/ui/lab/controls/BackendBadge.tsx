@@ -1,11 +1,12 @@
 import type { ReactElement } from "react";
 import { useStore } from "zustand";
-import { policyOf } from "../../../schema/config/environment";
 import { stepTime, workloadOf, type Trial } from "../../../schema/messages/backend";
 import { BACKENDS, type BackendChoice } from "../../../schema/messages/report";
+import { PRESETS } from "../../../schema/presets";
 import { Button, Choices, Popover } from "../../kit";
-import { lab, useLab, useLocked, usePretrained } from "../../state";
+import { lab, useAbilities, useLab, useLocked } from "../../state";
 import { runTrial, trialStore, useTrials } from "../../state/backendTrials";
+import { offline } from "../../state/offline";
 import styles from "./backend.module.css";
 
 const ABOUT: Record<BackendChoice, { label: string; description: string }> = {
@@ -35,20 +36,39 @@ function optionOf(
   };
 }
 
-/** Says that the training is real, where it runs and why, and lets the user choose. */
+/** Says whether the training is live, where it runs and why, and lets the user choose. */
 export function BackendBadge(): ReactElement {
   const backend = useLab((state) => state.backend);
   const playing = useLab((state) => state.status === "playing");
+  const recorded = useLab((state) => state.recorded);
   const idle = useLab((state) => (state.awaitsModel ? "Not started" : "Starting…"));
+  const ready = useStore(offline, (state) => state.ready);
   const trigger = (
     <Button variant="quiet" className={styles.backend} data-playing={playing}>
-      {backend ? `Live · ${ABOUT[backend.name].label}` : idle}
+      {recorded ? "Recorded" : backend ? `Live · ${ABOUT[backend.name].label}` : idle}
     </Button>
   );
   return (
     <Popover label="Backend" align="end" trigger={trigger}>
-      <BackendChoices reason={backend?.reason} />
+      <div className="stack">
+        {recorded ? <AboutRecording /> : <BackendChoices reason={backend?.reason} />}
+        <p className="muted">
+          {ready ? "The lab works offline in this browser." : "The lab is not ready for offline use."}
+        </p>
+      </div>
     </Popover>
+  );
+}
+
+function AboutRecording(): ReactElement {
+  const { preset, config, seed } = useLab((state) => state.experiment);
+  return (
+    <p>
+      <strong>
+        This run was trained earlier, with {config["lm.model"]} on seed {seed}.
+      </strong>{" "}
+      {PRESETS[preset].summary}
+    </p>
   );
 }
 
@@ -57,8 +77,8 @@ function BackendChoices({ reason }: { reason?: string }): ReactElement {
   const started = useLab((state) => state.head >= 0);
   const { timing, failure } = useStore(trialStore);
   const trials = useTrials();
-  const trial = policyOf(config).pretrained ? undefined : trials[workloadOf(config)];
-  const pretrained = usePretrained();
+  const { replay } = useAbilities();
+  const trial = replay ? trials[workloadOf(config)] : undefined;
   const disabled = useLocked("settings");
   return (
     <div className="stack">
@@ -71,12 +91,12 @@ function BackendChoices({ reason }: { reason?: string }): ReactElement {
         disabled={disabled}
         value={choice}
         options={BACKENDS.map((value) => optionOf(value, trial))}
-        onValueChange={lab.setBackend}
+        onValueChange={(chosen) => void lab.setBackend(chosen)}
       />
       <p className="muted" role="status">
         {failure ?? (timing ? "Timing both backends…" : "Choosing another restarts the run.")}
       </p>
-      {!pretrained && (
+      {replay && (
         <Button size="small" disabled={!started} onClick={() => timing || void runTrial(config)}>
           {trial ? "Time both again" : "Time both"}
         </Button>

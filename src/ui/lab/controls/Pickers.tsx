@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { ENVIRONMENTS, type EnvironmentName } from "../../../../envs/registry";
 import { ALGORITHMS, type AlgorithmName } from "../../../schema/config/algorithms";
 import { differences, type Config, type Path } from "../../../schema/config";
-import { ownTask, ownTitle, policyOf } from "../../../schema/config/environment";
+import { ownTask, ownTitle } from "../../../schema/config/environment";
 import { PLUGIN_ENVIRONMENTS } from "../../../schema/plugins/loaded";
 import {
   OWN_PRESET,
@@ -16,9 +16,10 @@ import {
 import { POLICIES } from "../../../schema/plugins/registry";
 import { SETTINGS } from "../../../schema/settings";
 import { IconButton, Select, type Option } from "../../kit";
-import { lab, useConfig, useLab, useLocked, usePluginLoads } from "../../state";
+import { lab, useAbilities, useConfig, useLab, useLocked, usePluginLoads } from "../../state";
 import { keptTask, usePastedTasks } from "../own/tasks";
 import { showValue } from "../../state/names";
+import { recordedExperiment } from "../../state/recordings";
 import { openDialog, useScreen } from "../../state/screen";
 import styles from "./pickers.module.css";
 
@@ -58,11 +59,12 @@ function environmentOptions(pasted: readonly string[]): Option[] {
   ];
 }
 
-/** Loads a preset, and says which settings came with it. */
+/** Loads a preset, on its recorded run if it has one, and says which settings came with it. */
 function load(before: Config, preset: PresetName, overrides?: Partial<Config>): void {
   const stale = lab.store.getState().messages;
   const title = lab.attempt(() => ownTitle(presetConfig(preset, overrides)) ?? PRESETS[preset].title);
-  if (!title || !lab.loadPreset(preset, { overrides, title })) return;
+  const recorded = overrides ? undefined : recordedExperiment(preset);
+  if (!title || !(recorded ? lab.load(recorded) : lab.loadPreset(preset, { overrides, title }))) return;
   stale.forEach(({ id }) => lab.dismiss(id));
   const after = lab.store.getState().experiment.config;
   const changed = differences(before, after)
@@ -76,12 +78,13 @@ function load(before: Config, preset: PresetName, overrides?: Partial<Config>): 
 export function Pickers(): ReactElement {
   const preset = useLab((state) => state.experiment.preset);
   const config = useConfig();
+  const can = useAbilities();
   usePluginLoads();
   const unnamed = useScreen((state) => state.unnamed);
   const disabled = useLocked("task");
   const loadSuited = (env: EnvironmentName, algorithm: AlgorithmName): void => {
     // The small policies' presets are tuned for them, so a language model does not take those.
-    if (policyOf(config).pretrained) {
+    if (!can.replay) {
       const model = { policy: config.policy, "lm.model": config["lm.model"], algorithm };
       const own = env === config.env && PRESETS[preset].settings.policy === config.policy;
       return own ? load(config, preset, model) : load(config, OWN_PRESET, { ...model, env });
@@ -90,7 +93,7 @@ export function Pickers(): ReactElement {
     load(config, suited.preset, { ...suited.overrides, ...chosenNetwork(preset, config) });
   };
   const choosePolicy = (policy: Config["policy"]): void => {
-    if (!policyOf(config).pretrained) return void lab.set({ policy });
+    if (can.replay) return void lab.set({ policy });
     // A language model's batches and learning rate would not suit a small policy.
     const suited = suitedPreset(config.env, config.algorithm);
     load(config, suited.preset, { ...suited.overrides, policy });

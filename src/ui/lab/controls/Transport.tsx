@@ -32,10 +32,11 @@ function SpeedSelect(): ReactElement {
 }
 
 export function togglePlay(): void {
-  const { status, awaitsModel } = lab.store.getState();
-  if (awaitsModel) openDialog("model");
-  else if (status === "playing") lab.pause();
-  else lab.play();
+  const { status, awaitsModel, recorded, cursor, head } = lab.store.getState();
+  if (status === "playing") return lab.pause();
+  if (awaitsModel && !recorded) return openDialog("model");
+  if (recorded && cursor >= head) lab.setCursor(0);
+  lab.play();
 }
 
 export function focusPlay(): void {

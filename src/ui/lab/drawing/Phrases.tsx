@@ -1,8 +1,8 @@
 import { Check, CornerDownRight, Ellipsis, X } from "lucide-react";
 import { Fragment, type ComponentProps, type ReactElement, type ReactNode } from "react";
 import type { Verdict } from "../../../../envs/play/reply";
-import type { TokenView } from "../../../schema/messages/views";
-import { usePretrained } from "../../state";
+import type { ReasoningRecord } from "../../../schema/messages/views";
+import { useAbilities } from "../../state";
 
 const SYMBOLS = { true: Check, false: X, generic: Ellipsis };
 
@@ -41,8 +41,7 @@ export function Phrase({
   );
 }
 
-interface PhrasesProps {
-  tokens: readonly TokenView[];
+interface PhrasesProps extends Partial<ReasoningRecord> {
   /** Leaves out the marks, as in a guessing game. */
   unmarked?: boolean;
   /** Shown after the reasoning. */
@@ -51,13 +50,14 @@ interface PhrasesProps {
   wrap?(phrase: ReactElement, index: number): ReactNode;
 }
 
-/** A reply's reasoning as running text, each phrase marked true, false or generic. */
-export function Phrases({ tokens, unmarked, actions, wrap }: PhrasesProps): ReactElement {
-  // A language model's tokens carry their own spaces.
-  const between = usePretrained() ? "" : " ";
+/** A reply's reasoning as running text. Where it has its `tokens`, each is marked true, false or generic. */
+export function Phrases({ reasoning, tokens, unmarked, actions, wrap }: PhrasesProps): ReactElement {
+  // The tokens of free text carry their own spaces.
+  const between = useAbilities().checkClaims ? " " : "";
   return (
     <p className="phrases">
-      {tokens.map(({ text, part, verdict }, index) => {
+      {!tokens && <bdi>{reasoning} </bdi>}
+      {tokens?.map(({ text, part, verdict }, index) => {
         if (part !== "think" || !text) return null;
         const phrase = <Phrase verdict={unmarked ? "none" : verdict}>{text}</Phrase>;
         return (

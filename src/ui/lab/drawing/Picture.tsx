@@ -46,16 +46,20 @@ function DrawingView({ drawing, label }: { drawing: Drawing; label: string }): R
   );
 }
 
+interface PictureProps {
+  env: Environment;
+  state: unknown;
+  /** What a record says of the state. An older one has only this. */
+  text?: string;
+}
+
 /** A state as its environment draws it, or else as text. It fills the width that it is given. */
 export const Picture = memo(function Picture({
   env,
   state,
-}: {
-  env: Environment;
-  state: unknown;
-}): ReactElement {
-  const text = env.describe(state);
-  return env.draw ? (
+  text = env.describe(state),
+}: PictureProps): ReactElement {
+  return env.draw && state !== undefined ? (
     <DrawingView drawing={env.draw(state)} label={text} />
   ) : (
     <pre className="picture">{text}</pre>

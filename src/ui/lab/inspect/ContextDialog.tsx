@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight, RefreshCw, RotateCcw } from "lucide-react";
 import { useCallback, useRef, useState, type ReactElement } from "react";
 import type { Config } from "../../../schema/config";
+import { isInspectable } from "../../../schema/messages/views";
 import { formatStep } from "../../kit/format";
 import { Picture } from "../drawing";
 import { Button, Choices, Dialog, IconButton, type DialogProps } from "../../kit";
@@ -64,14 +65,14 @@ function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): Rea
   const [problem, setProblem] = useState(0);
   const [wantedTurn, setTurn] = useState(Infinity);
   const [focus, onFocus] = useState<Focus>({ place: 1, layer: "all", head: "all" });
-  const turns = policy?.episodes[problem].turns ?? [];
+  const turns = policy?.groups[problem].episodes.find(isInspectable)?.turns ?? [];
   const index = Math.min(wantedTurn, turns.length - 1);
   const [turn, step] = [turns.at(index), policy?.step];
   const view = useAsked(
     useCallback(async () => turn && lab.context(armId, turn.handle, step), [armId, turn, step]),
   );
   if (!policy || !turn) return <Waiting />;
-  const count = policy.episodes.length;
+  const count = policy.groups.length;
   const turnPage = (by: number): void => setProblem((problem + by + count) % count);
   return (
     <div className="stack">

@@ -1,11 +1,13 @@
 import { ChevronRight } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
+import { isInspectable } from "../../../schema/messages/views";
 import { Button, Dialog, type DialogProps } from "../../kit";
 import { lab, useEnvironment, useView } from "../../state";
 import { ArmChoice } from "../controls/ArmChoice";
 import { useNoun, useSelectedArm } from "../../state/selected";
 import { Timeline } from "../controls/Timeline";
 import { useScreen } from "../../state/screen";
+import { problemOf } from "../panels/groups";
 import { Inquest } from "./Inquest";
 import { LockMap } from "./LockMap";
 import { Repetition } from "./Repetition";
@@ -14,14 +16,16 @@ import styles from "./failure.module.css";
 
 /** A close look at the failures that MI does not show: a belief that ignores replies, or tries that turn identical. */
 export function FailureDialog(props: DialogProps): ReactElement {
-  const { inquiry } = useEnvironment();
+  const env = useEnvironment();
+  const { inquiry } = env;
   const noun = useNoun();
   const arm = useSelectedArm();
   const view = useView("policy", arm.id).data;
   const unnamed = useScreen((state) => state.unnamed);
   const [turned, setTurned] = useState(0);
   useEffect(() => lab.pause(), []);
-  const index = view ? turned % view.episodes.length : 0;
+  const index = view ? turned % view.groups.length : 0;
+  const episode = view?.groups[index].episodes[0];
   return (
     <Dialog
       {...props}
@@ -42,10 +46,10 @@ export function FailureDialog(props: DialogProps): ReactElement {
           Asking the policy…
         </p>
       )}
-      {view && inquiry && (
+      {episode && isInspectable(episode) && inquiry && (
         <div className={styles.failure}>
-          <Inquest inquiry={inquiry} episode={view.episodes[index]} />
-          <LockMap inquiry={inquiry} problems={view.cross.problems} />
+          <Inquest inquiry={inquiry} episode={episode} />
+          <LockMap inquiry={inquiry} problems={view.probe?.states ?? []} />
         </div>
       )}
       {view && !inquiry && (
@@ -54,7 +58,7 @@ export function FailureDialog(props: DialogProps): ReactElement {
             key={`${arm.id}/${index}`}
             armId={arm.id}
             step={view.step}
-            problem={view.episodes[index].turns[0].state}
+            problem={problemOf(env, view.groups[index])}
           />
           {!unnamed && <Signatures armId={arm.id} step={view.step} />}
         </div>

@@ -1,11 +1,11 @@
 import { ArrowRight, Check, Dices, X } from "lucide-react";
 import { useCallback, useEffect, useMemo, useRef, useState, type ReactElement } from "react";
 import { stream } from "../../../rl/random";
-import type { CrossView } from "../../../schema/messages/views";
+import type { ProbeRecord } from "../../../schema/messages/views";
 import { formatShare } from "../../kit/format";
 import { Phrases, Picture } from "../drawing";
 import { Badge, Bar, Button, Choices, Dialog, type DialogProps } from "../../kit";
-import { lab, useEnvironment, useLab } from "../../state";
+import { lab, useAbilities, useEnvironment, useLab } from "../../state";
 import { Term } from "../../kit/Term";
 import { ArmChoice } from "../controls/ArmChoice";
 import { useNoun, useSelectedArm } from "../../state/selected";
@@ -40,7 +40,8 @@ function Scores({ rounds, picks }: { rounds: readonly Round[]; picks: readonly n
   );
 }
 
-function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: number }): ReactElement {
+function Game({ cross, armId }: { cross: ProbeRecord; armId: number }): ReactElement {
+  const { step } = cross;
   const env = useEnvironment();
   const noun = useNoun();
   const seed = useLab((state) => state.experiment.seed);
@@ -64,7 +65,7 @@ function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: n
         <span className="eyebrow">
           Round {at + 1} of {rounds.length}: the policy wrote
         </span>
-        <Phrases tokens={row.tokens} unmarked={!shown} />
+        <Phrases {...row} unmarked={!shown} />
       </blockquote>
       <div className={styles.matchCandidates} role="group" aria-label={`Which ${noun} was it written for?`}>
         {candidates.map((problem, index) => (
@@ -76,7 +77,7 @@ function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: n
             aria-disabled={shown}
             onClick={() => shown || setPlay({ game, at, picks: [...picks, problem] })}
           >
-            <Picture env={env} state={cross.problems[problem]} />
+            <Picture env={env} state={cross.states?.[problem]} text={cross.problems[problem]} />
             <span className="row">
               <strong>{"ABCD"[index]}</strong>
               {shown && problem === row.problem && (
@@ -132,6 +133,7 @@ function Game({ cross, armId, step }: { cross: CrossView; armId: number; step: n
 export function MatchGameDialog(props: DialogProps): ReactElement {
   const noun = useNoun();
   const { id } = useSelectedArm();
+  const { replay } = useAbilities();
   const now = useReachedStep(id);
   const [when, setWhen] = useState<"start" | "now">("now");
   const step = when === "now" ? now : 0;
@@ -162,11 +164,11 @@ export function MatchGameDialog(props: DialogProps): ReactElement {
         </>
       }
     >
-      {view ? (
-        <Game key={`${id}/${view.step}`} cross={view.cross} armId={id} step={view.step} />
+      {view?.probe ? (
+        <Game key={`${id}/${view.step}`} cross={view.probe} armId={id} />
       ) : (
         <p className="muted" role="status">
-          Asking the policy…
+          {replay ? "Asking the policy…" : "No cross-scoring was stored up to this step."}
         </p>
       )}
     </Dialog>

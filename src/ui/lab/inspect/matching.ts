@@ -1,12 +1,12 @@
 import { range } from "../../../../envs/chance";
 import { shuffled, type Random } from "../../../rl/random";
-import type { CrossView } from "../../../schema/messages/views";
+import type { ProbeRecord } from "../../../schema/messages/views";
 
 const ROUNDS = 8;
 const CANDIDATES = 4;
 
 export interface Round {
-  readonly row: CrossView["rows"][number];
+  readonly row: ProbeRecord["rows"][number];
   /** Indices of problems, the row's own among them. */
   readonly candidates: readonly number[];
   /** The candidate under which the policy finds this reasoning likeliest. */
@@ -17,7 +17,7 @@ const likeliest = (logProbs: readonly number[], among: readonly number[]): numbe
   among.reduce((best, problem) => (logProbs[problem] > logProbs[best] ? problem : best));
 
 /** Rows are dealt blindly, so that the game is as hard as the policy makes it. */
-export function deal({ problems, rows }: CrossView, random: Random): Round[] {
+export function deal({ problems, rows }: ProbeRecord, random: Random): Round[] {
   return shuffled(rows, random)
     .slice(0, ROUNDS)
     .map((row) => {

@@ -5,7 +5,7 @@ import { configure, type Config } from "../../../schema/config";
 import { briefingOf } from "../../../schema/config/environment";
 import { SETTINGS } from "../../../schema/settings";
 import { Bar, Button, Callout, Dialog, TextField, type DialogProps } from "../../kit";
-import { lab, useLab, useLocked, usePretrained } from "../../state";
+import { lab, useAbilities, useLab, useLocked } from "../../state";
 import { closeDialog, useScreen } from "../../state/screen";
 import { ModelChoice, modelNamed } from "./ModelChoice";
 import { cancelTransfer, downloadModel, readModels, useModels } from "./models";
@@ -30,8 +30,9 @@ function textsOf(config: Config): Record<(typeof TEXTS)[number], string> {
 /** Chooses and gets the model, edits what it is told, and starts it. */
 export function ModelDialog(props: DialogProps): ReactElement {
   const config = useLab((state) => state.experiment.config);
-  const trained = useLab((state) => state.head > 0);
-  const pretrained = usePretrained();
+  const trained = useLab(({ head, recorded }) => head > 0 && !recorded);
+  const recorded = useLab((state) => state.recorded);
+  const can = useAbilities();
   const locked = useLocked("task");
   const stored = useEdits((all) => all[config.env]);
   const edits = (!locked && stored) || {};
@@ -50,7 +51,8 @@ export function ModelDialog(props: DialogProps): ReactElement {
   const refuse = (reason: string): void => useModels.setState({ problem: reason });
 
   async function start(): Promise<void> {
-    const overrides = pretrained ? changed : { ...changed, policy: "language-model" };
+    // It is also reached from a small policy's settings.
+    const overrides = { ...changed, ...(can.startUnasked && { policy: "language-model" }) };
     const { runId } = lab.store.getState();
     // A fault in the texts is found before the long wait.
     if (!lab.coordinator.attempt(() => configure(config, overrides), refuse)) return;
@@ -83,7 +85,7 @@ export function ModelDialog(props: DialogProps): ReactElement {
           Look up its size
         </Button>
       );
-    const goesOn = trained && pretrained && Object.keys(changed).length === 0;
+    const goesOn = trained && !can.startUnasked && Object.keys(changed).length === 0;
     const then = goesOn ? "go on" : trained ? "start again" : "start";
     const first = model.complete ? "" : `Download ${sizeInWords(model.totalBytes - model.keptBytes)} and `;
     return (
@@ -120,6 +122,12 @@ export function ModelDialog(props: DialogProps): ReactElement {
       footer={footer}
     >
       <div className={`stack ${styles.model}`}>
+        {recorded && (
+          <Callout>
+            The recorded run holds no weights, so it cannot be asked anything or trained further. Its arms
+            train again here, from step 0.
+          </Callout>
+        )}
         <ModelChoice value={name} disabled={locked} onValueChange={(name) => edit({ "lm.model": name })} />
         {TEXTS.map((path) => (
           <TextField

@@ -5,6 +5,7 @@ import { browserStore, deviceMemory, pickedFolder } from "../../../hub/browser";
 import { copyIn, download, type DownloadOptions } from "../../../hub/download";
 import { memoryOf } from "../../../hub/model";
 import { keptFolder, keptModels, type KeptModel } from "../../../hub/store";
+import { Task } from "../../state/task";
 
 export interface KnownModel extends KeptModel {
   /** For one arm, once its `config.json` has arrived. */
@@ -23,7 +24,7 @@ const REDRAW_MS = 100;
 export const store = browserStore();
 export const useModels = create<Models>(() => ({}));
 
-let transferring: AbortController | undefined;
+const transferring = new Task();
 
 async function withMemory(model: KeptModel): Promise<KnownModel> {
   const folder = await keptFolder(store, model.name, (await store.manifest(model.name))!);
@@ -40,8 +41,7 @@ export async function readModels(): Promise<void> {
 
 /** One at a time. Gives whether it came to its end. */
 async function transfer(name: string, work: (options: DownloadOptions) => Promise<void>): Promise<boolean> {
-  if (transferring) return false;
-  const { signal } = (transferring = new AbortController());
+  if (transferring.running) return false;
   let drawnAt = -Infinity;
   function onProgress(doneBytes: number, totalBytes: number): void {
     if (performance.now() - drawnAt < REDRAW_MS) return;
@@ -49,17 +49,18 @@ async function transfer(name: string, work: (options: DownloadOptions) => Promis
     useModels.setState({ transfer: { name, doneBytes, totalBytes } });
   }
   useModels.setState({ transfer: { name, doneBytes: 0, totalBytes: 0 }, problem: undefined });
-  try {
-    await work({ signal, onProgress, memory: deviceMemory() });
-    return true;
-  } catch (error) {
-    if (!signal.aborted) useModels.setState({ problem: (error as Error).message });
-    return false;
-  } finally {
-    await readModels();
-    transferring = undefined;
-    useModels.setState({ transfer: undefined });
-  }
+  return transferring.run(async (signal) => {
+    try {
+      await work({ signal, onProgress, memory: deviceMemory() });
+      return true;
+    } catch (error) {
+      if (!signal.aborted) useModels.setState({ problem: (error as Error).message });
+      return false;
+    } finally {
+      await readModels();
+      useModels.setState({ transfer: undefined });
+    }
+  });
 }
 
 /** With `settingsOnly`, it fetches just what tells the model's size. */
@@ -77,7 +78,7 @@ export async function copyFolder(files: readonly File[]): Promise<string | undef
 }
 
 export function cancelTransfer(): void {
-  transferring?.abort();
+  transferring.stop();
 }
 
 export function removeModel(name: string): Promise<boolean> {

@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactElement } from "react";
 import type { Arm } from "../../../schema/formats/experiment";
 import type { EpisodeView } from "../../../schema/messages/views";
 import { Button, Dialog, type DialogProps } from "../../kit";
-import { lab, useAbsence, useArms, useEnvironment, useLab } from "../../state";
+import { lab, useAbilities, useAbsence, useArms, useEnvironment, useLab } from "../../state";
 import { useNoun } from "../../state/selected";
 import { Timeline } from "../controls/Timeline";
 import { useScreen } from "../../state/screen";
@@ -21,22 +21,33 @@ const SETTLE_MS = 120;
 function Answer({ arm, state, attempt }: { arm: Arm; state: unknown; attempt: number }): ReactElement {
   const step = useLab((now) => now.cursor);
   const absence = useAbsence(arm.id);
-  const [answer, setAnswer] = useState<{ step: number; episode: EpisodeView }>();
+  const { replay } = useAbilities();
+  const asked = JSON.stringify([state, attempt, step]);
+  const [answer, setAnswer] = useState<{ asked: string; step: number; episode: EpisodeView }>();
   useEffect(() => {
     let wanted = true;
     const timer = setTimeout(async () => {
       const episode = await lab.ask(arm.id, state, attempt, step);
-      if (wanted && episode) setAnswer({ step, episode });
+      if (wanted && episode) setAnswer({ asked, step, episode });
     }, SETTLE_MS);
     return () => {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [arm.id, state, attempt, step]);
+  }, [arm.id, state, attempt, step, asked]);
   if (absence) return <Waiting arm={arm} />;
-  if (!answer) return <p className={saysStyles.episodeWait}>Asking {arm.name}…</p>;
+  // A quick policy replaces its last answer before that could mislead.
+  if (!answer || (!replay && answer.asked !== asked))
+    return <p className={saysStyles.episodeWait}>Asking {arm.name}…</p>;
   // Another problem's answer opens at its first turn, whichever turn was being read.
-  return <EpisodeCard key={JSON.stringify(answer.episode.turns[0].state)} arm={arm} {...answer} />;
+  return (
+    <EpisodeCard
+      key={JSON.stringify(answer.episode.turns[0].state)}
+      arm={arm}
+      step={answer.step}
+      episode={answer.episode}
+    />
+  );
 }
 
 export function AskDialog(props: DialogProps): ReactElement {

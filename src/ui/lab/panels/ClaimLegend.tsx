@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { VerdictLegend } from "../drawing";
 import { Popover } from "../../kit";
-import { useEnvironment, usePretrained } from "../../state";
+import { useAbilities, useEnvironment } from "../../state";
 import { useNoun } from "../../state/selected";
 import styles from "./says.module.css";
 
@@ -9,7 +9,7 @@ import styles from "./says.module.css";
 export function ClaimLegend(): ReactElement {
   const { claimRule } = useEnvironment();
   const noun = useNoun();
-  if (usePretrained())
+  if (!useAbilities().checkClaims)
     return <span className={`${styles.claimLegend} small muted`}>Free text has no phrases to check.</span>;
   const legend = (
     <button className={styles.claimLegend} aria-label="How phrases are marked">

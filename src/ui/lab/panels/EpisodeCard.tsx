@@ -1,17 +1,14 @@
 import { Play, Square } from "lucide-react";
-import { memo, useState, type CSSProperties, type ReactElement } from "react";
+import { memo, useState, type ReactElement } from "react";
 import type { Arm } from "../../../schema/formats/experiment";
 import type { EpisodeView } from "../../../schema/messages/views";
-import { Actions, Phrases, Picture } from "../drawing";
-import { ArmName, Badge, Choices, IconButton, Popover } from "../../kit";
+import { Actions, Phrases } from "../drawing";
+import { Badge, Choices, IconButton, Popover } from "../../kit";
 import { useEnvironment } from "../../state";
-import { StepNote } from "./StepNote";
 import { Alternatives } from "./Alternatives";
+import { Card } from "./Card";
 import { usePlayback } from "./usePlayback";
 import styles from "./says.module.css";
-
-/** A picture that is this many times as wide as it is high holds text, and needs more room. */
-const WIDE = 2;
 
 interface EpisodeCardProps {
   arm: Arm;
@@ -25,7 +22,7 @@ function outcomeOf({ solved, turns }: EpisodeView): string {
   return turns.length > 1 ? `solved on turn ${turns.length}` : "solved";
 }
 
-/** One arm's try at one problem: the picture, and beside it what the policy wrote. */
+/** A running policy's try at one problem. It is acted out, and each phrase opens to its alternatives. */
 export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): ReactElement {
   const env = useEnvironment();
   // An open phrase keeps the episode that it was opened on, while training goes on.
@@ -33,9 +30,6 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
   const { arm, step, episode } = opened ?? latest;
   const playback = usePlayback(episode);
   const turn = episode.turns[playback.turn];
-  const picture = <Picture env={env} state={playback.state} />;
-  const drawing = env.draw?.(turn.state);
-  const aspect = drawing ? drawing.width / drawing.height : WIDE;
   const openable = (trigger: ReactElement, token: number): ReactElement => (
     <Popover
       label="Alternatives"
@@ -50,50 +44,34 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
       <Alternatives {...{ arm, step, turn }} index={token} />
     </Popover>
   );
+  const head = (
+    <>
+      <Badge mood={episode.solved ? "good" : "neutral"}>{outcomeOf(episode)}</Badge>
+      <span className={`${styles.episodeTurns} pushed`}>
+        {env.horizon.turns > 1 && (
+          <>
+            <span className={styles.episodeTurnWord} aria-hidden>
+              turn
+            </span>
+            <Choices
+              label="Turn"
+              value={String(playback.turn)}
+              options={episode.turns.map((_, index) => ({ value: String(index), label: index + 1 }))}
+              onValueChange={(index) => playback.showTurn(Number(index))}
+            />
+          </>
+        )}
+        <IconButton
+          size="small"
+          icon={playback.replaying ? Square : Play}
+          label={playback.replaying ? "Stop the replay" : "Replay the episode"}
+          onClick={playback.toggleReplay}
+        />
+      </span>
+    </>
+  );
   return (
-    <article
-      className={styles.episode}
-      data-wide={aspect >= WIDE}
-      style={{ "--aspect": aspect } as CSSProperties}
-      aria-label={`${arm.name}'s episode`}
-    >
-      <div className={styles.episodeHead}>
-        <ArmName index={arm.colour}>{arm.name}</ArmName>
-        <Badge mood={episode.solved ? "good" : "neutral"}>{outcomeOf(episode)}</Badge>
-        <span className={`${styles.episodeTurns} pushed`}>
-          {env.horizon.turns > 1 && (
-            <>
-              <span className={styles.episodeTurnWord} aria-hidden>
-                turn
-              </span>
-              <Choices
-                label="Turn"
-                value={String(playback.turn)}
-                options={episode.turns.map((_, index) => ({ value: String(index), label: index + 1 }))}
-                onValueChange={(index) => playback.showTurn(Number(index))}
-              />
-            </>
-          )}
-          <IconButton
-            size="small"
-            icon={playback.replaying ? Square : Play}
-            label={playback.replaying ? "Stop the replay" : "Replay the episode"}
-            onClick={playback.toggleReplay}
-          />
-        </span>
-      </div>
-      <Popover
-        label="The picture, larger"
-        side="right"
-        trigger={
-          <button className={styles.episodePicture} aria-label={`Enlarge: ${env.describe(playback.state)}`}>
-            {picture}
-            <StepNote step={step} />
-          </button>
-        }
-      >
-        <div className={styles.enlarged}>{picture}</div>
-      </Popover>
+    <Card {...{ arm, step, head }} state={playback.state}>
       <div className={styles.episodeText}>
         <Phrases tokens={turn.tokens} wrap={openable} />
         {openable(
@@ -103,6 +81,6 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
           turn.tokens.findIndex(({ part }) => part === "answer"),
         )}
       </div>
-    </article>
+    </Card>
   );
 });

@@ -6,13 +6,16 @@ import {
   type KeyboardEvent,
   type MouseEvent,
   type ReactElement,
-  type ReactNode,
 } from "react";
 import type { Arm } from "../../../schema/formats/experiment";
+import type { ProbeRecord } from "../../../schema/messages/views";
 import { formatShare, formatValue } from "../../kit/format";
 import { ArmName, Choices, Popover } from "../../kit";
 import { useNoun } from "../../state/selected";
 import { token, useTheme } from "../../kit/theme/theme";
+import { useEnvironment, useValue, useView } from "../../state";
+import { Phrases, Picture } from "../drawing";
+import { StepNote } from "./StepNote";
 import { pointing, posterior } from "./crossScores";
 import styles from "./which.module.css";
 
@@ -29,19 +32,12 @@ const ARROWS: Record<string, Cell> = {
 
 type Cell = readonly [row: number, column: number];
 
-/** A cross-scoring, ready to be shown. */
-export interface Cross {
-  readonly problems: readonly ReactNode[];
-  readonly rows: readonly { problem: number; reasoning: ReactNode; logProbs: readonly number[] }[];
-  /** Names its step, where that is needed. */
-  readonly note?: ReactNode;
-}
-
-function CellDetail({ cross, cell: [row, column] }: { cross: Cross; cell: Cell }): ReactElement {
+function CellDetail({ cross, cell: [row, column] }: { cross: ProbeRecord; cell: Cell }): ReactElement {
+  const env = useEnvironment();
   const noun = useNoun();
   const [sample, setSample] = useState("0");
   const samples = cross.rows.filter(({ problem }) => problem === row);
-  const { reasoning, logProbs } = samples[Number(sample)];
+  const { logProbs, ...reply } = samples[Number(sample)];
   const shares = posterior(logProbs);
   return (
     <div className={`stack ${styles.cellDetail}`}>
@@ -56,11 +52,11 @@ function CellDetail({ cross, cell: [row, column] }: { cross: Cross; cell: Cell }
           options={samples.map((_, index) => ({ value: String(index), label: index + 1 }))}
         />
       </div>
-      {reasoning}
+      <Phrases {...reply} />
       <div className={styles.cellProblems}>
         {[...new Set([row, column])].map((problem) => (
           <figure key={problem}>
-            {cross.problems[problem]}
+            <Picture env={env} state={cross.states?.[problem]} text={cross.problems[problem]} />
             <figcaption>
               <strong>{formatShare(shares[problem])}</strong>{" "}
               {problem === row ? `its own ${noun}` : `${noun} ${problem + 1}`}
@@ -105,19 +101,13 @@ function paint(canvas: HTMLCanvasElement, shares: readonly number[][], colour: s
   );
 }
 
-interface MatrixProps {
-  arm: Pick<Arm, "name" | "colour">;
-  /** It must be memoised. */
-  data?: Cross;
-  retrieval?: number | null;
-  pending?: boolean;
-}
-
 /** One arm's cross-scoring. A click, or the arrow keys and Enter, opens a cell. */
-export function Matrix({ arm, data, retrieval, pending }: MatrixProps): ReactElement {
+export function Matrix({ arm }: { arm: Arm }): ReactElement {
+  const { data: view, pending } = useView("policy", arm.id);
+  const retrieval = useValue(arm.id, MATCHED);
   // An open cell keeps the scores that it was opened on, while training goes on.
-  const [opened, setOpened] = useState<Cross>();
-  const cross = opened ?? data;
+  const [opened, setOpened] = useState<ProbeRecord>();
+  const cross = opened ?? view?.probe;
   const [cell, setCell] = useState<Cell>([0, 0]);
   const canvas = useRef<HTMLCanvasElement>(null);
   const theme = useTheme();
@@ -153,7 +143,7 @@ export function Matrix({ arm, data, retrieval, pending }: MatrixProps): ReactEle
       onKeyDown={steer}
     >
       <canvas ref={canvas} />
-      {cross?.note}
+      <StepNote step={cross?.step} />
       {cross && (
         <span
           className={styles.matrixCell}
@@ -169,14 +159,14 @@ export function Matrix({ arm, data, retrieval, pending }: MatrixProps): ReactEle
         label="A cell of the matrix"
         side="left"
         open={Boolean(opened)}
-        onOpenChange={(open) => setOpened(open ? data : undefined)}
+        onOpenChange={(open) => setOpened(open ? view?.probe : undefined)}
       >
         {cross && <CellDetail cross={cross} cell={cell} />}
       </Popover>
       <figcaption>
         <ArmName index={arm.colour}>
           <span className={styles.matrixWord}>{arm.name}: </span>
-          {formatShare(retrieval ?? undefined)}
+          {formatShare(retrieval)}
         </ArmName>
       </figcaption>
     </figure>

@@ -90,8 +90,7 @@ function Forecast({ forecast }: { forecast: number | null }): ReactElement {
 
 export function MechanismDialog(props: DialogProps): ReactElement {
   const arm = useSelectedArm();
-  const why = useView("why", arm.id).data;
-  const buckets = useView("buckets", arm.id);
+  const { data: view, pending } = useView("mechanism", arm.id);
   const config = useConfig();
   const absence = useAbsence(arm.id);
   useEffect(() => lab.pause(), []);
@@ -99,7 +98,7 @@ export function MechanismDialog(props: DialogProps): ReactElement {
     <Dialog
       {...props}
       title="The mechanism"
-      description={`${describeTies(config, buckets.data)} The regularisers push on every prompt alike, and know nothing of the problem.`}
+      description={`${describeTies(config, view?.buckets)} The regularisers push on every prompt alike, and know nothing of the problem.`}
       size="full"
       footer={
         <>
@@ -108,11 +107,11 @@ export function MechanismDialog(props: DialogProps): ReactElement {
         </>
       }
     >
-      <div className={`stack ${styles.mechanism}`} style={accent(arm.colour)} aria-busy={buckets.pending}>
-        {why && (
+      <div className={`stack ${styles.mechanism}`} style={accent(arm.colour)} aria-busy={pending}>
+        {view && (
           <div className={styles.mechanismTop}>
-            <Groups view={why} />
-            <Forecast forecast={why.forecast} />
+            <Groups view={view} />
+            <Forecast forecast={view.forecast} />
           </div>
         )}
         <div>
@@ -123,8 +122,8 @@ export function MechanismDialog(props: DialogProps): ReactElement {
             the filter.
           </p>
         </div>
-        {buckets.data ? (
-          <Buckets buckets={buckets.data} />
+        {view ? (
+          <Buckets buckets={view.buckets} />
         ) : (
           <p className="muted">{absence ?? "Measuring the gradients…"}</p>
         )}

@@ -1,15 +1,26 @@
-import { ChevronLeft, ChevronRight, Gamepad2, Pencil, ScanText } from "lucide-react";
+import {
+  ChevronLeft,
+  ChevronRight,
+  Gamepad2,
+  Pencil,
+  ScanText,
+  Settings2,
+  type LucideIcon,
+} from "lucide-react";
 import { useState, type CSSProperties, type ReactElement } from "react";
 import { clamp } from "../../../rl/stats";
 import { definitionOf } from "../../../schema/config/environment";
 import type { Arm } from "../../../schema/formats/experiment";
+import type { GroupRecord, PolicyView } from "../../../schema/messages/views";
 import { Button, IconButton, useSize } from "../../kit";
-import { lab, useArms, useEnvironment, useLab, useView } from "../../state";
+import { lab, useAbilities, useActivity, useArms, useEnvironment, useLab, useView } from "../../state";
 import { useNoun } from "../../state/selected";
 import { Panel } from "./Panel";
-import { askAbout, openDialog, useScreen } from "../../state/screen";
+import { askAbout, openDialog, useScreen, type DialogName } from "../../state/screen";
+import { RunSource } from "../language/RunSource";
 import { ClaimLegend } from "./ClaimLegend";
-import { EpisodeCard } from "./EpisodeCard";
+import { DraftCard, GroupCard } from "./GroupCard";
+import { problemOf } from "./groups";
 import { Waiting } from "./Waiting";
 import styles from "./says.module.css";
 
@@ -19,11 +30,26 @@ const MOST_SHOWN = 4;
 /** In a narrower window the panel is as tall as its episodes, so its height says nothing of the room. */
 const ONE_SCREEN = matchMedia("(width >= 64rem)");
 
-function ArmEpisode({ arm, problem }: { arm: Arm; problem: number }): ReactElement {
-  const { data } = useView("policy", arm.id);
-  if (data) return <EpisodeCard arm={arm} step={data.step} episode={data.episodes[problem]} />;
-  return <Waiting arm={arm} />;
+/** Those on which the choice matters come first. */
+function groupsOf(view?: PolicyView): GroupRecord[] | undefined {
+  return view?.groups.toSorted((a, b) => Number(a.outOfReach ?? 0) - Number(b.outOfReach ?? 0));
 }
+
+function ArmGroup({ arm, problem }: { arm: Arm; problem: number }): ReactElement | null {
+  const { data } = useView("policy", arm.id);
+  const activity = useActivity(arm.id);
+  if (activity?.drafts?.some(({ text }) => text)) return <DraftCard {...{ arm, activity }} group={problem} />;
+  if (!data) return <Waiting arm={arm} />;
+  // Arms may differ in how many problems a step draws.
+  const group = groupsOf(data)![problem % data.groups.length];
+  return <GroupCard {...{ arm, group, activity }} step={data.step} />;
+}
+
+const opener = (dialog: DialogName, icon: LucideIcon, label: string): ReactElement => (
+  <Button size="small" variant="quiet" icon={icon} onClick={() => openDialog(dialog)}>
+    {label}
+  </Button>
+);
 
 export function SaysPanel(): ReactElement {
   const env = useEnvironment();
@@ -31,33 +57,41 @@ export function SaysPanel(): ReactElement {
   const task = useLab((state) => env.summary ?? definitionOf(state.experiment.config).summary);
   const arms = useArms();
   const present = useLab(() => (arms.find(({ id }) => lab.hasReached(id)) ?? arms[0]).id);
-  const { episodes, reasoningSize } = useView("policy", present).data ?? {};
+  const view = useView("policy", present).data;
+  const groups = groupsOf(view);
+  const can = useAbilities();
+  const recordedSeed = useLab(({ recorded, experiment }) => (recorded ? experiment.seed : undefined));
+  const note =
+    recordedSeed === undefined
+      ? arms.length === 1 && task
+      : `Seed ${recordedSeed}. The text is unedited, so a word may be crude.`;
   const [ref, { height, rem }] = useSize();
   const [first, setFirst] = useState(0);
   const enlarged = useScreen((state) => state.enlarged === "says");
   // In the whole window, the room goes to larger type.
   const fitting = Math.floor(height / rem / ROW_HEIGHT / arms.length / (enlarged ? 2 : 1));
   const room = ONE_SCREEN.matches ? clamp(fitting, 1, MOST_SHOWN) : 1;
-  const count = episodes?.length ?? room;
+  const count = groups?.length ?? room;
   const shown = Math.min(room, count);
   const pages = Math.ceil(count / shown);
   const page = Math.floor(first / shown);
   const start = Math.min(page * shown, count - shown);
   const problems = Array.from({ length: shown }, (_, offset) => start + offset);
   const turnPage = (by: number): void => setFirst(((page + by + pages) % pages) * shown);
-  const measures = { "--lines": reasoningSize?.lines, "--letters": reasoningSize?.letters } as CSSProperties;
+  const { lines, letters } = view?.reasoningSize ?? {};
+  const measures = { "--lines": lines, "--letters": letters } as CSSProperties;
+  const head = (
+    <>
+      {!can.startUnasked && <RunSource />}
+      {can.checkClaims && <ClaimLegend />}
+    </>
+  );
   return (
-    <Panel
-      spot="says"
-      className={styles.says}
-      title="What it says"
-      head={<ClaimLegend />}
-      data-arms={arms.length}
-    >
-      {arms.length === 1 && <p className={styles.task}>{task}</p>}
+    <Panel spot="says" className={styles.says} title="What it says" head={head} data-arms={arms.length}>
+      {note && <p className={styles.task}>{note}</p>}
       <div ref={ref} className={styles.episodes} style={measures}>
         {problems.flatMap((problem) =>
-          arms.map((arm) => <ArmEpisode key={`${problem} ${arm.id}`} {...{ arm, problem }} />),
+          arms.map((arm) => <ArmGroup key={`${problem} ${arm.id}`} {...{ arm, problem }} />),
         )}
       </div>
       <div className="panel-foot">
@@ -84,18 +118,15 @@ export function SaysPanel(): ReactElement {
             size="small"
             variant="quiet"
             icon={Pencil}
-            disabled={!episodes}
-            onClick={() => askAbout(episodes?.[problems[0]].turns[0].state)}
+            disabled={!groups}
+            onClick={() => groups && askAbout(problemOf(env, groups[start]))}
           >
             Edit the {noun}
           </Button>
         )}
-        <Button size="small" variant="quiet" icon={ScanText} onClick={() => openDialog("context")}>
-          Context
-        </Button>
-        <Button size="small" variant="quiet" icon={Gamepad2} onClick={() => openDialog("play")}>
-          Try it
-        </Button>
+        {can.replay && opener("context", ScanText, "Context")}
+        {can.replay && opener("play", Gamepad2, "Try it")}
+        {!can.startUnasked && opener("model", Settings2, "Model and prompt")}
       </div>
     </Panel>
   );

@@ -1,21 +1,28 @@
 import type { ReactElement } from "react";
 import type { Arm } from "../../../schema/formats/experiment";
 import { ArmName, Bar } from "../../kit";
-import { useAbsence, useLab } from "../../state";
+import { lab, useAbilities, useAbsence, useActivity, useLab } from "../../state";
+import { activityText } from "./GroupCard";
 import styles from "./says.module.css";
 
 /** Stands in for a view of the policy until there is one, and says what it waits for. */
 export function Waiting({ arm }: { arm?: Arm }): ReactElement {
-  const absence = useAbsence(useLab((state) => arm?.id ?? state.selected));
+  const armId = useLab((state) => arm?.id ?? state.selected);
+  const [absence, activity, can] = [useAbsence(armId), useActivity(armId), useAbilities()];
   const warmStart = useLab((state) => state.warmStart);
-  if (absence)
+  const idle = useLab(({ recorded, awaitsModel, status }) => {
+    if (!can.replay && lab.hasReached(armId)) return "No replies were stored for this step.";
+    if (awaitsModel)
+      return recorded ? "Loading the recorded run…" : "It has not started, since it needs the model.";
+    return status === "paused" && !can.replay ? "Paused before step 0." : "Loading the policy…";
+  });
+  if (absence || !warmStart)
     return (
       <div className={styles.episodeWait}>
-        {arm && <ArmName index={arm.colour}>{arm.name}</ArmName>}
-        <span className="numeric">{absence}</span>
+        {arm && (absence || activity) && <ArmName index={arm.colour}>{arm.name}</ArmName>}
+        <span className="numeric">{activity ? activityText(activity) : (absence ?? idle)}</span>
       </div>
     );
-  if (!warmStart) return <div className={styles.episodeWait}>Loading the policy…</div>;
   const { done, total } = warmStart;
   return (
     <div className={styles.episodeWait}>

@@ -1,14 +1,10 @@
 import { Info } from "lucide-react";
-import { useMemo, type ReactElement } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
+import type { ReactElement } from "react";
 import { formatSteps } from "../../kit/format";
-import { Phrases, Picture } from "../drawing";
 import { Button, IconButton, Popover } from "../../kit";
-import { lab, useArms, useEnvironment, useLab, useMeasurement, usePretrained, useView } from "../../state";
-import { StoredMatrix } from "../language/StoredMatrix";
+import { lab, useArms, useLab } from "../../state";
 import { useNoun } from "../../state/selected";
 import { Panel } from "./Panel";
-import { StepNote } from "./StepNote";
 import { openDialog } from "../../state/screen";
 import { MATCHED, Matrix, MATRIX_SIZE } from "./Matrix";
 import styles from "./which.module.css";
@@ -29,22 +25,6 @@ function Explanation({ noun }: { noun: string }): ReactElement {
   );
 }
 
-function LiveMatrix({ arm }: { arm: Arm }): ReactElement {
-  const { data: view, pending } = useView("policy", arm.id);
-  const env = useEnvironment();
-  const retrieval = useMeasurement(arm.id, MATCHED)?.value;
-  const data = useMemo(
-    () =>
-      view && {
-        problems: view.cross.problems.map((state) => <Picture env={env} state={state} />),
-        rows: view.cross.rows.map((row) => ({ ...row, reasoning: <Phrases tokens={row.tokens} /> })),
-        note: <StepNote step={view.step} />,
-      },
-    [view, env],
-  );
-  return <Matrix {...{ arm, data, retrieval, pending }} />;
-}
-
 function MatchedAt(): ReactElement {
   const steps = useLab(({ experiment: { arms } }) =>
     formatSteps(arms.flatMap(({ id }) => lab.measurement(id, MATCHED)?.step ?? [])),
@@ -54,13 +34,12 @@ function MatchedAt(): ReactElement {
 
 export function WhichPanel(): ReactElement {
   const arms = useArms();
-  const ArmMatrix = usePretrained() ? StoredMatrix : LiveMatrix;
   const noun = useNoun();
   return (
     <Panel spot="matrix" className={styles.which} title={`Which ${noun} was that?`}>
       <div className={styles.matrices} data-arms={arms.length}>
         {arms.map((arm) => (
-          <ArmMatrix key={arm.id} arm={arm} />
+          <Matrix key={arm.id} arm={arm} />
         ))}
         {arms.length === 1 && (
           <p className={styles.matricesNote}>

@@ -1,11 +1,9 @@
 import type { ReactElement } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
 import type { GradientSizes, WhyView } from "../../../schema/messages/views";
 import { formatValue } from "../../kit/format";
 import { failureOf } from "../charts/stories";
 import { ArmName, Bar, Button } from "../../kit";
-import { lab, useAbsence, useLab, usePretrained, useView, type Loaded } from "../../state";
-import { storedGroups } from "../language/storedGroups";
+import { lab, useAbsence, useLab, useView } from "../../state";
 import { Term } from "../../kit/Term";
 import { accent } from "../controls/ArmChoice";
 import { useSelectedArm } from "../../state/selected";
@@ -41,7 +39,7 @@ function Forces({ gradient: { task, regulariser } }: { gradient: GradientSizes }
   );
 }
 
-export function Groups({ view }: { view: Pick<WhyView, "step" | "groups"> }): ReactElement {
+export function Groups({ view }: { view: WhyView }): ReactElement {
   const filtering = useLab(({ selected }) => lab.settings(selected, view.step)["filter.enabled"]);
   const ranking = rank(view.groups);
   const total = view.groups.length;
@@ -55,25 +53,9 @@ export function Groups({ view }: { view: Pick<WhyView, "step" | "groups"> }): Re
   );
 }
 
-type Reasons = Pick<WhyView, "step" | "groups"> & Partial<WhyView>;
-
 export function WhyPanel(): ReactElement {
   const arm = useSelectedArm();
-  return usePretrained() ? <StoredWhy arm={arm} /> : <LiveWhy arm={arm} />;
-}
-
-function LiveWhy({ arm }: { arm: Arm }): ReactElement {
-  return <Why arm={arm} {...useView("why", arm.id)} />;
-}
-
-/** A language model's next update would take seconds to work out, so it shows the groups of the last one. */
-function StoredWhy({ arm }: { arm: Arm }): ReactElement {
-  const step = useLab((state) => state.cursor);
-  const transcript = useLab(() => lab.transcript(arm.id, step));
-  return <Why arm={arm} data={transcript && { step, groups: storedGroups(transcript) }} pending={false} />;
-}
-
-function Why({ arm, data: view, step, pending }: Loaded<Reasons> & { arm: Arm }): ReactElement {
+  const { data: view, step, pending } = useView("why", arm.id);
   const absence = useAbsence(arm.id);
   const ownView = useLab((state) => OWN_VIEWS[failureOf(state.experiment.preset) ?? ""]);
   const unnamed = useScreen((state) => state.unnamed);

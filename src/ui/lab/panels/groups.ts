@@ -1,6 +1,13 @@
+import type { Environment } from "../../../../envs/contract";
+import { stream } from "../../../rl/random";
 import { isGroupRelative } from "../../../schema/config/algorithms";
 import type { Config } from "../../../schema/config";
-import type { BucketView, GroupSummary } from "../../../schema/messages/views";
+import type { BucketView, GroupRecord, GroupSummary } from "../../../schema/messages/views";
+
+/** A group's problem, to put to the policy again. An older record has only its text, so another stands in. */
+export function problemOf(env: Environment, { episodes }: GroupRecord): unknown {
+  return episodes[0].turns[0].state ?? env.start("heldOut", stream(0, "a person's problem"));
+}
 
 export interface Ranking {
   /** In the order of the filter's ranking, highest first. */

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from "react";
 import { useStore } from "zustand";
 import { Button, Callout } from "../../kit";
-import { lab, useLab, usePretrained } from "../../state";
+import { lab, useAbilities, useLab } from "../../state";
 import { autosave } from "../../state/instance";
 import { offline, update } from "../../state/offline";
 import { served } from "../../state/served";
@@ -11,20 +11,20 @@ import styles from "./share.module.css";
 function FaultBanner(): ReactElement | null {
   const fault = useLab((state) => state.fault);
   const pinned = useLab((state) => state.experiment.backend === "webgpu");
-  const pretrained = usePretrained();
+  const can = useAbilities();
   if (!fault) return null;
   const actions = (
     <>
       <Button size="small" variant="primary" onClick={lab.recover}>
         {fault.kind === "diverged" ? `Go back to step ${fault.goodStep}` : "Try again"}
       </Button>
-      {fault.kind === "failed" && pretrained && (
+      {fault.kind === "failed" && !can.startUnasked && (
         <Button size="small" onClick={() => openDialog("model")}>
           Model and prompt
         </Button>
       )}
       {fault.kind === "failed" && pinned && (
-        <Button size="small" onClick={() => lab.setBackend("wasm")}>
+        <Button size="small" onClick={() => void lab.setBackend("wasm")}>
           Start again on WASM
         </Button>
       )}

@@ -6,7 +6,7 @@ import { metricsCsv } from "../export/csv";
 import { download, fileName, pngOf } from "../export/download";
 import { FIGURE_METRICS, figureSvg, svgAddress } from "../export/figure";
 import { Button, Callout, Select } from "../../kit";
-import { lab, useLab, useMetricKeys, usePretrained } from "../../state";
+import { lab, useAbilities, useLab, useMetricKeys } from "../../state";
 import styles from "./share.module.css";
 
 const MAX_PANELS = 9;
@@ -31,7 +31,8 @@ export function Exports(): ReactElement {
   // The preview stands still while training plays, and the downloads take the latest steps.
   const shownStep = useLab((state) => (state.status === "playing" ? undefined : state.head));
   const available = useMetricKeys();
-  const pretrained = usePretrained();
+  const can = useAbilities();
+  const recorded = useLab((state) => state.recorded);
   const [keys, setKeys] = useState(FIGURE_METRICS);
   const [problem, setProblem] = useState<string>();
   const preview = useMemo(
@@ -98,10 +99,10 @@ export function Exports(): ReactElement {
         <p>Every metric, with a row for each arm, seed and step.</p>
         <div>{button("Run file", "run.json", runFile)}</div>
         <p>
-          All of it, with weights and lesson answers. Open it here, or go on with{" "}
+          All of it, with {!recorded && "weights and "}lesson answers. Open it here, or go on with{" "}
           <code>collapse-lab train --resume</code>.
         </p>
-        {pretrained && (
+        {can.exportAdapter && !recorded && (
           <>
             <div>
               {button("Adapter", "adapter.zip", async () =>

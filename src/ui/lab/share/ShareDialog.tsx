@@ -155,12 +155,15 @@ function ShareForm(): ReactElement {
 }
 
 export function ShareDialog(props: DialogProps): ReactElement {
+  const then = useLab(({ recorded }) =>
+    recorded ? "sees the same recorded run" : "trains them again, live",
+  );
   return (
     <Dialog
       {...props}
       title="Share this experiment"
       size="large"
-      description="The link holds the settings, seeds, arms and every change. Whoever opens it trains them again, live."
+      description={`The link holds the settings, seeds, arms and every change. Whoever opens it ${then}.`}
     >
       <ShareForm />
     </Dialog>

@@ -1,9 +1,8 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { NO_ANSWERS } from "../../../schema/formats/experiment";
-import type { StoredRun } from "../../../schema/formats/runFile";
 import type { Coordinator } from "../coordinator";
 import type { LabState } from "../types";
-import { deleteRun, loadRun } from "./database";
+import { deleteRun, loadRun, type SavedRun } from "./database";
 import { RunWriter } from "./writer";
 
 /** While playing, a reload loses at most about this much training. */
@@ -23,13 +22,17 @@ export function describeStorageError(error: unknown): string {
 }
 
 function hasChanged(state: LabState, before: LabState): boolean {
-  return (["experiment", "answers", "progress"] as const).some((key) => state[key] !== before[key]);
+  return (["experiment", "answers", "progress", "selected"] as const).some(
+    (key) => state[key] !== before[key],
+  );
 }
 
+const hasTrained = ({ head, recorded }: LabState): boolean => head > 0 && !recorded;
+
 /** A run that was only looked at is not worth a place in the list. */
-function isWorthSaving({ head, answers }: LabState): boolean {
-  const { position, predictions, texts } = answers;
-  return head > 0 || position > 0 || Object.keys({ ...predictions, ...texts }).length > 0;
+function isWorthSaving(state: LabState): boolean {
+  const { position, predictions, texts } = state.answers;
+  return hasTrained(state) || position > 0 || Object.keys({ ...predictions, ...texts }).length > 0;
 }
 
 /** Saves the open run as it goes. */
@@ -39,15 +42,14 @@ export class Autosave {
   /** The writer of a saved run that is being opened, under the id that the run will have. */
   private readonly reopened = new Map<string, RunWriter>();
   /** A run that was closed before its last steps were saved stays here until they are. */
-  private readonly unsaved = new Map<RunWriter, StoredRun>();
+  private readonly unsaved = new Map<RunWriter, SavedRun>();
   private writing?: Promise<void>;
   private lastSave = -Infinity;
 
   constructor(private readonly coordinator: Coordinator) {
     coordinator.store.subscribe((state, before) => {
       const reopened = state.runId !== before.runId && this.switchTo(state, before);
-      const run = !reopened && hasChanged(state, before) && isWorthSaving(state) && coordinator.snapshot();
-      if (run) this.unsaved.set(this.writer, run);
+      if (!reopened && hasChanged(state, before)) this.note();
       const due = state.status !== "playing" || performance.now() - this.lastSave >= INTERVAL_MS;
       if (due && this.unsaved.size > 0) void this.flush();
     });
@@ -72,8 +74,7 @@ export class Autosave {
 
   /** Tries again after a failure, such as when space has been freed. */
   retry(): Promise<void> {
-    const run = isWorthSaving(this.coordinator.state) && this.coordinator.snapshot();
-    if (run) this.unsaved.set(this.writer, run);
+    this.note();
     return this.flush();
   }
 
@@ -85,11 +86,15 @@ export class Autosave {
     if (this.store.getState().problem) await this.retry();
   }
 
+  private note(): void {
+    if (isWorthSaving(this.coordinator.state)) this.unsaved.set(this.writer, this.coordinator.work());
+  }
+
   private switchTo({ runId, answers }: LabState, before: LabState): boolean {
     const reopened = this.reopened.get(runId);
     // A run that never trained was saved only for its answers. If those go on, so does their record.
     const goesOn =
-      before.runId !== "" && before.head <= 0 && answers === before.answers && answers !== NO_ANSWERS;
+      before.runId !== "" && !hasTrained(before) && answers === before.answers && answers !== NO_ANSWERS;
     this.writer = reopened ?? (goesOn ? this.writer : new RunWriter(runId));
     this.store.setState({ savedId: reopened?.id });
     return reopened !== undefined;

@@ -1,11 +1,15 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import { InputError } from "../../../schema/errors";
 import { History, type Recording, type Stretch } from "../../../schema/formats/history";
+import { migrateCheckpoint, migrateStretch } from "../../../schema/formats/migrate";
 import { opening, parseExperiment } from "../../../schema/formats/parseExperiment";
 import type { Checkpoint } from "../../../schema/formats/run";
 import type { StoredRun } from "../../../schema/formats/runFile";
 
-export interface RunRecord extends Omit<StoredRun, "recordings"> {
+/** Answers may come before step 0, and so before it is known what the run begins from, and where it trains. */
+export type SavedRun = Omit<StoredRun, "origin" | "backend"> & Partial<StoredRun>;
+
+export interface RunRecord extends Omit<SavedRun, "recordings"> {
   readonly id: string;
   /** Raised by each save, so that a tab can tell that another has written since it last did. */
   readonly revision: number;
@@ -55,22 +59,26 @@ export async function listRuns(): Promise<RunRecord[]> {
   return records.sort((a, b) => b.savedAt - a.savedAt);
 }
 
-export function loadRun(id: string): Promise<{ run: StoredRun; revision: number }> {
+export function loadRun(id: string): Promise<{ run: SavedRun; revision: number }> {
   return withDatabase(async (database) => {
     const transaction = database.transaction(STORES);
     const record = await transaction.objectStore("runs").get(id);
     if (!record) throw new InputError("That run is no longer among the saved runs.");
-    const { answers, selected, origin, backend, plugins, ended, revision } = record;
+    const { answers, selected, origin, backend, plugins, recorded, ended, revision } = record;
     const experiment = opening("This saved run", () => parseExperiment(record.experiment));
     const recordings = new Map<number, Recording>();
     for (const arm of experiment.arms) {
       const history = new History(experiment.seeds);
       const stretches = await transaction.objectStore("stretches").getAll(partsOf(id, arm.id));
-      for (const stretch of stretches) history.extend(stretch);
-      const checkpoints = await transaction.objectStore("checkpoints").getAll(partsOf(id, arm.id));
+      for (const stretch of stretches) history.extend(migrateStretch(stretch));
+      const stored = await transaction.objectStore("checkpoints").getAll(partsOf(id, arm.id));
+      const checkpoints = stored.map((seeds) => seeds.map(migrateCheckpoint));
       recordings.set(arm.id, { history, checkpoints, ended: ended[arm.id] });
     }
-    return { run: { experiment, answers, selected, origin, backend, plugins, recordings }, revision };
+    return {
+      run: { experiment, answers, selected, origin, backend, plugins, recorded, recordings },
+      revision,
+    };
   });
 }
 

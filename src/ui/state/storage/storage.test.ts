@@ -163,3 +163,20 @@ it("trains on when storage is blocked", async () => {
   expect(state().head).toBe(5);
   expect(autosave.store.getState()).toEqual({ problem: expect.stringMatching(/does not let/) });
 });
+
+it("saves answers that come before a run can start", async () => {
+  const { lab } = emptyLab();
+  const autosave = new Autosave(lab.coordinator);
+  lab.loadPreset("lm-unstaged");
+  lab.answer({ texts: { "question-0": "It will collapse." } });
+  await autosave.flush();
+  const again = await reopened(autosave.store.getState().savedId);
+  expect(again.state()).toMatchObject({
+    awaitsModel: true,
+    experiment: { preset: "lm-unstaged" },
+    answers: { texts: { "question-0": "It will collapse." } },
+  });
+  again.lab.answer({ name: "Ada" });
+  await again.autosave.flush();
+  expect((await listRuns()).map(({ answers }) => answers.name)).toEqual(["Ada"]);
+});

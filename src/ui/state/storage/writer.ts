@@ -2,10 +2,9 @@ import type { IDBPTransaction } from "idb";
 import { clamp } from "../../../rl/stats";
 import { MAX_NAME_LENGTH } from "../../../schema/formats/experiment";
 import type { History, Recording } from "../../../schema/formats/history";
-import type { StoredRun } from "../../../schema/formats/runFile";
 import { thinned } from "../checkpoints";
 import { uniqueId } from "../platform";
-import { PARTS, partsOf, STORES, withDatabase, type Schema } from "./database";
+import { PARTS, partsOf, STORES, withDatabase, type SavedRun, type Schema } from "./database";
 
 /** Part of the stored format: a stretch is found and rewritten under a multiple of this. */
 const STRETCH_STEPS = 200;
@@ -61,7 +60,7 @@ export class RunWriter {
   /** `loaded` is the run as it came from the database, if it did. */
   constructor(
     public id: string,
-    loaded?: { run: StoredRun; revision: number },
+    loaded?: { run: SavedRun; revision: number },
   ) {
     if (!loaded) return;
     this.revision = loaded.revision;
@@ -71,7 +70,7 @@ export class RunWriter {
   }
 
   /** Gives whether the run had to become a copy. */
-  save(run: StoredRun): Promise<{ copied: boolean }> {
+  save(run: SavedRun): Promise<{ copied: boolean }> {
     return withDatabase(async (database) => {
       const transaction = database.transaction(STORES, "readwrite");
       const [{ copied, ...written }] = await Promise.all([
@@ -87,7 +86,7 @@ export class RunWriter {
     });
   }
 
-  private async write(transaction: Transaction, { recordings, ...run }: StoredRun) {
+  private async write(transaction: Transaction, { recordings, ...run }: SavedRun) {
     const stored = await transaction.objectStore("runs").get(this.id);
     const copied = stored !== undefined && stored.revision !== this.revision;
     const id = copied ? uniqueId() : this.id;

@@ -1,0 +1,88 @@
+import type { ReactElement } from "react";
+import type { Arm } from "../../../schema/formats/experiment";
+import type { Activity } from "../../../schema/messages";
+import { isInspectable, type GroupRecord } from "../../../schema/messages/views";
+import { Badge } from "../../kit";
+import { formatShare, formatValue } from "../../kit/format";
+import { Phrases } from "../drawing";
+import { Card } from "./Card";
+import { EpisodeCard } from "./EpisodeCard";
+import { StepNote } from "./StepNote";
+import styles from "./says.module.css";
+
+const DOING = { rollout: "Writing", credit: "Scoring", update: "Learning from", metrics: "Measuring" };
+
+export function activityText({ phase, step, share, secondsLeft }: Activity): string {
+  if (phase === "loading") return `Loading the model, ${formatShare(share)}`;
+  return `${DOING[phase]} step ${step}${secondsLeft ? `, ${Math.ceil(secondsLeft)} s left` : ""}`;
+}
+
+const noteOf = (activity: Activity): ReactElement => (
+  <span className="step-note numeric pushed">{activityText(activity)}</span>
+);
+
+interface GroupCardProps {
+  arm: Arm;
+  step: number;
+  group: GroupRecord;
+  /** Of the step after this one. */
+  activity?: Activity;
+}
+
+/** One arm's tries at one problem. */
+export function GroupCard({ arm, step, group, activity }: GroupCardProps): ReactElement {
+  const { episodes, outOfReach, kept } = group;
+  if (isInspectable(episodes[0])) return <EpisodeCard {...{ arm, step }} episode={episodes[0]} />;
+  const [{ problem, state }] = episodes[0].turns;
+  const solved = episodes.filter((episode) => episode.solved).length;
+  const head = (
+    <>
+      <Badge mood={solved > 0 && !outOfReach ? "good" : "neutral"}>
+        {outOfReach ? "out of reach" : `${solved} of ${episodes.length} solved`}
+        {kept === false && ", dropped"}
+      </Badge>
+      {activity ? noteOf(activity) : <StepNote step={step} />}
+    </>
+  );
+  return (
+    <Card {...{ arm, step, state, head }} text={problem} listing>
+      <ul className={styles.tries} tabIndex={0}>
+        {episodes.map(({ turns, reward, solved }, place) => (
+          <li key={place} data-solved={solved && !outOfReach}>
+            {turns.map((turn, index) => (
+              <Phrases key={index} {...turn} />
+            ))}{" "}
+            <span className="muted numeric">earns {formatValue(reward)}</span>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+/** The replies to one problem of the step in progress, as far as they have come. It takes that step's `drafts`. */
+export function DraftCard({
+  arm,
+  activity,
+  group,
+}: {
+  arm: Arm;
+  activity: Activity;
+  group: number;
+}): ReactElement {
+  const { drafts = [], step } = activity;
+  const starts = [...drafts.keys()].filter((place) => drafts[place].problem !== drafts[place - 1]?.problem);
+  const at = group % starts.length;
+  const replies = drafts.slice(starts[at], starts[at + 1]);
+  return (
+    <Card {...{ arm, step }} text={replies[0].problem} head={noteOf(activity)} listing>
+      <ul className={styles.tries} tabIndex={0} aria-busy>
+        {replies.map(({ text, done }, place) => (
+          <li key={place} data-writing={!done}>
+            <Phrases reasoning={text} />
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
