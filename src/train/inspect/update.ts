@@ -8,8 +8,9 @@ import type { Run } from "../run/run";
 import type { StepContext } from "../step/context";
 import { credit, rescore } from "../step/credit";
 import type { Episode } from "../step/episode";
-import { gather, trainStep } from "../step/step";
-import type { Update } from "../step/update";
+import { atGrpoScale } from "../step/scale";
+import { shaped } from "../step/shaping";
+import { gather, trainStep, type StepResult } from "../step/step";
 import { episodeView } from "./replies";
 
 const coming = (run: Run): StepContext => run.contextAt(Math.max(run.step, 0) + 1);
@@ -19,7 +20,7 @@ export async function viewWhy(run: Run): Promise<WhyView> {
   const context = coming(run);
   const batch = await gather(context);
   const { samples } = await credit(context, batch.selected.kept);
-  const gradient = await gradientSizes(context, samples);
+  const gradient = await gradientSizes(context, atGrpoScale(context, batch.groups, samples));
   return { step: context.step, groups: groupSummaries(context, batch), gradient };
 }
 
@@ -37,16 +38,34 @@ export async function viewMechanism(run: Run): Promise<MechanismView> {
 
 /** Each episode's token terms, from the last update that used it. */
 async function tokenTerms(
-  { agent }: StepContext,
-  updates: readonly Update[],
+  context: StepContext,
+  { batch, updates }: StepResult,
 ): Promise<Map<Episode, TokenTerm[]>> {
   const lastUse = new Map(
     updates.flatMap((update) => update.samples.map(({ episode }, i) => [episode, { update, i }] as const)),
   );
-  const after = await rescore(agent, [...lastUse.keys()]);
+  const { kept } = batch.selected;
+  const uses = kept.flatMap(({ episodes }) => episodes.map((episode) => lastUse.get(episode)!));
+  const samples = uses.map(({ update, i }) => update.samples[i]);
+  const after = await rescore(
+    context.agent,
+    samples.map(({ episode }) => episode),
+  );
+  // Reweighting is linear, so what it makes of 0 and of 1 gives its bonus and its factor.
+  const allRewards = samples.map(({ rewards }) => rewards);
+  const [ofZero, ofOne] = [0, 1].map((value) =>
+    shaped(
+      context,
+      kept,
+      allRewards,
+      allRewards.map((row) => row.map(() => value)),
+    ),
+  );
+  const { grpo = 0, own = 0 } = context.memory.pushes ?? {};
+  const scale = context.config.matchScale && grpo > 0 && own > 0 ? grpo / own : 1;
   return new Map(
-    [...lastUse].map(([episode, { update, i }], n) => {
-      const { old, rewards, advantages, refLogProbs } = update.samples[i];
+    uses.map(({ update, i }, n) => {
+      const { episode, old, rewards, estimates, advantages, refLogProbs } = samples[n];
       const where = episode.turns.flatMap(({ logProbs }, turn) =>
         logProbs.map((_, index) => ({ turn, index })),
       );
@@ -54,6 +73,9 @@ async function tokenTerms(
         ...place,
         reward: rewards[t],
         value: old.values[t],
+        estimate: estimates[t],
+        factor: scale * (ofOne[n][t] - ofZero[n][t]),
+        bonus: scale * ofZero[n][t],
         advantage: advantages[t],
         oldLogProb: old.logProbs[t],
         logProb: update.now[i].logProbs[t],
@@ -75,8 +97,9 @@ export async function viewUpdate(run: Run): Promise<UpdateView> {
   const { step, config, agent } = context;
   const before = await agent.save();
   try {
-    const { report, batch, updates } = await trainStep(context);
-    const terms = await tokenTerms(context, updates);
+    const result = await trainStep(context);
+    const { report, batch } = result;
+    const terms = await tokenTerms(context, result);
     const groups = groupSummaries(context, batch).map((summary, p) => ({
       ...summary,
       episodes: batch.groups[p].episodes.map((episode) => ({

@@ -15,6 +15,8 @@ export interface Sample {
   readonly old: TokenScores;
   readonly refLogProbs?: readonly number[];
   readonly rewards: readonly number[];
+  /** As the method gave them, before whitening and reweighting. */
+  readonly estimates: readonly number[];
   readonly advantages: readonly number[];
   /** The critic's targets, where there is a critic. */
   readonly returns?: readonly number[];
@@ -109,6 +111,7 @@ export async function credit(
     old: old[i],
     refLogProbs: refLogProb?.[i],
     rewards: rewards[i],
+    estimates: estimated[i],
     advantages: advantages[i],
     returns: methods.advantage.critic ? estimated[i].map((value, t) => value + old[i].values[t]) : undefined,
   }));
