@@ -62,10 +62,8 @@ function optionsFor(
     values: (_, splits) => splits.map(tick),
   };
   const series = strokes.map((stroke): uPlot.Series => {
-    if (stroke.colour === "log") {
-      const points = { show: false, filter: lonePoints, size: rem / 4, fill: colourOf(stroke) };
-      return { stroke: colourOf(stroke), width: rem / 12, points, pxAlign: 0 };
-    }
+    const points = { show: false, filter: lonePoints, size: rem / 4, fill: colourOf(stroke) };
+    if (stroke.colour === "log") return { stroke: colourOf(stroke), width: rem / 12, points, pxAlign: 0 };
     if (stroke.role === "paper")
       return { stroke: `${colourOf(stroke)}40`, width: rem / 2.5, points: { show: false }, pxAlign: 0 };
     const thickness = { main: Math.max(rem / 7, height / 180), faint: rem / 16, low: 0, high: 0 }[
@@ -75,7 +73,7 @@ function optionsFor(
       stroke: stroke.role === "main" ? colourOf(stroke) : `${colourOf(stroke)}80`,
       width: thickness,
       dash: stroke.role === "main" ? armDash(stroke.colour, thickness * devicePixelRatio) : [],
-      points: { show: false },
+      points: stroke.role === "main" ? points : { show: false },
       pxAlign: 0,
     };
   });

@@ -31,7 +31,16 @@ export function Readout({ spec }: { spec: ChartSpec }): ReactElement {
   if (logged && logValue !== undefined) steps.push(logged[0][indexAt(logged[0], step)]);
   const format = spec.share ? formatShare : formatValue;
   return (
-    <div className={`${styles.readout} numeric`} data-arms={rows.length + (logged ? 1 : 0)}>
+    <div
+      className={`${styles.readout} numeric`}
+      data-arms={rows.length + (logged ? 1 : 0)}
+      data-beside={!!beside}
+    >
+      {beside && (
+        <p className={styles.heads} aria-hidden>
+          {beside.heads[0]} <span className={styles.beside}>{beside.heads[1]}</span>
+        </p>
+      )}
       <dl>
         {rows.map(({ arm, measured }) => (
           <div key={arm.id} style={{ color: armColour(arm.colour) }}>

@@ -13,8 +13,12 @@ export interface ChartSpec {
   readonly ceiling?: string;
   /** Whether it is a share, from 0 to 1. */
   readonly share?: boolean;
-  /** A second metric on the same axis, drawn thin. */
-  readonly beside?: { readonly key: string; readonly name: string };
+  /** A second metric on the same axis, drawn thin. `heads` stand over the two columns of the readout. */
+  readonly beside?: {
+    readonly key: string;
+    readonly name: string;
+    readonly heads: readonly [string, string];
+  };
   /** A chart on another scale. It gets a place of its own where there is room, and otherwise shares this one. */
   readonly partner?: ChartSpec;
 }
@@ -46,7 +50,13 @@ const COLLAPSE: readonly ChartSpec[] = [ENTROPY, INFORMATION, SUCCESS];
 const LANGUAGE: readonly ChartSpec[] = [
   ENTROPY,
   INFORMATION,
-  { key: "train/success_in_reach", question: "Does it succeed?", share: true, partner: REWARD },
+  {
+    key: "train/success_in_reach",
+    short: "Success",
+    question: "Does it succeed?",
+    share: true,
+    partner: REWARD,
+  },
 ];
 
 const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
@@ -63,7 +73,11 @@ const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
     },
   ],
   "self-locking": [
-    { ...SUCCESS, partner: undefined, beside: { key: "val/success_blanked", name: "replies withheld" } },
+    {
+      ...SUCCESS,
+      partner: undefined,
+      beside: { key: "val/success_blanked", name: "replies withheld", heads: ["given", "withheld"] },
+    },
     { key: "probe/as", term: "as", question: "Does it ask useful questions?", share: true },
     { key: "probe/bt", term: "bt", question: "Does it use the replies?" },
   ],
@@ -87,7 +101,10 @@ export function chartsFor(preset: PresetName | undefined): readonly ChartSpec[] 
 /** For a run that swaps its reasoning, success under the swap goes beside success. */
 export function withSwapped(spec: ChartSpec): ChartSpec {
   if (spec.key !== SUCCESS.key || spec.beside) return spec;
-  return { ...spec, beside: { key: "val/success_swapped", name: "reasoning swapped" } };
+  return {
+    ...spec,
+    beside: { key: "val/success_swapped", name: "reasoning swapped", heads: ["own", "swapped"] },
+  };
 }
 
 /** The paper's Fig. 5 has retrieval accuracy where we show MI, which is then one click away. */

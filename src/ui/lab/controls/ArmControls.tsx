@@ -6,7 +6,16 @@ import type { Preset } from "../../../schema/presets/preset";
 import { PRESETS } from "../../../schema/presets";
 import { SETTINGS } from "../../../schema/settings";
 import { ArmName, Button, Hint, Popover, Slider, Switch } from "../../kit";
-import { lab, useArms, useConfig, useEnvironment, useLab, useLocked, useRemedy } from "../../state";
+import {
+  lab,
+  useAbilities,
+  useArms,
+  useConfig,
+  useEnvironment,
+  useLab,
+  useLocked,
+  useRemedy,
+} from "../../state";
 import { showValue } from "../../state/names";
 import { accent } from "./ArmChoice";
 import { useSelectedArm } from "../../state/selected";
@@ -81,13 +90,15 @@ export function Causes(): ReactElement {
   const { title, summary, settings } = PRESETS[preset];
   const causes = PRESETS[preset].causes.filter(({ path }) => path !== "outOfReach" || env.startOutOfReach);
   const config = useConfig();
+  const { replay } = useAbilities();
   // An experiment's summary tells of its own task, and of no other.
   const asMade = !settings.env || (config.env === settings.env && !ownTitle(config));
   const staged =
     asMade && causes.some(({ path }) => (config[path] as number) > 2 * (paperValue(path) ?? Infinity));
   const about = (
     <button className={styles.causesNote}>
-      <strong>{staged ? "Staged" : "Causes"}</strong> {staged ? "to fail in seconds" : "to try out"}
+      <strong>{staged ? "Staged" : "Causes"}</strong>{" "}
+      {staged ? `to fail in ${replay ? "seconds" : "minutes"}` : "to try out"}
     </button>
   );
   return (

@@ -14,14 +14,13 @@ export function RunSource(): ReactElement {
   return (
     <>
       {recorded && <Badge mood="warn">Recorded</Badge>}
-      <span className="pushed" />
       {!recorded && (hasOwn || !locked) && (
         <Button size="small" variant="quiet" icon={History} onClick={lab.showRecording}>
           Recorded run
         </Button>
       )}
       {awaitsModel && (
-        <Button size="small" variant="primary" icon={Download} onClick={() => openDialog("model")}>
+        <Button size="small" icon={Download} onClick={() => openDialog("model")}>
           Run it here
         </Button>
       )}

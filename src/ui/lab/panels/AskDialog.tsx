@@ -55,7 +55,8 @@ export function AskDialog(props: DialogProps): ReactElement {
   const noun = useNoun();
   const arms = useArms();
   const given = useScreen((now) => now.problem);
-  const origin = JSON.stringify([useLab((now) => now.experiment.config.env), given]);
+  const { env, policy } = useLab((now) => now.experiment.config);
+  const origin = JSON.stringify([env, policy, given]);
   const state = useEditedProblem((edit) => (edit.origin === origin ? edit.problem : given));
   const [restarts, setRestarts] = useState(0);
   const [attempt, setAttempt] = useState(0);

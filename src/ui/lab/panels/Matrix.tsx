@@ -13,7 +13,7 @@ import { formatShare, formatValue } from "../../kit/format";
 import { ArmName, Choices, Popover } from "../../kit";
 import { useNoun } from "../../state/selected";
 import { token, useTheme } from "../../kit/theme/theme";
-import { useEnvironment, useValue, useView } from "../../state";
+import { useEnvironment, useMeasurement, useView } from "../../state";
 import { Phrases, Picture } from "../drawing";
 import { StepNote } from "./StepNote";
 import { pointing, posterior } from "./crossScores";
@@ -104,7 +104,7 @@ function paint(canvas: HTMLCanvasElement, shares: readonly number[][], colour: s
 /** One arm's cross-scoring. A click, or the arrow keys and Enter, opens a cell. */
 export function Matrix({ arm }: { arm: Arm }): ReactElement {
   const { data: view, pending } = useView("policy", arm.id);
-  const retrieval = useValue(arm.id, MATCHED);
+  const matched = useMeasurement(arm.id, MATCHED);
   // An open cell keeps the scores that it was opened on, while training goes on.
   const [opened, setOpened] = useState<ProbeRecord>();
   const cross = opened ?? view?.probe;
@@ -143,7 +143,8 @@ export function Matrix({ arm }: { arm: Arm }): ReactElement {
       onKeyDown={steer}
     >
       <canvas ref={canvas} />
-      <StepNote step={cross?.step} />
+      {/* The panel names the step of the measurement. */}
+      {cross?.step !== matched?.step && <StepNote step={cross?.step} />}
       {cross && (
         <span
           className={styles.matrixCell}
@@ -166,7 +167,7 @@ export function Matrix({ arm }: { arm: Arm }): ReactElement {
       <figcaption>
         <ArmName index={arm.colour}>
           <span className={styles.matrixWord}>{arm.name}: </span>
-          {formatShare(retrieval)}
+          {formatShare(matched?.value)}
         </ArmName>
       </figcaption>
     </figure>

@@ -2,7 +2,7 @@ import { useState, type KeyboardEvent, type ReactElement } from "react";
 import type { Editor } from "../../../../envs/contract";
 import { Picture } from "../drawing";
 import { Choices, TextField } from "../../kit";
-import { useEnvironment } from "../../state";
+import { useAbilities, useEnvironment } from "../../state";
 import { useNoun } from "../../state/selected";
 import { gridOf, paintCell } from "./painting";
 import styles from "./ask.module.css";
@@ -56,6 +56,7 @@ interface ProblemEditorProps {
 export function ProblemEditor({ editor, state, onChange }: ProblemEditorProps): ReactElement {
   const env = useEnvironment();
   const noun = useNoun();
+  const { checkClaims } = useAbilities();
   const { palette, hint } = editor;
   const written = editor.write(state);
   const [brush, setBrush] = useState(palette?.[0].symbol ?? "");
@@ -98,7 +99,7 @@ export function ProblemEditor({ editor, state, onChange }: ProblemEditorProps): 
         maxLength={2000}
         spellCheck={false}
         value={typed ?? written}
-        onValueChange={(text) => attempt(text, () => editor.read(text))}
+        onValueChange={(text) => attempt(text, () => editor.read(text, !checkClaims))}
         {...{ hint, error }}
       />
     </div>
