@@ -159,6 +159,11 @@ export interface TokenTerm {
   readonly index: number;
   readonly reward: number;
   readonly value: number;
+  /** The advantage as its method gave it, before any whitening. */
+  readonly estimate: number;
+  /** advantage = factor · (whitened) estimate + bonus */
+  readonly factor: number;
+  readonly bonus: number;
   readonly advantage: number;
   readonly oldLogProb: number;
   /** When its minibatch was used, in the last pass. It equals `oldLogProb` in a step's first update. */
