@@ -125,6 +125,5 @@ export const TRAP: Setup = {
 export const TRAP_DIFFERS =
   "The paper's model was asked about a screen that it could not see. Here the task is arithmetic, with half of the sums out of reach.";
 
-export const LANGUAGE_COSTS = "It downloads a model of 271 MB, and trains for about an hour on two cores.";
 export const LANGUAGE_DIFFERS =
   "The model is SmolLM2-135M-Instruct, with LoRA on its top 6 blocks. It chooses between two jobs, of which the adventurous one pays; a prompt with two steady jobs never pays. We train GRPO on 8 × 4 replies of at most 20 tokens, with Adam's β₂ at 0.95. Success is counted in training, on the prompts that can pay. MI, retrieval and entropy come from 16 replies to 8 held-out prompts.";

@@ -21,7 +21,7 @@ async function downloadedRows(page) {
   await button(page, "Download").click();
   const [file] = await Promise.all([
     page.waitForEvent("download"),
-    page.getByRole("menuitem", { name: "CSV" }).click(),
+    page.getByRole("menuitem", { name: ".csv" }).click(),
   ]);
   return rowsOf(await file.path());
 }
@@ -48,7 +48,7 @@ test("the gallery shows recorded verdicts, and a point opens as the run that mad
   // Success runs from 0 to 1 over 200 steps in the first panel.
   const success = recorded["headline-demo"].curves["No filter"]["val/success"].map((curve) => curve[3]);
   const lowest = Math.min(...success);
-  const axes = page.getByRole("figure", { name: "Ours" }).locator("svg > g > path").first();
+  const axes = page.getByRole("figure", { name: "Ours", exact: true }).locator("svg > g > path").first();
   await axes.scrollIntoViewIfNeeded();
   const plot = await axes.boundingBox();
   const [x, y] = [plot.x + (plot.width * 30) / 200, plot.y + plot.height * (1 - lowest)];
@@ -79,14 +79,16 @@ test("a claim trained in the page gives the recorded numbers and verdict", async
   await expect(page.locator(".gallery_claim figcaption").last()).toContainText("Trained live");
   await button(page, "All claims").click();
   await page.locator("[data-claim=slip]").click();
-  await expect(button(page, "Stop that, and run this")).toBeVisible();
-  await button(page, "All claims").click();
-  await page.locator("[data-claim=echo-trap]").click();
-  await button(page, "Stop").click();
-  await expect(page.getByRole("status").filter({ hasText: "Stopped" })).toBeVisible();
+  await expect(button(page, "Pause the other and start")).toBeVisible();
+  await page.goBack();
+  await expect(page.locator("[data-claim=slip]")).toBeFocused();
+  await page.goBack();
+  await expect(page.getByText(/Running · [1-9]/)).toBeVisible();
+  await button(page, "Pause").click();
+  await expect(page.getByRole("status").filter({ hasText: "Paused" })).toBeVisible();
   await expect(table).toBeHidden();
 
-  await button(page, "Run it here").click();
+  await button(page, "Resume").click();
   await expect(page.getByRole("status").filter({ hasText: "Finished" })).toBeVisible({ timeout: 120_000 });
   await expect(page.locator(".gallery_claim figcaption").last()).toContainText("Trained live");
   await expect(table).toHaveText(before);
@@ -95,12 +97,12 @@ test("a claim trained in the page gives the recorded numbers and verdict", async
   const step = page.getByRole("slider", { name: "Step" });
   await step.press("Home");
   await step.press("ArrowRight");
-  await button(page, "Open in the lab").press("Enter");
+  await page.getByRole("button", { name: /^Open .*seed 301/ }).press("Enter");
   await expect.poll(() => shownStep(page)).toBe(20);
   await expect(page).not.toHaveURL(/claim=/);
 });
 
-test("a reader's changes are marked as theirs, and their link shows them without starting", async ({
+test("a reader's changes are marked as theirs, and the page says only what is true of them", async ({
   page,
 }) => {
   await page.goto("./?claim=headline-paper");
@@ -123,18 +125,31 @@ test("a reader's changes are marked as theirs, and their link shows them without
   );
   expect(await downloadedRows(page)).toHaveLength(4 * 2 * 2);
 
-  const link = await page.getByRole("link", { name: "Link to your variant" }).getAttribute("href");
-  await page.evaluate(() => localStorage.clear());
-  await page.goto(link);
-  await expect(page.getByRole("dialog")).toContainText("has not been trained here");
+  const status = page.locator(".sweep_status");
+  await page.reload();
+  await expect(status).toContainText("Finished · 8 of 8 runs");
+
+  await page.getByLabel("Value of learningRate").fill("1");
+  await expect(status).toContainText("Not trained");
+  await expect(page.locator(".gallery_claimVerdict")).toContainText("No verdict");
+  await expect(page.getByRole("dialog")).not.toContainText(
+    "The entropy bonus and the step cost are the paper's",
+  );
+  await button(page, "Run it here").click();
+  await expect(status).toContainText(/Ended · 8 of 8 runs · \d diverged/);
+
+  await page.goto("./?claim=headline-paper");
+  await expect(page.locator(".gallery_claimVerdict")).toContainText("Not reproducedUnstagedRecorded");
+  await expect(page).not.toHaveURL(/learningRate/);
+  await button(page, "Show").last().click();
   await expect(page.getByLabel("Value of learningRate")).toHaveValue("0.002");
-  await expect(button(page, "Run it here")).toBeEnabled();
+  await expect(status).toContainText("Finished");
 });
 
 test("a tile of the map opens its run, under which the paper's figure can be laid", async ({ page }) => {
   await page.goto("./?claim=map");
   await expect(page.getByRole("dialog")).toContainText("marks the paper's recipe");
-  await button(page, "Open in the lab").click();
+  await page.getByRole("button", { name: /^Open .*seed 101: Healthy/ }).click();
   await passes(page, 10);
   await button(page, "Lay the paper’s Fig. 5 under the run").click();
   await expect(page.getByText("RAGEN-2’s Fig. 5:")).toBeVisible();

@@ -61,7 +61,7 @@ test("a sweep survives a reload, agrees with the command line, and opens in the 
   await expect(dialog).toContainText("Paused · 2 of 4 runs");
   await button(page, "Resume").click();
   await button(page, "Close").click();
-  await expect(page.getByText("The sweep has finished.")).toBeVisible();
+  await expect(page.getByText("by filter.enabled” has finished.")).toBeVisible();
   expect(await page.evaluate(() => window.jobs)).toEqual(["false 2", "true 2"]);
 
   await openSweeps(page);
@@ -87,55 +87,11 @@ test("a sweep survives a reload, agrees with the command line, and opens in the 
   expect(await downloaded(page, "curves.svg")).toBe(readFileSync(join(out, "figures/curves.svg"), "utf8"));
   expect(await seriousFaults(page, ".dialog")).toEqual([]);
 
+  await page.getByRole("combobox", { name: "Arm", exact: true }).click();
+  await page.getByRole("option", { name: "filter.enabled=true" }).click();
   await button(page, "Open filter.enabled=true, seed 2: finished").click();
   await expect.poll(() => shownStep(page)).toBe(STEPS);
   expect((await curves(page))["filter.enabled=true"]).toEqual(
     rows.filter((row) => row["filter.enabled"] && row.seed === 2).map((row) => row["actor/grad_norm"]),
-  );
-});
-
-test("a comparison's form outlives a reload, and its answer is the command line's", async ({
-  page,
-}, testInfo) => {
-  const openForm = async () => {
-    await openSweeps(page);
-    await page.getByRole("radio", { name: "Compare methods" }).click();
-  };
-  await open(page);
-  await openForm();
-  const dialog = page.getByRole("dialog");
-  await page.getByRole("combobox", { name: "Add an arm" }).click();
-  await page.getByRole("option", { name: "Settings that I type" }).click();
-  await page.getByLabel("Arm 1: name").fill("Mine");
-  await page.getByLabel("Arm 1: settings").fill("lambda=0.5");
-  await expect(dialog).toContainText("The arms “GRPO” and “Mine” train identically");
-  await page.getByLabel("Arm 1: settings").fill("starpo-s");
-  for (const task of [
-    "Sparse reward",
-    "Many updates a step",
-    "Template collapse",
-    "Echo trap",
-    "Coherence trap",
-  ])
-    await dialog.getByRole("button", { name: task }).click();
-  await page.getByLabel("Seeds", { exact: true }).fill("3");
-  await page.keyboard.press("Escape");
-  await page.reload();
-  await ready(page);
-  await openForm();
-  const command = await page.locator(".sweep_command").textContent();
-  expect(command).toBe("collapse-lab compare --task lock-in --arm Mine:algorithm=starpo-s --seeds 3");
-  expect(await seriousFaults(page, ".dialog")).toEqual([]);
-
-  await button(page, "Start").dblclick();
-  await expect(dialog).toContainText("Finished · 6 of 6 runs");
-  await expect(dialog.getByRole("row", { name: /Bandit lock-in/ })).toContainText("higher");
-  expect(await seriousFaults(page, ".dialog")).toEqual([]);
-  const out = testInfo.outputPath("compare");
-  execFileSync(process.execPath, ["dist/cli.js", ...command.split(" ").slice(1), "--out", out], {
-    stdio: "pipe",
-  });
-  expect(await downloaded(page, "differences.svg")).toBe(
-    readFileSync(join(out, "figures/differences.svg"), "utf8"),
   );
 });

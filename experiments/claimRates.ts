@@ -2,10 +2,9 @@
 import { mean } from "simple-statistics";
 import { RAGEN, GAE, SUCCESS, THREE_TASKS } from "../claims/setups";
 import type { Claim } from "../src/analysis/claims/claim";
-import { curveOf, jobOf } from "../src/analysis/claims/runs";
+import { curveOf, planClaim } from "../src/analysis/claims/runs";
 import { evaluate, final, peak, start } from "../src/analysis/claims/statistics";
-import type { Job } from "../src/schema/sweeps/sweep";
-import { cachedReports, fillCache } from "./runCache";
+import { recordsOf } from "./studies";
 import { figure, table } from "./tables";
 
 const PILOT_SEEDS = [1, 2, 3];
@@ -13,17 +12,10 @@ const RATES = [0.002, 0.004, 0.008];
 const USUAL_RATE = 0.001;
 const ARM = "PPO";
 
-type Pilot = Pick<Claim, "setup" | "arms">;
-
-const pilotsOf = (task: Claim["arms"][string]): Pilot[] =>
-  RATES.map((learningRate) => ({ setup: RAGEN, arms: { [ARM]: { ...task, ...GAE, learningRate } } }));
-const jobsOf = (pilot: Pilot): Job[] => PILOT_SEEDS.map((seed) => jobOf(pilot, ARM, seed));
-
-const PILOT_JOBS: readonly Job[] = Object.values(THREE_TASKS).flatMap(pilotsOf).flatMap(jobsOf);
-
 /** The start, peak and end of success, averaged over the seeds. A run that diverged has none left. */
-function course(pilot: Pilot): number[] {
-  const curves = jobsOf(pilot).map((job) => curveOf(pilot, ARM, SUCCESS, cachedReports(job)));
+async function course(task: Claim["arms"][string], learningRate: number): Promise<number[]> {
+  const pilot = { setup: RAGEN, arms: { [ARM]: { ...task, ...GAE, learningRate } }, seeds: PILOT_SEEDS };
+  const curves = (await recordsOf(planClaim(pilot))).map((run) => curveOf(pilot, ARM, SUCCESS, run));
   const averaged = curves[0].map((_, point) => mean(curves.map((curve) => curve[point] ?? 0)));
   return [start, peak, final].map((take) => evaluate(take(ARM, SUCCESS), () => averaged, RAGEN.every));
 }
@@ -32,11 +24,12 @@ const risesAndFalls = ([first, top, last]: number[]): boolean => top >= first + 
 
 /** A task takes the lowest rate at which the baseline rises and then falls, or else the usual rate. */
 export async function rates(): Promise<string> {
-  await fillCache(PILOT_JOBS, { fresh: false });
-  const rows = Object.entries(THREE_TASKS).map(([name, task]) => {
-    const courses = pilotsOf(task).map(course);
+  const rows: string[][] = [];
+  for (const [name, task] of Object.entries(THREE_TASKS)) {
+    const courses: number[][] = [];
+    for (const rate of RATES) courses.push(await course(task, rate));
     const chosen = RATES[courses.findIndex(risesAndFalls)] ?? USUAL_RATE;
-    return [name, ...courses.map((each) => each.map((value) => figure(value)).join(" → ")), `${chosen}`];
-  });
+    rows.push([name, ...courses.map((each) => each.map((value) => figure(value)).join(" → ")), `${chosen}`]);
+  }
   return table(["Task", ...RATES.map((rate) => `At ${rate}`), "Chosen"], rows);
 }

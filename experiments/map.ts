@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { OUTCOMES } from "../src/analysis/sweep/outcome";
+import { ENDINGS } from "../src/analysis/sweep/ending";
 import { digestOf, finalOf } from "../src/analysis/sweep/record";
 import { drawRecordedMap, RECORDED_MAPS_FILE, type RecordedMap } from "../src/analysis/sweep/recordedMaps";
 import { parseSweep, planSweep } from "../src/schema/sweeps/plan";
@@ -25,7 +25,7 @@ export async function map(): Promise<string> {
     const plan = planSweep(parseSweep({ ...DEMO, axes: [BONUS, axis, FILTER] }));
     const runs = (await recordsOf(plan)).map((record) => {
       const digest = digestOf(record, []);
-      return { outcome: digest.outcome, success: finalOf(digest, "val/success") };
+      return { outcome: digest.ending, success: finalOf(digest, "val/success") };
     });
     recorded[name] = { sweep: plan.sweep, runs };
     await writeFile(at(`docs/figures/map-${name}.svg`), drawRecordedMap(recorded[name]));
@@ -38,7 +38,7 @@ export async function map(): Promise<string> {
     }
   }
   await writeFile(at(`public/${RECORDED_MAPS_FILE}`), `${JSON.stringify(recorded)}\n`);
-  const seen = Object.entries(OUTCOMES).filter(([key]) =>
+  const seen = Object.entries(ENDINGS).filter(([key]) =>
     counts.some(([, outcomes]) => outcomes.includes(key)),
   );
   return table(

@@ -1,21 +1,20 @@
 // The record of the claims: a file of results and a figure for each, and the tables that follow from them.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { CLAIMS } from "../claims";
-import { version } from "../package.json";
 import type { Claim } from "../src/analysis/claims/claim";
 import { claimFigure } from "../src/analysis/claims/figure";
 import {
-  curvesFrom,
-  jobOf,
+  claimMetrics,
+  planClaim,
   recordedFile,
-  seedsOf,
+  resultsOf,
+  type ClaimResults,
   type Recorded,
-  type Results,
 } from "../src/analysis/claims/runs";
-import type { Job } from "../src/schema/sweeps/sweep";
+import { digestOf } from "../src/analysis/sweep/record";
+import { runsHash, runsOfArm } from "../src/schema/sweeps/runs";
 import { rewrite } from "./pages";
-import { fingerprint } from "./runCache";
-import type { Reports } from "./runs";
+import { recordsOf } from "./studies";
 import { headlineTable, marginTable, tallyTable, verdictTables } from "./verdictTables";
 
 /** The page, the place in it and the source of each table that follows from the record. */
@@ -30,11 +29,14 @@ export const TABLES = [
 const resultsFile = ({ id }: Claim): URL => new URL(`../public/${recordedFile(id)}`, import.meta.url);
 const figureFile = ({ id }: Claim): URL => new URL(`../docs/figures/${id}.svg`, import.meta.url);
 
-const jobsOfArm = (claim: Claim, arm: string): Job[] => seedsOf(claim).map((seed) => jobOf(claim, arm, seed));
-
-/** The runs behind a claim's record. */
-export const jobsOf = (claim: Claim): Job[] =>
-  Object.keys(claim.arms).flatMap((arm) => jobsOfArm(claim, arm));
+/** Of the runs behind a claim's record, arm by arm. */
+export function claimHash(claim: Claim): string {
+  const plan = planClaim(claim);
+  return runsHash(
+    plan,
+    plan.arms.flatMap((_, arm) => runsOfArm(plan, arm)),
+  );
+}
 
 /** The results of the claims that have been recorded. */
 export function readRecord(): Recorded {
@@ -44,15 +46,12 @@ export function readRecord(): Recorded {
   );
 }
 
-/** Writes one claim's results from its finished runs. No other claim's files are touched. */
-export function record(claim: Claim, reportsOf: (job: Job) => Reports): Results {
-  const results: Results = {
-    version,
-    seeds: seedsOf(claim),
-    command: `npm run reproduce -- ${claim.id}`,
-    runs: fingerprint(jobsOf(claim)),
-    curves: curvesFrom(claim, (arm) => jobsOfArm(claim, arm).map(reportsOf)),
-  };
+/** Trains one claim and writes its results. No other claim's files are touched. */
+export async function record(claim: Claim, fresh: boolean): Promise<ClaimResults> {
+  const plan = planClaim(claim);
+  const digests = (await recordsOf(plan, { fresh })).map((run) => digestOf(run, claimMetrics(claim)));
+  const { curves, ...about } = resultsOf(claim, plan, digests);
+  const results = { ...about, command: `npm run reproduce -- ${claim.id}`, runs: claimHash(claim), curves };
   mkdirSync(new URL(".", resultsFile(claim)), { recursive: true });
   writeFileSync(resultsFile(claim), `${JSON.stringify(results)}\n`);
   return results;

@@ -3,15 +3,23 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { CLAIMS } from "../claims";
 import { claimFigure } from "../src/analysis/claims/figure";
-import { curveOf, jobOf, metricsOf, pointsOf, seedsOf } from "../src/analysis/claims/runs";
+import { armOf, curveOf, metricsOf, pointsOf, seedsOf } from "../src/analysis/claims/runs";
+import { recordOf } from "../src/analysis/sweep/record";
 import { trainJob } from "../src/train/run/job";
-import { jobsOf, readRecord, TABLES } from "./record";
-import { fingerprint } from "./runCache";
+import { claimHash, readRecord, TABLES } from "./record";
 
 const at = (path) => new URL(`../${path}`, import.meta.url);
 const read = (path) => readFileSync(at(path), "utf8");
 const recorded = readRecord();
 const ids = CLAIMS.map(({ id }) => id);
+
+/** The only points that may lack a value, by metric. */
+const GAPS = {
+  // A point is the mean of ten batches, but the first is one batch, which may hold no prompt that can pay.
+  "train/success_in_reach": [0],
+  // A rank correlation is undefined while all replies are as long as each other.
+  "rollout/rv_spearman_length": [0, 1],
+};
 
 it("every claim's file is listed once, and has results and a figure", () => {
   const files = readdirSync(at("claims"), { recursive: true }).flatMap(
@@ -26,13 +34,15 @@ it.each(CLAIMS)("$id was recorded as it is now stated", (claim) => {
   const results = recorded[claim.id];
   expect(claim.test.some((comparison) => comparison.expect)).toBe(true);
   expect(results.seeds).toEqual(seedsOf(claim));
-  expect(results.runs).toBe(fingerprint(jobsOf(claim)));
+  expect(results.runs).toBe(claimHash(claim));
   for (const arm of Object.keys(claim.arms)) {
     expect(Object.keys(results.curves[arm])).toEqual(metricsOf(claim, arm));
-    const curves = Object.values(results.curves[arm]).flat();
-    for (const curve of curves) expect(curve).toHaveLength(pointsOf(claim).length);
-    // A point may have no value, such as success in a batch with no prompt that can pay.
-    for (const curve of curves) expect(curve).toContainEqual(expect.any(Number));
+    for (const [metric, curves] of Object.entries(results.curves[arm])) {
+      const whole = pointsOf(claim).map((_, point) =>
+        GAPS[metric]?.includes(point) ? expect.toBeOneOf([null, expect.any(Number)]) : expect.any(Number),
+      );
+      expect(curves, `${arm}: ${metric}`).toEqual(results.seeds.map(() => whole));
+    }
   }
   expect(read(`docs/figures/${claim.id}.svg`).trim()).toBe(claimFigure(claim, results));
 });
@@ -49,9 +59,9 @@ it.each([
   ["coherence-trap", "Coherence", 3],
 ])("training still gives the first points of %s", async (id, arm, points) => {
   const claim = CLAIMS.find((each) => each.id === id);
-  const job = { ...jobOf(claim, arm, seedsOf(claim)[1]), steps: pointsOf(claim)[points - 1] };
+  const job = { ...armOf(claim, arm), seed: seedsOf(claim)[1], steps: pointsOf(claim)[points - 1] };
   const store = { read: async (file) => readFileSync(at(`public/base/${file}`)) };
-  const { reports } = await trainJob(job, { store });
+  const run = recordOf(await trainJob(job, { store }));
   for (const [metric, seeds] of Object.entries(recorded[id].curves[arm]))
-    expect(curveOf(claim, arm, metric, reports).slice(0, points)).toEqual(seeds[1].slice(0, points));
+    expect(curveOf(claim, arm, metric, run).slice(0, points)).toEqual(seeds[1].slice(0, points));
 });

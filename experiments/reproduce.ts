@@ -3,11 +3,12 @@ import { isMainThread } from "node:worker_threads";
 import { Command } from "commander";
 import { CLAIMS } from "../claims";
 import type { Claim } from "../src/analysis/claims/claim";
+import { planClaim } from "../src/analysis/claims/runs";
 import { judge } from "../src/analysis/claims/verdict";
-import { parseChoice, parseWhole } from "../src/schema/config/values";
+import { parseChoice } from "../src/schema/config/values";
 import { InputError } from "../src/schema/errors";
-import { jobsOf, publish, record } from "./record";
-import { cachedReports, fillCache } from "./runCache";
+import { trainsLanguageModel } from "../src/schema/sweeps/runs";
+import { publish, record } from "./record";
 import { serveJobs } from "./runs";
 
 interface Options {
@@ -18,27 +19,21 @@ interface Options {
 function claimsNamed(given: readonly string[]): Claim[] {
   const known = CLAIMS.map(({ id }) => id);
   const ids = given.map((id) => parseChoice("claim", id, known));
-  return CLAIMS.filter(({ id, costly }) => (ids.length > 0 ? ids.includes(id) : !costly));
+  return CLAIMS.filter((claim) =>
+    ids.length > 0 ? ids.includes(claim.id) : !trainsLanguageModel(planClaim(claim)),
+  );
 }
 
 async function reproduce(given: string[], { fresh = false, docsOnly }: Options): Promise<void> {
-  const claims = claimsNamed(given);
-  if (!docsOnly) {
-    const workers = process.env.JOBS ? parseWhole("JOBS", process.env.JOBS, 1, 1024) : undefined;
-    if (fresh) await fillCache(claims.flatMap(jobsOf), { fresh, workers });
-    // Each claim is written as soon as its runs are in, so a stopped command has lost none that it finished.
-    for (const claim of claims) {
-      await fillCache(jobsOf(claim), { fresh: false, workers });
-      console.log(`${claim.id}: ${judge(claim, record(claim, cachedReports)).verdict}`);
-    }
-  }
+  for (const claim of docsOnly ? [] : claimsNamed(given))
+    console.log(`${claim.id}: ${judge(claim, await record(claim, fresh)).verdict}`);
   await publish();
 }
 
 if (isMainThread) {
   const program = new Command("npm run reproduce --")
     .description(
-      "Record the papers' claims. Finished runs are kept in .cache/runs, and JOBS=1 keeps to one core.",
+      "Record the papers' claims. Finished runs are kept in .cache/sets, and JOBS=1 keeps to one core.",
     )
     .argument("[ids...]", "the claims to record (default: all but those that need a language model)")
     .option("--fresh", "train again what the cache already holds")

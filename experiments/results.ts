@@ -1,4 +1,5 @@
 // Reruns experiments and rewrites their tables in the docs: `npm run results [-- NAME...]`.
+import { rm } from "node:fs/promises";
 import { isMainThread } from "node:worker_threads";
 import { algorithms } from "./algorithms";
 import { rates } from "./claimRates";
@@ -13,8 +14,9 @@ import { failures } from "./failures";
 import { map } from "./map";
 import { rewrite } from "./pages";
 import { rollouts } from "./rollouts";
-import { serveJobs } from "./runs";
+import { serveJobs, UNTIL_DONE } from "./runs";
 import { speed } from "./speed";
+import { cacheFolder } from "./studies";
 import { swap } from "./swap";
 import { transformer } from "./transformer";
 
@@ -52,4 +54,5 @@ if (isMainThread) {
     process.exit(1);
   }
   for (const name of names) await rerun(name);
+  await rm(cacheFolder(UNTIL_DONE), { recursive: true, force: true });
 } else serveJobs();

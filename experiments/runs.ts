@@ -1,7 +1,9 @@
+import type { RunRecord } from "../src/analysis/sweep/record";
 import { specOf } from "../src/cli/spec";
-import { runJobs } from "../src/cli/sweepPool";
 import type { StepReport } from "../src/schema/messages/report";
-import type { Job, JobResult } from "../src/schema/sweeps/sweep";
+import { parsePreset } from "../src/schema/presets";
+import { runsOfArm, withRuns } from "../src/schema/sweeps/runs";
+import { recordsOf } from "./studies";
 
 export { serveJobs } from "../src/cli/sweepPool";
 
@@ -16,46 +18,38 @@ export interface Arm {
 /** One run's reports, from step 0. A run that diverged is short. */
 export type Reports = readonly StepReport[];
 
-type SeededArm = Arm & { readonly seed: number };
+/** The cache of `trainArms`. It lasts only until `npm run results` has ended, so that a table shows today's code. */
+export const UNTIL_DONE = "results";
 
 /** No setting was tuned on a seed from 101 up. */
 export function freshSeeds(count: number): number[] {
   return Array.from({ length: count }, (_, i) => 101 + i);
 }
 
-function jobOf({ seed, steps, ...arm }: SeededArm): Job {
-  return { ...specOf({ ...arm, seed: String(seed) }), steps };
-}
-
-/** A divergence is a finding. Any other error would leave a hole in a table. */
-function reportsOf({ reports, error }: JobResult): Reports {
-  if (error?.kind === "failed") throw new Error(error.message);
+function reportsOf({ lastStep, tracks }: RunRecord): Reports {
+  const reports = Array.from({ length: lastStep + 1 }, (_, step): StepReport => ({
+    step,
+    metrics: {},
+    notices: [],
+    stopped: false,
+  }));
+  for (const [key, { steps, values }] of Object.entries(tracks))
+    steps.forEach((step, place) => (reports[step].metrics[key] = values[place]));
   return reports;
 }
 
-const finished = new Map<string, Reports>();
-
-/** Trains every arm on every seed, on `JOBS` threads (all cores by default). No run is trained twice. */
+/** Trains every arm on every seed. The seeds follow one another. */
 export async function trainArms<Name extends string>(
-  arms: Readonly<Record<Name, Arm>>,
+  named: Readonly<Record<Name, Arm>>,
   seeds: readonly number[],
 ): Promise<Record<Name, Reports[]>> {
-  const keyOf = ({ preset, set = [], at = [], steps }: Arm, seed: number): string =>
-    JSON.stringify({ preset, set, at, steps, seed });
-  const keys = Object.values<Arm>(arms).flatMap((arm) => seeds.map((seed) => keyOf(arm, seed)));
-  const waiting = [...new Set(keys)].filter((key) => !finished.has(key));
-  const jobs = waiting.map((key) => jobOf(JSON.parse(key)));
-  let left = jobs.length;
-  await runJobs(jobs, {
-    workers: process.env.JOBS ? Number(process.env.JOBS) : undefined,
-    onResult(index, result) {
-      finished.set(waiting[index], reportsOf(result));
-      console.error(`${waiting[index]} done, ${--left} left`);
-    },
+  const arms = Object.entries<Arm>(named).map(([name, arm]) => {
+    const { config, changes } = specOf(arm);
+    return { name, values: [], preset: parsePreset(arm.preset), config, changes, steps: arm.steps };
   });
-  const entries = Object.entries<Arm>(arms).map(([name, arm]) => [
-    name,
-    seeds.map((seed) => finished.get(keyOf(arm, seed))),
-  ]);
-  return Object.fromEntries(entries);
+  const plan = withRuns({ sweep: { seed: seeds[0], seeds: seeds.length }, columns: [], arms });
+  const records = await recordsOf(plan, { cache: UNTIL_DONE });
+  return Object.fromEntries(
+    arms.map(({ name }, arm) => [name, runsOfArm(plan, arm).map(({ index }) => reportsOf(records[index]))]),
+  ) as Record<Name, Reports[]>;
 }

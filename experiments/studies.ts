@@ -1,17 +1,23 @@
-import { recordOf, type RunRecord } from "../src/analysis/sweep/record";
-import { jobOf, type Plan } from "../src/schema/sweeps/runs";
-import { cachedReports, fillCache } from "./runCache";
+import { fileURLToPath } from "node:url";
+import type { RunRecord } from "../src/analysis/sweep/record";
+import { parseJobs, refuseFailures, RunFolder } from "../src/cli/runFolder";
+import type { Plan } from "../src/schema/sweeps/runs";
 
-/** The records of a sweep's or a comparison's runs, by index. It trains only those that the cache lacks. */
-export async function recordsOf(plan: Plan): Promise<RunRecord[]> {
-  const jobs = plan.runs.map((run) => jobOf(plan, run));
-  await fillCache(jobs, { fresh: false, workers: process.env.JOBS ? Number(process.env.JOBS) : undefined });
-  return jobs.map((job) => {
-    // The cache keeps no errors, and only a divergence ends one of these runs early.
-    const reports = cachedReports(job);
-    return recordOf({
-      reports,
-      error: reports.length > job.steps ? undefined : { kind: "diverged", message: "" },
-    });
-  });
+export const cacheFolder = (name: string): string =>
+  fileURLToPath(new URL(`../.cache/${name}`, import.meta.url));
+
+/**
+ * The records of a plan's runs, by index. It trains only those that the cache lacks, on `JOBS` threads. The
+ * cache goes by version and settings, and not by code.
+ */
+export async function recordsOf(plan: Plan, { fresh = false, cache = "sets" } = {}): Promise<RunRecord[]> {
+  const folder = await RunFolder.shared(cacheFolder(cache), plan);
+  // A divergence is a finding. Any other error would leave a hole in a table.
+  refuseFailures(
+    await folder.train(plan.runs, { fresh, workers: parseJobs(process.env.JOBS) }),
+    plan.runs.length,
+  );
+  const records: RunRecord[] = [];
+  for (const run of plan.runs) records.push((await folder.load(run))!);
+  return records;
 }

@@ -2,11 +2,11 @@ import { CLAIMS, HEADLINES } from "../claims";
 import { readingOf } from "../claims/readings";
 import { PAPERS, type Claim } from "../src/analysis/claims/claim";
 import { MARGINS } from "../src/analysis/claims/margins";
-import type { Recorded, Results } from "../src/analysis/claims/runs";
+import type { Recorded, ClaimResults } from "../src/analysis/claims/runs";
 import { STAGINGS, tally } from "../src/analysis/claims/tally";
 import { judge, VERDICTS } from "../src/analysis/claims/verdict";
-import { findingRows, needText, signedText } from "../src/analysis/claims/words";
-import { onPaperText } from "../src/analysis/papers/test";
+import { testRows, needText, signedText } from "../src/analysis/claims/words";
+import { onPaperText } from "../src/analysis/papers/onPaper";
 import { table } from "./tables";
 
 const capital = (text: string): string => text[0].toUpperCase() + text.slice(1);
@@ -16,7 +16,7 @@ export function headlineTable(recorded: Recorded): string {
   const judged = HEADLINES.map((claim) => judge(claim, recorded[claim.id]));
   const rows = HEADLINES[0].test.map((comparison, i) => [
     comparison.expect ? `${comparison.says} (${needText(comparison)})` : comparison.says,
-    ...judged.map(({ findings }) => signedText(findings[i])),
+    ...judged.map(({ parts }) => signedText(parts[i])),
   ]);
   const header = ["The demo's settings", "The paper's coefficients"];
   return [
@@ -41,10 +41,10 @@ export function marginTable(): string {
   );
 }
 
-function section(claim: Claim, results: Results): string {
-  const { verdict, findings } = judge(claim, results);
+function section(claim: Claim, results: ClaimResults): string {
+  const { verdict, parts } = judge(claim, results);
   const staged = claim.setup.staged ? ` Staged: ${claim.setup.staged}` : "";
-  const [header, ...rows] = findingRows(findings);
+  const [header, ...rows] = testRows(parts);
   return [
     `### ${claim.title}`,
     `**${capital(verdict)}** on ${results.seeds.length} seeds (${claim.source}; [\`${claim.id}\`](figures/${claim.id}.svg)).${staged}`,

@@ -18,14 +18,11 @@ try {
   await page.getByRole("menuitem", { name: "Reproduce the papers" }).click();
   await page.getByRole("list", { name: "Claims" }).locator(`[data-claim="${id}"]`).click();
   const test = page.getByRole("table", { name: "The test" });
-  const [size, recorded] = [
-    await page.locator(".gallery_claimStatus").textContent(),
-    await test.textContent(),
-  ];
+  const [size, recorded] = [await page.locator(".sweep_status").textContent(), await test.textContent()];
 
   const began = performance.now();
   await button("Run it here").click();
-  await page.locator(".gallery_claimStatus", { hasText: /Finished|Stopped/ }).waitFor({ timeout: 0 });
+  await page.locator(".sweep_status", { hasText: /Finished|Ended/ }).waitFor({ timeout: 0 });
   const seconds = (performance.now() - began) / 1000;
   const same = (await test.textContent()) === recorded;
 

@@ -1,20 +1,10 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { over, shown, under } from "../../src/analysis/claims/comparisons";
-import { early, gap, past, ratio, start, type Statistic } from "../../src/analysis/claims/statistics";
+import { after, early, gap, start } from "../../src/analysis/claims/statistics";
 import { fig5 } from "../paperCurves";
-import {
-  AT_RANDOM,
-  ENTROPY,
-  IN_REACH,
-  LANGUAGE_COSTS,
-  LANGUAGE_DIFFERS,
-  MI,
-  RETRIEVAL,
-  TOP_P,
-} from "../setups";
+import { AT_RANDOM, ENTROPY, IN_REACH, LANGUAGE_DIFFERS, MI, RETRIEVAL, TOP_P } from "../setups";
 
-const late = (arm: string, metric: string): Statistic => past(arm, metric, 20);
-const kept = (arm: string, metric: string): Statistic => ratio(late(arm, metric), start(arm, metric));
+const { late, kept } = after(20);
 
 export default {
   id: "lm-collapse",
@@ -29,10 +19,10 @@ export default {
     steps: 40,
     every: 10,
     measure: ["probe"],
-    staged: "The entropy bonus is 28 times the paper's, and 87% of prompts cannot pay.",
+    staged:
+      "The entropy bonus is 28 times the paper's, Adam's β₂ is shortened to 0.95, and 87% of prompts cannot pay.",
   },
   seeds: [311, 312, 313, 314, 315],
-  costly: LANGUAGE_COSTS,
   arms: { "No filter": {}, "Top-p": TOP_P, "At random": AT_RANDOM },
   test: [
     under("Unfiltered, at most half of the MI is kept", kept("No filter", MI), 0.5),

@@ -3,7 +3,7 @@ import { above, below, shown } from "../../src/analysis/claims/comparisons";
 import { firstSeeds } from "../../src/analysis/claims/runs";
 import { final, start } from "../../src/analysis/claims/statistics";
 import { fig5 } from "../paperCurves";
-import { ENTROPY, IN_REACH, LANGUAGE_COSTS, LANGUAGE_DIFFERS, MI, RETRIEVAL, TOP_P } from "../setups";
+import { ENTROPY, IN_REACH, LANGUAGE_DIFFERS, MI, RETRIEVAL, TOP_P } from "../setups";
 
 export default {
   id: "lm-unstaged",
@@ -15,7 +15,6 @@ export default {
   paperFigure: fig5(["No filter", "Top-p"], IN_REACH),
   setup: { preset: "lm-unstaged", steps: 100, every: 20, measure: ["probe"] },
   seeds: firstSeeds(2),
-  costly: LANGUAGE_COSTS,
   arms: { "No filter": {}, "Top-p": TOP_P },
   test: [
     below(

@@ -1,17 +1,16 @@
 import type { Claim } from "../../src/analysis/claims/claim";
 import { over, shown, under } from "../../src/analysis/claims/comparisons";
-import { gap, past, ratio, start, type Statistic } from "../../src/analysis/claims/statistics";
+import { after, gap, start } from "../../src/analysis/claims/statistics";
 import { fig5 } from "../paperCurves";
 import { AT_RANDOM, ENTROPY, MI, RETRIEVAL, SUCCESS, TOP_P } from "../setups";
 
-const late = (arm: string, metric: string): Statistic => past(arm, metric, 750);
-const kept = (arm: string, metric: string): Statistic => ratio(late(arm, metric), start(arm, metric));
+const { late, kept } = after(750);
 
 export default {
   id: "paper-recipe",
   paper: "RAGEN-2",
   source: "Fig. 5",
-  title: "Under the paper's whole recipe, retrieval falls by a third without the filter, and top-p keeps it",
+  title: "Under the paper's whole recipe, retrieval tends to fall without the filter, and top-p keeps it",
   reported:
     "Without a filter, retrieval accuracy loses about 60% and success does not rise. With top-p, retrieval accuracy keeps 85%, and success ends 0.15 higher. The bounds of this test are our own aims, and it reads steps 751 to 1,000.",
   paperFigure: fig5(["No filter", "Top-p"]),
@@ -59,5 +58,5 @@ export default {
     { metric: MI, cover: [4] },
   ],
   differs:
-    "The algorithm, the batch and every coefficient that can be are the paper's. The two learning rates and the share of boards that cannot be solved are ours, and unlike in other claims they were tuned for this result, on other seeds. We train five times as long, and our entropy falls where the paper's ends high.",
+    "The algorithm, the batch and every coefficient that can be are the paper's. The two learning rates and the share of boards that cannot be solved are ours, and unlike in other claims they were tuned for this result, on other seeds. We train five times as long, and our entropy falls where the paper's ends high. Our fall in retrieval accuracy is smaller than the paper's, and many seeds show next to none.",
 } satisfies Claim;

@@ -20,7 +20,9 @@ it("gives the recorded numbers, but in the arm that was changed, and marks the r
   expect(status, stderr).toBe(0);
   expect(stdout).toContain("headline-demo: inconclusive (your variant)");
   expect(stderr).toContain("A verdict needs at least 5 seeds");
-  const files = readdirSync(join(folder, "reproduced")).sort();
+  const files = readdirSync(join(folder, "reproduced"))
+    .filter((name) => name.includes("."))
+    .sort();
   expect(files.map((name) => name.replace(/^headline-demo-\w{6}/, ""))).toEqual([
     "-overlay.svg",
     ".csv",
@@ -33,6 +35,17 @@ it("gives the recorded numbers, but in the arm that was changed, and marks the r
   const rows = Papa.parse(csv, { header: true, dynamicTyping: true }).data.filter(({ step }) => step === 10);
   const same = rows.filter((row) => row["probe/mi"] === curves[row.arm]["probe/mi"][0][1]);
   expect(same.map(({ arm }) => arm)).toEqual(["No filter", "More entropy bonus", "KL"]);
+});
+
+it("keeps each run as it ends, and refuses files that were made from other runs", () => {
+  const flags = ["echo-trap", "--seeds", "2", "--steps", "20", "--out", "kept"];
+  const whole = reproduce(...flags);
+  const runs = readdirSync(join(folder, "kept", "runs"));
+  rmSync(join(folder, "kept", "runs", runs[0]));
+  expect(reproduce(...flags).stderr).toMatch(/^error: "kept" holds echo-trap-\w+\.csv .*--force/);
+  const again = reproduce(...flags, "--force");
+  expect(again.stderr).toContain(`Runs to train: 1, after ${runs.length - 1} already in kept.`);
+  expect(again.stdout).toBe(whole.stdout);
 });
 
 it.each([

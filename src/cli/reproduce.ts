@@ -1,157 +1,126 @@
-import { createHash } from "node:crypto";
-import { access, constants, mkdir } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { CLAIMS } from "../../claims";
 import { readingOf } from "../../claims/readings";
-import { version } from "../../package.json";
-import type { Claim } from "../analysis/claims/claim";
-import { claimCsv } from "../analysis/claims/figure";
-import { curvesFrom, jobOf, seedsOf, type Results } from "../analysis/claims/runs";
+import { claimMetrics, planClaim, resultsOf, type ClaimResults } from "../analysis/claims/runs";
 import { stagingOf } from "../analysis/claims/tally";
 import { judge } from "../analysis/claims/verdict";
-import { findingRows } from "../analysis/claims/words";
+import { testRows } from "../analysis/claims/words";
 import {
   originOf,
   pairsOf,
   queryOf,
   reproduceCommand,
-  trainsLanguageModel,
   variantOf,
   type Changes,
   type Variant,
 } from "../analysis/papers/changes";
-import { figureFiles } from "../analysis/papers/figure";
-import { onPaperText } from "../analysis/papers/test";
+import { claimFiles } from "../analysis/papers/figure";
+import { onPaperText } from "../analysis/papers/onPaper";
+import type { OutputFile } from "../analysis/sweep/outputs";
+import { timeWarning } from "../analysis/sweep/progress";
+import { readDigests } from "../analysis/sweep/stored";
+import { digestOf, FORCE_HELP, otherWork, takeOutputs } from "../node/outputs";
+import { stopSignal } from "../node/stop";
 import { InputError, quote } from "../schema/errors";
-import type { StepReport } from "../schema/messages/report";
-import type { Job } from "../schema/sweeps/sweep";
+import { trainsLanguageModel } from "../schema/sweeps/runs";
 import { columns } from "./columns";
-import { writeWhole } from "../node/files";
-import { progressLine } from "./progress";
+import { inputsOf } from "./inputs";
+import { parseJobs, refuseFailures, RunFolder } from "./runFolder";
 import { collect } from "./spec";
-import { parseJobs, runJobs } from "./sweepPool";
 
 interface ReproduceOptions extends Changes {
   readonly out: string;
   readonly jobs?: string;
   readonly list?: boolean;
   readonly yes?: boolean;
+  readonly force?: boolean;
 }
 
-/** Finished runs by their job's JSON. Several claims read the same ones. */
-type Finished = Map<string, readonly StepReport[]>;
-
-function claimsNamed(given: string | undefined): Claim[] {
-  if (given === undefined) return CLAIMS.filter(({ costly }) => !costly);
-  const claim = CLAIMS.find(({ id }) => id === given.trim().toLowerCase());
-  if (!claim) throw new InputError(`There is no claim ${quote(given)}. \`reproduce --list\` names them all.`);
-  return [claim];
+function variantsOf(id: string | undefined, changes: Changes): Variant[] {
+  if (id !== undefined) {
+    const claim = CLAIMS.find((each) => each.id === id.trim().toLowerCase());
+    if (!claim) throw new InputError(`There is no claim ${quote(id)}. \`reproduce --list\` names them all.`);
+    return [variantOf(claim, changes)];
+  }
+  return CLAIMS.filter((claim) => !trainsLanguageModel(planClaim(claim))).map((claim) => {
+    try {
+      return variantOf(claim, changes);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const flags = [...new Set(pairsOf(changes).map(([name]) => `--${name}`))].join(" and ");
+      throw new InputError(
+        `With no claim named, ${flags} must suit all, and ${claim.id} refuses: ${error.message}`,
+      );
+    }
+  });
 }
 
-const keyOf = (claim: Claim, arm: string, seed: number): string => JSON.stringify(jobOf(claim, arm, seed));
-
-function keysOf(claim: Claim): string[] {
-  return seedsOf(claim).flatMap((seed) => Object.keys(claim.arms).map((arm) => keyOf(claim, arm, seed)));
-}
-
-async function train(claim: Claim, finished: Finished, workers?: number): Promise<Results> {
-  const keys = [...new Set(keysOf(claim))];
-  const waiting = keys.filter((key) => !finished.has(key));
-  console.error(`${claim.id}: runs to train: ${waiting.length}.`);
-  const line = progressLine(keys.length - waiting.length);
-  await runJobs(
-    waiting.map((key): Job => JSON.parse(key)),
-    {
-      workers,
-      onProgress: line.show,
-      onResult(index, { reports, error }) {
-        // A divergence is a finding. Any other error would leave a hole in the figure.
-        if (error?.kind === "failed") throw new Error(`A run of ${claim.id} failed. ${error.message}`);
-        finished.set(waiting[index], reports);
-      },
-    },
-    ["sweep"],
-  ).finally(line.clear);
-  const seeds = seedsOf(claim);
-  const curves = curvesFrom(claim, (arm) => seeds.map((seed) => finished.get(keyOf(claim, arm, seed))!));
-  return { version, seeds, curves };
-}
-
-function verdictText(variant: Variant, results: Results): string {
+function verdictText(variant: Variant, results: ClaimResults): string {
   const { claim, words } = variant;
-  const { verdict, findings } = judge(claim, results);
+  const { verdict, parts } = judge(claim, results);
   const paragraphs = [
     `${claim.id}: ${verdict}${words.length > 0 ? " (your variant)" : ""}`,
     `${claim.title} (${claim.paper}, ${claim.source}).`,
-    columns(findingRows(findings)),
+    columns(testRows(parts)),
     onPaperText(claim, readingOf(claim)),
-    claim.setup.staged && words.length === 0 && `Staged: ${claim.setup.staged}`,
+    claim.setup.staged && `Staged: ${claim.setup.staged}`,
     `${originOf(variant, results)}\nAgain: ${reproduceCommand(variant)}\nIn the page: ${queryOf(claim.id, variant.changes)}`,
   ];
   return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
 }
 
 /** A variant's files are named apart, so that they replace neither the claim's nor another variant's. */
-function baseName({ claim, changes, words }: Variant): string {
-  const hash = createHash("sha256").update(queryOf(claim.id, changes)).digest("hex").slice(0, 6);
-  return words.length > 0 ? `${claim.id}-${hash}` : claim.id;
-}
-
-async function report(variant: Variant, results: Results, folder: string): Promise<void> {
-  const { claim } = variant;
-  const { figure, overlay } = figureFiles(claim, results, readingOf(claim), originOf(variant, results));
-  const verdict = verdictText(variant, results);
-  const files = {
-    ".svg": figure,
-    "-overlay.svg": overlay,
-    ".csv": claimCsv(claim, results),
-    ".txt": verdict,
-  };
-  const base = join(folder, baseName(variant));
-  const written = Object.entries(files).filter(([, contents]) => contents !== undefined);
-  for (const [ending, contents] of written) await writeWhole(base + ending, contents!);
-  console.log(verdict);
-  console.error(`Wrote ${written.map(([ending]) => base + ending).join(", ")}.`);
+function filesOf(variant: Variant, results: ClaimResults): OutputFile[] {
+  const { claim, changes, words } = variant;
+  const query = new TextEncoder().encode(queryOf(claim.id, changes));
+  const base = words.length > 0 ? `${claim.id}-${digestOf(query).slice(0, 6)}` : claim.id;
+  const verdict = { name: `${base}.txt`, make: () => verdictText(variant, results) };
+  return [...claimFiles(base, variant, results, readingOf(claim)), verdict];
 }
 
 async function reproduce(id: string | undefined, options: ReproduceOptions): Promise<void> {
-  if (options.list)
+  const { out, list, yes, force } = options;
+  if (list)
     return console.log(
       columns(CLAIMS.map((claim) => [claim.id, claim.paper, stagingOf(claim), claim.title])),
     );
   const workers = parseJobs(options.jobs);
-  const variants = claimsNamed(id).map((claim) => {
-    try {
-      return variantOf(claim, options);
-    } catch (error) {
-      if (id !== undefined || !(error instanceof InputError)) throw error;
-      const flags = [...new Set(pairsOf(options).map(([name]) => `--${name}`))].join(" and ");
-      throw new InputError(
-        `With no claim named, ${flags} must suit all, and ${claim.id} refuses: ${error.message}`,
-      );
-    }
-  });
-  const slow = variants.find(({ claim }) => trainsLanguageModel(claim));
-  if (slow && !options.yes) {
-    const cost = slow.claim.costly ?? "It needs a download, and takes seconds a step.";
-    throw new InputError(`${slow.claim.id} trains a language model. ${cost} Add --yes to go ahead.`);
-  }
-  await mkdir(options.out, { recursive: true })
-    .then(() => access(options.out, constants.W_OK))
-    .catch(({ code }: NodeJS.ErrnoException) => {
-      throw new InputError(
-        `--out must be a folder that can be written; ${quote(options.out)} is not (${code}).`,
-      );
-    });
+  const variants = variantsOf(id, options);
+  const cost = variants.map(({ plan }) => timeWarning(plan)).find(Boolean);
+  if (cost && !yes) throw new InputError(`${cost} The model may need a download. Add --yes to go ahead.`);
 
-  const finished: Finished = new Map();
-  const keys = variants.map(({ claim }) => keysOf(claim));
+  const configs = variants.flatMap(({ plan }) => plan.arms.map(({ config }) => config));
+  const output = { flag: "--out", path: out, entries: /^(runs|unfinished)$|\.(svg|csv|txt)$/ };
+  await takeOutputs([output], inputsOf({}, configs));
+  const folders: RunFolder[] = [];
+  for (const variant of variants) {
+    const { claim, plan } = variant;
+    const folder = await RunFolder.shared(out, plan);
+    // Files are written only once all their runs are stored, so any others were made from other runs.
+    const taken = filesOf(variant, resultsOf(claim, plan, [])).find(({ name }) =>
+      existsSync(join(out, name)),
+    );
+    if (taken && !force && !plan.runs.every((run) => folder.has(run)))
+      throw otherWork(output, `${taken.name} without the runs that made it`);
+    folders.push(folder);
+  }
+
+  const signal = stopSignal();
   for (const [place, variant] of variants.entries()) {
-    for (const warning of variant.warnings) console.error(`warning: ${warning}`);
-    await report(variant, await train(variant.claim, finished, workers), options.out);
-    const later = new Set(keys.slice(place + 1).flat());
-    for (const key of finished.keys()) if (!later.has(key)) finished.delete(key);
+    const [{ claim, plan, warnings }, folder] = [variant, folders[place]];
+    for (const warning of warnings) console.error(`warning: ${warning}`);
+    process.stderr.write(`${claim.id}: `);
+    const failed = await folder.train(plan.runs, { workers, signal });
+    if (signal.aborted) return;
+    // A divergence is a finding. Any other error would leave a hole in the figure.
+    refuseFailures(failed, plan.runs.length);
+    const results = resultsOf(claim, plan, await readDigests(plan, folder, claimMetrics(claim)));
+    const files = filesOf(variant, results);
+    await folder.write(files);
+    console.log(verdictText(variant, results));
+    console.error(`Wrote ${files.map(({ name }) => name).join(", ")} in ${out}.`);
   }
 }
 
@@ -165,8 +134,9 @@ export function addReproduce(program: Command): void {
     .option("--seeds <count>", "how many seeds each arm gets (default: as recorded)")
     .option("--seed <number>", "the first of them (default: as recorded)")
     .option("--steps <number>", "the last step (default: as recorded)")
-    .option("--out <folder>", "where the files go", "reproduced")
+    .option("--out <folder>", "where the files and the runs go; the same command resumes", "reproduced")
     .option("--jobs <count>", "how many runs train at once (default: one for each core)")
+    .option("--force", FORCE_HELP)
     .option("--yes", "agree to the download and the time that a language model needs")
     .action(reproduce);
 }

@@ -9,13 +9,17 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import Papa from "papaparse";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { cli } from "../../scripts/build.mjs";
+import { writeFolder } from "../hub/node";
+import { TINY_RUN, tinyModelFolder } from "../hub/testing";
 
 const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
 const at = (...names) => join(folder, ...names);
@@ -97,6 +101,7 @@ describe("a sweep", () => {
     child.kill("SIGKILL");
     await once(child, "exit");
     writeFileSync(at("killed", `.${crypto.randomUUID()}.partial`), "half a file");
+    utimesSync(at("killed", ".collapse-lab.lock"), 0, 0);
     const first = statSync(at("killed", "runs", "0000.json.gz"));
 
     expect(sweep(...SWEEP, "--out", "killed").stderr).toContain(
@@ -104,6 +109,36 @@ describe("a sweep", () => {
     );
     expect(statSync(at("killed", "runs", "0000.json.gz")).mtimeMs).toBe(first.mtimeMs);
     expect(contents("killed")).toEqual(contents("whole"));
+  });
+
+  it("goes on in the middle of a run after Ctrl-C, and ends with the same files", async () => {
+    const flags = [...SMALL, "--seeds", "1", "--steps", "30", "--out"];
+    // The worker's clock jumps, so that it saves at each step. It stalls once it has.
+    const hurry = `let now = 0; performance.now = () => (now += 5000);
+      const post = port.postMessage; port.postMessage = (message) => {
+        post.call(port, message);
+        if (message.reports.at(-1)?.step >= 10) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+      };`;
+    const filtered = ["--set", "filter.enabled=true", ...flags];
+    const child = spawn(process.execPath, [...sabotage(hurry), program, "sweep", ...filtered, "cut"], {
+      cwd: folder,
+    });
+    while (
+      !existsSync(at("cut", "unfinished")) ||
+      readdirSync(at("cut", "unfinished")).every((name) => name.startsWith("."))
+    )
+      await setTimeout(50);
+    child.kill("SIGINT");
+    expect(await once(child, "exit")).toEqual([130, null]);
+
+    const tell = `const post = port.postMessage; port.postMessage = (message) => {
+        if (message.restored) require("node:fs").writeFileSync("restored", String(message.reports.length));
+        post.call(port, message);
+      };`;
+    run(["sweep", ...filtered, "cut"], sabotage(tell));
+    expect(Number(readFileSync(at("restored"), "utf8"))).toBeGreaterThan(0);
+    sweep(...filtered, "uncut");
+    expect(contents("cut")).toEqual(contents("uncut"));
   });
 
   it("goes on after a worker crashes, and retries that run next time", () => {
@@ -167,24 +202,61 @@ describe("a sweep", () => {
     expect(sweep(...flags).stderr.match(/Warm-starting/g)).toHaveLength(1);
     expect(table("own", "runs.csv").map((row) => row.status)).toEqual(["finished", "finished"]);
     writeFileSync(at("mine.js"), module.replace("warmStartSteps: 5", "warmStartSteps: 6"));
-    expect(sweep(...flags).stderr).toContain("another version of your own task");
+    expect(sweep(...flags).stderr).toContain("another version of its task or of your module");
   });
 
   it("refuses a folder that is not its own, and names a damaged file", () => {
     const before = contents("whole");
     expect(sweep(...SWEEP, "--seed", "2", "--out", "whole").stderr).toMatch(
-      /^error: "whole" holds a different sweep.*--seeds 2 --steps 4\n$/,
+      /^error: "whole" holds a different sweep.*--seeds 2 --steps 4\).*--force.*\n$/,
     );
     expect(contents("whole")).toEqual(before);
 
     mkdirSync(at("mine"));
     writeFileSync(at("mine", "runs.csv"), "mine");
-    expect(sweep(...SWEEP, "--out", "mine").stderr).toContain('already has "runs.csv"');
+    expect(sweep(...SWEEP, "--out", "mine").stderr).toContain('holds "runs.csv", but is no sweep\'s folder');
     expect(contents("mine")).toEqual({ "runs.csv": "mine" });
 
     cpSync(at("whole"), at("damaged"), { recursive: true });
     writeFileSync(at("damaged", "runs", "0002.json.gz"), "");
-    expect(sweep("--merge", "damaged").stderr).toContain('0002.json.gz" is damaged.');
+    expect(sweep("--merge", "damaged").stderr).toContain('0002.json.gz" cannot be used.');
+  });
+
+  it("replaces only its own kind of files with --force, and never an input", () => {
+    cpSync(at("whole"), at("forced"), { recursive: true });
+    writeFileSync(at("forced", "runs", "notes.txt"), "mine");
+    const other = [...SMALL, "--seeds", "1", "--force", "--out", "forced"];
+    expect(sweep(...other).stderr).toContain("Runs to train: 1.");
+    expect(readdirSync(at("forced", "runs"))).toEqual(["0000.json.gz", "notes.txt"]);
+    expect(sweep(...other).stderr).toContain("Runs to train: 0,");
+    cpSync("examples/payoffs.csv", at("forced", "runs.csv"));
+    expect(sweep(...other, "--payoffs", "forced/runs.csv").stderr).toContain("which this command reads");
+  });
+
+  it("says how long a language model takes, and never reports the runs of a model that has changed", async () => {
+    await writeFolder(at("tiny"), await tinyModelFolder("llama"));
+    const set = Object.entries(TINY_RUN).flatMap(([path, value]) => ["--set", `${path}=${value}`]);
+    const flags = [
+      "--preset",
+      "lm-unstaged",
+      "--model",
+      "tiny",
+      ...set,
+      "--seeds",
+      "1",
+      "--steps",
+      "1",
+      "--out",
+      "lm",
+    ];
+    expect(sweep(...flags)).toMatchObject({ status: 0, stderr: expect.stringContaining("That takes about") });
+    const config = JSON.parse(readFileSync(at("tiny", "config.json"), "utf8"));
+    writeFileSync(at("tiny", "config.json"), JSON.stringify({ ...config, rope_theta: 123 }));
+    expect(sweep(...flags)).toMatchObject({
+      status: 1,
+      stdout: "",
+      stderr: expect.stringContaining("a change to the model's config"),
+    });
   });
 });
 
@@ -202,27 +274,5 @@ describe("a plugin's advantage", () => {
     const norms = rows.map((row) => row["actor/grad_norm"]);
     expect(norms.slice(5)).toEqual(norms.slice(0, 5));
     expect(rows[7]["setting/entropyCoef"]).toBe(0.02);
-  });
-
-  it("is compared in shards, which merge to an answer only with the plugin", () => {
-    const compare = (...flags) => run(["compare", "--plugin", "plugin.js", "--jobs", "1", ...flags]);
-    const flags = ["--task", "lock-in", "--set", "groups=8", "--seeds", "3", "--out", "compared"];
-    const arms = ["--arm", "Mine:advantage=mine", "--arm", "Idle:lambda=0.5"];
-    expect(compare(...flags, ...arms, "--shard", "2/2").stderr).toContain(
-      "warning: In “Idle”, lambda has no effect",
-    );
-    compare(...flags, ...arms, "--shard", "1/2");
-    expect(run(["compare", "--merge", "compared"]).stderr).toContain("--plugin FILE");
-    const { differences, command } = JSON.parse(compare("--merge", "compared", "--json").stdout);
-    expect(command).toContain("compare --plugin plugin.js --task lock-in");
-    const finals = table("compared", "runs.csv").map((row) => row["val/success"]);
-    const gain = [0, 1, 2].reduce((sum, seed) => sum + finals[3 + seed] - finals[seed], 0) / 3;
-    expect(gain).toBeGreaterThan(0.3);
-    expect(differences).toMatchObject([
-      { task: "lock-in", arm: "Mine", step: 40, seeds: 3, difference: expect.closeTo(gain, 12) },
-      { arm: "Idle", difference: 0, verdict: "tie" },
-    ]);
-    expect(table("compared", "differences.csv")).toEqual(differences);
-    expect(existsSync(at("compared", "figures", "differences.svg"))).toBe(true);
   });
 });

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterEach, beforeEach, expect, it } from "vitest";
 import { planOf } from "../schema/sweeps/study";
-import { SweepFolder } from "./sweepFolder";
+import { RunFolder } from "./runFolder";
+import { readManifest } from "./sweepFolder";
 
 const RELEASED = "tests/released/sweep-v1";
 const RUN = "runs/0000.json.gz";
@@ -18,9 +19,8 @@ beforeEach(() =>
 afterEach(() => rmSync(path, { recursive: true }));
 
 async function open() {
-  const folder = new SweepFolder(path);
-  const plan = planOf(await folder.sweep());
-  return folder.load(plan, plan.runs[0]);
+  const plan = planOf((await readManifest(path)).sweep);
+  return new RunFolder(path, plan).load(plan.runs[0]);
 }
 
 const patched = (patch) => JSON.stringify({ ...RECORD, ...patch });
@@ -38,13 +38,13 @@ it.each([
   ["unpacks past the limit", " ".repeat(3e6) + patched({}), "unpacks to more than 2 MB"],
 ])("names a record that %s, and says what to do", async (_, text, cause) => {
   writeFileSync(join(path, RUN), gzipSync(text));
-  await expect(open()).rejects.toThrow(new RegExp(`0000.json.gz" is damaged. .*${cause}.* Delete it`));
+  await expect(open()).rejects.toThrow(new RegExp(`0000.json.gz" cannot be used. .*${cause}.* Delete it`));
 });
 
 it("refuses a manifest that is nested deeply, and a folder in a file's place", async () => {
   rmSync(join(path, RUN));
   mkdirSync(join(path, RUN));
-  await expect(open()).rejects.toThrow('0000.json.gz" is not a file.');
+  await expect(open()).rejects.toThrow('0000.json.gz" cannot be used. It is not a file.');
   const manifest = readFileSync(join(path, "sweep.json"), "utf8");
   writeFileSync(join(path, "sweep.json"), manifest.replace('"groups": 4', `"groups": ${DEEP}`));
   await expect(open()).rejects.toThrow('sweep.json" cannot be opened. It is nested more than');

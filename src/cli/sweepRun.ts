@@ -1,20 +1,18 @@
 /** What `sweep` and `compare` do alike: train what a folder lacks, in one piece or in shards, and report. */
 import { Option, type Command } from "commander";
-import { constants } from "node:os";
-import { defaultMetrics } from "../analysis/sweep/outputs";
-import { recordOf } from "../analysis/sweep/record";
+import { FORCE_HELP, takeOutputs } from "../node/outputs";
+import { stopSignal } from "../node/stop";
 import { InputError, quote } from "../schema/errors";
 import { describeMetric } from "../schema/metrics";
 import { unusedPlugins } from "../schema/plugins/use";
-import { isComparison, planOf, type Study } from "../schema/sweeps/study";
 import { namedIn } from "../schema/sweeps/modules";
-import { jobOf, runName, type Plan, type SweepRun } from "../schema/sweeps/runs";
+import { isComparison, planOf, resumed, type Study } from "../schema/sweeps/study";
 import { warningsOf } from "../schema/sweeps/warnings";
+import { inputsOf } from "./inputs";
 import { withOwnTask, type OwnOptions } from "./own";
-import { progressLine } from "./progress";
-import { SweepFolder } from "./sweepFolder";
-import { parseJobs, runJobs } from "./sweepPool";
-import { printReport, writeReport } from "./sweepReport";
+import { modelsOf, parseJobs, refuseFailures, RunFolder } from "./runFolder";
+import { claimFolder, readManifest, SHARDS, studyOutput } from "./sweepFolder";
+import { report } from "./sweepReport";
 import { gather, parseShard, shardOf } from "./sweepShards";
 
 export interface StudyOptions extends OwnOptions {
@@ -26,6 +24,7 @@ export interface StudyOptions extends OwnOptions {
   readonly shard?: string;
   readonly merge?: readonly string[];
   readonly json?: boolean;
+  readonly force?: boolean;
 }
 
 function parseMetrics(given: readonly string[] = []): string[] {
@@ -35,62 +34,6 @@ function parseMetrics(given: readonly string[] = []): string[] {
   return [...new Set(given)];
 }
 
-/** Trains those of `runs` that have no result yet. Gives how many failed, or nothing if it was told to stop. */
-async function trainMissing(
-  folder: SweepFolder,
-  plan: Plan,
-  runs: readonly SweepRun[],
-  workers?: number,
-): Promise<number | undefined> {
-  const stored = await folder.stored();
-  const waiting = runs.filter(({ index }) => !stored.get(index));
-  const done = runs.length - waiting.length;
-  console.error(
-    `Runs to train: ${waiting.length}${done > 0 ? `, after ${done} already in ${folder.path}` : ""}.`,
-  );
-
-  const stopper = new AbortController();
-  function stop(signal: NodeJS.Signals): void {
-    process.exitCode = 128 + constants.signals[signal];
-    stopper.abort();
-  }
-  // A terminal that closes may hang up twice.
-  process.once("SIGINT", stop).once("SIGTERM", stop).on("SIGHUP", stop);
-  const line = progressLine(done);
-  let failed = 0;
-  try {
-    await runJobs(
-      waiting.map((run) => jobOf(plan, run)),
-      {
-        workers,
-        signal: stopper.signal,
-        onProgress: line.show,
-        async onResult(place, result) {
-          await folder.save(waiting[place], recordOf(result));
-          if (!result.error) return;
-          if (result.error.kind === "failed") failed++;
-          line.clear();
-          console.error(
-            `The run ${runName(plan, waiting[place])} ${result.error.kind}. ${result.error.message}`,
-          );
-        },
-      },
-      ["sweep"],
-    );
-  } finally {
-    line.clear();
-    process.off("SIGINT", stop).off("SIGTERM", stop).off("SIGHUP", stop);
-  }
-  if (!stopper.signal.aborted) return failed;
-  console.error("Stopped. The same command goes on from the runs that have ended.");
-  return undefined;
-}
-
-function refuseFailures(failed: number, total: number): void {
-  if (failed > 0)
-    throw new Error(`${failed} of ${total} runs failed. Running the command again retries only those.`);
-}
-
 /** `studyOf` gets the flags once the user's modules are loaded. `out` is the folder if the flags name none. */
 export async function runStudy<Options extends StudyOptions>(
   flags: Options,
@@ -98,37 +41,32 @@ export async function runStudy<Options extends StudyOptions>(
   studyOf: (options: Options) => Study,
 ): Promise<void> {
   const options = await withOwnTask(flags);
-  const folder = new SweepFolder(options.out ?? options.merge?.[0] ?? out);
-  const chosen = parseMetrics(options.metric);
-
-  /** Gives how many runs failed. */
-  async function report(plan: Plan<Study>): Promise<number> {
-    const results = await writeReport(folder, plan, chosen.length > 0 ? chosen : defaultMetrics(plan.sweep));
-    printReport(results, options.json);
-    return results.digests.filter((digest) => digest?.status === "failed").length;
-  }
-
-  if (options.merge) {
-    const plan = await gather(options.merge, folder);
-    return refuseFailures(await report(plan), plan.runs.length);
-  }
+  const { merge, force, json } = options;
+  const path = options.out ?? merge?.[0] ?? out;
+  const metrics = parseMetrics(options.metric);
+  if (merge) return report(await gather(merge, path, force), metrics, json);
 
   const workers = parseJobs(options.jobs);
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
-  const plan = planOf(studyOf(options));
-  await folder.claim(plan.sweep);
+  const asked = studyOf(options);
+  const plan = planOf(force ? asked : resumed(asked, [(await readManifest(path))?.sweep]));
+  const folder = new RunFolder(path, plan);
+  const models = [...new Set(await modelsOf(plan))].filter(Boolean);
+  const configs = plan.arms.map(({ config }) => config);
+  const share = shard && `shard-${shard.number}-of-${shard.count}`;
+  await takeOutputs([{ ...studyOutput(path), share }], inputsOf(options, configs));
+  await claimFolder(folder, models.length > 0 ? models : undefined, force);
   const named = plan.arms.flatMap(({ config, changes }) => namedIn({ set: config, changes }));
   for (const warning of [...warningsOf(plan), ...unusedPlugins(named)]) console.error(`warning: ${warning}`);
-  if (shard) await folder.noteShards(shard.count);
+  if (shard) await folder.put({ [SHARDS]: `${shard.count}\n` });
+
   const runs = plan.runs.filter((run) => !shard || shardOf(run, shard.count) === shard.number);
-  const failed = await trainMissing(folder, plan, runs, workers);
-  if (failed === undefined) return;
+  const signal = stopSignal();
+  const failed = await folder.train(runs, { workers, signal });
+  if (signal.aborted) return;
+  if (!shard) return report(folder, metrics, json);
   const command = isComparison(plan.sweep) ? "compare" : "sweep";
-  if (shard)
-    console.error(
-      `Shard ${shard.number} of ${shard.count} has ended. When all have, use ${command} --merge.`,
-    );
-  else await report(plan);
+  console.error(`Shard ${shard.number} of ${shard.count} has ended. When all have, use ${command} --merge.`);
   refuseFailures(failed, runs.length);
 }
 
@@ -144,6 +82,7 @@ export function addStudyFlags(command: Command, out: string, defining: readonly 
       "--jobs <count>",
       "how many runs train at once (default: one for each core, or one language model on all cores)",
     )
+    .option("--force", FORCE_HELP)
     .option("--shard <i/n>", "train only part I of N, counting from 1")
     .addOption(
       merge.conflicts([...defining, "preset", "set", "at", "ramp", "seeds", "seed", "steps", "shard"]),

@@ -1,8 +1,12 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { takeOutputs } from "../node/outputs";
 import { InputError, quote } from "../schema/errors";
-import { commandOf, planOf, type Study } from "../schema/sweeps/study";
+import { planOf, type Study } from "../schema/sweeps/study";
 import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweeps/runs";
 import { parseWhole } from "../schema/config/values";
-import { SweepFolder } from "./sweepFolder";
+import { RunFolder } from "./runFolder";
+import { claimFolder, otherStudy, readManifest, SHARDS, studyOutput, type Manifest } from "./sweepFolder";
 
 /** Part `number` of `count`, from 1. */
 export interface Shard {
@@ -33,45 +37,42 @@ function ranges(numbers: readonly number[]): string {
     .slice(1);
 }
 
-function describeMissing(missing: readonly SweepRun[], total: number, count: number | undefined): string {
-  const lack = `${missing.length} of ${total} runs have no result.`;
-  if (count === undefined) return `The sweep is unfinished: ${lack} Run it again to go on.`;
+async function describeMissing(missing: readonly SweepRun[], { path, plan }: RunFolder): Promise<string> {
+  const lack = `${missing.length} of ${plan.runs.length} runs have no result.`;
+  const count = Number(await readFile(join(path, SHARDS), "utf8").catch(() => ""));
+  if (!Number.isInteger(count) || count < 1) return `The sweep is unfinished: ${lack} Run it again to go on.`;
   const shards = [...new Set(missing.map((run) => shardOf(run, count)))].sort((a, b) => a - b);
   return `Missing or unfinished: ${shards.length > 1 ? "shards" : "shard"} ${ranges(shards)} of ${count}. ${lack}`;
 }
 
 /** Brings every run of the folders into `out`. If any is missing, it names the shards and writes nothing. */
-export async function gather(paths: readonly string[], out: SweepFolder): Promise<Plan<Study>> {
-  const sources = new Map<number, SweepFolder>();
-  let plan: Plan<Study> | undefined;
-  let shards: number | undefined;
+export async function gather(
+  paths: readonly string[],
+  out: string,
+  force?: boolean,
+): Promise<RunFolder<Plan<Study>>> {
+  const found: (Manifest & { path: string })[] = [];
   for (const path of paths) {
-    const folder = path === out.path ? out : new SweepFolder(path);
-    const sweep = await folder.sweep();
+    const manifest = await readManifest(path);
     // A shard that never began has no folder. It is named below, with the other missing ones.
-    if (!sweep) {
-      console.error(`There is no sweep in ${JSON.stringify(path)}.`);
-      continue;
-    }
-    plan ??= planOf(sweep);
-    if (JSON.stringify(sweep) !== JSON.stringify(plan.sweep)) {
-      throw new InputError(
-        `${JSON.stringify(path)} holds a different sweep from the folders before it: ${commandOf(sweep)}`,
-      );
-    }
-    shards ??= await folder.shards();
-    for (const [index, settled] of await folder.stored())
-      if (settled || !sources.has(index)) sources.set(index, folder);
+    if (manifest) found.push({ ...manifest, path });
+    else console.error(`There is no sweep in ${JSON.stringify(path)}.`);
+    const other = manifest && found.map((earlier) => otherStudy(manifest, earlier)).find(Boolean);
+    if (other) throw new InputError(`Unlike the folders before it, ${JSON.stringify(path)} holds ${other}.`);
   }
-  if (!plan) throw new InputError("There is nothing to merge.");
-  const missing = plan.runs.filter(({ index }) => !sources.has(index));
-  if (missing.length > 0) throw new InputError(describeMissing(missing, plan.runs.length, shards));
+  if (found.length === 0) throw new InputError("There is nothing to merge.");
+  const plan = planOf(found[0].sweep);
+  const folders = found.map(({ path }) => new RunFolder(path, plan));
+  const sources = plan.runs.map(
+    (run) => folders.find((each) => each.has(run)) ?? folders.find((each) => each.has(run, "failed")),
+  );
+  const missing = plan.runs.filter(({ index }) => !sources[index]);
+  if (missing.length > 0) throw new InputError(await describeMissing(missing, folders[0]));
 
-  await out.claim(plan.sweep);
-  const present = await out.stored();
-  for (const run of plan.runs) {
-    const source = sources.get(run.index)!;
-    if (source !== out && !present.get(run.index)) await out.save(run, await source.load(plan, run));
-  }
-  return plan;
+  const folder = new RunFolder(out, plan);
+  await takeOutputs([studyOutput(out)], []);
+  await claimFolder(folder, found.find(({ models }) => models)?.models, force);
+  for (const run of plan.runs)
+    if (!folder.has(run)) await folder.save(run, (await sources[run.index]!.load(run))!);
+  return folder;
 }

@@ -3,10 +3,11 @@ import "fake-indexeddb/auto";
 import { readFileSync } from "node:fs";
 import { openDB } from "idb";
 import { expect, it, vi } from "vitest";
-import { tablesOf } from "../../src/analysis/sweep/outputs";
-import { trainJob } from "../../src/train/run/job";
+import { runsTable } from "../../src/analysis/sweep/tables";
+import { parseStudy, planOf } from "../../src/schema/sweeps/study";
+import { answerJob } from "../../src/train/run/job";
 import { testStore } from "../../src/train/testing";
-import { Sweeper } from "../../src/ui/experiments/sweeper";
+import { listSets, RunSet, useSets } from "../../src/ui/experiments/runSet";
 
 const read = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
 
@@ -21,28 +22,33 @@ it("opens and resumes a sweep from a database of version 1", async () => {
     },
   });
   database.close();
-  vi.stubGlobal("navigator", {});
+  vi.stubGlobal("navigator", { hardwareConcurrency: 1 });
   const trained = [];
-  const sweeper = new Sweeper(async (jobs, { onResult }) => {
-    trained.push(...jobs);
-    for (const [place, job] of jobs.entries())
-      await onResult(place, await trainJob(job, { store: testStore }));
+  const spawn = (say) => ({
+    terminate() {},
+    post(job) {
+      trained.push(job);
+      void answerJob(job, { store: testStore }, say);
+    },
   });
 
-  await sweeper.restore();
-  expect(sweeper.store.getState().saved).toMatchObject([{ id: dump.sweeps[0].key, ended: 3 }]);
+  await listSets();
+  const { saved } = useSets.getState();
+  expect(saved).toMatchObject([{ id: dump.sweeps[0].key, ended: 3 }]);
+  const set = RunSet.of(planOf(parseStudy(saved[0].sweep)));
+  await set.read(["probe/mi"]);
   let table = "";
-  for await (const part of tablesOf(sweeper.results())["runs.csv"]()) table += part;
+  for await (const part of runsTable({ plan: set.plan, ...set.state.getState() })) table += part;
   expect(table).toBe(read("sweeps-database-v1.csv"));
 
-  await sweeper.resume();
+  await set.train(spawn);
   const changes = [
     { step: 1, path: "entropyCoef", value: 0.01 },
     { step: 2, path: "filter.enabled", value: true },
   ];
   expect(trained).toMatchObject([{ seed: 4, steps: 3, changes, config: { env: "bandit", groups: 4 } }]);
   // The stored runs were last probed at step 2, so the new one counts at that step too.
-  const [, , unfiltered, filtered] = sweeper.store.getState().digests;
+  const [, , unfiltered, filtered] = set.state.getState().digests;
   const { steps, values } = filtered.tracks["probe/mi"];
   expect([steps, filtered.finals["probe/mi"]]).toEqual([[0, 2, 3], values[1]]);
   expect(values[0]).toBeCloseTo(unfiltered.tracks["probe/mi"].values[0], 10);

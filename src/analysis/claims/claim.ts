@@ -38,7 +38,7 @@ export interface Setup {
 }
 
 /** One comparison, made on each seed: `value` less `against`. */
-export type Comparison = {
+export type TestPart = {
   /** What is expected or, without `expect`, what is measured. */
   readonly says: string;
   readonly value: Statistic;
@@ -111,11 +111,9 @@ export interface Claim {
   readonly setup: Setup;
   /** The seeds of its recorded runs, if not the usual ones. Read them with `seedsOf`. */
   readonly seeds?: readonly number[];
-  /** Why it is trained only when it is named, as a sentence: it needs a download, or takes hours. */
-  readonly costly?: string;
   /** By name, what each arm sets on top of the setup. */
   readonly arms: Readonly<Record<string, Partial<Config>>>;
-  readonly test: readonly Comparison[];
+  readonly test: readonly TestPart[];
   readonly figure: readonly Panel[];
   /** Where our set-up differs from the paper's, beyond the size of the policy. */
   readonly differs: string;

@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { testOnPaper } from "../papers/onPaper";
+import { recordOf } from "../sweep/record";
 import { claimCsv } from "./figure";
 import { marginOf } from "./margins";
-import { judgeOnPaper } from "./onPaper";
-import { curveOf, jobOf } from "./runs";
+import { armOf, curveOf } from "./runs";
 import {
   correlation,
   early,
@@ -83,6 +84,7 @@ describe("a claim", () => {
     setup: { preset: "echo-trap", steps: 4, every: 4, measure: ["probe"] },
     arms: { A: {}, B: { rolloutReuse: 2 } },
     test: [above],
+    figure: [],
   };
   const resultsOf = (a, b) => ({
     seeds: a.map((_, i) => i + 1),
@@ -91,9 +93,9 @@ describe("a claim", () => {
   const results = resultsOf([11, 21, 31, 41, 52], [10, 20, 30, 40, 50]);
 
   it("is judged on the difference within each seed", () => {
-    const { verdict, findings } = judge(claim, results);
+    const { verdict, parts } = judge(claim, results);
     expect(verdict).toBe("reproduced");
-    expect(findings[0].measured.difference.low).toBeCloseTo(1.2 - 2.7764 * 0.2, 4);
+    expect(parts[0].measured.difference.low).toBeCloseTo(1.2 - 2.7764 * 0.2, 4);
   });
 
   it("fails with any part, but not with a measure that expects nothing", () => {
@@ -108,8 +110,12 @@ describe("a claim", () => {
     expect(judge(claim, resultsOf([9, 9, 9, 9, null], [0, 0, 0, 0, 0])).verdict).toBe("inconclusive");
   });
 
+  it("is inconclusive if a run diverged, whatever the others show", () => {
+    expect(judge(claim, { ...results, diverged: 1 }).verdict).toBe("inconclusive");
+  });
+
   it("shows a difference on too few seeds, without judging it", () => {
-    const [finding] = judge(claim, resultsOf([9, 9, null], [0, 2, 0])).findings;
+    const [finding] = judge(claim, resultsOf([9, 9, null], [0, 2, 0])).parts;
     expect(finding).toMatchObject({ verdict: "inconclusive", seeds: { used: 2, of: 3 } });
     expect(finding.measured.difference.mean).toBe(8);
   });
@@ -124,25 +130,15 @@ describe("a claim", () => {
   });
 
   it("is put to the paper's own curves, where the figure has them", () => {
-    const figure = {
-      A: [
-        [0, 0],
-        [40, 2],
-      ],
-      B: [
-        [5, 1],
-        [20, 1.8],
-      ],
-    };
-    const onPaper = (curves) =>
-      judgeOnPaper({ ...claim, paperFigure: { curves } }, above, ([, series]) => figure[series]);
+    const panels = { panel: { A: { x: [0, 40], y: [0, 2] }, B: { x: [5, 20], y: [1, 1.8] } } };
+    const onPaper = (curves) => testOnPaper({ ...claim, paperFigure: { curves } }, { panels })[0];
     const [A, B] = [{ m: ["panel", "A"] }, { m: ["panel", "B"] }];
     expect(onPaper({ A, B })).toEqual({ difference: expect.closeTo(0.2), holds: false });
     expect(onPaper({ A })).toBeUndefined();
   });
 
   it("gives an arm that reuses rollouts as many updates as the others", () => {
-    const { steps, config } = jobOf(claim, "B", 1);
+    const { steps, config } = armOf(claim, "B");
     expect([steps, config["metrics.probeEvery"], config["metrics.validateEvery"]]).toEqual([2, 2, 0]);
     expect(claimCsv(claim, resultsOf([7], [8]))).toBe(
       "arm,seed,step,m\nA,1,0,0\nA,1,4,7\nB,1,0,0\nB,1,2,8\n",
@@ -151,7 +147,7 @@ describe("a claim", () => {
 
   it("averages the steps between points, and has no point after a run broke off", () => {
     const reports = [5, 1, 2, 3, 6].map((m, step) => ({ step, metrics: { m } }));
-    expect(curveOf(claim, "A", "m", reports)).toEqual([5, 3]);
-    expect(curveOf(claim, "A", "m", reports.slice(0, 4))).toEqual([5, null]);
+    expect(curveOf(claim, "A", "m", recordOf({ reports }))).toEqual([5, 3]);
+    expect(curveOf(claim, "A", "m", recordOf({ reports: reports.slice(0, 4) }))).toEqual([5, null]);
   });
 });

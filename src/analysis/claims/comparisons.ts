@@ -1,10 +1,10 @@
 // The parts of a claim's test. A part takes its margin from the one table, so no claim can choose its own.
-import type { Comparison } from "./claim";
+import type { TestPart } from "./claim";
 import { marginOf } from "./margins";
 import type { Statistic } from "./statistics";
 
-type Compare = (says: string, value: Statistic, against: Statistic | number) => Comparison;
-type Bound = (says: string, value: Statistic, bound: number) => Comparison;
+type Compare = (says: string, value: Statistic, against: Statistic | number) => TestPart;
+type Bound = (says: string, value: Statistic, bound: number) => TestPart;
 
 function byMargin(expect: "above" | "below" | "near"): Compare {
   return (says, value, against) => ({ says, value, against, expect, margin: marginOf(value) });

@@ -1,7 +1,7 @@
-import { bandOf, drawFigure, metricTitle, type FigureTheme, type Panel as Drawn } from "../figure";
+import { bandOf, drawFigure, metricTitle, type Look, type Panel as Drawn } from "../figure";
 import { csvLines } from "../sweep/csv";
 import type { Claim, Panel } from "./claim";
-import { linesOf, pointsOf, reuseOf, type Results } from "./runs";
+import { linesOf, pointsOf, reuseOf, type ClaimResults } from "./runs";
 import { valuesOf } from "./verdict";
 import { originText } from "./words";
 
@@ -14,7 +14,7 @@ export function namesOf(claim: Claim): string[] {
 }
 
 /** One panel of a claim's figure, with its numbers. */
-export function drawn(claim: Claim, results: Results, panel: Panel): Drawn {
+export function drawn(claim: Claim, results: ClaimResults, panel: Panel): Drawn {
   const { title, cover } = panel;
   if ("rows" in panel) {
     const finals = namesOf(claim).map((name) => valuesOf(claim, results, panel.rows[name]));
@@ -37,9 +37,7 @@ export function captionOf(claim: Claim): string {
   return `Lines are means over seeds, and bands reach from the lowest seed to the highest.${points}${steps}`;
 }
 
-export interface FigureOptions {
-  readonly theme?: FigureTheme;
-  readonly columns?: number;
+interface FigureOptions extends Look {
   /** Draws only so many of the panels. */
   readonly panels?: number;
   /** Leaves out the small print, for a page that has it beside the figure. */
@@ -47,7 +45,7 @@ export interface FigureOptions {
 }
 
 /** A claim's figure, as an SVG document. */
-export function claimFigure(claim: Claim, results: Results, options: FigureOptions = {}): string {
+export function claimFigure(claim: Claim, results: ClaimResults, options: FigureOptions = {}): string {
   const { theme, columns, panels, bare } = options;
   const small = `After ${claim.paper}, ${claim.source}. ${captionOf(claim)} ${originText(results)}`;
   return drawFigure({
@@ -61,7 +59,7 @@ export function claimFigure(claim: Claim, results: Results, options: FigureOptio
 }
 
 /** A row for each arm, seed and point, with a column for each metric. */
-export function claimCsv(claim: Claim, { seeds, curves }: Results): string {
+export function claimCsv(claim: Claim, { seeds, curves }: ClaimResults): string {
   const metrics = [...new Set(Object.values(curves).flatMap(Object.keys))];
   const rows = Object.keys(claim.arms).flatMap((arm) =>
     seeds.flatMap((seed, place) =>

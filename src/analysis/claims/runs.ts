@@ -1,8 +1,10 @@
-// From a claim to the runs that it needs, and from their reports to the curves that it reads.
+// From a claim to the plan of its runs, and from their records to the curves that it reads.
 import { mean } from "simple-statistics";
+import { version } from "../../../package.json";
+import { countUpTo } from "../../schema/formats/history";
 import { presetConfig } from "../../schema/presets";
-import type { StepReport } from "../../schema/messages/report";
-import type { Job } from "../../schema/sweeps/sweep";
+import { runsOfArm, withRuns, type Plan, type SweepArm } from "../../schema/sweeps/runs";
+import type { Digests, RunRecord } from "../sweep/record";
 import type { Claim, CurvePanel } from "./claim";
 import { curvesOf, type Curve } from "./statistics";
 
@@ -11,51 +13,54 @@ export const firstSeeds = (count: number): number[] => Array.from({ length: coun
 
 export const SEEDS: readonly number[] = firstSeeds(10);
 
-export const seedsOf = (claim: Claim): readonly number[] => claim.seeds ?? SEEDS;
+export const seedsOf = (claim: Design): readonly number[] => claim.seeds ?? SEEDS;
 
 /** By arm and metric, a curve for each seed. */
 export type Curves = Readonly<Record<string, Readonly<Record<string, readonly Curve[]>>>>;
 
 /** A claim's runs, recorded or live. */
-export interface Results {
+export interface ClaimResults {
   readonly version: string;
   readonly seeds: readonly number[];
   /** What recorded them, if they were not trained live. */
   readonly command?: string;
   /** A hash of the recorded runs' settings, by which a test sees that the claim has changed since. */
   readonly runs?: string;
+  /** How many runs diverged, if any did. */
+  readonly diverged?: number;
   readonly curves: Curves;
 }
 
 /** Each claim's recorded results, by its id. */
-export type Recorded = Readonly<Record<string, Results>>;
+export type Recorded = Readonly<Record<string, ClaimResults>>;
 
 /** A claim's recorded results, under `public`. */
 export const recordedFile = (id: string): string => `results/claims/${id}.json`;
 
 /** The part of a claim that decides its runs. */
-type Design = Pick<Claim, "setup" | "arms">;
+export type Design = Pick<Claim, "setup" | "arms" | "seeds">;
 
 /** How many rounds of learning one of an arm's steps holds. */
 export function reuseOf({ setup, arms }: Design, arm: string): number {
   return arms[arm].rolloutReuse ?? setup.set?.rolloutReuse ?? 1;
 }
 
-/** One run of an arm. It measures only what the setup asks for. */
-export function jobOf(claim: Design, arm: string, seed: number): Job {
-  const { setup } = claim;
-  const settings = { ...setup.set, ...claim.arms[arm] };
-  const reuse = reuseOf(claim, arm);
-  const schedules = (["probe", "validate", "information", "gradients"] as const).map((name) => [
-    `metrics.${name}Every`,
-    setup.measure.includes(name) ? setup.every / reuse : 0,
+/** An arm as it trains. It measures only what the setup asks for. */
+export function armOf(claim: Design, name: string): SweepArm {
+  const { preset, set, measure, every, steps } = claim.setup;
+  const reuse = reuseOf(claim, name);
+  const schedules = (["probe", "validate", "information", "gradients"] as const).map((kind) => [
+    `metrics.${kind}Every`,
+    measure.includes(kind) ? every / reuse : 0,
   ]);
-  return {
-    config: presetConfig(setup.preset, { ...settings, ...Object.fromEntries(schedules) }),
-    seed,
-    changes: [],
-    steps: setup.steps / reuse,
-  };
+  const config = presetConfig(preset, { ...set, ...claim.arms[name], ...Object.fromEntries(schedules) });
+  return { name, values: [], preset, config, changes: [], steps: steps / reuse };
+}
+
+export function planClaim(claim: Design): Plan {
+  const seeds = seedsOf(claim);
+  const arms = Object.keys(claim.arms).map((name) => armOf(claim, name));
+  return withRuns({ sweep: { seed: seeds[0], seeds: seeds.length }, columns: [], arms });
 }
 
 /** The round of learning at each point of the claim's curves. */
@@ -80,27 +85,32 @@ export function metricsOf(claim: Claim, arm: string): string[] {
   return [...new Set([...read, ...drawn].map(({ metric }) => metric))];
 }
 
+/** Those of all arms, which the digests of the claim's runs must hold. */
+export function claimMetrics(claim: Claim): string[] {
+  return [...new Set(Object.keys(claim.arms).flatMap((arm) => metricsOf(claim, arm)))];
+}
+
 /**
  * Each point is the mean of what was reported since the point before. It is rounded here, so that recorded
  * and live results are judged on the same numbers.
  */
-export function curveOf(claim: Design, arm: string, metric: string, reports: readonly StepReport[]): Curve {
+export function curveOf(claim: Design, arm: string, metric: string, run: RunRecord | undefined): Curve {
   const span = claim.setup.every / reuseOf(claim, arm);
+  const { steps = [], values = [] } = run?.tracks[metric] ?? {};
   return pointsOf(claim).map((_, point) => {
     const last = point * span;
-    const since = last < reports.length ? reports.slice(Math.max(0, last + 1 - span), last + 1) : [];
-    const values = since.flatMap(({ metrics }) => metrics[metric] ?? []);
-    return values.length > 0 ? Number(mean(values).toPrecision(4)) : null;
+    const since = values.slice(countUpTo(steps, last - span), countUpTo(steps, last));
+    const known = since.filter((value) => value !== null);
+    return known.length > 0 && last <= run!.lastStep ? Number(mean(known).toPrecision(4)) : null;
   });
 }
 
-/** `runs` gives an arm's reports for each seed. */
-export function curvesFrom(claim: Claim, runs: (arm: string) => readonly (readonly StepReport[])[]): Curves {
-  const ofArm = (arm: string): Curves[string] => {
-    const seeds = runs(arm);
-    return Object.fromEntries(
-      metricsOf(claim, arm).map((metric) => [metric, seeds.map((run) => curveOf(claim, arm, metric, run))]),
-    );
-  };
-  return Object.fromEntries(Object.keys(claim.arms).map((arm) => [arm, ofArm(arm)]));
+export function resultsOf(claim: Claim, plan: Plan, digests: Digests): ClaimResults {
+  const curves = plan.arms.map(({ name }, arm) => {
+    const ofMetric = (metric: string): Curve[] =>
+      runsOfArm(plan, arm).map(({ index }) => curveOf(claim, name, metric, digests[index]));
+    return [name, Object.fromEntries(metricsOf(claim, name).map((metric) => [metric, ofMetric(metric)]))];
+  });
+  const diverged = digests.filter((digest) => digest?.status === "diverged").length || undefined;
+  return { version, seeds: seedsOf(claim), diverged, curves: Object.fromEntries(curves) };
 }

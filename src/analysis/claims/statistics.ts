@@ -5,17 +5,17 @@ import { spearman } from "../../rl/stats";
 /** A metric at each point of a run. It is null where it has no value, as after a run diverged. */
 export type Curve = readonly (number | null)[];
 
-interface OfCurve {
+export interface CurveName {
   readonly arm: string;
   readonly metric: string;
 }
 
 export type Statistic =
-  | (OfCurve & { readonly take: "start" | "early" | "final" | "peak" | "overall" })
-  | (OfCurve & { readonly take: "fall" | "lasts"; readonly share: number })
-  | (OfCurve & { readonly take: "lowest"; readonly until: number })
-  | (OfCurve & { readonly take: "past"; readonly step: number })
-  | { readonly take: "spearman"; readonly of: readonly (readonly [OfCurve, OfCurve])[] }
+  | (CurveName & { readonly take: "start" | "early" | "final" | "peak" | "overall" })
+  | (CurveName & { readonly take: "fall" | "lasts"; readonly share: number })
+  | (CurveName & { readonly take: "lowest"; readonly until: number })
+  | (CurveName & { readonly take: "past"; readonly step: number })
+  | { readonly take: "spearman"; readonly of: readonly (readonly [CurveName, CurveName])[] }
   | {
       readonly take: "gap" | "ratio" | "average" | "spread" | "trend" | "size";
       readonly of: readonly Statistic[];
@@ -41,9 +41,10 @@ export function lowest(arm: string, metric: string, until: number): Statistic {
   return { take: "lowest", arm, metric, until };
 }
 
-/** The mean over the steps that follow one. */
-export function past(arm: string, metric: string, step: number): Statistic {
-  return { take: "past", arm, metric, step };
+/** `late` is the mean over the steps that follow this one, and `kept` is that over the start. */
+export function after(step: number): Record<"late" | "kept", OfOne> {
+  const late: OfOne = (arm, metric) => ({ take: "past", arm, metric, step });
+  return { late, kept: (arm, metric) => ratio(late(arm, metric), start(arm, metric)) };
 }
 
 /** The first step at which the mean of three points is `share` below its best so far. Without one, it has no value. */
@@ -78,7 +79,7 @@ export const spread = (of: readonly Statistic[]): Statistic => ({ take: "spread"
 export const trend = (of: readonly Statistic[]): Statistic => ({ take: "trend", of });
 
 /** The curves that a statistic reads. */
-export function curvesOf(statistic: Statistic): OfCurve[] {
+export function curvesOf(statistic: Statistic): CurveName[] {
   if ("arm" in statistic) return [statistic];
   return statistic.take === "spearman" ? statistic.of.flat() : statistic.of.flatMap(curvesOf);
 }
@@ -97,7 +98,7 @@ function fallPoint(curve: Curve, share: number): number | undefined {
 }
 
 /** A statistic of one seed, whose points lie `every` steps apart. It is NaN where the runs cannot give it. */
-export function evaluate(statistic: Statistic, read: (of: OfCurve) => Curve, every: number): number {
+export function evaluate(statistic: Statistic, read: (of: CurveName) => Curve, every: number): number {
   if ("arm" in statistic) {
     const curve = read(statistic);
     const tenth = Math.ceil((curve.length - 1) / 10);

@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { pairedDifference, type Interval } from "../../rl/stats";
-import type { Claim, Comparison } from "./claim";
-import type { Results } from "./runs";
+import type { Claim, TestPart } from "./claim";
+import type { ClaimResults } from "./runs";
 import { evaluate, type Statistic } from "./statistics";
 
 export const VERDICTS = ["reproduced", "not reproduced", "inconclusive"] as const;
@@ -10,8 +10,8 @@ export type ClaimVerdict = (typeof VERDICTS)[number];
 /** On fewer seeds, a difference is shown but not judged. */
 export const MIN_SEEDS = 5;
 
-export interface Finding {
-  readonly comparison: Comparison;
+export interface JudgedPart {
+  readonly comparison: TestPart;
   /** The means of both sides and their paired difference. Absent if fewer than two seeds give both. */
   readonly measured?: { readonly value: number; readonly against: number; readonly difference: Interval };
   /** How many seeds give both sides, of how many were trained. */
@@ -22,11 +22,15 @@ export interface Finding {
 
 export interface Judgement {
   readonly verdict: ClaimVerdict;
-  readonly findings: readonly Finding[];
+  readonly parts: readonly JudgedPart[];
 }
 
 /** A statistic on each seed. */
-export function valuesOf(claim: Claim, { seeds, curves }: Results, statistic: Statistic | number): number[] {
+export function valuesOf(
+  claim: Claim,
+  { seeds, curves }: ClaimResults,
+  statistic: Statistic | number,
+): number[] {
   return seeds.map((_, seed) =>
     typeof statistic === "number"
       ? statistic
@@ -51,7 +55,7 @@ export function verdictOf(
   return holds ? "reproduced" : fails ? "not reproduced" : "inconclusive";
 }
 
-function find(claim: Claim, results: Results, comparison: Comparison): Finding {
+function find(claim: Claim, results: ClaimResults, comparison: TestPart): JudgedPart {
   const sides = [comparison.value, comparison.against].map((side) => valuesOf(claim, results, side));
   const [value, against] = sides.map((side) =>
     side.filter((_, seed) => sides.every((each) => Number.isFinite(each[seed]))),
@@ -65,17 +69,18 @@ function find(claim: Claim, results: Results, comparison: Comparison): Finding {
     measured: { value: mean(value), against: mean(against), difference },
     verdict:
       comparison.expect &&
-      (value.length < MIN_SEEDS
+      // The runs that survive a divergence are no fair sample.
+      (value.length < MIN_SEEDS || results.diverged
         ? "inconclusive"
         : verdictOf(difference, comparison.expect, comparison.margin)),
   };
 }
 
 /** A claim is reproduced if every part of its test is, and not reproduced if any part is not. */
-export function judge(claim: Claim, results: Results): Judgement {
-  const findings = claim.test.map((comparison) => find(claim, results, comparison));
+export function judge(claim: Claim, results: ClaimResults): Judgement {
+  const parts = claim.test.map((comparison) => find(claim, results, comparison));
   const worst = (["not reproduced", "inconclusive"] as const).find((verdict) =>
-    findings.some((finding) => finding.verdict === verdict),
+    parts.some((finding) => finding.verdict === verdict),
   );
-  return { verdict: worst ?? "reproduced", findings };
+  return { verdict: worst ?? "reproduced", parts };
 }

@@ -5,7 +5,7 @@ import { element, text, wrapped } from "./svg";
 const HEAD = 22;
 const LINE = 14;
 
-export interface Side {
+interface Drawn {
   readonly heading: string;
   /** A document made by `drawFigure`. */
   readonly svg: string;
@@ -14,7 +14,7 @@ export interface Side {
 }
 
 /** One SVG document of several figures, side by side. */
-export function drawBeside(title: string, sides: readonly Side[]): string {
+export function drawBeside(title: string, sides: readonly Drawn[]): string {
   const pen = new Pen([], "light");
   let [left, bottom] = [0, 0];
   const placed = sides.map(({ heading, svg, note }) => {

@@ -14,6 +14,8 @@ export interface Finals {
    * `data-seed`, its two places here, so that a page can tell which was clicked.
    */
   readonly finals: readonly (readonly (number | null)[])[];
+  /** What `data-arm` says for each arm, if not its place here. */
+  readonly places?: readonly number[];
   /** Somebody else's value for each arm, drawn as a ring. */
   readonly under?: readonly (number | undefined)[];
   /** Names the dots in their tooltips. */
@@ -119,7 +121,7 @@ export function finalsSvg(panel: Finals, pen: Pen): string {
               r: 2.6,
               fill: pen.colour(arm),
               "fill-opacity": 0.55,
-              "data-arm": arm,
+              "data-arm": panel.places?.[arm] ?? arm,
               "data-seed": seed,
             },
             text(`${seeds ? `Seed ${seeds[seed]}: ` : ""}${brief(value)}`, {}, "title"),

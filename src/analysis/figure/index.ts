@@ -19,7 +19,7 @@ export interface Figure {
   readonly title: string;
   readonly arms: readonly FigureArm[];
   readonly panels: readonly Panel[];
-  /** Panels to a row. By default three, or two where there are four in all. */
+  /** The most panels to a row, by default three. Of four panels, none is left alone under three. */
   readonly columns?: number;
   /** Puts the legend above the panels, where a tall figure shows it at once. */
   readonly legendFirst?: boolean;
@@ -28,6 +28,9 @@ export interface Figure {
   /** Dark is for the screen, and has no background. */
   readonly theme?: FigureTheme;
 }
+
+/** What the place of a figure decides. */
+export type Look = Pick<Figure, "columns" | "theme">;
 
 /** A metric as a panel's title: "Mutual information (nats)". */
 export function metricTitle(key: string): string {
@@ -51,9 +54,9 @@ function panelSvg(panel: Panel, pen: Pen): string {
 
 /** A standalone SVG document: panels in rows, a legend and notes. Arms differ in dash and mark as well as in colour. */
 export function drawFigure({ title, arms, panels, notes = [], theme = "light", ...layout }: Figure): string {
-  const { legendFirst } = layout;
   const pen = new Pen(arms, theme);
-  const columns = Math.max(1, layout.columns ?? (panels.length === 4 ? 2 : Math.min(3, panels.length)));
+  const { legendFirst, columns: most = 3 } = layout;
+  const columns = Math.max(1, Math.min(panels.length === 4 && most === 3 ? 2 : panels.length, most));
   const width = columns * PANEL.width;
   const room = width - MARGIN;
 

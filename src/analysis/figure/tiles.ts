@@ -104,7 +104,7 @@ export function drawTiles({
   // The title of the upright axis may be longer than a grid of few rows.
   const top = Math.max(HEAD, Math.ceil((textWidth(up.title, SIZE) - gridHeight) / 2));
   const panelHeight = top + gridHeight + Math.max(FOOT, top);
-  const columns = layout.columns ?? Math.max(1, Math.min(panels.length, Math.floor(900 / panelWidth)));
+  const columns = Math.max(1, Math.min(panels.length, layout.columns ?? 3, Math.floor(900 / panelWidth)));
 
   const axes = [
     ...across.labels.map((label, column) =>

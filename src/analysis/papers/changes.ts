@@ -1,14 +1,14 @@
 // What a reader changes in a claim before running it again. The page's links and the command spell it alike.
 import { parseOverrides, type Config, type Path } from "../../schema/config";
 import { ALGORITHMS } from "../../schema/config/algorithms";
-import { policyOf } from "../../schema/config/environment";
 import { idleSettings } from "../../schema/config/idle";
 import { parseWhole } from "../../schema/config/values";
 import { InputError, quote } from "../../schema/errors";
 import { MAX_SEED } from "../../schema/formats/run";
 import { commandLine, settingWords } from "../../schema/sweeps/flags";
+import { runsHash, seedList, trainsLanguageModel, type Plan, type Seeds } from "../../schema/sweeps/runs";
 import type { Claim } from "../claims/claim";
-import { jobOf, reuseOf, seedsOf, type Results } from "../claims/runs";
+import { planClaim, reuseOf, seedsOf, type ClaimResults } from "../claims/runs";
 import { MIN_SEEDS } from "../claims/verdict";
 import { originText } from "../claims/words";
 
@@ -31,9 +31,19 @@ export interface Changes {
 
 const SIZES = ["seed", "seeds", "steps"] as const;
 
+/** What the browser files a claim's runs under. `runs` tells them from those of a claim that has since changed. */
+interface VariantRuns extends Seeds {
+  readonly claim: string;
+  readonly changes: Changes;
+  readonly runs: string;
+}
+
+export const isVariant = (sweep: Seeds): sweep is VariantRuns => "claim" in sweep;
+
 /** A claim as a reader has changed it. */
 export interface Variant {
   readonly claim: Claim;
+  readonly plan: Plan<VariantRuns>;
   /** Checked, and without whatever changes nothing. */
   readonly changes: Changes;
   /** Each change in words. There is none if this is the claim as recorded. */
@@ -96,14 +106,12 @@ function withSettings(claim: Claim, settings: readonly SettingChange[]): Claim {
 
 /** Throws where an arm's settings conflict. */
 function configsOf(claim: Claim): Config[] {
-  return Object.keys(claim.arms).map((arm) => {
-    const { every } = claim.setup;
-    if (every % reuseOf(claim, arm) !== 0)
-      throw new InputError(
-        `rolloutReuse must divide ${every}, since this claim measures every ${every} steps.`,
-      );
-    return jobOf(claim, arm, 0).config;
-  });
+  const { every } = claim.setup;
+  if (Object.keys(claim.arms).some((arm) => every % reuseOf(claim, arm) !== 0))
+    throw new InputError(
+      `rolloutReuse must divide ${every}, since this claim measures every ${every} steps.`,
+    );
+  return planClaim(claim).arms.map(({ config }) => config);
 }
 
 /** The last of each, less those that every arm had already. */
@@ -162,17 +170,30 @@ export function variantOf(recorded: Claim, typed: Changes): Variant {
       `The number of steps must be a multiple of ${every}, which is how often this claim measures; got ${steps}.`,
     );
   const sameSeeds = first === usual[0] && count === usual.length;
-  const seeds = sameSeeds ? usual : Array.from({ length: count }, (_, place) => first + place);
+  const seeds = seedList({ seed: first, seeds: count });
   const settings = settingsOf(recorded, typed.set ?? []);
-  const claim = { ...withSettings(recorded, settings), seeds, setup: { ...recorded.setup, steps } };
+  // What the claim says of its own set-up need not hold once a setting or the length has changed.
+  const holds = settings.length === 0 && steps === usualSteps;
+  const claim = {
+    ...withSettings(recorded, settings),
+    seeds,
+    setup: { ...recorded.setup, steps, staged: holds ? recorded.setup.staged : undefined },
+    differs: holds
+      ? recorded.differs
+      : "This is your variant. The recorded claim says where its own runs differ.",
+  };
+  const changes = {
+    set: settings.map(spelledSetting),
+    seed: first === usual[0] ? undefined : String(first),
+    seeds: count === usual.length ? undefined : String(count),
+    steps: steps === usualSteps ? undefined : String(steps),
+  };
+  const plan = planClaim(claim);
+  const runs = runsHash(plan, plan.runs.slice(0, plan.arms.length));
   return {
     claim,
-    changes: {
-      set: settings.map(spelledSetting),
-      seed: first === usual[0] ? undefined : String(first),
-      seeds: count === usual.length ? undefined : String(count),
-      steps: steps === usualSteps ? undefined : String(steps),
-    },
+    changes,
+    plan: { ...plan, sweep: { ...plan.sweep, claim: claim.id, changes, runs } },
     words: [
       ...settings.map(
         ({ arm, path, value }) => `${settingWords({ [path]: value })}${arm ? ` in “${arm}”` : ""}`,
@@ -206,18 +227,13 @@ export function changesInQuery(query: string): Changes {
   };
 }
 
-/** Such a claim downloads a model and trains for long, so it is never started by one click. */
-export function trainsLanguageModel(claim: Claim): boolean {
-  return configsOf(claim).some((config) => policyOf(config).pretrained);
-}
-
-export function reproduceCommand({ claim, changes }: Variant): string {
+export function reproduceCommand({ claim, plan, changes }: Variant): string {
   const flags = pairsOf(changes).map(([name, value]) => [`--${name}`, value]);
-  return commandLine("reproduce", [[claim.id], ...flags, trainsLanguageModel(claim) ? ["--yes"] : []]);
+  return commandLine("reproduce", [[claim.id], ...flags, trainsLanguageModel(plan) ? ["--yes"] : []]);
 }
 
 /** Where results come from, with any changes. */
-export function originOf({ words }: Variant, results: Results): string {
+export function originOf({ words }: Variant, results: ClaimResults): string {
   const changed =
     words.length > 0 ? ` A reader’s own variant, not the recorded claim: ${words.join(", ")}.` : "";
   return originText(results) + changed;

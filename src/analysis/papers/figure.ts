@@ -1,46 +1,53 @@
 // A paper's figure, drawn from its reading: alone, beside ours, or under ours.
 import type { Claim } from "../claims/claim";
-import { captionOf, claimFigure } from "../claims/figure";
-import type { Results } from "../claims/runs";
-import { originText } from "../claims/words";
-import { drawFigure, type FigureTheme } from "../figure";
-import { drawBeside, type Side } from "../figure/beside";
-import { overlaidPanels, paperPanels, type Drawing } from "./panels";
+import { captionOf, claimCsv, claimFigure } from "../claims/figure";
+import type { ClaimResults } from "../claims/runs";
+import { drawFigure, type Figure, type Look } from "../figure";
+import { drawBeside } from "../figure/beside";
+import type { OutputFile } from "../sweep/outputs";
+import { originOf, type Variant } from "./changes";
+import { overlaidPanels, panelsNotInPaper, paperPanels } from "./panels";
 import { ourPlanes, overlaidPlanes, paperPlanes } from "./planes";
 import { creditOf, type Reading } from "./reading";
 
-export interface Look {
-  readonly theme?: FigureTheme;
-  /** The most panels to a row. */
-  readonly columns?: number;
-  /** Small print at the foot. */
-  readonly notes?: readonly string[];
+/** A figure that stands beside ours. */
+export interface Side {
+  readonly heading: string;
+  readonly note: string;
+  draw(look: Look): string;
 }
 
-export const hasPlanes = (claim: Claim): boolean => claim.paperFigure?.planes !== undefined;
+const hasPlanes = (claim: Claim): boolean => claim.paperFigure?.planes !== undefined;
 
-/** So many to a row that no panel is left alone under three. */
-export function columnsFor(panels: number, most: number): number {
-  return Math.max(1, Math.min(panels === 4 && most === 3 ? 2 : panels, most));
+/** The paper's figure and, where that is not over training, our runs as the paper plots its own. */
+export function sidesOf(claim: Claim, results: ClaimResults, reading: Reading): Side[] {
+  const side = (heading: string, note: string, figure: Figure): Side => ({
+    heading,
+    note,
+    draw: (look) => drawFigure({ ...figure, ...look }),
+  });
+  const lacking = hasPlanes(claim) ? "" : panelsNotInPaper(claim).join(", ");
+  const theirs = side(
+    "The paper’s, read from the figure",
+    `${lacking && `It has no panel for: ${lacking}. `}${creditOf(reading)}`,
+    {
+      title: `${reading.paper}, ${reading.figure}, as read from the figure`,
+      ...(hasPlanes(claim) ? paperPlanes : paperPanels)(claim, reading),
+    },
+  );
+  if (!hasPlanes(claim)) return [theirs];
+  const title = `${claim.title}, in the paper’s axes`;
+  return [theirs, side("Ours, in its axes", "", { title, ...ourPlanes(claim, results) })];
 }
 
-function draw(title: string, drawing: Drawing, { columns = 3, ...look }: Look): string {
-  return drawFigure({ title, ...drawing, ...look, columns: columnsFor(drawing.panels.length, columns) });
-}
-
-export function paperFigure(claim: Claim, reading: Reading, look: Look = {}): string {
-  const drawing = (hasPlanes(claim) ? paperPlanes : paperPanels)(claim, reading);
-  return draw(`${reading.paper}, ${reading.figure}, as read from the figure`, drawing, look);
-}
-
-/** Our runs as the paper plots its own, where that is not over training. */
-export function planesFigure(claim: Claim, results: Results, look: Look = {}): string {
-  return draw(`${claim.title}, in the paper’s axes`, ourPlanes(claim, results), look);
-}
-
-export function overlayFigure(claim: Claim, results: Results, reading: Reading, look: Look = {}): string {
+export function overlayFigure(
+  claim: Claim,
+  results: ClaimResults,
+  reading: Reading,
+  look: Look & Pick<Figure, "notes">,
+): string {
   const drawing = (hasPlanes(claim) ? overlaidPlanes : overlaidPanels)(claim, results, reading);
-  return draw(`${claim.title}: ours over the paper’s`, drawing, look);
+  return drawFigure({ title: `${claim.title}: ours over the paper’s`, ...drawing, ...look });
 }
 
 export function overlayCaption(claim: Claim): string {
@@ -49,40 +56,38 @@ export function overlayCaption(claim: Claim): string {
     : "Wide, pale lines are the paper’s runs, and thin ones are our means over seeds.";
 }
 
-/** The files of a claim's results, as SVG documents that carry their own credits. `origin` says whose they are. */
-export function figureFiles(
-  claim: Claim,
-  results: Results,
+/** The files of a claim's results, whose names begin with `base`. Each figure carries its own credits. */
+export function claimFiles(
+  base: string,
+  variant: Variant,
+  results: ClaimResults,
   reading: Reading | undefined,
-  origin = originText(results),
-): { figure: string; overlay?: string } {
-  const ours: Side[] = [
-    {
+): OutputFile[] {
+  const { claim } = variant;
+  const origin = originOf(variant, results);
+  function beside(): string {
+    const ours: Side = {
       heading: "Ours",
-      svg: claimFigure(claim, results, {
-        bare: true,
-        columns: columnsFor(claim.figure.length, reading ? 2 : 3),
-      }),
       note: `After ${claim.paper}, ${claim.source}. ${captionOf(claim)} ${origin}`,
-    },
-  ];
-  if (!reading) return { figure: drawBeside(claim.title, ours) };
-  const credit = creditOf(reading);
-  const sides = [
-    {
-      heading: "The paper’s, read from the figure",
-      svg: paperFigure(claim, reading, { columns: 2 }),
-      note: credit,
-    },
-    ...(hasPlanes(claim)
-      ? [{ heading: "Ours, in its axes", svg: planesFigure(claim, results), note: "" }]
-      : []),
-    ...ours,
-  ];
-  return {
-    figure: drawBeside(claim.title, sides),
-    overlay: overlayFigure(claim, results, reading, {
-      notes: [`${overlayCaption(claim)} ${origin}`, credit],
-    }),
+      draw: (look) => claimFigure(claim, results, { ...look, bare: true }),
+    };
+    const sides = [...(reading ? sidesOf(claim, results, reading) : []), ours];
+    return drawBeside(
+      claim.title,
+      sides.map((side) => ({ ...side, svg: side.draw({ columns: reading ? 2 : 3 }) })),
+    );
+  }
+  const overlay = reading && {
+    name: `${base}-overlay.svg`,
+    about: "Ours over the paper’s",
+    make: () =>
+      overlayFigure(claim, results, reading, {
+        notes: [`${overlayCaption(claim)} ${origin}`, creditOf(reading)],
+      }),
   };
+  return [
+    { name: `${base}.csv`, about: "Our points, for each arm and seed", make: () => claimCsv(claim, results) },
+    { name: `${base}.svg`, about: "The figure", make: beside },
+    ...(overlay ? [overlay] : []),
+  ];
 }

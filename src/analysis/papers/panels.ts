@@ -3,16 +3,13 @@ import { mean } from "simple-statistics";
 import { describeMetric } from "../../schema/metrics";
 import type { Claim, CurvePanel, PaperSeries, RowPanel } from "../claims/claim";
 import { drawn, namesOf } from "../claims/figure";
-import { linesOf, type Results } from "../claims/runs";
+import { linesOf, type ClaimResults } from "../claims/runs";
 import { curvesOf } from "../claims/statistics";
-import { bandOf, type Band, type FigureArm, type Panel } from "../figure";
+import { bandOf, type Band, type Figure, type Panel } from "../figure";
 import { pointsIn, valueIn, type Reading } from "./reading";
 
 /** What a figure draws. */
-export interface Drawing {
-  readonly arms: readonly FigureArm[];
-  readonly panels: readonly Panel[];
-}
+export type Drawing = Pick<Figure, "arms" | "panels">;
 
 export const AS_MEASURED = "As measured, since a start is not above 0";
 const NO_CURVE = bandOf([]);
@@ -129,7 +126,7 @@ function rowsOverlaid(
 }
 
 /** The panels that both sides have, with the paper's under ours. */
-export function overlaidPanels(claim: Claim, results: Results, reading: Reading): Drawing {
+export function overlaidPanels(claim: Claim, results: ClaimResults, reading: Reading): Drawing {
   const names = allNames(claim);
   const panels = sharedPanels(claim).map((panel) => {
     const [ours, series] = [drawn(claim, results, panel), seriesOf(claim, panel)];

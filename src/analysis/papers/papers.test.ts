@@ -1,13 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { CLAIMS } from "../../../claims";
 import { readingOf, READINGS } from "../../../claims/readings";
-import { jobOf, metricsOf, pointsOf, seedsOf } from "../claims/runs";
+import { metricsOf, pointsOf, seedsOf } from "../claims/runs";
 import { bandOf } from "../figure";
 import { changesInQuery, queryOf, reproduceCommand, variantOf } from "./changes";
-import { figureFiles } from "./figure";
+import { claimFiles } from "./figure";
 import { AS_MEASURED, overlaidPanels, paperPanels, startsOf } from "./panels";
 import { ourPlanes } from "./planes";
-import { failuresOnPaper, testOnPaper } from "./test";
+import { failuresOnPaper, testOnPaper } from "./onPaper";
 
 const named = (id) => CLAIMS.find((claim) => claim.id === id);
 const demo = named("headline-demo");
@@ -29,7 +29,9 @@ describe("the papers' figures", () => {
 
   it.each(CLAIMS.filter(readingOf))("$id is drawn with its credit, even before it has a point", (claim) => {
     for (const results of [resultsOf(claim), resultsOf(claim, () => null)]) {
-      for (const svg of Object.values(figureFiles(claim, results, readingOf(claim)))) {
+      const [, ...figures] = claimFiles("", variantOf(claim, {}), results, readingOf(claim));
+      expect(figures).toHaveLength(2);
+      for (const svg of figures.map(({ make }) => make())) {
         expect(svg).toContain("arXiv:");
         expect(svg).toContain("<path");
         expect(svg).not.toMatch(/NaN|Infinity|undefined/);
@@ -86,7 +88,7 @@ describe("the papers' figures", () => {
 });
 
 describe("a reader's changes", () => {
-  const across = ({ claim }, path) => Object.keys(claim.arms).map((arm) => jobOf(claim, arm, 1).config[path]);
+  const across = ({ plan }, path) => plan.arms.map(({ config }) => config[path]);
 
   it("reach every arm but one that is compared by that setting", () => {
     const variant = variantOf(demo, { set: ["entropyCoef=0.002"] });
@@ -101,6 +103,16 @@ describe("a reader's changes", () => {
       set: ["learningRate=0.0001", "algorithm=grpo"],
     });
     expect([across(variant, "learningRate"), across(variant, "advantage")]).toEqual([[0.0001], ["grpo"]]);
+  });
+
+  it("take away what the claim says of its own settings, unless only the seeds differ", () => {
+    const said = (changes) => JSON.stringify(variantOf(demo, changes).claim).includes("25 times");
+    expect([{}, { seed: "1" }, { set: ["entropyCoef=0.001"] }, { steps: "10" }].map(said)).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
   });
 
   it("are none where they change nothing", () => {

@@ -2,7 +2,7 @@
 import { mean } from "simple-statistics";
 import { describeMetric } from "../../schema/metrics";
 import type { Claim, PaperPlane } from "../claims/claim";
-import type { Results } from "../claims/runs";
+import type { ClaimResults } from "../claims/runs";
 import type { Panel, Trail } from "../figure";
 import type { Drawing } from "./panels";
 import type { Reading } from "./reading";
@@ -25,7 +25,7 @@ const theirNames = (claim: Claim, reading: Reading): string[] =>
   Object.keys(reading.panels[planesOf(claim)[0].panel]);
 
 /** An arm's mean over seeds: at every point, or at the start and at each seed's own peak. */
-function ourTrail({ curves }: Results, arm: string, { x, y, toPeak }: PaperPlane): Trail {
+function ourTrail({ curves }: ClaimResults, arm: string, { x, y, toPeak }: PaperPlane): Trail {
   const bySeed = curves[arm][y].map((heights, seed): Trail => {
     const points = heights.flatMap((height, point): Trail => {
       const along = curves[arm][x][seed][point];
@@ -40,7 +40,7 @@ function ourTrail({ curves }: Results, arm: string, { x, y, toPeak }: PaperPlane
   });
 }
 
-const ourTrails = (claim: Claim, results: Results, plane: PaperPlane): Trail[] =>
+const ourTrails = (claim: Claim, results: ClaimResults, plane: PaperPlane): Trail[] =>
   Object.keys(claim.arms).map((arm) => ourTrail(results, arm, plane));
 
 export function paperPlanes(claim: Claim, reading: Reading): Drawing {
@@ -50,7 +50,7 @@ export function paperPlanes(claim: Claim, reading: Reading): Drawing {
   };
 }
 
-export function ourPlanes(claim: Claim, results: Results): Drawing {
+export function ourPlanes(claim: Claim, results: ClaimResults): Drawing {
   return {
     arms: Object.keys(claim.arms).map((name) => ({ name })),
     panels: planesOf(claim).map((plane) => ({ ...heading(plane), trails: ourTrails(claim, results, plane) })),
@@ -61,7 +61,7 @@ export function ourPlanes(claim: Claim, results: Results): Drawing {
 const asShares = (trail: Trail): Trail =>
   trail.length < 2 ? [] : trail.map(([x, y]) => [x / trail[0][0], y / trail[0][1]]);
 
-export function overlaidPlanes(claim: Claim, results: Results, reading: Reading): Drawing {
+export function overlaidPlanes(claim: Claim, results: ClaimResults, reading: Reading): Drawing {
   const [ours, theirs] = [Object.keys(claim.arms), theirNames(claim, reading)];
   const panels = planesOf(claim).map((plane): Panel => {
     const scaled = (trails: Trail[]): Trail[] => (plane.toPeak ? trails.map(asShares) : trails);

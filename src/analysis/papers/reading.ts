@@ -1,5 +1,7 @@
 import { PAPERS, type Paper, type PaperSeries } from "../claims/claim";
-import type { Points } from "../claims/onPaper";
+
+/** The points of one of a figure's curves, in the order of x. */
+export type Points = readonly (readonly [x: number | string, y: number])[];
 
 /** A published figure as numbers, with its credit. */
 export interface Reading {

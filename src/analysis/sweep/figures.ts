@@ -1,12 +1,12 @@
 import type { Sweep } from "../../schema/sweeps/plan";
 import { runsOfArm, seedList, type Plan, type Seeds } from "../../schema/sweeps/runs";
-import { bandOf, drawFigure, MAX_STYLES, metricTitle, type Figure } from "../figure";
+import { bandOf, drawFigure, MAX_STYLES, metricTitle, type Look } from "../figure";
 import { BANDS_NOTE, earlyValues, shortRuns, sweepNote } from "./notes";
 import { finalOf, type Digest, type Digests } from "./record";
 
 export const SWEEP_METRICS: readonly string[] = ["val/success", "probe/mi", "probe/entropy"];
 
-export interface SweepView<Of extends Seeds = Sweep> extends Pick<Figure, "columns" | "theme"> {
+export interface SweepView<Of extends Seeds = Sweep> extends Look {
   readonly plan: Plan<Of>;
   readonly digests: Digests;
   readonly metrics: readonly string[];
@@ -67,6 +67,7 @@ function finals(view: SweepView): string {
       title: metricTitle(key),
       subtitle: brief ? plan.columns.join(" · ") : undefined,
       finals: runs.map((own) => own.map((digest) => finalOf(digest, key))),
+      places: arms,
       seeds: seedList(plan.sweep),
     })),
     notes: [

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { parseSweep, planSweep } from "../../schema/sweeps/plan";
 import { diagnose } from "../diagnosis";
 import { MAP } from "./map";
-import { OUTCOMES } from "./outcome";
+import { ENDINGS } from "./ending";
 import { figuresOf } from "./outputs";
 import { digestOf, recordOf } from "./record";
 
@@ -40,7 +40,7 @@ it("gives a run the title of the lab's verdict", () => {
     ),
     reports(() => 2, undefined, 10),
   ];
-  const names = runs.map((run) => OUTCOMES[digestOf(recordOf({ reports: run }), []).outcome].name);
+  const names = runs.map((run) => ENDINGS[digestOf(recordOf({ reports: run }), []).ending].name);
   expect(names).toEqual(runs.map((run) => diagnose(run).title));
   expect(new Set(names).size).toBe(runs.length);
 });
@@ -68,10 +68,10 @@ it("puts each run in the cell of its values, with numbers rising to the right an
 it("maps any sweep over two settings, with a panel for each value of a third", () => {
   const filter = { path: "filter.enabled", values: [false, true] };
   const three = ["klCoef", "entropyCoef"].map((path) => ({ path, values: [0, 0.1, 0.2] }));
-  const mapOf = (axes) => figuresOf(plan(axes)).find(({ name }) => name === "map");
+  const mapOf = (axes) => figuresOf(plan(axes)).map;
   expect(mapOf([filter, { path: "klCoef", values: [1] }])).toBeUndefined();
-  const { pages, draw } = mapOf([filter, ...three]);
-  expect(draw({ digests: [], metrics: [], arms: pages[0] }).match(/Filter: \w+/g)).toEqual([
+  const [{ pages, draw }, grid] = [mapOf([filter, ...three]), plan([filter, ...three])];
+  expect(draw({ plan: grid, digests: [], metrics: [], arms: pages(grid)[0] }).match(/Filter: \w+/g)).toEqual([
     "Filter: off",
     "Filter: on",
   ]);

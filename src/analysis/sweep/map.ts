@@ -7,14 +7,14 @@ import { meanInterval } from "../figure";
 import { drawTiles, type Cell } from "../figure/tiles";
 import type { SweepFigure, SweepView } from "./figures";
 import { earlyValues, sweepNote } from "./notes";
-import { OUTCOMES, type Outcome } from "./outcome";
+import { ENDINGS, type Ending } from "./ending";
 import { finalOf } from "./record";
 
 const PANELS_A_PAGE = 6;
 const SUCCESS = "val/success";
 
 export interface MappedRun {
-  readonly outcome: Outcome;
+  readonly outcome: Ending;
   readonly success: number | null;
 }
 
@@ -59,7 +59,11 @@ export function axisTitle({ path, step }: Axis): string {
   return `${SETTINGS[path].label}${step === undefined ? "" : ` from step ${step}`}`;
 }
 
-export function valueLabel(value: SettingValue): string {
+export function tileText({ outcome, success }: MappedRun): string {
+  return ENDINGS[outcome].name + (success === null ? "" : `, success ${success.toFixed(2)}`);
+}
+
+function valueLabel(value: SettingValue): string {
   return typeof value === "boolean" ? (value ? "on" : "off") : String(value);
 }
 
@@ -80,9 +84,8 @@ export function drawMap({ plan, runs, arms, landmarks = [], notes, columns, them
   function cellOf(place: number): Cell {
     const own = runsOfArm(plan, place);
     const tiles = own.map((run) => {
-      const { outcome, success } = runs[run.index];
-      const score = success === null ? "" : `, success ${success.toFixed(2)}`;
-      return { swatch: OUTCOMES[outcome], tip: `${runName(plan, run)}: ${OUTCOMES[outcome].name}${score}` };
+      const mapped = runs[run.index];
+      return { swatch: ENDINGS[mapped.outcome], tip: `${runName(plan, run)}: ${tileText(mapped)}` };
     });
     const here = landmarks.filter(({ at }) =>
       spanned.every((axis) => plan.arms[place].values[axis] === nearest(axes[axis], at)),
@@ -111,7 +114,7 @@ export function drawMap({ plan, runs, arms, landmarks = [], notes, columns, them
     across: { title: acrossTitle, labels: across.map(valueLabel) },
     up: { title: upTitle, labels: up.map(valueLabel) },
     panels,
-    legend: Object.values(OUTCOMES).filter((swatch) => present.has(swatch)),
+    legend: Object.values(ENDINGS).filter((swatch) => present.has(swatch)),
     notes: [
       `Each tile is one seed's verdict at the end of its run, which is step ${steps}. The number under a cell is the mean final success of its runs that have ended.`,
       sweepNote(plan.sweep),
@@ -131,7 +134,7 @@ export const MAP: SweepFigure = {
   },
   draw({ digests, ...view }) {
     const runs = view.plan.runs.map(({ index }) => ({
-      outcome: digests[index]?.outcome ?? "running",
+      outcome: digests[index]?.ending ?? "running",
       success: finalOf(digests[index], SUCCESS),
     }));
     return drawMap({

@@ -23,16 +23,35 @@ export function sweepNote(sweep: Sweep): string {
   return `${PRESETS[sweep.preset].title}, ${words.join(", ")}.`;
 }
 
-/** How many of these arms' runs did not reach the end, if any. */
-export function shortRuns(plan: Plan, digests: Digests, arms: readonly number[]): string[] {
-  const statuses = arms.flatMap((arm) =>
-    runsOfArm(plan, arm).map(({ index }) => digests[index]?.status ?? "running"),
-  );
-  const short = Object.entries(SHORT).flatMap(([status, words]) => {
+/** "2 diverged" and the like, for the runs that have not reached their last step. */
+function shortCounts(statuses: readonly (string | undefined)[]): string[] {
+  return Object.entries(SHORT).flatMap(([status, words]) => {
     const count = statuses.filter((other) => other === status).length;
     return count > 0 ? `${count} ${words}` : [];
   });
-  return short.length > 0 ? [`Of ${statuses.length} runs: ${short.join(", ")}.`] : [];
+}
+
+/** How many of these arms' runs did not reach the end, if any. */
+export function shortRuns(plan: Plan, digests: Digests, arms: readonly number[]): string[] {
+  const runs = arms.flatMap((arm) => runsOfArm(plan, arm));
+  const short = shortCounts(runs.map(({ index }) => digests[index]?.status ?? "running"));
+  return short.length > 0 ? [`Of ${runs.length} runs: ${short.join(", ")}.`] : [];
+}
+
+/** The counts of the runs that diverged or failed. */
+export function brokenRuns(digests: Digests): string[] {
+  const statuses = digests.map((digest) => digest?.status);
+  return shortCounts(statuses.filter((status) => status === "diverged" || status === "failed"));
+}
+
+/** Of a set that is not training. It has finished only if every run has, and none diverged or failed. */
+export function standingOf(
+  { runs }: Plan,
+  digests: Digests,
+): "Not trained" | "Paused" | "Ended" | "Finished" {
+  const ended = digests.filter((digest) => digest && digest.status !== "running").length;
+  if (ended < runs.length) return ended > 0 ? "Paused" : "Not trained";
+  return brokenRuns(digests).length > 0 ? "Ended" : "Finished";
 }
 
 /** A sentence for each metric whose final value in some run was measured before the last step. */
@@ -42,7 +61,7 @@ export function earlyValues(plan: Plan, digests: Digests, shown: readonly Shown[
       .flatMap(({ metric, arms }) => (metric === key ? arms : []))
       .flatMap((arm) => runsOfArm(plan, arm));
     const early = runs.flatMap(({ index, arm }) => {
-      const step = digests[index]?.ends[key]?.steps.at(-1) ?? Infinity;
+      const step = digests[index]?.finalSteps[key] ?? Infinity;
       return isSettled(digests[index]) && step < plan.arms[arm].steps ? step : [];
     });
     if (early.length === 0) return [];

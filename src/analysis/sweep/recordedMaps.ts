@@ -2,7 +2,8 @@
 import { presetConfig, type PresetName } from "../../schema/presets";
 import { parseSweep, planSweep, type Sweep } from "../../schema/sweeps/plan";
 import type { Plan } from "../../schema/sweeps/runs";
-import { axisTitle, drawMap, type MappedRun, type MapView } from "./map";
+import type { Look } from "../figure";
+import { axisTitle, drawMap, type MappedRun } from "./map";
 
 export const RECORDED_MAPS_FILE = "results/maps.json";
 
@@ -28,7 +29,7 @@ export function planOfMap({ sweep }: RecordedMap): Plan<Sweep> {
   return planSweep(parseSweep(sweep));
 }
 
-export function drawRecordedMap(map: RecordedMap, look: Pick<MapView, "columns" | "theme"> = {}): string {
+export function drawRecordedMap(map: RecordedMap, look: Look = {}): string {
   const plan = planOfMap(map);
   const landmarks = LANDMARKS.map((landmark) => ({ ...landmark, at: presetConfig(landmark.preset) }));
   const legend = landmarks.map(({ symbol, name, at, caveat }) => {

@@ -1,7 +1,10 @@
 import { baseName } from "../../schema/config/environment";
 import type { StepReport } from "../../schema/messages/report";
+import { jobOf, trainsLanguageModel, type Plan, type SweepRun } from "../../schema/sweeps/runs";
 import { failure, type Job, type JobMessage, type JobResult } from "../../schema/sweeps/sweep";
 import { Pace, type Progress } from "./progress";
+import { recordOf } from "./record";
+import { storedOf, type RunStore } from "./stored";
 
 /** A thread that trains one job at a time: a web worker in the page, a worker thread in Node. */
 export interface JobWorker {
@@ -14,36 +17,33 @@ export type Spawn = (
   onDeath: (cause: unknown) => void,
 ) => JobWorker;
 
-/** `index` is a job's place in the list. */
-export interface PoolOptions {
-  /** How many jobs train at once. By default, one for each core. */
-  readonly workers?: number;
-  /** Stops every worker at once. Jobs in hand get no result, and the pool resolves as usual. */
+export interface Pool extends Pick<RunStore, "save"> {
+  readonly spawn: Spawn;
+  /** How many runs train at once. */
+  readonly workers: number;
+  /** Stops every worker at once. Runs in hand get no record, and the pool resolves as usual. */
   readonly signal?: AbortSignal;
-  /** All the steps of a job so far, a few times a second. The same array grows from call to call. */
-  onReports?(index: number, reports: readonly StepReport[]): void;
-  /** Once for each job, as they end. Its worker waits for a promise, and a rejection stops the pool. */
-  onResult(index: number, result: JobResult): void | Promise<void>;
+  /** All the steps of a run so far, a few times a second. The same array grows from call to call. */
+  onReports?(run: SweepRun, reports: readonly StepReport[]): void;
   onProgress?(progress: Progress): void;
 }
 
-/** Trains jobs in order on a pool of workers. A job that fails costs only itself, and its worker is replaced. */
-export async function schedule(
-  jobs: readonly Job[],
-  spawn: Spawn,
-  { workers, signal, onReports, onResult, onProgress }: PoolOptions & { readonly workers: number },
-): Promise<void> {
-  const allSteps = jobs.reduce((sum, { steps }) => sum + steps + 1, 0);
-  const pace = new Pace(jobs.length, allSteps);
-  const waiting = jobs.entries();
-  const wakers = new Set<() => void>();
-  const bases = new Map<string, Promise<void>>();
-  let stopped = signal?.aborted ?? false;
+/** Each worker would hold a language model of its own, and one model can use every core. */
+export const workersFor = (plan: Plan, cores: number): number => (trainsLanguageModel(plan) ? 1 : cores);
 
-  function stop(): void {
-    stopped = true;
-    for (const wake of wakers) wake();
-  }
+/**
+ * Trains these runs of a plan in order, and saves each as it ends. A run that fails costs only itself, and its
+ * worker is replaced. A record that cannot be saved stops the pool.
+ */
+export async function schedule(plan: Plan, runs: readonly SweepRun[], pool: Pool): Promise<void> {
+  const pace = new Pace(runs.map(({ arm }) => plan.arms[arm].steps + 1));
+  const waiting = runs.values();
+  const bases = new Map<string, Promise<void>>();
+  const broken = new AbortController();
+  const signal = AbortSignal.any([broken.signal, ...(pool.signal ? [pool.signal] : [])]);
+  const stopped = new Promise<undefined>((resolve) =>
+    signal.addEventListener("abort", () => resolve(undefined)),
+  );
 
   /**
    * The first job of each base policy goes ahead alone until it calls what it is given here. So a base that
@@ -60,6 +60,8 @@ export async function schedule(
   async function lane(): Promise<void> {
     let worker: JobWorker | undefined;
     let hear: ((message: JobMessage) => void) | undefined;
+    let end: ((result?: JobResult) => void) | undefined;
+    void stopped.then(() => end?.());
 
     function retire(): void {
       worker?.terminate();
@@ -67,66 +69,59 @@ export async function schedule(
     }
 
     function hire(): JobWorker {
-      const hired: JobWorker = spawn(
+      const hired: JobWorker = pool.spawn(
         (message) => worker === hired && hear?.(message),
         (cause) => {
           if (worker !== hired) return;
           retire();
-          hear?.({
-            reports: [],
-            error: failure(`Its worker crashed: ${failure(cause).message}`),
-            done: true,
-          });
+          const error = failure(`Its worker crashed: ${failure(cause).message}`);
+          hear?.({ reports: [], error, done: true });
         },
       );
       return hired;
     }
 
-    function train(index: number, job: Job, onBegun: () => void): Promise<JobResult | undefined> {
-      return new Promise((resolve) => {
-        const reports: StepReport[] = [];
-        const end = (result?: JobResult): void => {
-          hear = undefined;
-          wakers.delete(end);
-          resolve(result);
-        };
-        if (stopped) return end();
-        wakers.add(end);
-        hear = ({ reports: fresh, error, done }) => {
-          onBegun();
-          reports.push(...fresh);
-          pace.add(fresh.length);
-          if (done) return end(error ? { reports, error } : { reports });
-          onReports?.(index, reports);
-          onProgress?.(pace.progress);
+    async function train(run: SweepRun): Promise<JobResult | undefined> {
+      const [job, reports] = [jobOf(plan, run), [] as StepReport[]];
+      // Hired before the wait, to load meanwhile.
+      worker ??= hire();
+      const release = await turnFor(job);
+      return new Promise<JobResult | undefined>((resolve) => {
+        if (signal.aborted) return resolve(undefined);
+        end = resolve;
+        hear = ({ reports: fresh, error, done, restored }) => {
+          release();
+          for (const report of fresh) reports.push(report);
+          if (restored) pace.skip(fresh.length);
+          else pace.add(fresh.length);
+          if (done) return resolve({ reports, error });
+          pool.onReports?.(run, reports);
+          pool.onProgress?.(pace.progress);
         };
         (worker ??= hire()).post(job);
+      }).finally(() => {
+        hear = undefined;
+        release();
       });
     }
 
     try {
-      for (const [index, job] of waiting) {
-        if (stopped) return;
-        // Hired before the wait, to load meanwhile.
-        worker ??= hire();
-        const release = await turnFor(job);
-        const result = await train(index, job, release).finally(release);
+      for (const run of waiting) {
+        const result = await train(run);
         if (!result) return;
         if (result.error?.kind === "failed") retire();
-        await onResult(index, result);
-        pace.finish(job.steps + 1 - result.reports.length);
-        onProgress?.(pace.progress);
+        await pool.save(run, storedOf(recordOf(result)));
+        pace.skip(plan.arms[run.arm].steps + 1 - result.reports.length);
+        pace.done++;
+        pool.onProgress?.(pace.progress);
       }
     } catch (error) {
-      stop();
-      throw error;
+      broken.abort(error);
     } finally {
       retire();
     }
   }
 
-  signal?.addEventListener("abort", stop);
-  const lanes = await Promise.allSettled(Array.from({ length: Math.min(workers, jobs.length) }, lane));
-  signal?.removeEventListener("abort", stop);
-  for (const outcome of lanes) if (outcome.status === "rejected") throw outcome.reason;
+  await Promise.all(Array.from({ length: Math.min(pool.workers, runs.length) }, lane));
+  broken.signal.throwIfAborted();
 }

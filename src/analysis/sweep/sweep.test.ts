@@ -1,13 +1,14 @@
 import { describe, expect, it, vi } from "vitest";
-import { DEFAULTS } from "../../schema/config";
 import { planOf } from "../../schema/sweeps/study";
 import { parseSweep } from "../../schema/sweeps/plan";
 import { bandOf } from "../figure";
+import { csvLines } from "./csv";
 import { FIGURES } from "./figures";
-import { Pace, timeLeft } from "./progress";
+import { brokenRuns, standingOf } from "./notes";
+import { Pace, timeLeft, timeWarning } from "./progress";
 import { digestOf, recordOf } from "./record";
 import { schedule } from "./schedule";
-import { TABLES } from "./tables";
+import { runsTable, stepsTable, summaryTable } from "./tables";
 
 const report = (step, metrics = {}) => ({ step, metrics, notices: [], stopped: false });
 const plan = (axes, seeds) =>
@@ -17,10 +18,11 @@ describe("the pool", () => {
   async function start(count, options = {}) {
     const [workers, results] = [[], []];
     const spawn = (say, die) => workers[workers.push({ say, die, post: vi.fn(), terminate: vi.fn() }) - 1];
-    const jobs = Array.from({ length: count }, (_, seed) => ({ config: DEFAULTS, seed, steps: 1 }));
-    const over = schedule(jobs, spawn, {
+    const seeds = plan([], count);
+    const over = schedule(seeds, seeds.runs, {
+      spawn,
       workers: 2,
-      onResult: (index, result) => void (results[index] = result),
+      save: async ({ index }, record) => void (results[index] = record),
       ...options,
     });
     await vi.waitFor(() => expect(workers[0].post).toHaveBeenCalled());
@@ -33,12 +35,12 @@ describe("the pool", () => {
     workers[0].say({ reports: [report(0)], done: false });
     workers[0].die(new Error("Out of memory."));
     await vi.waitFor(() =>
-      expect(workers[2].post).toHaveBeenCalledWith(expect.objectContaining({ seed: 2 })),
+      expect(workers[2].post).toHaveBeenCalledWith(expect.objectContaining({ seed: 3 })),
     );
     workers[0].die("It exited.");
     for (const worker of workers.slice(1)) worker.say({ reports: [report(0), report(1)], done: true });
     await over;
-    expect(results.map(({ reports, error }) => [reports.length, error?.message])).toEqual([
+    expect(results.map(({ lastStep, error }) => [lastStep + 1, error])).toEqual([
       [1, "Its worker crashed: Out of memory."],
       [2, undefined],
       [2, undefined],
@@ -50,7 +52,7 @@ describe("the pool", () => {
     const aborted = await start(5, { signal: stopper.signal });
     stopper.abort();
     await aborted.over;
-    const full = await start(5, { onResult: () => Promise.reject(new Error("The disk is full.")) });
+    const full = await start(5, { save: () => Promise.reject(new Error("The disk is full.")) });
     full.workers[0].say({ reports: [], done: true });
     await expect(full.over).rejects.toThrow("The disk is full.");
     for (const { workers, results } of [aborted, full])
@@ -60,17 +62,41 @@ describe("the pool", () => {
 
 it("guesses the time left from the steps still to be trained", () => {
   let now = 0;
-  const pace = new Pace(4, 400, () => now);
+  const pace = new Pace([100, 100, 100, 100], () => now);
   pace.add(20);
   expect(pace.progress.secondsLeft).toBeUndefined();
   now = 10_000;
-  pace.finish(80);
-  expect(pace.progress).toEqual({ done: 1, total: 4, share: 0.25, secondsLeft: 150 });
+  pace.skip(80);
+  expect(pace.progress).toEqual({ done: 0, share: 0.25, secondsLeft: 150 });
   expect([40, 150, 7500].map((secondsLeft) => timeLeft({ secondsLeft }))).toEqual([
     "about 40 s left",
     "about 3 min left",
     "about 2 h 5 min left",
   ]);
+});
+
+it("says beforehand how long a language model will take, and nothing for a small policy", () => {
+  const sweep = { preset: "lm-collapse", set: {}, changes: [], axes: [], seed: 1, seeds: 10, steps: 300 };
+  expect(timeWarning(planOf(parseSweep(sweep)))).toMatch(/3,000 steps in all. That takes about 4 h 11 min/);
+  expect(timeWarning(plan([], 10))).toBeUndefined();
+});
+
+it.each([
+  [[], "Not trained", []],
+  [["running"], "Not trained", []],
+  [[undefined, "finished"], "Paused", []],
+  [["finished", "stopped"], "Finished", []],
+  [["finished", "diverged"], "Ended", ["1 diverged"]],
+  [["failed", "failed"], "Ended", ["2 failed"]],
+])("says of two runs that are %j: %s", (statuses, standing, broken) => {
+  const digests = statuses.map((status) => status && { status });
+  expect([standingOf(plan([], 2), digests), brokenRuns(digests)]).toEqual([standing, broken]);
+});
+
+it("keeps control characters out of a table, but not a text's own lines", () => {
+  expect(csvLines([["custom/a\x1b[2J\0b", "two\nlines", -1]])).toBe(
+    'custom/a\uFFFD[2J\uFFFDb,"two\nlines",-1\n',
+  );
 });
 
 describe("results", () => {
@@ -84,22 +110,22 @@ describe("results", () => {
   const results = {
     plan: four,
     digests: records.map((record) => digestOf(record, ["mi"])),
-    read: async ({ index }) => records[index],
+    store: { load: async ({ index }) => records[index] },
   };
 
-  async function lines(name) {
+  async function lines(table) {
     let text = "";
-    for await (const part of TABLES[name](results)) text += part;
+    for await (const part of table(results)) text += part;
     return text.trimEnd().split("\n");
   }
 
   it("give a t interval without the failed run, whose error stays text", async () => {
-    const [arm, metric, seeds, mean, low, high] = (await lines("summary.csv"))[1].split(",");
+    const [arm, metric, seeds, mean, low, high] = (await lines(summaryTable))[1].split(",");
     expect([arm, metric, seeds, mean]).toEqual(["template-collapse", "mi", "3", "2"]);
     // 2 ± t(0.975, 2) / √3
     expect([Number(low), Number(high)]).toEqual([expect.closeTo(-0.4841, 4), expect.closeTo(4.4841, 4)]);
-    expect((await lines("runs.csv"))[4]).toBe(`template-collapse,4,failed,2,"'=1+1",100`);
-    expect((await lines("steps.csv")).slice(0, 4)).toEqual([
+    expect((await lines(runsTable))[4]).toBe(`template-collapse,4,failed,2,"'=1+1",100`);
+    expect((await lines(stepsTable)).slice(0, 4)).toEqual([
       "arm,seed,step,mi",
       "template-collapse,1,0,0",
       "template-collapse,1,1,",

@@ -1,39 +1,37 @@
+/** Tidy tables of a set's runs. The long ones come in parts, and read one record at a time. */
+import { InputError } from "../../schema/errors";
 import { runsOfArm, type Plan, type SweepRun } from "../../schema/sweeps/runs";
 import { meanInterval } from "../figure/series";
 import { csvLines } from "./csv";
-import { OUTCOMES } from "./outcome";
-import { finalOf, metricKeys, type Digests, type RunRecord } from "./record";
+import { ENDINGS } from "./ending";
+import { finalOf, metricKeys, type Digests } from "./record";
+import type { RunStore } from "./stored";
 
-export interface Results {
+export interface SetResults {
   readonly plan: Plan;
   readonly digests: Digests;
-  /** The whole record of a run that has a digest. Tables read one at a time, so a sweep need not fit in memory. */
-  read(run: SweepRun): Promise<RunRecord>;
+  readonly store: RunStore;
 }
-
-type Table = (results: Results) => AsyncGenerator<string>;
 
 const ROWS_A_PART = 1000;
 
-function armHeader({ columns }: Plan): string[] {
-  return ["arm", ...columns];
-}
-
-function armCells({ arms }: Plan, arm: number): unknown[] {
-  return [arms[arm].name, ...arms[arm].values];
-}
+const header = ({ columns }: Plan, ...names: string[]): string => csvLines([["arm", ...columns, ...names]]);
+const armCells = ({ arms }: Plan, arm: number): unknown[] => [arms[arm].name, ...arms[arm].values];
 
 /** Arm by arm, whatever order they were trained in. */
-function endedRuns({ plan, digests }: Results): SweepRun[] {
-  return plan.arms.flatMap((_, arm) => runsOfArm(plan, arm)).filter(({ index }) => digests[index]);
+function endedRuns({ plan, digests }: SetResults): SweepRun[] {
+  const runs = plan.arms.flatMap((_, arm) => runsOfArm(plan, arm));
+  return runs.filter(({ index }) => digests[index] && digests[index].status !== "running");
 }
 
-async function* steps(results: Results): ReturnType<Table> {
-  const { plan, digests, read } = results;
+export async function* stepsTable(results: SetResults): AsyncGenerator<string> {
+  const { plan, digests, store } = results;
   const keys = metricKeys(digests);
-  yield csvLines([[...armHeader(plan), "seed", "step", ...keys]]);
+  yield header(plan, "seed", "step", ...keys);
   for (const run of endedRuns(results)) {
-    const { lastStep, tracks } = await read(run);
+    const record = await store.load(run);
+    if (!record) throw new InputError("Some of the runs were deleted meanwhile.");
+    const { lastStep, tracks } = record;
     const head = [...armCells(plan, run.arm), run.seed];
     const rows = Array.from({ length: lastStep + 1 }, (_, step) => [...head, step, ...keys.map(() => null)]);
     keys.forEach((key, column) =>
@@ -46,10 +44,10 @@ async function* steps(results: Results): ReturnType<Table> {
   }
 }
 
-async function* runs(results: Results): ReturnType<Table> {
+export async function* runsTable(results: SetResults): AsyncGenerator<string> {
   const { plan, digests } = results;
   const keys = metricKeys(digests);
-  yield csvLines([[...armHeader(plan), "seed", "status", "last_step", "error", ...keys]]);
+  yield header(plan, "seed", "status", "last_step", "error", ...keys);
   for (const { index, arm, seed } of endedRuns(results)) {
     const { status, lastStep, error, finals } = digests[index]!;
     const cells = [seed, status, lastStep < 0 ? null : lastStep, error, ...keys.map((key) => finals[key])];
@@ -57,9 +55,9 @@ async function* runs(results: Results): ReturnType<Table> {
   }
 }
 
-async function* summary({ plan, digests }: Results): ReturnType<Table> {
+export async function* summaryTable({ plan, digests }: SetResults): AsyncGenerator<string> {
   const keys = metricKeys(digests);
-  yield csvLines([[...armHeader(plan), "metric", "seeds", "mean", "ci95_low", "ci95_high"]]);
+  yield header(plan, "metric", "seeds", "mean", "ci95_low", "ci95_high");
   for (const arm of plan.arms.keys()) {
     const own = runsOfArm(plan, arm).map(({ index }) => digests[index]);
     const rows = keys.flatMap((key) => {
@@ -73,19 +71,13 @@ async function* summary({ plan, digests }: Results): ReturnType<Table> {
   }
 }
 
-/** What the map shows: a row for each run. */
-export async function* outcomesTable(results: Results): ReturnType<Table> {
+/** What the map shows. */
+export function outcomesTable(results: SetResults): string {
   const { plan, digests } = results;
   const rows = endedRuns(results).map(({ index, arm, seed }) => [
     ...armCells(plan, arm),
     seed,
-    OUTCOMES[digests[index]!.outcome].name,
+    ENDINGS[digests[index]!.ending].name,
   ]);
-  yield csvLines([[...armHeader(plan), "seed", "outcome"], ...rows]);
+  return header(plan, "seed", "outcome") + csvLines(rows);
 }
-
-/** Tidy tables, each in parts: a row for each run and step, for each run, and for each arm and metric. */
-export const TABLES = { "steps.csv": steps, "runs.csv": runs, "summary.csv": summary } satisfies Record<
-  string,
-  Table
->;

@@ -57,7 +57,7 @@ const ALL = {
   "paper-recipe": {
     title: "The paper's recipe",
     summary:
-      "RAGEN-2's whole recipe on Sokoban: PPO on 8 × 16, and its own entropy bonus. Over 1,000 steps the reasoning loses track of the board, though entropy falls too.",
+      "RAGEN-2's whole recipe on Sokoban: PPO on 8 × 16, and its own entropy bonus. Over 1,000 steps entropy falls, and on many seeds the reasoning also loses track of the board.",
     settings: {
       env: "sokoban",
       algorithm: "ppo",

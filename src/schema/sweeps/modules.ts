@@ -47,11 +47,12 @@ export function checkLoaded({ modules = [] }: Partial<WithModules>, settings: re
 }
 
 /** Refuses to add runs of an edited module to those of the old one, or runs without a module to those with it. */
-export function checkModules({ sweep, arms }: Plan<Seeds & WithModules>): void {
+export function checkModules({ sweep, arms }: Plan<Seeds & Partial<WithModules>>): void {
+  const { modules = [] } = sweep;
   const used = modulesOf(arms.flatMap(({ config, changes }) => namedIn({ set: config, changes })));
-  const edited = used.find(({ digest }) => !sweep.modules.includes(digest));
+  const edited = used.find(({ digest }) => !modules.includes(digest));
   if (edited) throw new InputError(`${edited.file} has changed since this sweep began, so start a new one.`);
   const loaded = [...PLUGINS.values()].map(({ digest }) => digest);
-  if (!sweep.modules.every((digest) => loaded.includes(digest)))
+  if (!modules.every((digest) => loaded.includes(digest)))
     throw new InputError("This sweep began with a module that is not loaded now; add its --plugin FILE.");
 }

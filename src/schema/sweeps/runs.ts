@@ -1,4 +1,8 @@
-/** What a sweep and a comparison have in common: arms, each trained on the same seeds. */
+/** A set of runs: arms, each trained on the same seeds. Sweeps, maps, comparisons and claims are all planned so. */
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { DEFAULTS, differences } from "../config";
+import { policyOf } from "../config/environment";
 import { InputError } from "../errors";
 import type { PresetName } from "../presets";
 import { MAX_SEED, type RunSpec } from "../formats/run";
@@ -16,7 +20,7 @@ export interface Seeds {
   readonly seeds: number;
 }
 
-/** One combination of a sweep's values, or one of a comparison's arms on one task. */
+/** One combination of a sweep's values, one of a comparison's arms on one task, or an arm of a claim. */
 export interface SweepArm extends Omit<RunSpec, "seed"> {
   readonly name: string;
   /** The title of its task, in a comparison. */
@@ -78,7 +82,25 @@ export function runsOfArm({ sweep, arms, runs }: Plan, arm: number): SweepRun[] 
 
 export function jobOf({ arms }: Plan, { arm, seed }: SweepRun): Job {
   const { config, changes, steps } = arms[arm];
-  return { config, changes, seed, steps, measureAtEnd: true };
+  return { config, changes, seed, steps };
+}
+
+/** A hash of these runs' settings. Those at their defaults are left out, so a new setting leaves it alone. */
+export function runsHash({ arms }: Plan, runs: readonly SweepRun[]): string {
+  const hash = sha256.create();
+  for (const { arm, seed } of runs) {
+    const { config, steps, changes } = arms[arm];
+    const paths = differences(config, DEFAULTS).sort();
+    hash.update(
+      utf8ToBytes(JSON.stringify([paths.map((path) => [path, config[path]]), seed, steps, changes])),
+    );
+  }
+  return bytesToHex(hash.digest()).slice(0, 24);
+}
+
+/** Such runs need a download, and take seconds a step. */
+export function trainsLanguageModel({ arms }: Plan): boolean {
+  return arms.some(({ config }) => policyOf(config).pretrained);
 }
 
 export function armLabel({ name, task }: Pick<SweepArm, "name" | "task">): string {

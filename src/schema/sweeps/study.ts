@@ -1,9 +1,20 @@
 /** A study is a sweep or a comparison. Both are stored, trained, resumed and sharded by the same code. */
-import { compareCommand, parseComparison, planComparison, type Comparison } from "./comparison";
-import { parseSweep, planSweep, sweepCommand, type Sweep } from "./plan";
-import type { Plan } from "./runs";
+import { PRESETS } from "../presets";
+import {
+  asStored,
+  compareCommand,
+  comparisonFactors,
+  parseComparison,
+  planComparison,
+  type Comparison,
+} from "./comparison";
+import { changeWords, settingWords } from "./flags";
+import { axisName, parseSweep, planSweep, sweepCommand, type Sweep } from "./plan";
+import { seedsName, type Plan, type Seeds } from "./runs";
 
 export type Study = Sweep | Comparison;
+
+export const isStudy = (sweep: Seeds): sweep is Study => "axes" in sweep || "tasks" in sweep;
 
 export function isComparison(study: unknown): study is Comparison {
   return typeof study === "object" && study !== null && "tasks" in study;
@@ -17,6 +28,12 @@ export function parseStudy(input: unknown): Study {
   return isComparison(input) ? parseComparison(input) : parseSweep(input);
 }
 
+/** What to train for `asked`, given these stored studies. A comparison goes on with the tasks that it began with. */
+export function resumed(asked: Study, stored: readonly unknown[]): Study {
+  if (!isComparison(asked)) return asked;
+  return stored.filter(isComparison).find((each) => asStored(asked, each) === each) ?? asked;
+}
+
 export function planOf(study: Study): Plan<Study> {
   return isComparison(study) ? planComparison(study) : planSweep(study);
 }
@@ -25,8 +42,28 @@ export function commandOf(study: Study): string {
   return isComparison(study) ? compareCommand(study) : sweepCommand(study);
 }
 
-/** How many runs each seed has. */
-export function armCount(study: Study): number {
-  if (isComparison(study)) return study.arms.length * study.tasks.length;
-  return study.axes.reduce((count, { values }) => count * values.length, 1);
+/** The counts whose product is the number of runs. They need no plan, which takes long for many arms. */
+export function factorsOf(study: Study): [count: number, noun: string][] {
+  const seeds: [number, string] = [study.seeds, "seed"];
+  if (isComparison(study)) return [...comparisonFactors(study), seeds];
+  return [[study.axes.reduce((count, { values }) => count * values.length, 1), "arm"], seeds];
+}
+
+export function runCount(study: Study): number {
+  return factorsOf(study).reduce((product, [count]) => product * count, 1);
+}
+
+export function titleOf(study: Study): string {
+  if (!isComparison(study))
+    return `${PRESETS[study.preset].title} by ${study.axes.map(axisName).join(" × ") || "seed"}`;
+  const [baseline, ...arms] = study.arms.map(({ name }) => name);
+  return `${arms.length > 3 ? `${arms.length} arms` : arms.join(", ")} against ${baseline}`;
+}
+
+/** What tells apart two studies of one title. */
+export function detailsOf(study: Study): string {
+  const own = isComparison(study)
+    ? [study.tasks.map(({ title }) => title).join(", ")]
+    : [...study.axes.map((axis) => `${axisName(axis)}=${axis.values.join(",")}`), `${study.steps} steps`];
+  return [...own, ...settingWords(study.set), ...changeWords(study.changes), seedsName(study)].join(" · ");
 }

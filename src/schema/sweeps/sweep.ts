@@ -2,11 +2,12 @@ import type { PluginSource } from "../plugins/loaded";
 import type { StepReport } from "../messages/report";
 import { configAt, type Change, type RunSpec } from "../formats/run";
 
-/** One run to train, from step 0 to step `steps`. Jobs always train on WASM, never on a GPU. */
+/**
+ * One run to train on WASM, from step 0 to step `steps`. It takes every scheduled measurement at its last step
+ * too, which does not change what it learns.
+ */
 export interface Job extends RunSpec {
   readonly steps: number;
-  /** Takes every scheduled measurement at the run's last step too, which does not change what it learns. */
-  readonly measureAtEnd?: boolean;
 }
 
 export interface JobError {
@@ -32,6 +33,8 @@ export interface JobRequest {
 /** What a worker says about its job: the steps since its last message, until it is done. */
 export interface JobMessage extends JobResult {
   readonly done: boolean;
+  /** These steps were trained before a restart. */
+  readonly restored?: boolean;
 }
 
 export function failure(cause: unknown): JobError {

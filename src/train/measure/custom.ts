@@ -10,7 +10,7 @@ export function customMetrics(context: StepContext, groups: readonly ScoredGroup
     if (typeof measured === "number" || measured === null) metrics[`custom/${metric.name}`] = measured;
     else
       for (const [key, value] of Object.entries(measured ?? {}))
-        metrics[`custom/${metric.name}/${key}`] = value;
+        metrics[`custom/${metric.name}/${key.replace(/\p{Cc}/gu, " ")}`] = value;
   }
   return metrics;
 }

@@ -15,9 +15,9 @@ async function reportsOf(overrides, job) {
 
 const heldOut = (metrics) => [metrics["val/success"], metrics["probe/mi"], metrics["probe/entropy"]];
 
-it("measures at its last step when asked to, and learns the same", async () => {
-  const plain = await reportsOf({}, { steps: 3 });
-  const measured = await reportsOf({}, { steps: 3, measureAtEnd: true });
+it("measures at its last step, and learns the same", async () => {
+  const plain = await reportsOf({}, { steps: 4 });
+  const measured = await reportsOf({}, { steps: 3 });
   expect(plain[3]).not.toHaveProperty("val/success");
   expect(measured.slice(0, 3)).toEqual(plain.slice(0, 3));
   expect(measured[3]).toMatchObject(plain[3]);
@@ -27,13 +27,13 @@ it("measures at its last step when asked to, and learns the same", async () => {
 
 it("leaves off a measurement that was switched off", async () => {
   const changes = [{ step: 2, path: "metrics.probeEvery", value: 0 }];
-  const last = (await reportsOf({}, { steps: 3, changes, measureAtEnd: true }))[3];
+  const last = (await reportsOf({}, { steps: 3, changes }))[3];
   expect(["probe/mi" in last, "val/success" in last]).toEqual([false, true]);
 });
 
 it("measures the policy at the step of an early stop", async () => {
   const starved = { earlyStop: true, "reward.taskWeight": 0, "filter.enabled": true };
-  const measured = await reportsOf(starved, { steps: 30, measureAtEnd: true });
+  const measured = await reportsOf(starved, { steps: 30 });
   const watched = await reportsOf({ ...starved, ...EVERY_STEP }, { steps: 30 });
   expect(measured.length).toBeLessThan(10);
   expect(heldOut(measured.at(-1))).toEqual(heldOut(watched.at(-1)));

@@ -34,24 +34,23 @@ export async function trainJob(
   job: Job,
   { store, wasmUrl, keep }: JobHost,
   onReport?: (report: StepReport) => void,
+  onRestored?: (earlier: readonly StepReport[]) => void,
 ): Promise<JobResult> {
-  const { steps, measureAtEnd, ...spec } = job;
-  const reports: StepReport[] = [];
-  function take(report: StepReport): void {
-    reports.push(report);
-    onReport?.(report);
-  }
+  const { steps, ...spec } = job;
+  let reports: StepReport[] = [];
   let run: Run | undefined;
   try {
     await startBackend("wasm", { wasmUrl });
     run = await openRun(spec, store);
-    if (measureAtEnd) run.setChanges(measuringAt(spec, steps));
+    run.setChanges(measuringAt(spec, steps));
     const kept = await keep?.(job, run);
-    kept?.earlier.forEach(take);
+    reports = kept?.earlier ?? [];
+    onRestored?.(reports);
     while (run.step < steps && !reports.at(-1)?.stopped) {
       let report = await run.advance();
-      if (measureAtEnd && report.stopped) report = await withPolicyMeasured(run, report);
-      take(report);
+      if (report.stopped) report = await withPolicyMeasured(run, report);
+      reports.push(report);
+      onReport?.(report);
       await kept?.add(report);
     }
     return { reports };
@@ -68,11 +67,13 @@ export async function trainJob(
 export async function answerJob(job: Job, host: JobHost, send: (message: JobMessage) => void): Promise<void> {
   const unsent: StepReport[] = [];
   let sentAt = -Infinity;
-  const { error } = await trainJob(job, host, (report) => {
+  function onReport(report: StepReport): void {
     unsent.push(report);
     if (performance.now() - sentAt < MESSAGE_EVERY_MS) return;
     send({ reports: unsent.splice(0), done: false });
     sentAt = performance.now();
-  });
+  }
+  const onRestored = (reports: readonly StepReport[]): void => send({ reports, restored: true, done: false });
+  const { error } = await trainJob(job, host, onReport, onRestored);
   send({ reports: unsent, error, done: true });
 }

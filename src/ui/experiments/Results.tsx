@@ -1,48 +1,82 @@
 import { X } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
-import { FIGURES } from "../../analysis/sweep/figures";
+import type { Look } from "../../analysis/figure";
+import { figuresOf, studyFiles, type StudyResults } from "../../analysis/sweep/outputs";
 import { metricKeys } from "../../analysis/sweep/record";
 import { describeMetric } from "../../schema/metrics";
-import { inScreenWords } from "../../schema/config/screenWords";
-import { comparesArms, type Study } from "../../schema/sweeps/study";
-import type { Sweep } from "../../schema/sweeps/plan";
-import { runName, type Plan } from "../../schema/sweeps/runs";
-import { Button, Callout, Select } from "../kit";
-import { sweeper, useSweep } from "./actions";
-import { Command } from "./Command";
-import { ComparisonResults } from "./ComparisonResults";
+import { placesOf } from "../../schema/sweeps/comparison";
+import { comparesArms } from "../../schema/sweeps/study";
+import { Button, Select, type Option } from "../kit";
+import { DifferencesTable } from "./ComparisonResults";
 import { Downloads } from "./Downloads";
-import { SweepFigures } from "./Figures";
-import { Runs } from "./Runs";
-import { Warnings } from "./Warnings";
+import { Figure } from "./Figure";
+import { openDot, Runs } from "./Runs";
 import styles from "./sweep.module.css";
 
 const MAX_PANELS = 9;
+const OWN_METRIC = "own";
 
-function Faults({ plan }: { plan: Plan }): ReactElement[] {
-  const digests = useSweep((state) => state.digests);
-  return (["failed", "diverged"] as const).flatMap((status) => {
-    const runs = plan.runs.filter(({ index }) => digests[index]?.status === status);
-    if (runs.length === 0) return [];
-    return (
-      <Callout key={status} mood={status === "failed" ? "bad" : "warn"}>
-        {runs.length === 1 ? `One run ${status}:` : `${runs.length} runs ${status}. The first was`}{" "}
-        {runName(plan, runs[0])}. {inScreenWords(digests[runs[0].index]?.error ?? "")}
-      </Callout>
-    );
-  });
+interface ResultsProps extends StudyResults {
+  onMetrics(metrics: readonly string[]): void;
 }
 
-function SweepResults({ plan }: { plan: Plan<Sweep> }): ReactElement {
-  const digests = useSweep((state) => state.digests);
-  const metrics = useSweep((state) => state.metrics);
-  const pages = useMemo(() => FIGURES.curves.pages(plan), [plan]);
-  const [page, setPage] = useState(0);
-  const arms = pages[page];
-  const others = useMemo(
-    () => metricKeys(digests).filter((key) => !metrics.includes(key)),
-    [digests, metrics],
+/** A sweep has a panel for each chosen metric. A comparison is scored by one, or by each task's own. */
+function Metrics({ plan, digests, metrics, onMetrics }: ResultsProps): ReactElement {
+  const options = [...new Set([...metrics, ...metricKeys(digests)])]
+    .sort()
+    .map((key): Option => ({ value: key, label: describeMetric(key).label, description: key }));
+  if (comparesArms(plan)) {
+    return (
+      <Select
+        showLabel
+        label="Score by"
+        value={metrics[0] ?? OWN_METRIC}
+        options={[{ value: OWN_METRIC, label: "Each task's own metric" }, ...options]}
+        onValueChange={(key) => onMetrics(key === OWN_METRIC ? [] : [key])}
+      />
+    );
+  }
+  return (
+    <>
+      {metrics.map((key) => (
+        <Button
+          key={key}
+          size="small"
+          icon={X}
+          aria-label={`Remove the panel ${describeMetric(key).label}`}
+          disabled={metrics.length === 1}
+          onClick={() => onMetrics(metrics.filter((other) => other !== key))}
+        >
+          {describeMetric(key).label}
+        </Button>
+      ))}
+      <Select
+        label="Add a panel"
+        placeholder="Add a panel"
+        value={undefined}
+        disabled={metrics.length >= MAX_PANELS || options.length === metrics.length}
+        options={options.filter(({ value }) => !metrics.includes(value))}
+        onValueChange={(key) => onMetrics([...metrics, key])}
+      />
+    </>
   );
+}
+
+/** A study's figures, a page of its curves at a time. Each other figure shows its page with the last of those arms. */
+export function Results(results: ResultsProps): ReactElement {
+  const { plan, digests, metrics } = results;
+  const pages = useMemo(() => figuresOf(plan).curves.pages(plan), [plan]);
+  const [page, setPage] = useState(0);
+  const last = pages[page].at(-1)!;
+  const figures = useMemo(
+    () =>
+      Object.values(figuresOf(plan)).map((figure) => {
+        const arms = figure.pages(plan).find((some) => some.includes(last))!;
+        return (look: Look) => figure.draw({ plan, digests, metrics, arms, ...look });
+      }),
+    [plan, digests, metrics, last],
+  );
+  const names = (comparesArms(plan) ? plan.sweep : plan).arms.map(({ name }) => name);
   return (
     <>
       <div className={`row ${styles.tools}`}>
@@ -52,47 +86,23 @@ function SweepResults({ plan }: { plan: Plan<Sweep> }): ReactElement {
             value={String(page)}
             options={pages.map((some, place) => ({
               value: String(place),
-              label: `Arms ${some[0] + 1}–${some[0] + some.length} of ${plan.arms.length}`,
-              description: `From ${plan.arms[some[0]].name}`,
+              label: `Arms, page ${place + 1} of ${pages.length}`,
+              description: `Up to ${names[some.at(-1)!]}`,
             }))}
             onValueChange={(value) => setPage(Number(value))}
           />
         )}
-        {metrics.map((key) => (
-          <Button
-            key={key}
-            size="small"
-            icon={X}
-            aria-label={`Remove the panel ${describeMetric(key).label}`}
-            disabled={metrics.length === 1}
-            onClick={() => void sweeper.draw(metrics.filter((other) => other !== key))}
-          >
-            {describeMetric(key).label}
-          </Button>
-        ))}
-        <Select
-          label="Add a panel"
-          placeholder="Add a panel"
-          value={undefined}
-          disabled={metrics.length >= MAX_PANELS || others.length === 0}
-          options={others.map((key) => ({ value: key, label: describeMetric(key).label, description: key }))}
-          onValueChange={(key) => void sweeper.draw([...metrics, key])}
-        />
-        <Downloads arm={arms[0]} />
+        <Metrics {...results} />
+        <Downloads files={studyFiles(results).filter(({ arms }) => !arms || arms.includes(last))} />
       </div>
-      <SweepFigures {...{ plan, digests, metrics, arms }} />
-      <Runs {...{ plan, digests, arms }} />
-    </>
-  );
-}
-
-export function Results({ plan }: { plan: Plan<Study> }): ReactElement {
-  return (
-    <>
-      <Faults plan={plan} />
-      <Warnings plan={plan} />
-      {comparesArms(plan) ? <ComparisonResults plan={plan} /> : <SweepResults plan={plan as Plan<Sweep>} />}
-      <Command sweep={plan.sweep} />
+      {figures.map((draw, place) => (
+        <Figure key={place} draw={draw} onPress={(dot) => openDot(plan, dot)} />
+      ))}
+      {comparesArms(plan) && <DifferencesTable {...{ plan, digests, metrics }} />}
+      <Runs
+        {...{ plan, digests }}
+        arms={comparesArms(plan) ? placesOf(plan, { arms: pages[page] }) : pages[page]}
+      />
     </>
   );
 }

@@ -1,11 +1,9 @@
-import { X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Config, Path } from "../../schema/config";
-import { SECTIONS, SETTINGS, type Setting } from "../../schema/settings";
-import { allowedValues } from "../../schema/config/values";
-import { IconButton, Select, TextField } from "../kit";
+import type { Config } from "../../schema/config";
+import { SETTINGS } from "../../schema/settings";
+import { TextField } from "../kit";
 import { suggestedAxis, type Draft, type DraftAxis } from "./draft";
-import { Sizes, Toggles } from "./fields";
+import { aboutSetting, SettingLine, SettingPicker, Sizes, Toggles } from "./fields";
 import styles from "./sweep.module.css";
 
 interface AxisProps {
@@ -16,21 +14,13 @@ interface AxisProps {
 
 function AxisRow({ axis, onChange, onRemove }: AxisProps): ReactElement {
   const { path } = axis;
-  // What was typed outlives a reload, and so may name a setting of a module that is no longer loaded.
-  const setting = SETTINGS[path] as Setting | undefined;
-  const choices =
-    setting?.type === "choice" ? setting.choices : setting?.type === "boolean" && ["false", "true"];
+  const { setting, options, allowed } = aboutSetting(path);
   return (
-    <li className={styles.axis}>
-      <div>
-        <b>{setting?.label ?? "Unknown setting"}</b>
-        <br />
-        <code className="muted">{path}</code>
-      </div>
-      {choices ? (
+    <SettingLine path={path} removal={`Stop varying ${path}`} onRemove={onRemove}>
+      {options ? (
         <Toggles
           label={`Values of ${path}`}
-          options={choices.map((value) => ({ value, label: value }))}
+          options={options}
           chosen={axis.values.split(", ")}
           onChange={(values) => onChange({ ...axis, values: values.join(", ") })}
         />
@@ -38,7 +28,7 @@ function AxisRow({ axis, onChange, onRemove }: AxisProps): ReactElement {
         <TextField
           hideLabel
           label={`Values of ${path}`}
-          hint={setting && `Between commas, each ${allowedValues(setting)}.`}
+          hint={allowed && `Between commas, each ${allowed}.`}
           value={axis.values}
           onValueChange={(values) => onChange({ ...axis, values })}
         />
@@ -46,7 +36,6 @@ function AxisRow({ axis, onChange, onRemove }: AxisProps): ReactElement {
       {setting?.live && (
         <TextField
           hideLabel
-          className="sweep-from"
           label={`Vary ${path} from step`}
           placeholder="From step 0"
           inputMode="numeric"
@@ -54,26 +43,18 @@ function AxisRow({ axis, onChange, onRemove }: AxisProps): ReactElement {
           onValueChange={(step) => onChange({ ...axis, step })}
         />
       )}
-      <IconButton icon={X} label={`Stop varying ${path}`} onClick={onRemove} />
-    </li>
+    </SettingLine>
   );
 }
 
-export function Setup({
-  config,
-  draft,
-  onChange,
-}: {
+interface SetupProps {
   config: Config;
   draft: Draft;
   onChange(patch: Partial<Draft>): void;
-}): ReactElement {
+}
+
+export function Setup({ config, draft, onChange }: SetupProps): ReactElement {
   const { axes } = draft;
-  const options = SECTIONS.filter(({ env }) => !env || env === config.env).flatMap(({ title, paths }) =>
-    paths
-      .filter((path) => SETTINGS[path].type !== "text" && !axes.some((axis) => axis.path === path))
-      .map((path) => ({ value: path, label: SETTINGS[path].label, description: `${title} · ${path}` })),
-  );
   return (
     <>
       <ul className={styles.list} aria-label="Settings to vary">
@@ -87,12 +68,11 @@ export function Setup({
         ))}
       </ul>
       <div className="row">
-        <Select<Path>
+        <SettingPicker
           label="Vary a setting"
-          placeholder={axes.length > 0 ? "Vary another setting" : "Vary a setting"}
-          value={undefined}
-          options={options}
-          onValueChange={(path) => onChange({ axes: [...axes, suggestedAxis(path, config)] })}
+          configs={[config]}
+          offers={(path) => SETTINGS[path].type !== "text" && !axes.some((axis) => axis.path === path)}
+          onPick={(path) => onChange({ axes: [...axes, suggestedAxis(path, config)] })}
         />
       </div>
       <Sizes keys={["seeds", "seed", "steps"]} {...{ draft, onChange }} />

@@ -1,64 +1,135 @@
 import { useEffect, useMemo, type ReactElement } from "react";
 import { create } from "zustand";
-import type { Comparison } from "../../schema/sweeps/comparison";
+import { defaultMetrics, drawnMetrics } from "../../analysis/sweep/outputs";
+import { timeWarning } from "../../analysis/sweep/progress";
 import { inScreenWords } from "../../schema/config/screenWords";
-import type { Study } from "../../schema/sweeps/study";
+import { opening } from "../../schema/formats/parseExperiment";
+import type { Comparison } from "../../schema/sweeps/comparison";
+import type { Plan, Seeds } from "../../schema/sweeps/runs";
+import {
+  commandOf,
+  detailsOf,
+  factorsOf,
+  isStudy,
+  parseStudy,
+  planOf,
+  runCount,
+  titleOf,
+  type Study,
+} from "../../schema/sweeps/study";
+import { warningsOf } from "../../schema/sweeps/warnings";
 import { Button, Callout, Choices, Dialog, type DialogProps } from "../kit";
 import { useLab } from "../state";
 import { armOf } from "../state/arms";
-import { resumeSweep, sweeper, useSweep } from "./actions";
-import { checked } from "./checked";
-import { Command } from "./Command";
+import { checked, trainSet, useRunSet } from "./actions";
 import { comparisonOf, FIRST_COMPARE_DRAFT } from "./compareDraft";
 import { CompareSetup } from "./CompareSetup";
 import { firstDraft, sweepOf } from "./draft";
-import { Starter, Status } from "./Footers";
+import { Command, Faults, Warnings } from "./Notices";
 import { Results } from "./Results";
-import { Saved, sweepTitle } from "./Saved";
+import { listSets, RunSet, useSets } from "./runSet";
+import { Saved, type Listing } from "./Saved";
 import { Setup } from "./Setup";
-import { idOf } from "./shelf";
-import { clearForm, keepTyped, useTyped } from "./typed";
-import { Warnings } from "./Warnings";
+import { sizeText, StartButton, Status } from "./Status";
 import styles from "./sweep.module.css";
+import { clearForm, keepTyped, useTyped } from "./typed";
+
+/** More arms than this are checked one by one on Start, and not at every keystroke. */
+const ARMS_CHECKED_LIVE = 200;
 
 type View = "sweep" | "compare" | "results" | "saved";
 
-/** The dialog opens again where it was closed. */
-const useView = create<{ readonly view?: View }>(() => ({}));
-const setView = (view: View): void => useView.setState({ view });
+interface Place {
+  readonly view?: View;
+  /** The study under Results, and the metrics that were chosen for its figures. */
+  readonly open?: Plan<Study>;
+  readonly metrics: readonly string[];
+  /** Why the last one could not be opened. */
+  readonly refusal?: string;
+}
 
-async function start(study: Study): Promise<void> {
-  if (!(await sweeper.open(study))) return;
-  setView("results");
-  await resumeSweep();
+/** The dialog opens again where it was closed. */
+const usePlace = create<Place>(() => ({ metrics: [] }));
+
+function show(study: Study, view?: View): Plan<Study> | undefined {
+  const { value: open, refusal } = checked(() => opening("This sweep", () => planOf(parseStudy(study))));
+  usePlace.setState({ refusal, ...(open && { open, view, metrics: defaultMetrics(study) }) });
+  return open;
+}
+
+function start(study: Study): void {
+  const plan = show(study, "results");
+  if (plan) void trainSet(RunSet.of(plan), titleOf(study));
+}
+
+async function showLastUsed(): Promise<void> {
+  await listSets();
+  const [last] = useSets
+    .getState()
+    .saved.map(({ sweep }) => sweep)
+    .filter(isStudy);
+  const { open, view } = usePlace.getState();
+  if (last && !open) show(last, view);
+}
+
+function listing(sweep: Seeds): Listing | false {
+  if (!isStudy(sweep)) return false;
+  return {
+    title: titleOf(sweep),
+    details: detailsOf(sweep),
+    runs: runCount(sweep),
+    show: () => show(sweep, "results"),
+  };
 }
 
 export function SweepDialog(props: DialogProps): ReactElement {
   const experiment = useLab((state) => state.experiment);
   const arm = useLab((state) => armOf(state.experiment, state.selected));
-  const plan = useSweep((state) => state.plan);
-  const problem = useSweep((state) => state.problem);
+  const { view: chosen, open, metrics, refusal } = usePlace();
+  const drawn = useMemo(() => (open ? drawnMetrics(open, metrics) : []), [open, metrics]);
+  const { set, ...state } = useRunSet(open, drawn);
   const typed = useTyped();
   const draft = useMemo(() => ({ ...firstDraft(experiment), ...typed.sweep }), [typed, experiment]);
   const compareDraft = useMemo(() => ({ ...FIRST_COMPARE_DRAFT, ...typed.compare }), [typed]);
-  const chosen = useView((state) => state.view);
-  const view = chosen && (plan || chosen !== "results") ? chosen : plan ? "results" : "sweep";
+  const view = chosen ?? (set ? "results" : "sweep");
   const form = view === "sweep" || view === "compare" ? view : undefined;
   const formed = useMemo(
     () =>
-      checked(() =>
-        form === "compare" ? comparisonOf(experiment, compareDraft) : sweepOf(experiment, arm, draft),
-      ),
+      checked(() => {
+        const study =
+          form === "compare" ? comparisonOf(experiment, compareDraft) : sweepOf(experiment, arm, draft);
+        return {
+          study,
+          plan: runCount(study) / study.seeds <= ARMS_CHECKED_LIVE ? planOf(study) : undefined,
+        };
+      }),
     [form, experiment, arm, draft, compareDraft],
   );
-  useEffect(() => void sweeper.restore(), []);
+  // What the form or the results are of.
+  const { study, plan } =
+    (form ? formed.value : view === "results" && { study: open?.sweep, plan: open }) || {};
+  const warnings = useMemo(
+    () => (plan ? [(form && timeWarning(plan)) ?? [], warningsOf(plan)].flat() : []),
+    [plan, form],
+  );
+  const shown = view === "results" && set;
+  const problem = refusal ?? (shown && state.problem);
+  useEffect(() => void showLastUsed(), []);
 
   const views = [
     { value: "sweep", label: "New sweep" },
     { value: "compare", label: "Compare methods" },
-    ...(plan ? [{ value: "results", label: "Results" } as const] : []),
+    ...(set ? [{ value: "results", label: "Results" } as const] : []),
     { value: "saved", label: "Saved" },
   ] as const;
+  const starter = (
+    <>
+      <p className={`${styles.status} ${study ? "numeric" : "field-error"}`} role="status">
+        {study ? `${sizeText(factorsOf(study))} = ${sizeText([[runCount(study), "run"]])}` : formed.refusal}
+      </p>
+      <StartButton label="Start" onStart={study && (() => start(study))} />
+    </>
+  );
   return (
     <Dialog
       {...props}
@@ -67,8 +138,13 @@ export function SweepDialog(props: DialogProps): ReactElement {
       description="Trains every combination on all cores. It goes on while this is closed, and after a reload it can be resumed."
       toolbar={
         <>
-          <Choices<View> label="View" value={view} options={views} onValueChange={setView} />
-          {view === "results" && plan && <h3>{sweepTitle(plan.sweep)}</h3>}
+          <Choices<View>
+            label="View"
+            value={view}
+            options={views}
+            onValueChange={(view) => usePlace.setState({ view, refusal: undefined })}
+          />
+          {shown && <h3>{titleOf(set.plan.sweep)}</h3>}
           {form && Object.keys(typed[form]).length > 0 && (
             <Button variant="quiet" onClick={() => clearForm(form)}>
               Clear the form
@@ -77,7 +153,9 @@ export function SweepDialog(props: DialogProps): ReactElement {
         </>
       }
       footer={
-        form ? <Starter {...formed} onStart={start} /> : view === "results" && plan && <Status plan={plan} />
+        form
+          ? starter
+          : shown && <Status {...{ set, ...state }} title={titleOf(set.plan.sweep)} start="Start" />
       }
     >
       <div className={`stack ${styles.sweep}`}>
@@ -95,14 +173,28 @@ export function SweepDialog(props: DialogProps): ReactElement {
           <CompareSetup
             title={experiment.title}
             draft={compareDraft}
-            comparison={formed.study as Comparison | undefined}
+            comparison={study as Comparison | undefined}
             onChange={(patch) => keepTyped("compare", patch)}
           />
         )}
-        {form && formed.plan && <Warnings plan={formed.plan} />}
-        {form && formed.study && <Command sweep={formed.study} />}
-        {view === "results" && plan && <Results key={idOf(plan.sweep)} plan={plan} />}
-        {view === "saved" && <Saved onOpened={() => setView("results")} />}
+        <Warnings warnings={warnings} />
+        {shown && state.digests && (
+          <>
+            <Faults plan={set.plan} digests={state.digests} />
+            <Results
+              key={set.id}
+              {...{ plan: set.plan, digests: state.digests, store: set, metrics }}
+              onMetrics={(metrics) => usePlace.setState({ metrics })}
+            />
+          </>
+        )}
+        {study && <Command command={commandOf(study)} />}
+        {view === "saved" && (
+          <>
+            <p className="muted">A sweep is kept in this browser from the moment it starts.</p>
+            <Saved listing={listing} />
+          </>
+        )}
       </div>
     </Dialog>
   );

@@ -1,51 +1,115 @@
-import { useStore } from "zustand";
-import { isSettled } from "../../analysis/sweep/record";
+import { useEffect, useMemo } from "react";
+import { create, createStore, useStore } from "zustand";
+import { standingOf } from "../../analysis/sweep/notes";
+import type { Spawn } from "../../analysis/sweep/schedule";
+import { differences } from "../../schema/config";
+import { inScreenWords } from "../../schema/config/screenWords";
+import { InputError } from "../../schema/errors";
 import { cleanName } from "../../schema/formats/experiment";
-import { isComparison } from "../../schema/sweeps/study";
-import { measuringAt } from "../../schema/sweeps/sweep";
-import { runName, type Plan, type SweepRun } from "../../schema/sweeps/runs";
+import { pluginSources } from "../../schema/plugins/loaded";
+import { presetConfig } from "../../schema/presets";
+import type { Plan, Seeds, SweepArm } from "../../schema/sweeps/runs";
+import { measuringAt, type JobMessage, type JobRequest } from "../../schema/sweeps/sweep";
 import { lab } from "../state";
+import { BROWSER, uniqueId } from "../state/platform";
 import { closeDialog, useScreen } from "../state/screen";
-import { runJobs } from "./pool";
-import { Sweeper, type SweepState } from "./sweeper";
+import { Task } from "../state/task";
+import { RunSet, useSets, type SetState } from "./runSet";
 
-/** The page's one sweeper. It outlives the dialog. */
-export const sweeper: Sweeper = new Sweeper(runJobs);
+const spawn: Spawn = (onMessage, onDeath) => {
+  const name = `sweep-${uniqueId()}`;
+  const worker = new Worker(new URL("../../worker/sweep.ts", import.meta.url), { type: "module", name });
+  worker.addEventListener("message", ({ data }: MessageEvent<JobMessage | "locked">) => {
+    if (data === "locked") void navigator.locks.request(name, () => onDeath("it stopped without a word."));
+    else onMessage(data);
+  });
+  worker.addEventListener("error", ({ message }) => onDeath(message ?? "it could not be loaded."));
+  const host = { baseUrl: BROWSER.baseUrl(), environments: pluginSources() };
+  return {
+    post: (job) => worker.postMessage({ job, ...host } satisfies JobRequest),
+    terminate: () => worker.terminate(),
+  };
+};
 
-export function useSweep<Slice>(selector: (state: SweepState) => Slice): Slice {
-  return useStore(sweeper.store, selector);
+const task = new Task();
+
+/** The one set that has every core. It goes on while its dialog is closed. */
+export const useTraining = create<{ id?: string; title?: string; over?: Promise<void> }>(() => ({}));
+
+export async function pauseSet(): Promise<void> {
+  task.stop();
+  await useTraining.getState().over;
 }
 
-/** Gives the open sweep every core, and says when it has ended if the dialog is closed by then. */
-export async function resumeSweep(): Promise<void> {
+/** Pauses the lab and any other set. It says when this one has ended, if its dialog is closed by then. */
+export async function trainSet(set: RunSet, title: string): Promise<void> {
+  if (useTraining.getState().id === set.id) return;
+  const { dialog } = useScreen.getState();
+  const paused = pauseSet();
   lab.pause();
-  const awake = navigator.wakeLock?.request("screen").catch(() => undefined);
-  await sweeper.resume();
-  void awake?.then((lock) => lock?.release());
-  if (useScreen.getState().dialog === "sweep") return;
-  const { plan, digests } = sweeper.store.getState();
-  const whole = digests.filter(isSettled).length === plan?.runs.length;
-  lab.say(
-    `The ${isComparison(plan?.sweep) ? "comparison" : "sweep"} has ${whole ? "finished" : "ended, but not every run has a result"}. It is under Research.`,
-    whole ? "info" : "error",
-  );
+  const over = task.run(async (signal) => {
+    await paused;
+    await set.train(spawn, signal);
+    if (signal.aborted || useScreen.getState().dialog === dialog) return;
+    const whole = standingOf(set.plan, set.state.getState().digests ?? []) === "Finished";
+    const end = whole ? "finished" : "ended, but some runs broke off";
+    lab.say(`“${title}” has ${end}. It is under Research.`, whole ? "info" : "error");
+  });
+  useTraining.setState({ id: set.id, title, over });
+  await over;
+  if (!task.running) useTraining.setState({}, true);
 }
 
-/** Trains one run again in the lab, on the same backend and with the same measurements, so that it ends on the same numbers. */
-export function openInLab(plan: Plan, run: SweepRun): void {
-  const { name, preset, config, steps } = plan.arms[run.arm];
-  const changes = measuringAt(plan.arms[run.arm], steps);
-  lab.begin({
-    title: cleanName(runName(plan, run)),
+const NO_SET = createStore<SetState>(() => ({}));
+
+/** The set of a plan as it stands, with the curves of the metrics that are `drawn`. */
+export function useRunSet<Of extends Seeds>(
+  plan: Plan<Of> | undefined,
+  drawn: readonly string[],
+): SetState & { set?: RunSet<Of> } {
+  const fresh = useMemo(() => plan && RunSet.of(plan), [plan]);
+  const set = useSets(({ trained }) => (fresh && (trained[fresh.id] as RunSet<Of> | undefined)) ?? fresh);
+  const isSaved = useSets(({ saved }) => saved.some(({ id }) => id === set?.id));
+  useEffect(() => void set?.read(drawn), [set, drawn, isSaved]);
+  return { set, ...useStore(set?.state ?? NO_SET) };
+}
+
+/** What a form describes, or why that cannot run. */
+export function checked<Value>(make: () => Value): { value?: Value; refusal?: string } {
+  try {
+    return { value: make() };
+  } catch (error) {
+    if (error instanceof InputError) return { refusal: inScreenWords(error.message) };
+    throw error;
+  }
+}
+
+/**
+ * Trains one run again in the lab, on the same backend and with the same measurements, so that it gives the same
+ * numbers, and pauses at `step`. Gives whether the lab took it.
+ */
+export function openInLab(arm: SweepArm, seed: number, title: string, step = arm.steps): boolean {
+  const { name, preset, config } = arm;
+  const changes = measuringAt(arm, arm.steps).sort((a, b) => a.step - b.step);
+  // It keeps its name in the lab for as long as it keeps these settings.
+  const own = differences(presetConfig(preset), config).filter((path) => !path.startsWith("metrics."));
+  const alias = {
+    name: cleanName(name),
+    settings: Object.fromEntries(own.map((path) => [path, config[path]])),
+  };
+  const opened = lab.load({
+    title: cleanName(title),
     preset,
     config,
-    seed: run.seed,
+    seed,
     seeds: 1,
-    arms: [{ id: 0, name: cleanName(name), colour: 0, changes: changes.sort((a, b) => a.step - b.step) }],
+    arms: [{ id: 0, name: alias.name, alias, colour: 0, changes }],
     backend: "wasm",
     locked: [],
     questions: [],
   });
+  if (!opened) return false;
   closeDialog();
-  void lab.runTo(steps, "max");
+  void lab.runTo(step, "max");
+  return true;
 }

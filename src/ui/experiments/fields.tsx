@@ -1,7 +1,10 @@
-/** Parts that the forms of a sweep and of a comparison share. */
-import { Check } from "lucide-react";
-import type { ReactElement } from "react";
-import { Button, TextField, type Option } from "../kit";
+/** Parts that the forms of a sweep, a comparison and a claim share. */
+import { Check, X } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
+import type { Config, Path } from "../../schema/config";
+import { allowedValues } from "../../schema/config/values";
+import { SECTIONS, SETTINGS, type Setting } from "../../schema/settings";
+import { Button, IconButton, Select, TextField, type Option } from "../kit";
 import styles from "./sweep.module.css";
 
 interface TogglesProps {
@@ -53,5 +56,61 @@ export function Sizes({ keys, draft, onChange }: SizesProps): ReactElement {
         />
       ))}
     </div>
+  );
+}
+
+/** A link or an old draft may name a setting that does not exist, or whose module is not loaded. */
+export function aboutSetting(path: string): { setting?: Setting; options?: Option[]; allowed?: string } {
+  if (!Object.hasOwn(SETTINGS, path)) return {};
+  const setting: Setting = SETTINGS[path as Path];
+  const choices =
+    setting.type === "boolean" ? ["false", "true"] : setting.type === "choice" ? setting.choices : undefined;
+  return {
+    setting,
+    options: choices?.map((value) => ({ value, label: value })),
+    allowed: allowedValues(setting),
+  };
+}
+
+interface LineProps {
+  path: string;
+  /** Names the button that removes the line. */
+  removal: string;
+  onRemove(): void;
+  /** The value, and perhaps one more field. */
+  children: ReactNode;
+}
+
+export function SettingLine({ path, removal, onRemove, children }: LineProps): ReactElement {
+  return (
+    <li className={styles.setting}>
+      <div>
+        <b>{aboutSetting(path).setting?.label ?? "Unknown setting"}</b>
+        <br />
+        <code className="muted">{path}</code>
+      </div>
+      {children}
+      <IconButton icon={X} label={removal} onClick={onRemove} />
+    </li>
+  );
+}
+
+interface PickerProps {
+  label: string;
+  /** It leaves out the settings of other environments than theirs. */
+  configs: readonly Config[];
+  offers(path: Path): boolean;
+  onPick(path: Path): void;
+}
+
+export function SettingPicker({ label, configs, offers, onPick }: PickerProps): ReactElement {
+  const options = SECTIONS.filter(({ env }) => !env || configs.some((config) => config.env === env)).flatMap(
+    ({ title, paths }) =>
+      paths
+        .filter(offers)
+        .map((path) => ({ value: path, label: SETTINGS[path].label, description: `${title} · ${path}` })),
+  );
+  return (
+    <Select<Path> {...{ label, options }} placeholder={label} value={undefined} onValueChange={onPick} />
   );
 }

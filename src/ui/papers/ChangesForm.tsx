@@ -1,10 +1,10 @@
-import { Dices, Undo2, X } from "lucide-react";
+import { Dices, Undo2 } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Claim } from "../../analysis/claims/claim";
-import { jobOf, seedsOf } from "../../analysis/claims/runs";
+import { planClaim, seedsOf } from "../../analysis/claims/runs";
 import {
   armsKeeping,
   isSchedule,
+  isVariant,
   pairsOf,
   reproduceCommand,
   spelledSetting,
@@ -12,16 +12,17 @@ import {
   type Changes,
   type SettingChange,
 } from "../../analysis/papers/changes";
-import type { Config, Path } from "../../schema/config";
-import { inScreenWords } from "../../schema/config/screenWords";
-import { allowedValues } from "../../schema/config/values";
-import { SECTIONS, SETTINGS, type Setting } from "../../schema/settings";
-import { Button, Callout, IconButton, Select, TextField } from "../kit";
-import { CommandLine } from "../experiments/Command";
-import { Sizes } from "../experiments/fields";
-import { keepChanges, NO_CHANGES, type Checked } from "./typed";
-import galleryStyles from "./gallery.module.css";
+import { timeWarning } from "../../analysis/sweep/progress";
+import type { Path } from "../../schema/config";
+import type { Seeds } from "../../schema/sweeps/runs";
+import { aboutSetting, SettingLine, SettingPicker, Sizes } from "../experiments/fields";
+import { Command, Warnings } from "../experiments/Notices";
+import { Saved, type Listing } from "../experiments/Saved";
 import sweepStyles from "../experiments/sweep.module.css";
+import { Button, Callout, Select, TextField } from "../kit";
+import styles from "./gallery.module.css";
+import { showClaim } from "./store";
+import type { ClaimView } from "./useClaim";
 
 /** No arm has this name, since a colon ends an arm's name in a change. */
 const EVERY_ARM = ":";
@@ -35,31 +36,18 @@ interface RowProps {
 
 function ChangeRow({ arms, change, onChange, onRemove }: RowProps): ReactElement {
   const { arm, path, value } = change;
-  // A link may name any setting.
-  const setting = Object.hasOwn(SETTINGS, path) ? (SETTINGS[path as Path] as Setting) : undefined;
-  const choices =
-    setting?.type === "choice" ? setting.choices : setting?.type === "boolean" && ["false", "true"];
+  const { setting, options, allowed } = aboutSetting(path);
   const field = {
     label: `Value of ${path}`,
     value: String(value),
     onValueChange: (value: string) => onChange({ ...change, value }),
   };
   return (
-    <li className={galleryStyles.claimChange}>
-      <div>
-        <b>{setting?.label ?? "Unknown setting"}</b>
-        <br />
-        <code className="muted">{path}</code>
-      </div>
-      {choices ? (
-        <Select {...field} options={choices.map((value) => ({ value, label: value }))} />
+    <SettingLine path={path} removal={`Undo the change of ${path}`} onRemove={onRemove}>
+      {options ? (
+        <Select {...field} options={options} />
       ) : (
-        <TextField
-          {...field}
-          hideLabel
-          rows={setting?.type === "text" ? 3 : 1}
-          hint={setting && allowedValues(setting)}
-        />
+        <TextField {...field} hideLabel rows={setting?.type === "text" ? 3 : 1} hint={allowed} />
       )}
       <Select
         label={`Arm in which ${path} changes`}
@@ -70,30 +58,25 @@ function ChangeRow({ arms, change, onChange, onRemove }: RowProps): ReactElement
         ]}
         onValueChange={(arm) => onChange({ ...change, arm: arm === EVERY_ARM ? undefined : arm })}
       />
-      <IconButton icon={X} label={`Undo the change of ${path}`} onClick={onRemove} />
-    </li>
+    </SettingLine>
   );
 }
 
-interface FormProps {
-  /** As recorded. */
-  claim: Claim;
-  typed: Changes;
-  checked: Checked;
-}
-
-/** Changes any setting of a claim, its seeds and its length. */
-export function ChangesForm({ claim, typed, checked: { variant, refusal } }: FormProps): ReactElement {
+/** Changes any setting of a claim, its seeds and its length, and lists what has been trained of it here. */
+export function ChangesForm({ claim, typed, wanted, refusal }: ClaimView): ReactElement {
   const arms = Object.keys(claim.arms);
-  const configs: Config[] = arms.map((arm) => jobOf(claim, arm, 0).config);
+  const configs = planClaim(claim).arms.map(({ config }) => config);
   const set = typed.set ?? [];
-  const change = (patch: Changes): void => keepChanges(claim.id, { ...typed, ...patch });
-  const options = SECTIONS.filter(({ env }) => !env || configs.some((each) => each.env === env)).flatMap(
-    ({ title, paths }) =>
-      paths
-        .filter((path) => !isSchedule(path))
-        .map((path) => ({ value: path, label: SETTINGS[path].label, description: `${title} · ${path}` })),
-  );
+  const change = (patch: Changes): void => showClaim(claim.id, { ...typed, ...patch });
+
+  function listing(sweep: Seeds): Listing | false {
+    if (!isVariant(sweep) || sweep.claim !== claim.id) return false;
+    const title =
+      pairsOf(sweep.changes)
+        .map((pair) => pair.join(" "))
+        .join(", ") || "The claim as recorded";
+    return { title, runs: arms.length * sweep.seeds, show: () => showClaim(claim.id, sweep.changes) };
+  }
 
   function addRow(path: Path): void {
     const shared = arms.findIndex((arm) => !armsKeeping(claim, path).includes(arm));
@@ -108,7 +91,7 @@ export function ChangesForm({ claim, typed, checked: { variant, refusal } }: For
     steps: typed.steps ?? String(claim.setup.steps),
   };
   return (
-    <section className={`stack ${galleryStyles.claimChanges}`} aria-label="Change it" tabIndex={-1}>
+    <section className={`stack ${styles.claimChanges}`} aria-label="Change it" tabIndex={-1}>
       <h4 className="eyebrow">Change it, and run it again</h4>
       <ul className={sweepStyles.list} aria-label="Changed settings">
         {set.map((text, place) => (
@@ -122,34 +105,30 @@ export function ChangesForm({ claim, typed, checked: { variant, refusal } }: For
         ))}
       </ul>
       <div className="row">
-        <Select<Path>
+        <SettingPicker
           label="Change a setting"
-          placeholder="Change a setting"
-          value={undefined}
-          options={options}
-          onValueChange={addRow}
+          configs={configs}
+          offers={(path) => !isSchedule(path)}
+          onPick={addRow}
         />
         <Button
           icon={Dices}
-          disabled={!variant}
-          onClick={() => change({ seed: String(seedsOf(variant!.claim).at(-1)! + 1) })}
+          disabled={!wanted}
+          onClick={() => change({ seed: String(seedsOf(wanted!.claim).at(-1)! + 1) })}
         >
           New seeds
         </Button>
         {pairsOf(typed).length > 0 && (
-          <Button variant="quiet" icon={Undo2} onClick={() => keepChanges(claim.id, NO_CHANGES)}>
+          <Button variant="quiet" icon={Undo2} onClick={() => showClaim(claim.id, {})}>
             Back to the recorded claim
           </Button>
         )}
       </div>
       <Sizes keys={["seeds", "seed", "steps"]} draft={sizes} onChange={change} />
       {refusal && <Callout mood="bad">{refusal}</Callout>}
-      {variant?.warnings.map((warning) => (
-        <Callout key={warning} mood="warn">
-          {inScreenWords(warning)}
-        </Callout>
-      ))}
-      {variant && <CommandLine title="The same on the command line" command={reproduceCommand(variant)} />}
+      {wanted && <Warnings warnings={[timeWarning(wanted.plan) ?? [], wanted.warnings].flat()} />}
+      {wanted && <Command command={reproduceCommand(wanted)} />}
+      <Saved listing={listing} />
     </section>
   );
 }

@@ -1,18 +1,20 @@
-import { useMemo, type ReactElement, type ReactNode } from "react";
+import { useState, type ReactElement } from "react";
 import { readingOf } from "../../../claims/readings";
 import { PAPERS, type Claim } from "../../analysis/claims/claim";
 import { captionOf } from "../../analysis/claims/figure";
-import type { Results } from "../../analysis/claims/runs";
-import { judge } from "../../analysis/claims/verdict";
-import { originOf, queryOf, trainsLanguageModel, type Variant } from "../../analysis/papers/changes";
-import { Badge, Card } from "../kit";
+import { originOf, queryOf } from "../../analysis/papers/changes";
+import { trainsLanguageModel } from "../../schema/sweeps/runs";
+import { Faults } from "../experiments/Notices";
+import { Runs } from "../experiments/Runs";
+import { Badge, Callout, Card, Slider } from "../kit";
+import { publicAddress } from "../state/links";
 import { BesidePaper } from "./BesidePaper";
-import { ClaimFigure } from "./ClaimFigure";
-import { claimLink } from "./link";
-import { OpenRun } from "./OpenRun";
-import { TestTable } from "./TestTable";
-import { StagingBadge, VerdictBadge } from "./VerdictBadge";
+import { ChangesForm } from "./ChangesForm";
 import styles from "./gallery.module.css";
+import { openPoint } from "./points";
+import { TestTable } from "./TestTable";
+import type { ClaimView, Shown } from "./useClaim";
+import { StagingBadge, VerdictBadge } from "./VerdictBadge";
 
 function Reported({ claim }: { claim: Claim }): ReactElement {
   const [header, ...rows] = claim.numbers ?? [];
@@ -55,64 +57,80 @@ function Reported({ claim }: { claim: Claim }): ReactElement {
   );
 }
 
-interface PageProps {
-  /** The claim as it was trained for these results. */
-  variant: Variant;
-  results: Results;
-  /** Whether every run has ended, without which there is no verdict. */
-  whole: boolean;
-  /** Under the test. */
-  children: ReactNode;
+/** Chooses any point of the figure without a pointer. */
+function OpenPoint({ variant: { claim, plan }, results, digests }: Shown): ReactElement {
+  const { steps, every } = claim.setup;
+  const [chosen, setStep] = useState(Infinity);
+  const step = Math.min(chosen, steps);
+  return (
+    <Runs
+      {...{ plan, digests }}
+      onOpen={({ arm, seed }) =>
+        openPoint(claim, { arm: plan.arms[arm].name, seed: results.seeds[seed], step })
+      }
+    >
+      <div className={`${styles.claimStep} small numeric`}>
+        <span>Step {step}</span>
+        <Slider label="Step" value={step} min={0} max={steps} step={every} onValueChange={setStep} />
+      </div>
+    </Runs>
+  );
 }
 
-export function ClaimPage({ variant, results, whole, children }: PageProps): ReactElement {
-  const { claim, changes, words } = variant;
-  const judgement = useMemo(() => (whole ? judge(claim, results) : undefined), [claim, results, whole]);
-  const opens = useMemo(() => !trainsLanguageModel(claim), [claim]);
-  const reading = readingOf(claim);
-  const own = words.length > 0;
+export function ClaimPage({ view, shown }: { view: ClaimView; shown: Shown }): ReactElement {
+  const { wanted, typed, runs } = view;
+  const { variant, results, judgement, whose } = shown;
+  const { claim } = variant;
+  const changed = !wanted || wanted.words.length > 0;
+  // The recorded figure stays until the reader's own runs can take its place, but its verdict is not theirs.
+  const standsIn = changed && whose === "recorded";
+  const opens = !trainsLanguageModel(variant.plan);
   const caption = `${captionOf(claim)} ${originOf(variant, results)}${opens ? " Click a point to open its run, or choose one below." : ""}`;
   return (
-    <article className={styles.claim} data-wide={!!reading || claim.figure.length === 3}>
+    <article className={styles.claim} data-wide={!!readingOf(claim) || claim.figure.length === 3}>
       <header className="stack">
         <h3 className={styles.claimTitle}>{claim.title}</h3>
         <p className={`row small ${styles.claimVerdict}`}>
-          {judgement ? (
+          {judgement && !standsIn ? (
             <VerdictBadge verdict={judgement.verdict} />
           ) : (
             <Badge>No verdict until every run ends</Badge>
           )}
-          {own ? (
-            <Badge mood="warn">Your variant: {words.join(", ")}</Badge>
+          {changed ? (
+            <Badge mood="warn">Your variant: {wanted?.words.join(", ") ?? "it cannot run"}</Badge>
           ) : (
             <>
               <StagingBadge claim={claim} />
-              <Badge>{results.command ? "Recorded" : "Live"}</Badge>
+              <Badge>{whose === "recorded" ? "Recorded" : "Live"}</Badge>
             </>
           )}
           <span className="muted">
             {claim.paper} ({PAPERS[claim.paper].reference}), {claim.source}
           </span>
-          <a href={claimLink(queryOf(claim.id, changes))} target="_blank" rel="noreferrer">
-            {own ? "Link to your variant" : "Link to this claim"}
+          <a
+            href={publicAddress() + queryOf(claim.id, wanted?.changes ?? typed)}
+            target="_blank"
+            rel="noreferrer"
+          >
+            {changed ? "Link to your variant" : "Link to this claim"}
           </a>
         </p>
+        {runs.problem && <Callout mood="bad">{runs.problem}</Callout>}
+        {wanted && runs.digests && <Faults plan={wanted.plan} digests={runs.digests} />}
+        {standsIn && (
+          <Callout>
+            Your variant has not been trained here, so the figure and the test below are the recorded ones.
+          </Callout>
+        )}
       </header>
       <div className={`stack ${styles.claimOurs}`}>
-        {reading ? (
-          <BesidePaper {...{ claim, results, reading, caption }} />
-        ) : (
-          <figure className="stack" aria-label="Ours">
-            <ClaimFigure {...{ claim, results }} />
-            <figcaption className="small muted">{caption}</figcaption>
-          </figure>
-        )}
-        {opens && <OpenRun key={queryOf(claim.id, changes)} claim={claim} seeds={results.seeds} />}
+        <BesidePaper {...{ claim, results, caption }} />
+        {opens && <OpenPoint {...shown} />}
       </div>
-      <Reported claim={claim} />
+      <Reported claim={wanted?.claim ?? claim} />
       <div className={`stack ${styles.claimJudged}`}>
-        {judgement && <TestTable {...{ claim, judgement }} />}
-        {children}
+        {judgement && <TestTable {...{ claim, judgement, standsIn }} />}
+        <ChangesForm {...view} />
       </div>
     </article>
   );

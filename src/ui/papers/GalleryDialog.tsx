@@ -1,18 +1,20 @@
 import { ArrowLeft } from "lucide-react";
-import { useEffect, useMemo, useRef, useState, type ReactElement } from "react";
+import { useEffect, useRef, type ReactElement } from "react";
 import { CLAIMS } from "../../../claims";
-import { queryOf, variantOf } from "../../analysis/papers/changes";
+import { readingOf } from "../../../claims/readings";
+import { queryOf } from "../../analysis/papers/changes";
+import { claimFiles } from "../../analysis/papers/figure";
+import { Downloads } from "../experiments/Downloads";
+import { listSets } from "../experiments/runSet";
 import { Button, Callout, Choices, Dialog, type DialogProps } from "../kit";
-import { CollapseMaps } from "../experiments/CollapseMaps";
-import { ChangesForm } from "./ChangesForm";
+import { ClaimFooter } from "./ClaimFooter";
 import { ClaimPage } from "./ClaimPage";
-import { Downloads } from "./Downloads";
-import { MAP_PAGE, showInAddress } from "./link";
-import { Overview } from "./Overview";
-import { RunHere } from "./RunHere";
-import { loadRecorded, useGallery } from "./store";
-import { checkedVariant, NO_CHANGES, useTypedChanges } from "./typed";
+import { CollapseMaps } from "./CollapseMaps";
 import styles from "./gallery.module.css";
+import { MAP_PAGE, pageIn, showInAddress, useQuery } from "./link";
+import { Overview } from "./Overview";
+import { loadRecorded, useGallery } from "./store";
+import { useClaim } from "./useClaim";
 
 const SOURCES = [
   { value: "recorded", label: "Recorded" },
@@ -20,30 +22,18 @@ const SOURCES = [
 ] as const;
 
 export function GalleryDialog(props: DialogProps): ReactElement {
-  const recorded = useGallery((state) => state.recorded);
-  const problem = useGallery((state) => state.problem);
-  const claim = useGallery((state) => CLAIMS.find(({ id }) => id === state.shown));
-  const shown = useGallery((state) => state.shown);
-  const page = claim || shown === MAP_PAGE ? shown : undefined;
-  const typed = useTypedChanges((all) => claim && all[claim.id]) ?? NO_CHANGES;
-  const checked = useMemo(() => claim && checkedVariant(claim, typed), [claim, typed]);
-  const asRecorded = useMemo(() => claim && variantOf(claim, NO_CHANGES), [claim]);
-  const live = useGallery((state) => claim && state.live[claim.id]);
-  const [source, setSource] = useState<"recorded" | "live">("live");
-  // The recorded figure stays until a live run has something to put in its place.
-  const watched = source === "live" && live?.hasCurves ? live : undefined;
-  const results = claim && (watched?.results ?? recorded?.[claim.id]);
-  const variant = watched?.variant ?? asRecorded;
-  const wanted = checked?.variant;
-  const untrained =
-    wanted && wanted.words.length > 0 && wanted.words.join() !== live?.variant.words.join() && !watched;
-  useEffect(() => void loadRecorded(), []);
-  // Only what would run goes in the address, and not each keystroke.
-  const query = page && queryOf(page, wanted?.changes);
-  useEffect(() => {
-    showInAddress(query);
-    return () => showInAddress();
-  }, [query]);
+  const { recorded, maps, problem } = useGallery();
+  const query = useQuery();
+  const named = pageIn(query);
+  const claim = CLAIMS.find(({ id }) => id === named);
+  const page = claim || named === MAP_PAGE ? named : undefined;
+  const view = useClaim(claim, query);
+  const shown = view?.shown;
+  useEffect(() => void Promise.all([loadRecorded(), listSets()]), []);
+  const address = page ? queryOf(page, view?.wanted?.changes ?? view?.typed) : "";
+  // A link to a claim that does not exist leaves no entry to come back to.
+  useEffect(() => showInAddress(address, named !== page || undefined), [address, named, page]);
+  useEffect(() => () => showInAddress("", true), []);
 
   // A claim opens at its top, and the way back leads to its card.
   const content = useRef<HTMLDivElement>(null);
@@ -59,19 +49,16 @@ export function GalleryDialog(props: DialogProps): ReactElement {
 
   const toolbar = page && (
     <>
-      <Button variant="quiet" icon={ArrowLeft} onClick={() => useGallery.setState({ shown: undefined })}>
+      <Button variant="quiet" icon={ArrowLeft} onClick={() => useQuery.setState("")}>
         All claims
       </Button>
       <div className={`row ${styles.tools}`}>
-        {live?.hasCurves && (
-          <Choices<typeof source>
-            label="Results"
-            value={source}
-            options={SOURCES}
-            onValueChange={setSource}
+        {view?.source && <Choices label="Results" options={SOURCES} {...view.source} />}
+        {claim && shown && (
+          <Downloads
+            files={claimFiles(`${page}-${shown.whose}`, shown.variant, shown.results, readingOf(claim))}
           />
         )}
-        {variant && results && <Downloads {...{ variant, results }} />}
       </div>
     </>
   );
@@ -85,7 +72,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
         `${CLAIMS.length} claims from four papers, tried on small policies. Each test was fixed before it was run, and each verdict is computed.`
       }
       toolbar={toolbar}
-      footer={claim && <RunHere id={claim.id} variant={wanted} onStart={() => setSource("live")} />}
+      footer={view && <ClaimFooter {...view} />}
     >
       <div ref={content} className={`stack ${styles.gallery}`}>
         {problem && (
@@ -93,31 +80,12 @@ export function GalleryDialog(props: DialogProps): ReactElement {
             The recorded results could not be loaded. {problem}
           </Callout>
         )}
-        {shown !== page && (
+        {named !== page && (
           <Callout mood="warn">This link names a claim that this version does not have.</Callout>
         )}
-        {live?.problem && <Callout mood="bad">{live.problem}</Callout>}
         {!recorded && !problem && <p className="muted">Loading the recorded results…</p>}
-        {untrained && (
-          <Callout>
-            This is the recorded claim. The variant with {wanted.words.join(", ")} has not been trained here.
-          </Callout>
-        )}
-        {claim && checked && variant && results && (
-          <ClaimPage
-            key={claim.id}
-            {...{ variant, results }}
-            whole={!watched || watched.status === "finished"}
-          >
-            <ChangesForm {...{ claim, typed, checked }} />
-          </ClaimPage>
-        )}
-        {page === MAP_PAGE && (
-          <>
-            <h3 className={styles.claimTitle}>A map of collapse</h3>
-            <CollapseMaps />
-          </>
-        )}
+        {view && shown && <ClaimPage key={page} {...{ view, shown }} />}
+        {page === MAP_PAGE && maps && <CollapseMaps maps={maps} />}
         {!page && recorded && <Overview recorded={recorded} />}
       </div>
     </Dialog>

@@ -1,13 +1,12 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactElement } from "react";
 import { FIGURE_5 } from "../../../claims";
-import { readingOf } from "../../../claims/readings";
 import type { Recorded } from "../../analysis/claims/runs";
 import { judge } from "../../analysis/claims/verdict";
 import { originText } from "../../analysis/claims/words";
 import { Button, Card, Choices } from "../kit";
 import { BesidePaper } from "./BesidePaper";
-import { useGallery } from "./store";
+import { showClaim, useGallery } from "./store";
 import { StagingBadge, VerdictBadge } from "./VerdictBadge";
 import styles from "./gallery.module.css";
 
@@ -33,14 +32,13 @@ export function Headline({ recorded }: { recorded: Recorded }): ReactElement {
           />
           <VerdictBadge verdict={judge(claim, results).verdict} />
           <StagingBadge claim={claim} />
-          <Button size="small" icon={ArrowRight} onClick={() => useGallery.setState({ shown: claim.id })}>
+          <Button size="small" icon={ArrowRight} onClick={() => showClaim(claim.id)}>
             Test and run
           </Button>
         </div>
         <BesidePaper
           key={claim.id}
           {...{ claim, results }}
-          reading={readingOf(claim)!}
           caption={`${claim.differs} ${originText(results)}`}
         />
       </Card>

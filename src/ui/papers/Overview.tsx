@@ -3,7 +3,7 @@ import { memo, useMemo, type ReactElement } from "react";
 import { CLAIMS } from "../../../claims";
 import { PAPERS, type Claim, type Paper } from "../../analysis/claims/claim";
 import { claimFigure } from "../../analysis/claims/figure";
-import type { Recorded, Results } from "../../analysis/claims/runs";
+import type { Recorded, ClaimResults } from "../../analysis/claims/runs";
 import { STAGINGS, tally } from "../../analysis/claims/tally";
 import { judge, VERDICTS, type ClaimVerdict } from "../../analysis/claims/verdict";
 import { svgAddress } from "../../analysis/figure";
@@ -11,17 +11,15 @@ import { Button, Choices } from "../kit";
 import { useTheme } from "../kit/theme/theme";
 import { Headline } from "./Headline";
 import { MAP_PAGE } from "./link";
-import { useGallery } from "./store";
+import { showClaim, useGallery } from "./store";
 import { VERDICT_LOOKS, VerdictBadge } from "./VerdictBadge";
 import styles from "./gallery.module.css";
 
 interface Entry {
   claim: Claim;
-  results: Results;
+  results: ClaimResults;
   verdict: ClaimVerdict;
 }
-
-const show = (id: string): void => useGallery.setState({ shown: id });
 
 function Tally({ recorded }: { recorded: Recorded }): ReactElement {
   const counts = useMemo(() => tally(CLAIMS, recorded), [recorded]);
@@ -48,7 +46,7 @@ const ClaimCard = memo(function ClaimCard({ claim, results, verdict }: Entry): R
         type="button"
         className={`card ${styles.card}`}
         data-claim={claim.id}
-        onClick={() => show(claim.id)}
+        onClick={() => showClaim(claim.id)}
       >
         <span className="row">
           <span className="small muted">
@@ -85,7 +83,7 @@ export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
         <Headline recorded={recorded} />
         <p className="row">
           Is it only our settings?
-          <Button icon={Grid3x3} data-claim={MAP_PAGE} onClick={() => show(MAP_PAGE)}>
+          <Button icon={Grid3x3} data-claim={MAP_PAGE} onClick={() => showClaim(MAP_PAGE)}>
             See the map of collapse
           </Button>
         </p>

@@ -3,18 +3,25 @@ import { readingOf } from "../../../claims/readings";
 import type { Claim } from "../../analysis/claims/claim";
 import { MIN_SEEDS, type Judgement } from "../../analysis/claims/verdict";
 import { brief, differenceText, needText } from "../../analysis/claims/words";
-import { onPaperText, testOnPaper } from "../../analysis/papers/test";
+import { onPaperText, testOnPaper } from "../../analysis/papers/onPaper";
 import { Callout } from "../kit";
 import { VerdictBadge } from "./VerdictBadge";
 import styles from "./gallery.module.css";
 
-export function TestTable({ claim, judgement }: { claim: Claim; judgement: Judgement }): ReactElement {
+interface TestProps {
+  claim: Claim;
+  judgement: Judgement;
+  /** Whether it is the recorded one, beside changes that have not run. */
+  standsIn: boolean;
+}
+
+export function TestTable({ claim, judgement, standsIn }: TestProps): ReactElement {
   const onPaper = testOnPaper(claim, readingOf(claim));
   const hasPaper = onPaper.some(Boolean);
   const failures = onPaperText(claim, readingOf(claim));
   return (
     <section className="stack">
-      <h4 className="eyebrow">The test</h4>
+      <h4 className="eyebrow">The test{standsIn && ", as recorded without your changes"}</h4>
       <table className={`table ${styles.claimTest}`} aria-label="The test">
         <thead>
           <tr>
@@ -27,7 +34,7 @@ export function TestTable({ claim, judgement }: { claim: Claim; judgement: Judge
           </tr>
         </thead>
         <tbody>
-          {judgement.findings.map((finding, part) => {
+          {judgement.parts.map((finding, part) => {
             const { comparison, measured, verdict } = finding;
             return (
               <tr key={comparison.says}>

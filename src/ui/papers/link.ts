@@ -1,30 +1,32 @@
-// A link to a claim is `?claim=ID`, with any changes after it, since the lab owns the address's `#…`.
-import { publicAddress } from "../state/links";
+// The address says which claim is open, and with what changes: `?claim=ID&set=…`. The lab owns the `#…`.
+import { create } from "zustand";
 import { openDialog } from "../state/screen";
-
-/** The query that the page was opened with. */
-export const LINKED_QUERY = location.search;
-
-/** The claim that the page was opened on, if any. */
-export const LINKED_CLAIM: string | undefined = new URLSearchParams(LINKED_QUERY).get("claim") ?? undefined;
 
 /** The maps of collapse have a page among the claims, under this name. */
 export const MAP_PAGE = "map";
 
 const OWN_PARAMETERS = ["claim", "set", "seed", "seeds", "steps"];
 
-export function claimLink(query: string): string {
-  return publicAddress() + query;
-}
+/** What the gallery shows, as a query. Without a claim in it, that is the list of all. */
+export const useQuery = create<string>(() => location.search);
 
+export const pageIn = (query: string): string | undefined =>
+  new URLSearchParams(query).get("claim") ?? undefined;
+
+/** Opens the claim that the address names: now, and after Back and Forward. */
 export function followClaimLink(): void {
-  if (LINKED_CLAIM !== undefined) openDialog("gallery");
+  function follow(): void {
+    useQuery.setState(location.search);
+    if (pageIn(location.search) !== undefined) openDialog("gallery");
+  }
+  follow();
+  addEventListener("popstate", follow);
 }
 
-/** The address names what is on the screen, so that a copy of it or a reload comes back there. */
-export function showInAddress(query = ""): void {
+/** Another page gets an entry of its own in the tab's history, unless it is to `replace` the present one. */
+export function showInAddress(query: string, replace = pageIn(query) === pageIn(location.search)): void {
   const address = new URL(location.href);
   for (const name of OWN_PARAMETERS) address.searchParams.delete(name);
   for (const [name, value] of new URLSearchParams(query)) address.searchParams.append(name, value);
-  history.replaceState(history.state, "", address);
+  history[replace ? "replaceState" : "pushState"](history.state, "", address);
 }

@@ -1,11 +1,9 @@
 import type { Claim, Panel } from "../../analysis/claims/claim";
-import { jobOf, linesOf, pointsOf, reuseOf, type Results } from "../../analysis/claims/runs";
+import { armOf, linesOf, pointsOf, reuseOf, type ClaimResults } from "../../analysis/claims/runs";
 import { ticks } from "../../analysis/figure/ticks";
 import { usesCritic } from "../../schema/config/algorithms";
-import { cleanName } from "../../schema/formats/experiment";
-import { lab } from "../state";
+import { openInLab } from "../experiments/actions";
 import { intervalOf } from "../state/measurements";
-import { closeDialog } from "../state/screen";
 
 /** A place in one run. `step` is as the figure counts it. */
 export interface Point {
@@ -23,7 +21,7 @@ export interface PlottedPoint extends Point {
 }
 
 /** Every seed's points in a panel of curves. */
-export function plottedPoints(claim: Claim, { seeds, curves }: Results, panel: Panel): PlottedPoint[] {
+export function plottedPoints(claim: Claim, { seeds, curves }: ClaimResults, panel: Panel): PlottedPoint[] {
   if ("rows" in panel) return [];
   const steps = pointsOf(claim);
   const points = Object.values(linesOf(claim, panel)).flatMap((arm) =>
@@ -43,16 +41,16 @@ export function plottedPoints(claim: Claim, { seeds, curves }: Results, panel: P
 }
 
 /** The steps of its run that a point's value is of: "Step 30", or "Mean of steps 191–200". */
-export function spanOf(claim: Claim, { arm, seed, step, metric }: PlottedPoint): string {
+export function spanOf(claim: Claim, { arm, step, metric }: PlottedPoint): string {
   const reuse = reuseOf(claim, arm);
   const [last, length] = [step / reuse, claim.setup.every / reuse];
-  const isMean = last > 0 && intervalOf(metric, jobOf(claim, arm, seed).config) < length;
+  const isMean = last > 0 && intervalOf(metric, armOf(claim, arm).config) < length;
   return isMean ? `Mean of steps ${last - length + 1}–${last}` : `Step ${last}`;
 }
 
-/** Trains that run again in the lab, on the same backend, and pauses at the point. */
-export function openPoint(claim: Claim, { arm, seed, step }: Point): void {
-  const { config } = jobOf(claim, arm, seed);
+/** Trains that run again in the lab, and pauses at the point. Gives whether the lab took it. */
+export function openPoint(claim: Claim, { arm, seed, step }: Point): boolean {
+  const { config, ...rest } = armOf(claim, arm);
   // The lab's panels need probes and validation, which do not change training.
   const { every } = claim.setup;
   const watched = {
@@ -61,21 +59,11 @@ export function openPoint(claim: Claim, { arm, seed, step }: Point): void {
   };
   // An arm that swaps in the critic is PPO, and the lab's picker should say so. Training never reads the name.
   const algorithm = usesCritic(config) && config.algorithm === "grpo" ? "ppo" : config.algorithm;
-  const { experiment, answers } = lab.store.getState();
-  lab.begin(
-    {
-      title: cleanName(`${claim.paper}, ${claim.source}: ${arm}, seed ${seed}`),
-      preset: claim.setup.preset,
-      config: { ...config, ...watched, algorithm },
-      seed,
-      seeds: 1,
-      arms: [{ id: 0, name: arm, colour: 0, changes: [] }],
-      backend: "wasm",
-      locked: experiment.locked,
-      questions: experiment.questions,
-    },
-    answers,
+  const title = `${claim.paper}, ${claim.source}: ${arm}, seed ${seed}`;
+  return openInLab(
+    { ...rest, config: { ...config, ...watched, algorithm } },
+    seed,
+    title,
+    step / reuseOf(claim, arm),
   );
-  closeDialog();
-  void lab.runTo(step / reuseOf(claim, arm), "max");
 }

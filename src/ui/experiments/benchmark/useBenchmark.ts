@@ -5,22 +5,22 @@ import { lab } from "../../state";
 import { BROWSER } from "../../state/platform";
 
 /** At most one of these is set. */
-interface Outcome {
+interface BenchState {
   readonly progress?: BenchProgress;
   readonly report?: BenchReport;
   readonly error?: string;
 }
 
 /** Runs the benchmark in a worker of its own, which ends with it or with the component. */
-export function useBenchmark(): Outcome & { start(): void; stop(): void } {
-  const [outcome, setOutcome] = useState<Outcome>({});
+export function useBenchmark(): BenchState & { start(): void; stop(): void } {
+  const [state, setState] = useState<BenchState>({});
   const running = useRef<Worker>(undefined);
   useEffect(() => () => running.current?.terminate(), []);
 
-  function end(last: Outcome): void {
+  function end(last: BenchState): void {
     running.current?.terminate();
     running.current = undefined;
-    setOutcome(last);
+    setState(last);
   }
 
   function start(): void {
@@ -29,7 +29,7 @@ export function useBenchmark(): Outcome & { start(): void; stop(): void } {
     running.current = worker;
     // Progress has a channel of its own, so it may arrive after the end.
     const show = (progress: BenchProgress): void => {
-      if (running.current === worker) setOutcome({ progress });
+      if (running.current === worker) setState({ progress });
     };
     show({ task: "Loading", done: 0 });
     worker.addEventListener("error", () => end({ error: "It could not be loaded. Check the connection." }));
@@ -41,5 +41,5 @@ export function useBenchmark(): Outcome & { start(): void; stop(): void } {
       );
   }
 
-  return { ...outcome, start, stop: () => end({}) };
+  return { ...state, start, stop: () => end({}) };
 }

@@ -1,39 +1,44 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { studyFiles } from "../../analysis/sweep/outputs";
 import { configAt } from "../../schema/formats/run";
 import { commandOf, planOf } from "../../schema/sweeps/study";
 import { changeArm } from "../state/arms";
 import { presetExperiment } from "../state/experiments";
 import { firstDraft, sweepOf } from "./draft";
-import { Sweeper } from "./sweeper";
 
 const experiment = presetExperiment("template-collapse");
 const SWEEP = sweepOf(experiment, experiment.arms[0], { ...firstDraft(experiment), seeds: "2" });
 
-/** A sweeper whose pool ends each job at once, with the next of `errors`, and lists the seeds it was given. */
-function tab(errors = []) {
-  const seeds = [];
-  const sweeper = new Sweeper(async (jobs, { onResult }) => {
-    for (const [place, { seed }] of jobs.entries()) {
+/** The sweep in a new tab, whose workers end each job at once with the next of `errors`, and list their seeds. */
+async function tab(errors = []) {
+  vi.resetModules();
+  const { RunSet, listSets, removeSet, useSets } = await import("./runSet");
+  const [set, seeds] = [RunSet.of(planOf(SWEEP)), []];
+  const spawn = (say) => ({
+    terminate() {},
+    post({ seed }) {
       seeds.push(seed);
-      await onResult(place, { reports: [{ step: 0, metrics: { seed } }], error: errors.shift() });
-    }
+      say({ reports: [{ step: 0, metrics: { seed } }], error: errors.shift(), done: true });
+    },
   });
-  return { sweeper, seeds, state: () => sweeper.store.getState() };
+  await listSets();
+  const saved = () => useSets.getState().saved;
+  return { set, seeds, saved, removeSet, train: () => set.train(spawn), state: set.state.getState };
 }
 
-beforeEach(() => void vi.stubGlobal("indexedDB", new IDBFactory()).stubGlobal("navigator", {}));
+beforeEach(() => {
+  vi.stubGlobal("indexedDB", new IDBFactory()).stubGlobal("navigator", { hardwareConcurrency: 1 });
+});
 afterEach(() => vi.restoreAllMocks());
 
-it("finds the last sweep in a new tab, retries only its failed run, and can delete it", async () => {
-  const first = tab([{ kind: "diverged", message: "" }, undefined, { kind: "failed", message: "" }]);
-  await first.sweeper.open(SWEEP);
-  await first.sweeper.resume();
+it("finds a set in a new tab, retries only its failed run, and can delete it", async () => {
+  await (await tab([{ kind: "diverged", message: "" }, undefined, { kind: "failed", message: "" }])).train();
 
-  const { sweeper, seeds, state } = tab();
-  await sweeper.restore();
-  await sweeper.resume();
+  const { set, seeds, saved, removeSet, train, state } = await tab();
+  expect(saved()).toMatchObject([{ sweep: SWEEP, ended: 4 }]);
+  await train();
   expect(seeds).toEqual([2]);
   expect(state().digests.map(({ status }) => status)).toEqual([
     "diverged",
@@ -41,24 +46,25 @@ it("finds the last sweep in a new tab, retries only its failed run, and can dele
     "finished",
     "finished",
   ]);
-  await sweeper.draw(["seed"]);
+  await set.read(["seed"]);
   expect(state().digests[3].tracks).toEqual({ seed: { steps: [0], values: [2] } });
 
-  await sweeper.remove(state().saved[0].id);
-  expect([state().saved, state().plan]).toEqual([[], undefined]);
-  await sweeper.open(SWEEP);
-  expect(state().digests).toEqual([]);
+  await removeSet(set.id);
+  await set.read();
+  expect([saved(), state().digests]).toEqual([[], []]);
 });
 
 it("says when the storage is full, and keeps the results for download", async () => {
-  const { sweeper, state } = tab();
-  await sweeper.open(SWEEP);
+  const { set, train, state } = await tab();
   vi.spyOn(IDBObjectStore.prototype, "put").mockImplementation(() => {
     throw new DOMException("", "QuotaExceededError");
   });
-  await sweeper.resume();
+  await train();
   expect(state().problem).toContain("storage is full");
-  expect((await sweeper.results().read({ index: 3 })).tracks.seed.values).toEqual([2]);
+  const [steps] = studyFiles({ plan: set.plan, digests: state().digests, store: set, metrics: [] });
+  let table = "";
+  for await (const part of steps.make()) table += part;
+  expect(table.trim().split("\n").at(-1)).toBe("filter.enabled=true,true,2,0,2");
 });
 
 it("starts from the arm's settings and changes, except those that are swept", () => {

@@ -3,8 +3,8 @@ import { diagnoseAt, DIAGNOSIS_TITLES, type Diagnosis } from "../diagnosis";
 import type { Swatch } from "../figure/tiles";
 import type { Track } from "../figure/series";
 
-/** The hues follow Okabe and Ito's colour-blind-safe set, and each outcome has a letter as well. */
-export const OUTCOMES = {
+/** The hues follow Okabe and Ito's colour-blind-safe set, and each ending has a letter as well. */
+export const ENDINGS = {
   healthy: { name: DIAGNOSIS_TITLES.healthy, letter: "H", fill: "#6cc0ee" },
   recovering: { name: "Recovering", letter: "R", fill: "#7fd6b8" },
   worse: { name: "Doing worse", letter: "W", fill: "#f3e56b" },
@@ -19,7 +19,7 @@ export const OUTCOMES = {
   running: { name: "To come", letter: "", fill: "none" },
 } satisfies Record<string, Swatch>;
 
-export type Outcome = keyof typeof OUTCOMES;
+export type Ending = keyof typeof ENDINGS;
 
 interface Ended {
   readonly status: "finished" | "stopped" | "running" | "diverged" | "failed";
@@ -27,14 +27,14 @@ interface Ended {
   readonly tracks: Readonly<Record<string, Track | undefined>>;
 }
 
-/** The outcome whose name is the verdict's title. */
-export function outcomeIn({ diagnosis, course }: Diagnosis): Outcome {
+/** The ending whose name is the verdict's title. */
+export function endingIn({ diagnosis, course }: Diagnosis): Ending {
   return course === "steady" || (course === "worse" && diagnosis !== "unknown") ? diagnosis : course;
 }
 
-export function outcomeOf({ status, lastStep, tracks }: Ended): Outcome {
+export function endingOf({ status, lastStep, tracks }: Ended): Ending {
   if (status !== "finished" && status !== "stopped") return status;
-  return outcomeIn(
+  return endingIn(
     diagnoseAt((key) => {
       const { steps = [], values = [] } = tracks[key] ?? {};
       return { steps, mean: values.map((value) => value ?? NaN) };
