@@ -75,11 +75,15 @@ describe("a tiny language model", () => {
       const played = (await rollOut(run.contextAt(0))).flatMap(({ episodes }) => episodes);
       const { decode, isSpecial } = found.tokenizer;
       for (const [i, { prompt, reply }] of (await comingEpisodes(run)).entries()) {
-        const passages = played[i].turns.map((turn) => turn.reply.handle.passage);
-        expect(prompt).toBe(decode(passages[0].prompt));
-        expect(reply.split(/\nuser\nReward: [^]*?\nassistant\nThink:/)).toEqual(
-          passages.map(({ tokens }) => decode(tokens.filter((id) => !isSpecial(id)))),
-        );
+        const replies = played[i].turns.map((turn) => turn.reply);
+        expect(prompt).toBe(decode(replies[0].handle.passage.prompt));
+        const spelled = (ids) => decode(ids.filter((id) => !isSpecial(id)));
+        const saved = reply.split(/\nuser\nReward: [^]*?\nassistant\nThink:/);
+        expect(saved).toHaveLength(replies.length);
+        for (const [turn, { handle, thoughtIds, actions }] of replies.entries()) {
+          const answer = `${spelled(thoughtIds).replace(/\n$/, "")}\nAnswer: ${actions.join(" || ")}`;
+          expect(saved[turn]).toBe(action === "drawn" ? answer : spelled(handle.passage.tokens));
+        }
       }
     },
   );

@@ -83,6 +83,8 @@ export class LanguageReply implements Reply {
 
   /** All that followed the prompt, with any label that was put there for the model. */
   get text(): string {
-    return this.vocabulary.text(this.handle.passage.tokens);
+    // The network never reads the end of the last action's name, where that left no choice.
+    const unread = this.composer.answer.at(-1)?.ids.slice(1) ?? [];
+    return this.vocabulary.text([...this.handle.passage.tokens, ...unread]);
   }
 }
