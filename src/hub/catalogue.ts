@@ -2,8 +2,6 @@
 import { DEFAULT_MODEL } from "../agents/language/settings";
 import { InputError, quote } from "../schema/errors";
 
-export { DEFAULT_MODEL };
-
 export interface ListedFile {
   readonly name: string;
   readonly size: number;

@@ -86,7 +86,9 @@ it("resumes only on the model that a run began with, wherever that lies now", as
 });
 
 it("downloads a revision past a busy server, and then works offline", async () => {
-  const { env, asked } = await mockHub({ "model.safetensors": [(response) => response.writeHead(429).end()] });
+  const { env, asked } = await mockHub({
+    "model.safetensors": [(response) => response.writeHead(429).end()],
+  });
   const flags = `--preset lm-unstaged --model lab/tiny@refs/pr/1 ${SMALL} --steps 0`;
   const first = await train(flags, env);
   expect(first).toMatchObject({ status: 0, stderr: expect.stringMatching(/status 429.*Trying again/) });
@@ -101,9 +103,14 @@ it("says which folder holds the model when it is given the one above", async () 
 });
 
 // These take seconds each, so only `npm run test:package` runs them.
-it.runIf(USER_FOLDER).each(Object.keys(ENVIRONMENTS))("plays %s, unless its replies are a memory", async (env) => {
-  await writeFolder(at("long"), await tinyModelFolder("qwen3", { maxPositions: 8192 }));
-  const { status, stderr } = await train(`--preset unstaged --set env=${env} --model long ${SMALL} --steps 1`);
-  if (["diagnosis", "preference"].includes(env)) expect(stderr).toContain("cannot play it");
-  else expect(status, stderr).toBe(0);
-});
+it.runIf(USER_FOLDER).each(Object.keys(ENVIRONMENTS))(
+  "plays %s, unless its replies are a memory",
+  async (env) => {
+    await writeFolder(at("long"), await tinyModelFolder("qwen3", { maxPositions: 8192 }));
+    const { status, stderr } = await train(
+      `--preset unstaged --set env=${env} --model long ${SMALL} --steps 1`,
+    );
+    if (["diagnosis", "preference"].includes(env)) expect(stderr).toContain("cannot play it");
+    else expect(status, stderr).toBe(0);
+  },
+);
