@@ -1,5 +1,4 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { firstSeeds } from "../../src/analysis/claims/runs";
+import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
 import { LOCKING } from "../setups";
 import modes from "./arew-modes";
 

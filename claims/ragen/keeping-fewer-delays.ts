@@ -1,6 +1,5 @@
-import type { Claim } from "../../src/analysis/claims/claim";
+import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
-import { firstSeeds } from "../../src/analysis/claims/runs";
 import { lasts, type Statistic } from "../../src/analysis/claims/statistics";
 import { curvesOfMetric } from "../paperCurves";
 import { GAE, SUCCESS, TOP_K, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";

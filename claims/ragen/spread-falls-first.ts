@@ -1,6 +1,5 @@
-import type { Claim } from "../../src/analysis/claims/claim";
+import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
-import { firstSeeds } from "../../src/analysis/claims/runs";
 import { fall, lasts } from "../../src/analysis/claims/statistics";
 import { GAE, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";
 

@@ -1,6 +1,5 @@
-import type { Claim } from "../../src/analysis/claims/claim";
+import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
 import { above, below, shown } from "../../src/analysis/claims/comparisons";
-import { firstSeeds } from "../../src/analysis/claims/runs";
 import { final, start } from "../../src/analysis/claims/statistics";
 import { fig5 } from "../paperCurves";
 import { ENTROPY, IN_REACH, LANGUAGE_DIFFERS, MI, RETRIEVAL, TOP_P } from "../setups";

@@ -1,6 +1,5 @@
-import type { Claim } from "../../src/analysis/claims/claim";
+import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
 import { above } from "../../src/analysis/claims/comparisons";
-import { firstSeeds } from "../../src/analysis/claims/runs";
 import { peak } from "../../src/analysis/claims/statistics";
 import { DEMO, DEMO_DIFFERS, RETRIEVAL, SUCCESS, TOP_K } from "../setups";
 

@@ -1,6 +1,5 @@
-import type { Claim } from "../../src/analysis/claims/claim";
+import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
 import { over, under } from "../../src/analysis/claims/comparisons";
-import { firstSeeds } from "../../src/analysis/claims/runs";
 import { overall, size } from "../../src/analysis/claims/statistics";
 import { RAGEN2_DIFFERS, RAGEN2_PROBED } from "../setups";
 

@@ -23,6 +23,9 @@ export const PAPERS = {
 
 export type Paper = keyof typeof PAPERS;
 
+/** The first `count` of the seeds that are kept for verdicts. No setting and no test was chosen with them in view. */
+export const firstSeeds = (count: number): number[] => Array.from({ length: count }, (_, i) => 301 + i);
+
 /** What a claim's arms have in common. */
 export interface Setup {
   readonly preset: PresetName;

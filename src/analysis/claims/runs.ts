@@ -5,15 +5,10 @@ import { countUpTo } from "../../schema/formats/history";
 import { presetConfig } from "../../schema/presets";
 import { runsOfArm, withRuns, type Plan, type SweepArm } from "../../schema/sweeps/runs";
 import type { Digests, RunRecord } from "../sweep/record";
-import type { Claim, CurvePanel } from "./claim";
+import { firstSeeds, type Claim, type CurvePanel } from "./claim";
 import { curvesOf, type Curve } from "./statistics";
 
-/** The first `count` of the seeds that are kept for verdicts. No setting and no test was chosen with them in view. */
-export const firstSeeds = (count: number): number[] => Array.from({ length: count }, (_, i) => 301 + i);
-
-export const SEEDS: readonly number[] = firstSeeds(10);
-
-export const seedsOf = (claim: Design): readonly number[] => claim.seeds ?? SEEDS;
+export const seedsOf = (claim: Design): readonly number[] => claim.seeds ?? firstSeeds(10);
 
 /** By arm and metric, a curve for each seed. */
 export type Curves = Readonly<Record<string, Readonly<Record<string, readonly Curve[]>>>>;

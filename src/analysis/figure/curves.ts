@@ -14,6 +14,8 @@ export interface Curves {
   readonly curves: readonly (Band & { readonly from?: number })[];
   /** Somebody else's curve for each arm, drawn wide and pale. */
   readonly under?: readonly Band[];
+  /** Where the runs begin, if not at step 0. */
+  readonly firstStep?: number;
   /** By default, as far as any arm has come. */
   readonly lastStep?: number;
   readonly ceiling?: number;
@@ -68,7 +70,7 @@ export function curvesSvg(panel: Curves, pen: Pen): string {
     values.reduce((a, b) => Math.max(a, b), ceiling ?? 0),
   );
   const { x, y, path, axes } = drawAxes(pen, {
-    xTicks: ticks(0, lastStep, 1),
+    xTicks: ticks(panel.firstStep ?? 0, lastStep, 1),
     yTicks,
     xEnd: Math.max(1, lastStep),
     across: "Training step",
