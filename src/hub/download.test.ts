@@ -1,4 +1,5 @@
 import "fake-indexeddb/auto";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
@@ -142,6 +143,17 @@ describe("a download", () => {
       `${host} answered with status 503`,
     );
     expect(waits).toEqual([1000, 500, 1000, 2000]);
+  });
+
+  it("hangs up on a server that falls silent, before its answer or within it", async () => {
+    const closed = [];
+    const silent = (begin) => (response) => (begin?.(response), closed.push(once(response, "close")));
+    const partly = (response) => response.write(WEIGHTS.subarray(0, 5000));
+    const { weights } = await hub({ "model.safetensors": [silent(), silent(partly)] });
+    vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "1");
+    await open();
+    await Promise.all(closed);
+    expect(weights().at(-1)).toBe("model.safetensors from 5000");
   });
 
   it("keeps nothing of a sign-in page", async () => {

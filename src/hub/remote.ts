@@ -44,6 +44,7 @@ export class Remote {
   readonly #hub: string;
   /** The host last asked. The Hub sends large files from others. */
   #host: string;
+  #silence = new AbortController();
 
   constructor(
     private readonly model: string,
@@ -87,12 +88,13 @@ export class Remote {
   }
 
   async #patiently<T>(work: Promise<T>): Promise<T> {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const silence = new Promise<never>((_, fail) => {
-      timer = setTimeout(() => fail(new Error("no answer")), this.options.silenceMs ?? SILENCE_MS);
-    });
+    const giveUp = (): void => {
+      this.#silence.abort(new Error("no answer"));
+      this.#silence = new AbortController();
+    };
+    const timer = setTimeout(giveUp, this.options.silenceMs ?? SILENCE_MS);
     try {
-      return await Promise.race([work, silence]);
+      return await work;
     } catch (error) {
       this.options.signal?.throwIfAborted();
       throw this.lost(reasonOf(error as Error));
@@ -102,7 +104,8 @@ export class Remote {
   }
 
   async #request(path: string, method = "GET", extra: Record<string, string> = {}): Promise<Response> {
-    const { token, signal, fetch: send = fetch } = this.options;
+    const { token, signal: cancel, fetch: send = fetch } = this.options;
+    const signal = AbortSignal.any([this.#silence.signal, ...(cancel ? [cancel] : [])]);
     const headers = { ...extra, ...(token && { Authorization: `Bearer ${token}` }) };
     this.#host = this.#hub;
     // The browser's own cache would hold a second copy of the model.
