@@ -116,13 +116,6 @@ export class History {
     };
   }
 
-  /** The mean over seeds, as last measured at or before `step`. */
-  valueAt(key: string, step: number): number | undefined {
-    const column = this.columns.get(key);
-    const value = column?.mean[countUpTo(column.steps, step) - 1];
-    return Number.isFinite(value) ? value : undefined;
-  }
-
   /** One seed's metrics as reports again, from step 0 to `last`. */
   reports(last: number, keys: Iterable<string> = this.columns.keys(), seedIndex = 0): StepReport[] {
     const reports = Array.from({ length: Math.min(last, this.head) + 1 }, (_, step) => ({

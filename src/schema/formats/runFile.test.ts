@@ -51,11 +51,6 @@ describe("a history", () => {
       high: [2],
     });
     expect(history.reports(0)).toEqual([report(0, { a: 1, mi: null })]);
-    expect([history.valueAt("a", 0), history.valueAt("mi", 9), history.valueAt("none", 1)]).toEqual([
-      2,
-      2,
-      undefined,
-    ]);
   });
 });
 

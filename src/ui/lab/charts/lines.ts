@@ -1,16 +1,11 @@
 /** From a metric's measurements to the points that a chart draws. NaN is a value that could not be computed. */
+import { countUpTo } from "../../../schema/formats/history";
 
 export type Line = [steps: number[], values: (number | null)[]];
 
 /** The index of the last step at or before `step`, or −1. */
 export function indexAt(steps: readonly number[], step: number): number {
-  let [low, high] = [0, steps.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (steps[middle] <= step) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
+  return countUpTo(steps, step) - 1;
 }
 
 /** A line's value as last drawn at or before `step`. Undefined before its start and in a gap. */

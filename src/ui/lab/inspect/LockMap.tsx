@@ -8,9 +8,8 @@ import { indexAt } from "../charts/lines";
 import { ArmName } from "../../kit";
 import { lab, useEnvironment, useLab, useSeries } from "../../state";
 import { Term } from "../../kit/Term";
-import { ARM_STYLES, armColour, armDash } from "../../kit/theme/arms";
+import { Trail } from "../drawing";
 import failureStyles from "./failure.module.css";
-import verdictStyles from "../panels/verdict.module.css";
 
 const [AS, BT] = ["probe/as", "probe/bt"];
 const TRAIL_POINTS = 24;
@@ -90,21 +89,7 @@ export function LockMap({
           Belief gained a reply →
         </text>
         {trails.map(({ arm: { id, colour }, points }) => (
-          <g key={id} color={armColour(colour)}>
-            <path
-              d={`M${points.map(place).join("L")}`}
-              className={verdictStyles.mapTrail}
-              strokeWidth={1.8}
-              strokeDasharray={armDash(colour, 1.8).join(" ")}
-            />
-            <path
-              d={ARM_STYLES[colour].mark}
-              fill="currentColor"
-              stroke="var(--surface)"
-              strokeWidth={0.25}
-              transform={`translate(${place(points.at(-1)!)}) scale(6.5)`}
-            />
-          </g>
+          <Trail key={id} colour={colour} places={points.map(place)} size={6.5} />
         ))}
       </svg>
       <ul className="small numeric">
