@@ -15,7 +15,8 @@ import { findKeptModel } from "../../src/worker/languageModel";
 
 const text = gunzipSync(readFileSync(new URL("model-databases-v1.json.gz", import.meta.url))).toString();
 const dump = JSON.parse(text, (_, value) => {
-  if (value?.base64) return new globalThis[value.array](Uint8Array.from(Buffer.from(value.base64, "base64")).buffer);
+  if (value?.base64)
+    return new globalThis[value.array](Uint8Array.from(Buffer.from(value.base64, "base64")).buffer);
   return value === "NaN" ? NaN : value;
 });
 const { runs, stretches, checkpoints } = dump["collapse-lab"];
@@ -65,7 +66,9 @@ it("goes on training with the model that the browser kept", async () => {
   expect(await keptModels(browserStore())).toMatchObject([{ name: "./model", complete: true }]);
   const { lab, state } = await reopened();
   const steps = [];
-  lab.coordinator.activity.subscribe((arms) => arms[0]?.phase !== "loading" && steps.push(arms[0]?.step ?? 4));
+  lab.coordinator.activity.subscribe(
+    (arms) => arms[0]?.phase !== "loading" && steps.push(arms[0]?.step ?? 4),
+  );
   expect([await lab.runTo(5, "max"), state().fault]).toEqual([true, undefined]);
   expect(Math.min(...steps)).toBe(4);
   expect(lab.valueAt(0, "actor/grad_norm")).toBeGreaterThan(0);

@@ -112,6 +112,8 @@ interface PlotProps {
   strokes: readonly Stroke[];
   /** One for each stroke. */
   lines: readonly Line[];
+  /** The first and the last step of the time axis. */
+  origin?: number;
   horizon: number;
   range: Range;
   size: Size;
@@ -120,7 +122,16 @@ interface PlotProps {
 }
 
 /** Axes, curves and bands on a canvas. */
-export function Plot({ strokes, lines, horizon, range, size, timeAxis, share }: PlotProps): ReactElement {
+export function Plot({
+  strokes,
+  lines,
+  origin = 0,
+  horizon,
+  range,
+  size,
+  timeAxis,
+  share,
+}: PlotProps): ReactElement {
   const host = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(null);
   const theme = useTheme();
@@ -137,9 +148,9 @@ export function Plot({ strokes, lines, horizon, range, size, timeAxis, share }: 
   useEffect(() => {
     plot.current?.batch((chart: uPlot) => {
       chart.setData(uPlot.join([...lines]), false);
-      chart.setScale("x", { min: 0, max: horizon });
+      chart.setScale("x", { min: origin, max: horizon });
       chart.setScale("y", { min: range[0], max: range[1] });
     });
-  }, [strokes, size, timeAxis, left, share, theme, lines, horizon, range]);
+  }, [strokes, size, timeAxis, left, share, theme, lines, origin, horizon, range]);
   return <div ref={host} className={styles.plot} aria-hidden />;
 }

@@ -1,10 +1,12 @@
 import type { PointerEvent, ReactElement, ReactNode } from "react";
+import { clamp } from "../../../rl/stats";
 import { formatStep, formatValue } from "../../kit/format";
 import { axisWidth, insets } from "./Plot";
 import { useChartView } from "./chartView";
 import styles from "./charts.module.css";
 
 export interface SheetProps {
+  origin?: number;
   horizon: number;
   range: readonly [number, number];
   timeAxis: boolean;
@@ -18,11 +20,12 @@ const percent = (share: number): string => `${100 * Math.min(1, Math.max(0, shar
 
 /** Where on a sheet a step and a value lie, as CSS lengths from its left and its top. */
 export function placesOn({
+  origin = 0,
   horizon,
   range,
-}: Pick<SheetProps, "horizon" | "range">): Record<"x" | "y", (at: number) => string> {
+}: Pick<SheetProps, "origin" | "horizon" | "range">): Record<"x" | "y", (at: number) => string> {
   return {
-    x: (step) => percent(step / horizon),
+    x: (step) => percent((step - origin) / (horizon - origin)),
     y: (value) => percent((range[1] - value) / (range[1] - range[0])),
   };
 }
@@ -47,11 +50,15 @@ export function Ceiling({
 
 /** A clear sheet over a plotting area. It follows the pointer, and carries marks. */
 export function Sheet(props: SheetProps): ReactElement {
-  const { horizon, timeAxis, reach, onPick, children } = props;
+  const { origin = 0, horizon, timeAxis, reach, onPick, children } = props;
   const hovered = useChartView((state) => state.hovered);
   const stepAt = ({ clientX, currentTarget }: Pick<PointerEvent, "clientX" | "currentTarget">): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
-    return Math.max(0, Math.min(reach, Math.round((horizon * (clientX - left)) / width)));
+    return clamp(
+      origin + Math.round(((horizon - origin) * (clientX - left)) / width),
+      origin,
+      Math.max(origin, reach),
+    );
   };
   const { top, right, bottom } = insets(timeAxis);
   const left = axisWidth(props.range);

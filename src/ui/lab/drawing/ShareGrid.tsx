@@ -20,7 +20,14 @@ interface ShareGridProps extends ComponentProps<"button"> {
 }
 
 /** A matrix of shares as one button. The pointer and the arrow keys point at a cell of it. */
-export function ShareGrid({ shares, colour, cell, onPoint, children, ...button }: ShareGridProps): ReactElement {
+export function ShareGrid({
+  shares,
+  colour,
+  cell,
+  onPoint,
+  children,
+  ...button
+}: ShareGridProps): ReactElement {
   const size = shares.length;
   const inside = (index: number): number => clamp(Math.floor(index), 0, Math.max(0, size - 1));
   const aim = ({ clientX, clientY, currentTarget }: MouseEvent): void => {
