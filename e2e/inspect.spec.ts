@@ -42,7 +42,8 @@ test("slow motion walks one update, and a token opens its own term", async ({ pa
   );
   const phrase = page.locator(".slowMotion_slowTurns .phrase").nth(2);
   await phrase.press("Enter");
-  await expect(worked).toContainText(`GRPO's term for “${(await phrase.textContent()).replace(/^\W/, "")}”`);
+  await expect(worked).toContainText(`“${(await phrase.textContent()).replace(/^\W/, "")}”, worked out`);
+  await button(page, "Next stage").click();
   await expect(worked).toContainText(`A = ${advantage}`);
   await expect(worked).toContainText("pushes this token up");
   await expectSound(page);

@@ -2,7 +2,7 @@ import { RadioGroup } from "radix-ui";
 import type { CSSProperties, ReactElement } from "react";
 import { formatValue } from "../../kit/format";
 import type { Slide } from "./slides";
-import type { Group } from "./working";
+import type { Group } from "./working/sums";
 import styles from "./slowMotion.module.css";
 
 interface BatchProps {

@@ -1,7 +1,7 @@
 import { RadioGroup } from "radix-ui";
 import type { ReactElement } from "react";
 import type { UpdateView } from "../../../schema/messages/views";
-import { fine, rankingOf, scoreName } from "./filtering";
+import { fine, rankingOf, scoreName } from "./working/filtering";
 import styles from "./slowMotion.module.css";
 
 interface RankedGroupsProps {

@@ -8,7 +8,6 @@ import {
   type ComponentProps,
   type ReactElement,
 } from "react";
-import { ALGORITHMS } from "../../../schema/config/algorithms";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../schema/messages/views";
 import { Phrases, Picture } from "../drawing";
 import { Badge, Button, Choices, Dialog, type DialogProps } from "../../kit";
@@ -20,7 +19,7 @@ import { Batch } from "./Batch";
 import { RankedGroups } from "./RankedGroups";
 import { SLIDES } from "./slides";
 import { Tex } from "./Tex";
-import type { Working } from "./working";
+import type { Working } from "./working/sums";
 import styles from "./slowMotion.module.css";
 
 const LAST = SLIDES.length - 1;
@@ -94,21 +93,27 @@ function Worked({ title, working: { lines, note } }: { title: string; working: W
 
 const indexOfLargest = (values: readonly number[]): number => values.indexOf(Math.max(...values));
 
-function Walk({
-  update,
-  at,
-  onSlide,
-}: {
+/** An episode of an update, by its group's index and its own. */
+export interface Focus {
+  readonly step: number;
+  readonly group: number;
+  readonly episode: number;
+}
+
+interface WalkProps {
   update: UpdateView;
   at: number;
+  focus?: Focus;
   onSlide(slide: number): void;
-}): ReactElement {
+}
+
+function Walk({ update, at, focus, onSlide }: WalkProps): ReactElement {
   const { config, groups } = update;
-  // It opens on the episode with the most to teach.
-  const [p, setGroup] = useState(() =>
-    indexOfLargest(groups.map(({ kept, rewardStd }) => (kept ? rewardStd : -1))),
+  // Left to itself, it opens on the episode with the most to teach.
+  const [p, setGroup] = useState(
+    focus?.group ?? indexOfLargest(groups.map(({ kept, rewardStd }) => (kept ? rewardStd : -1))),
   );
-  const [picked, setEpisode] = useState<number>();
+  const [picked, setEpisode] = useState(focus?.episode);
   const [where, setWhere] = useState<Where>();
   const detail = useRef<HTMLDivElement>(null);
   // On a phone the term lies below the fold.
@@ -119,12 +124,11 @@ function Walk({
   const index = picked ?? indexOfLargest(group.scores);
   const episode = group.episodes[index];
   const { tokens } = episode;
-  const token =
-    at === LAST
-      ? (tokens?.find((each) => each.turn === where?.turn && each.index === where.index) ??
-        tokens?.[1] ??
-        tokens?.[0])
-      : undefined;
+  const token = slide.byToken
+    ? (tokens?.find((each) => each.turn === where?.turn && each.index === where.index) ??
+      tokens?.[1] ??
+      tokens?.[0])
+    : undefined;
   const words = token && (episode.turns[token.turn].tokens[token.index].text || "(nothing)");
   const chooseGroup = (chosen: number): void => (setGroup(chosen), setEpisode(undefined));
   return (
@@ -154,14 +158,14 @@ function Walk({
         {slide.ranks ? (
           <RankedGroups update={update} chosen={p} onChoose={chooseGroup} />
         ) : (
-          <Turns episode={episode} chosen={token} onChoose={(chosen) => (setWhere(chosen), onSlide(LAST))} />
+          <Turns
+            episode={episode}
+            chosen={token}
+            onChoose={(chosen) => (setWhere(chosen), onSlide(slide.byToken ? at : LAST))}
+          />
         )}
         <Worked
-          title={
-            words
-              ? `${ALGORITHMS[config.algorithm].title}'s term for “${words}”`
-              : `${slide.ranks ? `Group ${p + 1}` : `Episode ${index + 1}`}, worked out`
-          }
+          title={`${words ? `“${words}”` : slide.ranks ? `Group ${p + 1}` : `Episode ${index + 1}`}, worked out`}
           working={slide.work({ config, groups, group, index, episode }, token)}
         />
       </div>
@@ -170,7 +174,7 @@ function Walk({
 }
 
 /** The update that follows the cursor, stage by stage. It is really taken, on a copy of the weights. */
-export function SlowMotionDialog(props: DialogProps): ReactElement {
+export function SlowMotionDialog({ focus, ...props }: DialogProps & { focus?: Focus }): ReactElement {
   const arm = useSelectedArm();
   const { data } = useView("update", arm.id);
   const [at, setSlide] = useState(0);
@@ -203,7 +207,13 @@ export function SlowMotionDialog(props: DialogProps): ReactElement {
       }
     >
       {data?.groups.length ? (
-        <Walk key={`${arm.id}/${data.step}`} update={data} at={at} onSlide={setSlide} />
+        <Walk
+          key={`${arm.id}/${data.step}`}
+          update={data}
+          at={at}
+          focus={focus?.step === data.step ? focus : undefined}
+          onSlide={setSlide}
+        />
       ) : (
         <p className="muted" role="status">
           {data ? "No group of this update had a usable reward." : "Taking the update…"}

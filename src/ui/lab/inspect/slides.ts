@@ -2,9 +2,11 @@ import { sum } from "simple-statistics";
 import { selectionOf } from "../../../methods/filters/ranking";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../schema/messages/views";
 import { formatValue } from "../../kit/format";
-import { filter, fine } from "./filtering";
-import * as working from "./working";
-import type { Group, Subject, Working } from "./working";
+import { credit } from "./working/crediting";
+import { descend } from "./working/descending";
+import { filter, fine } from "./working/filtering";
+import { measure, rollOut, score } from "./working/scoring";
+import { cleaned, type Group, type Subject, type Working } from "./working/sums";
 
 /** What an episode's cell shows: a sign, so that colour is never alone, and a mood. */
 export interface Cell {
@@ -24,6 +26,8 @@ export interface Slide {
   work(subject: Subject, token?: TokenTerm): Working;
   /** Shows the groups in the filter's order, in place of the episode's turns. */
   readonly ranks?: boolean;
+  /** Works out one token's numbers. */
+  readonly byToken?: boolean;
 }
 
 const PLAIN: Cell = { sign: "", mood: "neutral" };
@@ -39,12 +43,12 @@ function signed(value: number | undefined, signs: string): Cell {
 }
 
 const meanAdvantage = ({ tokens }: CreditedEpisode): number | undefined =>
-  tokens && sum(tokens.map(({ advantage }) => advantage)) / tokens.length;
+  tokens && cleaned(sum(tokens.map(({ advantage }) => advantage)) / tokens.length);
 const logChange = ({ tokens }: CreditedEpisode): number | undefined =>
   tokens && sum(tokens.map(({ newLogProb, oldLogProb }) => newLogProb - oldLogProb));
 const episodesOf = ({ groups }: UpdateView): CreditedEpisode[] => groups.flatMap(({ episodes }) => episodes);
 const count = <T>(items: readonly T[], fits: (item: T) => unknown): number => items.filter(fits).length;
-const scoreFigure: Slide["figure"] = ({ scores }, index) => `R = ${formatValue(scores[index])}`;
+const scoreFigure: Slide["figure"] = ({ scores }, index) => `R = ${formatValue(cleaned(scores[index]))}`;
 
 /** In the training step's own order. */
 export const SLIDES: readonly Slide[] = [
@@ -55,16 +59,16 @@ export const SLIDES: readonly Slide[] = [
     legend: "✓ solved",
     cell: ({ episodes }, index) => (episodes[index].solved ? { sign: "✓", mood: "good" } : PLAIN),
     figure: ({ episodes }, index) => (episodes[index].solved ? "solved" : "not solved"),
-    work: working.rollOut,
+    work: rollOut,
   },
   {
     name: "Score",
     say: ({ metrics }) =>
-      `Each episode is boiled down to one number, for all its turns together. The mean score is ${formatValue(metrics["reward/score"])}.`,
+      `Each episode is boiled down to one number, for all its turns together. The mean score is ${formatValue(cleaned(metrics["reward/score"]!))}.`,
     legend: "+ and − the score's sign",
-    cell: ({ scores }, index) => signed(scores[index], "+−"),
+    cell: ({ scores }, index) => signed(cleaned(scores[index]), "+−"),
     figure: scoreFigure,
-    work: working.score,
+    work: score,
   },
   {
     name: "Measure",
@@ -73,7 +77,7 @@ export const SLIDES: readonly Slide[] = [
     legend: "≠ scores differ, = they tie",
     cell: ({ rewardStd }) => (rewardStd > 0 ? { sign: "≠", mood: "marked" } : { sign: "=", mood: "neutral" }),
     figure: scoreFigure,
-    work: working.measure,
+    work: measure,
   },
   {
     name: "Filter",
@@ -96,9 +100,13 @@ export const SLIDES: readonly Slide[] = [
     },
     legend: "+ and − the advantage's sign",
     cell: ({ episodes }, index) => signed(meanAdvantage(episodes[index]), "+−"),
-    figure: ({ episodes }, index) =>
-      episodes[index].tokens ? `A = ${formatValue(meanAdvantage(episodes[index]))}` : "dropped",
-    work: working.credit,
+    figure({ episodes }: Group, index: number): string {
+      const distinct = new Set(episodes[index].tokens?.map(({ advantage }) => advantage)).size;
+      const figure = `A = ${formatValue(meanAdvantage(episodes[index]))}`;
+      return distinct === 0 ? "dropped" : distinct === 1 ? figure : `mean ${figure}`;
+    },
+    work: credit,
+    byToken: true,
   },
   {
     name: "Update",
@@ -110,6 +118,7 @@ export const SLIDES: readonly Slide[] = [
     cell: ({ episodes }, index) => signed(logChange(episodes[index]), "↑↓"),
     figure: ({ episodes }, index) =>
       episodes[index].tokens ? `π × ${formatValue(Math.exp(logChange(episodes[index])!))}` : "dropped",
-    work: working.update,
+    work: descend,
+    byToken: true,
   },
 ];

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import katex from "katex";
 import { expect, it } from "vitest";
-import { selectGroups } from "../../../rl/filters";
-import { stream } from "../../../rl/random";
-import { presetConfig } from "../../../schema/presets";
+import { selectGroups } from "../../../../rl/filters";
+import { stream } from "../../../../rl/random";
+import { presetConfig } from "../../../../schema/presets";
 import { filter, rankingOf } from "./filtering";
 
 const RULE = {

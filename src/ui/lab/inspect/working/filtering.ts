@@ -1,21 +1,24 @@
 /** Why the filter keeps or drops each group. The order, the sums and the cut are the filter's own. */
 import { sum } from "simple-statistics";
-import { selectionOf } from "../../../methods/filters/ranking";
-import { candidatesOf, cutOf, ranked, type Cut } from "../../../rl/filters";
-import type { Config } from "../../../schema/config";
-import { METHODS } from "../../../schema/plugins/registry";
-import type { GroupSummary } from "../../../schema/messages/views";
-import type { Subject, Working } from "./working";
+import { selectionOf } from "../../../../methods/filters/ranking";
+import { candidatesOf, cutOf, ranked, type Cut } from "../../../../rl/filters";
+import type { Config } from "../../../../schema/config";
+import { METHODS } from "../../../../schema/plugins/registry";
+import type { GroupSummary } from "../../../../schema/messages/views";
+import { cleaned, raw, type Subject, type Working } from "./sums";
 
 export interface Ranking extends Cut {
   /** The groups that the rule chooses among, most wanted first. */
   readonly order: readonly number[];
 }
 
-const raw = String.raw;
 /** Four figures, since a sum may miss its threshold by little. */
 export const fine = (value: number): string =>
-  value.toLocaleString("en", { maximumSignificantDigits: 4, useGrouping: false, signDisplay: "negative" });
+  cleaned(value).toLocaleString("en", {
+    maximumSignificantDigits: 4,
+    useGrouping: false,
+    signDisplay: "negative",
+  });
 const counted = (count: number): string => `${count} ${count === 1 ? "group" : "groups"}`;
 
 export function scoreName(config: Config): string {
