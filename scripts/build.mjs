@@ -41,30 +41,26 @@ export function install() {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-/** Compiles the AssemblyScript in a folder's `assembly` into a module beside it. */
-async function assemble(folder, moreFlags = "") {
-  const output = `${folder}/kernels.generated.ts`;
-  if (!isStale(output, [`${folder}/assembly`])) return;
-  const { main } = await import("assemblyscript/asc");
-  let binary;
-  const flags = `-O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert -o kernels.wasm ${moreFlags}`;
-  const { error, stderr } = await main(
-    [`${folder}/assembly/index.ts`, "--baseDir", ROOT, ...flags.trim().split(" ")],
-    {
-      writeFile: (_, contents) => void (binary = contents),
-    },
-  );
-  if (error) throw new Error(`The SIMD kernels did not compile:\n${stderr}`);
-  const base64 = Buffer.from(binary).toString("base64");
-  writeAtomically(
-    join(ROOT, output),
-    `// Built from assembly/.\nexport const KERNELS_BASE64: string = "${base64}";\n`,
-  );
-}
-
+/** Compiles the SIMD routines twice: for TensorFlow.js's memory, and for one that threads share. */
 export async function kernels() {
-  await assemble("src/model/simd");
-  await assemble("src/model/lm/wasm", "--enable threads --sharedMemory --maximumMemory 65536");
+  const [source, output] = ["src/model/wasm/assembly", "src/model/wasm/kernels.generated.ts"];
+  if (!isStale(output, [source])) return;
+  const { main } = await import("assemblyscript/asc");
+  const flags = "-O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert -o kernels.wasm";
+  const builds = {
+    UNSHARED: flags,
+    SHARED: `${flags} --enable threads --sharedMemory --maximumMemory 65536`,
+  };
+  let text = "// Built from assembly/.\n";
+  for (const [name, options] of Object.entries(builds)) {
+    const { error, stderr } = await main([`${source}/index.ts`, "--baseDir", ROOT, ...options.split(" ")], {
+      writeFile(_, binary) {
+        text += `export const ${name}_BASE64: string = "${Buffer.from(binary).toString("base64")}";\n`;
+      },
+    });
+    if (error) throw new Error(`The SIMD kernels did not compile:\n${stderr}`);
+  }
+  writeAtomically(join(ROOT, output), text);
 }
 
 /** Bundles a program for Node, and returns its path. Packages stay outside the bundle. */

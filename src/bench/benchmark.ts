@@ -157,7 +157,7 @@ export async function benchmark(host: Host, plan: Plan = FULL_PLAN): Promise<Ben
 
   const compact = await compare("Timing each implementation", plan.comparison, spec, errors);
 
-  const productGflops = (await productRate(plan.productTries, now)) / 1e9;
+  const productGflops = productRate(plan.productTries, now) / 1e9;
   const stepGflops = operationsOf(step) / compact.implementations.tuned.stepMs.median / 1e6;
 
   const sizes = [spec, trainingSpec(plan.overrides, SCALE)];

@@ -1,10 +1,8 @@
 import { gaussian, type Random } from "../rl/random";
+import type { Linear } from "./device/device";
 
-/** x·W + b. `weights` (inputs × outputs, row-major) and `bias` are offsets into the flat weight vector. */
-export interface Dense {
-  readonly inputs: number;
-  readonly outputs: number;
-  readonly weights: number;
+/** x·W + b. `bias` is an offset into the flat weight vector too. */
+export interface Dense extends Linear {
   readonly bias: number;
 }
 

@@ -17,11 +17,10 @@ export interface Network {
   /** The numbers that the network reads of a prompt: equally many for every prompt. */
   inputsOf(prompt: Prompt): readonly number[];
   sample(weights: tf.Tensor, observations: tf.Tensor, noise: tf.Tensor, temperature: number): tf.Tensor;
-  /** Differentiable by `weights`, unless there is a `gradient`. The value's gradient reaches the critic alone. */
   score(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
-  /** That of Σ byScores·scores, for a network that does not leave `tf.grad` to differentiate `score`. */
-  gradient?(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor, byScores: tf.Tensor): tf.Tensor;
-  /** [replies, observations]. Without it, every pair is scored. */
+  /** That of Σ byScores·scores. The value's gradient reaches the critic alone. */
+  gradient(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor, byScores: tf.Tensor): tf.Tensor;
+  /** [observations, replies]. Without it, every pair is scored. */
   crossScore?(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
   /** Of one row. */
   attention?(

@@ -4,6 +4,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import "@tensorflow/tfjs-core/dist/register_all_gradients.js";
 import type { Layout, Place } from "./layout";
+import { ADAM_EPSILON, type AdamStep } from "./optimiser";
 
 /** The same values, with no gradient: an op without inputs has nowhere to send one. */
 export function detach(x: tf.Tensor): tf.Tensor {
@@ -82,3 +83,31 @@ export function tokenSampler(
     });
   };
 }
+
+/** The reference for Adam. It reads the norms back at once, so it is not for WebGPU. */
+export const plainAdam: AdamStep = ({ weights, moments, gradient }, attributes) => {
+  const { criticFrom, beta1, beta2, firstCorrection, secondCorrection } = attributes;
+  const sizes = [criticFrom, weights.size - criticFrom];
+  const squared = (x: tf.Tensor): number => tf.sum(tf.square(x)).dataSync()[0];
+  const gradients = tf.split(gradient, sizes);
+  const squares = gradients.map(squared);
+  const norms = squares.map(Math.sqrt);
+  if (!norms.every(Number.isFinite))
+    return [tf.clone(weights), tf.clone(moments), tf.tensor1d([...squares, NaN])];
+
+  const g = tf.concat(
+    gradients.map((part, i) => tf.mul(part, Math.min(1, attributes.maxGradNorm / (norms[i] + 1e-6)))),
+  );
+  const [oldFirst, oldSecond] = tf.unstack(moments);
+  const first = tf.add(tf.mul(oldFirst, beta1), tf.mul(g, 1 - beta1));
+  const second = tf.add(tf.mul(oldSecond, beta2), tf.mul(tf.square(g), 1 - beta2));
+  const moves = tf.split(
+    tf.div(first, tf.add(tf.sqrt(tf.mul(second, secondCorrection)), ADAM_EPSILON)),
+    sizes,
+  );
+  const moved = tf.split(weights, sizes).map((part, i) => {
+    const rate = i === 0 ? attributes.learningRate : attributes.criticLearningRate;
+    return tf.sub(tf.mul(part, 1 - rate * attributes.weightDecay), tf.mul(moves[i], rate * firstCorrection));
+  });
+  return [tf.concat(moved), tf.stack([first, second]), tf.tensor1d([...squares, squared(moved[0])])];
+};

@@ -1,5 +1,5 @@
 import type { Random } from "../rl/random";
-import type { OptimiserSettings } from "./optimiser";
+import type { OptimiserSettings, UpdateResult } from "./optimiser";
 
 export interface TransformerSize {
   readonly layers: number;
@@ -52,13 +52,6 @@ export interface WeightedSample extends Sample {
   readonly byLogProb?: readonly number[];
   readonly byEntropy?: readonly number[];
   readonly byValue?: readonly number[];
-}
-
-export interface UpdateResult {
-  /** Before clipping. If either is not finite, nothing has moved. */
-  readonly gradientNorm: number;
-  readonly criticGradientNorm: number;
-  readonly weightNorm: number;
 }
 
 export interface PolicyState {

@@ -2,7 +2,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import type { Random } from "../rl/random";
 import type { Layout } from "./layout";
 import { ENTROPY, LOG_PROB, TOKEN, VALUE, type Network } from "./network";
-import type { OptimiserSettings } from "./optimiser";
+import { adamAttributes, normsOf, type OptimiserSettings, type UpdateResult } from "./optimiser";
 import {
   scoreEveryPair,
   type Attention,
@@ -12,7 +12,6 @@ import {
   type Prompt,
   type ScoredSample,
   type Sample,
-  type UpdateResult,
   type WeightedSample,
 } from "./policy";
 
@@ -98,7 +97,7 @@ export class TensorPolicy implements Policy {
     const sums = await this.take(() =>
       crossScore(this.tempered(), this.seen(prompts), integerColumns(replies, this.places)),
     );
-    return pieces(Array.from(sums), prompts.length);
+    return replies.map((_, i) => prompts.map((_, j) => sums[j * replies.length + i]));
   }
 
   async attention(turn: Sample): Promise<Attention | undefined> {
@@ -116,23 +115,15 @@ export class TensorPolicy implements Policy {
   }
 
   async update(turns: readonly WeightedSample[], settings: OptimiserSettings): Promise<UpdateResult> {
-    const attributes = {
-      ...settings,
-      criticFrom: this.network.layout.critic,
-      firstCorrection: 1 / (1 - settings.beta1 ** (this.updates + 1)),
-      secondCorrection: 1 / (1 - settings.beta2 ** (this.updates + 1)),
-    };
-    const [weights, moments, norms] = tf.tidy(() => {
+    const attributes = adamAttributes(settings, this.network.layout.critic, this.updates + 1);
+    const [weights, moments, squares] = tf.tidy(() => {
       const gradient = this.backPropagate(turns);
       return this.network.adam({ weights: this.weights, moments: this.moments, gradient }, attributes);
     });
     tf.dispose([this.weights, this.moments]);
     [this.weights, this.moments] = [weights, moments];
     this.updates++;
-    const [gradientNorm, criticGradientNorm, weightNorm] = await this.read(norms).finally(() =>
-      norms.dispose(),
-    );
-    return { gradientNorm, criticGradientNorm, weightNorm };
+    return normsOf(await this.read(squares).finally(() => squares.dispose()));
   }
 
   async save(): Promise<PolicyState> {
@@ -195,9 +186,7 @@ export class TensorPolicy implements Policy {
       total = tf.tidy(() => {
         const [observations, replies] = this.tensorsOf(piece);
         const dy = tf.tensor(byScores, [4, places, piece.length]);
-        const gradient =
-          network.gradient?.(weights, observations, replies, dy) ??
-          tf.grad((x) => network.score(x, observations, replies))(weights, dy);
+        const gradient = network.gradient(weights, observations, replies, dy);
         return before ? tf.add(before, gradient) : gradient;
       });
       before?.dispose();

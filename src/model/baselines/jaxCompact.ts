@@ -25,7 +25,7 @@ export function jaxCompact({ numpy: np, lax }: Jax, layout: CompactLayout): Arch
     decode(block, [seen], choose) {
       const dense = (layer: Dense, x: JaxArray): JaxArray =>
         np.matmul(x, block(layer.weights)).add(block(layer.bias));
-      const first = f(np.matmul(seen, block(layout.fields[0].table)).add(block(layout.fieldBias)));
+      const first = f(np.matmul(seen, block(layout.table)).add(block(layout.fieldBias)));
       let state = dense(layout.encoder[1], f(dense(layout.encoder[0], first)));
       layout.places.forEach((place, t) => {
         const hidden = f(dense(layout.body, f(state.ref.add(block(place.position)))));

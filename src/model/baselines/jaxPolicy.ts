@@ -2,7 +2,7 @@ import type { Array as JaxArray } from "@jax-js/jax";
 import type { Random } from "../../rl/random";
 import type { Layout } from "../layout";
 import { build, type ByNetwork } from "../networks";
-import type { OptimiserSettings } from "../optimiser";
+import type { OptimiserSettings, UpdateResult } from "../optimiser";
 import {
   scoreEveryPair,
   type Policy,
@@ -11,7 +11,6 @@ import {
   type Prompt,
   type ScoredSample,
   type Sample,
-  type UpdateResult,
   type WeightedSample,
 } from "../policy";
 import { jaxCompact } from "./jaxCompact";

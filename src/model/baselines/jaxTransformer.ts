@@ -1,5 +1,6 @@
 import type { Array as JaxArray } from "@jax-js/jax";
-import { NORM_EPSILON, SLOPE, type Linear, type TransformerLayout } from "../transformer/layout";
+import type { Linear } from "../device/device";
+import { NORM_EPSILON, SLOPE, type TransformerLayout } from "../transformer/layout";
 import { alignRight, causalMask, embeddingIds } from "../transformer/padded";
 import { promptIds, replyIds } from "../transformer/transcript";
 import type { Architecture, Jax } from "./jaxNetwork";

@@ -1,8 +1,8 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { compactLayout } from "../compact/layout";
+import { runProgram } from "../device/program";
 import type { PolicyShape, Sample } from "../policy";
-import { Heap } from "../simd/heap";
-import { PrefixTree } from "../transformer/prefixTree";
+import { Chunker } from "../transformer/chunks";
 import { transformerLayout } from "../transformer/layout";
 import { promptIds, replyIds } from "../transformer/transcript";
 
@@ -15,20 +15,22 @@ const PRODUCTS_A_TRY = 64;
  * The best rate, in floating-point operations a second, that a bare matrix product reaches on the WASM
  * backend: by our kernel or by TensorFlow.js's own, whichever is quicker.
  */
-export async function productRate(tries: number, now: () => number): Promise<number> {
-  const heap = await Heap.attach();
+export function productRate(tries: number, now: () => number): number {
   return tf.tidy(() => {
-    const matrices = [0.5, 0.25, 0].map((value) => tf.fill([SIDE, SIDE], value));
-    const [a, b, c] = matrices.map((matrix) => heap.pointer(matrix));
+    const [left, right] = [0.5, 0.25].map((value) => tf.fill([SIDE, SIDE], value));
+    const repeat = (product: () => void): void => Array.from({ length: PRODUCTS_A_TRY }).forEach(product);
     const products = [
-      () => heap.routines.matmul(c, SIDE, SIDE, SIDE, a, SIDE, 1, b, SIDE, 1, 0, 0, 1),
-      () => tf.matMul(matrices[0], matrices[1]).dispose(),
+      () =>
+        runProgram([left, right], [[SIDE, SIDE]], ({ run }, [a, b], [c]) =>
+          repeat(() => run.matmul(SIDE, c, SIDE, SIDE, a, SIDE, 1, b, SIDE, 1, 0, 0, 0, 1)),
+        ),
+      () => repeat(() => tf.matMul(left, right).dispose()),
     ];
     let bestMs = Infinity;
     for (let i = 0; i < tries; i++) {
       for (const product of products) {
         const start = now();
-        for (let j = 0; j < PRODUCTS_A_TRY; j++) product();
+        product();
         bestMs = Math.min(bestMs, now() - start);
       }
     }
@@ -38,7 +40,7 @@ export async function productRate(tries: number, now: () => number): Promise<num
 
 /**
  * The operations in the tuned path's matrix products, for one forward pass over these turns. Equal
- * observations count once, and look-ups and padding not at all. A backward ops has twice as many.
+ * observations count once, and look-ups and padding not at all. A backward pass has twice as many.
  */
 export function forwardOperations(shape: PolicyShape, turns: readonly Sample[]): number {
   const { encoder, body, places } = compactLayout(shape);
@@ -51,14 +53,14 @@ export function forwardOperations(shape: PolicyShape, turns: readonly Sample[]):
 /** The share of a transformer's input tokens that repeat the beginning of an earlier turn of the batch. */
 export function repeatedTokenShare(shape: PolicyShape, turns: readonly Sample[]): number {
   const layout = transformerLayout(shape);
-  const tree = new PrefixTree(layout);
+  const tree = new Chunker(layout);
   let tokens = 0;
   for (const turn of turns) {
     const ids = [
       ...promptIds(layout, turn).filter((id) => id >= 0),
       ...replyIds(layout, turn.reply).slice(0, -1),
     ];
-    ids.reduce((node, id) => tree.child(node, id), -1);
+    ids.reduce((node, id) => tree.child(node, id), tree.root);
     tokens += ids.length;
   }
   return 1 - tree.size / tokens;

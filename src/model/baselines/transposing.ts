@@ -1,7 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { build } from "../networks";
-import type { OptimiserSettings } from "../optimiser";
-import type { PolicyFactory, UpdateResult, WeightedSample } from "../policy";
+import type { OptimiserSettings, UpdateResult } from "../optimiser";
+import type { PolicyFactory, WeightedSample } from "../policy";
 import { TensorPolicy } from "../tensorPolicy";
 import { startPlainWasm } from "../wasm";
 

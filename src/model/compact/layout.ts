@@ -21,8 +21,10 @@ export interface PlaceLayout extends Place {
  *   logits_t = head_t(h_t),   value_t = critic·h_t + its bias
  */
 export interface CompactLayout extends Layout {
-  /** Each field's [size, ENCODER] table. They lie end to end. */
-  readonly fields: readonly { readonly size: number; readonly table: number }[];
+  /** [values, ENCODER], in which the rows of the fields lie end to end. */
+  readonly table: number;
+  readonly values: number;
+  readonly fields: readonly { readonly size: number; readonly firstRow: number }[];
   readonly fieldBias: number;
   readonly encoder: readonly [Dense, Dense];
   readonly body: Dense;
@@ -31,13 +33,9 @@ export interface CompactLayout extends Layout {
 
 export function compactLayout(shape: PolicyShape): CompactLayout {
   const space = new Allocator();
-  const values = shape.fields.reduce((sum, size) => sum + size, 0);
-  let table = space.matrix(values, ENCODER, (3 * values) ** -0.5);
-  const fields = shape.fields.map((size) => {
-    const field = { size, table };
-    table += size * ENCODER;
-    return field;
-  });
+  let values = 0;
+  const fields = shape.fields.map((size) => ({ size, firstRow: (values += size) - size }));
+  const table = space.matrix(values, ENCODER, (3 * values) ** -0.5);
   const fieldBias = space.matrix(1, ENCODER, 0);
   const encoder = [space.dense(ENCODER, ENCODER), space.dense(ENCODER, CONTEXT)] as const;
   const body = space.dense(CONTEXT, HIDDEN);
@@ -51,6 +49,8 @@ export function compactLayout(shape: PolicyShape): CompactLayout {
   const critic = space.matrix(1, HIDDEN, 0);
   space.matrix(1, 1, 0);
   return {
+    table,
+    values,
     fields,
     fieldBias,
     encoder,

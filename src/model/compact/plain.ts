@@ -1,8 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import type { Dense } from "../layout";
 import { LOG_PROB, type Network } from "../network";
-import { plainAdam } from "../optimiser";
-import { blocksOf, detach, tokenSampler, gradientOf, oneHot } from "../plainOps";
+import { blocksOf, detach, tokenSampler, gradientOf, oneHot, plainAdam } from "../plainOps";
 import { SLOPE, type CompactLayout, type PlaceLayout } from "./layout";
 
 /** The network's pieces. */
@@ -19,7 +18,7 @@ function layersOf(layout: CompactLayout, tensors: readonly tf.Tensor[]) {
     encode(observations: tf.Tensor): tf.Tensor {
       const sizes = layout.fields.map(({ size }) => size);
       const seen = oneHot(observations.dataSync<"int32">(), sizes);
-      const first = f(dense({ weights: layout.fields[0].table, bias: layout.fieldBias }, seen));
+      const first = f(dense({ weights: layout.table, bias: layout.fieldBias }, seen));
       return dense(layout.encoder[1], f(dense(layout.encoder[0], first)));
     },
     predict(place: PlaceLayout, state: tf.Tensor, temperature: number) {
@@ -93,10 +92,10 @@ export function plainCompact(layout: CompactLayout): Network {
       const net = layersOf(layout, blocksOf(layout, weights));
       const [prompts, count] = [observations.shape[1]!, replies.shape[1]!];
       const pairs = Int32Array.from({ length: count * prompts }, (_, i) => i);
-      const [promptOf, replyOf] = [pairs.map((i) => i % prompts), pairs.map((i) => i / prompts)];
+      const [promptOf, replyOf] = [pairs.map((i) => i / count), pairs.map((i) => i % count)];
       const contexts = tf.gather(net.encode(observations), promptOf);
       const scores = decode(layout, net, contexts, 1, tokensOf(tf.gather(replies, replyOf, 1)));
-      return tf.reshape(tf.sum(tf.unstack(scores)[LOG_PROB], 0), [count, prompts]);
+      return tf.reshape(tf.sum(tf.unstack(scores)[LOG_PROB], 0), [prompts, count]);
     },
     adam: plainAdam,
   };

@@ -1,38 +1,78 @@
-/** The trained weights as the routines read them: like the flat layout, but with each B transposed to [rank, outputs]. */
-import type { AdapterShape } from "./contract";
-import type { AdapterLayout, Projection } from "./layout";
-import type { Buffer } from "./routines";
+/** The trained weights as the routines read them. */
+import { roundUp, type Linear, type LowRank } from "../device/device";
+import type { OnDevice } from "../device/linear";
+import type { AdapterShape, Architecture } from "./contract";
+import { adapterLayout, shapeOf, STACKS, type Stack } from "./layout";
+
+/**
+ * The projections of a stack share one pair of matrices. Their A's stand side by side, transposed, and their B's lie
+ * along the diagonal, transposed and times the scale. The rank is filled up to a multiple of 8.
+ */
+export class DeviceLayout {
+  /** By block, for those that are trained. */
+  readonly blocks = new Map<number, Record<Stack, LowRank>>();
+  readonly critic: number;
+  readonly size: number;
+  /** For each weight of the flat layout, where it lies here and by what it is multiplied. */
+  private readonly places: Int32Array;
+  private readonly factors: Float32Array;
+
+  constructor(architecture: Architecture, shape: AdapterShape) {
+    const flat = adapterLayout(architecture, shape);
+    [this.places, this.factors] = [new Int32Array(flat.size), new Float32Array(flat.size).fill(1)];
+    let [size, next] = [0, 0];
+    const reserve = (inputs: number, outputs: number): Linear => ({
+      inputs,
+      outputs,
+      weights: (size += inputs * outputs) - inputs * outputs,
+    });
+    /** Takes the flat layout's next matrix, transposed, to a place in one of these. */
+    const put = ({ outputs, weights }: Linear, row: number, column: number, factor: number): void => {
+      const [rows, columns] = flat.matrices[next].shape;
+      const { offset } = flat.matrices[next++];
+      this.factors.fill(factor, offset, offset + rows * columns);
+      for (let i = 0; i < rows * columns; i++)
+        this.places[offset + i] =
+          weights + (row + (i % columns)) * outputs + column + Math.floor(i / columns);
+    };
+    for (let block = architecture.layers - shape.trainedBlocks; block < architecture.layers; block++) {
+      const stacks = Object.entries(STACKS).map(([stack, projections]) => {
+        const shapes = projections.map((projection) => shapeOf(architecture, projection));
+        const rank = roundUp(shapes.length * shape.rank, 8);
+        const a = reserve(shapes[0][1], rank);
+        const b = reserve(
+          rank,
+          shapes.reduce((sum, [outputs]) => sum + outputs, 0),
+        );
+        let column = 0;
+        shapes.forEach(([outputs], i) => {
+          put(a, 0, i * shape.rank, 1);
+          put(b, i * shape.rank, (column += outputs) - outputs, shape.scale);
+        });
+        return [stack, [a, b]];
+      });
+      this.blocks.set(block, Object.fromEntries(stacks));
+    }
+    for (let i = flat.critic; i < flat.size; i++) this.places[i] = size + i - flat.critic;
+    [this.critic, this.size] = [size, size + flat.size - flat.critic];
+  }
+
+  toDevice(weights: Float32Array): Float32Array {
+    const values = new Float32Array(this.size);
+    for (let i = 0; i < weights.length; i++) values[this.places[i]] = this.factors[i] * weights[i];
+    return values;
+  }
+
+  /** From a gradient by what `toDevice` gives to one by what it takes. */
+  gradientFrom(values: Float32Array): Float32Array {
+    return this.factors.map((factor, i) => factor * values[this.places[i]]);
+  }
+}
 
 /** An adapter on its device, for the length of one call. */
-export interface Adapter extends AdapterShape {
+export interface DeviceAdapter extends OnDevice {
   /** Differs whenever the weights do. */
   readonly version: number;
-  readonly weights: Buffer;
-  readonly layout: AdapterLayout;
+  readonly layout: DeviceLayout;
   readonly valueBias: number;
-}
-
-export function offsetsOf(
-  { layout }: Adapter,
-  block: number,
-  projection: Projection,
-): { a: number; b: number } {
-  const a = layout.matrices.findIndex((each) => each.block === block && each.projection === projection);
-  return { a: layout.matrices[a].offset, b: layout.matrices[a + 1].offset };
-}
-
-/** From the flat layout to the device's, or back. */
-export function transposeB(
-  { matrices }: AdapterLayout,
-  values: Float32Array,
-  to: "device" | "layout",
-): Float32Array {
-  const result = values.slice();
-  for (const { side, shape, offset } of matrices) {
-    if (side === "A") continue;
-    const [rows, columns] = to === "device" ? shape : [shape[1], shape[0]];
-    for (let i = 0; i < rows; i++)
-      for (let j = 0; j < columns; j++) result[offset + j * rows + i] = values[offset + i * columns + j];
-  }
-  return result;
 }

@@ -1,167 +1,108 @@
 /** One decoder block, forward:  h = x + O·attend(norm x),  y = h + Down·swiglu(norm h). */
-import { offsetsOf, type Adapter } from "./adapter";
+import type { Heads } from "../device/attention";
+import type { Product } from "../device/device";
+import type { UploadedLists } from "../device/lists";
+import type { Pointer } from "../device/routines";
+import type { DeviceAdapter } from "./adapter";
 import type { Architecture } from "./contract";
-import type { Projection } from "./layout";
-import type { Buffer } from "./routines";
+import type { Stack } from "./layout";
 import type { BlockWeights } from "./weights";
 import type { Workspace } from "./workspace";
 
 export interface Block extends BlockWeights {
   readonly index: number;
-  /** The cache's tables, with a row for each slot. */
-  readonly keys: Buffer;
-  readonly values: Buffer;
+  /** For each slot, the keys and then the values. */
+  readonly cache: Pointer;
 }
 
 /** What all blocks need to know of a chunk. */
 export interface Pass {
   readonly architecture: Architecture;
   readonly work: Workspace;
-  readonly adapter?: Adapter;
+  readonly adapter: DeviceAdapter;
   readonly rows: number;
-  readonly slots: Buffer;
-  readonly angles: Buffer;
-  readonly paths: Buffer;
-  /** The length of `paths`. */
+  readonly slots: Pointer;
+  readonly angles: Pointer;
+  readonly paths: UploadedLists;
+  /** The length of all paths together. */
   readonly entries: number;
-  /** 0, 1, 2, … and 0, 0, 0, …, with which `gather` copies rows and adds a bias. */
-  readonly everyRow: Buffer;
-  readonly firstRow: Buffer;
+  /** No row attends to another, as when each is the newest token of its reply. */
+  readonly independent: boolean;
 }
 
 /** What the backward pass needs of the forward one. `q` is as attention reads it. */
-export type Tape = Record<
-  "input" | "normed" | "rawQ" | "rawK" | "q" | "attended" | "middle" | "mlpInput" | "gate" | "up" | "active",
-  Buffer
->;
+export type Tape = Record<"input" | "qkv" | "q" | "attended" | "middle" | "gateUp" | "active", Pointer>;
+
+export const headsOf = ({ heads, kvHeads, headDim }: Architecture): Heads => [heads, kvHeads, headDim];
 
 /** The multiplications that a row takes in a block's matrices. */
-export function blockCost({ linears }: BlockWeights): number {
-  return Object.values(linears).reduce((sum, { matrix }) => sum + matrix.outputs * matrix.inputs, 0);
+export function blockCost({ stacks }: BlockWeights): number {
+  return Object.values(stacks).reduce((sum, { matrix }) => sum + matrix.outputs * matrix.inputs, 0);
 }
 
-export function gather(
-  { work, rows }: Pick<Pass, "work" | "rows">,
-  table: Buffer,
-  indices: Buffer,
-  width: number,
-): Buffer {
-  const out = work.rows(rows, width);
-  work.device.call("gather", rows, width, { out, table, indices, width, add: 0 });
-  return out;
-}
-
-export function norm(
-  { work, architecture }: Pick<Pass, "work" | "architecture">,
-  x: Buffer,
-  gain: Buffer,
-  rows: number,
-  width: number,
-): Buffer {
-  const out = work.rows(rows, width);
-  work.device.call("norm", rows, 4 * width, { out, x, gain, width, epsilon: architecture.rmsNormEps });
-  return out;
-}
-
-/** scale·x·Wᵀ, for the matrix of the adapter that starts at `offset`. */
-export function project({ work, rows, adapter }: Pass, x: Buffer, offset: number, width: number): Buffer {
-  const { weights, rank, scale } = adapter!;
-  const low = work.rows(rows, rank);
-  work.device.call("project", rows, rank * width, { low, x, weights, offset, rank, width, scale });
-  return low;
-}
-
-export function expand(
-  { work, rows, adapter }: Pass,
-  y: Buffer,
-  low: Buffer,
-  offset: number,
-  width: number,
-): void {
-  const { weights, rank } = adapter!;
-  work.device.call("expand", rows, rank * width, { y, low, weights, offset, rank, width });
-}
-
-/** y = W·x + bias + scale·B·A·x for each projection, in a new buffer or added `onto` one. */
-function linear(
-  pass: Pass,
+/** W·n + bias + scale·B·A·n, where n is x, normalised if the stack has a gain. It is added `onto` a buffer, or new. */
+function project(
+  { work, rows, adapter, architecture }: Pass,
   block: Block,
-  x: Buffer,
-  projections: readonly Projection[],
-  onto?: Buffer,
-): Buffer[] {
-  const { work, rows, adapter } = pass;
-  const products = projections.map((projection) => {
-    const { matrix, bias } = block.linears[projection];
-    return { projection, matrix, bias, y: onto ?? work.rows(rows, matrix.outputs), add: onto !== undefined };
-  });
-  work.device.multiply(x, rows, products);
-  return products.map(({ projection, matrix: { inputs, outputs }, bias, y }) => {
-    if (bias !== undefined)
-      work.device.call("gather", rows, outputs, {
-        out: y,
-        table: bias,
-        indices: pass.firstRow,
-        width: outputs,
-        add: 1,
-      });
-    if (adapter) {
-      const { a, b } = offsetsOf(adapter, block.index, projection);
-      expand(pass, y, project(pass, x, a, inputs), b, outputs);
-    }
-    return y;
-  });
+  stack: Stack,
+  x: Pointer,
+  { onto, gated }: { onto?: Pointer } & Pick<Product, "gated"> = {},
+): Pointer {
+  const { matrix, bias, gain } = block.stacks[stack];
+  const y = onto ?? work.rows(rows, matrix.outputs / (gated ? 2 : 1));
+  const pair = adapter.layout.blocks.get(block.index)?.[stack];
+  const norm = gain === undefined ? undefined : { gain, epsilon: architecture.rmsNormEps };
+  const lowRank = pair && { pair, weights: adapter.weights };
+  matrix.multiply({ rows, y, x, norm, bias, lowRank, add: onto !== undefined, gated });
+  return y;
 }
 
-export function rotate(
-  { work, rows, angles, architecture: { headDim } }: Pass,
-  x: Buffer,
-  heads: number,
-  sign: 1 | -1,
-): void {
-  work.device.call("rotate", rows, 8 * heads * headDim, { x, angles, heads, headDim, sign });
-}
-
-/** Takes `x` through the block in place, and leaves its keys and values in the cache. */
-export function forward(pass: Pass, block: Block, x: Buffer): Tape {
-  const { work, rows, slots, paths, architecture } = pass;
-  const { hiddenSize, intermediateSize, heads, kvHeads, headDim } = architecture;
+/** Leaves the rows' keys and values in the cache. Where the rows are `independent`, there is no q to give. */
+function attention(
+  pass: Pass,
+  { cache, headGains }: Block,
+  qkv: Pointer,
+  independent: boolean,
+): Pick<Tape, "q" | "attended"> {
+  const { work, rows, paths, angles, architecture } = pass;
+  const { heads, kvHeads, headDim, rmsNormEps } = architecture;
   const { device } = work;
-  const { keys, values, qNorm, kNorm } = block;
+  const shape = headsOf(architecture);
+  const placing = [cache, qkv, angles, headGains, ...paths, ...shape, rmsNormEps] as const;
+  const [q, attended] = [
+    independent ? 0 : work.rows(rows, heads * headDim),
+    work.rows(rows, heads * headDim),
+  ];
+  const endScope = device.beginScope();
+  const scores = device.temporary(pass.entries * heads);
+  if (independent) device.run.placeAndAttend(rows * kvHeads, attended, scores, ...placing);
+  else {
+    device.run.place(rows * kvHeads, q, ...placing);
+    device.run.attend(rows * heads, attended, scores, 0, q, cache, ...paths, ...shape);
+  }
+  endScope();
+  return { q, attended };
+}
 
-  const input = gather(pass, x, pass.everyRow, hiddenSize);
-  const normed = norm(pass, x, block.attentionNorm, rows, hiddenSize);
-  const [rawQ, rawK, v] = linear(pass, block, normed, [
-    "self_attn.q_proj",
-    "self_attn.k_proj",
-    "self_attn.v_proj",
-  ]);
-  const q = qNorm === undefined ? rawQ : norm(pass, rawQ, qNorm, rows * heads, headDim);
-  const k = kNorm === undefined ? rawK : norm(pass, rawK, kNorm, rows * kvHeads, headDim);
-  rotate(pass, q, heads, 1);
-  rotate(pass, k, kvHeads, 1);
-  const width = kvHeads * headDim;
-  device.call("scatter", rows, width, { table: keys, x: k, indices: slots, width });
-  device.call("scatter", rows, width, { table: values, x: v, indices: slots, width });
-  const attended = work.rows(rows, heads * headDim);
-  const cost = (2 * headDim * pass.entries) / rows;
-  device.call("attend", rows * heads, cost, {
-    out: attended,
-    q,
-    keys,
-    values,
-    paths,
-    heads,
-    kvHeads,
-    headDim,
-  });
-  linear(pass, block, attended, ["self_attn.o_proj"], x);
+/** Takes `x` through the block in place. */
+export function forward(pass: Pass, block: Block, x: Pointer): void {
+  const { attended } = attention(pass, block, project(pass, block, "qkv", x), pass.independent);
+  project(pass, block, "o", attended, { onto: x });
+  project(pass, block, "down", project(pass, block, "gateUp", x, { gated: true }), { onto: x });
+}
 
-  const middle = gather(pass, x, pass.everyRow, hiddenSize);
-  const mlpInput = norm(pass, x, block.mlpNorm, rows, hiddenSize);
-  const [gate, up] = linear(pass, block, mlpInput, ["mlp.gate_proj", "mlp.up_proj"]);
-  const active = work.rows(rows, intermediateSize);
-  device.call("swiglu", rows, 16 * intermediateSize, { out: active, gate, up, width: intermediateSize });
-  linear(pass, block, active, ["mlp.down_proj"], x);
-  return { input, normed, rawQ, rawK, q, attended, middle, mlpInput, gate, up, active };
+/** The same, for a backward pass. The last block's output is in the cache already, so `x` is left short of it. */
+export function taped(pass: Pass, block: Block, x: Pointer): Tape {
+  const { work, rows, architecture } = pass;
+  const { hiddenSize, intermediateSize, layers } = architecture;
+  const [input, middle] = [work.rows(rows, hiddenSize), work.rows(rows, hiddenSize)];
+  work.device.copy(input, x, rows * hiddenSize);
+  const qkv = project(pass, block, "qkv", x);
+  const { q, attended } = attention(pass, block, qkv, false);
+  project(pass, block, "o", attended, { onto: x });
+  work.device.copy(middle, x, rows * hiddenSize);
+  const [gateUp, active] = [project(pass, block, "gateUp", x), work.rows(rows, intermediateSize)];
+  work.device.run.swiglu(rows, active, gateUp, intermediateSize);
+  if (block.index + 1 < layers) project(pass, block, "down", active, { onto: x });
+  return { input, qkv, q, attended, middle, gateUp, active };
 }

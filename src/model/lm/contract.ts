@@ -1,6 +1,7 @@
 /** A pretrained decoder with LoRA on its top blocks. It knows token ids only: no text, no files and no losses. */
-import type { OptimiserSettings } from "../optimiser";
-import type { PolicyState, UpdateResult } from "../policy";
+import type { Dtype } from "../device/stored";
+import type { OptimiserSettings, UpdateResult } from "../optimiser";
+import type { PolicyState } from "../policy";
 
 /** Llama 3's stretching of the slow rotary frequencies. */
 export interface RopeScaling {
@@ -29,7 +30,7 @@ export interface Architecture {
 }
 
 export interface StoredTensor {
-  readonly dtype: "bf16" | "f16" | "f32";
+  readonly dtype: Dtype;
   readonly shape: readonly number[];
   /** Bytes `from` up to `to` of its values, little-endian and row by row. Loading asks for a few MB at a time. */
   bytes(from: number, to: number): Promise<Uint8Array>;
@@ -155,7 +156,7 @@ export interface LanguageModel {
 }
 
 export interface OpenOptions extends Pacing {
-  /** WASM by default. The model keeps its own memory or device, whichever backend TensorFlow.js has active. */
+  /** WASM by default. The model has a device of its own, and does not use TensorFlow.js. */
   readonly backend?: "wasm" | "webgpu";
   /** All cores by default. */
   readonly threads?: number;
@@ -165,10 +166,3 @@ export interface OpenOptions extends Pacing {
   readonly shardBytes?: number;
   onProgress?(doneBytes: number, totalBytes: number): void;
 }
-
-/** `open.ts` exports one, as `openModel`. */
-export type OpenModel = (
-  architecture: Architecture,
-  tensors: TensorSource,
-  options?: OpenOptions,
-) => Promise<LanguageModel>;

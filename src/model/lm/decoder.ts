@@ -1,24 +1,25 @@
 /** The blocks and their cache. A token passes the frozen blocks once, and the trained ones once for each adapter. */
-import type { Adapter } from "./adapter";
-import { blockCost, forward, gather, type Block, type Pass } from "./block";
-import { CHUNK_ROWS, chunksOf, pathsOf } from "./chunk";
+import { pathsOf } from "../device/attention";
+import { uploadLists } from "../device/lists";
+import type { Pointer } from "../device/routines";
+import type { DeviceAdapter } from "./adapter";
+import { blockCost, forward, type Block, type Pass } from "./block";
+import { TokenCache, type CachedNode } from "./cache";
+import { chunksOf } from "./chunk";
 import type { Architecture } from "./contract";
-import { PrefixTree, type Node } from "./prefixTree";
 import { rotaryTable } from "./rotary";
-import type { Buffer } from "./routines";
 import type { Weights } from "./weights";
 import type { Workspace } from "./workspace";
 
 export class Decoder {
-  readonly tree: PrefixTree;
+  readonly tree: TokenCache;
   readonly blocks: readonly Block[];
   /** For each slot, what left the last frozen block and what left the last block of all. */
-  readonly frozenOutputs: Buffer;
-  readonly outputs: Buffer;
+  readonly frozenOutputs: Pointer;
+  readonly outputs: Pointer;
   /** How many blocks count as frozen in the cache. */
   private frozenBlocks = 0;
   private readonly anglesAt: (position: number) => Float32Array;
-  private readonly indices: Pick<Pass, "everyRow" | "firstRow">;
 
   constructor(
     readonly architecture: Architecture,
@@ -27,18 +28,15 @@ export class Decoder {
     capacity: number,
   ) {
     const { hiddenSize, kvHeads, headDim } = architecture;
-    const table = (width: number): Buffer => work.device.allocate(capacity * width);
-    this.tree = new PrefixTree(capacity);
+    const table = (width: number): Pointer => work.device.allocate(capacity * width);
+    this.tree = new TokenCache(capacity);
     this.blocks = weights.blocks.map((block, index) => ({
       ...block,
       index,
-      keys: table(kvHeads * headDim),
-      values: table(kvHeads * headDim),
+      cache: table(2 * kvHeads * headDim),
     }));
     [this.frozenOutputs, this.outputs] = [table(hiddenSize), table(hiddenSize)];
     this.anglesAt = rotaryTable(architecture);
-    const zeros = new Int32Array(CHUNK_ROWS);
-    this.indices = { firstRow: work.upload(zeros), everyRow: work.upload(zeros.map((_, i) => i)) };
   }
 
   get trained(): readonly Block[] {
@@ -51,75 +49,53 @@ export class Decoder {
     this.frozenBlocks = this.blocks.length - count;
   }
 
-  passOf(nodes: readonly Node[], adapter?: Adapter, paths = pathsOf(nodes)): Pass {
+  passOf(nodes: readonly CachedNode[], adapter: DeviceAdapter, paths = pathsOf(nodes)): Pass {
     const { architecture, work } = this;
     const angles = new Float32Array(nodes.length * architecture.headDim);
     nodes.forEach(({ position }, row) => angles.set(this.anglesAt(position), row * architecture.headDim));
+    const members = new Set<unknown>(nodes);
     return {
-      ...this.indices,
       architecture,
       work,
       adapter,
       rows: nodes.length,
       slots: work.integers(nodes.map(({ slot }) => slot)),
-      angles: work.upload(angles),
-      paths: work.upload(paths),
-      entries: paths.length,
+      angles: work.device.upload(angles),
+      paths: uploadLists(work.device, paths),
+      entries: paths.items.length,
+      independent: !nodes.some(({ parent }) => members.has(parent)),
     };
   }
 
   /** Fills in whatever the cache lacks of these nodes, among which every node's parent comes before it. */
-  async compute(nodes: readonly Node[], adapter: Adapter): Promise<void> {
-    const {
-      work,
-      architecture: { hiddenSize },
-    } = this;
+  async compute(nodes: readonly CachedNode[], adapter: DeviceAdapter): Promise<void> {
+    const { work } = this;
+    const { hiddenSize } = this.architecture;
     for (const chunk of chunksOf(nodes.filter(({ frozen }) => !frozen))) {
-      await work.scope(async () => {
+      await work.scope(() => {
         const x = work.rows(chunk.length, hiddenSize);
-        this.weights.embedding.embed(x, work.integers(chunk.map(({ token }) => token)), chunk.length);
-        await this.through(
-          this.blocks.slice(0, this.frozenBlocks),
-          this.passOf(chunk),
-          x,
-          this.frozenOutputs,
-        );
+        this.weights.embedding.embed(chunk.length, x, work.integers(chunk.map(({ token }) => token)));
+        const frozen = this.blocks.slice(0, this.frozenBlocks);
+        return this.through(frozen, this.passOf(chunk, adapter), x, this.frozenOutputs);
       });
       for (const node of chunk) node.frozen = true;
     }
-    const { version } = adapter;
-    for (const chunk of chunksOf(nodes.filter((node) => node.version !== version))) {
+    for (const chunk of chunksOf(nodes.filter(({ version }) => version !== adapter.version))) {
       // If the call is given up halfway, their keys are of two versions.
       for (const node of chunk) node.version = undefined;
       await work.scope(() => {
         const pass = this.passOf(chunk, adapter);
-        return this.through(
-          this.trained,
-          pass,
-          gather(pass, this.frozenOutputs, pass.slots, hiddenSize),
-          this.outputs,
-        );
+        const x = work.gather(this.frozenOutputs, pass.slots, pass.rows, hiddenSize);
+        return this.through(this.trained, pass, x, this.outputs);
       });
-      for (const node of chunk) node.version = version;
+      for (const node of chunk) node.version = adapter.version;
     }
   }
 
-  private async through(blocks: readonly Block[], pass: Pass, x: Buffer, table: Buffer): Promise<void> {
-    const {
-      work,
-      rows,
-      slots,
-      architecture: { hiddenSize: width },
-    } = pass;
+  private async through(blocks: readonly Block[], pass: Pass, x: Pointer, table: Pointer): Promise<void> {
+    const { work, rows, slots } = pass;
     for (const block of blocks)
       await work.scope(() => work.piece(rows * blockCost(block), () => forward(pass, block, x)));
-    work.device.call("scatter", rows, width, { table, x, indices: slots, width });
+    work.device.run.scatter(rows, table, x, slots, this.architecture.hiddenSize);
   }
-}
-
-/** The nodes of some paths, each once, with parents before their children. */
-export function nodesOf(paths: readonly (readonly Node[])[]): Node[] {
-  const nodes = new Set<Node>();
-  for (const path of paths) for (const node of path) nodes.add(node);
-  return [...nodes];
 }

@@ -3,69 +3,54 @@
  * that a chunk leaves for its ancestors is the slopes by their keys and values. So a token that many replies share
  * goes back through the blocks once, and the activations in memory are one chunk's, however long the episodes are.
  */
-import { transposeB } from "./adapter";
-import { blockCost, forward, gather, type Tape } from "./block";
-import { backward, type KeySlopes } from "./blockBack";
-import { CHUNK_ROWS, chunksOf, pathsOf, readersOf } from "./chunk";
+import { attendersOf, pathsOf } from "../device/attention";
+import { roundUp } from "../device/device";
+import type { Pointer } from "../device/routines";
+import { blockCost, taped, type Tape } from "./block";
+import { backward } from "./blockBackward";
+import { batches, type CachedNode } from "./cache";
+import { CHUNK_ROWS, chunksOf, nodesOf } from "./chunk";
 import type { WeightedPassage } from "./contract";
-import { nodesOf } from "./decoder";
-import { askBack, type Call, type WeightedQuestion } from "./head";
+import { askBackward, type Call, type WeightedQuestion } from "./head";
 import { readingsOf } from "./passages";
-import { batches, type Node } from "./prefixTree";
-import { roundUp, type Buffer } from "./routines";
 
 /** The rows of a chunk and the nodes of a batch, each times the trained blocks. They fix the order of the sums. */
-export const TAPE_ROWS = 1536;
-export const SLOPE_ROWS = 2 ** 15;
+const TAPE_ROWS = 1536;
+const SLOPE_ROWS = 2 ** 15;
 
 async function backThrough(
   call: Call,
-  nodes: readonly Node[],
+  nodes: readonly CachedNode[],
   questions: readonly WeightedQuestion[],
-  gradient: Buffer,
+  gradient: Pointer,
 ): Promise<void> {
   const { decoder, adapter } = call;
-  const {
-    work,
-    trained,
-    architecture: { hiddenSize, kvHeads, headDim },
-  } = decoder;
+  const { work, trained } = decoder;
+  const { hiddenSize, kvHeads, headDim } = decoder.architecture;
   const keyOfSlot = new Int32Array(decoder.tree.capacity);
   nodes.forEach(({ slot }, key) => (keyOfSlot[slot] = key));
-  const table = (): Buffer => work.zeros(nodes.length, kvHeads * headDim);
-  const keySlopes = trained.map((): KeySlopes => ({ dKeys: table(), dValues: table() }));
+  const dCaches = trained.map(() => work.device.zeros(nodes.length * 2 * kvHeads * headDim));
 
-  for (const chunk of chunksOf(
-    nodes,
-    Math.min(CHUNK_ROWS, roundUp(TAPE_ROWS / trained.length, 4)),
-  ).reverse()) {
+  const most = Math.min(CHUNK_ROWS, roundUp(TAPE_ROWS / trained.length, 4));
+  for (const chunk of chunksOf(nodes, most).reverse()) {
     await work.scope(async () => {
-      const members = new Set(chunk);
-      const dx = await askBack(
-        call,
-        chunk,
-        questions.filter(({ node }) => members.has(node)),
-        gradient,
-      );
+      const dx = await askBackward(call, chunk, questions, gradient);
       const paths = pathsOf(chunk);
       const ownKeys = chunk.map(({ slot }) => keyOfSlot[slot]);
-      const keyCount = ownKeys.at(-1)! + 1;
-      const readers = work.upload(readersOf(paths, keyOfSlot, keyCount));
+      const byKey = { ...paths, items: paths.items.map((slot) => keyOfSlot[slot]) };
+      const attenders = attendersOf(work.device, byKey, ownKeys.at(-1)! + 1, chunk.length);
       const pass = {
         ...decoder.passOf(chunk, adapter, paths),
         gradient,
-        readers,
-        keyCount,
+        attenders,
         ownKeys: work.integers(ownKeys),
       };
       const cost = chunk.length * blockCost(trained[0]);
-      const x = gather(pass, decoder.frozenOutputs, pass.slots, hiddenSize);
+      const x = work.gather(decoder.frozenOutputs, pass.slots, chunk.length, hiddenSize);
       const tapes: Tape[] = [];
-      for (const block of trained) tapes.push(await work.piece(cost, () => forward(pass, block, x)));
+      for (const block of trained) tapes.push(await work.piece(cost, () => taped(pass, block, x)));
       for (let i = trained.length - 1; i >= 0; i--)
-        await work.scope(() =>
-          work.piece(cost, () => backward(pass, trained[i], tapes[i], keySlopes[i], dx)),
-        );
+        await work.scope(() => work.piece(cost, () => backward(pass, trained[i], tapes[i], dCaches[i], dx)));
     });
   }
 }
@@ -82,9 +67,8 @@ const slopesAt = (
 export async function gradientOf(call: Call, passages: readonly WeightedPassage[]): Promise<Float32Array> {
   const { decoder, adapter } = call;
   const { work, tree, trained } = decoder;
-  const { layout } = adapter!;
-  const gradient = work.floats(layout.size);
-  work.device.clear(gradient, layout.size);
+  const { layout } = adapter;
+  const gradient = work.device.zeros(layout.size);
   const readings = readingsOf(decoder, passages, (passage, index) =>
     Object.values(slopesAt(passage, index)).some((slope) => slope !== 0),
   );
@@ -99,7 +83,7 @@ export async function gradientOf(call: Call, passages: readonly WeightedPassage[
     await decoder.compute(nodes, adapter);
     await work.scope(() => backThrough(call, nodes, questions, gradient));
   }
-  const [values] = await work.device.read([[gradient, layout.size]]);
+  const [values] = await work.read([gradient, layout.size]);
   values[layout.size - 1] = byValueBias;
-  return transposeB(layout, values, "layout");
+  return layout.gradientFrom(values);
 }

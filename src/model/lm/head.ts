@@ -1,17 +1,15 @@
 /** From the last block's outputs to the next token: its distribution, a draw from it, its scores and their slopes. */
-import type { Adapter } from "./adapter";
-import { gather, norm } from "./block";
-import { normBack } from "./blockBack";
+import { at, type Pointer } from "../device/routines";
+import type { DeviceAdapter } from "./adapter";
+import type { CachedNode, TokenScore } from "./cache";
 import type { Choice } from "./contract";
 import type { Decoder } from "./decoder";
-import type { Node, TokenScore } from "./prefixTree";
-import type { Buffer } from "./routines";
 
 export type OpenChoice = Exclude<Choice, "forced">;
 
 /** What is asked about the token after a node. Without a `token`, one is drawn, or the likeliest taken at `uniform` −1. */
 export interface Question {
-  readonly node: Node;
+  readonly node: CachedNode;
   readonly choice: OpenChoice;
   readonly token?: number;
   readonly uniform?: number;
@@ -30,7 +28,7 @@ export interface WeightedQuestion extends Question {
 /** What one call of the network works with. */
 export interface Call {
   readonly decoder: Decoder;
-  readonly adapter: Adapter;
+  readonly adapter: DeviceAdapter;
   readonly temperature: number;
 }
 
@@ -62,7 +60,7 @@ export function maskOf(choice: OpenChoice, vocabSize: number): Int32Array {
 
 /** Questions by their node, since those about one node share a row of logits, in groups that fit the memory. */
 function groupsOf<Asked extends Question>({ decoder }: Call, questions: readonly Asked[]): Asked[][][] {
-  const byNode = new Map<Node, Asked[]>(questions.map(({ node }) => [node, []]));
+  const byNode = new Map<CachedNode, Asked[]>(questions.map(({ node }) => [node, []]));
   for (const question of questions) byNode.get(question.node)!.push(question);
   const [rows, most] = [[...byNode.values()], headRows(decoder.architecture.vocabSize)];
   return Array.from({ length: Math.ceil(rows.length / most) }, (_, i) =>
@@ -70,44 +68,31 @@ function groupsOf<Asked extends Question>({ decoder }: Call, questions: readonly
   );
 }
 
+function normalised({ work, architecture }: Decoder, x: Pointer, gain: Pointer, rows: number): Pointer {
+  const out = work.rows(rows, architecture.hiddenSize);
+  work.device.run.normalise(rows, out, x, gain, architecture.hiddenSize, architecture.rmsNormEps);
+  return out;
+}
+
+/** `direction` is what the value head reads, times √width. At length 1, its learning rate means the same in every model. */
 export function logitsOf(
   { decoder }: Call,
-  nodes: readonly Node[],
-): Record<"x" | "hidden" | "logits", Buffer> {
-  const {
-    work,
-    weights: { head, finalNorm },
-  } = decoder;
+  nodes: readonly CachedNode[],
+): Record<"x" | "direction" | "logits", Pointer> {
+  const { work } = decoder;
+  const { head, finalNorm } = decoder.weights;
   const rows = nodes.length;
-  const x = gather(
-    { work, rows },
-    decoder.outputs,
-    work.integers(nodes.map(({ slot }) => slot)),
-    head.inputs,
-  );
-  const hidden = norm(decoder, x, finalNorm, rows, head.inputs);
-  const logits = work.rows(rows, head.outputs);
-  work.device.multiply(hidden, rows, [{ y: logits, matrix: head }]);
-  return { x, hidden, logits };
+  const x = work.gather(decoder.outputs, work.integers(nodes.map(({ slot }) => slot)), rows, head.inputs);
+  const [hidden, logits] = [normalised(decoder, x, finalNorm, rows), work.rows(rows, head.outputs)];
+  head.multiply({ rows, y: logits, x: hidden });
+  return { x, direction: normalised(decoder, hidden, 0, rows), logits };
 }
 
-/** What the value head reads. At length 1, its learning rate means the same in every model. */
-function directionOf({ decoder }: Call, hidden: Buffer, rows: number): Buffer {
-  const { hiddenSize } = decoder.architecture;
-  const gain = decoder.work.upload(new Float32Array(hiddenSize).fill(hiddenSize ** -0.5));
-  return norm(decoder, hidden, gain, rows, hiddenSize);
-}
-
-type Judged = ReturnType<typeof logitsOf> & Record<"questions" | "masks" | "answers", Buffer>;
+type Judged = ReturnType<typeof logitsOf> & Record<"questions" | "masks" | "answers", Pointer>;
 
 function judge(call: Call, group: readonly (readonly Question[])[]): Judged {
-  const {
-    work,
-    architecture,
-    weights: {
-      head: { outputs: width },
-    },
-  } = call.decoder;
+  const { work, architecture, weights } = call.decoder;
+  const [{ device }, width] = [work, weights.head.outputs];
   const asked = group.flat();
   const choices = new Map(asked.map(({ choice }) => [keyOf(choice), choice]));
   const bits = new Int32Array((choices.size * width) / 32);
@@ -116,64 +101,47 @@ function judge(call: Call, group: readonly (readonly Question[])[]): Judged {
   const triples = group.flatMap((ofRow, row) =>
     ofRow.flatMap(({ choice, token }) => [row, starts.get(keyOf(choice))!, token ?? -1]),
   );
-  const buffers = {
-    questions: work.integers(triples),
-    masks: work.upload(bits),
-    answers: work.floats(4 * asked.length),
-  };
-  const uniforms = work.upload(Float32Array.from(asked, ({ uniform }) => uniform ?? 0));
-  const made = logitsOf(
-    call,
-    group.map(([{ node }]) => node),
-  );
-  const inverseTemperature = 1 / call.temperature;
-  work.device.call("judge", asked.length, 16 * width, {
-    ...buffers,
-    logits: made.logits,
+  const [questions, masks, answers] = [
+    work.integers(triples),
+    device.upload(bits),
+    work.rows(asked.length, 4),
+  ];
+  const uniforms = device.upload(Float32Array.from(asked, ({ uniform }) => uniform ?? 0));
+  const nodes = group.map(([{ node }]) => node);
+  const made = logitsOf(call, nodes);
+  device.run.judge(
+    asked.length,
+    answers,
+    made.logits,
+    questions,
     uniforms,
+    masks,
     width,
-    inverseTemperature,
-  });
-  return { ...made, ...buffers };
+    1 / call.temperature,
+  );
+  return { ...made, questions, masks, answers };
 }
 
 /** Answers questions about nodes that have been computed, with one read-back for each `headRows` nodes. */
 export async function ask(call: Call, questions: readonly Question[]): Promise<Answer[]> {
-  const {
-    adapter,
-    decoder: {
-      work,
-      weights: { head },
-    },
-  } = call;
+  const { adapter, decoder } = call;
+  const { work } = decoder;
+  const { outputs, inputs } = decoder.weights.head;
   const found = new Map<Question, Answer>();
   for (const group of groupsOf(call, questions)) {
     await work.scope(async () => {
-      const low = work.zeros(group.length, 1);
-      const judged = await work.piece(group.length * head.outputs * head.inputs, () => judge(call, group));
-      if (adapter) {
-        const critic = {
-          weights: adapter.weights,
-          offset: adapter.layout.critic,
-          rank: 1,
-          width: head.inputs,
-        };
-        work.device.call("project", group.length, head.inputs, {
-          low,
-          x: directionOf(call, judged.hidden, group.length),
-          ...critic,
-          scale: 1,
-        });
-      }
-      const [answers, values] = await work.device.read([
-        [judged.answers, 4 * group.flat().length],
-        [low, group.length],
-      ]);
-      let at = 0;
+      const rows = group.length;
+      const judged = await work.piece(rows * outputs * inputs, () => judge(call, group));
+      // A product has eight columns at least, so each value is computed eight times.
+      const [dots, critic] = [work.rows(rows, 8), at(adapter.weights, adapter.layout.critic)];
+      work.device.run.matmul(rows, dots, 8, inputs, judged.direction, inputs, 1, critic, 1, 0, 0, 0, 0, 1);
+      const [answers, values] = await work.read([judged.answers, 4 * group.flat().length], [dots, 8 * rows]);
+      let next = 0;
       group.forEach((ofRow, row) => {
+        const value = values[8 * row] / Math.sqrt(inputs) + adapter.valueBias;
         for (const question of ofRow) {
-          const [token, logProb, entropy] = answers.subarray(at, (at += 4));
-          found.set(question, { token, logProb, entropy, value: values[row] + (adapter?.valueBias ?? 0) });
+          const [token, logProb, entropy] = answers.subarray(next, (next += 4));
+          found.set(question, { token, logProb, entropy, value });
         }
       });
     });
@@ -182,57 +150,52 @@ export async function ask(call: Call, questions: readonly Question[]): Promise<A
 }
 
 /** Gives the loss's slope by the last block's output for each of `chunk`, and adds to the value head's gradient. */
-export async function askBack(
+export async function askBackward(
   call: Call,
-  chunk: readonly Node[],
-  questions: readonly WeightedQuestion[],
-  gradient: Buffer,
-): Promise<Buffer> {
-  const { decoder, adapter } = call;
-  const {
-    work,
-    weights: { head, finalNorm },
-  } = decoder;
-  const { device } = work;
-  const width = head.inputs;
-  const table = work.zeros(chunk.length, width);
-  for (const group of groupsOf(call, questions)) {
+  chunk: readonly CachedNode[],
+  all: readonly WeightedQuestion[],
+  gradient: Pointer,
+): Promise<Pointer> {
+  const { work, weights, architecture } = call.decoder;
+  const [{ device }, { head, finalNorm }] = [work, weights];
+  const { outputs, inputs } = head;
+  const zeros = (rows: number): Pointer => device.zeros((rows + 3) * inputs);
+  const [table, rowOf] = [zeros(chunk.length), new Map(chunk.map((node, row) => [node, row]))];
+  const asked = all.filter(({ node }) => rowOf.has(node));
+  for (const group of groupsOf(call, asked)) {
     const rows = group.length;
-    const cost = rows * head.outputs * width;
+    const cost = rows * outputs * inputs;
     await work.scope(async () => {
-      const { x, hidden, ...judged } = await work.piece(cost, () => judge(call, group));
+      const { x, direction, logits, questions, masks, answers } = await work.piece(cost, () =>
+        judge(call, group),
+      );
       await work.piece(cost, () => {
         let count = 0;
         const starts = work.integers([0, ...group.map(({ length }) => (count += length))]);
-        const slopes = work.upload(
-          Float32Array.from(group.flat().flatMap((each) => [each.byLogProb, each.byEntropy])),
-        );
-        const low = work.upload(
-          Float32Array.from(group, (ofRow) => ofRow.reduce((sum, { byValue }) => sum + byValue, 0)),
-        );
-        const indices = work.integers(group.map(([{ node }]) => chunk.indexOf(node)));
-        const [dLogits, dOut] = [work.rows(rows, head.outputs), work.zeros(rows, width)];
-        const inverseTemperature = 1 / call.temperature;
-        device.call("judgeBack", rows, 16 * head.outputs, {
-          ...judged,
-          dLogits,
-          starts,
-          slopes,
-          width: head.outputs,
-          inverseTemperature,
-        });
-        head.multiplyBack(dOut, dLogits, rows);
-        const dx = normBack(decoder, { dx: work.zeros(rows, width), dOut, x, gain: finalNorm }, rows, width);
-        device.call("scatter", rows, width, { table, x: dx, indices, width });
-        device.call("outer", 1, rows * width, {
-          gradient,
-          low,
-          x: directionOf(call, hidden, rows),
-          offset: adapter!.layout.critic,
-          rank: 1,
-          width,
+        const slopes = Float32Array.from(group.flat().flatMap((each) => [each.byLogProb, each.byEntropy]));
+        const given = [logits, questions, starts, masks, answers, device.upload(slopes)] as const;
+        const [dLogits, dHidden, dx] = [work.rows(rows, outputs), zeros(rows), zeros(rows)];
+        device.run.judgeBackward(rows, dLogits, ...given, outputs, 1 / call.temperature);
+        head.multiplyBackward(rows, dHidden, dLogits);
+        device.run.normaliseBackward(rows, dx, dHidden, x, finalNorm, inputs, architecture.rmsNormEps);
+        device.run.scatter(
           rows,
-        });
+          table,
+          dx,
+          work.integers(group.map(([{ node }]) => rowOf.get(node)!)),
+          inputs,
+        );
+
+        const byValues = group.map((ofRow) => ofRow.reduce((sum, { byValue }) => sum + byValue, 0));
+        const scales = device.upload(Float32Array.from(byValues, (byValue) => byValue / Math.sqrt(inputs)));
+        device.run.sumRows(
+          inputs / 4,
+          at(gradient, call.adapter.layout.critic),
+          direction,
+          scales,
+          rows,
+          inputs,
+        );
       });
     });
   }

@@ -2,16 +2,16 @@
 import type { Random } from "../../rl/random";
 import type { AdapterShape, Architecture } from "./contract";
 
-export const PROJECTIONS = [
-  "self_attn.q_proj",
-  "self_attn.k_proj",
-  "self_attn.v_proj",
-  "self_attn.o_proj",
-  "mlp.gate_proj",
-  "mlp.up_proj",
-  "mlp.down_proj",
-] as const;
+/** A block's projections. Those that read the same input are stacked, and multiplied as one matrix. */
+export const STACKS = {
+  qkv: ["self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"],
+  o: ["self_attn.o_proj"],
+  gateUp: ["mlp.gate_proj", "mlp.up_proj"],
+  down: ["mlp.down_proj"],
+} as const;
 
+export type Stack = keyof typeof STACKS;
+export const PROJECTIONS = Object.values(STACKS).flat();
 export type Projection = (typeof PROJECTIONS)[number];
 
 /** The shape of a projection's matrix, as transformers stores it. */

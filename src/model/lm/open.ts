@@ -1,41 +1,37 @@
 /** Loads a model onto a device. */
-import * as tf from "@tensorflow/tfjs-core";
-import { startWasm } from "../wasm";
-import { CHUNK_ROWS } from "./chunk";
-import type { Architecture, OpenModel, OpenOptions } from "./contract";
+import type { Device } from "../device/device";
+import { openShared } from "../wasm/device";
+import { usableThreads } from "../wasm/threads";
+import type { Architecture, LanguageModel, OpenOptions, TensorSource } from "./contract";
 import { Decoder } from "./decoder";
 import { cacheTokens } from "./memory";
 import { adaptedNetwork, type InTurn } from "./network";
-import type { Device } from "./routines";
-import { openWasm } from "./wasm/device";
-import { checkModel, loadWeights } from "./weights";
+import { checkArchitecture, checkTensors, loadWeights } from "./weights";
 import { Workspace } from "./workspace";
 
-async function openDevice(
+export async function openModel(
   architecture: Architecture,
-  capacity: number,
-  options: OpenOptions,
-): Promise<Device> {
-  if (options.backend === "webgpu") return (await import("./webgpu/device")).openGpu(options.shardBytes);
+  tensors: TensorSource,
+  options: OpenOptions = {},
+): Promise<LanguageModel> {
+  checkArchitecture(architecture);
+  checkTensors(architecture, tensors);
+  const { backend = "wasm", cacheTokens: capacity = cacheTokens(architecture) } = options;
+  const threads = backend === "wasm" ? usableThreads(options.threads) : 1;
   const { vocabSize, hiddenSize, intermediateSize, heads, headDim } = architecture;
   const longestRow = Math.max(
     vocabSize,
     hiddenSize,
     intermediateSize,
-    heads * headDim,
+    3 * heads * headDim,
     capacity,
-    2 * CHUNK_ROWS * heads,
+    2 ** 13,
   );
-  return openWasm(2 * (longestRow + 32), options.threads);
-}
-
-/** In a browser, one of TensorFlow.js's backends must have been started. */
-export const openModel: OpenModel = async (architecture, tensors, options = {}) => {
-  checkModel(architecture, tensors);
-  if (!tf.getBackend()) await startWasm();
-  const capacity = options.cacheTokens ?? cacheTokens(architecture);
+  const device: Device =
+    backend === "wasm"
+      ? await openShared(2 * (longestRow + 32), threads)
+      : await (await import("../webgpu/device")).openForLanguageModel(options.shardBytes);
   let decoder: Decoder | undefined;
-  const device = await openDevice(architecture, capacity, options);
   try {
     const weights = await loadWeights(device, architecture, tensors, options);
     decoder = new Decoder(architecture, weights, new Workspace(device), capacity);
@@ -55,8 +51,8 @@ export const openModel: OpenModel = async (architecture, tensors, options = {}) 
   };
   return {
     architecture,
-    backend: options.backend ?? "wasm",
-    threads: decoder.work.device.threads,
+    backend,
+    threads,
     multiplications: () => decoder?.work.multiplications ?? 0,
     adapt: (shape, state) => adaptedNetwork(architecture, inTurn, shape, state),
     dispose() {
@@ -66,4 +62,4 @@ export const openModel: OpenModel = async (architecture, tensors, options = {}) 
       });
     },
   };
-};
+}

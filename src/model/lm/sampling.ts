@@ -1,9 +1,9 @@
 /** Writes replies side by side, a token at a time. A reply that has ended leaves the batch. */
 import type { Choice, ScoredPassage, Writer } from "./contract";
-import { nodesOf } from "./decoder";
+import { nodesOf } from "./chunk";
 import { ask, headRows, type Call, type OpenChoice } from "./head";
 import { checkChoice, checkLength, checkTokens } from "./passages";
-import { batches, type TokenScore } from "./prefixTree";
+import { batches, type TokenScore } from "./cache";
 import { remember } from "./scoring";
 
 /** The largest single-precision number below 1. */

@@ -1,9 +1,9 @@
 /** Scores given tokens. A score is kept on its node, so asking again under the same weights costs nothing. */
 import type { Passage, Scores } from "./contract";
-import { nodesOf } from "./decoder";
+import { nodesOf } from "./chunk";
 import { ask, keyOf, logitsOf, maskOf, type Call, type OpenChoice, type Question } from "./head";
 import { checkChoice, checkLength, checkTokens, readingsOf } from "./passages";
-import { batches, type TokenScore } from "./prefixTree";
+import { batches, type TokenScore } from "./cache";
 
 /** Small batches of passages that are seen once use the same few slots again, and push nothing out of the cache. */
 const PASSING_NODES = 1024;
@@ -82,7 +82,7 @@ export async function likeliest(
   const [path] = decoder.tree.visit([prompt]);
   await decoder.compute(path, adapter);
   const made = await work.piece(vocabSize * hiddenSize, () => logitsOf(call, path.slice(-1)));
-  const [logits] = await work.device.read([[made.logits, vocabSize]]);
+  const [logits] = await work.read([made.logits, vocabSize]);
   const mask = maskOf(choice, vocabSize);
   const tokens = [...logits.keys()]
     .filter((token) => (mask[token >> 5] >> token) & 1)

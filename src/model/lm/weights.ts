@@ -1,43 +1,48 @@
 /** Brings the frozen weights to a device, a few MB at a time. */
+import { roundUp, type Device, type Matrix } from "../device/device";
+import { at, type Pointer } from "../device/routines";
+import { bytesOf, toFloats } from "../device/stored";
 import type { Architecture, OpenOptions, StoredTensor, TensorSource } from "./contract";
-import { PROJECTIONS, requiredTensors, type Projection } from "./layout";
-import { bytesOf, roundUp, type Buffer, type Device, type Matrix } from "./routines";
+import { requiredTensors, STACKS, type Stack } from "./layout";
 
 const PIECE_BYTES = 4 * 2 ** 20;
-
-export interface Linear {
-  readonly matrix: Matrix;
-  readonly bias?: Buffer;
-}
+/** The norms that come before two of the stacks. */
+const NORMS: Partial<Record<Stack, string>> = { qkv: "input_layernorm", gateUp: "post_attention_layernorm" };
 
 export interface BlockWeights {
-  readonly linears: Readonly<Record<Projection, Linear>>;
-  readonly attentionNorm: Buffer;
-  readonly mlpNorm: Buffer;
-  /** Qwen3 normalises each head of the queries and of the keys. */
-  readonly qNorm?: Buffer;
-  readonly kNorm?: Buffer;
+  readonly stacks: Readonly<Record<Stack, { matrix: Matrix; bias?: Pointer; gain?: Pointer }>>;
+  /** Qwen3 normalises each head of the queries and of the keys. Other families have null. */
+  readonly headGains: Pointer;
 }
 
 export interface Weights {
   readonly embedding: Matrix;
   readonly blocks: readonly BlockWeights[];
-  readonly finalNorm: Buffer;
+  readonly finalNorm: Pointer;
   /** Its outputs are the vocabulary, rounded up to a whole word of a mask. */
   readonly head: Matrix;
 }
 
 const sizeOf = ({ shape, dtype }: StoredTensor): number => shape.reduce((a, b) => a * b, bytesOf(dtype));
 
-/** Throws if the kernels cannot run this model, or if its tensors are not those that it describes. */
-export function checkModel(architecture: Architecture, tensors: TensorSource): void {
-  const { hiddenSize, intermediateSize, heads, kvHeads, headDim } = architecture;
+/** Throws if the routines cannot run a model of this architecture. */
+export function checkArchitecture({
+  hiddenSize,
+  intermediateSize,
+  heads,
+  kvHeads,
+  headDim,
+}: Architecture): void {
   if ([hiddenSize, intermediateSize, kvHeads * headDim, 2 * headDim].some((width) => width % 8))
     throw new Error(
       "This model is not supported: its widths must be multiples of 8, and that of a head a multiple of 4.",
     );
   if (heads % kvHeads)
     throw new Error(`This model's ${heads} heads cannot share ${kvHeads} keys and values evenly.`);
+}
+
+/** Throws unless the tensors are those that the architecture describes. */
+export function checkTensors(architecture: Architecture, tensors: TensorSource): void {
   for (const [name, shape] of requiredTensors(architecture)) {
     const found = tensors.get(name)?.shape;
     if (!found) throw new Error(`The model's weights lack ${name}.`);
@@ -46,18 +51,6 @@ export function checkModel(architecture: Architecture, tensors: TensorSource): v
         `The model's ${name} is ${found.join(" × ")}, but its configuration asks for ${shape.join(" × ")}.`,
       );
   }
-}
-
-function halfToFloat(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  return (bits >> 15 ? -1 : 1) * (exponent ? 2 ** (exponent - 15) * (1 + fraction) : 2 ** -14 * fraction);
-}
-
-function toFloats(bytes: Uint8Array, dtype: StoredTensor["dtype"]): Float32Array {
-  const { buffer } = Uint8Array.from(bytes);
-  if (dtype === "f32") return new Float32Array(buffer);
-  if (dtype === "f16") return Float32Array.from(new Uint16Array(buffer), halfToFloat);
-  return new Float32Array(Uint32Array.from(new Uint16Array(buffer), (bits) => bits << 16).buffer);
 }
 
 export async function loadWeights(
@@ -78,55 +71,62 @@ export async function loadWeights(
     return bytes;
   }
 
-  async function vector(name: string): Promise<Buffer> {
-    const tensor = tensors.get(name)!;
-    const values = toFloats(await read(name, 0, sizeOf(tensor)), tensor.dtype);
-    const buffer = device.allocate(values.length);
-    device.write(buffer, values);
-    return buffer;
+  /** Those of these tensors that there are, end to end, with zeros for the others. */
+  async function vector(
+    names: string[],
+    lengths = names.map((name) => tensors.get(name)!.shape[0]),
+  ): Promise<Pointer> {
+    const start = device.allocate(lengths.reduce((sum, length) => sum + length));
+    let to = start;
+    for (const [i, name] of names.entries()) {
+      const tensor = tensors.get(name);
+      if (tensor) device.write(to, toFloats(await read(name, 0, sizeOf(tensor)), tensor.dtype));
+      to = at(to, lengths[i]);
+    }
+    return start;
   }
 
-  async function matrix(name: string, multiple = 1): Promise<Matrix> {
-    const {
-      dtype,
-      shape: [rows, inputs],
-    } = tensors.get(name)!;
-    const result = device.matrix(roundUp(rows, multiple), inputs, dtype);
+  /** These tensors, one under the other. */
+  async function matrix(names: string[], multiple = 1): Promise<Matrix> {
+    const parts = names.map((name) => tensors.get(name)!);
+    const [{ dtype }, [, inputs]] = [parts[0], parts[0].shape];
+    if (parts.some((part) => part.dtype !== dtype))
+      throw new Error(`This model is not supported: ${names.join(" and ")} are stored in different types.`);
+    const outputs = parts.reduce((sum, { shape }) => sum + shape[0], 0);
+    const result = device.matrix(roundUp(outputs, multiple), inputs, dtype);
     const rowBytes = inputs * bytesOf(dtype);
     const step = Math.ceil(PIECE_BYTES / rowBytes);
-    for (let row = 0; row < rows; row += step)
-      result.fill(row, await read(name, row * rowBytes, Math.min(rows, row + step) * rowBytes));
+    for (let i = 0, first = 0; i < parts.length; first += parts[i++].shape[0])
+      for (let row = 0, [rows] = parts[i].shape; row < rows; row += step)
+        result.fill(first + row, await read(names[i], row * rowBytes, Math.min(rows, row + step) * rowBytes));
     return result;
   }
 
   async function block(prefix: string): Promise<BlockWeights> {
-    const linears = {} as Record<Projection, Linear>;
-    for (const projection of PROJECTIONS) {
-      const name = `${prefix}.${projection}`;
-      linears[projection] = {
-        matrix: await matrix(`${name}.weight`),
-        bias: tensors.get(`${name}.bias`) && (await vector(`${name}.bias`)),
+    const stacks = {} as Record<Stack, BlockWeights["stacks"][Stack]>;
+    for (const stack of Object.keys(STACKS) as Stack[]) {
+      const [weights, biases] = ["weight", "bias"].map((part) =>
+        STACKS[stack].map((name) => `${prefix}.${name}.${part}`),
+      );
+      const heights = weights.map((name) => tensors.get(name)!.shape[0]);
+      stacks[stack] = {
+        matrix: await matrix(weights),
+        bias: biases.some((name) => tensors.get(name)) ? await vector(biases, heights) : undefined,
+        gain: stack in NORMS ? await vector([`${prefix}.${NORMS[stack]}.weight`]) : undefined,
       };
     }
-    return {
-      linears,
-      attentionNorm: await vector(`${prefix}.input_layernorm.weight`),
-      mlpNorm: await vector(`${prefix}.post_attention_layernorm.weight`),
-      ...(architecture.family === "qwen3" && {
-        qNorm: await vector(`${prefix}.self_attn.q_norm.weight`),
-        kNorm: await vector(`${prefix}.self_attn.k_norm.weight`),
-      }),
-    };
+    const headNorms = ["q", "k"].map((side) => `${prefix}.self_attn.${side}_norm.weight`);
+    return { stacks, headGains: architecture.family === "qwen3" ? await vector(headNorms) : 0 };
   }
 
-  const embedding = await matrix("model.embed_tokens.weight", 32);
+  const embedding = await matrix(["model.embed_tokens.weight"], 32);
   const blocks: BlockWeights[] = [];
   for (let i = 0; i < architecture.layers; i++) blocks.push(await block(`model.layers.${i}`));
-  const finalNorm = await vector("model.norm.weight");
+  const finalNorm = await vector(["model.norm.weight"]);
   return {
     embedding,
     blocks,
     finalNorm,
-    head: architecture.tieWordEmbeddings ? embedding : await matrix("lm_head.weight", 32),
+    head: architecture.tieWordEmbeddings ? embedding : await matrix(["lm_head.weight"], 32),
   };
 }

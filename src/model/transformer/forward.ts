@@ -1,7 +1,12 @@
-import { at, type Pointer } from "../signatures";
-import type { Chunk } from "./prefixTree";
-import { NORM_EPSILON, SLOPE } from "./layout";
-import type { Ops, Uploaded } from "./ops";
+import type { Heads } from "../device/attention";
+import { linear } from "../device/linear";
+import { uploadLists, type UploadedLists } from "../device/lists";
+import { at, type Pointer } from "../device/routines";
+import type { Batch } from "../places";
+import type { Chunk } from "./chunks";
+import { NORM_EPSILON, SLOPE, type TransformerLayout } from "./layout";
+
+export type TransformerBatch = Batch<TransformerLayout>;
 
 /** What one layer computed, which its gradient reads. `rows` nodes attend and go on to the next layer. */
 export interface LayerRecord extends Record<
@@ -12,81 +17,69 @@ export interface LayerRecord extends Record<
 }
 
 export interface ChunkRecord {
-  readonly paths: Uploaded;
+  readonly paths: UploadedLists;
   readonly layers: readonly LayerRecord[];
-  /** The last layer's output for the asked nodes, and the same normalised. */
+  /** The last layer's output for the asked nodes. */
   readonly output: Pointer;
-  readonly top: Pointer;
+  /** The same, normalised, for each of the chunk's picks. It is 0 where nothing is picked. */
+  readonly hidden: Pointer;
 }
 
+export const headsOf = ({ heads, width }: TransformerLayout): Heads => [heads, heads, width / heads];
+
 /** For each layer, room for the keys and values of this many nodes. */
-export function allocateCache({ layout, machine, width }: Ops, nodes: number): Pointer[] {
-  return layout.layers.map(() => machine.temporary(nodes * 2 * width));
+export function allocateCache({ device, layout }: TransformerBatch, nodes: number): Pointer[] {
+  return layout.layers.map(() => device.temporary(nodes * 2 * layout.width));
 }
 
 /**
  * Takes a chunk through the layers. Its keys and values join the cache, which holds those of earlier chunks.
- * `embeds` may be given, where earlier work on the machine has written the tokens into it.
+ * `embeds` may be given, where earlier work on the device has written the tokens into it. With `keeping`, each
+ * layer's record has its attention.
  */
 export function forward(
-  ops: Ops,
+  batch: TransformerBatch,
   chunk: Chunk,
   cache: readonly Pointer[],
-  given: { embeds?: Uploaded; attention?: readonly Pointer[] } = {},
+  { embeds = uploadLists(batch.device, chunk.embeds), keeping = false } = {},
 ): ChunkRecord {
-  const { layout, machine, width, lanes } = ops;
+  const { device, layout, weights } = batch;
+  const { width, heads } = layout;
   const normalised = (x: Pointer, rows: number): Pointer => {
-    const to = machine.temporary(rows * width);
-    machine.normalise(to, x, rows, width, NORM_EPSILON);
+    const to = device.temporary(rows * width);
+    device.run.normalise(rows, to, x, 0, width, NORM_EPSILON);
     return to;
   };
-  const paths = ops.upload(chunk.paths);
-  let x = ops.gather(
-    at(ops.weights, layout.embedding),
-    given.embeds ?? ops.upload(chunk.embeds),
-    chunk.count,
-  );
+  const paths = uploadLists(device, chunk.paths);
+  let x = device.temporary(chunk.count * width);
+  device.run.sumLists(chunk.count, x, at(weights, layout.embedding), ...embeds, width);
   const layers = layout.layers.map((layer, l): LayerRecord => {
     const rows = l + 1 < layout.layers.length ? chunk.count : chunk.asked;
     const [input, normed] = [x, normalised(x, chunk.count)];
-    ops.linear(layer.keyValue, normed, chunk.count, { to: at(cache[l], chunk.first * 2 * width) });
-    const queries = ops.linear(layer.query, normed, rows);
+    linear(batch, layer.keyValue, normed, chunk.count, { to: at(cache[l], chunk.first * 2 * width) });
+    const queries = linear(batch, layer.query, normed, rows);
 
-    const attention = given.attention?.[l] ?? machine.temporary(chunk.paths.starts[rows] * lanes);
-    const attended = machine.temporary(rows * width);
-    ops.dots(attention, queries, [cache[l], 2 * width], paths, rows);
-    machine.listSoftmax(attention, paths.starts, rows, lanes);
-    ops.sums([attended, width], [at(cache[l], width), 2 * width], attention, paths, rows);
-    const middle = ops.linear(layer.merge, attended, rows, { plus: [input, width] });
+    const attention = device.temporary(chunk.paths.starts[rows] * heads);
+    const attended = device.temporary(rows * width);
+    device.run.attend(
+      rows * heads,
+      attended,
+      attention,
+      Number(keeping),
+      queries,
+      cache[l],
+      ...paths,
+      ...headsOf(layout),
+    );
+    const middle = linear(batch, layer.merge, attended, rows, { plus: [input, width] });
 
     const normedMiddle = normalised(middle, rows);
-    const hidden = ops.linear(layer.up, normedMiddle, rows, { slope: SLOPE });
-    x = ops.linear(layer.down, hidden, rows, { plus: [middle, width] });
+    const hidden = linear(batch, layer.up, normedMiddle, rows, { slope: SLOPE });
+    x = linear(batch, layer.down, hidden, rows, { plus: [middle, width] });
     return { rows, input, normed, queries, attention, attended, middle, normedMiddle, hidden };
   });
-  return { paths, layers, output: x, top: normalised(x, chunk.asked) };
-}
-
-export type Prediction = Readonly<Record<"hidden" | "logProbs" | "probabilities" | "entropies", Pointer>>;
-
-/** The distribution over the tokens of place t, for each row of `hidden`. */
-export function predict(ops: Ops, t: number, hidden: Pointer, rows: number, temperature = 1): Prediction {
-  const { machine } = ops;
-  const { head, size } = ops.layout.places[t];
-  const logProbs = ops.linear(head, hidden, rows, { plus: [at(ops.weights, head.bias), 0] });
-  const [probabilities, entropies] = [machine.temporary(rows * head.outputs), machine.temporary(rows)];
-  machine.logSoftmax(logProbs, probabilities, entropies, rows, head.outputs, size, temperature);
-  return { hidden, logProbs, probabilities, entropies };
-}
-
-/** Writes the scores of place t's tokens into `scores`, which is [4, places, rows]. */
-export function record(
-  { layout, machine, weights, width }: Ops,
-  t: number,
-  { hidden, logProbs, entropies }: Prediction,
-  { tokens, scores, rows }: { tokens: Pointer; scores: Pointer; rows: number },
-): void {
-  const [channel, columns] = [layout.places.length * rows, layout.places[t].head.outputs];
-  const [to, critic] = [at(scores, t * rows), at(weights, layout.critic)];
-  machine.record(to, channel, tokens, logProbs, columns, entropies, hidden, critic, rows, width);
+  const { picks } = chunk;
+  const hidden = device.temporary(picks.length * width);
+  device.run.gather(picks.length, hidden, normalised(x, chunk.asked), device.upload(picks), width, width, 0);
+  return { paths, layers, output: x, hidden };
 }

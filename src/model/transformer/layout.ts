@@ -1,5 +1,6 @@
 import { REWARD_TOKENS } from "../../rl/transcript";
-import { Allocator, type Dense, type Layout, type Place } from "../layout";
+import type { Linear } from "../device/device";
+import { Allocator, type Layout, type Place } from "../layout";
 import type { PolicyShape, TransformerSize } from "../policy";
 
 /** The MLP is this many times as wide as the model. */
@@ -7,9 +8,6 @@ export const EXPANSION = 2;
 /** f(x) = max(x, SLOPE·x), a leaky ReLU. */
 export const SLOPE = 0.1;
 export const NORM_EPSILON = 1e-6;
-
-/** x·W, without a bias. */
-export type Linear = Omit<Dense, "bias">;
 
 /** `keyValue` gives the keys and then the values. */
 export type LayerLayout = Readonly<Record<"query" | "keyValue" | "merge" | "up" | "down", Linear>>;

@@ -1,8 +1,8 @@
 import * as tf from "@tensorflow/tfjs-core";
+import type { Linear } from "../device/device";
 import type { Network } from "../network";
-import { plainAdam } from "../optimiser";
-import { blocksOf, detach, tokenSampler, gradientOf, oneHot } from "../plainOps";
-import { NORM_EPSILON, SLOPE, type Linear, type TransformerLayout } from "./layout";
+import { blocksOf, detach, tokenSampler, gradientOf, oneHot, plainAdam } from "../plainOps";
+import { NORM_EPSILON, SLOPE, type TransformerLayout } from "./layout";
 import { alignRight, causalMask, embeddingIds, type Padded } from "./padded";
 import { promptIds, replyIds } from "./transcript";
 

@@ -3,7 +3,7 @@ import { gaussian, stream } from "../../rl/random";
 import { startWasm } from "../wasm";
 import { freshState, type Policy, type PolicyFactory, type ScoredSample } from "../policy";
 import { samplePrompts, sampleWeights } from "../samples";
-import { PrefixTree } from "./prefixTree";
+import { Chunker } from "./chunks";
 import { transformerLayout } from "./layout";
 
 const SIZE = { layers: 2, width: 32, heads: 2, turns: 3 };
@@ -80,14 +80,14 @@ it("has the same gradient whether turns share their tokens or are taken alone", 
 });
 
 it("computes a shared beginning once", () => {
-  const tree = new PrefixTree(transformerLayout(SHAPE));
+  const tree = new Chunker(transformerLayout(SHAPE));
   const ends = [
     [1, 2, 3],
     [1, 2, 4],
     [1, 2, 3],
-  ].map((ids) => ids.reduce((node, id) => tree.child(node, id), -1));
-  const { chunk, picks } = tree.chunk(ends);
-  expect([chunk.count, chunk.asked, [...picks.items]]).toEqual([4, 2, [0, 1, 0]]);
+  ].map((ids) => ids.reduce((node, id) => tree.child(node, id), tree.root));
+  const chunk = tree.chunk(ends);
+  expect([chunk.count, chunk.asked, [...chunk.picks]]).toEqual([4, 2, [0, 1, 0]]);
   expect([...chunk.paths.items]).toEqual([2, 3, 0, 2, 3, 1, 2, 2, 3]);
 });
 

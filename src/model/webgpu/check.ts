@@ -1,9 +1,15 @@
 import { gaussian, stream } from "../../rl/random";
+import { numbersOf, tinyCase } from "../lm/comparison";
+import type { Architecture } from "../lm/contract";
+import { openModel } from "../lm/open";
+import { tinyModel } from "../lm/tiny";
 import { freshState, type PolicyFactory, type PolicyShape } from "../policy";
 import { samplePrompts, sampleWeights } from "../samples";
 import { onWasm } from "../wasm";
 
 const CHECKED_ROWS = 9;
+/** Small enough that the tiny language models' vocabularies are split too. */
+const SHARD_BYTES = 2 ** 13;
 /** Rounding makes a sound GPU differ from WASM by far less than this, and a faulty one by far more. */
 const TOLERANCE = 0.01;
 /** Adam divides a gradient by its own size, which magnifies the rounding of those near 0. */
@@ -17,12 +23,10 @@ export const ADAM = {
   maxGradNorm: 1,
 };
 
-/** Runs every kernel on the same seeded inputs, whatever the backend. */
-async function exercise(
-  factory: PolicyFactory,
-  shape: PolicyShape,
-  rows: number,
-): Promise<Record<string, ArrayLike<number>>> {
+type Results = Record<string, ArrayLike<number>>;
+
+/** Runs every routine on the same seeded inputs, whatever the backend. */
+async function exercise(factory: PolicyFactory, shape: PolicyShape, rows: number): Promise<Results> {
   const random = stream(0, "backend-check");
   const before = sampleWeights(shape, random);
   const prompts = samplePrompts(shape, rows, random);
@@ -75,20 +79,39 @@ function relativeDistance(actual: ArrayLike<number>, expected: ArrayLike<number>
   return Math.sqrt(distance / length);
 }
 
-/** How far the active backend is from WASM, for each thing that a policy computes. */
-export async function differencesFromWasm(
-  factory: PolicyFactory,
-  shape: PolicyShape,
-  rows: number,
-): Promise<Record<string, number>> {
-  const expected = await onWasm((wasm) => exercise(wasm, shape, rows));
-  const actual = await exercise(factory, shape, rows);
+function differences(actual: Results, expected: Results): Record<string, number> {
   return Object.fromEntries(
     Object.keys(expected).map((key) => [key, relativeDistance(actual[key], expected[key])]),
   );
 }
 
-export async function agreesWithWasm(factory: PolicyFactory, shape: PolicyShape): Promise<boolean> {
-  const { moves, ...others } = await differencesFromWasm(factory, shape, CHECKED_ROWS);
+/** How far the active backend is from WASM, for each thing that a small policy computes. */
+export async function differencesFromWasm(
+  factory: PolicyFactory,
+  shape: PolicyShape,
+  rows = CHECKED_ROWS,
+): Promise<Record<string, number>> {
+  const expected = await onWasm((wasm) => exercise(wasm, shape, rows));
+  return differences(await exercise(factory, shape, rows), expected);
+}
+
+/** The same for the scores and the gradient of a tiny random language model. */
+export async function languageDifferences(
+  family: Architecture["family"] = "qwen3",
+): Promise<Record<string, number>> {
+  const { architecture, tensors } = tinyModel(family);
+  async function numbersOn(backend: "wasm" | "webgpu"): Promise<Results> {
+    const model = await openModel(architecture, tensors, {
+      backend,
+      threads: 1,
+      cacheTokens: 1024,
+      shardBytes: SHARD_BYTES,
+    });
+    return numbersOf(model, tinyCase(architecture)).finally(() => model.dispose());
+  }
+  return differences(await numbersOn("webgpu"), await numbersOn("wasm"));
+}
+
+export function agree({ moves = 0, ...others }: Record<string, number>): boolean {
   return moves <= MOVE_TOLERANCE && Object.values(others).every((difference) => difference <= TOLERANCE);
 }

@@ -1,200 +1,118 @@
-// The routines of `simd/assembly`, in WGSL. Each has its arguments in `p`, where a pointer indexes `memory`.
-import { argumentsOf, SIGNATURES, type RoutineName } from "../signatures";
-import { THREADS } from "./shader";
+/** The routines in WGSL. `device/routines.ts` says what each computes. */
+import { parametersOf, SIGNATURES, type RoutineName } from "../device/routines";
+import { adam } from "./adam";
+import { ATTENTION } from "./attention";
+import { LANGUAGE } from "./language";
+import { matmul } from "./matmul";
+import { byThread, each, inOrder, shader, type GpuRoutine, type Shader, type ShaderSource } from "./shader";
 
-export interface Routine {
-  /** How many threads it takes. Its code defines `run(group, thread)`. */
-  threads(args: Record<string, number>): number;
-  readonly code: string;
-}
-
-/** A workgroup of `matmul` computes a square of this side, four rows by four columns in each thread. */
-export const TILE = 32;
-const TILE_DEPTH = 16;
-
-/** A product has two more arguments here: k is cut into `slices` of `depth`, each with a C of its own. */
-export const SHADER_ARGUMENTS = Object.fromEntries(
-  Object.entries({ ...SIGNATURES, matmul: `${SIGNATURES.matmul}, slices, depth` }).map(
-    ([name, signature]) => [name, argumentsOf(signature)],
-  ),
-);
-
-const matmul: Routine = {
-  threads: ({ m, n, slices }) => Math.ceil(m / TILE) * Math.ceil(n / TILE) * slices * THREADS,
-  code: /* wgsl */ `
-  const TILE = ${TILE}; const DEPTH = ${TILE_DEPTH};
-  var<workgroup> left: array<array<f32, TILE>, DEPTH>;
-  var<workgroup> right: array<array<f32, TILE>, DEPTH>;
-
-  fn run(group: i32, thread: i32) {
-    let across = (p.n + TILE - 1) / TILE;
-    let tiles = across * ((p.m + TILE - 1) / TILE);
-    let slice = group / tiles;
-    if (slice >= p.slices) { return; }
-    let corner = TILE * vec2i(group % tiles / across, group % across);
-    let mine = 4 * vec2i(thread / 8, thread % 8);
-    let end = min(p.k, (slice + 1) * p.depth);
-    var sums = mat4x4f();
-    for (var start = slice * p.depth; start < end; start += DEPTH) {
-      for (var cell = thread; cell < TILE * DEPTH; cell += THREADS) {
-        let d = cell / TILE; let x = cell % TILE; let k = min(start + d, end - 1);
-        let inside = start + d < end;
-        left[d][x] = select(0.0, real(p.a + min(corner.x + x, p.m - 1) * p.aRowStride + k * p.aColumnStride), inside);
-        right[d][x] = select(0.0, real(p.b + k * p.bRowStride + min(corner.y + x, p.n - 1) * p.bColumnStride), inside);
-      }
-      workgroupBarrier();
-      for (var d = 0; d < DEPTH; d++) {
-        let row = vec4f(right[d][mine.y], right[d][mine.y + 1], right[d][mine.y + 2], right[d][mine.y + 3]);
-        sums += mat4x4f(left[d][mine.x] * row, left[d][mine.x + 1] * row, left[d][mine.x + 2] * row, left[d][mine.x + 3] * row);
-      }
-      workgroupBarrier();
+/** One thread sums a row, and all then read its numbers from workgroup memory. */
+const normalising = (numbers: string, column: string): ShaderSource => ({
+  helpers: /* wgsl */ `
+    var<workgroup> sharedNumbers: vec2f;
+    fn gained(value: f32, j: i32) -> f32 { return select(value, value * gain[j], p.gain >= 0); }`,
+  body: /* wgsl */ `
+    let row = item * p.width;
+    if (t == 0) {
+      ${inOrder("squares", "p.width", "x[row + d] * x[row + d]")}
+      let r = inverseSqrt(squares / f32(p.width) + p.epsilon);
+      ${numbers}
     }
-    for (var cell = 0; cell < 16; cell++) {
-      let i = corner.x + mine.x + cell / 4; let j = corner.y + mine.y + cell % 4;
-      if (i >= p.m || j >= p.n) { continue; }
-      var sum = sums[cell / 4][cell % 4];
-      if (p.init != 0) { sum += real(p.init + i * p.initStride + j); }
-      put(p.c + (slice * p.m + i) * p.n + j, select(p.slope * sum, sum, sum > 0));
-    }
-  }`,
-};
-
-/** A routine whose threads work alone, as many as the product of some arguments. `body` sees its number as `i`. */
-function parallel(factors: readonly string[], body: string): Routine {
-  const code = /* wgsl */ `
-    fn run(group: i32, thread: i32) {
-      let i = group * THREADS + thread;
-      if (i >= ${factors.map((name) => `p.${name}`).join(" * ")}) { return; }
-      ${body}
-    }`;
-  return { threads: (args) => factors.reduce((product, name) => product * args[name], 1), code };
-}
-
-/** The entries of a row's list, and the lane of a thread that has one of each. */
-const LIST_LANE = /* wgsl */ `
-  let row = i / p.lanes; let lane = i % p.lanes;
-  let first = integer(p.starts + row); let end = integer(p.starts + row + 1);`;
+    workgroupBarrier();
+    let r = sharedNumbers.x; let along = sharedNumbers.y;
+    ${each("j", "p.width")} { ${column} }`,
+});
 
 // prettier-ignore
-export const ROUTINES: Record<RoutineName, Routine> = {
-  matmul,
-  leakyBackward: parallel(["count"], /* wgsl */ `
-    if (real(p.y + i) <= 0) { put(p.gradient + i, p.slope * real(p.gradient + i)); }`),
+const SOURCES: Record<Exclude<RoutineName, "matmul" | "adam">, ShaderSource & { scaled?: true }> = {
+  ...ATTENTION,
+  ...LANGUAGE,
 
-  normalise: parallel(["rows"], /* wgsl */ `
-    let x = p.x + i * p.width;
-    let r = inverseSqrt(dotOf(x, x, p.width) / f32(p.width) + p.epsilon);
-    for (var j = 0; j < p.width; j++) { put(p.out + i * p.width + j, r * real(x + j)); }`),
+  gather: byThread("width", /* wgsl */ `
+    let index = select(i / p.width, indices[i / p.width], p.indices >= 0);
+    out[i] = select(0.0, out[i], p.add != 0) + select(0.0, table[index * p.stride + i % p.width], index >= 0);`),
 
-  normaliseBackward: parallel(["rows"], /* wgsl */ `
+  sumRows: byThread(4, /* wgsl */ `
+    ${inOrder("sum", "p.rows", "select(1.0, scales[d], p.scales >= 0) * x[d * p.width + i]")}
+    out[i] += sum;`),
+
+  sumLists: byThread("width", /* wgsl */ `
+    let first = starts[i / p.width];
+    ${inOrder("sum", "starts[i / p.width + 1] - first", "x[items[first + d] * p.width + i % p.width]")}
+    out[i] = sum;`),
+
+  addRow: byThread("width", /* wgsl */ `let sum = x[i] + row[i % p.width]; out[i] = max(sum, p.slope * sum);`),
+
+  leakyBackward: byThread(4, /* wgsl */ `if (y[i] <= 0) { gradient[i] *= p.slope; }`),
+
+  normalise: normalising("sharedNumbers.x = r;", "out[row + j] = gained(r * x[row + j], j);"),
+
+  normaliseBackward: normalising(
+    `${inOrder("sum", "p.width", "gained(dy[row + d], d) * x[row + d]")}
+     sharedNumbers = vec2f(r, r * r * r * sum / f32(p.width));`,
+    "dx[row + j] = dx[row + j] + r * gained(dy[row + j], j) - along * x[row + j];",
+  ),
+
+  logSoftmax: byThread(1, /* wgsl */ `
     let row = i * p.width;
-    let r = inverseSqrt(dotOf(p.x + row, p.x + row, p.width) / f32(p.width) + p.epsilon);
-    let along = r * r * r * dotOf(p.dy + row, p.x + row, p.width) / f32(p.width);
-    for (var j = row; j < row + p.width; j++) { put(p.dx + j, real(p.dx + j) + r * real(p.dy + j) - along * real(p.x + j)); }`),
-
-  listDots: parallel(["rows", "lanes"], /* wgsl */ `${LIST_LANE}
-    let head = lane * p.headSize;
-    let size = select(0, p.headSize, head < p.width);
-    for (var e = first; e < end; e++) {
-      put(p.out + e * p.lanes + lane, p.scale * dotOf(p.a + row * p.width + head, p.b + integer(p.items + e) * p.bStride + head, size));
-    }`),
-
-  listSums: parallel(["rows", "width"], /* wgsl */ `
-    let row = i / p.width; let j = i % p.width;
-    let end = integer(p.starts + row + 1);
-    var sum = 0.0;
-    for (var e = integer(p.starts + row); e < end; e++) {
-      var entry = e; var scale = 1.0;
-      if (p.entries != 0) { entry = integer(p.entries + e); }
-      if (p.scales != 0) { scale = real(p.scales + entry * p.lanes + j / p.headSize); }
-      sum += scale * real(p.x + integer(p.items + e) * p.xStride + j);
-    }
-    put(p.out + row * p.outStride + j, sum);`),
-
-  listSoftmax: parallel(["rows", "lanes"], /* wgsl */ `${LIST_LANE}
-    let scores = p.scores + lane;
-    var top = real(scores + first * p.lanes);
-    for (var e = first; e < end; e++) { top = max(top, real(scores + e * p.lanes)); }
-    var total = 0.0;
-    for (var e = first; e < end; e++) { total += exp(real(scores + e * p.lanes) - top); }
-    for (var e = first; e < end; e++) { put(scores + e * p.lanes, exp(real(scores + e * p.lanes) - top) / total); }`),
-
-  listSoftmaxBackward: parallel(["rows", "lanes"], /* wgsl */ `${LIST_LANE}
-    var mean = 0.0;
-    for (var e = first * p.lanes + lane; e < end * p.lanes; e += p.lanes) { mean += real(p.attention + e) * real(p.gradient + e); }
-    for (var e = first * p.lanes + lane; e < end * p.lanes; e += p.lanes) { put(p.gradient + e, real(p.attention + e) * (real(p.gradient + e) - mean)); }`),
-
-  logSoftmax: parallel(["rows"], /* wgsl */ `
-    let row = p.logits + i * p.width;
-    var top = real(row);
-    for (var j = 1; j < p.size; j++) { top = max(top, real(row + j)); }
+    var top = logits[row];
+    for (var j = 1; j < p.size; j++) { top = max(top, logits[row + j]); }
     var total = 0.0; var weighted = 0.0;
     for (var j = 0; j < p.size; j++) {
-      let z = (real(row + j) - top) / p.temperature;
+      let z = (logits[row + j] - top) / p.temperature;
       total += exp(z); weighted += exp(z) * z;
     }
-    put(p.entropies + i, log(total) - weighted / total);
+    entropies[i] = log(total) - weighted / total;
     for (var j = 0; j < p.width; j++) {
-      let z = (real(row + j) - top) / p.temperature;
-      put(row + j, select(0.0, z - log(total), j < p.size));
-      put(p.probabilities + i * p.width + j, select(0.0, exp(z) / total, j < p.size));
+      let z = (logits[row + j] - top) / p.temperature;
+      logits[row + j] = select(0.0, z - log(total), j < p.size);
+      probabilities[row + j] = select(0.0, exp(z) / total, j < p.size);
     }`),
 
-  logSoftmaxBackward: parallel(["rows", "width"], /* wgsl */ `
+  logSoftmaxBackward: byThread("width", /* wgsl */ `
     let row = i / p.width;
-    let token = integer(p.tokens + row);
-    let probability = real(p.probabilities + i);
-    let byLogProb = real(p.byLogProb + row) * (f32(i % p.width == token) - probability);
-    let byEntropy = real(p.byEntropy + row) * probability * (real(p.logProbs + i) + real(p.entropies + row));
-    put(p.out + i, select(0.0, byLogProb - byEntropy, token >= 0));`),
+    let a = byLogProb[row] * (f32(i % p.width == tokens[row]) - probabilities[i]);
+    let b = byEntropy[row] * probabilities[i] * (logProbs[i] + entropies[row]);
+    out[i] = select(0.0, a - b, tokens[row] >= 0);`),
 
-  draw: parallel(["rows"], /* wgsl */ `
-    let row = p.probabilities + i * p.width;
-    var token = 0;
-    for (var sum = real(row); sum <= real(p.noise + i) && token < p.size - 1; sum += real(row + token)) { token++; }
-    memory[p.tokens + i] = token;`),
+  draw: byThread(1, /* wgsl */ `
+    var token = -1;
+    if (nextPlaces[i] == p.place) {
+      let row = i * p.width;
+      token = 0;
+      for (var sum = probabilities[row]; sum <= noise[i] && token < p.size - 1; sum += probabilities[row + token]) { token++; }
+      nextPlaces[i] = next[token];
+    }
+    tokens[i] = token;
+    if (p.ids >= 0) { ids[2 * i] = p.firstId + token; }`),
 
-  follow: parallel(["rows"], /* wgsl */ `
-    if (integer(p.nextPlaces + i) == p.place) { memory[p.nextPlaces + i] = integer(p.next + integer(p.tokens + i)); }
-    else { memory[p.tokens + i] = -1; }
-    memory[p.ids + i * p.idStride] = p.firstId + integer(p.tokens + i);`),
-
-  record: parallel(["rows"], /* wgsl */ `
-    let token = integer(p.tokens + i);
-    put(p.scores + i, f32(token));
-    if (token < 0) { return; }
-    put(p.scores + p.channel + i, real(p.logProbs + i * p.columns + token));
-    put(p.scores + 2 * p.channel + i, real(p.entropies + i));
-    put(p.scores + 3 * p.channel + i, dotOf(p.hidden + i * p.width, p.critic, p.width));`),
+  record: byThread(1, /* wgsl */ `
+    scores[i] = f32(tokens[i]);
+    if (tokens[i] < 0) { return; }
+    scores[p.channel + i] = logProbs[i * p.columns + tokens[i]];
+    scores[2 * p.channel + i] = entropies[i];
+    ${inOrder("value", "p.width", "hidden[i * p.width + d] * critic[d]")}
+    scores[3 * p.channel + i] = value + select(0.0, bias[0], p.bias >= 0);`),
 };
 
-/** The whole module. Memory is integers, since a float buffer may flush small ones to zero. */
-export function routineSource(routine: RoutineName): string {
-  const members = SHADER_ARGUMENTS[routine].map(
-    ({ name, kind }) => `${name}: ${kind === "float" ? "f32" : "i32"},`,
-  );
-  return /* wgsl */ `
-    const THREADS = ${THREADS};
-    struct Arguments { ${members.join(" ")} }
-    @group(0) @binding(0) var<uniform> p: Arguments;
-    @group(0) @binding(1) var<storage, read_write> memory: array<i32>;
-
-    fn integer(at: i32) -> i32 { return memory[at]; }
-    fn real(at: i32) -> f32 { return bitcast<f32>(memory[at]); }
-    fn put(at: i32, value: f32) { memory[at] = bitcast<i32>(value); }
-    fn dotOf(x: i32, y: i32, count: i32) -> f32 {
-      var sum = 0.0;
-      for (var j = 0; j < count; j++) { sum += real(x + j) * real(y + j); }
-      return sum;
-    }
-    ${ROUTINES[routine].code}
-
-    @compute @workgroup_size(THREADS)
-    fn main(
-      @builtin(workgroup_id) group: vec3u,
-      @builtin(num_workgroups) groups: vec3u,
-      @builtin(local_invocation_index) thread: u32,
-    ) {
-      run(i32(group.y * groups.x + group.x), i32(thread));
-    }`;
+/** A `scaled` shader also gets 1 / √headSize, which every card would otherwise round in its own way. */
+function oneDispatch(name: keyof typeof SOURCES): GpuRoutine {
+  const { scaled } = SOURCES[name];
+  const only = shader(name, SIGNATURES[name] + (scaled ? ", float scale" : ""), SOURCES[name]);
+  const headSize = parametersOf(SIGNATURES[name]).findIndex((parameter) => parameter.name === "headSize");
+  return {
+    shaders: [only],
+    call: (device, items, args) =>
+      device.dispatch(only, items, scaled ? [...args, 1 / Math.sqrt(args[headSize])] : args),
+  };
 }
+
+const NAMES = Object.keys(SOURCES) as (keyof typeof SOURCES)[];
+export const ROUTINES = {
+  ...Object.fromEntries(NAMES.map((name) => [name, oneDispatch(name)])),
+  matmul,
+  adam,
+} as Readonly<Record<RoutineName, GpuRoutine>>;
+
+export const shadersOf = (names: readonly RoutineName[]): Shader[] =>
+  names.flatMap((name) => ROUTINES[name].shaders);

@@ -1,68 +1,105 @@
-/** Threads in every workgroup: a whole number of warps or wavefronts on any GPU, and within every limit. */
-export const THREADS = 64;
+/** Makes whole shaders from a signature and a body. No size is compiled in, so one pipeline serves every batch. */
+import type { Device } from "../device/device";
+import { parametersOf, type Parameter } from "../device/routines";
 
-/** A compute shader and what it binds. No size is compiled in, so one pipeline serves every batch and policy. */
-export interface Shader<Buffer extends string = string, Parameter extends string = string> {
+/** Threads in a workgroup, unless a shader says otherwise: a whole number of warps or wavefronts on any GPU. */
+export const THREADS = 64;
+/** A dispatch has at most so many workgroups in a row. */
+export const GRID = 2 ** 15;
+
+export type Arguments = Readonly<Record<string, number>>;
+
+export interface ShaderSource {
+  /**
+   * What a workgroup does. It sees its number as `item`, and its thread as `t`. Numbers are members of `p`. A pointer
+   * is an array of its own name, which begins where it points, and is null if its member of `p` is negative.
+   */
+  readonly body: string;
+  readonly helpers?: string;
+  /** For pointers that are not plain arrays. These must point at the start of an allocation. */
+  readonly types?: Readonly<Record<string, string>>;
+  readonly threads?: number;
+  /** How many workgroups so many items take. By default, one each. */
+  groups?(items: number, args: Arguments): number;
+}
+
+export interface Shader extends Pick<ShaderSource, "groups"> {
   readonly name: string;
-  /** Storage buffers and their WGSL types. */
-  readonly reads: Readonly<Partial<Record<Buffer, string>>>;
-  readonly writes: Readonly<Partial<Record<Buffer, string>>>;
-  /** The fields of `params`. All are f32, which holds counts exactly up to 2²⁴. */
   readonly parameters: readonly Parameter[];
   readonly code: string;
 }
 
-/** Infers the names of a shader's buffers and parameters, so that each dispatch is checked against them. */
-export function shader<Read extends string, Write extends string, const Parameter extends string>(
-  definition: Omit<Shader<never, Parameter>, "reads" | "writes"> & {
-    reads: Record<Read, string>;
-    writes: Record<Write, string>;
-  },
-): Shader<Read | Write, Parameter> {
-  return definition as Shader<Read | Write, Parameter>;
-}
-
-/** In the order of their bindings, which start at 1. Binding 0 is `params`. */
-export function buffersOf({ reads, writes }: Shader): { name: string; type: string; written: boolean }[] {
-  return Object.entries({ ...reads, ...writes }).map(([name, type]) => ({
-    name,
-    type: type!,
-    written: name in writes,
-  }));
-}
-
-export function constants(values: Record<string, number>): string {
-  return Object.entries(values)
-    .map(([name, value]) => `const ${name} = ${value}${Number.isInteger(value) ? "u" : ""};`)
-    .join("\n");
-}
-
-export function members(names: readonly string[], type: string): string {
-  return names.map((name) => `${name}: ${type},`).join(" ");
-}
-
-/** The whole module. A shader's code defines `run(group, groups)`, and may read its own number, `thread`. */
-export function sourceOf(definition: Shader): string {
-  const bindings = buffersOf(definition).map(
-    ({ name, type, written }, i) =>
-      `@group(0) @binding(${i + 1}) var<storage, ${written ? "read_write" : "read"}> ${name}: ${type};`,
+export function shader(name: string, signature: string, source: ShaderSource): Shader {
+  const { body, helpers = "", types = {}, threads = THREADS, groups } = source;
+  const parameters = parametersOf(signature);
+  const pointers = parameters.filter(({ access }) => access);
+  const bindings = pointers.map(
+    ({ name, type, access }, i) =>
+      `@group(0) @binding(${i + 1}) var<storage, ${access}> ${name}: ${types[name] ?? `array<${type}>`};`,
   );
-  return /* wgsl */ `
-    ${constants({ THREADS })}
-    struct Params { ${members([...definition.parameters, "unused"], "f32")} } // A struct cannot be empty.
-    @group(0) @binding(0) var<uniform> params: Params;
+  const arrays = new Set(pointers.map(({ name }) => name).filter((name) => !types[name]));
+  const code = /* wgsl */ `
+    const THREADS = ${threads};
+    struct Arguments {
+      workgroups: i32, itemCount: i32,
+      ${parameters.map(({ name, type, access }) => `${name}: ${access ? "i32" : type},`).join(" ")}
+    }
+    @group(0) @binding(0) var<uniform> p: Arguments;
     ${bindings.join("\n")}
-    var<private> thread: u32;
-
-    ${definition.code}
+    var<private> t: i32;
+    ${helpers}
 
     @compute @workgroup_size(THREADS)
-    fn main(
-      @builtin(workgroup_id) group: vec3u,
-      @builtin(num_workgroups) groups: vec3u,
-      @builtin(local_invocation_index) index: u32,
-    ) {
-      thread = index;
-      run(group, groups);
-    }`;
+    fn main(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) local_index: u32) {
+      let item = i32(workgroup_id.x + workgroup_id.y * ${GRID});
+      if (item >= p.workgroups) { return; }
+      t = i32(local_index);
+      ${body}
+    }`.replace(/(?<![.\w])(\w+)\[/g, (text, name) => (arrays.has(name) ? `${text}p.${name} + ` : text));
+  return { name, parameters, code, groups };
+}
+
+/** For threads that work alone, `each` of them to an item. `body` sees its own number among all as `i`. */
+export function byThread(each: string | number, body: string, helpers?: string): ShaderSource {
+  const [count, countOf] =
+    typeof each === "number" ? [each, () => each] : [`p.${each}`, (args: Arguments) => args[each]];
+  return {
+    body: `let i = item * THREADS + t; if (i >= p.itemCount * ${count}) { return; } ${body}`,
+    helpers,
+    groups: (items, args) => Math.ceil((items * countOf(args)) / THREADS),
+  };
+}
+
+/** A loop whose turns the threads share. */
+export const each = (index: string, end: string, first = "0"): string =>
+  `for (var ${index} = ${first} + t; ${index} < ${end}; ${index} += THREADS)`;
+
+/** Declares `name` as the sum of a term over `d` up to `count`, taken in order. */
+export const inOrder = (name: string, count: string, term: string): string =>
+  `var ${name} = 0.0; for (var d = 0; d < ${count}; d++) { ${name} += ${term}; }`;
+
+/** A function that combines a value of each thread, by a tree of fixed shape. */
+export const reduction = (name: string, type: string, combined: string): string => /* wgsl */ `
+  var<workgroup> ${name}Parts: array<${type}, THREADS>;
+
+  fn ${name}(value: ${type}) -> ${type} {
+    workgroupBarrier();
+    ${name}Parts[t] = value;
+    for (var half = THREADS / 2; half > 0; half /= 2) {
+      workgroupBarrier();
+      if (t < half) { let a = ${name}Parts[t]; let b = ${name}Parts[t + half]; ${name}Parts[t] = ${combined}; }
+    }
+    workgroupBarrier();
+    return ${name}Parts[0];
+  }`;
+
+export interface Dispatcher extends Device {
+  /** `args` are in the order of the shader's signature. */
+  dispatch(shader: Shader, items: number, args: readonly number[]): void;
+}
+
+/** A routine as one dispatch or a few. */
+export interface GpuRoutine {
+  readonly shaders: readonly Shader[];
+  call(device: Dispatcher, items: number, args: readonly number[]): void;
 }

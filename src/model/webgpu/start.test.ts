@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import type { PolicyFactory } from "../policy";
 import { startWasm, tensorMemory } from "../wasm";
-import { agreesWithWasm } from "./check";
+import { agree, differencesFromWasm } from "./check";
 import { findGraphics, isSoftware, startWebGpu } from "./start";
 
 const COMPACT = {
@@ -49,7 +49,7 @@ describe("an adapter", () => {
 });
 
 describe("starting", () => {
-  const stuck = { adapter: { requestDevice: never } } as never;
+  const stuck = { adapter: { requestDevice: never, limits: {} } } as never;
 
   it("refuses a place with more tokens than a workgroup can hold, before it asks for a device", async () => {
     const wide = { fields: [1], next: [Array(193).fill(1)] };
@@ -72,7 +72,7 @@ describe.each([COMPACT, TRANSFORMER])("the check against WASM, shape %#", (shape
   it("passes a sound backend, and leaves no tensor behind", async () => {
     const sound = await startWasm();
     const before = tensorMemory();
-    expect(await agreesWithWasm(sound, shape)).toBe(true);
+    expect(agree(await differencesFromWasm(sound, shape))).toBe(true);
     expect(tensorMemory()).toEqual(before);
   });
 
@@ -80,6 +80,6 @@ describe.each([COMPACT, TRANSFORMER])("the check against WASM, shape %#", (shape
     const sound = await startWasm();
     const faulty: PolicyFactory = (shape, state, options) =>
       Object.assign(sound(shape, state, options), { gradient: async () => state.weights.map(() => wrong) });
-    expect(await agreesWithWasm(faulty, shape)).toBe(false);
+    expect(agree(await differencesFromWasm(faulty, shape))).toBe(false);
   });
 });

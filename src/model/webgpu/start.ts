@@ -37,11 +37,10 @@ function inTime<T>(deadline: AbortSignal, work: Promise<T>): Promise<T> {
     const expire = (): void => reject(new NoGpuError("late", "WebGPU was not ready in time"));
     if (deadline.aborted) expire();
     deadline.addEventListener("abort", expire);
-    work.then(resolve, ({ message }: Error) =>
-      reject(
-        new NoGpuError("failed", `WebGPU failed to start (${message.split("\n")[0].replace(/\.$/, "")})`),
-      ),
-    );
+    work.then(resolve, (error: Error) => {
+      const why = `WebGPU failed to start (${error.message.split("\n")[0].replace(/\.$/, "")})`;
+      reject(error instanceof NoGpuError ? error : new NoGpuError("failed", why));
+    });
   });
 }
 
@@ -60,6 +59,22 @@ export async function findGraphics(deadline: AbortSignal): Promise<Graphics> {
   return { adapter, device: `${namesOf(info)} ${navigator.userAgent}`, software };
 }
 
+async function checked(
+  compare: (check: typeof import("./check")) => Promise<Record<string, number>>,
+): Promise<void> {
+  const check = await import("./check");
+  if (!check.agree(await compare(check)))
+    throw new NoGpuError("unfit", "the graphics card's numbers for this policy differ from WASM's");
+}
+
+/** A language model opens a device of its own, so this only compares a tiny one with WASM. */
+export function checkLanguageModel(deadline: AbortSignal): Promise<void> {
+  return inTime(
+    deadline,
+    checked((check) => check.languageDifferences()),
+  );
+}
+
 /**
  * Makes WebGPU the active backend, with the shaders of these shapes compiled. With `check`, it first compares
  * all that their policies compute with WASM. After a `NoGpuError`, another backend has to be started.
@@ -69,14 +84,14 @@ export async function startWebGpu(
   shapes: readonly PolicyShape[],
   { deadline, check }: { deadline: AbortSignal; check: boolean },
 ): Promise<PolicyFactory> {
-  const { activateGpu, agreesWithWasm, limitPassedBy, openGpu } = await inTime(deadline, import("./backend"));
+  const { activateGpu, limitPassedBy, openGpu } = await inTime(deadline, import("./backend"));
   const limit = shapes.map(limitPassedBy).find(Boolean);
   if (limit) throw new NoGpuError("unfit", limit);
 
   const opening = openGpu(adapter, shapes);
   const close = (): void =>
     void opening.then(
-      (gpu) => gpu.close("It was given up."),
+      (gpu) => gpu.dispose(),
       () => undefined,
     );
   deadline.addEventListener("abort", close);
@@ -84,9 +99,8 @@ export async function startWebGpu(
     const factory = await activateGpu(await inTime(deadline, opening));
     for (const shape of check ? shapes : []) {
       // The check switches backends, so it must not be left running. At the deadline, closing the device ends it.
-      const checking = agreesWithWasm(factory, shape);
-      if (!(await inTime(deadline, checking).finally(() => Promise.allSettled([checking]))))
-        throw new NoGpuError("unfit", "the graphics card's numbers for this policy differ from WASM's");
+      const checking = checked((check) => check.differencesFromWasm(factory, shape));
+      await inTime(deadline, checking).finally(() => Promise.allSettled([checking]));
     }
     return factory;
   } catch (error) {

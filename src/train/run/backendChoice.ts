@@ -1,5 +1,5 @@
 import type { PolicyFactory, PolicyShape } from "../../model/policy";
-import { findGraphics, NoGpuError, startWebGpu } from "../../model/webgpu/start";
+import { checkLanguageModel, findGraphics, NoGpuError, startWebGpu } from "../../model/webgpu/start";
 import { favoursWebGpu, type StartedBackend, type Trial } from "../../schema/messages/backend";
 
 /** The most that `auto` may delay the first step. Whoever asks for WebGPU by name is willing to wait. */
@@ -72,17 +72,15 @@ export async function chooseForLanguageModel(choice: "auto" | "wasm" | "webgpu")
   });
   if (choice === "wasm") return onWasm("You chose WASM.");
   try {
-    const { software } = await findGraphics(AbortSignal.timeout(PATIENCE_MS.webgpu));
+    const deadline = AbortSignal.timeout(PATIENCE_MS.webgpu);
+    const { software } = await findGraphics(deadline);
     if (software && choice === "auto")
       throw new NoGpuError("absent", "WebGPU is only emulated in software here");
-    const { agreesWithWasm } = await import("../../model/lm/webgpu/check");
-    if (!(await agreesWithWasm()))
-      throw new NoGpuError("unfit", "the graphics card's numbers differ from WASM's");
+    await checkLanguageModel(deadline);
     const reason = "It runs on the graphics card (WebGPU), which agreed with WASM on a small model.";
     return { backend: { name: "webgpu", reason } };
   } catch (error) {
-    const why = (error as Error).message.split("\n")[0].replace(/\.$/, "");
-    const clause = error instanceof NoGpuError ? why : `WebGPU failed (${why})`;
-    return onWasm(`It runs on the processor (WASM), since ${clause}.`, choice === "webgpu");
+    if (!(error instanceof NoGpuError)) throw error;
+    return onWasm(`It runs on the processor (WASM), since ${error.message}.`, choice === "webgpu");
   }
 }
