@@ -21,11 +21,11 @@ import { counted, devices } from "./spy";
 const wasmUrl = new URL(wasmFile, import.meta.url).href;
 const store = browserBaseStore(new URL("base/", import.meta.url).href);
 
-/** A shape of each network, so that all shaders are compiled. */
-const SHAPES = [
-  { fields: [1], next: [[1]] },
-  { fields: [1], next: [[1]], transformer: { layers: 1, width: 8, heads: 1, turns: 1 } },
-];
+/** A shape of each network, by which its shaders are compiled. */
+const SHAPES = {
+  compact: { fields: [1], next: [[1]] },
+  transformer: { fields: [1], next: [[1]], transformer: { layers: 1, width: 8, heads: 1, turns: 1 } },
+};
 /** Once `startGpu` has run, and until `start` chooses a backend as the page does. */
 let onGpu;
 
@@ -48,10 +48,11 @@ async function train(preset, overrides, steps, seed = 1, factory = onGpu) {
 }
 
 globalThis.harness = {
-  async startGpu() {
+  async startGpu(networks = Object.keys(SHAPES)) {
     await startBackend("wasm", { wasmUrl });
     const deadline = AbortSignal.timeout(120_000);
-    onGpu = await startWebGpu(await findGraphics(deadline), SHAPES, { deadline, check: false });
+    const shapes = networks.map((name) => SHAPES[name]);
+    onGpu = await startWebGpu(await findGraphics(deadline), shapes, { deadline, check: false });
   },
   start(choice, overrides, trials) {
     onGpu = undefined;

@@ -2,14 +2,12 @@
  * `npm run bench:lm -- [MODEL]` times our step and then TRL's, on the same model, prompts, batch, adapter and cores.
  * It needs Python with torch, transformers, peft and trl.
  */
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { Prompter } from "../../src/agents/language/prompt";
 import { DEFAULT_MODEL } from "../../src/agents/language/settings";
 import { Vocabulary } from "../../src/agents/language/vocabulary";
 import { benchLanguageModel, languageSpec, languageTable } from "../../src/bench/language";
 import { baseStore } from "../../src/node/files";
-import { modelCache } from "../../src/hub/node";
+import { openModelFiles } from "../../src/hub/node";
 import { stream } from "../../src/rl/random";
 import { adapterShapeOf, setupOf } from "../../src/schema/config/environment";
 import { startBackend } from "../../src/train/run/backend";
@@ -35,7 +33,7 @@ const [prompter, vocabulary] = [new Prompter(setup, tokenizer), new Vocabulary(t
 const theirs = inPython<{ seconds: number; gflop: number; peakBytes: number; versions: string }>(
   "trl_peer.py",
   {
-    folder: existsSync(name) ? name : join(modelCache(), name.replace("/", "--")),
+    folder: (await openModelFiles(name)).path,
     prompts: Array.from({ length: PROMPTS }, (_, place) => {
       const state = setup.env.start("train", stream(1, "prompts", place));
       return prompter.promptFor(setup.env, { state, earlier: [] }).text;

@@ -45,13 +45,6 @@ export function adamAttributes(
   return { ...settings, criticFrom, firstCorrection, secondCorrection };
 }
 
-/** The last arguments of the routine `adam`. */
-export function adamArguments(given: AdamAttributes) {
-  const rates = [given.criticFrom, given.learningRate, given.criticLearningRate] as const;
-  const moments = [given.beta1, given.beta2, given.firstCorrection, given.secondCorrection] as const;
-  return [...rates, ...moments, given.weightDecay, given.maxGradNorm, ADAM_EPSILON] as const;
-}
-
 export interface UpdateResult {
   /** Before clipping. If either is not finite, nothing has moved. */
   readonly gradientNorm: number;

@@ -3,7 +3,7 @@ import type * as tf from "@tensorflow/tfjs-core";
 import type { OnDevice } from "./device/linear";
 import { runProgram } from "./device/program";
 import type { Pointer } from "./device/routines";
-import { adamArguments, type AdamStep } from "./optimiser";
+import type { AdamStep } from "./optimiser";
 
 /** These inputs were made from arrays a moment ago and are on no device yet, so this is safe on WebGPU too. */
 export const integersOf = (input: tf.Tensor): Int32Array => input.dataSync<"int32">();
@@ -26,6 +26,6 @@ export const tunedAdam: AdamStep = (before, attributes) => {
   return runProgram(inputs, [[size], [2, size], [3]], (device, old, [weights, moments, squares]) => {
     device.copy(weights, old[0], size);
     device.copy(moments, old[1], 2 * size);
-    device.run.adam(1, weights, moments, squares, old[2], size, ...adamArguments(attributes));
+    device.adam([weights, moments, squares, old[2]], size, attributes);
   });
 };

@@ -1,3 +1,4 @@
+import { ADAM_EPSILON, type AdamAttributes } from "../optimiser";
 import type { Pointer, Routines } from "./routines";
 import type { Dtype } from "./stored";
 
@@ -90,6 +91,26 @@ export abstract class Device {
     const pointer = this.temporary(values.length);
     this.write(pointer, values);
     return pointer;
+  }
+
+  /** The routine `adam`, on `size` weights. */
+  adam(
+    pointers: readonly [weights: Pointer, moments: Pointer, squares: Pointer, gradient: Pointer],
+    size: number,
+    given: AdamAttributes,
+  ): void {
+    const rates = [given.criticFrom, given.learningRate, given.criticLearningRate] as const;
+    const betas = [given.beta1, given.beta2, given.firstCorrection, given.secondCorrection] as const;
+    this.run.adam(
+      1,
+      ...pointers,
+      size,
+      ...rates,
+      ...betas,
+      given.weightDecay,
+      given.maxGradNorm,
+      ADAM_EPSILON,
+    );
   }
 
   protected borrow(count: number): Pointer {

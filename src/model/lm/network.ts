@@ -1,13 +1,7 @@
 /** An adapter and its optimiser on a shared decoder. */
 import { roundUp } from "../device/device";
 import { at, type Pointer } from "../device/routines";
-import {
-  adamArguments,
-  adamAttributes,
-  normsOf,
-  type OptimiserSettings,
-  type UpdateResult,
-} from "../optimiser";
+import { adamAttributes, normsOf, type OptimiserSettings, type UpdateResult } from "../optimiser";
 import type { PolicyState } from "../policy";
 import { DeviceLayout } from "./adapter";
 import type { AdapterShape, LanguageNetwork, ScoreOptions } from "./contract";
@@ -43,13 +37,7 @@ async function stepped(
     upload(state.firstMoments, state.secondMoments),
     device.temporary(3),
   ] as const;
-  device.run.adam(
-    1,
-    ...written,
-    upload(gradient),
-    size,
-    ...adamArguments(adamAttributes(settings, critic, updates)),
-  );
+  device.adam([...written, upload(gradient)], size, adamAttributes(settings, critic, updates));
   const [weights, firstMoments, secondMoments, squares] = await work.read(
     [written[0], length],
     [written[1], length],
