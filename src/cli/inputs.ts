@@ -1,5 +1,6 @@
-import { modelCache } from "../hub/node";
+import { modelFolders } from "../hub/node";
 import type { Config } from "../schema/config";
+import { policyOf } from "../schema/config/environment";
 import { pluginSources } from "../schema/plugins/loaded";
 import type { OwnOptions } from "./own";
 
@@ -12,6 +13,6 @@ export function inputsOf(
     file,
     ...Object.values(places).map((place) => place.replace(/:\d+$/, "")),
   ]);
-  const models = configs.flatMap((config) => [config["lm.model"], config["lm.adapter"]]);
-  return [levels, payoffs, ...modules, ...models, modelCache()];
+  const models = configs.filter((config) => "lm.model" in policyOf(config).settings).flatMap((config) => [...modelFolders(config["lm.model"]), config["lm.adapter"]]);
+  return [levels, payoffs, ...modules, ...models];
 }

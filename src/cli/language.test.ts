@@ -8,6 +8,7 @@ import { cli } from "../../scripts/build.mjs";
 import { loadModel } from "../api";
 import { writeFolder } from "../hub/node";
 import { TINY_RUN, tinyModelFolder } from "../hub/testing";
+import { readRunFile } from "../schema/formats/runFile";
 
 const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
 const SET = Object.entries(TINY_RUN).flatMap(([path, value]) => ["--set", `${path}=${value}`]);
@@ -47,6 +48,9 @@ it("a run on other threads, and resumed from its file, gives the same lines", ()
     run(["train", "--resume", "run.json", "--steps", "3"]),
   ];
   expect(lines.join("\n").split("\n")).toEqual(trained);
+  // The page shows what it wrote from these, and need not train it again.
+  const { history } = readRunFile(readFileSync(join(folder, "run.json"), "utf8")).recordings.get(0);
+  expect([...history.records.keys()]).toEqual([0, 1]);
 });
 
 it("the adapter that it writes changes loadModel's numbers, and a new run starts from it", async () => {

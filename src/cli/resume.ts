@@ -1,4 +1,4 @@
-import { realpath } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import { openRunFile } from "../node/recorder";
 import { onFile } from "../node/write";
@@ -22,6 +22,8 @@ export interface ResumeOptions extends SpecOptions, ModelFlags {
 export interface Resumed extends Recording {
   /** The file's real path. */
   readonly path: string;
+  /** When the file was last written, before it was read. */
+  readonly savedAt: number;
   readonly stored: StoredRun;
   readonly arm: Arm;
   readonly spec: RunSpec;
@@ -55,6 +57,7 @@ function checkStart({ preset, config }: Experiment, options: ResumeOptions): voi
 }
 
 export async function resume(file: string, options: ResumeOptions): Promise<Resumed> {
+  const { mtimeMs: savedAt } = await onFile("read", file, () => stat(file));
   const stored = await openRunFile(file);
   const { experiment } = stored;
   checkStart(experiment, options);
@@ -91,6 +94,7 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
   }
   return {
     path: await realpath(file),
+    savedAt,
     stored,
     arm,
     spec,

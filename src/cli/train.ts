@@ -7,7 +7,7 @@ import { ownTitle, policyOf } from "../schema/config/environment";
 import { DivergedError, InputError } from "../schema/errors";
 import { DEFAULT_PRESET, parsePreset, PRESETS } from "../schema/presets";
 import { BACKENDS, type StepReport } from "../schema/messages/report";
-import type { Transcript } from "../schema/messages/transcript";
+import type { StepRecord } from "../schema/messages/views";
 import { MAX_STEPS } from "../schema/formats/run";
 import { checkOrigin, pluginNotices } from "../schema/formats/runFile";
 import { parseChoice, parseWhole } from "../schema/config/values";
@@ -39,7 +39,7 @@ function writeLine(line: object): Promise<boolean> {
 }
 
 /** A language model's step takes seconds, so each gets a line, with one of its replies. */
-function showReply({ step, metrics }: StepReport, { groups }: Transcript, steps: number): void {
+function showReply({ step, metrics }: StepReport, { groups }: StepRecord, steps: number): void {
   const { problem, reasoning } = groups[0].episodes[0].turns[0];
   const entropy = metrics["actor/entropy"];
   const figures = `reward ${metrics["reward/mean"]?.toFixed(2)}${entropy ? `  entropy ${entropy.toFixed(2)}` : ""}`;
@@ -77,17 +77,19 @@ interface Training {
 async function takeStep(
   { run, recorder, outputs, print }: Training,
   steps: number,
-): Promise<{ goesOn: boolean; isDue?: boolean }> {
-  const isSlow = policyOf(run.spec.config).pretrained === true;
+): Promise<{ goesOn: boolean; isDue: boolean }> {
+  const isSlow = !policyOf(run.spec.config).can.replay;
   const episodes = outputs?.flags.rollouts ? await comingEpisodes(run) : undefined;
-  let transcript: Transcript | undefined;
-  const report = await run.advance(undefined, isSlow ? (written) => (transcript = written) : undefined);
+  let record: StepRecord | undefined;
+  const report = await run.advance(undefined, isSlow ? (written) => (record = written) : undefined);
   // The line comes first, so that no saved step lacks one.
   const isRead = await print(report);
-  if (transcript) showReply(report, transcript, steps);
+  if (record) showReply(report, record, steps);
   showProgress(report, steps, isSlow);
   if (report.stopped) console.error(`Stopped at step ${report.step}, since earlyStop is on.`);
-  return { goesOn: isRead && !report.stopped, isDue: outputs?.add(recorder, report, episodes) };
+  if (episodes) outputs!.addRollouts(report.step, episodes);
+  const isDue = outputs && recorder.record(report, record);
+  return { goesOn: isRead && !report.stopped, isDue: isDue || isSlow };
 }
 
 async function trainUntil(training: Training, steps: number): Promise<void> {
@@ -157,7 +159,7 @@ export async function train(flags: TrainOptions): Promise<void> {
   }
   console.error(`Training on ${backend}. ${reason}`);
 
-  // However often a command is killed and run again, its last try prints every line.
+  // A command that is run again prints the lines of its earlier tries too, so `> FILE` ends up whole.
   const print = linePrinter(recorder, printed);
   if (run.step > printed)
     for (const report of recorder.history.reports(run.step).slice(printed + 1)) await print(report);

@@ -9,7 +9,6 @@ import { policyOf } from "../schema/config/environment";
 import { InputError } from "../schema/errors";
 import { timeline, type RunSpec } from "../schema/formats/run";
 import { MAX_FILE_BYTES, type StoredRun } from "../schema/formats/runFile";
-import type { StepReport } from "../schema/messages/report";
 import type { EpisodeText } from "../train/run/rollouts";
 import type { Run } from "../train/run/run";
 import { inputsOf } from "./inputs";
@@ -49,7 +48,7 @@ const labelPath = ({ path, held }: Folder): string => join(path, `.collapse-lab-
 function foldersOf({ adapterOut, rollouts }: OutputFlags, spec: RunSpec): Folder[] {
   const folders: Folder[] = [];
   if (adapterOut !== undefined) {
-    if (!policyOf(spec.config).pretrained)
+    if (!policyOf(spec.config).can.exportAdapter)
       throw new InputError("--adapter-out needs a language model; add --model NAME or --preset lm-collapse.");
     const entries = /^adapter_(config\.json|model\.(safetensors|bin))$/;
     folders.push({ flag: "--adapter-out", path: adapterOut, entries, held: "adapter" });
@@ -114,6 +113,8 @@ export class TrainOutputs {
       out === undefined ? folders : [...folders, { flag: "--out", path: out }],
       [...inputsOf(flags, [spec.config]), isInPlace ? undefined : flags.resume],
     );
+    if (isInPlace && (await stat(out)).mtimeMs !== resumed.savedAt)
+      throw new InputError(`Another command has just saved ${JSON.stringify(out)}; run this one again.`);
     return new TrainOutputs(flags, folders, paths[folders.length] ?? join(paths[0], HIDDEN_RUN), resumed);
   }
 
@@ -178,10 +179,8 @@ export class TrainOutputs {
     if (!flags.force && flags.out !== undefined) throw otherWork({ flag: "--out", path: flags.out }, held);
   }
 
-  /** Takes in a step, and gives whether it is time to save. */
-  add(recorder: Recorder, report: StepReport, episodes?: readonly EpisodeText[]): boolean {
-    if (episodes) this.rollouts[`${report.step}.jsonl`] = Buffer.from(verlLines(report.step, episodes));
-    return recorder.record(report) || this.flags.adapterOut !== undefined;
+  addRollouts(step: number, episodes: readonly EpisodeText[]): void {
+    this.rollouts[`${step}.jsonl`] = Buffer.from(verlLines(step, episodes));
   }
 
   async save(run: Run, recorder: Recorder, isBroken = false): Promise<void> {

@@ -6,6 +6,7 @@ import { History, type Recording } from "../schema/formats/history";
 import type { Checkpoint, RunSpec } from "../schema/formats/run";
 import { checkFileSize, readRunFile, writeRunFile, type StoredRun } from "../schema/formats/runFile";
 import type { StepReport } from "../schema/messages/report";
+import type { StepRecord } from "../schema/messages/views";
 import { pluginsUsedBy } from "../schema/plugins/use";
 import { DEFAULT_PRESET } from "../schema/presets";
 import type { Job } from "../schema/sweeps/sweep";
@@ -87,8 +88,8 @@ export class Recorder {
   }
 
   /** Gives whether it is time to save. */
-  record(report: StepReport): boolean {
-    this.history.append([report]);
+  record(report: StepReport, record?: StepRecord): boolean {
+    this.history.append([report], record);
     if (report.stopped) this.ended = "stopped";
     return performance.now() - this.savedAt >= SAVE_EVERY_MS;
   }
