@@ -13,6 +13,8 @@ export function inputsOf(
     file,
     ...Object.values(places).map((place) => place.replace(/:\d+$/, "")),
   ]);
-  const models = configs.filter((config) => "lm.model" in policyOf(config).settings).flatMap((config) => [...modelFolders(config["lm.model"]), config["lm.adapter"]]);
+  const models = configs
+    .filter((config) => "lm.model" in policyOf(config).settings)
+    .flatMap((config) => [...modelFolders(config["lm.model"]), config["lm.adapter"]]);
   return [levels, payoffs, ...modules, ...models];
 }
