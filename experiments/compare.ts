@@ -1,55 +1,70 @@
 import { writeFile } from "node:fs/promises";
-import { mean } from "simple-statistics";
 import { COMPARISON_FIGURES } from "../src/analysis/sweep/comparisonFigures";
-import { differencesOf, differenceText, methodNote, scoreText } from "../src/analysis/sweep/differences";
+import {
+  differencesOf,
+  differenceText,
+  methodNote,
+  scoreText,
+  type Scored,
+} from "../src/analysis/sweep/differences";
 import { shortRuns } from "../src/analysis/sweep/notes";
-import { drawnMetrics } from "../src/analysis/sweep/outputs";
-import { digestOf } from "../src/analysis/sweep/record";
 import { ALGORITHMS } from "../src/schema/config/algorithms";
-import { COMPARISON_SEEDS, parseComparison, planComparison } from "../src/schema/sweeps/comparison";
+import { COMPARISON_SEEDS } from "../src/schema/sweeps/comparison";
 import { SUITE } from "../src/schema/sweeps/suite";
-import { runsOfArm } from "../src/schema/sweeps/runs";
+import { against, PLACEBOS, tryPlacebo } from "./placebos";
 import { recordsOf } from "./studies";
 import { table } from "./tables";
 
 const FIGURE = new URL("../docs/figures/compare.svg", import.meta.url);
+const TRIAL = { tasks: SUITE, ...COMPARISON_SEEDS, train: recordsOf };
 
-/** What `collapse-lab compare` gives with every built-in algorithm as an arm. The first, GRPO, is the baseline. */
-export async function compare(): Promise<string> {
-  const arms = Object.keys(ALGORITHMS).map((algorithm) => ({ set: { algorithm } }));
-  const plan = planComparison(parseComparison({ tasks: SUITE, set: {}, arms, ...COMPARISON_SEEDS }));
-  const digests = (await recordsOf(plan)).map((record) => digestOf(record, drawnMetrics(plan, [])));
-  const results = { plan, digests, metrics: [] };
-  await writeFile(FIGURE, COMPARISON_FIGURES.differences.draw({ ...results, arms: [...arms.keys()] }));
-
-  const scored = differencesOf(results);
-  const [baseline, ...others] = plan.sweep.arms;
-  const starts = scored.map(({ metric, arms: [place], decimals }) => {
-    const values = runsOfArm(plan, place).map(({ index }) => digests[index].tracks[metric].values[0]!);
-    return scoreText(mean(values), decimals);
-  });
-  const rows = others.map(({ name }, arm) => [
-    name,
-    ...scored.map(({ rows: { [arm]: row } }) =>
-      row.verdict === "tie" ? differenceText(row) : `**${differenceText(row)}**`,
-    ),
-  ]);
-  return [
-    table(
-      ["Method", ...scored.map(({ task }) => task.title)],
-      [
-        ["_Score before training_", ...starts],
-        [
-          `_Score of ${baseline.name}_`,
-          ...scored.map((score) => scoreText(score.baseline.mean, score.decimals)),
-        ],
-        ...rows,
-      ],
-    ),
+function tableOf(heading: string, [first, ...more]: readonly (readonly Scored[])[]): string {
+  const rows = [first, ...more].flatMap((scored) =>
+    scored[0].rows.map(({ arm }, place) => [
+      arm,
+      ...scored.map(({ rows: { [place]: row } }) =>
+        row.verdict === "tie" ? differenceText(row) : `**${differenceText(row)}**`,
+      ),
+    ]),
+  );
+  return table(
+    [heading, ...first.map(({ task }) => task.title)],
     [
-      "A difference in bold is higher or lower.",
-      methodNote(scored),
-      ...shortRuns(plan, digests, [...plan.arms.keys()]),
-    ].join(" "),
+      ["_Before training_", ...first.map(({ baseline, decimals }) => scoreText(baseline.start, decimals))],
+      ["_GRPO_", ...first.map(({ baseline, decimals }) => scoreText(baseline.mean, decimals))],
+      ...rows,
+    ],
+  );
+}
+
+/** What `collapse-lab compare` gives for every built-in algorithm, and for the placebos. It fails if one of those wins. */
+export async function compare(): Promise<string> {
+  const placebos: Scored[][] = [];
+  for (const placebo of Object.values(PLACEBOS)) {
+    const scored = await tryPlacebo(placebo, TRIAL);
+    const won = scored.find(({ rows }) => rows[0].verdict === "higher");
+    if (won)
+      throw new Error(
+        `The placebo “${placebo.name}” is higher on ${won.task.name}, so the suite is unsound.`,
+      );
+    placebos.push(scored);
+  }
+
+  const others = Object.keys(ALGORITHMS).filter((name) => name !== "grpo");
+  const results = await against(
+    others.map((algorithm) => ({ set: { algorithm } })),
+    TRIAL,
+  );
+  const { plan, digests } = results;
+  await writeFile(
+    FIGURE,
+    COMPARISON_FIGURES.differences.draw({ ...results, arms: [...plan.sweep.arms.keys()] }),
+  );
+  const scored = differencesOf(results);
+  const notes = [methodNote(scored), ...shortRuns(plan, digests, [...plan.arms.keys()])];
+  return [
+    tableOf("Method", [scored]),
+    `A difference in bold is higher or lower. ${notes.join(" ")}`,
+    tableOf("Placebo, each in a comparison of its own", placebos),
   ].join("\n\n");
 }

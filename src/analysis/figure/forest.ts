@@ -132,7 +132,8 @@ function panelSvg(
 
 /** A forest plot: in each panel, a row for each name with a difference, its interval and a dot for each seed. */
 export function drawForest(forest: Forest): string {
-  const { title, panels, notes, theme = "light", columns = Math.min(3, panels.length) } = forest;
+  const { title, panels, notes, theme = "light" } = forest;
+  const columns = Math.min(forest.columns ?? 3, panels.length);
   const pen = new Pen(Object.values(VERDICTS), theme);
   const names = forest.names.map((name) => wrapped(name, SIZE, WIDEST_NAME));
   const gutter = MARGIN + Math.max(...names.flat().map((line) => textWidth(line, SIZE))) + 6;

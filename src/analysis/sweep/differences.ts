@@ -1,5 +1,5 @@
 /** A comparison's answer: how each arm differs from the baseline on each task, paired by seed. */
-import { placesOf, planComparison, type Comparison } from "../../schema/sweeps/comparison";
+import { placesOf, type Comparison } from "../../schema/sweeps/comparison";
 import type { Task } from "../../schema/sweeps/suite";
 import { runsOfArm, type Plan } from "../../schema/sweeps/runs";
 import { meanOf } from "../../rl/stats";
@@ -57,8 +57,7 @@ export interface ComparisonResults {
   readonly metrics: readonly string[];
 }
 
-export function scoresOf(given: Plan<Comparison> | Comparison, metrics: readonly string[]): Score[] {
-  const plan = "runs" in given ? given : planComparison(given);
+export function scoresOf(plan: Plan<Comparison>, metrics: readonly string[]): Score[] {
   return plan.sweep.tasks.flatMap((task) => {
     const arms = placesOf(plan, { task });
     return (metrics.length > 0 ? metrics : [task.metric]).map((metric) => ({ task, metric, arms }));
@@ -158,8 +157,6 @@ export function differenceText({ difference, low, high, decimals }: Difference):
   return signed(difference, decimals) + (low === undefined ? "" : ` [${end(low)}, ${end(high!)}]`);
 }
 
-export const verdictText = ({ verdict }: Difference): string => verdict ?? "too few seeds";
-
 export const HEADINGS = [
   "Arm",
   "Before",
@@ -181,7 +178,7 @@ export function rowsOf({ baseline, rows, decimals }: Scored): string[][] {
   ];
   return [
     cells(baseline, ["", "baseline"], known(baseline.values).length),
-    ...rows.map((row) => cells(row, [differenceText(row), verdictText(row)], row.seeds)),
+    ...rows.map((row) => cells(row, [differenceText(row), row.verdict ?? "too few seeds"], row.seeds)),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { splitName, splitSettings } from "./armText";
-import { parseComparison, presetTask, suiteTasks } from "./comparison";
+import { asStored, comparisonFactors, parseComparison, placesOf, presetTask, suiteTasks } from "./comparison";
 import { differences } from "../config";
 import { configAt } from "../formats/run";
 import { commandOf, parseStudy, planOf } from "./study";
@@ -20,9 +20,12 @@ const comparison = (arms, patch = {}) =>
 
 describe("a comparison", () => {
   it("has arms that differ from the baseline only in what they say, on every task", () => {
-    const { arms } = planOf(comparison(["advantage=rloo", "rloo"]));
-    for (const task of SUITE.keys()) {
-      const [baseline, byPart, byName] = arms.slice(3 * task).map(({ config }) => config);
+    const plan = planOf(comparison(["advantage=rloo", "rloo"]));
+    for (const [task, rate] of SUITE.flatMap((task) => [0, 1, 2].map((rate) => [task, rate]))) {
+      const [baseline, byPart, byName] = [0, 1, 2].map(
+        (arm) => plan.arms[placesOf(plan, { task, arms: [arm] })[rate]].config,
+      );
+      expect(baseline.matchScale).toBe(true);
       expect(differences(baseline, byPart)).toEqual(["advantage"]);
       expect(differences(byPart, byName)).toEqual(["algorithm"]);
     }
@@ -52,11 +55,42 @@ describe("a comparison", () => {
     const changes = [{ step: 5, path: "klCoef", value: 1 }];
     const given = comparison(["5:klCoef=2, 0:80:entropyCoef=0.025:0"], { changes });
     const { arms } = planOf(parseStudy(JSON.parse(JSON.stringify(given))));
-    expect(arms.slice(0, 2).map((arm) => configAt(arm, 40))).toMatchObject([
+    expect([arms[1], arms[4]].map((arm) => configAt(arm, 40))).toMatchObject([
       { klCoef: 1, entropyCoef: 0.001 },
       { klCoef: 2, entropyCoef: 0.0125 },
     ]);
     expect(commandOf(given)).toContain("--at 5:klCoef=1 --arm 0:80:entropyCoef=0.025:0,5:klCoef=2 ");
+  });
+
+  it("gives the baseline every learning rate that an arm tries, on a preset as on the suite", () => {
+    const arms = ["rloo", "learningRate=0.004", "learningRate=0", "9:learningRate=0.1"];
+    for (const tasks of [suiteTasks(["lock-in"]), [presetTask("shop", {}, 20)]]) {
+      const given = comparison(arms, { tasks });
+      const plan = planOf(given);
+      const rates = (arm, step = 0) =>
+        placesOf(plan, { arms: [arm] }).map((place) => configAt(plan.arms[place], step).learningRate);
+      expect([rates(1), rates(2), rates(3), rates(4, 9)]).toEqual([
+        [0.0005, 0.001, 0.002],
+        [0.002, 0.004, 0.008],
+        [0],
+        [0.05, 0.1, 0.2],
+      ]);
+      expect(rates(0)).toEqual([0.0005, 0.001, 0.002, 0.004, 0.008, 0, 0.05, 0.1, 0.2]);
+      expect(comparisonFactors(given)).toEqual([[plan.arms.length, "combination"]]);
+    }
+  });
+
+  it("goes on with stored tasks only where all else is as it was asked for", () => {
+    const [task] = suiteTasks(["lock-in"]);
+    const stored = comparison(["rloo"], { tasks: [{ ...task, steps: 40, rates: undefined }] });
+    const isResumed = (arms, tasks) => asStored(comparison(arms, { tasks }), stored) === stored;
+    expect(isResumed(["rloo"], [task])).toBe(true);
+    expect([isResumed(["ppo"], [task]), isResumed(["rloo"], SUITE)]).toEqual([false, false]);
+  });
+
+  it("opens with a stored name that could not be typed", () => {
+    const arm = { name: "CISPO, klCoef=1 from step 5", ...splitSettings("cispo, 5:klCoef=1") };
+    expect(comparison([arm], { modules: [] }).arms[1].name).toBe(arm.name);
   });
 
   it("does not call the baseline GRPO where it may be something else", () => {
@@ -77,6 +111,8 @@ describe("a comparison", () => {
     [["ppo,rloo"], 'sets "algorithm" twice'],
     [["0:9:klCoef=1"], "a ramp as in"],
     [["5:policy=transformer"], "cannot change during a run"],
+    [["matchScale=false"], "which all arms must share"],
+    [["3:matchScale=false"], "which all arms must share"],
     [["env=math"], "changes the environment"],
     [[{ name: "100", set: { klCoef: 1 } }], "reads as a step"],
     [["groupSize=1"], "With groupSize=1 on Sparse reward: "],
@@ -136,5 +172,13 @@ describe("warnings", () => {
       "“clipHigh=1” and “lambda=0.5” train identically on “Sparse reward”, “Template collapse” and",
     );
     expect(said).toContain("the value of entropyCoef that is part of “Template collapse”,");
+  });
+
+  it("say which arm starts from another policy, and which changes only what is searched", () => {
+    const said = warningsOf(planOf(comparison(["policy=transformer", "learningRate=0.01"])));
+    expect(said).toEqual([
+      expect.stringContaining("“policy=transformer” starts from another base policy"),
+      expect.stringContaining("“learningRate=0.01” sets only the learning rate"),
+    ]);
   });
 });

@@ -113,7 +113,8 @@ export function defaultName({ set: { algorithm, ...set }, changes }: Method, sha
   return cleanName(words.join(", ")) || (plain ? ALGORITHMS.grpo.title : "Baseline");
 }
 
-function checkComparison(comparison: Comparison): void {
+/** A stored name stands, since it may be a default name from when an algorithm had another title. */
+function checkComparison(comparison: Comparison, isStored: boolean): void {
   const { tasks, set, arms } = comparison;
   if (tasks.length === 0) throw new InputError("Choose at least one task.");
   if (arms.length < 2) throw new InputError("Add an arm to compare with the baseline.");
@@ -124,7 +125,7 @@ function checkComparison(comparison: Comparison): void {
       throw new InputError(`The arm ${quote(arm.name)} changes the environment, which all arms must share.`);
     if (namedIn(arm).some((set) => "matchScale" in set))
       throw new InputError(`The arm ${quote(arm.name)} sets matchScale, which all arms must share.`);
-    if (arm.name !== defaultName(arm, comparison) && splitName(`${arm.name}:`).name !== arm.name)
+    if (!isStored && arm.name !== defaultName(arm, comparison) && splitName(`${arm.name}:`).name !== arm.name)
       throw new InputError(
         `${quote(arm.name)} has a colon or reads as a step, so give the arm another name.`,
       );
@@ -163,7 +164,7 @@ export function parseComparison(input: unknown): Comparison {
   });
   const modules = given.modules ?? digestsOf(settingsIn({ ...shared, arms }));
   const comparison = { ...shared, arms, ...seeds, modules };
-  checkComparison(comparison);
+  checkComparison(comparison, given.modules !== undefined);
   return comparison;
 }
 

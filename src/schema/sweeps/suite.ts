@@ -18,70 +18,61 @@ export interface Task {
 
 export const RATES: readonly number[] = [0.5, 1, 2];
 
-const POINTS_A_CURVE = 4;
-
 /**
  * Some presets have a clip and a KL term of their own. Starting every task from plain GRPO makes `advantage=rloo`
  * and `algorithm=rloo` the same arm. Measuring costs as much as training here, so it is done seldom.
  */
-function task({ set, ...rest }: Task): Task {
-  const every = rest.steps / POINTS_A_CURVE;
+function task({ set, ...rest }: Omit<Task, "metric">): Task {
   const schedule = {
-    "metrics.probeEvery": every,
-    "metrics.validateEvery": every,
+    "metrics.probeEvery": rest.steps / 2,
+    "metrics.validateEvery": rest.steps / 4,
     "metrics.informationEvery": 0,
   };
-  return { ...rest, set: { algorithm: "grpo", ...schedule, ...set } };
+  return { ...rest, set: { algorithm: "grpo", ...schedule, ...set }, metric: "val/success", rates: RATES };
 }
 
-/** The tasks of `compare`, chosen on seeds 1 and 2. A change here outdates every published comparison. */
+/** The tasks of `compare`, chosen on seeds 1 to 4. A change here outdates every published comparison. */
 export const SUITE: readonly Task[] = [
   task({
     name: "sparse-reward",
     title: "Sparse reward",
     preset: "code",
-    set: { outOfReach: 0.8 },
-    steps: 120,
-    metric: "val/success",
+    set: { outOfReach: 0.6 },
+    steps: 60,
   }),
   task({
     name: "many-updates",
     title: "Many updates a step",
     preset: "unstaged",
-    set: { minibatchSize: 32, epochs: 4, learningRate: 0.002 },
-    steps: 20,
-    metric: "val/success",
+    set: { groups: 16, groupSize: 8, stepCost: 0.1, minibatchSize: 32, epochs: 4, learningRate: 0.0005 },
+    steps: 16,
   }),
   task({
     name: "template-collapse",
     title: "Template collapse",
     preset: "template-collapse",
-    set: {},
-    steps: 80,
-    metric: "val/success",
+    set: { entropyCoef: 0.01, learningRate: 0.0005 },
+    steps: 60,
   }),
   task({
     name: "lock-in",
     title: "Bandit lock-in",
     preset: "bandit-lock-in",
     set: {},
-    steps: 40,
-    metric: "val/success",
+    steps: 20,
   }),
   task({
     name: "echo-trap",
     title: "Echo trap",
     preset: "echo-trap",
-    set: {},
-    steps: 160,
-    metric: "probe/entropy",
+    set: { "bandit.reversed": true, learningRate: 0.002 },
+    steps: 40,
   }),
   task({
     name: "coherence-trap",
     title: "Coherence trap",
     preset: "coherence-trap",
-    set: {},
-    steps: 80,
-    metric: "val/success",
+    set: { env: "code" },
+    steps: 48,
   }),
 ];

@@ -58,8 +58,8 @@ export function CompareSetup({ title, draft, comparison, onChange }: SetupProps)
   return (
     <>
       <p>
-        Each arm is a method: the settings that it changes in every task. All arms train on the same seeds,
-        and each is scored by how far it ends from the baseline. The suite's tasks start from GRPO.
+        Each arm is a method: the settings that it changes in every task. All arms train on the same seeds, at
+        three learning rates, and each counts at its best. The suite's tasks start from GRPO.
       </p>
       <ul className={styles.list} aria-label="Arms to compare">
         {arms.map((arm, place) => (
