@@ -99,6 +99,8 @@ test("1: three clicks reach collapse and rescue, and the work survives a reload 
     await expect(sheet).toContainText(text);
   expect(await sheet.locator("img").evaluate((figure) => figure.naturalWidth)).toBeGreaterThan(0);
 
+  expect((await page.pdf()).toString("latin1")).toMatch(/\/URI \(http[^)]*#lab=/);
+
   await page.emulateMedia({ media: "screen" });
   const [grader] = await Promise.all([page.waitForEvent("popup"), dialog(page).getByRole("link").click()]);
   await expect(arms(grader)).toHaveText(["No filter", "Filter"]);
@@ -136,7 +138,7 @@ test("2: removing either cause prevents collapse", async ({ page }) => {
   await walk(page, ["Most", "Most prompts teach nothing."]);
   await button(bar(page), "Next").dblclick();
   await walk(page, ["Stays healthy", "The bonus alone"], ["Next"]);
-  await walk(page, ["Stays healthy", "Nor are tied groups."], ["Drop groups at random", "It matters which"]);
+  await walk(page, ["Stays healthy", "Tied groups alone"], ["Drop groups at random", "It matters which"]);
   await finish(page);
 });
 
@@ -164,10 +166,13 @@ test("4: the bandit, by keyboard alone", async ({ page }) => {
   await page.keyboard.press("Enter");
   await shows(page, "counts like a jackpot");
   await expect(dialog(page)).toContainText("reward 0.10");
+  const [, group] = /group (\d+) of update 1/.exec(await finding(page).textContent());
   await page.keyboard.press("Escape");
   await expect(button(page, "Next")).toBeFocused();
-  await button(bar(page), "Slow motion").press("Enter");
+  await button(bar(page), "Show it").press("Enter");
+  await button(page, "See this group in slow motion").press("Enter");
   await expect(dialog(page)).toContainText("Update 1 in slow motion");
+  await expect(dialog(page).getByRole("heading", { name: `Group ${group}`, exact: true })).toBeVisible();
   await page.keyboard.press("Escape");
   await button(page, "Next").focus();
   // The second Enter must not answer the prediction that the first brings up.
@@ -283,5 +288,6 @@ test("a lesson's link, opened again, offers the earlier answers", async ({ page 
   await page.goto("about:blank");
   await open(page, assigned);
   await walk(page, ["Earlier answers"]);
+  await page.getByRole("menuitem", { name: /Lesson 1, page 2 of 8/ }).click();
   await expect(finding(page)).toContainText("You said: More precise");
 });

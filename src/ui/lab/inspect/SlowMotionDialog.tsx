@@ -93,11 +93,11 @@ function Worked({ title, working: { lines, note } }: { title: string; working: W
 
 const indexOfLargest = (values: readonly number[]): number => values.indexOf(Math.max(...values));
 
-/** An episode of an update, by its group's index and its own. */
+/** A group of an update, and perhaps one of its episodes, by their indices. */
 export interface Focus {
   readonly step: number;
   readonly group: number;
-  readonly episode: number;
+  readonly episode?: number;
 }
 
 interface WalkProps {

@@ -1,111 +1,89 @@
 import { PRESETS } from "../../../schema/presets";
-import { seen, unseen, type Finding, type Lesson } from "../lessons/lesson";
-import { IDENTICAL, pct, shows, SUCCESS, went, type Reading } from "../lessons/reading";
+import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
+import { COHERENCE, IDENTICAL, shows, SUCCESS, type Reading } from "../lessons/reading";
+import { choice, moment, write } from "./pages";
 
 const END = 150;
+const { settings, remedy } = PRESETS["coherence-trap"];
 
-const copies = (run: Reading, role: string): number => run.span().mean(role, IDENTICAL);
-
-function trap(run: Reading): Finding {
-  const facts = `[Coherence](coherence) ${went(run.change("control", "carl/composite"))} and success ${went(run.change("control", SUCCESS), pct)}. Over ${run.span().words}, every try was the same in ${pct(copies(run, "control"))} of [groups](group).`;
+function trap(run: Reading): Sighting {
+  const facts = `[Coherence](coherence) ${run.went("control", COHERENCE)} and success ${run.went("control", SUCCESS)}. Over ${run.span().words}, every try was the same in ${run.span().quote("control", IDENTICAL)} of [groups](group).`;
   return shows(run, "coherence-trap")
     ? seen(
         "Certain, and wrong.",
-        `${facts} Equal tries have no [advantage](advantage), so nothing pulls it out.`,
+        facts,
+        "Equal tries have no [advantage](advantage), so nothing pulls it out.",
       )
     : unseen("No coherence trap in this run.", facts);
 }
 
 /** The finding for an arm that should escape the trap. */
-const escape =
-  (role: string, condition: string, headline: string, moral: string) =>
-  (run: Reading): Finding => {
-    const facts = `${condition}, success is ${pct(run.at(role, SUCCESS))} against ${pct(run.at("control", SUCCESS))}. Over ${run.span().words}, ${pct(copies(run, role))} of groups were copies, against ${pct(copies(run, "control"))}.`;
-    return shows(run, "coherence-trap") &&
-      copies(run, role) <= 0.25 &&
-      run.at(role, SUCCESS) - run.at("control", SUCCESS) >= 0.15
-      ? seen(headline, `${facts} ${moral}`)
-      : unseen("No clear escape in this run.", facts);
-  };
+function escape(run: Reading, role: string, condition: string, headline: string, moral: string): Sighting {
+  const facts = `${condition}, success is ${run.against(role, SUCCESS)}. Over ${run.span().words}, copies made up ${run.span().against(role, IDENTICAL)} of groups.`;
+  if (!shows(run, "coherence-trap")) return unseen("There was no trap to escape.", facts);
+  return run.span().at(role, IDENTICAL) <= 0.25 && run.gain(role, SUCCESS) >= 0.15
+    ? seen(headline, facts, moral)
+    : unseen("No clear escape in this run.", facts);
+}
 
-export const COHERENCE: Lesson = {
+function unpaid(run: Reading): Sighting {
+  const moral = "The sums can be learned.";
+  return escape(run, "unpaid", "Paid for the task alone", "The coherence reward is the cause.", moral);
+}
+
+function diverse(run: Reading): Sighting {
+  const moral = "While tries differ, the task can still tell them apart.";
+  return escape(run, "diverse", "With diversity too", "Diversity keeps the door open.", moral);
+}
+
+export const COHERENCE_TRAP: Lesson = {
   id: "coherence-trap",
   title: "The coherence trap",
   summary: "Pay a policy for sounding sure, and it becomes sure of a wrong answer.",
-  figure: ["carl/composite", IDENTICAL, SUCCESS],
+  figure: [COHERENCE, IDENTICAL, SUCCESS],
   pages: [
-    {
-      kind: "choice",
-      id: "predict",
+    choice("predict", "Predict.", {
       scene: {
         preset: "coherence-trap",
-        control: {
-          name: "Coherence",
-          settings: { "carl.weight": PRESETS["coherence-trap"].settings["carl.weight"] },
-        },
+        control: { name: "Coherence", settings: { "carl.weight": settings["carl.weight"] } },
         overrides: { "metrics.probeEvery": 10 },
       },
-      lead: "Predict.",
       question:
         "This policy does sums. We pay it for right answers, and also for [sounding sure](coherence). What will happen to its success?",
       options: { rise: "It rises faster", hold: "It holds", fall: "It falls" },
       answer: "fall",
       spots: ["says"],
-    },
-    {
-      kind: "moment",
-      id: "trap",
+    }),
+    moment("trap", trap, {
       step: END,
       speed: 18,
       watch: "A right answer is rare and hard to find. [Confidence](phi) pays on every sum, at once.",
       spots: ["charts"],
       opens: { dialog: "failure", label: "See one group" },
-      explain: trap,
-    },
-    {
-      kind: "moment",
-      id: "unpaid",
+    }),
+    moment("unpaid", unpaid, {
       action: "Take the reward away",
-      forks: [{ role: "unpaid", name: "Task only", at: 0, overrides: { "carl.weight": 0 } }],
+      forks: [{ role: "unpaid", name: "Task only", overrides: { "carl.weight": 0 } }],
       step: END,
-      speed: "max",
       watch: "Or are the sums just too hard? A control runs again from step 0, paid for right answers alone.",
+      otherwise: { watch: "A control runs again from step 0, paid for right answers alone." },
       spots: ["chart:val/success"],
-      explain: escape(
-        "unpaid",
-        "Paid for the task alone",
-        "The coherence reward is the cause.",
-        "The sums can be learned.",
-      ),
-    },
-    {
-      kind: "choice",
-      id: "predict-diversity",
-      lead: "Predict.",
+    }),
+    choice("predict-diversity", "Predict.", {
       question:
         "Now we keep the coherence reward, and also pay each try for [differing from its group](diversity). Will it stay out of the trap?",
       options: { yes: "Yes", no: "No" },
       answer: "yes",
-    },
-    {
-      kind: "moment",
-      id: "diversity",
-      forks: [{ role: "diverse", at: 0, overrides: PRESETS["coherence-trap"].remedy.settings }],
+    }),
+    moment("diversity", diverse, {
+      forks: [{ role: "diverse", overrides: remedy.settings }],
       step: END,
-      speed: "max",
       watch: "A third [arm](arm) starts from step 0, with both rewards.",
       spots: [`chart:${IDENTICAL}`, "chart:val/success"],
-      explain: escape(
-        "diverse",
-        "With diversity too",
-        "Diversity keeps the door open.",
-        "While tries differ, the task can still tell them apart.",
-      ),
-    },
-    {
-      kind: "write",
-      id: "explain",
-      question: "Why is a diversity reward of little use once every try in a group is already the same?",
-    },
+    }),
+    write(
+      "the coherence trap",
+      "Why is a diversity reward of little use once every try in a group is already the same?",
+    ),
   ],
 };

@@ -1,10 +1,12 @@
+import { mean } from "simple-statistics";
 import { describe, expect, it } from "vitest";
 import { DIAGNOSIS_TITLES } from "../../../analysis/diagnosis";
 import { configure } from "../../../schema/config";
 import { presetConfig } from "../../../schema/presets";
 import { isTermId, splitTerms, withoutTerms } from "../../kit/glossary";
-import { resolve } from "../lessons/lesson";
-import { planAt } from "../lessons/place";
+import { NO_ANSWERS } from "../../../schema/formats/experiment";
+import { planAt, resolve } from "../lessons/lesson";
+import { placeOf } from "../lessons/place";
 import { readingOf, went } from "../lessons/reading";
 import { LESSONS } from ".";
 
@@ -48,9 +50,12 @@ const LOCKED = { [SUCCESS]: [0, 0.23], [BLANKED]: [0, 0.23], [AS]: [0.3, 0.28], 
 const ASKING = { [SUCCESS]: [0, 0.7], [BLANKED]: [0], [AS]: [0.3, 0.75], "probe/absorbed": [0.9] };
 const success = (end) => ({ ...HEALTHY, [SUCCESS]: [0.8, end], "reward/mean": [0.25, 0.1] });
 
+/** Each row is a seed's course. */
+const seedsEndingAt = (...ends) => ({ ...COLLAPSED, "probe/retrieval": ends.map((end) => [0.7, end]) });
+
 const turn = (...verdicts) => ({ tokens: ["none", ...verdicts].map((verdict) => ({ verdict })) });
 const episode = (advantage, more) => ({ solved: true, reward: 1, tokens: [{ advantage }], ...more });
-const exhibit = (...episodes) => ({ exhibit: { step: 7, group: 2, episodes } });
+const exhibit = (...episodes) => ({ exhibit: { step: 7, group: 1, episodes } });
 const OPENING = turn("generic", "generic", "generic", "false");
 
 /** For each moment: a run that shows the expected thing, words that must be quoted, and runs that do not show it. */
@@ -73,9 +78,10 @@ const CASES = {
     { control: HEALTHY, filter: HEALTHY },
   ],
   "template-collapse/staged": [
-    { settings: { entropyCoef: 0.033 } },
+    { control: COLLAPSED, settings: { entropyCoef: 0.033 } },
     "is 0.033, where the paper has 0.001",
-    { settings: { entropyCoef: 0.001 } },
+    { control: COLLAPSED, settings: { entropyCoef: 0.001 } },
+    { control: HEALTHY, settings: { entropyCoef: 0.033 } },
   ],
   "causes/both": [
     { control: COLLAPSED, settings: { groups: 32 } },
@@ -124,7 +130,7 @@ const CASES = {
   "bandit/lock-in": [{ control: success(0.02) }, "fell from 80% to 2%", { control: success(0.95) }],
   "bandit/group": [
     exhibit(episode(-0.5, { reward: 0 }), episode(1.5, { solved: false, reward: 0.1 })),
-    "advantage of 1.50",
+    "In group 2 of update 7",
     {},
   ],
   "bandit/cures": [
@@ -140,6 +146,7 @@ const CASES = {
   "filter-limits/noise": [
     { control: success(0.25), firmFilter: success(0.8), slip: success(0.15), slipFilter: success(0.2) },
     "20% against 15% at 67% slip",
+    { control: success(0.25), firmFilter: success(0.27), slip: success(0.15), slipFilter: success(0.15) },
     { control: success(0.25), firmFilter: success(0.8), slip: success(0.15), slipFilter: success(0.7) },
   ],
   "filter-limits/strict": [
@@ -185,7 +192,7 @@ const CASES = {
   ],
   "coherence-trap/diversity": [
     { control: TRAPPED, diverse: VARIED },
-    "0% of groups were copies, against 90%",
+    "copies made up 0% against 90% of groups",
     { control: TRAPPED, diverse: TRAPPED },
   ],
   "diagnose/symptoms": [{ control: TRAPPED }, "the same in 90% of groups", { control: VARIED }],
@@ -201,19 +208,28 @@ const CASES = {
     { control: TRAPPED, treated: COLLAPSED },
     { control: HEALTHY, treated: HEALTHY },
   ],
-  "paper-recipe/collapse": [{ control: COLLAPSED }, "was 70% at the start and is 10%", { control: HEALTHY }],
+  "paper-recipe/collapse": [
+    { control: seedsEndingAt(0.7, 0.14, 0.35) },
+    "100%, 20%, 50% of its start",
+    { control: seedsEndingAt(0.7, 0.77, 0.63) },
+    { control: seedsEndingAt(0.3, 0.35, 0.4) },
+    { control: seedsEndingAt(0.1) },
+  ],
   "paper-recipe/filter": [
-    { control: COLLAPSED, filter: HEALTHY },
-    "70% against 10%",
+    { control: seedsEndingAt(0.7, 0.1, 0.4), filter: { ...seedsEndingAt(0.6, 0.6, 0.6), [SUCCESS]: [0.7] } },
+    "the match 60% against 40% (higher in 2 of 3 seeds)",
     { control: COLLAPSED, filter: COLLAPSED },
-    { control: HEALTHY, filter: HEALTHY },
   ],
   "paper-recipe/entropy": [
     { control: { ...COLLAPSED, [H]: [2.3, 0.3] } },
     "fell from 2.30 to 0.30",
     { control: COLLAPSED },
   ],
-  "language-model/collapse": [{ control: COLLAPSED }, "fell from 2.60 to 0.70", { control: HEALTHY }],
+  "language-model/collapse": [
+    { control: COLLAPSED, recorded: true },
+    "In the recording, MI fell from 2.60 to 0.70",
+    { control: HEALTHY },
+  ],
   "language-model/filter": [
     { control: { ...COLLAPSED, [REACH]: [0.1] }, filter: { ...HEALTHY, [REACH]: [0.8] } },
     "80% against 10%",
@@ -221,7 +237,8 @@ const CASES = {
   ],
 };
 
-function findingOf(lesson, page, { choices = {}, settings = {}, exhibit, ...arms }) {
+/** `nudge` multiplies every mean over steps. */
+function findingOf(lesson, page, { choices = {}, settings = {}, exhibit, recorded, ...arms }, nudge = 1) {
   const { scene, forks } = planAt(lesson.pages, lesson.pages.indexOf(page), choices);
   const step = resolve<number>(page.step, choices);
   const steps = Array.from({ length: step + 1 }, (_, at) => at);
@@ -230,29 +247,30 @@ function findingOf(lesson, page, { choices = {}, settings = {}, exhibit, ...arms
     if (!fork && role !== "control") throw new Error(`No arm plays ${role}.`);
     return configure(presetConfig(scene.preset, { ...scene.overrides, ...settings }), fork?.overrides ?? {});
   };
-  const series = (role, key) => {
-    const values = config(role) && arms[role]?.[key];
-    return values
-      ? {
-          steps,
-          mean: steps.map((at) =>
-            at < step / 3 ? values[0] : at < step / 2 ? (values[1] ?? values[0]) : values.at(-1),
-          ),
-        }
-      : { steps: [], mean: [] };
+  const course = (values) =>
+    steps.map((at) => (at < step / 3 ? values[0] : at < step / 2 ? (values[1] ?? values[0]) : values.at(-1)));
+  const seriesAt = (factor) => (role, key) => {
+    const values = arms[role]?.[key];
+    if (!values) return { steps: [], mean: [], bySeed: [[]] };
+    const seeds = (Array.isArray(values[0]) ? values : [values]).map(course);
+    const bySeed = seeds.map((seed) => seed.map((value, at) => (at > 0 ? value * factor : value)));
+    return { steps, bySeed, mean: steps.map((at) => mean(bySeed.map((seed) => seed[at]))) };
   };
-  const readout = (role, key, at) => series(role, key).mean[at];
-  const forkStep = (role) => forks.find((one) => one.role === role).at;
-  const run = readingOf({ step, choices, exhibit, series, readout, config, forkStep });
-  const averaged = new Set();
-  const span = (...size) => {
-    const { words, mean } = run.span(...size);
-    return { words, mean: (role, key) => (averaged.add(words), mean(role, key)) };
-  };
-  const finding = page.explain({ ...run, span });
-  // Any other number is a readout, so a mean must name its steps.
-  for (const words of averaged) expect(finding.text).toContain(words);
-  return finding;
+  for (const role in arms) config(role);
+  const readout = (role, key, at) => seriesAt(1)(role, key).mean[at];
+  const forkStep = (role) => forks.find((one) => one.role === role).at ?? 0;
+  const source = { step, choices, exhibit, recorded, readout, config, forkStep, hasReached: () => true };
+  const [run, nudged] = [1, nudge].map((factor) => readingOf({ ...source, series: seriesAt(factor) }));
+  return page.explain({ ...run, span: nudged.span });
+}
+
+/** Any other number is a readout, so each sentence that quotes a mean must name its steps. */
+function expectMeansToNameTheirSteps(lesson, page, run) {
+  const [plain, nudged] = [1, 1.04].map((nudge) =>
+    findingOf(lesson, page, run, nudge).text.split(/(?<=\.) /),
+  );
+  for (const sentence of nudged.filter((each) => !plain.includes(each)))
+    expect(sentence).toMatch(/steps \d+–\d+/);
 }
 
 function expectReadable(text) {
@@ -273,6 +291,7 @@ describe.each(LESSONS)("$title", (lesson) => {
     expect(found.expected).toBe(true);
     expect(withoutTerms(`${found.headline} ${found.text}`)).toContain(quoted);
     expectReadable(`${found.headline} ${found.text}`);
+    expectMeansToNameTheirSteps(lesson, page, shows);
     expect(others.length).toBeGreaterThan(0);
     for (const other of others) {
       const { expected, headline, text } = findingOf(lesson, page, other);
@@ -283,8 +302,19 @@ describe.each(LESSONS)("$title", (lesson) => {
   });
 
   it("claims nothing of a run that measured nothing", () => {
-    for (const page of moments.filter(({ id }) => id !== "staged"))
-      expect(findingOf(lesson, page, {}).expected, page.id).toBe(false);
+    for (const page of moments) expect(findingOf(lesson, page, {}).expected, page.id).toBe(false);
+  });
+
+  it("closes with another question if its first moment missed, unless the usual one has been answered", () => {
+    const closing = (expected, texts = {}) => {
+      const notes = { [`${moments[0].id}.headline`]: "So.", [`${moments[0].id}.expected`]: expected };
+      const work = { experiment: { questions: [] }, answers: { ...NO_ANSWERS, notes, texts } };
+      return placeOf(lesson, work).pages.find(({ kind }) => kind === "write");
+    };
+    expect(closing(0).question).toMatch(/^Your run did not show/);
+    expect(closing(1).question).not.toMatch(/^Your run did not show/);
+    expect(closing(0, { [closing(1).id]: "An answer." })).toEqual(closing(1));
+    expect(closing(1, { [closing(0).id]: "An answer." })).toEqual(closing(0));
   });
 
   it("is well formed", () => {
@@ -313,6 +343,21 @@ it("names no failure before the student has diagnosed the unnamed run", () => {
   }
 });
 
+/** What these pages say holds of their own arm or episodes, whatever the control did. */
+const SELF_CONTAINED = /^(filter-limits|paper-recipe)\/|\/(lucky|repaired|swap|group)$/;
+
+it("claims no cure, cause or cost of a failure that the control did not have", () => {
+  const well = { ...VARIED, ...ASKING, [SUCCESS]: [0.35, 0.4], [REACH]: [0.1], "probe/retrieval": [0.5] };
+  const later = LESSONS.flatMap((lesson) =>
+    lesson.pages
+      .filter(({ kind }) => kind === "moment")
+      .slice(1)
+      .map((page) => ({ lesson, page, id: `${lesson.id}/${page.id}` })),
+  );
+  for (const { lesson, page, id } of later.filter(({ id }) => !SELF_CONTAINED.test(id)))
+    expect(findingOf(lesson, page, { ...CASES[id][0], control: well }).expected, id).toBe(false);
+});
+
 it("does not call half a recovery a rescue", () => {
   const [lesson] = LESSONS;
   const page = lesson.pages.find(({ id }) => id === "rescue");
@@ -322,6 +367,6 @@ it("does not call half a recovery a rescue", () => {
 });
 
 it("words a change by its figures as shown", () => {
-  expect(went({ from: 0.231, to: 0.229 })).toBe("stayed at 0.23");
-  expect(went({ from: 1, to: NaN })).toBe("was not measured");
+  expect(went(0.231, 0.229)).toBe("stayed at 0.23");
+  expect(went(1, NaN)).toBe("was not measured");
 });

@@ -1,49 +1,41 @@
 import { PRESETS } from "../../../schema/presets";
-import { seen, unseen, type Finding, type Lesson } from "../lessons/lesson";
-import {
-  ENTROPY,
-  GROUNDED,
-  IDENTICAL,
-  num,
-  pct,
-  shows,
-  SUCCESS,
-  went,
-  type Reading,
-} from "../lessons/reading";
+import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
+import { ENTROPY, GROUNDED, IDENTICAL, shows, SUCCESS, type Reading } from "../lessons/reading";
+import { choice, moment, write } from "./pages";
 
 const END = 400;
 const SPAN = 50;
 
-const copies = (run: Reading, role: string): number => run.span(SPAN).mean(role, IDENTICAL);
-
-function echo(run: Reading): Finding {
-  const facts = `[Entropy](entropy) ${went(run.change("control", ENTROPY))}. Over ${run.span(SPAN).words}, all ${run.config("control").groupSize} tries were the same in ${pct(copies(run, "control"))} of [groups](group), word for word.`;
+function echo(run: Reading): Sighting {
+  const late = run.span(SPAN);
+  const facts = `[Entropy](entropy) ${run.went("control", ENTROPY)}. Over ${late.words}, all ${run.config("control").groupSize} tries were the same in ${late.quote("control", IDENTICAL)} of [groups](group), word for word.`;
   return shows(run, "echo-trap")
-    ? seen("The echo trap.", `${facts} Whatever was said before a lucky payout got said more.`)
-    : unseen("No echo trap in this run.", `${facts} How soon it comes depends much on the [seed](seed).`);
+    ? seen("The echo trap.", facts, "Whatever was said before a lucky payout got said more.")
+    : unseen("No echo trap in this run.", facts, "How soon it comes depends much on the [seed](seed).");
 }
 
-function cost(run: Reading): Finding {
-  const [grounded, success] = [run.change("control", GROUNDED), run.change("control", SUCCESS)];
+function cost(run: Reading): Sighting {
+  const facts = `[True claims](grounded) ${run.went("control", GROUNDED)} of its phrases, and success ${run.went("control", SUCCESS)}.`;
   const paper =
-    success.to >= success.from
+    run.kept("control", SUCCESS) >= 1
       ? "In RAGEN's LLMs reward falls next; here it has not."
       : "RAGEN's LLMs lose reward too.";
-  const facts = `[True claims](grounded) ${went(grounded, pct)} of its phrases, and success ${went(success, pct)}.`;
-  return grounded.kept <= 0.6
-    ? seen("It repeats what is not even true.", `${facts} No reward ever asked for the truth. ${paper}`)
+  if (!shows(run, "echo-trap")) return unseen("There is no echo to weigh.", facts);
+  return run.kept("control", GROUNDED) <= 0.6
+    ? seen("It repeats what is not even true.", facts, "No reward ever asked for the truth.", paper)
     : unseen("Its claims stayed mostly as true as they were.", facts);
 }
 
-function anchor(run: Reading): Finding {
-  const facts = `With a k3 [KL penalty](kl), entropy is ${num(run.at("anchor", ENTROPY))} against ${num(run.at("control", ENTROPY))}, and true claims are ${pct(run.at("anchor", GROUNDED))} against ${pct(run.at("control", GROUNDED))}. Over ${run.span(SPAN).words}, ${pct(copies(run, "anchor"))} of groups were copies, against ${pct(copies(run, "control"))}.`;
-  return shows(run, "echo-trap") && run.change("anchor", ENTROPY).kept > 0.7 && copies(run, "anchor") < 0.1
+function anchor(run: Reading): Sighting {
+  const late = run.span(SPAN);
+  const facts = `With a k3 [KL penalty](kl), entropy is ${run.against("anchor", ENTROPY)}, and true claims are ${run.against("anchor", GROUNDED)}. Over ${late.words}, copies made up ${late.against("anchor", IDENTICAL)} of groups.`;
+  if (!shows(run, "echo-trap")) return unseen("There was no trap to keep it out of.", facts);
+  return run.kept("anchor", ENTROPY) > 0.7 && late.at("anchor", IDENTICAL) < 0.1
     ? seen(
-        `The anchor keeps it varied${run.change("anchor", GROUNDED).kept <= 0.6 ? ", though not true" : ""}.`,
+        `The anchor keeps it varied${run.kept("anchor", GROUNDED) <= 0.6 ? ", though not true" : ""}.`,
         facts,
       )
-    : unseen("The anchor made no clear difference in this run.", facts);
+    : unseen("The anchor did not keep it varied in this run.", facts);
 }
 
 export const ECHO: Lesson = {
@@ -52,45 +44,33 @@ export const ECHO: Lesson = {
   summary: "The opposite failure: every try becomes a copy of the last.",
   figure: [ENTROPY, IDENTICAL, GROUNDED],
   pages: [
-    {
-      kind: "choice",
-      id: "predict",
+    choice("predict", "Predict.", {
       scene: { preset: "echo-trap", overrides: { "metrics.probeEvery": 10, "metrics.validateEvery": 20 } },
-      lead: "Predict.",
       question:
         "The bandit is soon solved, and we train on regardless, with almost no [entropy bonus](entropyBonus). What becomes of the reasoning?",
       options: { same: "It stays as it is", generic: "Varied but empty", repeated: "One repeated line" },
       answer: "repeated",
       spots: ["says"],
-    },
-    {
-      kind: "moment",
-      id: "echo",
+    }),
+    moment("echo", echo, {
       step: END,
       speed: 35,
       watch:
         "The wording does not change the payout. But payouts are random, so some wordings look better than others by luck.",
       spots: ["chart:probe/entropy", `chart:${IDENTICAL}`],
       opens: { dialog: "failure", label: "See one group" },
-      explain: echo,
-    },
-    { kind: "moment", id: "cost", step: END, spots: ["says"], explain: cost },
-    {
-      kind: "moment",
-      id: "anchor",
+    }),
+    moment("cost", cost, { step: END, spots: ["says"] }),
+    moment("anchor", anchor, {
       action: "Add a KL anchor",
-      forks: [{ role: "anchor", at: 0, overrides: PRESETS["echo-trap"].remedy.settings }],
+      forks: [{ role: "anchor", overrides: PRESETS["echo-trap"].remedy.settings }],
       step: END,
-      speed: "max",
       watch: "The same run again from step 0, with a pull back towards the [base policy](basePolicy).",
       spots: ["chart:probe/entropy", `chart:${IDENTICAL}`],
-      explain: anchor,
-    },
-    {
-      kind: "write",
-      id: "explain",
-      question:
-        "How would you tell the [echo trap](echoTrap) from [template collapse](templateCollapse) on a dashboard? Why might a cure for one cause the other?",
-    },
+    }),
+    write(
+      "the echo trap",
+      "How would you tell the [echo trap](echoTrap) from [template collapse](templateCollapse) on a dashboard? Why might a cure for one cause the other?",
+    ),
   ],
 };

@@ -5,7 +5,7 @@ import { PRESETS } from "../../../schema/presets";
 import { advanceTo, testRun, UNMEASURED } from "../../../train/testing";
 import { BANDIT } from "./bandit";
 import { CAUSES } from "./causes";
-import { COHERENCE } from "./coherence";
+import { COHERENCE_TRAP } from "./coherence";
 
 /** The lesson's first run on the default seed, with `overrides` after step `at`. */
 async function tried({ pages: [{ scene }] }, { at, overrides }, steps, watched = {}) {
@@ -31,7 +31,7 @@ it("lesson 4: with 16 tries from the start, plain GRPO finds the risky arm", asy
 });
 
 it("lesson 8: a diversity reward is of little use once the tries are the same", async () => {
-  const late = { at: 150, overrides: remedyOf(COHERENCE) };
-  const reports = await tried(COHERENCE, late, 200, { "metrics.validateEvery": 200 });
+  const late = { at: 150, overrides: remedyOf(COHERENCE_TRAP) };
+  const reports = await tried(COHERENCE_TRAP, late, 200, { "metrics.validateEvery": 200 });
   expect(reports.at(-1).metrics["val/success"]).toBeLessThan(0.15);
 });

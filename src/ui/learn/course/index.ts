@@ -1,7 +1,7 @@
 import type { Lesson } from "../lessons/lesson";
 import { BANDIT } from "./bandit";
 import { CAUSES } from "./causes";
-import { COHERENCE } from "./coherence";
+import { COHERENCE_TRAP } from "./coherence";
 import { COLLAPSE } from "./collapse";
 import { ECHO } from "./echo";
 import { HIDDEN } from "./hidden";
@@ -20,7 +20,7 @@ export const LESSONS: readonly Lesson[] = [
   LIMITS,
   ECHO,
   LOCKING,
-  COHERENCE,
+  COHERENCE_TRAP,
   MYSTERY,
   RECIPE,
   LANGUAGE,

@@ -1,79 +1,67 @@
-import { seen, unseen, type Finding, type Lesson } from "../lessons/lesson";
-import { ENTROPY, MI, num, pct, went, type Reading } from "../lessons/reading";
+import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
+import { ENTROPY, MI, type Reading } from "../lessons/reading";
+import { choice, moment, withFilter, write } from "./pages";
 
 const END = 40;
+/** Steps a second, at which a recording's replies can be read. */
+const PACE = 2;
 const IN_REACH = "train/success_in_reach";
 
-function collapse(run: Reading): Finding {
-  const mi = run.change("control", MI);
-  const facts = `[MI](mi) ${went(mi)}, and [entropy](entropy) ${went(run.change("control", ENTROPY))}.`;
-  return mi.kept <= 0.6
-    ? seen(
-        "A language model collapses too.",
-        `${facts} Drag the time cursor back and read: no grammar holds it to sentences, so it can lose those as well.`,
-      )
-    : unseen(
-        "Its words still depend on the prompt in this run.",
-        `${facts} MI comes from only 16 replies here.`,
-      );
+const whose = ({ recorded }: Reading): string => (recorded ? "In the recording" : "In your run");
+const hasFallen = (run: Reading): boolean => run.kept("control", MI) <= 0.6;
+
+function collapse(run: Reading): Sighting {
+  const facts = `${whose(run)}, [MI](mi) ${run.went("control", MI)}, and [entropy](entropy) ${run.went("control", ENTROPY)}.`;
+  const moral =
+    "Drag the time cursor back and read: no grammar holds it to sentences, so it can lose those too.";
+  return hasFallen(run)
+    ? seen("A language model loses track of its prompt too.", facts, moral)
+    : unseen("Its words still depend on the prompt.", facts, "MI comes from only a few replies here.");
 }
 
-function filtered(run: Reading): Finding {
+function filtered(run: Reading): Sighting {
   const late = run.span();
-  const [success, without] = ["filter", "control"].map((role) => late.mean(role, IN_REACH));
-  const facts = `With the [filter](filter), MI is ${num(run.at("filter", MI))} against ${num(run.at("control", MI))}. Over ${late.words}, success on prompts that can pay is ${pct(success)} against ${pct(without)}.`;
-  return success - without >= 0.2 && run.at("filter", MI) > run.at("control", MI)
-    ? seen("The same filter helps.", `${facts} Compare the two arms' English.`)
-    : unseen("The filter gained little in this run.", facts);
+  const facts = `${whose(run)}, MI with the [filter](filter) is ${run.against("filter", MI)}. Over ${late.words}, success on prompts that can pay is ${late.against("filter", IN_REACH)}.`;
+  if (!hasFallen(run)) return unseen("There was no collapse to prevent.", facts);
+  return run.kept("filter", MI) >= 0.9
+    ? seen(
+        "The same filter keeps its words on the prompt.",
+        facts,
+        "This is one seed. Compare the two arms' English.",
+      )
+    : unseen("The filter did not keep MI up.", facts);
 }
 
 export const LANGUAGE: Lesson = {
   id: "language-model",
   title: "A real language model",
-  summary: "The same collapse in English. It needs a download of 271 MB, and some minutes.",
+  summary: "A collapse in English, from a recorded run. It needs no download.",
   figure: [ENTROPY, MI, IN_REACH],
   pages: [
     {
       kind: "note",
       id: "recorded",
       scene: { preset: "lm-collapse" },
-      headline: "First, a recorded run.",
-      text: "A pretrained model picks one of two jobs, and only an adventurous one pays. Play the recording and read both arms. To go on with a run of your own, press “Run it here”.",
+      headline: "This run is recorded.",
+      text: "A pretrained model picks one of two jobs, and only an adventurous one pays. Its text is unedited. To train it yourself instead, which takes a download and some minutes, press “Run it here” at any time.",
     },
-    {
-      kind: "choice",
-      id: "predict",
-      lead: "Predict.",
+    choice("predict", "Predict.", {
       question:
-        "Your run has another [seed](seed). As in the demo, the [entropy bonus](entropyBonus) is turned up and most prompts cannot pay. What will [mutual information](mi) do without the filter?",
+        "As in lesson 1, the [entropy bonus](entropyBonus) is turned up and most prompts cannot pay. What will [mutual information](mi) do without the filter?",
       options: { rise: "Rise", hold: "Hold", fall: "Fall" },
       answer: "fall",
-    },
-    {
-      kind: "moment",
-      id: "collapse",
+    }),
+    moment("collapse", collapse, {
       step: END,
-      speed: "max",
-      watch:
-        "If it has not started, press “Run it here”. Then read the replies as they are written: do they still name the two jobs?",
+      speed: PACE,
+      watch: "Read the replies as the steps go by: do they still name the two jobs?",
       spots: ["says"],
-      explain: collapse,
-    },
-    {
-      kind: "moment",
-      id: "filter",
-      action: "Compare with the filter",
-      forks: [{ role: "filter", at: 0, overrides: { "filter.enabled": true } }],
+    }),
+    withFilter("filter", filtered, {
       step: END,
-      speed: "max",
-      watch: "The same run again from step 0, learning only from prompts whose rewards vary.",
+      speed: PACE,
       spots: ["says", "chart:probe/mi"],
-      explain: filtered,
-    },
-    {
-      kind: "write",
-      id: "explain",
-      question: "What did the language model do that the small policy could not? What was the same?",
-    },
+    }),
+    write("a collapse", "What did the language model do that the small policy could not? What was the same?"),
   ],
 };

@@ -1,45 +1,38 @@
-import { seen, unseen, type Finding, type Lesson } from "../lessons/lesson";
-import { isWell, pct, shows, SUCCESS, went, type Reading } from "../lessons/reading";
+import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
+import { isWell, shows, SUCCESS, type Reading } from "../lessons/reading";
+import { choice, moment, write } from "./pages";
 
 const END = 150;
 const BLANKED = "val/success_blanked";
 const SELECTION = "probe/as";
-const ABSORBED = "probe/absorbed";
 
-/** What withholding the replies costs an arm. */
-const reliance = (run: Reading, role: string): number => run.at(role, SUCCESS) - run.at(role, BLANKED);
-
-function locked(run: Reading): Finding {
-  const [success, selection] = [run.change("control", SUCCESS), run.change("control", SELECTION)];
-  const facts = `Success ${went(success, pct)}; with every reading withheld it is ${pct(run.at("control", BLANKED))}. [Useful probes](as) ${went(selection, pct)}.`;
-  return success.to > success.from && shows(run, "self-locking")
-    ? seen(
-        "It learned to guess, not to ask.",
-        `${facts} Unread, a good probe earns nothing; and bad probes leave nothing to read.`,
-      )
+function locked(run: Reading): Sighting {
+  const facts = `Success ${run.went("control", SUCCESS)}; with every reading withheld it is ${run.quote("control", BLANKED)}. [Useful probes](as) ${run.went("control", SELECTION)}.`;
+  const moral = "Unread, a good probe earns nothing; and bad probes leave nothing to read.";
+  return run.kept("control", SUCCESS) > 1 && shows(run, "self-locking")
+    ? seen("It learned to guess, not to ask.", facts, moral)
     : unseen("No self-locking in this run.", facts);
 }
 
-function askingAlone(run: Reading): Finding {
-  const facts = `With critiques of its probes, ${pct(run.at("as", SELECTION))} are useful, it [takes in](bt) ${pct(run.at("as", ABSORBED))} of their readings, and success is ${pct(run.at("as", SUCCESS))} against ${pct(run.at("control", SUCCESS))}.`;
-  return run.at("as", SUCCESS) - run.at("control", SUCCESS) < 0.15
+function askingAlone(run: Reading): Sighting {
+  const facts = `With critiques of its probes, ${run.quote("as", SELECTION)} are useful, it [takes in](bt) ${run.quote("as", "probe/absorbed")} of their readings, and success is ${run.against("as", SUCCESS)}.`;
+  if (!shows(run, "self-locking")) return unseen("There was no lock to open.", facts);
+  return run.gain("as", SUCCESS) < 0.15
     ? seen(
         "Half a key does not open it.",
-        `${facts} In the paper's LLMs this alone does help; here it seldom does.`,
+        facts,
+        "In the paper's LLMs this alone does help; here it seldom does.",
       )
-    : unseen(
-        "This time, critiques of the probes were enough.",
-        `${facts} That is what the paper found, and it is rare here.`,
-      );
+    : unseen("This time, critiques of the probes were enough.", facts, "That is what the paper found.");
 }
 
-function unlocked(run: Reading): Finding {
-  const facts = `With both critiques, success is ${pct(run.at("both", SUCCESS))} against ${pct(run.at("control", SUCCESS))}, and ${pct(run.at("both", BLANKED))} with the readings withheld. ${pct(run.at("both", SELECTION))} of its probes are useful.`;
-  return isWell(run, "both") &&
-    run.at("both", SUCCESS) - run.at("control", SUCCESS) >= 0.15 &&
-    reliance(run, "both") >= 0.2
-    ? seen("Unlocked.", `${facts} Its answers now rest on what it finds out.`)
-    : unseen("Not unlocked in this run.", `${facts} Press Play to see where it goes.`);
+function unlocked(run: Reading): Sighting {
+  const facts = `With both critiques, success is ${run.against("both", SUCCESS)}, and ${run.quote("both", BLANKED)} with the readings withheld. ${run.quote("both", SELECTION)} of its probes are useful.`;
+  const reliance = run.at("both", SUCCESS) - run.at("both", BLANKED);
+  if (!shows(run, "self-locking")) return unseen("There was no lock to open.", facts);
+  return isWell(run, "both") && run.gain("both", SUCCESS) >= 0.15 && reliance >= 0.2
+    ? seen("Unlocked.", facts, "Its answers now rest on what it finds out.")
+    : unseen("Not unlocked in this run.", facts, "Press Play to see where it goes.");
 }
 
 export const LOCKING: Lesson = {
@@ -48,70 +41,51 @@ export const LOCKING: Lesson = {
   summary: "An agent that must ask learns neither to ask nor to listen.",
   figure: [SUCCESS, BLANKED, SELECTION, "probe/bt"],
   pages: [
-    {
-      kind: "choice",
-      id: "predict",
+    choice("predict", "Predict.", {
       scene: {
         preset: "self-locking",
         control: { name: "Outcome only", settings: { "arew.mode": "off" } },
         overrides: { "metrics.probeEvery": 10, "metrics.validateEvery": 10 },
       },
-      lead: "Predict.",
       question:
         "This agent probes a device four times, takes notes, and is paid only for naming the broken parts. What will it learn?",
       options: { ask: "To probe well", guess: "To guess blindly", nothing: "Nothing at all" },
       answer: "guess",
       spots: ["says"],
       opens: { dialog: "play", label: "Try the task" },
-    },
-    {
-      kind: "moment",
-      id: "locked",
+    }),
+    moment("locked", locked, {
       step: END,
       speed: 20,
       watch:
         "The thin line is [success](success) with every reading withheld. If the agent uses its probes, the two lines will part.",
       spots: [`chart:${SUCCESS}`],
       opens: { dialog: "failure", label: "See its belief" },
-      explain: locked,
-    },
-    {
-      kind: "choice",
-      id: "predict-as",
-      lead: "Predict.",
+    }),
+    choice("predict-as", "Predict.", {
       question:
         "[AReW](arew) credits single steps. Suppose that it credits only the good probes, and not the good notes. Will success rise?",
       options: { yes: "Clearly", no: "Hardly" },
       answer: "no",
-    },
-    {
-      kind: "moment",
-      id: "as",
-      forks: [{ role: "as", name: "AS only", at: 0, overrides: { "arew.mode": "as" } }],
+    }),
+    moment("as", askingAlone, {
+      forks: [{ role: "as", name: "AS only", overrides: { "arew.mode": "as" } }],
       step: END,
-      speed: "max",
       watch: "The same run again from step 0, with critiques of [action selection](as).",
       spots: [`chart:${SELECTION}`],
-      explain: askingAlone,
-    },
-    {
-      kind: "moment",
-      id: "both",
+    }),
+    moment("both", unlocked, {
       action: "Credit the notes too",
-      forks: [{ role: "both", name: "AS and BT", at: 0, overrides: { "arew.mode": "as+bt" } }],
+      forks: [{ role: "both", name: "AS and BT", overrides: { "arew.mode": "as+bt" } }],
       step: END,
-      speed: "max",
       watch: "Once more, with critiques of [belief tracking](bt) as well. The reward is still the same.",
       select: "both",
       spots: ["charts"],
       opens: { dialog: "failure", label: "See the map" },
-      explain: unlocked,
-    },
-    {
-      kind: "write",
-      id: "explain",
-      question:
-        "Your search agent's reward is rising. What one test would show whether it reads its search results?",
-    },
+    }),
+    write(
+      "self-locking",
+      "Your search agent's reward is rising. What one test would show whether it reads its search results?",
+    ),
   ],
 };

@@ -1,19 +1,17 @@
 import { DIAGNOSIS_TITLES, REMEDIES, type Failure } from "../../../analysis/diagnosis";
 import type { PresetName } from "../../../schema/presets";
-import { seen, unseen, type Finding, type Lesson, type Scene } from "../lessons/lesson";
+import { seen, unseen, type Sighting, type Lesson, type Scene } from "../lessons/lesson";
 import {
   ENTROPY,
   IDENTICAL,
   isWell,
   MI,
-  num,
-  pct,
   shows,
   SUCCESS,
-  went,
   type Choices,
   type Reading,
 } from "../lessons/reading";
+import { choice, moment, write } from "./pages";
 
 interface Patient {
   readonly name: string;
@@ -24,8 +22,6 @@ interface Patient {
   sign(run: Reading): string;
 }
 
-const course = (run: Reading, key: string, format = num): string => went(run.change("control", key), format);
-
 /** Two share a task, so that the task gives neither away. */
 const PATIENTS: Readonly<Record<string, Patient>> = {
   a: {
@@ -34,7 +30,7 @@ const PATIENTS: Readonly<Record<string, Patient>> = {
     failure: "coherence-trap",
     steps: 150,
     sign: (run) =>
-      `The tries became copies and success ${course(run, SUCCESS, pct)}, because it was paid for [sounding sure](coherence).`,
+      `The tries became copies and success ${run.went("control", SUCCESS)}, because it was paid for [sounding sure](coherence).`,
   },
   b: {
     name: "Run B",
@@ -42,7 +38,7 @@ const PATIENTS: Readonly<Record<string, Patient>> = {
     failure: "template-collapse",
     steps: 150,
     sign: (run) =>
-      `[MI](mi) ${course(run, MI)} while [entropy](entropy) ${course(run, ENTROPY)}: varied words that no longer follow the sum.`,
+      `[MI](mi) ${run.went("control", MI)} while [entropy](entropy) ${run.went("control", ENTROPY)}: varied words that no longer follow the sum.`,
   },
   c: {
     name: "Run C",
@@ -50,7 +46,7 @@ const PATIENTS: Readonly<Record<string, Patient>> = {
     failure: "echo-trap",
     steps: 400,
     sign: (run) =>
-      `[Entropy](entropy) ${course(run, ENTROPY)} and the tries became copies, with nothing but the task paying for it.`,
+      `[Entropy](entropy) ${run.went("control", ENTROPY)} and the tries became copies, with nothing but the task paying for it.`,
   },
 };
 
@@ -65,41 +61,37 @@ const cureOf = (choices: Choices): (typeof CURES)[string] => CURES[choices.cure]
 const stepsOf = (choices: Choices): number => patientOf(choices).steps;
 
 const isIll = (run: Reading): boolean => shows(run, patientOf(run.choices).failure);
-const copies = (run: Reading, role: string): string => pct(run.span().mean(role, IDENTICAL));
 
 function ward(preset: PresetName, title: string): Scene {
   const overrides = { "metrics.probeEvery": 5, "metrics.validateEvery": 10 };
   return { preset, overrides, title, control: { name: "Untreated", settings: {} }, unnamed: true };
 }
 
-function symptoms(run: Reading): Finding {
-  const facts = `Entropy ${course(run, ENTROPY)}, MI ${course(run, MI)}, and success ${course(run, SUCCESS, pct)}. Over ${run.span().words}, every try was the same in ${copies(run, "control")} of groups.`;
+function symptoms(run: Reading): Sighting {
+  const facts = `Entropy ${run.went("control", ENTROPY)}, MI ${run.went("control", MI)}, and success ${run.went("control", SUCCESS)}. Over ${run.span().words}, every try was the same in ${run.span().quote("control", IDENTICAL)} of groups.`;
   return isIll(run)
     ? seen("Something is wrong.", facts)
-    : unseen("This run has not fallen clearly ill.", `${facts} Say which way it is heading.`);
+    : unseen("This run has not fallen clearly ill.", facts, "Say which way it is heading.");
 }
 
-function diagnosis(run: Reading): Finding {
+function diagnosis(run: Reading): Sighting {
   const { failure, sign } = patientOf(run.choices);
   const name = DIAGNOSIS_TITLES[failure];
   return isIll(run)
     ? seen(`${name}.`, sign(run))
     : unseen(
         "No diagnosis can be marked.",
-        `The run was set up for “${name}”, but its numbers do not show that clearly.`,
+        `It was set up for “${name}”, which its numbers do not clearly show.`,
       );
 }
 
-function outcome(run: Reading): Finding {
-  const pair = (key: string, format = num): string =>
-    `${format(run.at("treated", key))} against ${format(run.at("control", key))}`;
-  const facts = `Treated against untreated: success ${pair(SUCCESS, pct)}, MI ${pair(MI)}, entropy ${pair(ENTROPY)}. Identical groups over ${run.span().words}: ${copies(run, "treated")} against ${copies(run, "control")}.`;
+function outcome(run: Reading): Sighting {
+  const facts = `Treated against untreated: success ${run.against("treated", SUCCESS)}, MI ${run.against("treated", MI)}, entropy ${run.against("treated", ENTROPY)}. Identical groups over ${run.span().words}: ${run.span().against("treated", IDENTICAL)}.`;
   if (!isIll(run)) return unseen("There was little to cure.", facts);
   const usual = cureOf(run.choices).for === patientOf(run.choices).failure;
-  const headline = usual ? "Cured." : "Cured, though not by the usual remedy.";
   return isWell(run, "treated")
-    ? seen(headline, facts)
-    : unseen("Not cured.", `${facts} Go back a page to try another remedy.`);
+    ? seen(usual ? "Cured." : "Cured, though not by the usual remedy.", facts)
+    : unseen("Not cured.", facts, "Go back a page to try another remedy.");
 }
 
 export const MYSTERY: Lesson = {
@@ -108,30 +100,22 @@ export const MYSTERY: Lesson = {
   summary: "An unnamed run is sick. Find out with what, and cure it.",
   figure: [ENTROPY, MI, SUCCESS, IDENTICAL],
   pages: [
-    {
-      kind: "choice",
-      id: "patient",
+    choice("patient", "Your turn.", {
       scene: ward("math-collapse", "Diagnose it yourself"),
-      lead: "Your turn.",
       question:
         "Three runs are each going wrong in a different way, and nothing on the screen will name it. Which will you take?",
       options: Object.fromEntries(Object.entries(PATIENTS).map(([id, { name }]) => [id, name])),
-    },
-    {
-      kind: "moment",
-      id: "symptoms",
+    }),
+    moment("symptoms", symptoms, {
       scene: (choices) => ward(patientOf(choices).preset, patientOf(choices).name),
       step: stepsOf,
       speed: 25,
       watch: "Read what it says, and watch which curves move together.",
       opens: { dialog: "failure", label: "See one group" },
-      explain: symptoms,
-    },
-    {
-      kind: "choice",
-      id: "diagnosis",
-      lead: "Diagnose.",
+    }),
+    choice("diagnosis", "Diagnose.", {
       question: "What ails this run?",
+      otherwise: { question: "Which failure is this run heading for?" },
       options: {
         "template-collapse": "Template collapse",
         "echo-trap": "Echo trap",
@@ -140,38 +124,25 @@ export const MYSTERY: Lesson = {
       },
       answer: (choices) => patientOf(choices).failure,
       opens: { dialog: "metrics", label: "All metrics" },
-    },
-    { kind: "moment", id: "verdict", step: stepsOf, explain: diagnosis },
-    {
-      kind: "choice",
-      id: "cure",
-      lead: "Prescribe.",
+    }),
+    moment("verdict", diagnosis, { step: stepsOf }),
+    choice("cure", "Prescribe.", {
       question:
         "We will run it again from step 0 with one remedy: the [filter](filter), a [KL anchor](kl) or a [diversity reward](diversity). Which?",
       options: Object.fromEntries(Object.entries(CURES).map(([id, { name }]) => [id, name])),
-    },
-    {
-      kind: "moment",
-      id: "outcome",
+    }),
+    moment("outcome", outcome, {
       forks: (choices) => [
-        {
-          role: "treated",
-          name: cureOf(choices).name,
-          at: 0,
-          overrides: REMEDIES[cureOf(choices).for].settings,
-        },
+        { role: "treated", name: cureOf(choices).name, overrides: REMEDIES[cureOf(choices).for].settings },
       ],
       step: stepsOf,
-      speed: "max",
       watch: "The treated [arm](arm) starts from the same weights, with the same luck.",
       select: "treated",
       spots: ["charts"],
-      explain: outcome,
-    },
-    {
-      kind: "write",
-      id: "explain",
-      question: "Write the case note: which evidence ruled out each of the other three failures?",
-    },
+    }),
+    write(
+      "a clear failure",
+      "Write the case note: which evidence ruled out each of the other three failures?",
+    ),
   ],
 };

@@ -1,84 +1,87 @@
-import { seen, unseen, type Finding, type Lesson } from "../lessons/lesson";
-import { ENTROPY, pct, RETRIEVAL, SUCCESS, went, type Reading } from "../lessons/reading";
+import { mean } from "simple-statistics";
+import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
+import { ENTROPY, pct, RETRIEVAL, SUCCESS, type Reading } from "../lessons/reading";
+import { choice, moment, withFilter, write } from "./pages";
 
 const END = 1000;
 const SPAN = 250;
+const SEEDS = 5;
 
-function collapse(run: Reading): Finding {
+function collapse(run: Reading): Sighting {
   const late = run.span(SPAN);
-  const [first, last] = [run.at("control", RETRIEVAL, 0), late.mean("control", RETRIEVAL)];
-  const facts = `A reasoning's match to its own board was ${pct(first)} at the start and is ${pct(last)} over ${late.words}. [Success](success) was ${pct(run.at("control", SUCCESS, 0))} and is ${pct(late.mean("control", SUCCESS))}.`;
-  return last <= (2 / 3) * first
-    ? seen("It collapses with nothing turned up.", facts)
-    : unseen("It lost less than a third in this run.", `${facts} This depends much on the [seed](seed).`);
-}
-
-function filtered(run: Reading): Finding {
-  const late = run.span(SPAN);
-  const [retrieval, success] = [RETRIEVAL, SUCCESS].map((key) =>
-    ["filter", "control"].map((role) => late.mean(role, key)),
-  );
-  const facts = `Over ${late.words}, with the [filter](filter) the match is ${retrieval.map(pct).join(" against ")}, and success ${success.map(pct).join(" against ")}.`;
-  return retrieval[0] > retrieval[1] && success[0] - success[1] >= 0.1
-    ? seen("The filter helps here too.", `${facts} It drops updates that are only noise.`)
-    : unseen("The filter gained little in this run.", facts);
-}
-
-function entropy(run: Reading): Finding {
-  const change = run.change("control", ENTROPY);
-  const facts = `Without the filter, [entropy](entropy) ${went(change)}.`;
-  return change.kept < 0.75
+  const starts = run.span(1, 0).bySeed("control", RETRIEVAL);
+  const kept = late.bySeed("control", RETRIEVAL).map((last, seed) => last / starts[seed]);
+  const facts = `Over ${late.words}, a reasoning's [match to its own board](retrieval) stood at ${kept.map(pct).join(", ")} of its start, seed by seed.`;
+  if (kept.length < 2)
+    return unseen("One seed cannot show a tendency.", facts, "Set more under All settings.");
+  if (!(mean(kept) < 0.9))
+    return unseen("These seeds hardly fell.", facts, "A few seeds can miss a tendency.");
+  return Math.max(...kept) - Math.min(...kept) >= 0.3
     ? seen(
-        "One thing is unlike the paper.",
-        `${facts} The paper's falls at first and then rises far past its start. Ours would have warned you, so this collapse is not a hidden one.`,
+        "It tends to fall, and the seed decides how far.",
+        facts,
+        "No single run could have told you that.",
       )
-    : unseen("Entropy held in this run.", `${facts} That is the paper's picture, and rare with this policy.`);
+    : unseen("These seeds fell much alike.", facts, "A few seeds can understate the spread.");
+}
+
+function filtered(run: Reading): Sighting {
+  const late = run.span(SPAN);
+  function compared(key: string): string {
+    const [own, without] = [late.bySeed("filter", key), late.bySeed("control", key)];
+    const wins = own.filter((value, seed) => value > without[seed]).length;
+    return `${late.against("filter", key)} (higher in ${wins} of ${own.length} seeds)`;
+  }
+  const facts = `With the [filter](filter), over ${late.words}, [success](success) is ${compared(SUCCESS)}, and the match ${compared(RETRIEVAL)}.`;
+  return late.gain("filter", SUCCESS) >= 0.1
+    ? seen("The filter raises success here too.", facts, "It drops updates that are only noise.")
+    : unseen("The filter gained little on these seeds.", facts);
+}
+
+function entropy(run: Reading): Sighting {
+  const facts = `Without the filter, the seeds' mean [entropy](entropy) ${run.went("control", ENTROPY)}.`;
+  const moral = "The paper's falls at first and then rises far past its start. Ours would have warned you.";
+  return run.kept("control", ENTROPY) < 0.75
+    ? seen("One thing is unlike the paper.", facts, moral)
+    : unseen(
+        "Entropy held on these seeds.",
+        facts,
+        "That is nearer to the paper, and rare with this policy.",
+      );
 }
 
 export const RECIPE: Lesson = {
   id: "paper-recipe",
   title: "With nothing turned up",
-  summary: "The same collapse under RAGEN-2's own recipe, with its small entropy bonus.",
+  summary: "RAGEN-2's own recipe, with its small entropy bonus, on five seeds. It trains for some minutes.",
   figure: [RETRIEVAL, SUCCESS, ENTROPY],
   pages: [
-    {
-      kind: "choice",
-      id: "predict",
-      scene: { preset: "paper-recipe", overrides: { "metrics.probeEvery": 25, "metrics.validateEvery": 25 } },
-      lead: "Predict.",
+    choice("predict", "Predict.", {
+      scene: {
+        preset: "paper-recipe",
+        seeds: SEEDS,
+        overrides: { "metrics.probeEvery": 25, "metrics.validateEvery": 25 },
+      },
       question:
-        "Lesson 1 turned the [entropy bonus](entropyBonus) up 25 times. Now it is the paper's, as are the algorithm, the batch and the step cost. Will the reasoning still lose track of the board?",
-      options: { no: "No, that was the bonus", yes: "Yes, more slowly" },
+        "Lesson 1 turned the [entropy bonus](entropyBonus) up 25 times. Now it is the paper's, as are the algorithm, the batch and the step cost, and we train five [seeds](seed). Will the reasoning still lose track of the board?",
+      options: { no: "No", yes: "In some more than others", alike: "In all alike" },
       answer: "yes",
       spots: ["charts"],
-    },
-    {
-      kind: "moment",
-      id: "collapse",
+    }),
+    moment("collapse", collapse, {
       step: END,
-      speed: "max",
       watch:
-        "Most boards cannot be solved. On those, PPO's updates follow only the step cost and its critic's errors.",
-      spots: ["matrix"],
-      explain: collapse,
-    },
-    {
-      kind: "moment",
-      id: "filter",
-      action: "Compare with the filter",
-      forks: [{ role: "filter", at: 0, overrides: { "filter.enabled": true } }],
+        "Most boards cannot be solved. On those, PPO's updates follow only the step cost and its critic's errors. Each line is the mean of the seeds, in a band from the lowest to the highest.",
+      spots: ["charts"],
+    }),
+    withFilter("filter", filtered, {
       step: END,
-      speed: "max",
-      watch: "The same run again from step 0, with the [filter](filter) on.",
       spots: ["matrix", "chart:val/success"],
-      explain: filtered,
-    },
-    { kind: "moment", id: "entropy", step: END, spots: ["chart:probe/entropy"], explain: entropy },
-    {
-      kind: "write",
-      id: "explain",
-      question:
-        "The learning rate could not be the paper's, so we chose it. Halve it under All settings and run again. What does the result depend on?",
-    },
+    }),
+    moment("entropy", entropy, { step: END, select: "control", spots: ["chart:probe/entropy"] }),
+    write(
+      "an uneven fall over seeds",
+      "The learning rate could not be the paper's, so we chose it. Drag the time cursor to step 0 and halve the rate under All settings, which forks an arm. Then press Play. What does the result depend on?",
+    ),
   ],
 };

@@ -3,8 +3,9 @@ import { NO_ANSWERS } from "../../../schema/formats/experiment";
 import { readLink } from "../../../schema/formats/link";
 import { armConfig } from "../../state/arms";
 import { emptyLab } from "../../state/testing";
+import { LANGUAGE } from "../course/language";
 import { Director } from "./Director";
-import { findingIn, predictionAt } from "./notebook";
+import { sightingIn, predictionAt } from "./notebook";
 import { reportOf } from "./report";
 import { FILTER, LESSON } from "./testing";
 
@@ -13,7 +14,7 @@ function begun(open = (director) => director.start(LESSON)) {
   const director = new Director(test.lab, [LESSON]);
   open(director, test.lab);
   const settled = () => test.until(() => !director.isWaiting());
-  const found = (id) => findingIn(test.state().answers, id)?.text;
+  const found = (id) => sightingIn(test.state().answers, id)?.text;
   const real = (armId, step) => `${step}: ${test.lab.valueAt(armId, "actor/grad_norm", step)}`;
   const report = () => reportOf(director, test.state());
   const names = () => test.state().experiment.arms.map(({ name }) => name);
@@ -69,6 +70,63 @@ describe("a teacher's link", () => {
     await settled();
     expect([state().answers.position, found("first"), teachers()]).toEqual([1, words, TEACHERS]);
     expect(state().experiment.config.algorithm).toBe("grpo");
+  });
+});
+
+it("leaves a teacher's questions and their answers behind with their lesson", async () => {
+  const { lab, director, state } = await assigned([]);
+  lab.answer({ texts: { "question-0": "Because." } });
+  director.start(LESSON);
+  expect(state().answers.texts).toEqual({ "question-0": "Because." });
+  director.start({ ...LESSON, id: "next" });
+  expect(state()).toMatchObject({ experiment: { lesson: "next", questions: [], seed: 1 } });
+  expect(state().answers.texts).toEqual({});
+});
+
+it("counts as earlier attempts those with answers to the same lesson and questions", async () => {
+  const { director, state } = await assigned();
+  const { experiment } = state();
+  const answers = { ...NO_ANSWERS, predictions: { guess: "a" } };
+  const works = [{}, { questions: ["Why not?"] }, { lesson: "other" }].map((patch) => ({
+    experiment: { ...experiment, ...patch },
+    answers,
+  }));
+  expect([...works, state()].map((work) => director.isAttempt(work))).toEqual([true, false, false, false]);
+});
+
+describe("the lesson on a language model", () => {
+  function onRecording() {
+    const test = emptyLab();
+    const director = new Director(test.lab, [LANGUAGE]);
+    test.lab.setSpeed("max");
+    director.start(LANGUAGE);
+    director.next();
+    return { ...test, director, settled: () => test.until(() => !director.isWaiting()) };
+  }
+
+  it("is finished from the recording, with no model", async () => {
+    const { director, state, workers, settled } = onRecording();
+    director.choose("fall");
+    await settled();
+    director.next();
+    await settled();
+    for (const id of ["collapse", "filter"])
+      expect(sightingIn(state().answers, id)).toMatchObject({
+        expected: true,
+        text: expect.stringMatching(/^In the recording/),
+      });
+    expect([state().cursor, workers]).toEqual([40, []]);
+  });
+
+  it.each([
+    ["another seed", (lab) => lab.setSeed(5)],
+    ["a control that was changed", (lab) => (lab.fork({ entropyCoef: 0.1 }), lab.removeArm(0))],
+  ])("goes back to the recording from %s, which it cannot train", async (_, stray) => {
+    const { lab, director, state, settled } = onRecording();
+    stray(lab);
+    director.choose("fall");
+    await settled();
+    expect(state()).toMatchObject({ recorded: true, cursor: 40 });
   });
 });
 
@@ -202,8 +260,9 @@ describe("a lesson", () => {
     director.start(lesson);
     director.choose("a");
     await until(() => !director.isWaiting());
-    director.showMoment(true);
-    expect(director.runner.store.getState().exhibit).toMatchObject({ step: 2, group: 2 });
+    const { exhibit } = director.runner.store.getState();
+    expect(exhibit).toMatchObject({ step: 2, group: 1 });
+    director.showMoment(exhibit.step - 1);
     expect((await lab.view("update", state().selected)).step).toBe(2);
   });
 

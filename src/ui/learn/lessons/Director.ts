@@ -1,11 +1,11 @@
-import { NO_ANSWERS, type Experiment } from "../../../schema/formats/experiment";
+import { NO_ANSWERS, type Answers, type Experiment } from "../../../schema/formats/experiment";
 import { writeFragment } from "../../../schema/formats/link";
 import type { Lab } from "../../state/createLab";
 import type { LabState } from "../../state/types";
-import type { Lesson } from "./lesson";
+import { planAt, type Lesson } from "./lesson";
 import { hasAnswers, recordIn, recordKeyAt } from "./notebook";
 import { experimentIn, openingOf } from "./opening";
-import { placeOf, planAt, type Place, type Work } from "./place";
+import { placeOf, type Place, type Work } from "./place";
 import { controlOf, hasRoom } from "./roles";
 import { Runner } from "./Runner";
 
@@ -36,34 +36,41 @@ export class Director {
   }
 
   /** The lesson that the answers belong to, whether it is open or has been left. */
-  answered({ experiment, answers }: Omit<Work, "runId"> = this.state): Lesson | undefined {
+  answered({ experiment, answers }: Work = this.state): Lesson | undefined {
     return this.lessons.find(({ id }) => id === (experiment.lesson ?? answers.notes["left.lesson"]));
   }
 
-  /** Begins a lesson afresh. What a teacher set comes along, and so do the answers to the teacher's questions. */
+  /** Whether other work holds answers to the open lesson and, on a teacher's link, to the same questions. */
+  isAttempt(work: Work): boolean {
+    const { lesson, questions } = this.state.experiment;
+    const isAskedAlike =
+      questions.length === 0 || questions.join("\n") === work.experiment.questions.join("\n");
+    return hasAnswers(work.answers) && this.answered(work)?.id === lesson && isAskedAlike;
+  }
+
+  /** Begins a lesson afresh. A teacher's seed, settings and questions come along, unless they are another lesson's. */
   start(lesson: Lesson): void {
     const { experiment, answers, head, runId } = this.state;
     const plan = planAt(lesson.pages, 0, {})!;
-    const isTeachers = experiment.locked.length > 0 || experiment.questions.length > 0;
-    const assigned = lesson === this.answered() ? answers.notes.assigned : undefined;
-    const like =
-      experimentIn(assigned) ?? (isTeachers && lesson === this.answered() ? experiment : undefined);
-    const { seed = 1, seeds = 1 } = like ?? (isTeachers ? experiment : ({} as Partial<Experiment>));
-    const opened = openingOf(plan, like, { seed, seeds });
-    const texts = Object.entries(answers.texts).filter(([id]) => id.startsWith("question-"));
-    // A first visit already has the first lesson's run open, and need not wait for it twice.
-    const isUntouched = runId !== "" && head <= 0 && !hasAnswers(answers);
-    const isOpen = writeFragment(opened) === writeFragment(experiment);
+    const answered = this.answered();
+    const isOther = answered !== undefined && answered !== lesson;
+    const isTeachers = !isOther && experiment.locked.length + experiment.questions.length > 0;
+    const assigned = isOther ? undefined : answers.notes.assigned;
+    const like = experimentIn(assigned) ?? (isTeachers ? experiment : undefined);
+    const opened = openingOf(plan, answered && like, like);
+    const texts = Object.entries(answers.texts).filter(([id]) => isTeachers && id.startsWith("question-"));
     const notes = { scene: plan.key, ...(assigned && { assigned }) };
     const fresh = { ...NO_ANSWERS, name: answers.name, texts: Object.fromEntries(texts), notes };
-    const { backend, questions, locked } = experiment;
+    // A first visit already has the first lesson's run open, and need not wait for it twice.
+    const isUntouched = runId !== "" && head <= 0 && !hasAnswers(answers);
     this.runner.stop();
-    this.act(() => {
-      if (isUntouched && isOpen) {
+    if (isUntouched && writeFragment(opened) === writeFragment(experiment)) {
+      this.act(() => {
         this.lab.store.setState({ answers: fresh });
         this.lab.annotate({ lesson: lesson.id });
-      } else this.lab.begin({ ...opened, backend, questions, locked, lesson: lesson.id }, fresh);
-    });
+      });
+    } else
+      this.begin({ ...opened, lesson: lesson.id, questions: isOther ? [] : experiment.questions }, fresh);
   }
 
   /** The run and the answers stay, so that a slip of the finger loses nothing. */
@@ -116,14 +123,13 @@ export class Director {
     this.go(this.place().position - 1);
   }
 
-  /** Puts the cursor where the page's words were read: at its moment or, for slow motion, before its exhibit. */
-  showMoment(inSlowMotion = false): void {
-    const { page, cast, step } = this.place();
+  /** Selects the arm that the page speaks of, and puts the cursor at `step`, by default where its words were read. */
+  showMoment(step = this.place().step): void {
+    const { page, cast } = this.place();
     if (page?.kind !== "moment" || !cast) return;
-    const { exhibit } = this.runner.store.getState();
     const role = page.search?.role ?? page.select;
     if (role) this.lab.select(cast[role]);
-    this.lab.setCursor(inSlowMotion && exhibit ? exhibit.step - 1 : step);
+    this.lab.setCursor(step);
   }
 
   private go(position: number): void {
@@ -161,16 +167,17 @@ export class Director {
     const { plan } = place;
     if (!plan) return;
     const like = this.model(place);
-    const assigned = experimentIn(answers.notes.assigned);
-    const { seed, seeds } = like ?? (answers.notes.scene === ELSEWHERE ? assigned : undefined) ?? experiment;
-    const { backend, questions, locked, lesson } = experiment;
-    const opened = openingOf(plan, like, { seed, seeds, lesson });
-    const notes = {
-      ...answers.notes,
-      scene: plan.key,
-      ...(!answers.notes.scene && { assigned: writeFragment(opened) }),
-    };
-    this.act(() => this.lab.begin({ ...opened, backend, questions, locked }, { ...answers, notes }));
+    const assigned = answers.notes.scene === ELSEWHERE ? experimentIn(answers.notes.assigned) : undefined;
+    const { lesson, questions } = experiment;
+    const opened = { ...openingOf(plan, like, like ?? assigned ?? experiment), lesson };
+    const notes = { ...answers.notes, scene: plan.key };
+    const linked = !answers.notes.scene && { assigned: writeFragment(opened) };
+    this.begin({ ...opened, questions }, { ...answers, notes: { ...notes, ...linked } });
+  }
+
+  private begin(opened: Experiment, answers: Answers): void {
+    const { backend, locked } = this.state.experiment;
+    this.act(() => this.lab.begin({ ...opened, backend, locked }, answers));
   }
 
   /** Opens the page's run if another is open, and takes it to the page's moment. */

@@ -1,12 +1,14 @@
-import type { ReactElement } from "react";
+import { useState, type ReactElement } from "react";
 import { formatValue } from "../../kit/format";
 import { VerdictLegend } from "../../lab/drawing";
+import { SlowMotionDialog } from "../../lab/inspect/SlowMotionDialog";
 import { Storyboard } from "../../lab/inspect/Storyboard";
-import { Badge, Dialog, type DialogProps } from "../../kit";
+import { Badge, Button, Dialog, type DialogProps } from "../../kit";
 import { useEnvironment } from "../../state";
 import { Terms } from "../../kit/Term";
 import { advantageOf } from "../course/evidence";
-import type { Finding } from "./lesson";
+import { director } from "./guide";
+import type { Sighting } from "./lesson";
 import type { Exhibit } from "./reading";
 import styles from "./lessons.module.css";
 
@@ -15,10 +17,14 @@ export function ExhibitDialog({
   exhibit,
   finding,
   ...props
-}: DialogProps & { exhibit: Exhibit; finding: Finding }): ReactElement {
+}: DialogProps & { exhibit: Exhibit; finding: Sighting }): ReactElement {
   const env = useEnvironment();
+  const [isSlow, setSlow] = useState(false);
+  if (isSlow) return <SlowMotionDialog {...props} focus={exhibit} />;
+  const slowDown = (): void => (director.showMoment(exhibit.step - 1), setSlow(true));
+  const footer = <Button onClick={slowDown}>See this group in slow motion</Button>;
   return (
-    <Dialog {...props} title={finding.headline} size="large">
+    <Dialog {...props} title={finding.headline} size="large" footer={footer}>
       <div className="stack">
         <p>
           <Terms text={finding.text} />

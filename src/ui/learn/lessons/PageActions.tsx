@@ -6,7 +6,7 @@ import { openDialog } from "../../state/screen";
 import { LESSONS } from "../course";
 import { director, useRunner } from "./guide";
 import type { ChoicePage, Page, WritePage } from "./lesson";
-import { findingIn } from "./notebook";
+import { sightingIn } from "./notebook";
 import type { PageProps } from "./PageWords";
 import type { Place } from "./place";
 import styles from "./lessons.module.css";
@@ -88,7 +88,7 @@ function Onward({ place, waiting }: Omit<PageProps, "page">): ReactElement {
 function Evidence({ page }: { page: Page }): ReactElement | null {
   const { exhibit } = useRunner();
   const answers = useLab((state) => state.answers);
-  const finding = findingIn(answers, page.id);
+  const finding = sightingIn(answers, page.id);
   const [open, setOpen] = useState(true);
   if (!exhibit || !finding) return null;
   return (
@@ -104,7 +104,7 @@ function Evidence({ page }: { page: Page }): ReactElement | null {
 /** A view that the page offers opens on the step and the arm that the page speaks of. */
 function Offer({ dialog, label }: NonNullable<Page["opens"]>): ReactElement {
   const open = (): void => {
-    director.showMoment(dialog === "slowMotion");
+    director.showMoment();
     openDialog(dialog);
   };
   return <Button onClick={open}>{label}</Button>;

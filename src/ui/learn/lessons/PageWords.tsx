@@ -1,11 +1,12 @@
+import { Check, X } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
+import { Badge } from "../../kit";
 import { useLab } from "../../state";
 import { Terms } from "../../kit/Term";
 import { director } from "./guide";
 import type { MomentPage, Page } from "./lesson";
-import { findingIn, predictionAt } from "./notebook";
+import { sightingIn, predictionAt, type MarkedPrediction } from "./notebook";
 import type { Place } from "./place";
-import { Prediction } from "./Prediction";
 import styles from "./lessons.module.css";
 
 export interface PageProps<Kind extends Page = Page> {
@@ -35,9 +36,20 @@ function OwnStep({ step }: { step: number }): ReactElement | null {
   );
 }
 
+/** What the student said, and whether the run bore it out. */
+function Prediction({ chosen, right }: MarkedPrediction): ReactElement {
+  if (right === undefined) return <Badge>You said: {chosen}</Badge>;
+  return (
+    <Badge mood={right ? "good" : "warn"}>
+      {right ? <Check aria-hidden /> : <X role="img" aria-label="Not so." />}
+      {right ? "As you said" : `You said: ${chosen}`}
+    </Badge>
+  );
+}
+
 function MomentWords({ page, place, waiting }: PageProps<MomentPage>): ReactElement {
   const answers = useLab((state) => state.answers);
-  const finding = findingIn(answers, page.id);
+  const finding = sightingIn(answers, page.id);
   const prediction = predictionAt(place.pages, place.position - 1, answers);
   if (waiting || !finding)
     return (
@@ -58,10 +70,9 @@ function MomentWords({ page, place, waiting }: PageProps<MomentPage>): ReactElem
 export function PageWords({ page, place, waiting }: PageProps): ReactElement {
   switch (page.kind) {
     case "choice":
+    case "write":
       return (
-        <Words lead={page.lead}>
-          <Terms text={page.question} />
-        </Words>
+        <Words lead={page.lead}>{"teachers" in page ? page.question : <Terms text={page.question} />}</Words>
       );
     case "moment":
       return <MomentWords {...{ page, place, waiting }} />;
@@ -69,14 +80,6 @@ export function PageWords({ page, place, waiting }: PageProps): ReactElement {
       return (
         <Words lead={page.headline}>
           <Terms text={page.text} />
-        </Words>
-      );
-    case "write":
-      return page.teachers ? (
-        <Words lead="Your teacher asks:">{page.question}</Words>
-      ) : (
-        <Words lead="Explain.">
-          <Terms text={page.question} />
         </Words>
       );
     case "end":

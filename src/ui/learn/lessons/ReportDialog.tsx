@@ -10,7 +10,7 @@ import { withoutTerms } from "../../kit/glossary";
 import { LESSONS } from "../course";
 import { director } from "./guide";
 import { resolve } from "./lesson";
-import { findingIn, predictionAt, type RunRecord } from "./notebook";
+import { sightingIn, predictionAt, type RunRecord } from "./notebook";
 import { reportOf, type Report } from "./report";
 import styles from "./report.module.css";
 
@@ -23,7 +23,7 @@ interface EntryProps {
 function Entry({ report: { pages, records, recordOf }, index, answers }: EntryProps): ReactElement | null {
   const page = pages[index];
   if (page.kind === "moment") {
-    const finding = findingIn(answers, page.id);
+    const finding = sightingIn(answers, page.id);
     if (!finding) return null;
     const where = [
       !page.search && `step ${resolve(page.step, answers.predictions)}`,
@@ -43,10 +43,7 @@ function Entry({ report: { pages, records, recordOf }, index, answers }: EntryPr
   return (
     <div className={styles.entry}>
       <p>
-        <strong>
-          {page.kind === "choice" ? page.lead : page.teachers ? "Your teacher asks:" : "Explain."}
-        </strong>{" "}
-        {page.kind === "write" && page.teachers ? page.question : withoutTerms(page.question)}
+        <strong>{page.lead}</strong> {"teachers" in page ? page.question : withoutTerms(page.question)}
       </p>
       <p className={styles.answer}>
         {given || <em>Not answered</em>}
@@ -57,7 +54,9 @@ function Entry({ report: { pages, records, recordOf }, index, answers }: EntryPr
 }
 
 function Figure({ figure, fragment, number }: RunRecord & { number: number }): ReactElement {
-  const link = publicAddress() + fragment;
+  const address = publicAddress();
+  // A PDF takes a link to the page's own address for a jump within itself, and drops it.
+  const link = address + (location.href.split("#")[0] === address ? "?" : "") + fragment;
   return (
     <figure>
       <img src={svgAddress(figure)} alt="The run's curves" />

@@ -5,8 +5,8 @@ import { figureSvg } from "../../lab/export/figure";
 import { armConfig, armOf } from "../../state/arms";
 import type { Lab } from "../../state/createLab";
 import type { LabState } from "../../state/types";
-import type { Finding, MomentPage } from "./lesson";
-import { findingIn, isSameFinding, recordKeyAt, withFinding, type RunRecord } from "./notebook";
+import type { Sighting, MomentPage } from "./lesson";
+import { sightingIn, isSameSighting, recordKeyAt, withSighting, type RunRecord } from "./notebook";
 import { momentsOnOpenRun, type Place } from "./place";
 import { readingOf, type Exhibit } from "./reading";
 import { armFor, CONTROL_ID } from "./roles";
@@ -45,7 +45,7 @@ export class Runner {
   }
 
   hasReached({ cast, step }: Place): boolean {
-    return cast !== undefined && this.areAt(Object.values(cast), step);
+    return cast !== undefined && this.areAt(step, Object.values(cast));
   }
 
   stop(): void {
@@ -56,7 +56,7 @@ export class Runner {
 
   /**
    * Does whatever is still missing for the moment, so it can be called again after any interruption. It gives
-   * "unfit" if the user's changes to the control leave a fork unable to play its part.
+   * "unfit" if the user's changes leave a fork unable to play its part, or an arm beyond what is recorded.
    */
   async run(): Promise<"unfit" | undefined> {
     const { page, plan, step, visit } = this.place();
@@ -65,16 +65,20 @@ export class Runner {
     const isCurrent = (): boolean => turn === this.turn && visit === this.place().visit;
     this.store.setState({ working: visit });
     try {
+      if (this.state.awaitsModel) await this.lab.coordinator.loaded();
+      if (!isCurrent()) return;
       for (const fork of plan.forks) {
-        if (armFor(this.state.experiment, fork, step)) continue;
-        if (!(await this.reach(fork.at, page)) || !isCurrent()) return;
-        if (armFor(this.state.experiment, fork, step)) continue;
-        this.lab.fork(fork.overrides, { name: fork.name, from: CONTROL_ID });
-        if (!armFor(this.state.experiment, fork, step)) return "unfit";
+        const { at = 0, overrides, name } = fork;
+        const isCast = (): boolean => armFor(this.state.experiment, fork, step) !== undefined;
+        if (!isCast() && !((await this.reach(at, page)) && isCurrent()))
+          return isCurrent() ? this.obstacle(at) : undefined;
+        if (!isCast()) this.lab.fork(overrides, { name, from: CONTROL_ID });
+        if (!isCast()) return "unfit";
       }
       const { cast } = this.place();
       if (cast && page.select) this.lab.select(cast[page.select]);
-      if (!(await this.reach(step, page)) || !isCurrent()) return;
+      if (!((await this.reach(step, page)) && isCurrent()))
+        return isCurrent() ? this.obstacle(step) : undefined;
       const exhibit = await this.search(page, isCurrent);
       if (isCurrent()) this.settle(page, exhibit);
     } finally {
@@ -92,24 +96,25 @@ export class Runner {
     };
   }
 
-  private areAt(armIds: readonly number[], step: number): boolean {
+  private areAt(step: number, armIds = this.state.experiment.arms.map(({ id }) => id)): boolean {
     return armIds.every((id) => this.lab.hasReached(id, step) || this.state.progress[id]?.ended);
   }
 
   /** The lesson sets the pace, unless the user has chosen one. What has been watched once is not paced again. */
   private async reach(step: number, page: MomentPage): Promise<boolean> {
-    const { speed, answers } = this.state;
-    const areThere = (): boolean =>
-      this.areAt(
-        this.state.experiment.arms.map(({ id }) => id),
-        step,
-      );
-    if (areThere()) this.lab.setCursor(step);
-    await this.lab.runTo(
-      step,
-      findingIn(answers, page.id) ? "max" : speed === "auto" ? page.speed : undefined,
-    );
-    return areThere();
+    const { speed, answers, recorded } = this.state;
+    const isWatched = sightingIn(answers, page.id) !== undefined;
+    // A recording has all its steps from the start, and is played all the same.
+    const mustPlay = recorded && !isWatched;
+    if (this.areAt(step) && !mustPlay) this.lab.setCursor(step);
+    const played = await this.lab.runTo(step, isWatched ? "max" : speed === "auto" ? page.speed : undefined);
+    return this.areAt(step) && (played || !mustPlay);
+  }
+
+  /** Without its model, an arm that has left the recording can never come to `step`. */
+  private obstacle(step: number): "unfit" | undefined {
+    const { awaitsModel, fault } = this.state;
+    return awaitsModel && !fault && !this.areAt(step) ? "unfit" : undefined;
   }
 
   private async search({ search }: MomentPage, isWanted: () => boolean): Promise<Exhibit | undefined> {
@@ -119,21 +124,24 @@ export class Runner {
       const update = await this.lab.view("update", cast[search.role], step);
       const episodes = update && search.pick(update);
       if (!episodes) continue;
-      const index = update.groups.findIndex((group) => group.episodes.includes(episodes[0]));
-      return { step: update.step, group: index + 1, episodes };
+      const group = update.groups.findIndex((each) => each.episodes.includes(episodes[0]));
+      const episode = episodes.length === 1 ? update.groups[group].episodes.indexOf(episodes[0]) : undefined;
+      return { step: update.step, group, episode, episodes };
     }
     return undefined;
   }
 
   /** What the open run shows at a moment, if its arms are there. */
-  private read(place: Place, exhibit?: Exhibit): Finding | undefined {
+  private read(place: Place, exhibit?: Exhibit): Sighting | undefined {
     const { page, cast, step } = place;
     if (page?.kind !== "moment" || !cast || !this.hasReached(place)) return undefined;
-    const { experiment, answers } = this.state;
+    const { experiment, answers, recorded } = this.state;
     const reading = readingOf({
       step,
       choices: answers.predictions,
       exhibit,
+      recorded,
+      hasReached: (role, at) => this.lab.hasReached(cast[role], at),
       series: (role, key) => this.lab.series(cast[role], key),
       readout: (role, key, at) => this.lab.valueAt(cast[role], key, at),
       config: (role) => armConfig(experiment, armOf(experiment, cast[role]), step),
@@ -149,7 +157,7 @@ export class Runner {
       .filter(({ page }) => !(page as MomentPage).search)
       .map((moment) => ({
         key: recordKeyAt(pages, moment.position, answers),
-        holds: isSameFinding(findingIn(answers, moment.page!.id), this.read(moment)),
+        holds: isSameSighting(sightingIn(answers, moment.page!.id), this.read(moment)),
       }));
     const keys = checked.map(({ key }) => key);
     return new Set(keys.filter((key) => checked.every((other) => other.key !== key || other.holds)));
@@ -161,9 +169,9 @@ export class Runner {
     // An arm that was removed or changed on the way is forked again at the next try.
     if (!finding) return;
     const { answers } = this.state;
-    if (!isSameFinding(finding, findingIn(answers, id)) || !answers.notes[`${id}.run`]) {
+    if (!isSameSighting(finding, sightingIn(answers, id)) || !answers.notes[`${id}.run`]) {
       const found = { id, finding, record: this.record(place.lesson?.figure) };
-      const notes = withFinding(place.pages, answers, found, this.supersededRecords(place));
+      const notes = withSighting(place.pages, answers, found, this.supersededRecords(place));
       this.lab.store.setState({ answers: { ...answers, notes } });
     }
     this.store.setState({ settled: nameOf(place), exhibit });

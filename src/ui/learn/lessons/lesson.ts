@@ -14,12 +14,12 @@ export function resolve<T extends object | string | number>(given: Given<T>, cho
   return typeof given === "function" ? given(choices) : given;
 }
 
-/** An arm that leaves the first one after step `at`. Findings ask for it by `role`; the first is "control". */
+/** An arm that leaves the first one after step `at`, by default 0. Findings ask for it by `role`; the first is "control". */
 export interface Fork {
   readonly role: string;
   /** Where the name that the lab works out would be clumsy. */
   readonly name?: string;
-  readonly at: number;
+  readonly at?: number;
   /** An arm that the user makes with the same settings will do, if it leaves no later than this. */
   readonly latest?: number;
   readonly overrides: Partial<Config>;
@@ -32,12 +32,14 @@ export interface Scene {
   readonly title?: string;
   /** The first arm's name, while it has these settings. */
   readonly control?: Alias;
+  /** The fewest seeds that can show what the lesson is about. */
+  readonly seeds?: number;
   /** Hides whatever would name the failure. */
   readonly unnamed?: boolean;
 }
 
 /** What a run showed at a moment, in words that quote its numbers. */
-export interface Finding {
+export interface Sighting {
   /** Whether it is what the lesson set out to show. */
   readonly expected: boolean;
   readonly headline: string;
@@ -52,6 +54,8 @@ interface Common {
   readonly spots?: readonly Spot[];
   /** A view that the page offers to open. */
   readonly opens?: { readonly dialog: DialogName; readonly label: string };
+  /** Other words, for when the lesson's first moment did not show what it set out to. */
+  readonly otherwise?: { readonly question?: string; readonly watch?: string; readonly action?: string };
 }
 
 export interface ChoicePage extends Common {
@@ -79,7 +83,7 @@ export interface MomentPage extends Common {
   readonly select?: string;
   /** Looks through the updates up to `step` for episodes to show. */
   readonly search?: { readonly role: string; pick(update: UpdateView): Exhibit["episodes"] | undefined };
-  explain(run: Reading): Finding;
+  explain(run: Reading): Sighting;
 }
 
 export interface NotePage extends Common {
@@ -90,6 +94,7 @@ export interface NotePage extends Common {
 
 export interface WritePage extends Common {
   readonly kind: "write";
+  readonly lead: string;
   readonly question: string;
   /** A teacher's own question is shown exactly as typed. */
   readonly teachers?: boolean;
@@ -107,10 +112,29 @@ export interface Lesson {
   readonly pages: readonly Page[];
 }
 
-export function seen(headline: string, text: string): Finding {
-  return { expected: true, headline, text };
+export function seen(headline: string, ...sentences: string[]): Sighting {
+  return { expected: true, headline, text: sentences.join(" ") };
 }
 
-export function unseen(headline: string, text: string): Finding {
-  return { expected: false, headline, text };
+export function unseen(headline: string, ...sentences: string[]): Sighting {
+  return { ...seen(headline, ...sentences), expected: false };
+}
+
+/** The run that a page is about. */
+export interface RunPlan {
+  /** Tells this run from the lesson's others. */
+  readonly key: string;
+  readonly scene: Scene;
+  /** Those of every page of this run so far. */
+  readonly forks: readonly Fork[];
+}
+
+export function planAt(pages: readonly Page[], position: number, choices: Choices): RunPlan | undefined {
+  const first = pages.findLastIndex((page, index) => index <= position && page.scene);
+  if (first < 0) return undefined;
+  const scene = resolve(pages[first].scene!, choices);
+  const forks = pages
+    .slice(first, position + 1)
+    .flatMap((page) => (page.kind === "moment" ? resolve(page.forks ?? [], choices) : []));
+  return { key: `${pages[first].id}/${scene.preset}`, scene, forks };
 }

@@ -8,8 +8,7 @@
  *   RECORD.figure, RECORD.link         a run as it stood when it gave its findings
  */
 import type { Answers } from "../../../schema/formats/experiment";
-import { resolve, type Finding, type Page } from "./lesson";
-import { planAt } from "./place";
+import { planAt, resolve, type Sighting, type Page } from "./lesson";
 
 type Notes = Answers["notes"];
 
@@ -19,7 +18,7 @@ export interface RunRecord {
   readonly fragment: string;
 }
 
-export function findingIn({ notes }: Answers, id: string): Finding | undefined {
+export function sightingIn({ notes }: Answers, id: string): Sighting | undefined {
   const headline = notes[`${id}.headline`];
   if (!headline) return undefined;
   return {
@@ -29,14 +28,14 @@ export function findingIn({ notes }: Answers, id: string): Finding | undefined {
   };
 }
 
-export function isSameFinding(a: Finding | undefined, b: Finding | undefined): boolean {
+export function isSameSighting(a: Sighting | undefined, b: Sighting | undefined): boolean {
   return a !== undefined && a.headline === b?.headline && a.text === b.text;
 }
 
 /** The key of the record of the finding at `position`, if there is a finding. */
 export function recordKeyAt(pages: readonly Page[], position: number, answers: Answers): string | undefined {
   const { id } = pages[position];
-  if (!findingIn(answers, id)) return undefined;
+  if (!sightingIn(answers, id)) return undefined;
   return String(answers.notes[`${id}.run`] ?? planAt(pages, position, answers.predictions)?.key);
 }
 
@@ -49,10 +48,10 @@ export function recordIn({ notes }: Answers, key: string | undefined): RunRecord
  * The notes with a new finding and its run. That run also replaces the records in `superseded`, and a record that
  * is left without findings goes.
  */
-export function withFinding(
+export function withSighting(
   pages: readonly Page[],
   answers: Answers,
-  found: { id: string; finding: Finding; record: RunRecord },
+  found: { id: string; finding: Sighting; record: RunRecord },
   superseded: ReadonlySet<string | undefined>,
 ): Notes {
   const { id, finding, record } = found;
@@ -98,7 +97,7 @@ export function predictionAt(
   const page: Page | undefined = pages[position];
   const chosen = page?.kind === "choice" && answers.predictions[page.id];
   if (!chosen || !page.answer) return undefined;
-  const settled = findingIn(answers, pages[position + 1].id)?.expected;
+  const settled = sightingIn(answers, pages[position + 1].id)?.expected;
   return {
     chosen: page.options[chosen],
     right: settled ? chosen === resolve(page.answer, answers.predictions) : undefined,

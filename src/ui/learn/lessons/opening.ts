@@ -7,8 +7,9 @@ import { presetConfig } from "../../../schema/presets";
 import { armConfig } from "../../state/arms";
 import { presetExperiment } from "../../state/experiments";
 import { withNames } from "../../state/names";
-import type { LoadOptions } from "../../state/types";
-import { suits, type RunPlan } from "./place";
+import { recordedOptions } from "../../state/recordings";
+import type { RunPlan } from "./lesson";
+import { suits } from "./place";
 import { controlOf, hasSettingsOf } from "./roles";
 
 /** The experiment of a link in the notes. A run file may have been edited, and then the scene's own will do. */
@@ -31,13 +32,24 @@ function firstSettings({ scene, forks }: RunPlan, like: Experiment): Config | un
   return { ...config, ...Object.fromEntries(paths.map((path) => [path, own[path]])) };
 }
 
-/** One arm at step 0. It begins as `like` did, if that is a run of the same scene. */
-export function openingOf(plan: RunPlan, like: Experiment | undefined, options: LoadOptions): Experiment {
-  const { preset, overrides, title, control } = plan.scene;
-  const opened = presetExperiment(preset, {
-    ...options,
-    overrides: (like && firstSettings(plan, like)) ?? overrides,
-    title,
-  });
+/**
+ * One arm at step 0. It begins as `like` did, if that is a run of the same scene. A scene that has a recording always
+ * opens on that, so that its lesson needs no download.
+ */
+export function openingOf(
+  plan: RunPlan,
+  like?: Experiment,
+  chance: Partial<Experiment> = like ?? {},
+): Experiment {
+  const { preset, overrides, title, control, seeds = 1 } = plan.scene;
+  const opened = presetExperiment(
+    preset,
+    recordedOptions(preset) ?? {
+      overrides: (like && firstSettings(plan, like)) ?? overrides,
+      title,
+      seed: chance.seed,
+      seeds: Math.max(seeds, chance.seeds ?? 1),
+    },
+  );
   return withNames({ ...opened, arms: [{ ...opened.arms[0], alias: control }] });
 }

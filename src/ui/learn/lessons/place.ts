@@ -2,39 +2,33 @@
 import { clamp } from "../../../rl/stats";
 import type { Answers, Experiment } from "../../../schema/formats/experiment";
 import { presetConfig } from "../../../schema/presets";
-import { resolve, type Fork, type Lesson, type Page, type Scene } from "./lesson";
-import type { Choices } from "./reading";
+import { planAt, resolve, type Lesson, type Page, type RunPlan, type Scene } from "./lesson";
+import { sightingIn } from "./notebook";
 import { castOf, type Cast } from "./roles";
 
+/** A page in the words that suit what the run showed. A question that has an answer stays as it was asked. */
+function worded(page: Page, answers: Answers, hasMissed: boolean): Page {
+  if (!page.otherwise) return page;
+  const other = { ...page, ...page.otherwise };
+  if (page.kind !== "write") return hasMissed ? other : page;
+  const id = `${page.id}-otherwise`;
+  return answers.texts[id] || (hasMissed && !answers.texts[page.id]) ? { ...other, id } : page;
+}
+
 /** The lesson's own pages, then the teacher's questions, then the end. With neither, there are none. */
-export function pagesOf(lesson: Lesson | undefined, questions: readonly string[]): Page[] {
+function pagesOf(lesson: Lesson | undefined, questions: readonly string[], answers: Answers): Page[] {
+  const own = lesson?.pages ?? [];
+  const first = own.find(({ kind }) => kind === "moment");
+  const hasMissed = first !== undefined && sightingIn(answers, first.id)?.expected === false;
   const asked = questions.map((question, i): Page => ({
     kind: "write",
     id: `question-${i}`,
+    lead: "Your teacher asks:",
     question,
     teachers: true,
   }));
-  const pages = [...(lesson?.pages ?? []), ...asked];
+  const pages = [...own.map((page) => worded(page, answers, hasMissed)), ...asked];
   return pages.length > 0 ? [...pages, { kind: "end", id: "end" }] : [];
-}
-
-/** The run that a page is about. */
-export interface RunPlan {
-  /** Tells this run from the lesson's others. */
-  readonly key: string;
-  readonly scene: Scene;
-  /** Those of every page of this run so far. */
-  readonly forks: readonly Fork[];
-}
-
-export function planAt(pages: readonly Page[], position: number, choices: Choices): RunPlan | undefined {
-  const first = pages.findLastIndex((page, index) => index <= position && page.scene);
-  if (first < 0) return undefined;
-  const scene = resolve(pages[first].scene!, choices);
-  const forks = pages
-    .slice(first, position + 1)
-    .flatMap((page) => (page.kind === "moment" ? resolve(page.forks ?? [], choices) : []));
-  return { key: `${pages[first].id}/${scene.preset}`, scene, forks };
 }
 
 /** Whether an experiment is of the scene's preset and environment, which the pages' words take for granted. */
@@ -45,7 +39,7 @@ export function suits({ preset, config }: Experiment, scene: Scene): boolean {
 export interface Work {
   readonly experiment: Experiment;
   readonly answers: Answers;
-  readonly runId: string;
+  readonly runId?: string;
 }
 
 export interface Place {
@@ -66,7 +60,7 @@ export interface Place {
 }
 
 export function placeOf(lesson: Lesson | undefined, { experiment, answers, runId }: Work): Place {
-  const pages = pagesOf(lesson, experiment.questions);
+  const pages = pagesOf(lesson, experiment.questions, answers);
   const position = clamp(Math.floor(answers.position), 0, Math.max(0, pages.length - 1));
   const plan = planAt(pages, position, answers.predictions);
   const isOpen = plan !== undefined && plan.key === answers.notes.scene && suits(experiment, plan.scene);

@@ -2,16 +2,15 @@ import { mean } from "simple-statistics";
 import { diagnoseAt, type Diagnosis, type Failure } from "../../../analysis/diagnosis";
 import type { Config } from "../../../schema/config";
 import type { CreditedEpisode } from "../../../schema/messages/views";
+import type { Focus } from "../../lab/inspect/SlowMotionDialog";
+import type { Series } from "../../state/types";
 import { formatShare, formatValue } from "../../kit/format";
 
 /** The options chosen so far, by the id of their page. */
 export type Choices = Readonly<Record<string, string>>;
 
 /** Real episodes of one group of one update, as evidence. */
-export interface Exhibit {
-  readonly step: number;
-  /** The group's number in slow motion, from 1. */
-  readonly group: number;
+export interface Exhibit extends Focus {
   readonly episodes: readonly CreditedEpisode[];
 }
 
@@ -20,7 +19,10 @@ export interface Source {
   readonly step: number;
   readonly choices: Choices;
   readonly exhibit?: Exhibit;
-  series(role: string, key: string): { readonly steps: readonly number[]; readonly mean: readonly number[] };
+  /** Whether the steps are a recording's. */
+  readonly recorded?: boolean;
+  hasReached(role: string, step: number): boolean;
+  series(role: string, key: string): Pick<Series, "steps" | "mean" | "bySeed">;
   /** What the chart's readout shows with the cursor at `step`. */
   readout(role: string, key: string, step: number): number | undefined;
   config(role: string): Config;
@@ -28,30 +30,47 @@ export interface Source {
   forkStep(role: string): number;
 }
 
-/** Some steps in a row. Metrics of the training batch jump about, so findings quote their means. */
-export interface Span {
-  /** Such as "steps 41–60". A text that quotes a mean must include them, since the readout shows one step. */
-  readonly words: string;
-  mean(role: string, key: string): number;
+/** Numbers of the arms, by role. A number is NaN where it was not measured, so that no comparison with it holds. */
+interface Figures {
+  at(role: string, key: string): number;
+  /** An arm's number less the control's. */
+  gain(role: string, key: string): number;
+  /** As the charts show it, such as "70%". */
+  quote(role: string, key: string): string;
+  /** An arm's number and the control's, such as "2.90 against 0.70". */
+  against(role: string, key: string): string;
 }
 
-/** A number is NaN where it was not measured, so that no comparison with it holds. */
-export interface Reading extends Source {
-  /** The readout at `step`, which is by default the moment's. */
-  at(role: string, key: string, step?: number): number;
+/** The means over some steps in a row. Metrics of the training batch jump about, so findings quote those. */
+export interface Span extends Figures {
+  /** Such as "steps 41–60". A sentence that quotes a mean must include them, since the readout shows one step. */
+  readonly words: string;
+  bySeed(role: string, key: string): number[];
+}
+
+/** The readouts at a moment. */
+export interface Reading extends Source, Figures {
   /** The `count` steps up to `last`, which is by default the moment's. */
   span(count?: number, last?: number): Span;
-  /** From step 0 to the moment. */
-  change(role: string, key: string): Change;
+  /** The moment's number over that of step 0. */
+  kept(role: string, key: string): number;
+  /** Such as "fell from 2.63 to 1.01", since step 0 or `since`. */
+  went(role: string, key: string, since?: number): string;
   /** What the main screen says of an arm at the moment. */
   diagnosis(role: string): Diagnosis;
 }
 
-export interface Change {
-  readonly from: number;
-  readonly to: number;
-  /** `to` over `from`. */
-  readonly kept: number;
+/** All other metrics that lessons quote are shares. */
+const formatOf = (key: string): typeof num => ([MI, ENTROPY, REWARD, COHERENCE].includes(key) ? num : pct);
+
+function figuresOf(at: Figures["at"]): Figures {
+  const quote = (role: string, key: string): string => formatOf(key)(at(role, key));
+  return {
+    at,
+    quote,
+    gain: (role, key) => at(role, key) - at("control", key),
+    against: (role, key) => `${quote(role, key)} against ${quote("control", key)}`,
+  };
 }
 
 export function readingOf(source: Source): Reading {
@@ -59,25 +78,29 @@ export function readingOf(source: Source): Reading {
     source.readout(role, key, step) ?? NaN;
   return {
     ...source,
-    at,
+    ...figuresOf(at),
     span(count = 20, last = source.step) {
       const first = Math.max(0, last - count + 1);
+      function meanOf(role: string, steps: readonly number[], values: readonly number[]): number {
+        const within = values.filter(
+          (value, i) => steps[i] >= first && steps[i] <= last && !Number.isNaN(value),
+        );
+        // An arm that ended early has no mean over steps that it never took.
+        return within.length > 0 && source.hasReached(role, last) ? mean(within) : NaN;
+      }
       return {
+        ...figuresOf((role, key) =>
+          meanOf(role, source.series(role, key).steps, source.series(role, key).mean),
+        ),
         words: `steps ${first}–${last}`,
-        mean(role, key) {
-          const { steps, mean: values } = source.series(role, key);
-          const within = values.filter(
-            (value, index) => steps[index] >= first && steps[index] <= last && !Number.isNaN(value),
-          );
-          // An arm that ended early has no mean over steps that it never took.
-          return within.length > 0 && steps.at(-1)! >= last ? mean(within) : NaN;
+        bySeed(role, key) {
+          const { steps, bySeed } = source.series(role, key);
+          return bySeed.map((values) => meanOf(role, steps, values));
         },
       };
     },
-    change(role, key) {
-      const [from, to] = [at(role, key, 0), at(role, key)];
-      return { from, to, kept: to / from };
-    },
+    kept: (role, key) => at(role, key) / at(role, key, 0),
+    went: (role, key, since = 0) => went(at(role, key, since), at(role, key), formatOf(key)),
     diagnosis: (role) => diagnoseAt((key) => source.series(role, key), source.step),
   };
 }
@@ -97,7 +120,7 @@ export const num: (value: number) => string = formatValue;
 export const pct: (share: number) => string = formatShare;
 
 /** Such as "fell from 2.63 to 1.01". The verb follows the figures as they are shown. */
-export function went({ from, to }: Pick<Change, "from" | "to">, format = num): string {
+export function went(from: number, to: number, format = num): string {
   if (!Number.isFinite(to - from)) return "was not measured";
   if (format(from) === format(to)) return `stayed at ${format(to)}`;
   return `${to > from ? "rose" : "fell"} from ${format(from)} to ${format(to)}`;
@@ -109,5 +132,7 @@ export const ENTROPY = "probe/entropy";
 export const GENERIC = "probe/generic";
 export const GROUNDED = "probe/grounded";
 export const SUCCESS = "val/success";
+export const REWARD = "reward/mean";
+export const COHERENCE = "carl/composite";
 export const IDENTICAL = "rollout/identical_group_ratio";
 export const KEPT = "rollout/filter_kept_ratio";

@@ -2,7 +2,7 @@
 import type { Director } from "./Director";
 import type { Lesson, Page } from "./lesson";
 import { recordIn, recordKeyAt, type RunRecord } from "./notebook";
-import { momentsOnOpenRun, pagesOf, type Work } from "./place";
+import { momentsOnOpenRun, placeOf, type Work } from "./place";
 
 export interface Report {
   readonly lesson?: Lesson;
@@ -15,9 +15,9 @@ export interface Report {
 
 /** A lesson that has been left is reported too. */
 export function reportOf(director: Director, work: Work): Report {
-  const { experiment, answers } = work;
+  const { answers } = work;
   const lesson = director.answered(work);
-  const pages = pagesOf(lesson, experiment.questions);
+  const { pages } = placeOf(lesson, work);
   const keys = pages.map((_, position) => recordKeyAt(pages, position, answers));
   // Answers in the first stored format hold no record of their last run, so the open one stands in if it has come as far.
   const unrecorded = momentsOnOpenRun(lesson, work).filter(

@@ -21,8 +21,8 @@ export function hasSettingsOf(config: Config, { overrides }: Fork): boolean {
 
 /** Whether, at every step up to `last`, the arm differs from the control by the fork's settings and nothing else. */
 function plays(experiment: Experiment, control: Arm, arm: Arm, fork: Fork, last: number): boolean {
-  const left = arm.fork?.step ?? NaN;
-  if (!(left >= fork.at && left <= (fork.latest ?? fork.at))) return false;
+  const [left, { at = 0, latest = at }] = [arm.fork?.step ?? NaN, fork];
+  if (!(left >= at && left <= latest)) return false;
   const steps = new Set([left + 1, ...[...control.changes, ...arm.changes].map(({ step }) => step)]);
   return [...steps].every((step) => {
     if (step > last) return true;

@@ -8,8 +8,8 @@ import { advanceTo, testRun } from "../../../train/testing";
 import { armConfig, armOf } from "../../state/arms";
 import { emptyLab } from "../../state/testing";
 import { Director } from "./Director";
-import { findingIn } from "./notebook";
-import { planAt } from "./place";
+import { planAt } from "./lesson";
+import { sightingIn } from "./notebook";
 import { reportOf } from "./report";
 import { castOf } from "./roles";
 import { FILTER, LESSON } from "./testing";
@@ -94,12 +94,12 @@ async function check({ tab: { director, state }, given, found }) {
     "end",
   ]);
   if (place.page.kind === "moment" && !waiting)
-    expect(findingIn(answers, place.page.id).text).toBe(await wordsFor(experiment, place.position));
+    expect(sightingIn(answers, place.page.id).text).toBe(await wordsFor(experiment, place.position));
   for (const [position, { id }] of LESSON.pages.entries()) {
-    if (findingIn(answers, id)) found.add(id);
+    if (sightingIn(answers, id)) found.add(id);
     if (!found.has(id)) continue;
     const replay = readLink(report.records[report.recordOf[position]].fragment).experiment;
-    expect(findingIn(answers, id).text).toBe(await wordsFor(replay, position));
+    expect(sightingIn(answers, id).text).toBe(await wordsFor(replay, position));
   }
 }
 

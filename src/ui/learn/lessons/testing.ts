@@ -38,6 +38,6 @@ export const LESSON: Lesson = {
     { id: "first", step: 3, ...gradientOf("control") },
     { id: "split", step: 6, forks: [FILTER], ...gradientOf("filter") },
     { id: "other", scene: { preset: "math-collapse", overrides: SMALL }, step: 2, ...gradientOf("control") },
-    { kind: "write", id: "explain", question: "Why?" },
+    { kind: "write", id: "explain", lead: "Explain.", question: "Why?" },
   ],
 };

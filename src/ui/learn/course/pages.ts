@@ -1,0 +1,35 @@
+/** The pages that lessons are made of. */
+import type { NumberSetting } from "../../../../envs/settings";
+import { SETTINGS } from "../../../schema/settings";
+import type { ChoicePage, MomentPage, WritePage } from "../lessons/lesson";
+
+type Moment = Omit<MomentPage, "kind" | "id" | "explain">;
+
+export const PAPER_BONUS = (SETTINGS.entropyCoef as NumberSetting).paper!;
+export const FILTER = { "filter.enabled": true };
+
+export function choice(id: string, lead: string, rest: Omit<ChoicePage, "kind" | "id" | "lead">): ChoicePage {
+  return { kind: "choice", id, lead, ...rest };
+}
+
+export function moment(id: string, explain: MomentPage["explain"], rest: Moment): MomentPage {
+  return { kind: "moment", id, explain, speed: "max", ...rest };
+}
+
+/** A moment for which the run is trained again from step 0, with the filter. */
+export function withFilter(id: string, explain: MomentPage["explain"], rest: Moment): MomentPage {
+  return moment(id, explain, {
+    action: "Compare with the filter",
+    forks: [{ role: "filter", overrides: FILTER }],
+    watch: "The same run again from step 0, with the [filter](filter) on.",
+    ...rest,
+  });
+}
+
+/** A lesson's own question. It gives way to another if the run did not show `subject`, which the lesson is about. */
+export function write(subject: string, question: string, rest?: Pick<WritePage, "spots">): WritePage {
+  const otherwise = {
+    question: `Your run did not show ${subject}. Which of its numbers tell you so? How would you find out whether the [seed](seed) or a setting is the reason?`,
+  };
+  return { kind: "write", id: "explain", lead: "Explain.", question, otherwise, ...rest };
+}
