@@ -46,7 +46,7 @@ it.each([
   ["template-collapse", "metrics.probeEvery=10"],
   ["unknown", "metrics.probeEvery=0"],
 ])("gives our own output and CSV export the run's steps, and its diagnosis of %s", (expected, probe) => {
-  const out = join(folder, "run.json");
+  const out = join(folder, `${expected}.json`);
   const settings = [
     probe,
     "groups=8",
@@ -109,6 +109,14 @@ it("reads a folder with gzip and mapped columns, names what it skips, and draws 
 
   const log = saved("kept.log", "step:1 - reward/mean:0.5\n");
   expect(cli(["diagnose", log, "--figure", log]).stderr).toContain("would overwrite");
+  expect(cli(["diagnose", log, "--figure", log, "--force"]).stderr).toContain("would overwrite");
+  const other = saved("drawing.svg", "<svg><title>Mine</title></svg>");
+  expect(cli(["diagnose", log, "--figure", other]).stderr).toContain("add --force");
+  expect(readFileSync(other, "utf8")).toContain("Mine");
+  for (const flags of [[figure], [other, "--force"]]) {
+    expect(cli(["diagnose", log, "--figure", ...flags]).status).toBe(0);
+    expect(readFileSync(flags[0], "utf8")).toContain("kept: The run");
+  }
 });
 
 it("lets no escape sequence of a log reach the terminal", () => {

@@ -1,24 +1,25 @@
-import { realpath } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import { drawnOf, logFigure } from "../analysis/logs/figure";
+import { drawnOf, isLogFigure, logFigure } from "../analysis/logs/figure";
 import { describeSkipped, printable } from "../analysis/logs/file";
 import { readLog, UnmatchedError, type Log, type ReadOptions } from "../analysis/logs/folder";
 import { parseMapping } from "../analysis/logs/keys";
-import { reportOn, type RunReport } from "../analysis/logs/report";
+import { reportOn } from "../analysis/logs/report";
+import type { Source } from "../analysis/read/input";
+import { FORCE_HELP, otherWork, takeOutputs } from "../node/outputs";
+import { writeWhole } from "../node/write";
 import { InputError } from "../schema/errors";
-import { sourcesAt } from "./diagnoseFiles";
+import { headOf, sourcesAt } from "./diagnoseFiles";
 import { withModel } from "./diagnoseModel";
 import { asJson, asReport, MAP_HINT } from "./diagnoseOutput";
-import { writeWhole } from "../node/files";
 import type { ModelFlags } from "./modelFlags";
-import { onFile } from "./resume";
 import { collect } from "./spec";
 
 interface Options extends ModelFlags {
   readonly json?: boolean;
   readonly map?: string[];
   readonly figure?: string;
+  readonly force?: boolean;
 }
 
 const FIGURE_RUNS = 50;
@@ -42,11 +43,11 @@ function progressLine(): { show(share: number): void; clear(): void } {
   };
 }
 
-async function open(paths: readonly string[], map: readonly string[], options?: ReadOptions): Promise<Log> {
+async function open(sources: readonly Source[], map: readonly string[], options?: ReadOptions): Promise<Log> {
   const progress = progressLine();
   try {
     const mapping = parseMapping(map);
-    return await readLog(await sourcesAt(paths), { mapping, onProgress: progress.show, ...options });
+    return await readLog(sources, { mapping, onProgress: progress.show, ...options });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const hint = error instanceof UnmatchedError ? ` ${MAP_HINT}` : "";
@@ -56,23 +57,36 @@ async function open(paths: readonly string[], map: readonly string[], options?: 
   }
 }
 
-async function saveFigure(path: string, { runs }: Log, reports: readonly RunReport[]): Promise<void> {
-  const real = await realpath(path).catch(() => undefined);
-  for (const file of real ? new Set(reports.flatMap(({ files }) => files)) : []) {
-    if (real === (await realpath(file).catch(() => undefined)))
-      throw new InputError(`--figure would overwrite ${JSON.stringify(path)}, which is one of the logs.`);
-  }
-  if (runs.length > FIGURE_RUNS) console.error(`warning: The figure holds the first ${FIGURE_RUNS} runs.`);
-  const drawn = runs.slice(0, FIGURE_RUNS).map(({ run }, index) => drawnOf(run, reports[index]));
-  await onFile("write", path, () => writeWhole(path, `${logFigure(drawn)}\n`));
+/** Finds out before any reading that the figure can be written, and replaces nothing but an earlier one. */
+async function takeFigure(
+  path: string,
+  inputs: readonly string[],
+  { force, model, adapter }: Options,
+): Promise<string> {
+  const output = { flag: "--figure", path };
+  const held = await headOf(path);
+  const isOther = held !== "" && !isLogFigure(held);
+  // An earlier figure may lie in the run's folder, and a file that is new can be none of the logs.
+  const { paths } = await takeOutputs([output], [...(isOther ? inputs : []), model, adapter]);
+  if (isOther && !force) throw otherWork(output, "another file");
+  return paths[0];
 }
 
-async function diagnose(paths: string[], { json, map = [], figure, ...flags }: Options): Promise<void> {
-  const log = await withModel(flags, (options) => open(paths, map, options));
+async function diagnose(paths: string[], options: Options): Promise<void> {
+  const { json, map = [] } = options;
+  const sources = await sourcesAt(paths);
+  const inputs = sources.map(({ name }) => name);
+  const figure = options.figure === undefined ? undefined : await takeFigure(options.figure, inputs, options);
+  const log = await withModel(options, (more) => open(sources, map, more));
   for (const note of [...describeSkipped(log.skipped), ...log.notes])
     console.error(`warning: ${printable(note)}`);
   const reports = log.runs.map(({ run, text }) => reportOn(run, text));
-  if (figure !== undefined) await saveFigure(figure, log, reports);
+  if (figure !== undefined) {
+    if (reports.length > FIGURE_RUNS)
+      console.error(`warning: The figure holds the first ${FIGURE_RUNS} runs.`);
+    const drawn = log.runs.slice(0, FIGURE_RUNS).map(({ run }, index) => drawnOf(run, reports[index]));
+    await writeWhole(figure, `${logFigure(drawn)}\n`);
+  }
   try {
     await pipeline((json ? asJson : asReport)(log, reports), process.stdout);
   } catch (error) {
@@ -96,6 +110,7 @@ export function addDiagnose(program: Command): void {
     )
     .option("--adapter <folder>", "with --model, a LoRA adapter to put on it")
     .option("--figure <file>", "write the curves and findings as SVG")
+    .option("--force", FORCE_HELP)
     .option("--json", "print each run's outcome, findings and steps as JSON")
     .action(diagnose);
 }

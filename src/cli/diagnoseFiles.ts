@@ -6,8 +6,9 @@ import { getSystemErrorMap } from "node:util";
 import { checkFileCount, isHidden } from "../analysis/logs/file";
 import type { Source } from "../analysis/read/input";
 import { InputError } from "../schema/errors";
-import { onFile } from "./resume";
+import { onFile } from "../node/write";
 
+const HEAD_BYTES = 4096;
 const NO_SLICES = "A Parquet file cannot be read from a pipe. Give its path.";
 
 /** The system's refusal as an `InputError`, for which a file of a folder is skipped. */
@@ -38,6 +39,13 @@ function fileOf(path: string, size: number): Source {
       return bytes.buffer;
     },
   };
+}
+
+/** How an ordinary file begins, or nothing if there is none. */
+export async function headOf(path: string): Promise<string> {
+  const found = await stat(path).catch(() => undefined);
+  if (!found?.isFile()) return "";
+  return new TextDecoder().decode(await fileOf(path, found.size).slice(0, HEAD_BYTES));
 }
 
 /** Links are followed, but nothing is taken twice: Weights & Biases links `latest-run` to a folder beside it. */

@@ -25,7 +25,9 @@ async function measure(
       reasonings.slice(0, SAMPLE.replies).map((reasoning) => {
         return {
           column,
-          tokens: tokenizer.encode(restoreReasoning(reasoning, texts[column])).slice(0, longest),
+          tokens: tokenizer
+            .encodeAfter(restoreReasoning(reasoning, texts[column]), texts[column])
+            .slice(0, longest),
         };
       }),
     )

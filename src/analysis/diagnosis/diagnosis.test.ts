@@ -256,3 +256,14 @@ describe("coherenceSignatures", () => {
     expect(present(HEALTHY)).toEqual([null, null, null, null, null]);
   });
 });
+
+describe("a long run", () => {
+  it("keeps its ends, its mean and its one spike in a few thousand points", () => {
+    const series = new TrendTracker().series("actor/grad_norm");
+    for (let step = 0; step < 100_000; step++) series.add(step, step === 54_321 ? 900 : step % 2);
+    expect(series.steps.length).toBeLessThan(4500);
+    expect(series.steps).toEqual(series.steps.toSorted((a, b) => a - b));
+    expect([series.steps[99], series.steps.at(-100), series.values[1000]]).toEqual([99, 99_900, 0.5]);
+    expect(54_321 - series.steps[series.peaks.indexOf(900)]).toBeLessThan(64);
+  });
+});

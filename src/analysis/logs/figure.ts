@@ -1,6 +1,6 @@
 // A report's curves, with a mark where each finding began: as SVG, and as lines of text for a terminal.
-import { element, fitted, rounded, text, wrapped } from "../figure/svg";
-import { tickLabel, ticks } from "../figure/ticks";
+import { drawFigure } from "../figure";
+import { element, text, wrapped } from "../figure/svg";
 import { labelOf } from "../diagnosis/metrics";
 import { track, type RunReport } from "./report";
 import type { LoggedRun } from "./run";
@@ -58,55 +58,26 @@ export function sparklines({ report, curves }: Drawn): string[] {
   });
 }
 
-const PANEL = { width: 300, height: 180, left: 52, right: 18, top: 36, bottom: 26 };
-const COLUMNS = 3;
 const PAD = 16;
 const LINE = 18;
-const WIDTH = COLUMNS * PANEL.width + 2 * PAD;
-const COLOURS = { ink: "#191b20", muted: "#55585f", grid: "#e4e4e4", mark: "#c01c3c" };
+const WIDTH = 912;
 
-function panel(report: RunReport, { key, steps, values }: Series): string[] {
-  const [xs, ys] = [
-    ticks(report.span!.first, report.span!.last, 1),
-    ticks(Math.min(...values), Math.max(...values)),
-  ];
-  const [right, bottom] = [PANEL.width - PANEL.right, PANEL.height - PANEL.bottom];
-  const x = (step: number): number =>
-    PANEL.left + ((right - PANEL.left) * (step - xs[0])) / (xs.at(-1)! - xs[0]);
-  const y = (value: number): number =>
-    bottom - ((bottom - PANEL.top) * (value - ys[0])) / (ys.at(-1)! - ys[0]);
-  const small = { "font-size": 10, fill: COLOURS.muted };
-  const own = marksOn(report, key);
-  const points = steps.map((step, index) => `${rounded(x(step))},${rounded(y(values[index]))}`);
-  return [
-    text(fitted(`${labelOf(key)}, by step`, 12, right - PANEL.left), {
-      x: PANEL.left,
-      y: 16,
-      "font-weight": "bold",
+/** These runs on the same axes, with a panel for each metric that any of them has. */
+function curvesFigure(runs: readonly Drawn[]): string {
+  const keys = new Set(runs.flatMap(({ curves }) => curves.map(({ key }) => key)));
+  const panels = [...keys].map((key) => ({
+    title: labelOf(key),
+    firstStep: Math.min(...runs.map(({ report }) => report.span?.first ?? Infinity)),
+    lastStep: Math.max(...runs.map(({ report }) => report.span?.last ?? 0)),
+    curves: runs.map(({ curves }) => {
+      const { steps = [], values = [] } = curves.find((curve) => curve.key === key) ?? {};
+      return { steps, mean: values, low: values, high: values };
     }),
-    ...ys.flatMap((value) => [
-      element("line", { x1: PANEL.left, x2: right, y1: y(value), y2: y(value), stroke: COLOURS.grid }),
-      text(tickLabel(value), { x: PANEL.left - 5, y: y(value) + 3, "text-anchor": "end", ...small }),
-    ]),
-    ...xs.map((step) =>
-      text(tickLabel(step), { x: x(step), y: bottom + 14, "text-anchor": "middle", ...small }),
+    marks: runs.flatMap(({ report }) =>
+      marksOn(report, key).map(({ number, step }) => ({ step, letter: String(number) })),
     ),
-    ...report.findings.map(({ step, key: shownBy }) =>
-      element("line", {
-        ...{ x1: x(step), x2: x(step), y1: PANEL.top - 3, y2: bottom },
-        ...{ stroke: COLOURS.mark, "stroke-dasharray": "3 3", opacity: shownBy === key ? 1 : 0.25 },
-      }),
-    ),
-    ...own.map(({ number, step }) =>
-      text(String(number), { x: x(step), y: PANEL.top - 6, "text-anchor": "middle", fill: COLOURS.mark }),
-    ),
-    element("polyline", {
-      // A lone point is drawn as a line to itself, which round caps make a dot.
-      points: [points[0], ...points].join(" "),
-      ...{ fill: "none", stroke: COLOURS.ink, "stroke-width": points.length > 1 ? 1.2 : 4 },
-      ...{ "stroke-linejoin": "round", "stroke-linecap": "round" },
-    }),
-  ];
+  }));
+  return drawFigure({ title: "Curves", arms: runs.map(({ report }) => ({ name: report.name })), panels });
 }
 
 /** One run under another, each with its first sentence, its findings and its curves. */
@@ -117,27 +88,28 @@ export function logFigure(runs: readonly Drawn[]): string {
     for (const line of wrapped(words, 13, WIDTH - 2 * PAD))
       parts.push(text(line, { x: PAD, y: (top += LINE), "font-size": 13, ...attributes }));
   };
-  for (const { report, curves } of runs) {
-    write(`${report.name}: ${report.summary}`, { "font-weight": "bold" });
-    for (const [index, { title, step, evidence }] of report.findings.entries())
+  for (const run of runs) {
+    const { name, summary, findings } = run.report;
+    write(`${name}: ${summary}`, { "font-weight": "bold" });
+    for (const [index, { title, step, evidence }] of findings.entries())
       write(`${index + 1}. ${title}, from step ${step}. ${evidence}`);
-    curves.forEach((curve, index) => {
-      const [left, down] = [
-        PAD + (index % COLUMNS) * PANEL.width,
-        top + PAD + Math.floor(index / COLUMNS) * PANEL.height,
-      ];
-      parts.push(element("g", { transform: `translate(${left} ${down})` }, ...panel(report, curve)));
-    });
-    top += 2 * PAD + Math.ceil(curves.length / COLUMNS) * PANEL.height;
+    const curves = curvesFigure([run]);
+    parts.push(element("g", { transform: `translate(0 ${top + PAD})` }, curves));
+    top += PAD + Number(/ height="([\d.]+)"/.exec(curves)![1]);
   }
   return element(
     "svg",
     {
       ...{ xmlns: "http://www.w3.org/2000/svg", width: WIDTH, height: top, viewBox: `0 0 ${WIDTH} ${top}` },
-      ...{ role: "img", "font-family": "Helvetica, Arial, sans-serif", "font-size": 12, fill: COLOURS.ink },
+      ...{ role: "img", "font-family": "Helvetica, Arial, sans-serif", fill: "#191b20" },
     },
     text(runs.map(({ report }) => `${report.name}: ${report.summary}`).join(" "), {}, "title"),
     element("rect", { width: WIDTH, height: top, fill: "#fff" }),
     ...parts,
   );
+}
+
+/** Whether a file that begins with this text is such a figure, and so can be drawn again. */
+export function isLogFigure(head: string): boolean {
+  return /^<svg[^>]*><title>[^<]*: (The run|Whether the run) /.test(head);
 }

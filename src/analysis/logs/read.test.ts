@@ -159,6 +159,15 @@ describe("values", () => {
     expect(await steps(text)).toEqual([{ step: 1, "actor/grad_norm": 2 }]);
   });
 
+  it("reads it in a list too, wherever the pieces end, and leaves the word alone in text", async () => {
+    const text = '[{"step": 1, "kl": NaN, "reward": "x: NaN,"},\n{"step": 2, "kl": -Infinity, "reward": 3}]';
+    for (let size = 1; size < 20; size++) {
+      const log = await read(text, size);
+      expect(stepsOf(log)).toMatchObject([{ step: 1 }, { step: 2, "reward/mean": 3 }]);
+      expect(log.notes).toEqual([expect.stringContaining('"x: NaN," is not a number')]);
+    }
+  });
+
   it("keeps a last value without a line break only if it is as long as those before", async () => {
     const before = "step:1 - actor/entropy:0.625\nstep:2 - actor/grad_norm:1.0 - actor/entropy:";
     expect((await steps(`${before}0.512`))[1]["actor/entropy"]).toBe(0.512);

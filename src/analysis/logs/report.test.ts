@@ -163,7 +163,22 @@ describe("findings", () => {
     const drawn = drawnOf(log.runs[0].run, reportOf(log));
     const [curve, mark] = sparklines(drawn);
     expect(curve.slice(mark.indexOf("↑1") - 1)).toMatch(/^█[▁-▇]▁+ /);
-    expect(logFigure([drawn]).match(/<polyline/g)).toHaveLength(3);
+    expect(logFigure([drawn]).match(/>Training step</g)).toHaveLength(3);
+  });
+
+  it("give one account of entropy, where two measures of it disagree or it explodes and then vanishes", async () => {
+    const disagreeing = await report({
+      reward: wavering,
+      "actor/entropy": path([1, 0.5], [200, 0.04]),
+      "probe/entropy": path([1, 0.8], [200, 1.5]),
+      "probe/mi": path([1, 1.1], [100, 0]),
+    });
+    expect(disagreeing.findings.map(({ kind }) => kind)).toEqual(["input-independent"]);
+    expect(disagreeing.diagnosis).toBe("template-collapse");
+    const entropy = path([20, 0.5], [40, 6], [80, 6], [100, 0.01]);
+    expect((await report({ reward: wavering, entropy })).findings).toMatchObject([
+      { kind: "entropy-explosion", evidence: "Entropy rose from 0.50 to 6.00, and ended at 0.01." },
+    ]);
   });
 
   it("ask a trainer only for keys that it can log", async () => {

@@ -15,6 +15,7 @@ export interface TableLayout {
 export interface DocumentLayout {
   readonly kind: "document";
   readonly path: string;
+  readonly above: number;
   readonly names?: readonly string[];
 }
 
@@ -51,19 +52,22 @@ export function tableIn(
 const COLUMNS = /^\s*\{[^[]*"columns"\s*:\s*(\[\s*(?:"[^"\\]*(?:\\.[^"\\]*)*"\s*,?\s*)*\])/;
 /** A name, and how its value begins. A quote inside a string has a backslash before it, and so cannot match. */
 const FIELD = /[{,]\s*"([^"\\]{1,80})"\s*:\s*(\[\s*[-\d]|\S)/g;
-/** The first row, after any comments. */
-const FIRST_ROW = /^(?:\s*(?:#|\/\/).*[\r\n])*\s*(?:\[\s*)?\{\s*"/;
+/** Comments or a Markdown fence above JSON. */
+const ABOVE = /^(?:\s*(?:#|\/\/|```).*(?:\r\n?|\n))*/;
 
 /** The fields at the start of a file of JSON, and whether each can hold text. The first row may be cut. */
 export function fieldsIn(head: string): Map<string, { isText: boolean }> {
-  const fields = FIRST_ROW.test(head) ? [...head.matchAll(FIELD)] : [];
+  const fields = /^\s*(\[\s*)?\{\s*"/.test(head.replace(ABOVE, "")) ? [...head.matchAll(FIELD)] : [];
   return new Map(fields.reverse().map(([, name, value]) => [name, { isText: '"[{'.includes(value) }]));
 }
 
 export function documentIn(head: string): DocumentLayout | undefined {
-  const names = parseJson(COLUMNS.exec(head)?.[1] ?? "") as string[] | undefined;
-  if (names) return { kind: "document", path: "$.data.*", names };
-  if (/^\s*\[\s*\{/.test(head)) return { kind: "document", path: "$.*" };
-  if (/^\s*\{[^]*?"log_history"\s*:\s*\[/.test(head)) return { kind: "document", path: "$.log_history.*" };
-  return /^\s*\{[ \t]*[\r\n]/.test(head) ? { kind: "document", path: "$" } : undefined;
+  const text = head.replace(ABOVE, "");
+  const above = head.slice(0, head.length - text.length).split(/\r\n?|\n/).length - 1;
+  const at = (path: string, names?: string[]): DocumentLayout => ({ kind: "document", path, above, names });
+  const names = parseJson(COLUMNS.exec(text)?.[1] ?? "") as string[] | undefined;
+  if (names) return at("$.data.*", names);
+  if (/^\s*\[\s*\{/.test(text)) return at("$.*");
+  if (/^\s*\{[^]*?"log_history"\s*:\s*\[/.test(text)) return at("$.log_history.*");
+  return /^\s*\{[ \t]*[\r\n]/.test(text) ? at("$") : undefined;
 }

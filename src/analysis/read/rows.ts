@@ -66,20 +66,18 @@ class TableRows implements TextRows {
   private rest = "";
 
   constructor(
-    private readonly layout: TableLayout,
+    layout: TableLayout,
     private readonly flaws: Flaws,
     private readonly sink: RowSink,
   ) {
+    flaws.line = layout.above + 1;
     // On short rows, its fast mode is the slower one.
     this.parser = new Papa.Parser({ delimiter: layout.delimiter, newline: "\n", fastMode: false });
   }
 
   write(more: string): void {
     const { flaws } = this;
-    for (this.rest += more; flaws.line <= this.layout.above; flaws.line++) {
-      if (!this.rest.includes("\n")) return;
-      this.rest = this.rest.slice(this.rest.indexOf("\n") + 1);
-    }
+    this.rest += more;
     const { data, errors, meta }: Papa.ParseResult<string[]> = this.parser.parse(this.rest, 0, true);
     const broken = errors.find(({ row = 0 }) => row < data.length);
     this.rest = this.rest.slice(meta.cursor);
@@ -92,7 +90,6 @@ class TableRows implements TextRows {
 
   end(): void {
     const { flaws, rest } = this;
-    if (flaws.line <= this.layout.above) return;
     const { data, errors }: Papa.ParseResult<string[]> = this.parser.parse(rest, 0, false);
     if (errors.length === 0) return this.take(data[0] ?? [], rest.endsWith('"'));
     flaws.line++;
@@ -132,11 +129,15 @@ function textRows(layout: Layout, flaws: Flaws, sink: RowSink): TextRows {
 export function rowReader(layout: Layout, flaws: Flaws, sink: RowSink): Reader {
   const [decoder, rows] = [new TextDecoder(), textRows(layout, flaws, sink)];
   let afterReturn = false;
+  // The lines above the rows, of which a table's header is the last.
+  let above = layout.kind === "lines" ? 0 : layout.above + Number(layout.kind === "table");
   return {
     push(bytes) {
       for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
         const text = decoder.decode(bytes.subarray(at, at + PIECE_BYTES), { stream: true });
-        rows.write(text.slice(afterReturn && text[0] === "\n" ? 1 : 0).replace(/\r\n?/g, "\n"));
+        let lines = text.slice(afterReturn && text[0] === "\n" ? 1 : 0).replace(/\r\n?/g, "\n");
+        for (; above > 0 && lines.includes("\n"); above--) lines = lines.slice(lines.indexOf("\n") + 1);
+        if (above === 0) rows.write(lines);
         afterReturn = text.endsWith("\r");
       }
     },

@@ -61,6 +61,7 @@ describe("the estimate", () => {
     ["why\n</think>\n4", "why"],
     ["<reasoning>why</reasoning>4", "why"],
     ["<think>why</think>up\nuser\nboard\n<think>later</think>", "why"],
+    [" why\nAnswer: Up\nuser\nboard\nassistant\nThink: later\nAnswer: Left", "why"],
     ["why <answer>4</answer>", "why"],
     ["why, so \\boxed{4}.", "why, so"],
     ["why\n#### 4", "why"],

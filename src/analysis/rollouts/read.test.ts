@@ -101,6 +101,7 @@ const SHAPES = {
     "a.jsonl": asLines(ROWS.map((row) => ({ ...row, reward: [0, 0, row.reward] }))),
   },
   "an indented list": { "a.json": JSON.stringify(ROWS, null, 2) },
+  "a list under a comment": { "a.json": `// step 10 and 20\r\n${JSON.stringify(ROWS, null, 2)}` },
   CSV: { "a.csv": Papa.unparse(ROWS) },
   "a spreadsheet's CSV": {
     "a.csv": `\ufeffMy run\r\n\r\n${Papa.unparse(

@@ -8,6 +8,8 @@ interface Message {
 /** Where the first assistant turn begins, in the common chat templates with or without their special tokens. */
 const ASSISTANT_TURN =
   /<\|im_start\|>assistant\n?|<\|start_header_id\|>assistant<\|end_header_id\|>|<[|｜]assistant[|｜]>|<start_of_turn>model|\[\/INST\]|(?:^|\n)(?:assistant|model)\n|\bassistant:/i;
+/** Where the environment answers, in a transcript of several turns. */
+const NEXT_TURN = /\n(?:user|tool)\n|<\|im_end\|>|<\|eot_id\|>/;
 const OPENING = /^\s*<(?:think|thinking|thought|reasoning)>/i;
 const CLOSING = /<\/(?:think|thinking|thought|reasoning)>/i;
 const ANSWER = /<(?:answer|action|tool_call)>/i;
@@ -72,7 +74,7 @@ function before(text: string, mark: RegExp): string {
 }
 
 function withoutAnswer(reply: string): string {
-  const text = before(reply, ANSWER);
+  const text = before(before(reply, NEXT_TURN), ANSWER);
   const tail = Math.max(0, text.length - LAST_WORD_LENGTH);
   return text.slice(0, tail) + before(text.slice(tail), LAST_WORD);
 }

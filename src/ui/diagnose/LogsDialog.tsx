@@ -20,6 +20,8 @@ import styles from "./logs.module.css";
 /** A sweep may have thousands of runs. Past this many, the list is searched. */
 const LISTED = 50;
 const SHOWN_NOTES = 5;
+const HOW =
+  "Choose the folder or the logs of a real training run, or drop them anywhere on the page. They never leave this device.";
 
 function Progress({ title }: { title: string }): ReactElement {
   const progress = useOpened((state) => state.progress);
@@ -120,22 +122,20 @@ export function LogsDialog(props: DialogProps): ReactElement {
     <Dialog
       {...props}
       title="Diagnose a log"
-      description="Choose the folder or the logs of a real training run, or drop them anywhere on the page. They never leave this device."
+      description={!log && HOW}
       size={log ? "full" : "medium"}
-      toolbar={
-        <>
+      toolbar={reading && <Progress title={titleOf(reading.choice)} />}
+      footer={footer}
+    >
+      <div className={`stack ${styles.body}`}>
+        <div className={styles.actions}>
           <Chooser />
-          {reading && <Progress title={titleOf(reading.choice)} />}
-          {!reading && log && (
+          {log && (
             <span className={`${styles.file} small muted`} role="status">
               {log.choice.credit ?? `${titleOf(log.choice)}, read as ${log.format}`}
             </span>
           )}
-        </>
-      }
-      footer={footer}
-    >
-      <div className={`stack ${styles.body}`}>
+        </div>
         {problem && <Callout mood="bad">{problem}</Callout>}
         {unmatched && (
           <section className="stack" aria-label="Unknown columns">
