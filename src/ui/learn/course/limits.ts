@@ -12,7 +12,8 @@ function noise(run: Reading): Sighting {
   const firm = run.gain("firmFilter", SUCCESS);
   const slippery = run.at("slipFilter", SUCCESS) - run.at("slip", SUCCESS);
   const facts = `With the filter and without, success is ${run.against("firmFilter", SUCCESS)} on firm ice, and ${run.quote("slipFilter", SUCCESS)} against ${run.quote("slip", SUCCESS)} at ${pct(run.config("slip")["frozenLake.slip"])} slip.`;
-  const moral = `There a gap in reward is often luck. MI on that ice is ${run.quote("slipFilter", MI)} against ${run.quote("slip", MI)}.`;
+  const lifts = run.at("slipFilter", MI) > run.at("slip", MI) ? "The filter still lifts MI" : "Nor does the filter lift MI";
+  const moral = `There a gap in reward is often luck. ${lifts}: ${run.quote("slipFilter", MI)} against ${run.quote("slip", MI)}.`;
   if (!(firm >= 0.1)) return unseen("The filter gained little even on firm ice.", facts);
   return slippery <= firm / 2
     ? seen("Noise blunts the filter's gain in success.", facts, moral)
