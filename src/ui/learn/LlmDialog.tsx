@@ -1,4 +1,4 @@
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import type { NumberSetting } from "../../../envs/settings";
 import type { Path } from "../../schema/config";
 import { DEFAULT_PRESET, presetConfig, PRESETS } from "../../schema/presets";
@@ -37,40 +37,39 @@ const STAGED: readonly (readonly [path: Path, why: string])[] = [
   ["adam.beta2", "A short memory answers the switch sooner"],
 ];
 
-function Staged(): ReactElement {
-  const config = presetConfig(DEFAULT_PRESET);
-  const rows = STAGED.map(([path, why]) => ({
-    ...(SETTINGS[path] as NumberSetting),
-    value: config[path],
-    why,
-  }));
+/** Each row begins with its heading. */
+function Table({
+  head,
+  rows,
+}: {
+  head: readonly string[];
+  rows: readonly (readonly ReactNode[])[];
+}): ReactElement {
   return (
     <table className="table">
       <thead>
-        <tr>
-          <th>Setting</th>
-          <th>Here</th>
-          <th>Paper</th>
-          <th>Why</th>
-        </tr>
+        <tr>{head.map((title) => (title ? <th key={title}>{title}</th> : <td key="" />))}</tr>
       </thead>
       <tbody>
-        {rows
-          .filter(({ value, paper }) => value !== paper)
-          .map(({ label, value, paper, why }) => (
-            <tr key={label}>
-              <th scope="row">{label}</th>
-              <td>{value}</td>
-              <td>{paper}</td>
-              <td>{why}</td>
-            </tr>
-          ))}
+        {rows.map(([title, ...cells], row) => (
+          <tr key={row}>
+            <th scope="row">{title}</th>
+            {cells.map((cell, column) => (
+              <td key={column}>{cell}</td>
+            ))}
+          </tr>
+        ))}
       </tbody>
     </table>
   );
 }
 
 export function LlmDialog(props: DialogProps): ReactElement {
+  const config = presetConfig(DEFAULT_PRESET);
+  const staged = STAGED.flatMap(([path, why]) => {
+    const { label, paper } = SETTINGS[path] as NumberSetting;
+    return config[path] === paper ? [] : [[label, config[path], paper, why]];
+  });
   return (
     <Dialog
       {...props}
@@ -85,24 +84,7 @@ export function LlmDialog(props: DialogProps): ReactElement {
             <Terms text="The [policy](policy) samples its reasoning one [token](token) at a time, and its answer depends on what it wrote. Rewards, [advantages](advantage), the clipped loss, the [filter](filter) and [mutual information](mi) follow the papers' formulas. Every live curve is trained in this tab, now." />
           </p>
           <h3>What is not</h3>
-          <table className="table">
-            <thead>
-              <tr>
-                <td />
-                <th>Here</th>
-                <th>In the papers</th>
-              </tr>
-            </thead>
-            <tbody>
-              {DIFFERENCES.map(([what, here, llm]) => (
-                <tr key={what}>
-                  <th scope="row">{what}</th>
-                  <td>{here}</td>
-                  <td>{llm}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Table head={["", "Here", "In the papers"]} rows={DIFFERENCES} />
         </section>
         <section>
           <h3>What is staged</h3>
@@ -111,7 +93,7 @@ export function LlmDialog(props: DialogProps): ReactElement {
             experiment “{PRESETS["paper-coefficients"].title}”, this policy does not collapse. RAGEN-2 itself
             blames low reward variance, not a strong regulariser.
           </p>
-          <Staged />
+          <Table head={["Setting", "Here", "Paper", "Why"]} rows={staged} />
           <h3>Try a real one</h3>
           <p>
             The experiment “{PRESETS["lm-collapse"].title}” trains a pretrained model of 135 million weights

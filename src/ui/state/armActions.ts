@@ -31,11 +31,6 @@ type ArmActions = Pick<
 
 export const USUAL_RAMP_STEPS = 100;
 
-function renamed(experiment: Experiment, armId: number, name: string): Experiment {
-  const arms = experiment.arms.map((arm) => (arm.id === armId ? { ...arm, name, typed: true } : arm));
-  return { ...experiment, arms };
-}
-
 /** The actions that change, fork and remove arms. */
 export function armActions(coordinator: Coordinator): ArmActions {
   let lastId = 0;
@@ -97,8 +92,7 @@ export function armActions(coordinator: Coordinator): ArmActions {
   }
 
   function forkUnasked(overrides: Overrides): void {
-    const id = fork(overrides);
-    unasked.add(coordinator.sessions.get(id)!);
+    unasked.add(coordinator.sessions.get(fork(overrides))!);
   }
 
   function forkRandomControl(): number {
@@ -138,7 +132,7 @@ export function armActions(coordinator: Coordinator): ArmActions {
     if (note) coordinator.say(note);
   }
 
-  function restartWith(overrides: Overrides): true {
+  function restartWith(overrides: Overrides): void {
     const { experiment: before, head } = coordinator.state;
     const { experiment, dropped } = withConfig(before, overrides);
     coordinator.restart(experiment);
@@ -148,10 +142,9 @@ export function armActions(coordinator: Coordinator): ArmActions {
       coordinator.say(
         `“${SETTINGS[path].label}” is now ${experiment.config[path]}, since it cannot work otherwise here.`,
       );
-    return true;
   }
 
-  function set(overrides: Overrides): true {
+  function set(overrides: Overrides): void {
     const { experiment, selected } = coordinator.state;
     if (needsRestart(experiment.config, overrides)) return restartWith(overrides);
     const step = coordinator.edge + 1;
@@ -160,18 +153,17 @@ export function armActions(coordinator: Coordinator): ArmActions {
     const holds = Object.keys(change.overrides).some((path) =>
       mayMove(scheduleOf(experiment, selected), path as Path, step),
     );
-    if (differences(current, configure(current, change.overrides)).length === 0 && !holds) return true;
+    if (differences(current, configure(current, change.overrides)).length === 0 && !holds) return;
     requireLive(selected);
     const reason = reasonToFork(step);
     if (reason) {
       forkUnasked(overrides);
       coordinator.say(reason);
     } else changeNext(change);
-    return true;
   }
 
   /** Edits the selected arm's changes from `step` on, in a fork if it has trained that step. */
-  function editFrom(step: number, edit: (schedule: Schedule) => Change[]): true {
+  function editFrom(step: number, edit: (schedule: Schedule) => Change[]): void {
     const { experiment, selected } = coordinator.state;
     const changes = edit(scheduleOf(experiment, selected));
     const reason = reasonToFork(step);
@@ -183,40 +175,41 @@ export function armActions(coordinator: Coordinator): ArmActions {
       requireLive(selected);
       coordinator.edit(replaceFuture(experiment, selected, step - 1, changes));
     }
-    return true;
   }
 
   /** What is left out is settled only now, since the run may have played on while the ramp was typed. */
-  function addRamp({ path, from, until, start, end }: TypedRamp): true {
+  function addRamp({ path, from, until, start, end }: TypedRamp): void {
     const step = parseWhole("The first step of a ramp", from ?? coordinator.edge + 1, 1, MAX_STEPS - 1);
     start ??= Number(coordinator.settings(coordinator.state.selected, step)[path]);
     const ramp = parseChange(step, path, start, { until: until ?? step + USUAL_RAMP_STEPS, to: end });
-    return editFrom(step, (schedule) => withRamp(schedule, ramp));
+    editFrom(step, (schedule) => withRamp(schedule, ramp));
   }
 
-  function removeRamp(ramp: Pick<Change, "step" | "path">): true {
+  function removeRamp(ramp: Pick<Change, "step" | "path">): void {
     if (ramp.step > 0) return editFrom(ramp.step, (schedule) => withoutRamp(schedule, ramp));
     // Step 0 is every arm's, so such a ramp, from the command line, is ended as soon as it can be.
     const values = { [ramp.path]: coordinator.settings(coordinator.state.selected, 0)[ramp.path] };
-    return editFrom(1, (schedule) => merged(schedule, 1, values));
+    editFrom(1, (schedule) => merged(schedule, 1, values));
   }
 
-  function setRemedy(on: boolean): true {
+  function setRemedy(on: boolean): void {
     const { experiment, selected } = coordinator.state;
     const { preset, arms } = experiment;
     const current = coordinator.settings(selected, coordinator.edge + 1);
-    if (isRemedyOn(preset, current) === on) return true;
+    if (isRemedyOn(preset, current) === on) return;
     const settings = remedySettings(preset, on);
-    if (arms.length > 1) return set(settings);
-    forkUnasked(settings);
-    return true;
+    if (arms.length > 1) set(settings);
+    else forkUnasked(settings);
   }
 
+  const isTaken = (action: () => void, report?: (reason: string) => void): boolean =>
+    coordinator.attempt(() => (action(), true), report) ?? false;
+
   return {
-    set: (overrides, report) => coordinator.attempt(() => set(overrides), report) ?? false,
-    addRamp: (ramp, report) => coordinator.attempt(() => addRamp(ramp), report) ?? false,
-    removeRamp: (ramp) => coordinator.attempt(() => removeRamp(ramp)) ?? false,
-    setRemedy: (on) => coordinator.attempt(() => setRemedy(on)) ?? false,
+    set: (overrides, report) => isTaken(() => set(overrides), report),
+    addRamp: (ramp, report) => isTaken(() => addRamp(ramp), report),
+    removeRamp: (ramp) => isTaken(() => removeRamp(ramp)),
+    setRemedy: (on) => isTaken(() => setRemedy(on)),
     fork: (overrides = {}, { name, from } = {}) => coordinator.attempt(() => fork(overrides, name, from)),
     forkRandomControl: () => coordinator.attempt(forkRandomControl),
 
@@ -225,8 +218,11 @@ export function armActions(coordinator: Coordinator): ArmActions {
     },
 
     renameArm(armId, name) {
-      if (cleanName(name)) coordinator.edit(renamed(coordinator.state.experiment, armId, cleanName(name)));
-      else coordinator.say("An arm's name cannot be empty.", "error");
+      if (!cleanName(name)) return coordinator.say("An arm's name cannot be empty.", "error");
+      const { experiment } = coordinator.state;
+      const named = { name: cleanName(name), typed: true };
+      const arms = experiment.arms.map((arm) => (arm.id === armId ? { ...arm, ...named } : arm));
+      coordinator.edit({ ...experiment, arms });
     },
 
     removeArm: (armId) =>

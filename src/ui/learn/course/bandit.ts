@@ -58,8 +58,7 @@ export const BANDIT: Lesson = {
         control: { name: "GRPO", settings: { advantage: "grpo" } },
         overrides: { "metrics.validateEvery": 1 },
       },
-      question:
-        "The safe arm always pays a little. The risky arm pays 1 a quarter of the time, which is more on average. Which will [GRPO](grpo) learn?",
+      text: "The safe arm always pays a little. The risky arm pays 1 a quarter of the time, which is more on average. Which will [GRPO](grpo) learn?",
       options: { risky: "The risky arm", safe: "The safe arm", mixed: "A mix of both" },
       answer: "safe",
       spots: ["says"],
@@ -67,20 +66,18 @@ export const BANDIT: Lesson = {
     moment("lock-in", lockIn, {
       step: END,
       speed: 4,
-      watch:
-        "Here [success](success) means pulling the risky arm, whatever it pays. Watch what the policy tells itself.",
+      text: "Here [success](success) means pulling the risky arm, whatever it pays. Watch what the policy tells itself.",
       spots: ["chart:val/success", "says"],
     }),
     moment("group", group, {
       action: "Show me why",
       otherwise: { action: "Show me one group" },
       step: EARLY,
-      watch: "Going back to the first updates, to find a group that tried both arms…",
+      text: "Going back to the first updates, to find a group that tried both arms…",
       search: { role: "control", pick: safeArmRewarded },
     }),
     choice("predict-cure", "Predict.", {
-      question:
-        "[Dr. GRPO](drGrpo) does not divide by the spread. The [filter](filter) drops groups with little spread. Which will find the risky arm?",
+      text: "[Dr. GRPO](drGrpo) does not divide by the spread. The [filter](filter) drops groups with little spread. Which will find the risky arm?",
       options: { undivided: "Dr. GRPO", filter: "The filter", both: "Both", neither: "Neither" },
       answer: "both",
     }),
@@ -91,7 +88,7 @@ export const BANDIT: Lesson = {
       ],
       step: END,
       speed: 10,
-      watch: "Two more [arms](arm) start again from step 0, with the same luck.",
+      text: "Two more [arms](arm) start again from step 0, with the same luck.",
       spots: ["chart:val/success"],
     }),
     write(
@@ -104,7 +101,7 @@ export const BANDIT: Lesson = {
       forks: [{ role: "many", name: `${MANY} tries`, overrides: { groupSize: MANY } }],
       step: END,
       speed: 10,
-      watch: `Plain GRPO starts again from step 0, with ${MANY} tries in each [group](group).`,
+      text: `Plain GRPO starts again from step 0, with ${MANY} tries in each [group](group).`,
       select: "many",
       spots: ["chart:val/success"],
     }),

@@ -78,8 +78,7 @@ export const CAUSES: Lesson = {
         preset: "template-collapse",
         control: { name: "Both causes", settings: { entropyCoef, outOfReach } },
       },
-      question:
-        "Each board is played several times, and the policy learns from which tries did better. On how many boards will all tries tie?",
+      text: "Each board is played several times, and the policy learns from which tries did better. On how many boards will all tries tie?",
       options: { few: "Hardly any", some: "About a quarter", most: "Most" },
       answer: "most",
       spots: ["why"],
@@ -87,15 +86,13 @@ export const CAUSES: Lesson = {
     moment("both", both, {
       step: END,
       speed: 10,
-      watch:
-        "Each bar under “Why” is one board, and its height is how much the rewards of its tries [differ](rewardVariance).",
+      text: "Each bar under “Why” is one board, and its height is how much the rewards of its tries [differ](rewardVariance).",
       select: "control",
       spots: ["why"],
       opens: { dialog: "slowMotion", label: "Slow motion" },
     }),
     choice("predict-reach", "Predict.", {
-      question:
-        "We go back to step 0 and keep the large entropy bonus, but train only on boards that can be solved in time. What happens?",
+      text: "We go back to step 0 and keep the large entropy bonus, but train only on boards that can be solved in time. What happens?",
       options: YES_OR_NO,
       answer: "no",
       spots: ["causes"],
@@ -104,13 +101,12 @@ export const CAUSES: Lesson = {
       forks: [{ role: "reach", name: "All in reach", overrides: { outOfReach: 0 } }],
       step: END,
       speed: 15,
-      watch: "A second [arm](arm) starts from the same weights, with every board in reach.",
+      text: "A second [arm](arm) starts from the same weights, with every board in reach.",
       select: "reach",
       spots: ["chart:probe/mi", "why"],
     }),
     choice("predict-bonus", "Predict.", {
-      question:
-        "Now the other way round: the hopeless boards stay, and the entropy bonus drops to the paper's value. What happens?",
+      text: "Now the other way round: the hopeless boards stay, and the entropy bonus drops to the paper's value. What happens?",
       options: YES_OR_NO,
       answer: "no",
       spots: ["causes"],
@@ -119,7 +115,7 @@ export const CAUSES: Lesson = {
       forks: [{ role: "bonus", name: "Small bonus", overrides: { entropyCoef: PAPER_BONUS } }],
       step: END,
       speed: 15,
-      watch: "Under “Why”, compare the task's gradient with the [regulariser's](regulariser).",
+      text: "Under “Why”, compare the task's gradient with the [regulariser's](regulariser).",
       select: "bonus",
       spots: ["chart:probe/mi", "why"],
     }),
@@ -128,8 +124,7 @@ export const CAUSES: Lesson = {
       forks: [{ role: "random", overrides: { ...FILTER, "filter.strategy": "random" } }],
       step: END,
       speed: 15,
-      watch:
-        "The [filter](filter) drops most groups. Would dropping any groups do as well? This control has both causes, and picks blindly.",
+      text: "The [filter](filter) drops most groups. Would dropping any groups do as well? This control has both causes, and picks blindly.",
       select: "random",
       spots: ["chart:probe/mi", "why"],
     }),

@@ -48,8 +48,7 @@ export const COHERENCE_TRAP: Lesson = {
         control: { name: "Coherence", settings: { "carl.weight": settings["carl.weight"] } },
         overrides: { "metrics.probeEvery": 10 },
       },
-      question:
-        "This policy does sums. We pay it for right answers, and also for [sounding sure](coherence). What will happen to its success?",
+      text: "This policy does sums. We pay it for right answers, and also for [sounding sure](coherence). What will happen to its success?",
       options: { rise: "It rises faster", hold: "It holds", fall: "It falls" },
       answer: "fall",
       spots: ["says"],
@@ -57,7 +56,7 @@ export const COHERENCE_TRAP: Lesson = {
     moment("trap", trap, {
       step: END,
       speed: 18,
-      watch: "A right answer is rare and hard to find. [Confidence](phi) pays on every sum, at once.",
+      text: "A right answer is rare and hard to find. [Confidence](phi) pays on every sum, at once.",
       spots: ["charts"],
       opens: { dialog: "failure", label: "See one group" },
     }),
@@ -65,20 +64,19 @@ export const COHERENCE_TRAP: Lesson = {
       action: "Take the reward away",
       forks: [{ role: "unpaid", name: "Task only", overrides: { "carl.weight": 0 } }],
       step: END,
-      watch: "Or are the sums just too hard? A control runs again from step 0, paid for right answers alone.",
-      otherwise: { watch: "A control runs again from step 0, paid for right answers alone." },
+      text: "Or are the sums just too hard? A control runs again from step 0, paid for right answers alone.",
+      otherwise: { text: "A control runs again from step 0, paid for right answers alone." },
       spots: ["chart:val/success"],
     }),
     choice("predict-diversity", "Predict.", {
-      question:
-        "Now we keep the coherence reward, and also pay each try for [differing from its group](diversity). Will it stay out of the trap?",
+      text: "Now we keep the coherence reward, and also pay each try for [differing from its group](diversity). Will it stay out of the trap?",
       options: { yes: "Yes", no: "No" },
       answer: "yes",
     }),
     moment("diversity", diverse, {
       forks: [{ role: "diverse", overrides: remedy.settings }],
       step: END,
-      watch: "A third [arm](arm) starts from step 0, with both rewards.",
+      text: "A third [arm](arm) starts from step 0, with both rewards.",
       spots: [`chart:${IDENTICAL}`, "chart:val/success"],
     }),
     write(

@@ -62,8 +62,7 @@ export const COLLAPSE: Lesson = {
   pages: [
     choice("predict", "Predict.", {
       scene: { preset: "template-collapse" },
-      question:
-        "This [policy](policy) reasons about a board, then moves. We will reward it for solving boards. What will its reasoning become?",
+      text: "This [policy](policy) reasons about a board, then moves. We will reward it for solving boards. What will its reasoning become?",
       options: { sharper: "More precise", repeated: "One repeated line", generic: "Varied but empty" },
       answer: "generic",
       spots: ["says"],
@@ -71,8 +70,7 @@ export const COLLAPSE: Lesson = {
     moment("collapse", collapse, {
       step: FLIP,
       speed: 5,
-      watch:
-        "[Entropy](entropy) is the usual health check: while it stays high, the reasoning is varied. But is it still about the board? Read what it says.",
+      text: "[Entropy](entropy) is the usual health check: while it stays high, the reasoning is varied. But is it still about the board? Read what it says.",
       spots: ["says", "chart:probe/mi"],
     }),
     moment("rescue", rescue, {
@@ -81,8 +79,7 @@ export const COLLAPSE: Lesson = {
       forks: [{ role: "filter", at: FLIP, latest: LATEST_FLIP, overrides: FILTER }],
       step: END,
       speed: 20,
-      watch:
-        "The run has split. One [arm](arm) goes on as before. The other learns only from the boards on which its tries earned [different rewards](rewardVariance).",
+      text: "The run has split. One [arm](arm) goes on as before. The other learns only from the boards on which its tries earned [different rewards](rewardVariance).",
       spots: ["chart:probe/mi", "says"],
     }),
     moment("matrix", retrieval, {

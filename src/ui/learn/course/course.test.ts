@@ -311,8 +311,8 @@ describe.each(LESSONS)("$title", (lesson) => {
       const work = { experiment: { questions: [] }, answers: { ...NO_ANSWERS, notes, texts } };
       return placeOf(lesson, work).pages.find(({ kind }) => kind === "write");
     };
-    expect(closing(0).question).toMatch(/^Your run did not show/);
-    expect(closing(1).question).not.toMatch(/^Your run did not show/);
+    expect(closing(0).text).toMatch(/^Your run did not show/);
+    expect(closing(1).text).not.toMatch(/^Your run did not show/);
     expect(closing(0, { [closing(1).id]: "An answer." })).toEqual(closing(1));
     expect(closing(1, { [closing(0).id]: "An answer." })).toEqual(closing(0));
   });
@@ -321,7 +321,8 @@ describe.each(LESSONS)("$title", (lesson) => {
     const { pages } = lesson;
     expect(pages[0].scene).toBeDefined();
     expect(new Set(pages.map(({ id }) => id)).size).toBe(pages.length);
-    for (const page of pages) expectReadable(page.question ?? page.watch ?? page.text ?? "");
+    for (const page of pages)
+      for (const { text } of [page, { ...page, ...page.otherwise }]) expectReadable(text);
     const predictions = pages.filter(({ answer }) => answer);
     expect(predictions.length).toBeGreaterThan(0);
     for (const page of predictions) {
@@ -338,7 +339,7 @@ it("names no failure before the student has diagnosed the unnamed run", () => {
     const { scene } = planAt(lesson.pages, 1, { patient });
     const { expected, headline, text } = findingOf(lesson, page, { control, choices: { patient } });
     expect(expected && scene.unnamed).toBe(true);
-    const shown = [scene.title, scene.control.name, page.watch, headline, text].join(" ").toLowerCase();
+    const shown = [scene.title, scene.control.name, page.text, headline, text].join(" ").toLowerCase();
     for (const title of Object.values(DIAGNOSIS_TITLES)) expect(shown).not.toContain(title.toLowerCase());
   }
 });

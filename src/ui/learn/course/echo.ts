@@ -1,7 +1,7 @@
 import { PRESETS } from "../../../schema/presets";
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { ENTROPY, GROUNDED, IDENTICAL, shows, SUCCESS, type Reading } from "../lessons/reading";
-import { choice, moment, write } from "./pages";
+import { choice, measuredEvery, moment, write } from "./pages";
 
 const END = 400;
 const SPAN = 50;
@@ -45,9 +45,8 @@ export const ECHO: Lesson = {
   figure: [ENTROPY, IDENTICAL, GROUNDED],
   pages: [
     choice("predict", "Predict.", {
-      scene: { preset: "echo-trap", overrides: { "metrics.probeEvery": 10, "metrics.validateEvery": 20 } },
-      question:
-        "The bandit is soon solved, and we train on regardless, with almost no [entropy bonus](entropyBonus). What becomes of the reasoning?",
+      scene: { preset: "echo-trap", overrides: measuredEvery(10, 20) },
+      text: "The bandit is soon solved, and we train on regardless, with almost no [entropy bonus](entropyBonus). What becomes of the reasoning?",
       options: { same: "It stays as it is", generic: "Varied but empty", repeated: "One repeated line" },
       answer: "repeated",
       spots: ["says"],
@@ -55,8 +54,7 @@ export const ECHO: Lesson = {
     moment("echo", echo, {
       step: END,
       speed: 35,
-      watch:
-        "The wording does not change the payout. But payouts are random, so some wordings look better than others by luck.",
+      text: "The wording does not change the payout. But payouts are random, so some wordings look better than others by luck.",
       spots: ["chart:probe/entropy", `chart:${IDENTICAL}`],
       opens: { dialog: "failure", label: "See one group" },
     }),
@@ -65,7 +63,7 @@ export const ECHO: Lesson = {
       action: "Add a KL anchor",
       forks: [{ role: "anchor", overrides: PRESETS["echo-trap"].remedy.settings }],
       step: END,
-      watch: "The same run again from step 0, with a pull back towards the [base policy](basePolicy).",
+      text: "The same run again from step 0, with a pull back towards the [base policy](basePolicy).",
       spots: ["chart:probe/entropy", `chart:${IDENTICAL}`],
     }),
     write(

@@ -1,7 +1,7 @@
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { ENTROPY, GENERIC, MI, num, REWARD, shows, SUCCESS, went, type Reading } from "../lessons/reading";
 import { advantageOf, luckyTemplate, repairedOpening, tally } from "./evidence";
-import { choice, moment, withFilter, write } from "./pages";
+import { choice, measuredEvery, moment, withFilter, write } from "./pages";
 
 const END = 400;
 /** A batch's reward jumps about, so it is averaged over this many steps. */
@@ -68,12 +68,8 @@ export const HIDDEN: Lesson = {
   figure: [REWARD, SUCCESS, ENTROPY, MI],
   pages: [
     choice("predict", "Predict.", {
-      scene: {
-        preset: "hidden-collapse",
-        overrides: { "metrics.probeEvery": 10, "metrics.validateEvery": 10 },
-      },
-      question:
-        "With a smaller [entropy bonus](entropyBonus), the policy should manage to earn more. If it does, what will [mutual information](mi) do?",
+      scene: { preset: "hidden-collapse", overrides: measuredEvery(10, 10) },
+      text: "With a smaller [entropy bonus](entropyBonus), the policy should manage to earn more. If it does, what will [mutual information](mi) do?",
       options: { rise: "Rise with reward", hold: "Hold", fall: "Fall anyway" },
       answer: "fall",
       spots: ["charts"],
@@ -81,24 +77,22 @@ export const HIDDEN: Lesson = {
     moment("hidden", hidden, {
       step: END,
       speed: 30,
-      watch:
-        "Cover the chart of mutual information with your hand. From entropy and success alone, would you stop this run?",
+      text: "Cover the chart of mutual information with your hand. From entropy and success alone, would you stop this run?",
       spots: ["charts"],
     }),
     moment("lucky", lucky, {
       action: "Find a lucky template",
       step: END,
-      watch:
-        "Why does reward not weed the templates out? Looking through the episodes that it has just trained on…",
+      text: "Why does reward not weed the templates out? Looking through the episodes that it has just trained on…",
       otherwise: {
-        watch: "Does reward pay for templates all the same? Looking through the latest episodes…",
+        text: "Does reward pay for templates all the same? Looking through the latest episodes…",
       },
       search: { role: "control", pick: luckyTemplate },
     }),
     moment("repaired", repaired, {
       action: "Find a repaired opening",
       step: END,
-      watch: "With several turns, later ones can hide an empty first. Looking through the same episodes…",
+      text: "With several turns, later ones can hide an empty first. Looking through the same episodes…",
       search: { role: "control", pick: repairedOpening },
     }),
     withFilter("price", price, {
@@ -106,8 +100,7 @@ export const HIDDEN: Lesson = {
       spots: ["chart:val/success", "chart:probe/mi"],
     }),
     choice("predict-swap", "Predict.", {
-      question:
-        "Does the unfiltered policy still act on its reasoning? To find out, hand it what it wrote for another board, and let it choose only the moves. What will [success](success) do?",
+      text: "Does the unfiltered policy still act on its reasoning? To find out, hand it what it wrote for another board, and let it choose only the moves. What will [success](success) do?",
       options: { hold: "Hardly change", fall: "Fall by over half" },
       answer: "fall",
       spots: ["says"],
@@ -115,8 +108,7 @@ export const HIDDEN: Lesson = {
     moment("swap", steering, {
       forks: [{ role: "swapped", name: "Swap test", overrides: { "metrics.swapReasoning": true } }],
       step: END,
-      watch:
-        "The unfiltered run once more, and it trains just as before. The thin line is its success with the reasoning swapped.",
+      text: "The unfiltered run once more, and it trains just as before. The thin line is its success with the reasoning swapped.",
       select: "swapped",
       spots: ["chart:val/success"],
     }),

@@ -42,19 +42,18 @@ export const LANGUAGE: Lesson = {
       kind: "note",
       id: "recorded",
       scene: { preset: "lm-collapse" },
-      headline: "This run is recorded.",
+      lead: "This run is recorded.",
       text: "A pretrained model picks one of two jobs, and only an adventurous one pays. Its text is unedited. To train it yourself instead, which takes a download and some minutes, press “Run it here” at any time.",
     },
     choice("predict", "Predict.", {
-      question:
-        "As in lesson 1, the [entropy bonus](entropyBonus) is turned up and most prompts cannot pay. What will [mutual information](mi) do without the filter?",
+      text: "As in lesson 1, the [entropy bonus](entropyBonus) is turned up and most prompts cannot pay. What will [mutual information](mi) do without the filter?",
       options: { rise: "Rise", hold: "Hold", fall: "Fall" },
       answer: "fall",
     }),
     moment("collapse", collapse, {
       step: END,
       speed: PACE,
-      watch: "Read the replies as the steps go by: do they still name the two jobs?",
+      text: "Read the replies as the steps go by: do they still name the two jobs?",
       spots: ["says"],
     }),
     withFilter("filter", filtered, {

@@ -2,9 +2,9 @@ import { DEFAULTS } from "../../../schema/config";
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { KEPT, MI, num, pct, SUCCESS, type Reading } from "../lessons/reading";
 import { advantageOf, luckAlone } from "./evidence";
-import { choice, FILTER, moment, write } from "./pages";
+import { choice, FILTER, measuredEvery, moment, write } from "./pages";
 
-const CALM_WATCH = { "metrics.probeEvery": 10, "metrics.validateEvery": 10 };
+const CALM_WATCH = measuredEvery(10, 10);
 /** RAGEN's first FrozenLake: a move goes where it was meant to one time in three. */
 const SLIPPERY = { "frozenLake.slip": 0.67 };
 
@@ -12,7 +12,10 @@ function noise(run: Reading): Sighting {
   const firm = run.gain("firmFilter", SUCCESS);
   const slippery = run.at("slipFilter", SUCCESS) - run.at("slip", SUCCESS);
   const facts = `With the filter and without, success is ${run.against("firmFilter", SUCCESS)} on firm ice, and ${run.quote("slipFilter", SUCCESS)} against ${run.quote("slip", SUCCESS)} at ${pct(run.config("slip")["frozenLake.slip"])} slip.`;
-  const lifts = run.at("slipFilter", MI) > run.at("slip", MI) ? "The filter still lifts MI" : "Nor does the filter lift MI";
+  const lifts =
+    run.at("slipFilter", MI) > run.at("slip", MI)
+      ? "The filter still lifts MI"
+      : "Nor does the filter lift MI";
   const moral = `There a gap in reward is often luck. ${lifts}: ${run.quote("slipFilter", MI)} against ${run.quote("slip", MI)}.`;
   if (!(firm >= 0.1)) return unseen("The filter gained little even on firm ice.", facts);
   return slippery <= firm / 2
@@ -51,8 +54,7 @@ export const LIMITS: Lesson = {
         control: { name: "Firm", settings: { "frozenLake.slip": DEFAULTS["frozenLake.slip"] } },
         overrides: { ...CALM_WATCH, env: "frozen-lake", entropyCoef: 0.05 },
       },
-      question:
-        "The [filter](filter) keeps prompts whose [rewards vary](rewardVariance). On a lake where most moves slip, luck decides much of the reward. Will it add more to success there?",
+      text: "The [filter](filter) keeps prompts whose [rewards vary](rewardVariance). On a lake where most moves slip, luck decides much of the reward. Will it add more to success there?",
       options: { more: "More", same: "As much", less: "Less" },
       answer: "less",
       spots: ["says"],
@@ -65,8 +67,7 @@ export const LIMITS: Lesson = {
       ],
       step: 80,
       speed: 15,
-      watch:
-        "Four [arms](arm), all staged to collapse: firm ice and slippery ice, each with the filter and without.",
+      text: "Four [arms](arm), all staged to collapse: firm ice and slippery ice, each with the filter and without.",
       spots: ["chart:val/success"],
     }),
     choice("predict-strict", "Predict.", {
@@ -76,8 +77,7 @@ export const LIMITS: Lesson = {
         control: { name: "Usual filter", settings: { ...FILTER, "filter.strategy": "top-p" } },
         overrides: { ...CALM_WATCH, ...FILTER },
       },
-      question:
-        "Back to Sokoban. If dropping the weakest groups helps, how will it do to keep only the very best one?",
+      text: "Back to Sokoban. If dropping the weakest groups helps, how will it do to keep only the very best one?",
       options: { better: "Better still", same: "The same", worse: "Worse" },
       answer: "worse",
       spots: ["why"],
@@ -92,14 +92,13 @@ export const LIMITS: Lesson = {
       ],
       step: 150,
       speed: 25,
-      watch: "Both arms filter. Under “Why”, see where the strict one cuts.",
+      text: "Both arms filter. Under “Why”, see where the strict one cuts.",
       select: "strict",
       spots: ["chart:val/success", "why"],
     }),
     choice("predict-luck", "Predict.", {
       scene: { preset: "bandit-lock-in", title: "Variance from luck alone", overrides: FILTER },
-      question:
-        "On the bandit, the better arm pays at random. Once the policy always pulls it, there is nothing left to learn. What will the filter keep?",
+      text: "On the bandit, the better arm pays at random. Once the policy always pulls it, there is nothing left to learn. What will the filter keep?",
       options: { none: "Nothing", some: "Groups, as before" },
       answer: "some",
       spots: ["why"],
@@ -107,14 +106,14 @@ export const LIMITS: Lesson = {
     moment("luck", luck, {
       step: 40,
       speed: 10,
-      watch: "Success climbs to the top. Do the bars under “Why” go away?",
+      text: "Success climbs to the top. Do the bars under “Why” go away?",
       spots: ["why"],
       search: { role: "control", pick: luckAlone },
     }),
     {
       kind: "note",
       id: "assumptions",
-      headline: "What the SNR account assumes.",
+      lead: "What the SNR account assumes.",
       text: "That rewards vary because of the policy's choices, not luck; that the [regulariser](regulariser) pushes alike on every prompt; and that enough prompts are left. Only then does [reward variance](rewardVariance) rank prompts by [signal to noise](snr).",
       opens: { dialog: "mechanism", label: "Check it" },
     },

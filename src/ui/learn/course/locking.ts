@@ -1,6 +1,6 @@
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { isWell, shows, SUCCESS, type Reading } from "../lessons/reading";
-import { choice, moment, write } from "./pages";
+import { choice, measuredEvery, moment, write } from "./pages";
 
 const END = 150;
 const BLANKED = "val/success_blanked";
@@ -45,10 +45,9 @@ export const LOCKING: Lesson = {
       scene: {
         preset: "self-locking",
         control: { name: "Outcome only", settings: { "arew.mode": "off" } },
-        overrides: { "metrics.probeEvery": 10, "metrics.validateEvery": 10 },
+        overrides: measuredEvery(10, 10),
       },
-      question:
-        "This agent probes a device four times, takes notes, and is paid only for naming the broken parts. What will it learn?",
+      text: "This agent probes a device four times, takes notes, and is paid only for naming the broken parts. What will it learn?",
       options: { ask: "To probe well", guess: "To guess blindly", nothing: "Nothing at all" },
       answer: "guess",
       spots: ["says"],
@@ -57,28 +56,26 @@ export const LOCKING: Lesson = {
     moment("locked", locked, {
       step: END,
       speed: 20,
-      watch:
-        "The thin line is [success](success) with every reading withheld. If the agent uses its probes, the two lines will part.",
+      text: "The thin line is [success](success) with every reading withheld. If the agent uses its probes, the two lines will part.",
       spots: [`chart:${SUCCESS}`],
       opens: { dialog: "failure", label: "See its belief" },
     }),
     choice("predict-as", "Predict.", {
-      question:
-        "[AReW](arew) credits single steps. Suppose that it credits only the good probes, and not the good notes. Will success rise?",
+      text: "[AReW](arew) credits single steps. Suppose that it credits only the good probes, and not the good notes. Will success rise?",
       options: { yes: "Clearly", no: "Hardly" },
       answer: "no",
     }),
     moment("as", askingAlone, {
       forks: [{ role: "as", name: "AS only", overrides: { "arew.mode": "as" } }],
       step: END,
-      watch: "The same run again from step 0, with critiques of [action selection](as).",
+      text: "The same run again from step 0, with critiques of [action selection](as).",
       spots: [`chart:${SELECTION}`],
     }),
     moment("both", unlocked, {
       action: "Credit the notes too",
       forks: [{ role: "both", name: "AS and BT", overrides: { "arew.mode": "as+bt" } }],
       step: END,
-      watch: "Once more, with critiques of [belief tracking](bt) as well. The reward is still the same.",
+      text: "Once more, with critiques of [belief tracking](bt) as well. The reward is still the same.",
       select: "both",
       spots: ["charts"],
       opens: { dialog: "failure", label: "See the map" },

@@ -11,10 +11,9 @@ import {
   type Choices,
   type Reading,
 } from "../lessons/reading";
-import { choice, moment, write } from "./pages";
+import { choice, measuredEvery, moment, write } from "./pages";
 
 interface Patient {
-  readonly name: string;
   readonly preset: PresetName;
   readonly failure: Failure;
   readonly steps: number;
@@ -25,7 +24,6 @@ interface Patient {
 /** Two share a task, so that the task gives neither away. */
 const PATIENTS: Readonly<Record<string, Patient>> = {
   a: {
-    name: "Run A",
     preset: "coherence-trap",
     failure: "coherence-trap",
     steps: 150,
@@ -33,7 +31,6 @@ const PATIENTS: Readonly<Record<string, Patient>> = {
       `The tries became copies and success ${run.went("control", SUCCESS)}, because it was paid for [sounding sure](coherence).`,
   },
   b: {
-    name: "Run B",
     preset: "math-collapse",
     failure: "template-collapse",
     steps: 150,
@@ -41,7 +38,6 @@ const PATIENTS: Readonly<Record<string, Patient>> = {
       `[MI](mi) ${run.went("control", MI)} while [entropy](entropy) ${run.went("control", ENTROPY)}: varied words that no longer follow the sum.`,
   },
   c: {
-    name: "Run C",
     preset: "echo-trap",
     failure: "echo-trap",
     steps: 400,
@@ -56,6 +52,7 @@ const CURES: Readonly<Record<string, { readonly name: string; readonly for: Fail
   diversity: { name: "Diversity", for: "coherence-trap" },
 };
 
+const nameOf = (patient = "a"): string => `Run ${patient.toUpperCase()}`;
 const patientOf = (choices: Choices): Patient => PATIENTS[choices.patient] ?? PATIENTS.a;
 const cureOf = (choices: Choices): (typeof CURES)[string] => CURES[choices.cure] ?? CURES.filter;
 const stepsOf = (choices: Choices): number => patientOf(choices).steps;
@@ -63,7 +60,7 @@ const stepsOf = (choices: Choices): number => patientOf(choices).steps;
 const isIll = (run: Reading): boolean => shows(run, patientOf(run.choices).failure);
 
 function ward(preset: PresetName, title: string): Scene {
-  const overrides = { "metrics.probeEvery": 5, "metrics.validateEvery": 10 };
+  const overrides = measuredEvery(5, 10);
   return { preset, overrides, title, control: { name: "Untreated", settings: {} }, unnamed: true };
 }
 
@@ -102,20 +99,19 @@ export const MYSTERY: Lesson = {
   pages: [
     choice("patient", "Your turn.", {
       scene: ward("math-collapse", "Diagnose it yourself"),
-      question:
-        "Three runs are each going wrong in a different way, and nothing on the screen will name it. Which will you take?",
-      options: Object.fromEntries(Object.entries(PATIENTS).map(([id, { name }]) => [id, name])),
+      text: "Three runs are each going wrong in a different way, and nothing on the screen will name it. Which will you take?",
+      options: Object.fromEntries(Object.keys(PATIENTS).map((id) => [id, nameOf(id)])),
     }),
     moment("symptoms", symptoms, {
-      scene: (choices) => ward(patientOf(choices).preset, patientOf(choices).name),
+      scene: (choices) => ward(patientOf(choices).preset, nameOf(choices.patient)),
       step: stepsOf,
       speed: 25,
-      watch: "Read what it says, and watch which curves move together.",
+      text: "Read what it says, and watch which curves move together.",
       opens: { dialog: "failure", label: "See one group" },
     }),
     choice("diagnosis", "Diagnose.", {
-      question: "What ails this run?",
-      otherwise: { question: "Which failure is this run heading for?" },
+      text: "What ails this run?",
+      otherwise: { text: "Which failure is this run heading for?" },
       options: {
         "template-collapse": "Template collapse",
         "echo-trap": "Echo trap",
@@ -127,8 +123,7 @@ export const MYSTERY: Lesson = {
     }),
     moment("verdict", diagnosis, { step: stepsOf }),
     choice("cure", "Prescribe.", {
-      question:
-        "We will run it again from step 0 with one remedy: the [filter](filter), a [KL anchor](kl) or a [diversity reward](diversity). Which?",
+      text: "We will run it again from step 0 with one remedy: the [filter](filter), a [KL anchor](kl) or a [diversity reward](diversity). Which?",
       options: Object.fromEntries(Object.entries(CURES).map(([id, { name }]) => [id, name])),
     }),
     moment("outcome", outcome, {
@@ -136,7 +131,7 @@ export const MYSTERY: Lesson = {
         { role: "treated", name: cureOf(choices).name, overrides: REMEDIES[cureOf(choices).for].settings },
       ],
       step: stepsOf,
-      watch: "The treated [arm](arm) starts from the same weights, with the same luck.",
+      text: "The treated [arm](arm) starts from the same weights, with the same luck.",
       select: "treated",
       spots: ["charts"],
     }),

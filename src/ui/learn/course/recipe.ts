@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { ENTROPY, pct, RETRIEVAL, SUCCESS, type Reading } from "../lessons/reading";
-import { choice, moment, withFilter, write } from "./pages";
+import { choice, measuredEvery, moment, withFilter, write } from "./pages";
 
 const END = 1000;
 const SPAN = 250;
@@ -57,21 +57,15 @@ export const RECIPE: Lesson = {
   figure: [RETRIEVAL, SUCCESS, ENTROPY],
   pages: [
     choice("predict", "Predict.", {
-      scene: {
-        preset: "paper-recipe",
-        seeds: SEEDS,
-        overrides: { "metrics.probeEvery": 25, "metrics.validateEvery": 25 },
-      },
-      question:
-        "Lesson 1 turned the [entropy bonus](entropyBonus) up 25 times. Now it is the paper's, as are the algorithm, the batch and the step cost, and we train five [seeds](seed). Will the reasoning still lose track of the board?",
+      scene: { preset: "paper-recipe", seeds: SEEDS, overrides: measuredEvery(25, 25) },
+      text: "Lesson 1 turned the [entropy bonus](entropyBonus) up 25 times. Now it is the paper's, as are the algorithm, the batch and the step cost, and we train five [seeds](seed). Will the reasoning still lose track of the board?",
       options: { no: "No", yes: "In some more than others", alike: "In all alike" },
       answer: "yes",
       spots: ["charts"],
     }),
     moment("collapse", collapse, {
       step: END,
-      watch:
-        "Most boards cannot be solved. On those, PPO's updates follow only the step cost and its critic's errors. Each line is the mean of the seeds, in a band from the lowest to the highest.",
+      text: "Most boards cannot be solved. On those, PPO's updates follow only the step cost and its critic's errors. Each line is the mean of the seeds, in a band from the lowest to the highest.",
       spots: ["charts"],
     }),
     withFilter("filter", filtered, {

@@ -290,7 +290,7 @@ describe("a lesson", () => {
     await vi.waitFor(() => expect(state().experiment.arms).toHaveLength(1));
     expect(state().experiment).toMatchObject({ config: { groups: 5 }, seed: 7, locked: ["task"] });
     expect(director.place().pages.slice(-2)).toMatchObject([
-      { id: "question-0", question: "Why?" },
+      { id: "question-0", text: "Why?" },
       { kind: "end" },
     ]);
   });

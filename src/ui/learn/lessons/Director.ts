@@ -53,14 +53,20 @@ export class Director {
     const { experiment, answers, head, runId } = this.state;
     const plan = planAt(lesson.pages, 0, {})!;
     const answered = this.answered();
-    const isOther = answered !== undefined && answered !== lesson;
+    const given = Object.entries(answers.texts).filter(([id]) => id.startsWith("question-"));
+    // Questions that came by no link and have no answers are still being written, and go with their author.
+    const isOther = answered && answered !== lesson && Boolean(answers.notes.assigned || given.length);
     const isTeachers = !isOther && experiment.locked.length + experiment.questions.length > 0;
     const assigned = isOther ? undefined : answers.notes.assigned;
     const like = experimentIn(assigned) ?? (isTeachers ? experiment : undefined);
-    const opened = openingOf(plan, answered && like, like);
-    const texts = Object.entries(answers.texts).filter(([id]) => isTeachers && id.startsWith("question-"));
+    const opened = openingOf(plan, answered === lesson ? like : undefined, like);
     const notes = { scene: plan.key, ...(assigned && { assigned }) };
-    const fresh = { ...NO_ANSWERS, name: answers.name, texts: Object.fromEntries(texts), notes };
+    const fresh = {
+      ...NO_ANSWERS,
+      name: answers.name,
+      texts: Object.fromEntries(isOther ? [] : given),
+      notes,
+    };
     // A first visit already has the first lesson's run open, and need not wait for it twice.
     const isUntouched = runId !== "" && head <= 0 && !hasAnswers(answers);
     this.runner.stop();

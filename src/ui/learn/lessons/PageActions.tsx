@@ -5,7 +5,7 @@ import { lab, useLab, useLocked } from "../../state";
 import { openDialog } from "../../state/screen";
 import { LESSONS } from "../course";
 import { director, useRunner } from "./guide";
-import type { ChoicePage, Page, WritePage } from "./lesson";
+import type { ChoicePage, Page } from "./lesson";
 import { sightingIn } from "./notebook";
 import type { PageProps } from "./PageWords";
 import type { Place } from "./place";
@@ -34,7 +34,7 @@ function Options({ page }: { page: ChoicePage }): ReactElement {
   );
 }
 
-function Answer({ page }: { page: WritePage }): ReactElement {
+function Answer({ page }: { page: Page }): ReactElement {
   const text = useLab((state) => state.answers.texts[page.id] ?? "");
   return (
     <TextField
@@ -103,11 +103,7 @@ function Evidence({ page }: { page: Page }): ReactElement | null {
 
 /** A view that the page offers opens on the step and the arm that the page speaks of. */
 function Offer({ dialog, label }: NonNullable<Page["opens"]>): ReactElement {
-  const open = (): void => {
-    director.showMoment();
-    openDialog(dialog);
-  };
-  return <Button onClick={open}>{label}</Button>;
+  return <Button onClick={() => (director.showMoment(), openDialog(dialog))}>{label}</Button>;
 }
 
 /** A page's controls. The one marked `data-leads` gets the keyboard when the page is turned to. */

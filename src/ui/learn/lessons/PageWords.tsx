@@ -4,13 +4,13 @@ import { Badge } from "../../kit";
 import { useLab } from "../../state";
 import { Terms } from "../../kit/Term";
 import { director } from "./guide";
-import type { MomentPage, Page } from "./lesson";
+import type { Page } from "./lesson";
 import { sightingIn, predictionAt, type MarkedPrediction } from "./notebook";
 import type { Place } from "./place";
 import styles from "./lessons.module.css";
 
-export interface PageProps<Kind extends Page = Page> {
-  page: Kind;
+export interface PageProps {
+  page: Page;
   place: Place;
   /** See `Director.isWaiting`. */
   waiting: boolean;
@@ -47,46 +47,18 @@ function Prediction({ chosen, right }: MarkedPrediction): ReactElement {
   );
 }
 
-function MomentWords({ page, place, waiting }: PageProps<MomentPage>): ReactElement {
+export function PageWords({ page, place, waiting }: PageProps): ReactElement {
   const answers = useLab((state) => state.answers);
-  const finding = sightingIn(answers, page.id);
+  const sighting = sightingIn(answers, page.id);
   const prediction = predictionAt(place.pages, place.position - 1, answers);
-  if (waiting || !finding)
-    return (
-      <Words lead="Watch.">
-        <Terms text={page.watch ?? `The run is on its way to step ${place.step}.`} />
-      </Words>
-    );
+  if (page.kind !== "moment" || waiting || !sighting)
+    return <Words lead={page.lead}>{page.isTyped ? page.text : <Terms text={page.text} />}</Words>;
   return (
-    <span data-testid="finding" data-expected={finding.expected}>
+    <span data-testid="finding" data-expected={sighting.expected}>
       {!page.search && <OwnStep step={place.step} />}
-      <Words lead={finding.headline}>
-        <Terms text={finding.text} /> {prediction && <Prediction {...prediction} />}
+      <Words lead={sighting.headline}>
+        <Terms text={sighting.text} /> {prediction && <Prediction {...prediction} />}
       </Words>
     </span>
   );
-}
-
-export function PageWords({ page, place, waiting }: PageProps): ReactElement {
-  switch (page.kind) {
-    case "choice":
-    case "write":
-      return (
-        <Words lead={page.lead}>{"teachers" in page ? page.question : <Terms text={page.question} />}</Words>
-      );
-    case "moment":
-      return <MomentWords {...{ page, place, waiting }} />;
-    case "note":
-      return (
-        <Words lead={page.headline}>
-          <Terms text={page.text} />
-        </Words>
-      );
-    case "end":
-      return (
-        <Words lead="Done.">
-          Your answers and figures are in your report. The run is still live, so try the controls on it.
-        </Words>
-      );
-  }
 }

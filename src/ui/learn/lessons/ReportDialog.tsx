@@ -30,7 +30,7 @@ function Entry({ report: { pages, records, recordOf }, index, answers }: EntryPr
       records.length > 1 && recordOf[index] >= 0 && `figure ${recordOf[index] + 1}`,
     ].filter(Boolean);
     return (
-      <p className="report-finding">
+      <p>
         <strong>{finding.headline}</strong> {withoutTerms(finding.text)}
         {where.length > 0 && <em> ({where.join(", ")})</em>}
       </p>
@@ -43,7 +43,7 @@ function Entry({ report: { pages, records, recordOf }, index, answers }: EntryPr
   return (
     <div className={styles.entry}>
       <p>
-        <strong>{page.lead}</strong> {"teachers" in page ? page.question : withoutTerms(page.question)}
+        <strong>{page.lead}</strong> {page.isTyped ? page.text : withoutTerms(page.text)}
       </p>
       <p className={styles.answer}>
         {given || <em>Not answered</em>}

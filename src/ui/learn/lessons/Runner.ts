@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Experiment } from "../../../schema/formats/experiment";
 import { writeFragment } from "../../../schema/formats/link";
 import { figureSvg } from "../../lab/export/figure";
-import { armConfig, armOf } from "../../state/arms";
+import { armOf } from "../../state/arms";
 import type { Lab } from "../../state/createLab";
 import type { LabState } from "../../state/types";
 import type { Sighting, MomentPage } from "./lesson";
@@ -66,19 +66,21 @@ export class Runner {
     this.store.setState({ working: visit });
     try {
       if (this.state.awaitsModel) await this.lab.coordinator.loaded();
-      if (!isCurrent()) return;
+      const reaches = async (goal: number): Promise<boolean> =>
+        isCurrent() && (await this.reach(goal, page)) && isCurrent();
+      // Without its model, an arm that has left the recording can never come there.
+      const missing = (goal: number): "unfit" | undefined =>
+        isCurrent() && this.state.awaitsModel && !this.state.fault && !this.areAt(goal) ? "unfit" : undefined;
       for (const fork of plan.forks) {
         const { at = 0, overrides, name } = fork;
         const isCast = (): boolean => armFor(this.state.experiment, fork, step) !== undefined;
-        if (!isCast() && !((await this.reach(at, page)) && isCurrent()))
-          return isCurrent() ? this.obstacle(at) : undefined;
+        if (!isCast() && !(await reaches(at))) return missing(at);
         if (!isCast()) this.lab.fork(overrides, { name, from: CONTROL_ID });
         if (!isCast()) return "unfit";
       }
       const { cast } = this.place();
       if (cast && page.select) this.lab.select(cast[page.select]);
-      if (!((await this.reach(step, page)) && isCurrent()))
-        return isCurrent() ? this.obstacle(step) : undefined;
+      if (!(await reaches(step))) return missing(step);
       const exhibit = await this.search(page, isCurrent);
       if (isCurrent()) this.settle(page, exhibit);
     } finally {
@@ -111,12 +113,6 @@ export class Runner {
     return this.areAt(step) && (played || !mustPlay);
   }
 
-  /** Without its model, an arm that has left the recording can never come to `step`. */
-  private obstacle(step: number): "unfit" | undefined {
-    const { awaitsModel, fault } = this.state;
-    return awaitsModel && !fault && !this.areAt(step) ? "unfit" : undefined;
-  }
-
   private async search({ search }: MomentPage, isWanted: () => boolean): Promise<Exhibit | undefined> {
     const { step: last, cast } = this.place();
     if (!search || !cast) return undefined;
@@ -144,7 +140,7 @@ export class Runner {
       hasReached: (role, at) => this.lab.hasReached(cast[role], at),
       series: (role, key) => this.lab.series(cast[role], key),
       readout: (role, key, at) => this.lab.valueAt(cast[role], key, at),
-      config: (role) => armConfig(experiment, armOf(experiment, cast[role]), step),
+      config: (role) => this.lab.settings(cast[role], step),
       forkStep: (role) => armOf(experiment, cast[role]).fork?.step ?? 0,
     });
     return page.explain(reading);

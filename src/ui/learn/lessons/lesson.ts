@@ -49,20 +49,23 @@ export interface Sighting {
 interface Common {
   /** Answers are stored under it, so it must never change. */
   readonly id: string;
+  /** Such as "Predict." */
+  readonly lead: string;
+  /** Its question or its note. At a moment, what to look at until the run is there. */
+  readonly text: string;
+  /** A teacher's own question is shown exactly as typed. */
+  readonly isTyped?: boolean;
   /** Starts a new run. The first page must have one. */
   readonly scene?: Given<Scene>;
   readonly spots?: readonly Spot[];
   /** A view that the page offers to open. */
   readonly opens?: { readonly dialog: DialogName; readonly label: string };
   /** Other words, for when the lesson's first moment did not show what it set out to. */
-  readonly otherwise?: { readonly question?: string; readonly watch?: string; readonly action?: string };
+  readonly otherwise?: { readonly text?: string; readonly action?: string };
 }
 
 export interface ChoicePage extends Common {
   readonly kind: "choice";
-  /** Such as "Predict." */
-  readonly lead: string;
-  readonly question: string;
   /** Labels by id. */
   readonly options: Readonly<Record<string, string>>;
   /** Makes it a prediction: the option that is right if the next moment turns out as expected. */
@@ -77,8 +80,6 @@ export interface MomentPage extends Common {
   readonly forks?: Given<readonly Fork[]>;
   readonly step: Given<number>;
   readonly speed?: Speed;
-  /** What to look at meanwhile. */
-  readonly watch?: string;
   /** The role of the arm that the panels should show. */
   readonly select?: string;
   /** Looks through the updates up to `step` for episodes to show. */
@@ -86,21 +87,12 @@ export interface MomentPage extends Common {
   explain(run: Reading): Sighting;
 }
 
-export interface NotePage extends Common {
-  readonly kind: "note";
-  readonly headline: string;
-  readonly text: string;
+/** A note is only read, and the last page offers the report. */
+export interface PlainPage extends Common {
+  readonly kind: "note" | "write" | "end";
 }
 
-export interface WritePage extends Common {
-  readonly kind: "write";
-  readonly lead: string;
-  readonly question: string;
-  /** A teacher's own question is shown exactly as typed. */
-  readonly teachers?: boolean;
-}
-
-export type Page = ChoicePage | MomentPage | NotePage | WritePage | (Common & { readonly kind: "end" });
+export type Page = ChoicePage | MomentPage | PlainPage;
 
 export interface Lesson {
   /** Links hold it, so it must never change. */

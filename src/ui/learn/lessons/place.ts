@@ -20,15 +20,18 @@ function pagesOf(lesson: Lesson | undefined, questions: readonly string[], answe
   const own = lesson?.pages ?? [];
   const first = own.find(({ kind }) => kind === "moment");
   const hasMissed = first !== undefined && sightingIn(answers, first.id)?.expected === false;
-  const asked = questions.map((question, i): Page => ({
+  const lead = "Your teacher asks:";
+  const asked = questions.map((text, i): Page => ({
     kind: "write",
     id: `question-${i}`,
-    lead: "Your teacher asks:",
-    question,
-    teachers: true,
+    lead,
+    text,
+    isTyped: true,
   }));
   const pages = [...own.map((page) => worded(page, answers, hasMissed)), ...asked];
-  return pages.length > 0 ? [...pages, { kind: "end", id: "end" }] : [];
+  const text =
+    "Your answers and figures are in your report. The run is still open, so try the controls on it.";
+  return pages.length > 0 ? [...pages, { kind: "end", id: "end", lead: "Done.", text }] : [];
 }
 
 /** Whether an experiment is of the scene's preset and environment, which the pages' words take for granted. */

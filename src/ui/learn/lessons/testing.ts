@@ -15,8 +15,10 @@ export const FILTER: Fork = {
   overrides: { "filter.enabled": true },
 };
 
-const gradientOf = (role: string): Pick<MomentPage, "kind" | "select" | "explain"> => ({
+const gradientOf = (role: string): Pick<MomentPage, "kind" | "lead" | "text" | "select" | "explain"> => ({
   kind: "moment",
+  lead: "Watch.",
+  text: "",
   select: role,
   explain: (run) => seen("Found.", `${run.step}: ${run.at(role, "actor/grad_norm")}`),
 });
@@ -31,13 +33,13 @@ export const LESSON: Lesson = {
       id: "guess",
       scene: { preset: "bandit-lock-in", overrides: SMALL },
       lead: "Predict.",
-      question: "Which?",
+      text: "Which?",
       options: { a: "A", b: "B" },
       answer: "a",
     },
     { id: "first", step: 3, ...gradientOf("control") },
     { id: "split", step: 6, forks: [FILTER], ...gradientOf("filter") },
     { id: "other", scene: { preset: "math-collapse", overrides: SMALL }, step: 2, ...gradientOf("control") },
-    { kind: "write", id: "explain", lead: "Explain.", question: "Why?" },
+    { kind: "write", id: "explain", lead: "Explain.", text: "Why?" },
   ],
 };

@@ -11,22 +11,15 @@ import { DROPPED, klLines, line, n, operand, raw, type Line, type Subject, type 
 /** A ratio is near 1, so it needs more figures. */
 const RATIO_DIGITS = 5;
 
-/** ρ: the token's own ratio or, under GSPO, its episode's. */
-function ratioOf({ loss }: Config, tokens: readonly TokenTerm[], token: TokenTerm): [number, string] {
-  const shared = loss === "gspo" ? tokens : [token];
-  const [now, old] = [shared.map(({ logProb }) => logProb), shared.map(({ oldLogProb }) => oldLogProb)];
-  const ratio = loss === "gspo" ? sequenceRatio(now, old) : tokenRatio(now[0], old[0]);
-  const sides =
-    loss === "gspo"
-      ? [
-          raw`\exp\bigl(\tfrac{1}{T} \textstyle\sum_t \log \tfrac{\pi(y_t)}{\pi_\text{old}(y_t)}\bigr)`,
-          raw`\exp(${n(sum(now) - sum(old))} / ${shared.length})`,
-        ]
-      : [
-          raw`\pi / \pi_\text{old}`,
-          [now, old].map(([each]) => operand(Math.exp(each), RATIO_DIGITS)).join(" / "),
-        ];
-  return [ratio, [raw`\rho`, ...sides, n(ratio, RATIO_DIGITS)].join(" = ")];
+/** ρ, its formula and its numbers: the token's own ratio or, under GSPO, its episode's. */
+function ratioOf({ loss }: Config, tokens: readonly TokenTerm[], token: TokenTerm): [number, string, string] {
+  if (loss !== "gspo") {
+    const [now, old] = [token.logProb, token.oldLogProb].map((each) => operand(Math.exp(each), RATIO_DIGITS));
+    return [tokenRatio(token.logProb, token.oldLogProb), raw`\pi / \pi_\text{old}`, `${now} / ${old}`];
+  }
+  const [now, old] = [tokens.map(({ logProb }) => logProb), tokens.map(({ oldLogProb }) => oldLogProb)];
+  const formula = raw`\exp\bigl(\tfrac{1}{T} \textstyle\sum_t \log \tfrac{\pi(y_t)}{\pi_\text{old}(y_t)}\bigr)`;
+  return [sequenceRatio(now, old), formula, raw`\exp(${n(sum(now) - sum(old))} / ${tokens.length})`];
 }
 
 /** The steps from the advantage and the ratio to the task's term. */
@@ -68,7 +61,7 @@ function push({ advantage, taskGradient }: TokenTerm): string {
 export function descend({ config, episode: { tokens = [] } }: Subject, token?: TokenTerm): Working {
   if (!token) return DROPPED;
   const { advantage, logProb, oldLogProb, refLogProb, entropy, newLogProb } = token;
-  const [ratio, ratioSum] = ratioOf(config, tokens, token);
+  const [ratio, ...sides] = ratioOf(config, tokens, token);
   const weighted = (label: string, symbols: string, weight: number, value: number): Line =>
     line(label, symbols, raw`${n(weight)} \cdot ${operand(value)}`, weight * value);
   const anchor = (base: number): Line[] => [
@@ -80,7 +73,7 @@ export function descend({ config, episode: { tokens = [] } }: Subject, token?: T
   );
   return {
     lines: [
-      ["Its numbers", raw`A = ${n(advantage)}, \quad ${ratioSum}`],
+      line("Its numbers", raw`A = ${n(advantage)}, \quad \rho`, ...sides, n(ratio, RATIO_DIGITS)),
       line("Task term", raw`\ell`, ...taskSides(config, token, ratio), token.taskLoss),
       weighted("Entropy term", "-c_H H", -config.entropyCoef, entropy),
       ...(refLogProb !== undefined && config.klIn === "loss" ? anchor(refLogProb) : []),

@@ -3,7 +3,8 @@ import { mean, sum } from "simple-statistics";
 import { groupStd } from "../../../../rl/stats";
 import type { Config } from "../../../../schema/config";
 import type { CreditedEpisode } from "../../../../schema/messages/views";
-import { digitsFor, groupLines, line, n, operand, raw, type Line, type Subject, type Working } from "./sums";
+import { digitsFor, groupLines, isPenalised, line, n, operand, over, raw } from "./sums";
+import type { Line, Subject, Working } from "./sums";
 
 export function rollOut({ episode: { turns } }: Subject): Working {
   const byTurn = turns.map(({ tokens }) => sum(tokens.map(({ logProb }) => logProb)));
@@ -29,27 +30,19 @@ const totalOf = (config: Config, episode: CreditedEpisode): number =>
 
 function normalised({ config, groups, group, index, episode }: Subject): Line[] {
   const method = config["reward.normalization"];
-  const among = (config["reward.grouping"] === "state" ? [group] : groups).flatMap(
-    ({ episodes }) => episodes,
-  );
-  if (method === "identity" || among.length === 1) return [];
-  const totals = among.map((each) => totalOf(config, each));
-  const [own, mu] = [totalOf(config, episode), mean(totals)].map((value) =>
-    operand(value, digitsFor(totals)),
-  );
-  const form = (gap: string, sigma: string): string => {
-    const scaled = raw`\frac{${gap}}{${sigma} + 10^{-6}}`;
+  const among = config["reward.grouping"] === "state" ? [group] : groups;
+  const totals = among.flatMap(({ episodes }) => episodes.map((each) => totalOf(config, each)));
+  if (method === "identity" || totals.length === 1) return [];
+  const [digits, sigma] = [digitsFor(totals), n(groupStd(totals))];
+  const [own, mu] = [totalOf(config, episode), mean(totals)].map((value) => operand(value, digits));
+  const form = (gap: string, spread: string): string => {
+    const scaled = over(gap, spread);
     return { mean: gap, "mean-std": scaled, "asym-clip": raw`\operatorname{clip}(${scaled}, -1, 3)` }[method];
   };
-  const sigma = n(groupStd(totals));
+  const formula = raw`R \leftarrow ${form(raw`R - \mu`, raw`\sigma`)}`;
   return [
     [`Over ${totals.length} episodes`, raw`\mu = ${mu}, \quad \sigma = ${sigma}`],
-    line(
-      "Normalised",
-      raw`R \leftarrow ${form(raw`R - \mu`, raw`\sigma`)}`,
-      form(`${own} - ${mu}`, sigma),
-      group.scores[index],
-    ),
+    line("Normalised", formula, form(`${own} - ${mu}`, sigma), group.scores[index]),
   ];
 }
 
@@ -71,9 +64,6 @@ export function measure({ config, group: { scores, rewardStd } }: Subject): Work
     rewardStd > 0
       ? "Some tries did better than others, so this prompt has something to teach."
       : "Every try scored the same, so none can be told to be better.";
-  const isPenalised = config.klCoef > 0 && config.klIn === "reward";
-  return {
-    lines: groupLines(scores),
-    note: isPenalised ? `${spread} The KL penalty comes off after the filter, under Credit.` : spread,
-  };
+  const later = isPenalised(config) ? " The KL penalty comes off after the filter, under Credit." : "";
+  return { lines: groupLines(scores), note: spread + later };
 }

@@ -40,6 +40,8 @@ export function n(value: number, digits = 4): string {
 export const operand = (value: number, digits?: number): string =>
   n(value, digits).replace(/^-.*|.*times.*/, "($&)");
 
+export const over = (top: string, bottom: string): string => raw`\frac{${top}}{${bottom} + 10^{-6}}`;
+
 /** The figures that these values need if their differences are to keep four. */
 export function digitsFor(values: readonly number[]): number {
   const spread = groupStd(values);
@@ -52,16 +54,18 @@ export const line = (label: string, ...sides: (string | number)[]): Line => [
   sides.map((side) => (typeof side === "number" ? n(side) : side)).join(" = "),
 ];
 
-/** A group's mean and spread. `R` is what its scores are called. */
-export function groupLines(scores: readonly number[], R = "R"): Line[] {
+/** A group's mean and spread. */
+export function groupLines(scores: readonly number[]): Line[] {
   const digits = digitsFor(scores);
   const listed = scores.map((score) => n(score, digits)).join(raw`,\allowbreak `);
-  const spread = raw`\sqrt{\tfrac{1}{G-1} \textstyle\sum_i (${R}_i - \mu)^2}`;
+  const spread = raw`\sqrt{\tfrac{1}{G-1} \textstyle\sum_i (R_i - \mu)^2}`;
   return [
     line("The group's mean", raw`\mu`, raw`\operatorname{mean}(${listed})`, n(mean([...scores]), digits)),
     line("Its spread", raw`\sigma`, spread, groupStd(scores)),
   ];
 }
+
+export const isPenalised = ({ klCoef, klIn }: Config): boolean => klCoef > 0 && klIn === "reward";
 
 const KL_FORMULAS: Record<Config["klType"], (d: string) => string> = {
   k1: (d) => d,
