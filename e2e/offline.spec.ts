@@ -20,6 +20,7 @@ test("a new version waits for the run, and after one visit the lab needs no netw
   try {
     await open(page, SMALL, server.address);
     await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await expect(page.getByText("The lab now works offline").first()).toBeVisible();
 
     await setSpeed(page, "2 steps/s");
     await button(page, "Play").click();

@@ -14,6 +14,7 @@ import {
   playPast,
   ready,
   rewind,
+  setSpeed,
   shownStep,
   SMALL,
 } from "./support/lab";
@@ -73,8 +74,22 @@ test("a run survives a reload in mid-run, and can be renamed, reopened and delet
   const last = await playPast(page, restored + 3);
   expect((await curves(page))["No filter"]).toEqual(plainCurve(last));
 
+  await arms(page).first().click();
+  await setSpeed(page, "2 steps/s");
+  await rewind(page, 2);
+  await button(page, "Present").click();
+  await page.reload();
+  await expect(page.getByText("Your run is back, at step 2.").first()).toBeVisible();
+  await expect(page.locator("[data-presenting=true]")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(arms(page).first()).toBeChecked();
+  await expect(page.getByRole("combobox", { name: "Speed" })).toHaveText("2 steps/s");
+
   await button(page, "Reset").click();
   await button(page, "Open").click();
+  await button(page, "Rename Template collapse").click();
+  await page.getByLabel("Name of the run").fill("A slip");
+  await page.keyboard.press("Escape");
   await button(page, "Rename Template collapse").click();
   await page.getByLabel("Name of the run").fill("<i>Mine</i>");
   await page.keyboard.press("Enter");

@@ -49,11 +49,13 @@ try {
 
   await page.getByRole("combobox", { name: "Experiment" }).click();
   await page.getByRole("option", { name: /Collapse in a language model/ }).click();
-  await page.getByRole("slider", { name: "Recorded step" }).waitFor();
+  await page.getByRole("article", { name: "No filter's replies" }).waitFor();
+  await page.getByRole("slider", { name: "Time cursor" }).press("End");
   // A reload clears the notice of what the preset changed.
   await page.reload();
-  await page.locator(".language_lobbyChart canvas").first().waitFor();
-  await page.locator(".language_lobby").screenshot({ path: join(ROOT, "docs/language-model.png") });
+  await page.getByRole("article", { name: "No filter's replies" }).waitFor();
+  await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
+  await page.getByRole("main").screenshot({ path: join(ROOT, "docs/language-model.png") });
 } finally {
   await browser.close();
   server.close();
