@@ -52,7 +52,7 @@ test("a link shows the recorded run in the lab's own panels, and downloads nothi
   expect(await seriousFaults(page, "[role=dialog]")).toEqual([]);
   expect(asked).toEqual([]);
   await button(page, "Download 271 MB and start").click();
-  await expect(page.getByRole("alert")).toContainText("The connection to huggingface.co failed");
+  await expect(page.getByRole("alert")).toContainText(/The connection to huggingface\.co.* failed/);
 });
 
 test("a model from a folder trains as on the command line, and its run is read without it", async ({

@@ -1,4 +1,5 @@
 /** A checkpoint as a run file holds it. A damaged one is refused, since it would resume with other numbers. */
+import { strFromU8 } from "fflate";
 import * as z from "zod/mini";
 import { InputError } from "../errors";
 import { STEP } from "./parseExperiment";
@@ -57,7 +58,7 @@ export function checksumOf({ step, updates, weights, firstMoments, secondMoments
 
 export function writeCheckpoint(checkpoint: Checkpoint): Record<keyof StoredCheckpoint, unknown> {
   const { weights, firstMoments, secondMoments, ...rest } = checkpoint;
-  const write = (floats: Float32Array): string => z.util.uint8ArrayToBase64(bytesOf(floats));
+  const write = (floats: Float32Array): string => btoa(strFromU8(bytesOf(floats), true));
   return {
     ...rest,
     weights: write(weights),

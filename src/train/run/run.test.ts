@@ -5,7 +5,7 @@ import { describeMetric } from "../../schema/metrics";
 import { PRESET_NAMES } from "../../schema/presets";
 import { tensorMemory } from "./backend";
 import { alternatives, ask, viewPolicy } from "../inspect/replies";
-import { viewBuckets, viewUpdate, viewWhy } from "../inspect/update";
+import { viewMechanism, viewUpdate, viewWhy } from "../inspect/update";
 import { advanceTo, testRun, UNMEASURED } from "../testing";
 
 const SMALL = { groups: 8, outOfReach: 0, "metrics.validationSize": 16 };
@@ -245,13 +245,13 @@ describe("looking into a run", () => {
       await testRun("template-collapse", settings),
     ];
     const [, last] = await advanceTo(watched, 1);
-    const { episodes, cross } = await viewPolicy(watched);
-    const [{ state, handle, tokens }] = episodes[0].turns;
+    const { groups, probe } = await viewPolicy(watched);
+    const [{ state, handle, tokens }] = groups[0].episodes[0].turns;
     const options = await alternatives(watched, handle, 2);
     await ask(watched, state, 0);
-    const [why, buckets, update] = [
+    const [why, { buckets }, update] = [
       await viewWhy(watched),
-      await viewBuckets(watched),
+      await viewMechanism(watched),
       await viewUpdate(watched),
     ];
     const next = await watched.advance();
@@ -267,7 +267,7 @@ describe("looking into a run", () => {
     );
     expect(options.reduce((sum, { chance }) => sum + chance, 0)).toBeCloseTo(1, 5);
     expect(Math.log(options.find(({ chosen }) => chosen).chance)).toBeCloseTo(tokens[2].logProb, 5);
-    const mi = cross.rows.map(
+    const mi = probe.rows.map(
       ({ problem, logProbs: row }) =>
         row[problem] - Math.log(row.reduce((sum, x) => sum + Math.exp(x), 0) / row.length),
     );

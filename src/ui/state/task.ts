@@ -4,14 +4,16 @@ import type { LabState } from "./types";
 
 /** Keeps the screen on until `signal` aborts. The browser drops the lock whenever the page is hidden. */
 function keepAwake(signal: AbortSignal): void {
-  async function lock(): Promise<void> {
-    // It is refused to a hidden page and in battery-saving modes, and absent on plain http.
-    const held = await navigator.wakeLock?.request("screen").catch(() => undefined);
-    if (signal.aborted) void held?.release();
-    else signal.addEventListener("abort", () => void held?.release());
+  let held: Promise<WakeLockSentinel | undefined> | undefined;
+  function update(): void {
+    void held?.then((lock) => lock?.release());
+    const isWanted = !signal.aborted && !document.hidden;
+    // It is refused in battery-saving modes, and absent on plain http.
+    held = isWanted ? navigator.wakeLock?.request("screen").catch(() => undefined) : undefined;
   }
-  void lock();
-  document.addEventListener("visibilitychange", () => document.hidden || void lock(), { signal });
+  update();
+  signal.addEventListener("abort", update);
+  document.addEventListener("visibilitychange", update, { signal });
 }
 
 /** One piece of long work at a time. */

@@ -1,1 +1,0 @@
-export type { StepRecord as Transcript } from "./views";
