@@ -31,10 +31,11 @@ export function comparisonJson(results: ComparisonResults): string {
     const run = { task: values[0], arm: name, learning_rate: config.learningRate, seed };
     return status === "finished" ? [] : { ...run, status, last_step: lastStep, error };
   });
-  const differences = differenceRecords(differencesOf(results));
+  const scored = differencesOf(results);
+  const [differences, method] = [differenceRecords(scored), methodNote(scored)];
   const seeds = seedList(plan.sweep);
   return JSON.stringify(
-    { command: compareCommand(plan.sweep), baseline, arms, seeds, differences, unfinished },
+    { command: compareCommand(plan.sweep), baseline, arms, seeds, method, differences, unfinished },
     null,
     2,
   );

@@ -187,10 +187,10 @@ export function methodNote(scored: readonly Scored[]): string {
   const [{ task, matchScale }] = scored;
   const tests = scored.flatMap(({ rows }) => rows).length;
   const scale = matchScale
-    ? "its advantages are scaled to the size of GRPO's"
-    : "keeps its own scale, so it can win by the size of its advantages";
+    ? "All advantages are scaled to the size of GRPO's."
+    : "Advantages keep their own scale, so an arm can win by their size.";
   const fairness = task.rates
-    ? `Each arm counts at its best learning rate, or untrained where that scores more, and ${scale}.`
+    ? `Each arm counts at the learning rate that gave it the most success. Where training only lowered success, that of the untrained policy counts. ${scale}`
     : "This comparison is from a release that tried one learning rate, so an arm can win by moving less or by the size of its advantages.";
   const together = tests > 1 ? `, and all ${tests} hold together (Bonferroni)` : "";
   return `${fairness} Intervals are ${100 * (1 - LEVEL)}% paired t intervals${together}. An arm is higher or lower where its interval excludes 0. A tie does not show that two arms are equal.`;
