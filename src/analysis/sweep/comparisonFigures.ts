@@ -29,11 +29,11 @@ function differences(view: View): string {
   return drawForest({
     title: `How ${names.join(", ")} ${names.length > 1 ? "differ" : "differs"} from ${baseline} on each task`,
     names,
-    panels: scored.map(({ task, metric, rows, baseline: { start, mean }, decimals }) => ({
+    panels: scored.map(({ task, metric, rows, baseline: { start, mean, learningRate }, decimals }) => ({
       title: task.title,
       subtitles: [
         `${describeMetric(metric).label} at step ${task.steps}`,
-        `Before training ${scoreText(start, decimals)}, baseline ${scoreText(mean, decimals)}`,
+        `Before training ${scoreText(start, decimals)}, baseline ${learningRate > 0 ? scoreText(mean, decimals) : "no higher"}`,
       ],
       rows,
     })),
