@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { InputError, quote } from "../schema/errors";
 import { offeredModel, splitName, type ListedFile, type Listing } from "./catalogue";
-import { neededFiles } from "./model";
+import { holdsWeights, neededFiles } from "./model";
 
 export interface HubOptions {
   readonly endpoint?: string;
@@ -58,9 +58,8 @@ export class Remote {
   }
 
   lost(why = "the file ended early"): Setback {
-    const unseen = this.options.fetch || this.#host !== this.#hub ? "" : ", or to its host for large files,";
     return new Setback(
-      `The connection to ${this.#host}${unseen} failed (${why}), so ${this.model} could not be downloaded. What has arrived is kept: check the network, and try again to resume.`,
+      `The connection to ${this.#host} failed (${why}), so ${this.model} could not be downloaded. What has arrived is kept: check the network, and try again to resume.`,
     );
   }
 
@@ -107,13 +106,14 @@ export class Remote {
     const { token, signal: cancel, fetch: send = fetch } = this.options;
     const signal = AbortSignal.any([this.#silence.signal, ...(cancel ? [cancel] : [])]);
     const headers = { ...extra, ...(token && { Authorization: `Bearer ${token}` }) };
-    this.#host = this.#hub;
+    const redirectsUnseen = holdsWeights(path) && send === fetch;
+    this.#host = this.#hub + (redirectsUnseen ? ", or to its host for large files," : "");
     // The browser's own cache would hold a second copy of the model.
     const init = { method, headers, signal, cache: "no-store" } as const;
     const response = await this.#patiently(
       send(`${this.#endpoint}/${path}`, init, (host) => (this.#host = host)),
     );
-    if (response.redirected) this.#host = new URL(response.url).host;
+    this.#host = new URL(response.url).host;
     if (response.ok && !response.headers.get("Content-Type")?.startsWith("text/html")) return response;
     void response.body?.cancel().catch(() => undefined);
     if (!response.ok) throw this.#refusal(response);
