@@ -1,7 +1,6 @@
 /** What `--model` and `--adapter` mean as settings. */
 import { languageModel } from "../agents/language/kind";
 import { configure, type Config } from "../schema/config";
-import { policyOf } from "../schema/config/environment";
 import { InputError } from "../schema/errors";
 
 export interface ModelFlags {
@@ -21,7 +20,7 @@ export function modelSettings({ model, adapter }: ModelFlags): Record<string, st
 export function withMovedModel(config: Config, flags: ModelFlags): Config {
   const settings = modelSettings(flags);
   if (!settings.policy) return config;
-  if (!policyOf(config).pretrained)
+  if (config.policy !== languageModel.name)
     throw new InputError(
       "--model and --adapter cannot change a resumed run, whose policy is no language model.",
     );

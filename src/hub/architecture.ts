@@ -1,6 +1,7 @@
 /** Reads `config.json`, in the layouts of Transformers 4 and 5. */
 import { z } from "zod";
 import type { Architecture, RopeScaling } from "../model/lm/contract";
+import { checkArchitecture } from "../model/lm/weights";
 import { InputError, quote } from "../schema/errors";
 import { checked, readJson, type Folder } from "./folder";
 
@@ -91,14 +92,12 @@ export async function readArchitecture(folder: Folder): Promise<Architecture> {
     );
   if ((rope.partial_rotary_factor ?? config.partial_rotary_factor ?? 1) !== 1)
     throw new InputError(`${name} rotates only part of each head, which is not supported.`);
-  if (heads % kvHeads !== 0)
-    throw new InputError(`${name} has ${heads} heads, which its ${kvHeads} key-value heads do not divide.`);
   const original = config.original_max_position_embeddings ?? rope.original_max_position_embeddings;
   const ropeScaling = ropeScalingOf({ ...rope, original_max_position_embeddings: original }, name);
   const positions = config.max_position_embeddings ?? (family === "llama" ? 2048 : 32768);
   // A sliding window changes nothing in a text that fits inside it.
   const window = (config.use_sliding_window && config.sliding_window) || Infinity;
-  return {
+  const architecture = {
     family,
     vocabSize: config.vocab_size,
     hiddenSize: config.hidden_size,
@@ -113,4 +112,6 @@ export async function readArchitecture(folder: Folder): Promise<Architecture> {
     tieWordEmbeddings: config.tie_word_embeddings,
     maxPositions: Math.min(positions, window),
   };
+  checkArchitecture(architecture);
+  return architecture;
 }

@@ -18,7 +18,7 @@ const MANIFEST = "download.json";
 const NO_FILE = { size: 0, bytes: async () => new Uint8Array() };
 
 /** Where downloads are kept. */
-export function modelCache(): string {
+function modelCache(): string {
   return process.env.COLLAPSE_LAB_MODELS || hubCache();
 }
 

@@ -53,6 +53,7 @@ describe("a model's folder", () => {
   it.each([
     [configWith({ model_type: "gpt2" }), /architecture of mine, "gpt2", is not supported/],
     [configWith({ quantization_config: { bits: 4 } }), /is quantised/],
+    [configWith({ num_key_value_heads: 3 }), /4 heads cannot share 3/],
     [configWith({ hidden_size: 64 }), /do not fit its config.json/],
     [{ "model.safetensors": WEIGHTS.slice(0, -100) }, /cut off/],
     [{ "model.safetensors": undefined, "model.gguf": WEIGHTS }, /quantised GGUF/],

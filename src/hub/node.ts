@@ -15,8 +15,6 @@ import {
   type ModelSettings,
 } from "./model";
 
-export { modelCache } from "./cache";
-
 const isPath = (name: string): boolean => existsSync(name) || /^([./~\\]|\w:)/.test(name);
 
 /** Every folder that a model may be read from, which nothing else may be written to. */

@@ -1,10 +1,10 @@
 /** The safetensors format: the length of a JSON header in eight bytes, that header, and then the values. */
 import { z } from "zod";
+import { bytesOf, DTYPES, toFloats } from "../model/device/stored";
 import type { StoredTensor } from "../model/lm/contract";
 import { InputError, quote } from "../schema/errors";
 import { refuseLfsPointer, sizeInWords, type Folder } from "./folder";
 
-const WIDTHS = { bf16: 2, f16: 2, f32: 4 };
 const LONGEST_HEADER = 100e6;
 
 const whole = z.int().nonnegative();
@@ -15,7 +15,7 @@ export function valueCount(shape: readonly number[]): number {
 }
 
 export function byteCount({ dtype, shape }: Pick<StoredTensor, "dtype" | "shape">): number {
-  return WIDTHS[dtype] * valueCount(shape);
+  return bytesOf(dtype) * valueCount(shape);
 }
 
 /** Reads only the header. The values are read when they are asked for. */
@@ -49,7 +49,7 @@ export async function readSafetensors(folder: Folder, name: string): Promise<Map
   if (start + end > file.size) throw cutOff(start + end);
   const tensors = new Map<string, StoredTensor>();
   for (const [key, { dtype: written, shape, data_offsets: offsets }] of Object.entries(entries)) {
-    const dtype = (["bf16", "f16", "f32"] as const).find((known) => known === written.toLowerCase());
+    const dtype = DTYPES.find((known) => known === written.toLowerCase());
     if (!dtype)
       throw new InputError(
         `${where} ${written === "F64" ? "is in double precision" : "is quantised"}: ${quote(key)} is stored as ${quote(written)}. Use weights in bf16, f16 or f32.`,
@@ -61,18 +61,8 @@ export async function readSafetensors(folder: Folder, name: string): Promise<Map
   return tensors;
 }
 
-function fromHalf(bits: number): number {
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? 1 + fraction : 2 * fraction) * 2 ** (exponent - 15);
-}
-
-export async function valuesOf({ dtype, shape, bytes }: StoredTensor): Promise<Float32Array> {
-  const { buffer } = new Uint8Array(await bytes(0, byteCount({ dtype, shape })));
-  if (dtype === "f32") return new Float32Array(buffer);
-  const halves = new Uint16Array(buffer);
-  if (dtype === "f16") return Float32Array.from(halves, fromHalf);
-  return new Float32Array(Uint32Array.from(halves, (bits) => bits << 16).buffer);
+export async function valuesOf(tensor: StoredTensor): Promise<Float32Array> {
+  return toFloats(await tensor.bytes(0, byteCount(tensor)), tensor.dtype);
 }
 
 export interface WrittenTensor {

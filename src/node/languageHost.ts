@@ -2,6 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import { withAdapter } from "../agents/language/fingerprint";
 import type { LanguageHost, PretrainedModel } from "../agents/language/host";
+import { languageModel } from "../agents/language/kind";
 import { diskFolder } from "../hub/disk";
 import type { DownloadOptions } from "../hub/download";
 import { sizeInWords } from "../hub/folder";
@@ -10,7 +11,6 @@ import { readAdapter } from "../hub/peft";
 import { openModel } from "../model/lm/open";
 import { stream } from "../rl/random";
 import type { Config } from "../schema/config";
-import { policyOf } from "../schema/config/environment";
 import { parseWhole } from "../schema/config/values";
 
 const PROGRESS_LINES = 10;
@@ -70,7 +70,7 @@ const openFiles = remembered(async (name) => (await findFiles(name)).open());
 
 /** Of the model and the adapter that runs of this config begin from, if any. It reads a model once, and loads none. */
 export async function modelFingerprint(config: Config): Promise<string | undefined> {
-  if (!policyOf(config).pretrained) return undefined;
+  if (config.policy !== languageModel.name) return undefined;
   const { architecture, hash } = await openFiles(config["lm.model"]);
   if (!config["lm.adapter"]) return hash;
   const folder = await diskFolder(config["lm.adapter"]);

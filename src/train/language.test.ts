@@ -104,8 +104,8 @@ describe("a tiny language model", () => {
     const plain = await advanceTo(await open(), 4);
     const watched = await open();
     await advanceTo(watched, 2);
-    const { cross } = await viewPolicy(watched);
-    await ask(watched, cross.problems[0], 0);
+    await viewPolicy(watched);
+    await ask(watched, watched.contextAt(2).heldOut.probeProblems[0], 0);
     await viewUpdate(watched);
     const restored = await open();
     restored.restore(await watched.checkpoint());
