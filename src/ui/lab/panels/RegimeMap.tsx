@@ -6,7 +6,7 @@ import { useSize } from "../../kit";
 import { lab } from "../../state";
 import { useNoun } from "../../state/selected";
 import { useScreen } from "../../state/screen";
-import { ARM_STYLES, armColour, armDash } from "../../kit/theme/arms";
+import { Trail } from "../drawing";
 import type { ArmVerdict } from "./useVerdicts";
 import styles from "./verdict.module.css";
 
@@ -98,26 +98,14 @@ export function RegimeMap({ verdicts }: { verdicts: readonly ArmVerdict[] }): Re
         {!unnamed &&
           Object.keys(FIELDS).map((regime) => <span key={regime}>{regime.replace(" ", "\n")}</span>)}
         <svg>
-          {verdicts.map((verdict) => {
-            const way = wayOf(verdict).map(pixels);
-            const { id, colour } = verdict.arm;
-            if (way.length === 0) return null;
-            return (
-              <g key={id} color={armColour(colour)}>
-                <path
-                  d={`M${way.join("L")}`}
-                  className={styles.mapTrail}
-                  strokeWidth={size / 4}
-                  strokeDasharray={armDash(colour, size / 4).join(" ")}
-                />
-                <path
-                  d={ARM_STYLES[colour].mark}
-                  className={styles.mapHead}
-                  transform={`translate(${way.at(-1)}) scale(${size})`}
-                />
-              </g>
-            );
-          })}
+          {verdicts.map((verdict) => (
+            <Trail
+              key={verdict.arm.id}
+              colour={verdict.arm.colour}
+              places={wayOf(verdict).map(pixels)}
+              size={size}
+            />
+          ))}
         </svg>
       </div>
       <span className={`${styles.mapAxis} ${styles.mapInformation}`}>Mutual information</span>
