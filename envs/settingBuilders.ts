@@ -29,15 +29,10 @@ export function choice<const Choices extends readonly string[]>(
   return { type: "choice", default: choices[0], choices, live: true, ...about };
 }
 
-/** A choice among the names of a table that plugins may add to. */
+/** A choice among what a registry holds, which fills in the other names. */
 export function listed<Name extends string = string>(
-  names: () => Iterable<string>,
+  usual: NoInfer<Name>,
   about: About,
 ): Omit<ChoiceSetting, "choices"> & { readonly choices: readonly Name[] } {
-  return {
-    ...choice([...names()], about),
-    get choices() {
-      return [...names()] as Name[];
-    },
-  };
+  return choice([usual], about);
 }

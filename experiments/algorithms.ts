@@ -1,14 +1,14 @@
-import { ALGORITHMS } from "../src/schema/config/algorithms";
 import { sparse } from "./arms";
 import { freshSeeds, trainArms, type Arm } from "./runs";
 import { minus, table, valuesAt, withRange } from "./tables";
+import { BUILT_IN_REGISTRY } from "../src/schema/registry";
 
 const STEPS = 300;
 const SETTINGS = ["entropyCoef=0.001", "outOfReach=0"];
 
 /** Whether each algorithm learns Sokoban when nothing is staged against it. */
 export async function algorithms(): Promise<string> {
-  const arms = Object.entries(ALGORITHMS).map(([name, { title }]): [string, Arm] => [
+  const arms = Object.entries(BUILT_IN_REGISTRY.algorithms).map(([name, { title }]): [string, Arm] => [
     title,
     sparse({ preset: "template-collapse", set: [`algorithm=${name}`, ...SETTINGS], steps: STEPS }, STEPS),
   ]);

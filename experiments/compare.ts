@@ -8,9 +8,9 @@ import {
   type Scored,
 } from "../src/analysis/sweep/differences";
 import { shortRuns } from "../src/analysis/sweep/notes";
-import { ALGORITHMS } from "../src/schema/config/algorithms";
 import { COMPARISON_SEEDS } from "../src/schema/sweeps/comparison";
 import { SUITE } from "../src/schema/sweeps/suite";
+import { BUILT_IN_REGISTRY } from "../src/schema/registry";
 import { against, PLACEBOS, tryPlacebo } from "./placebos";
 import { recordsOf } from "./studies";
 import { table } from "./tables";
@@ -50,7 +50,7 @@ export async function compare(): Promise<string> {
     placebos.push(scored);
   }
 
-  const others = Object.keys(ALGORITHMS).filter((name) => name !== "grpo");
+  const others = Object.keys(BUILT_IN_REGISTRY.algorithms).filter((name) => name !== "grpo");
   const results = await against(
     others.map((algorithm) => ({ set: { algorithm } })),
     TRIAL,

@@ -1,8 +1,8 @@
-import { ALGORITHMS } from "../src/schema/config/algorithms";
 import { describeMetric, NAMED_METRICS } from "../src/schema/metrics";
 import { PRESETS } from "../src/schema/presets";
-import { SECTIONS, SETTINGS, type Config, type Setting } from "../src/schema/settings";
+import { type Config } from "../src/schema/settings";
 import { allowedValues } from "../src/schema/config/values";
+import { BUILT_IN_REGISTRY } from "../src/schema/registry";
 import { table } from "./tables";
 
 const code = (text: unknown): string => `\`${text}\``;
@@ -13,7 +13,7 @@ const assignments = (settings: Partial<Config>): string =>
     .join(" ");
 
 function settingRow(path: keyof Config): string[] {
-  const setting: Setting = SETTINGS[path];
+  const setting = BUILT_IN_REGISTRY.settings[path];
   const notes = [
     !setting.live && "Fixed for the run.",
     "paper" in setting && `Papers: ${setting.paper}.`,
@@ -35,7 +35,7 @@ export async function reference(): Promise<string> {
     assignments(settings),
     assignments(remedy.settings),
   ]);
-  const algorithms = Object.entries(ALGORITHMS).map(([name, { summary, settings }]) => [
+  const algorithms = Object.entries(BUILT_IN_REGISTRY.algorithms).map(([name, { summary, settings }]) => [
     code(name),
     summary,
     assignments(settings),
@@ -50,7 +50,7 @@ export async function reference(): Promise<string> {
     "## Algorithms",
     table(["Name", "What it does", "Sets"], algorithms),
     "## Settings",
-    ...SECTIONS.flatMap(({ title, paths }) => [
+    ...BUILT_IN_REGISTRY.sections.flatMap(({ title, paths }) => [
       `### ${title}`,
       table(["Path", "Default", "Allowed", "Meaning"], paths.map(settingRow)),
     ]),

@@ -11,6 +11,7 @@ import { findGraphics, isSoftware, startWebGpu } from "../../src/model/webgpu/st
 import { stream } from "../../src/rl/random";
 import { environmentOf } from "../../src/schema/config/environment";
 import { presetConfig, suitedPreset } from "../../src/schema/presets";
+import { BUILT_IN_REGISTRY } from "../../src/schema/registry";
 import { networksOn, reproducibly, startBackend, tensorMemory } from "../../src/train/run/backend";
 import { openRun } from "../../src/train/run/run";
 import { shapeOf } from "../../src/agents/phrases/shape";
@@ -98,7 +99,7 @@ globalThis.harness = {
     return [first, await counted(() => run.advance().catch(({ name }) => ({ name })))];
   },
   ADAM,
-  suitedPreset,
+  suitedPreset: (env, algorithm) => suitedPreset(env, algorithm, BUILT_IN_REGISTRY),
   open,
   train,
   trainOnWasm: (preset, overrides, steps, seed) =>

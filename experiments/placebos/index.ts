@@ -1,11 +1,11 @@
 /** Arms that learn no better than the baseline, and so must never be called higher. */
 import { differencesOf, type ComparisonResults, type Scored } from "../../src/analysis/sweep/differences";
 import { digestOf, type RunRecord } from "../../src/analysis/sweep/record";
-import { loadModule } from "../../src/cli/plugins";
+import { loadModules } from "../../src/cli/plugins";
 import type { Overrides } from "../../src/schema/config";
-import { removePlugin } from "../../src/schema/plugins/register";
 import { parseComparison, planComparison, type Comparison } from "../../src/schema/sweeps/comparison";
 import type { Plan, Seeds } from "../../src/schema/sweeps/runs";
+import type { Registry } from "../../src/schema/registry";
 
 const PLUGIN = "experiments/placebos/scaled.js";
 
@@ -32,9 +32,10 @@ export interface Trial extends Seeds, Pick<Comparison, "tasks"> {
 export async function against(
   given: readonly TrialArm[],
   { train, ...trial }: Trial,
+  registry?: Registry,
 ): Promise<ComparisonResults> {
   const arms: TrialArm[] = [{ name: "GRPO", set: {} }, ...given];
-  const planned = planComparison(parseComparison({ set: {}, ...trial, arms }));
+  const planned = planComparison(parseComparison({ set: {}, ...trial, arms }, registry));
   const shiftOf = (place: number): number =>
     arms.find(({ name }) => name === planned.arms[place].name)?.seedShift ?? 0;
   const plan = {
@@ -47,10 +48,5 @@ export async function against(
 
 /** One placebo alone, since a correction for more arms would make it easier to tie. */
 export async function tryPlacebo(placebo: TrialArm, trial: Trial): Promise<Scored[]> {
-  await loadModule(PLUGIN);
-  try {
-    return differencesOf(await against([placebo], trial));
-  } finally {
-    removePlugin(PLUGIN);
-  }
+  return differencesOf(await against([placebo], trial, await loadModules({ plugin: [PLUGIN] })));
 }

@@ -2,7 +2,8 @@
 import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, it } from "vitest";
-import { POLICIES } from "../schema/plugins/registry";
+import { createRegistry } from "../schema/registry";
+import { BUILT_IN_POLICIES } from ".";
 import { ask, viewPolicy } from "../train/inspect/replies";
 import { viewMechanism, viewUpdate, viewWhy } from "../train/inspect/update";
 import { advanceTo, testRun } from "../train/testing";
@@ -105,7 +106,7 @@ function babbler(base) {
   };
 }
 
-POLICIES.set("babbler", {
+const BABBLER = {
   name: "babbler",
   title: "Babbler",
   summary: "Writes free text.",
@@ -115,7 +116,9 @@ POLICIES.set("babbler", {
   weightCount: () => WEIGHTS,
   warmStart: async () => new Float32Array(WEIGHTS),
   open: (_setup, _networks, weights) => babbler(weights),
-});
+};
+const registry = createRegistry([], [...BUILT_IN_POLICIES, BABBLER]);
+const babbling = (settings) => testRun("unstaged", settings, [], 1, registry);
 
 const SETTINGS = {
   policy: "babbler",
@@ -127,10 +130,7 @@ const SETTINGS = {
 };
 
 it("learns through the one step, and is measured as any policy is", async () => {
-  const reports = await advanceTo(
-    await testRun("unstaged", { ...SETTINGS, "metrics.informationEvery": 40 }),
-    80,
-  );
+  const reports = await advanceTo(await babbling({ ...SETTINGS, "metrics.informationEvery": 40 }), 80);
   const success = (from) =>
     reports.slice(from, from + 10).reduce((sum, { metrics }) => sum + metrics["train/success"], 0) / 10;
   expect(success(71)).toBeGreaterThan(success(0) + 0.1);
@@ -147,13 +147,13 @@ it.each([
   { algorithm: "gspo", epochs: 2, "filter.enabled": true, lengthWeighting: true },
   { algorithm: "kl-cov", "carl.weight": 1, "carl.diversityWeight": 1, "metrics.gradientsEvery": 1 },
 ])("trains with %j", async (settings) => {
-  const [, { metrics }] = await advanceTo(await testRun("unstaged", { ...SETTINGS, ...settings }), 1);
+  const [, { metrics }] = await advanceTo(await babbling({ ...SETTINGS, ...settings }), 1);
   expect(metrics["actor/grad_norm"]).toBeGreaterThan(0);
   expect(Object.values(metrics).filter((value) => value !== null && !Number.isFinite(value))).toEqual([]);
 });
 
 it("answers the page's questions in tokens, which the page shows as they are", async () => {
-  const run = await testRun("unstaged", SETTINGS);
+  const run = await babbling(SETTINGS);
   await advanceTo(run, 1);
   const { groups, probe } = await viewPolicy(run);
   expect(new Set(probe.rows.map(({ reasoning }) => reasoning.split(" ").length)).size).toBeGreaterThan(3);

@@ -1,10 +1,11 @@
-/** The user's objects among the options of `train`, as the entries of one plugin. */
+/** The user's objects among the options of `train`, as a registry of their own. */
 import { fileURLToPath } from "node:url";
 import type { Author } from "../../envs/own/guard";
 import { guardedFunction } from "../methods/guard";
 import { InputError, quote } from "../schema/errors";
 import { checkEntry, completeEntry } from "../schema/plugins/entries";
-import type { Entry } from "../schema/plugins/register";
+import { withPlugin } from "../schema/plugins/register";
+import { BUILT_IN_REGISTRY, type Entry, type Registry } from "../schema/registry";
 import type { TrainOptions, Value } from "./types";
 
 /** The `filter` and `rewardTerms` options may have any name, so they are listed under names that no plugin can have. */
@@ -30,7 +31,7 @@ function checked(given: unknown, file: string): Entry {
   return entry;
 }
 
-export function entriesOf({ env, plugins = [], filter, rewardTerms = [] }: TrainOptions): Entry[] {
+export function registryFor({ env, plugins = [], filter, rewardTerms = [] }: TrainOptions): Registry {
   if (filter !== undefined) checkHook(filter, "filter", "keep");
   for (const term of rewardTerms) checkHook(term, "Each of rewardTerms", "score");
   const twice = rewardTerms.find(
@@ -41,21 +42,22 @@ export function entriesOf({ env, plugins = [], filter, rewardTerms = [] }: Train
     ...(filter ? [{ kind: "filter", given: filter, name: FILTER } as const] : []),
     ...rewardTerms.map((given) => ({ kind: "rewardTerm", given, name: given.name }) as const),
   ];
-  return [
+  const entries = [
     ...(env ? [checked(env, `the environment ${quote(env.name)}`)] : []),
     ...plugins.flat().map((given) => checked(given, "plugins")),
     ...hooks.map(({ kind, given, name }) => {
       const { settings, crossScored } = Object(given);
-      const entry = {
+      const definition = {
         name,
         settings,
         crossScored,
         weight: weightOf(name),
         ...guardedFunction(kind, given, { locate }),
       };
-      return { kind, entry };
+      return { kind, name, definition };
     }),
   ];
+  return withPlugin(BUILT_IN_REGISTRY, { file: "the options of train", digest: "", entries });
 }
 
 /** The settings that put the `filter` and `rewardTerms` options to work. */

@@ -137,7 +137,7 @@ describe("a plugin's method trains as ours does", () => {
     );
     const reports = [[], []];
     for (let step = 0; step <= 3; step++)
-      for (const i of [0, 1]) reports[i].push((await runs[i].next()).value);
+      await Promise.all([0, 1].map(async (i) => reports[i].push((await runs[i].next()).value)));
     expect(reports).toEqual([await run([], { advantage: "dr-grpo" }), await run([], { advantage: "rloo" })]);
   });
 });

@@ -2,15 +2,14 @@ import { baseStore } from "../node/files";
 import type { Path } from "../schema/config";
 import { InputError, quote } from "../schema/errors";
 import { idleSettings } from "../schema/config/idle";
-import { oneAtATime } from "../schema/messages";
-import { addPlugin, type Entry } from "../schema/plugins/register";
 import { DEFAULT_PRESET, OWN_PRESET, parsePreset, presetConfig } from "../schema/presets";
 import { MAX_SEED, MAX_STEPS, parseChange, type Change } from "../schema/formats/run";
 import { parseWhole } from "../schema/config/values";
+import { registryOf, type Registry } from "../schema/registry";
 import { startBackend } from "../train/run/backend";
 import type { BaseStore } from "../train/run/base";
 import { openRun, type Run } from "../train/run/run";
-import { entriesOf, hookSettings } from "./entries";
+import { hookSettings, registryFor } from "./entries";
 import type { Report, SettingSpecs, TrainOptions } from "./types";
 
 const OPTIONS = [
@@ -25,18 +24,6 @@ const OPTIONS = [
   "rewardTerms",
   "onWarmStart",
 ];
-
-const inTurn = oneAtATime();
-let listed: readonly Entry[] | undefined;
-
-/** Runs may bring entries of one name, so they take turns, and only those of the run at work are listed. */
-function withEntries<Result>(entries: readonly Entry[], job: () => Promise<Result>): Promise<Result> {
-  return inTurn(() => {
-    if (listed !== entries) addPlugin({ file: "the options of train", digest: "" }, entries);
-    listed = entries;
-    return job();
-  });
-}
 
 /** A definition has no text to take a digest of, so its base policies are kept for as long as it lives. */
 const bases = new WeakMap<object, Map<string, Uint8Array>>();
@@ -64,8 +51,8 @@ function checkOptions(options: TrainOptions): void {
 }
 
 /** The `filter` option takes the place of `filter.strategy` for the whole run. */
-function changesOf({ changes = [], filter }: TrainOptions): Change[] {
-  const parsed = changes.map(({ step, path, value, ramp }) => parseChange(step, String(path), value, ramp));
+function changesOf({ changes = [], filter }: TrainOptions, registry: Registry): Change[] {
+  const parsed = changes.map((change) => parseChange({ ...change, path: String(change.path) }, registry));
   if (!filter) return parsed;
   const [path, value] = ["filter.strategy" as const, hookSettings({ filter })["filter.strategy"]];
   return parsed.flatMap((change) =>
@@ -77,7 +64,7 @@ function changesOf({ changes = [], filter }: TrainOptions): Change[] {
 
 /** Takes in what has been added to `changes` since the last step. */
 function follow(run: Run, options: TrainOptions): void {
-  const changes = changesOf(options);
+  const changes = changesOf(options, registryOf(run.spec.config));
   const past = (all: readonly Change[]): string => JSON.stringify(all.filter(({ step }) => step <= run.step));
   if (past(changes) !== past(run.spec.changes))
     throw new InputError(
@@ -90,10 +77,11 @@ async function open(options: TrainOptions, steps: number): Promise<Run> {
   const { env, filter, plugins = [], settings = {}, seed = 1, onWarmStart } = options;
   const task = { ...(env && { env: env.name }), ...(filter && { "filter.enabled": true }) };
   const preset = parsePreset(options.preset ?? (env ? OWN_PRESET : DEFAULT_PRESET));
+  const registry = registryFor(options);
   const spec = {
-    config: presetConfig(preset, { ...task, ...settings, ...hookSettings(options) }),
+    config: presetConfig(preset, { ...task, ...settings, ...hookSettings(options) }, registry),
     seed: parseWhole("seed", seed, 0, MAX_SEED),
-    changes: changesOf(options),
+    changes: changesOf(options, registry),
   };
   for (const { message } of idleSettings({
     runs: [spec],
@@ -121,15 +109,12 @@ export async function* train<State = unknown, Settings extends SettingSpecs = Se
   const given = options as unknown as TrainOptions;
   checkOptions(given);
   const steps = parseWhole("steps", given.steps ?? 600, 0, MAX_STEPS);
-  const entries = entriesOf(given);
-  const run = await withEntries(entries, () => open(given, steps));
+  const run = await open(given, steps);
   let followed = JSON.stringify(given.changes);
   try {
     while (run.step < steps) {
-      const { step, metrics, notices, stopped } = await withEntries(entries, () => {
-        if (followed !== (followed = JSON.stringify(given.changes))) follow(run, given);
-        return run.advance();
-      });
+      if (followed !== (followed = JSON.stringify(given.changes))) follow(run, given);
+      const { step, metrics, notices, stopped } = await run.advance();
       yield { step, metrics, notices };
       if (stopped) return;
     }

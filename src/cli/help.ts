@@ -1,13 +1,13 @@
 import { PRESETS } from "../schema/presets";
-import { SECTIONS, SETTINGS } from "../schema/settings";
 import { allowedValues } from "../schema/config/values";
+import { BUILT_IN_REGISTRY } from "../schema/registry";
 
 /** The end of `train --help`, made from the schema. */
 export function settingsHelp(): string {
   const presets = Object.entries(PRESETS).map(([name, { summary }]) => `  ${name}\n      ${summary}`);
-  const sections = SECTIONS.map(({ title, paths }) => {
+  const sections = BUILT_IN_REGISTRY.sections.map(({ title, paths }) => {
     const lines = paths.map((path) => {
-      const setting = SETTINGS[path];
+      const setting = BUILT_IN_REGISTRY.settings[path];
       const fixed = setting.live ? "" : "; fixed for the run";
       return `  ${path} (${allowedValues(setting)}; default ${setting.default === "" ? "empty" : setting.default}${fixed})\n      ${setting.help}`;
     });

@@ -1,7 +1,8 @@
 import { modelFolders } from "../hub/node";
 import type { Config } from "../schema/config";
 import { policyOf } from "../schema/config/environment";
-import { pluginSources } from "../schema/plugins/loaded";
+import { pluginSources } from "../schema/plugins/use";
+import { registryOf } from "../schema/registry";
 import type { OwnOptions } from "./own";
 
 /** What runs with these flags and configs read: the user's task, modules with all their imports, models and adapters. */
@@ -9,7 +10,7 @@ export function inputsOf(
   { levels, payoffs }: OwnOptions,
   configs: readonly Config[],
 ): (string | undefined)[] {
-  const modules = pluginSources().flatMap(({ file, places }) => [
+  const modules = pluginSources(registryOf(configs[0])).flatMap(({ file, places }) => [
     file,
     ...Object.values(places).map((place) => place.replace(/:\d+$/, "")),
   ]);

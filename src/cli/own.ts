@@ -51,16 +51,18 @@ export async function withOwnTask<Options extends OwnOptions>(options: Options):
   const { levels, payoffs, resume } = options;
   if ([options.env, levels, payoffs].filter((flag) => flag !== undefined).length > 1)
     throw new InputError("A run has one task, so give only one of --env, --levels and --payoffs.");
-  const [env] = await loadModules(options);
+  const registry = await loadModules(options);
+  const named = registry.plugins.find(({ file }) => file === options.env?.[0]);
+  const env = named?.entries.find(({ kind }) => kind === "environment")?.name;
   let task = env === undefined || resume !== undefined ? [] : [`env=${env}`];
   if (levels !== undefined) task = await settingsIn(levels, levelsTask);
   if (payoffs !== undefined) task = await settingsIn(payoffs, armsTask);
   const model = resume === undefined ? Object.entries(modelSettings(options)) : [];
   const set = [...model.map((setting) => setting.join("=")), ...(options.set ?? [])];
-  if (task.length === 0) return { ...options, set };
+  if (task.length === 0) return { ...options, registry, set };
   // The algorithm that suits a task gives way to that of a preset or a run file.
   if ((options.preset ?? resume) !== undefined)
     task = task.filter((setting) => !setting.startsWith("algorithm="));
   const preset = options.preset ?? (resume === undefined ? OWN_PRESET : undefined);
-  return { ...options, preset, set: [...task, ...set] };
+  return { ...options, registry, preset, set: [...task, ...set] };
 }

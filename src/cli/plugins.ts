@@ -4,11 +4,12 @@ import { SourceMap } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import type { BuildFailure, Message } from "esbuild";
 import { InputError, quote } from "../schema/errors";
-import type { PluginSource, Plugin } from "../schema/plugins/loaded";
 import { loadPlugin } from "../schema/plugins/module";
-import { SETTINGS } from "../schema/settings";
+import type { PluginSource } from "../schema/plugins/source";
 import { MODULE_IMPORTS } from "../node/files";
 import { onFile } from "./resume";
+import { withPlugin } from "../schema/plugins/register";
+import { BUILT_IN_REGISTRY, type Registry } from "../schema/registry";
 
 const MAX_CODE_BYTES = 20e6;
 /** The bundle's comments say where packages lie, which must not make one module two on two machines. */
@@ -46,7 +47,7 @@ function placesOf(code: string, map: SourceMap, folder: string): PluginSource["p
 
 /** The module and what it imports, as one piece of code that Node, the page and their workers all run alike. */
 export async function bundle(file: string, flag: string): Promise<PluginSource> {
-  if ((SETTINGS.env.choices as readonly string[]).includes(file))
+  if (Object.hasOwn(BUILT_IN_REGISTRY.environments, file))
     throw new InputError(`${flag} takes a file of your own; for ${file}, use --set env=${file}.`);
   if (!(await onFile("read", file, () => stat(file))).isFile())
     throw new InputError(`${flag} must name a JavaScript file, which ${quote(file)} is not.`);
@@ -76,26 +77,20 @@ export async function bundle(file: string, flag: string): Promise<PluginSource> 
   return { file, code, digest, places: placesOf(code, new SourceMap(JSON.parse(map.text)), dirname(file)) };
 }
 
-/** Loads the module of a `--plugin` or `--env` flag into this thread, and checks it. */
-export async function loadModule(file: string, flag = "--plugin"): Promise<Plugin & PluginSource> {
-  const source = await bundle(file, flag);
-  return { ...(await loadPlugin(source, { check: true })), ...source };
-}
-
 export interface ModuleFlags {
   readonly env?: readonly string[];
   readonly plugin?: readonly string[];
 }
 
-/** Loads the modules of all these flags, and gives the names of the environments that `--env` brought. */
-export async function loadModules({ env = [], plugin = [] }: ModuleFlags): Promise<string[]> {
-  const names: string[] = [];
-  for (const file of env) {
-    const found = (await loadModule(file, "--env")).entries.filter(({ kind }) => kind === "environment");
-    if (found.length === 0)
+/** The registry with the modules of all these flags, checked. `--env` is `--plugin` for a module with an environment. */
+export async function loadModules({ env = [], plugin = [] }: ModuleFlags): Promise<Registry> {
+  let registry = BUILT_IN_REGISTRY;
+  for (const file of [...env, ...plugin]) {
+    const flag = env.includes(file) ? "--env" : "--plugin";
+    const loaded = await loadPlugin(await bundle(file, flag), { check: true });
+    if (flag === "--env" && !loaded.entries.some(({ kind }) => kind === "environment"))
       throw new InputError(`${file} exports no environment. Load its methods with --plugin.`);
-    names.push(...found.map(({ name }) => name));
+    registry = withPlugin(registry, loaded);
   }
-  for (const file of plugin) await loadModule(file);
-  return names;
+  return registry;
 }

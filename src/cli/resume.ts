@@ -9,8 +9,8 @@ import { History, type Recording } from "../schema/formats/history";
 import { parsePreset } from "../schema/presets";
 import { configAt, timeline, type RunSpec } from "../schema/formats/run";
 import type { StoredRun } from "../schema/formats/runFile";
-import { SETTINGS } from "../schema/settings";
 import { parseWhole } from "../schema/config/values";
+import { BUILT_IN_REGISTRY, settingOf } from "../schema/registry";
 import { withMovedModel, type ModelFlags } from "./modelFlags";
 import { changesOf, parseSet, type SpecOptions } from "./spec";
 
@@ -51,14 +51,14 @@ function checkStart({ preset, config }: Experiment, options: ResumeOptions): voi
   );
   if (path) {
     throw new InputError(
-      `--set cannot change the start of a resumed run, whose ${path} is ${quote(config[path])}${SETTINGS[path].live ? `; use --at STEP:${path}=VALUE` : ""}.`,
+      `--set cannot change the start of a resumed run, whose ${path} is ${quote(config[path])}${settingOf(config, path).live ? `; use --at STEP:${path}=VALUE` : ""}.`,
     );
   }
 }
 
 export async function resume(file: string, options: ResumeOptions): Promise<Resumed> {
   const { mtimeMs: savedAt } = await onFile("read", file, () => stat(file));
-  const stored = await openRunFile(file);
+  const stored = await openRunFile(file, options.registry ?? BUILT_IN_REGISTRY);
   const { experiment } = stored;
   checkStart(experiment, options);
   const arm = chooseArm(stored, options.arm);

@@ -18,6 +18,7 @@ import { parseWhole } from "../schema/config/values";
 import { InputError } from "../schema/errors";
 import { checkDepth } from "../schema/formats/json";
 import { jobOf, runName, runsHash, type Plan, type SweepRun } from "../schema/sweeps/runs";
+import { registryOf } from "../schema/registry";
 import { modelFingerprint } from "../node/languageHost";
 import { progressLine } from "./progress";
 import { threads } from "./sweepPool";
@@ -139,7 +140,7 @@ export class RunFolder<Of extends Plan = Plan> implements RunStore {
         line.say(`The run ${runName(plan, run)} ${record.status}. ${record.error}`);
     };
     workers = Math.min(workers ?? workersFor(plan, availableParallelism()), waiting.length);
-    const spawn = threads(workers, unfinished);
+    const spawn = threads(workers, unfinished, registryOf(plan.arms[0].config));
     await schedule(plan, waiting, { spawn, workers, signal, save, onProgress: line.show }).finally(
       line.clear,
     );

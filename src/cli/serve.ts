@@ -8,11 +8,14 @@ import sirv from "sirv";
 import { InputError } from "../schema/errors";
 import { ISOLATION_HEADERS } from "../schema/isolation";
 import { oneAtATime } from "../schema/messages";
-import { SERVED_ENVIRONMENTS, type PluginSource, type ServedEnvironments } from "../schema/plugins/loaded";
 import { loadPlugin } from "../schema/plugins/module";
+import { BUILT_IN_REGISTRY, type Plugin } from "../schema/registry";
 import { parseWhole } from "../schema/config/values";
+import { SERVED_ENVIRONMENTS, type ServedEnvironments } from "../schema/plugins/source";
 import { bundle, loadModules, type ModuleFlags } from "./plugins";
 import { PAGE_FOLDER } from "../node/files";
+import { withPlugin } from "../schema/plugins/register";
+import { pluginSources } from "../schema/plugins/use";
 
 export const DEFAULT_PORT = 5173;
 
@@ -27,27 +30,27 @@ const LOCAL_HOST = /^(([\w-]+\.)*localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 /** Gives the modules as they are saved now. Only one that has changed is loaded and checked again. */
 function following(files: readonly string[]): () => Promise<ServedEnvironments> {
   const inTurn = oneAtATime();
-  const checks = new Map<string, { digest: string; passed: Promise<unknown> }>();
+  const checks = new Map<string, { digest: string; passed: Promise<Plugin> }>();
 
-  async function checked(file: string): Promise<PluginSource> {
+  async function checked(file: string): Promise<Plugin> {
     const source = await bundle(file, "--plugin");
     if (checks.get(file)?.digest !== source.digest)
       checks.set(file, { digest: source.digest, passed: loadPlugin(source, { check: true }) });
-    await checks.get(file)!.passed;
-    return source;
+    return checks.get(file)!.passed;
   }
 
   return () =>
     inTurn(async () => {
-      const sources: PluginSource[] = [];
+      let registry = BUILT_IN_REGISTRY;
       const faults: string[] = [];
       for (const file of files) {
-        await checked(file).then(
-          (source) => sources.push(source),
-          (error: Error) => faults.push(error.message),
-        );
+        try {
+          registry = withPlugin(registry, await checked(file));
+        } catch (error) {
+          faults.push((error as Error).message);
+        }
       }
-      return { sources, faults };
+      return { sources: pluginSources(registry), faults };
     });
 }
 

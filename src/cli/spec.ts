@@ -3,10 +3,20 @@ import { InputError, quote } from "../schema/errors";
 import { idleSettings } from "../schema/config/idle";
 import { unusedPlugins } from "../schema/plugins/use";
 import { DEFAULT_PRESET, parsePreset, presetConfig } from "../schema/presets";
-import { MAX_SEED, parseChange, timeline, type Change, type RunSpec } from "../schema/formats/run";
+import {
+  MAX_SEED,
+  parseChange,
+  timeline,
+  type Change,
+  type GivenChange,
+  type RunSpec,
+} from "../schema/formats/run";
 import { parsePath, parseWhole } from "../schema/config/values";
+import { BUILT_IN_REGISTRY, registryOf, type Registry } from "../schema/registry";
 
 export interface SpecOptions {
+  /** What the flags may name, once the user's modules are loaded. */
+  readonly registry?: Registry;
   readonly preset?: string;
   readonly seed?: string;
   readonly set?: readonly string[];
@@ -21,22 +31,22 @@ export function parseSet(text: string): [path: string, value: string] {
   return [path.trim(), value];
 }
 
-export function parseAt(text: string): Change {
+function parseAt(text: string): GivenChange {
   const [, step, path, value] = /^([^:=]*):([^=]*)=(.*)$/s.exec(text) ?? [];
   if (path === undefined) {
     throw new InputError(`--at takes STEP:PATH=VALUE, such as 100:filter.enabled=true; got ${quote(text)}.`);
   }
-  return parseChange(step, path.trim(), value);
+  return { step, path: path.trim(), value };
 }
 
-function parseRamp(text: string): Change {
+function parseRamp(text: string): GivenChange {
   const [, step, until, path, value, to] = /^([^:=]*):([^:=]*):([^:=]*)=([^:]*):([^:]*)$/.exec(text) ?? [];
   if (path === undefined) {
     throw new InputError(
       `--ramp takes FIRST:LAST:PATH=FROM:TO, such as 0:300:entropyCoef=0.025:0.001; got ${quote(text)}.`,
     );
   }
-  return parseChange(step, path.trim(), value, { until, to });
+  return { step, path: path.trim(), value, ramp: { until, to } };
 }
 
 export function rampOption(): Option {
@@ -47,8 +57,8 @@ export function rampOption(): Option {
 }
 
 /** The changes of all `--at` and `--ramp` flags. */
-export function changesOf({ at = [], ramp = [] }: SpecOptions): Change[] {
-  const changes = [...at.map(parseAt), ...ramp.map(parseRamp)];
+export function changesOf({ at = [], ramp = [], registry = BUILT_IN_REGISTRY }: SpecOptions): Change[] {
+  const changes = [...at.map(parseAt), ...ramp.map(parseRamp)].map((change) => parseChange(change, registry));
   const clash = changes.find(
     (a) => a.ramp && changes.some((b) => a !== b && a.step === b.step && a.path === b.path),
   );
@@ -61,9 +71,9 @@ export function changesOf({ at = [], ramp = [] }: SpecOptions): Change[] {
 
 /** The run that the flags describe, checked to its last change before any training starts. */
 export function specOf(options: SpecOptions): RunSpec {
-  const { preset = DEFAULT_PRESET, seed = "1", set = [] } = options;
+  const { preset = DEFAULT_PRESET, seed = "1", set = [], registry } = options;
   const spec = {
-    config: presetConfig(parsePreset(preset), Object.fromEntries(set.map(parseSet))),
+    config: presetConfig(parsePreset(preset), Object.fromEntries(set.map(parseSet)), registry),
     seed: parseWhole("--seed", seed, 0, MAX_SEED),
     changes: changesOf(options),
   };
@@ -73,11 +83,15 @@ export function specOf(options: SpecOptions): RunSpec {
 
 /** Tells on stderr of each setting in the flags that cannot act in this run. */
 export function warnOfIdleSettings(run: RunSpec, options: SpecOptions, steps: number): void {
-  const given = (options.set ?? []).map((text) => parsePath(parseSet(text)[0]));
+  const registry = registryOf(run.config);
+  const given = (options.set ?? []).map((text) => parsePath(parseSet(text)[0], registry));
   const preset = parsePreset(options.preset ?? DEFAULT_PRESET);
   for (const { message } of idleSettings({ runs: [run], given, preset, steps }))
     console.error(`warning: ${message}`);
-  for (const message of unusedPlugins(timeline(run).map(({ config }) => config)))
+  for (const message of unusedPlugins(
+    timeline(run).map(({ config }) => config),
+    registry,
+  ))
     console.error(`warning: ${message}`);
 }
 

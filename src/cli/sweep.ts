@@ -29,15 +29,18 @@ function sweepOf(options: SweepOptions): Sweep {
   const axes = grid.map(parseGrid);
   // `--env` also chooses its environment, unless the grid does.
   const chosen = env && axes.some(({ path }) => path === "env") ? set.slice(1) : set;
-  return parseSweep({
-    preset,
-    set: Object.fromEntries(chosen.map(parseSet)),
-    changes: changesOf(options),
-    axes,
-    seed,
-    seeds,
-    steps,
-  });
+  return parseSweep(
+    {
+      preset,
+      set: Object.fromEntries(chosen.map(parseSet)),
+      changes: changesOf(options),
+      axes,
+      seed,
+      seeds,
+      steps,
+    },
+    options.registry,
+  );
 }
 
 export function addSweep(program: Command): void {

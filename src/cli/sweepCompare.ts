@@ -10,6 +10,7 @@ import {
 } from "../schema/sweeps/comparison";
 import { InputError } from "../schema/errors";
 import { SUITE } from "../schema/sweeps/suite";
+import type { Registry } from "../schema/registry";
 import { addOwnFlags } from "./own";
 import { changesOf, collect, parseSet, rampOption } from "./spec";
 import { addStudyFlags, runStudy, type StudyOptions } from "./sweepRun";
@@ -23,13 +24,13 @@ interface CompareOptions extends StudyOptions {
   readonly task?: readonly string[];
 }
 
-function parseArm(text: string): unknown {
+function parseArm(text: string, registry?: Registry): unknown {
   const { name, settings } = splitName(text);
-  return { name, ...splitSettings(settings) };
+  return { name, ...splitSettings(settings, registry) };
 }
 
 function comparisonOf(options: CompareOptions): Comparison {
-  const { preset, task, arm = [], baseline = [""], seed, seeds, steps } = options;
+  const { preset, task, arm = [], baseline = [""], seed, seeds, steps, registry } = options;
   const set = Object.fromEntries((options.set ?? []).map(parseSet));
   if (arm.length === 0)
     throw new InputError("Name what to compare with the baseline, such as --arm 'Mine:advantage=rloo'.");
@@ -43,9 +44,9 @@ function comparisonOf(options: CompareOptions): Comparison {
   const tasks =
     preset === undefined
       ? suiteTasks(task?.flatMap((names) => names.split(",")) ?? TASK_NAMES)
-      : [presetTask(preset, set, steps ?? OWN_TASK_STEPS)];
-  const arms = [...baseline, ...arm].map(parseArm);
-  return parseComparison({ tasks, set, changes: changesOf(options), arms, seed, seeds });
+      : [presetTask(preset, set, steps ?? OWN_TASK_STEPS, registry)];
+  const arms = [...baseline, ...arm].map((text) => parseArm(text, registry));
+  return parseComparison({ tasks, set, changes: changesOf(options), arms, seed, seeds }, registry);
 }
 
 export function addCompare(program: Command): void {

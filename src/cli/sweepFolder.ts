@@ -8,6 +8,7 @@ import { InputError } from "../schema/errors";
 import { checkVersion, parseShape } from "../schema/formats/parseExperiment";
 import type { Plan } from "../schema/sweeps/runs";
 import { commandOf, isComparison, parseStudy, type Study } from "../schema/sweeps/study";
+import { BUILT_IN_REGISTRY, registryOf } from "../schema/registry";
 import { readJson, type RunFolder } from "./runFolder";
 
 /** The second version added comparisons, and the third their learning rates. A sweep is still written as the first. */
@@ -38,14 +39,17 @@ export interface Manifest {
 
 const CONTENT = z.object({ version: z.int(), sweep: z.unknown(), models: z.optional(z.array(z.string())) });
 
-export async function readManifest(folder: string): Promise<Manifest | undefined> {
+export async function readManifest(
+  folder: string,
+  registry = BUILT_IN_REGISTRY,
+): Promise<Manifest | undefined> {
   const path = join(folder, MANIFEST);
   try {
     const json = await readJson(path, MANIFEST_MEGABYTES);
     if (json === undefined) return undefined;
     const { version, sweep, models } = parseShape(CONTENT, json);
     checkVersion(version, VERSIONS.comparison);
-    return { sweep: parseStudy(sweep), models };
+    return { sweep: parseStudy(sweep, registry), models };
   } catch (cause) {
     throw new InputError(`${JSON.stringify(path)} cannot be opened. ${(cause as Error).message}`, { cause });
   }
@@ -74,7 +78,9 @@ export async function claimFolder(
     const all = await readdir(join(folder.path, inner)).catch(() => []);
     present.push(...all.filter((name) => names.test(name)).map((name) => join(inner, name)));
   }
-  const found = await readManifest(folder.path).catch((error) => (force ? undefined : Promise.reject(error)));
+  const found = await readManifest(folder.path, registryOf(folder.plan.sweep.set)).catch((error) =>
+    force ? undefined : Promise.reject(error),
+  );
   const other = found
     ? otherStudy(found, { sweep, models })
     : present.length > 0 && `${JSON.stringify(present[0])}, but is no sweep's folder`;

@@ -3,9 +3,10 @@ import { availableParallelism } from "node:os";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Spawn } from "../analysis/sweep/schedule";
 import { keepJobsIn } from "../node/recorder";
-import { pluginSources } from "../schema/plugins/loaded";
-import { loadPlugins } from "../schema/plugins/module";
+import { loadRegistry } from "../schema/plugins/module";
 import type { Job } from "../schema/sweeps/sweep";
+import { pluginSources } from "../schema/plugins/use";
+import { withRegistry, type Registry } from "../schema/registry";
 import type { BaseStore } from "../train/run/base";
 import { answerJob } from "../train/run/job";
 import { baseStore } from "../node/files";
@@ -17,13 +18,13 @@ const resourceLimits = { maxYoungGenerationSizeMb: 192 };
  * Each of so many threads starts this program again as `sweep`, and the program must then call `serveJobs`.
  * They keep the runs in hand in the folder `unfinished`.
  */
-export function threads(count: number, unfinished: string): Spawn {
+export function threads(count: number, unfinished: string, registry: Registry): Spawn {
   const cores = process.env.COLLAPSE_LAB_THREADS || String(Math.ceil(availableParallelism() / count));
   return (onMessage, onDeath) => {
     const worker = new Worker(new URL(import.meta.url), {
       argv: ["sweep"],
       env: { ...process.env, COLLAPSE_LAB_THREADS: cores },
-      workerData: { plugins: pluginSources(), unfinished },
+      workerData: { plugins: pluginSources(registry), unfinished },
       resourceLimits,
     })
       .on("message", onMessage)
@@ -44,9 +45,9 @@ export function serveJobs(): void {
     },
   };
   const host = { store: { ...baseStore, cache }, keep: keepJobsIn(workerData.unfinished) };
-  const loaded = loadPlugins(workerData.plugins);
+  const loaded = loadRegistry(workerData.plugins);
   parentPort!.on("message", async (job: Job) => {
-    await loaded;
-    await answerJob(job, host, (message) => parentPort!.postMessage(message));
+    const config = withRegistry(job.config, await loaded);
+    await answerJob({ ...job, config }, host, (message) => parentPort!.postMessage(message));
   });
 }

@@ -8,6 +8,7 @@ import { unusedPlugins } from "../schema/plugins/use";
 import { namedIn } from "../schema/sweeps/modules";
 import { isComparison, planOf, resumed, type Study } from "../schema/sweeps/study";
 import { warningsOf } from "../schema/sweeps/warnings";
+import { BUILT_IN_REGISTRY } from "../schema/registry";
 import { inputsOf } from "./inputs";
 import { withOwnTask, type OwnOptions } from "./own";
 import { modelsOf, parseJobs, refuseFailures, RunFolder } from "./runFolder";
@@ -27,8 +28,8 @@ export interface StudyOptions extends OwnOptions {
   readonly force?: boolean;
 }
 
-function parseMetrics(given: readonly string[] = []): string[] {
-  const unknown = given.find((key) => describeMetric(key).help === "");
+function parseMetrics({ metric: given = [], registry }: StudyOptions): string[] {
+  const unknown = given.find((key) => describeMetric(key, registry).help === "");
   if (unknown !== undefined)
     throw new InputError(`--metric takes a metric's key, such as probe/mi; got ${quote(unknown)}.`);
   return [...new Set(given)];
@@ -41,15 +42,15 @@ export async function runStudy<Options extends StudyOptions>(
   studyOf: (options: Options) => Study,
 ): Promise<void> {
   const options = await withOwnTask(flags);
-  const { merge, force, json } = options;
+  const { merge, force, json, registry = BUILT_IN_REGISTRY } = options;
   const path = options.out ?? merge?.[0] ?? out;
-  const metrics = parseMetrics(options.metric);
-  if (merge) return report(await gather(merge, path, force), metrics, json);
+  const metrics = parseMetrics(options);
+  if (merge) return report(await gather(merge, path, registry, force), metrics, json);
 
   const workers = parseJobs(options.jobs);
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   const asked = studyOf(options);
-  const plan = planOf(force ? asked : resumed(asked, [(await readManifest(path))?.sweep]));
+  const plan = planOf(force ? asked : resumed(asked, [(await readManifest(path, registry))?.sweep]));
   const folder = new RunFolder(path, plan);
   const models = [...new Set(await modelsOf(plan))].filter(Boolean);
   const configs = plan.arms.map(({ config }) => config);
@@ -57,7 +58,8 @@ export async function runStudy<Options extends StudyOptions>(
   await takeOutputs([{ ...studyOutput(path), share }], inputsOf(options, configs));
   await claimFolder(folder, models.length > 0 ? models : undefined, force);
   const named = plan.arms.flatMap(({ config, changes }) => namedIn({ set: config, changes }));
-  for (const warning of [...warningsOf(plan), ...unusedPlugins(named)]) console.error(`warning: ${warning}`);
+  for (const warning of [...warningsOf(plan), ...unusedPlugins(named, registry)])
+    console.error(`warning: ${warning}`);
   if (shard) await folder.put({ [SHARDS]: `${shard.count}\n` });
 
   const runs = plan.runs.filter((run) => !shard || shardOf(run, shard.count) === shard.number);

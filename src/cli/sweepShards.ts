@@ -5,6 +5,7 @@ import { InputError, quote } from "../schema/errors";
 import { planOf, type Study } from "../schema/sweeps/study";
 import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweeps/runs";
 import { parseWhole } from "../schema/config/values";
+import type { Registry } from "../schema/registry";
 import { RunFolder } from "./runFolder";
 import { claimFolder, otherStudy, readManifest, SHARDS, studyOutput, type Manifest } from "./sweepFolder";
 
@@ -49,11 +50,12 @@ async function describeMissing(missing: readonly SweepRun[], { path, plan }: Run
 export async function gather(
   paths: readonly string[],
   out: string,
+  registry: Registry,
   force?: boolean,
 ): Promise<RunFolder<Plan<Study>>> {
   const found: (Manifest & { path: string })[] = [];
   for (const path of paths) {
-    const manifest = await readManifest(path);
+    const manifest = await readManifest(path, registry);
     // A shard that never began has no folder. It is named below, with the other missing ones.
     if (manifest) found.push({ ...manifest, path });
     else console.error(`There is no sweep in ${JSON.stringify(path)}.`);

@@ -9,6 +9,7 @@ import { policyOf } from "../schema/config/environment";
 import { InputError } from "../schema/errors";
 import { timeline, type RunSpec } from "../schema/formats/run";
 import { MAX_FILE_BYTES, type StoredRun } from "../schema/formats/runFile";
+import { BUILT_IN_REGISTRY, type Registry } from "../schema/registry";
 import type { EpisodeText } from "../train/run/rollouts";
 import type { Run } from "../train/run/run";
 import { inputsOf } from "./inputs";
@@ -19,6 +20,7 @@ import { verlLines } from "./rolloutDump";
 export interface OutputFlags {
   readonly out?: string;
   readonly rollouts?: string;
+  readonly registry?: Registry;
   readonly adapterOut?: string;
   readonly force?: boolean;
 }
@@ -165,7 +167,7 @@ export class TrainOutputs {
   ): Promise<StoredRun | undefined> {
     const { runFile, resumed, flags } = this;
     if (!runFile || runFile === resumed?.path || !(await stat(runFile).catch(() => undefined))?.size) return;
-    const stored = await openRunFile(runFile).catch(() => undefined);
+    const stored = await openRunFile(runFile, flags.registry ?? BUILT_IN_REGISTRY).catch(() => undefined);
     const history = stored && recorder.recordingIn(stored)?.history;
     const probed = history?.columns
       .get("probe/mi")

@@ -10,6 +10,7 @@ import type { StepRecord } from "../schema/messages/views";
 import { pluginsUsedBy } from "../schema/plugins/use";
 import { DEFAULT_PRESET } from "../schema/presets";
 import type { Job } from "../schema/sweeps/sweep";
+import { registryOf, type Registry } from "../schema/registry";
 import type { JobHost } from "../train/run/job";
 import type { Run } from "../train/run/run";
 import { digestOf } from "./outputs";
@@ -18,12 +19,12 @@ import { onFile, writeWhole } from "./write";
 /** With the step in hand, a kill costs at most twice this, or that one step if it takes longer. */
 const SAVE_EVERY_MS = 5000;
 
-export async function openRunFile(path: string): Promise<StoredRun> {
+export async function openRunFile(path: string, registry: Registry): Promise<StoredRun> {
   const bytes = await onFile("read", path, async () => {
     checkFileSize((await stat(path)).size);
     return readFile(path);
   });
-  return readRunFile(new TextDecoder().decode(bytes));
+  return readRunFile(new TextDecoder().decode(bytes), registry);
 }
 
 /** What a run file says beside the run itself. */
@@ -57,7 +58,10 @@ export class Recorder {
     const { config, seed, changes } = run.spec;
     const { name = "Command line", colour = 0 } = arm ?? {};
     const arms = [{ id: 0, name, colour, changes: changes.toSorted((a, b) => a.step - b.step) }];
-    const used = pluginsUsedBy([config, ...changes.map(({ path, value }) => ({ [path]: value }))]);
+    const used = pluginsUsedBy(
+      [config, ...changes.map(({ path, value }) => ({ [path]: value }))],
+      registryOf(config),
+    );
     const plugins = new Map([...earlier, ...used].map(({ file, digest }) => [digest, { file, digest }]));
     this.stored = {
       experiment: { locked: [], questions: [], ...experiment, config, seed, seeds: 1, arms },
@@ -121,7 +125,7 @@ export function keepJobsIn(folder: string): JobHost["keep"] {
     const path = jobFile(folder, job);
     const recorder = new Recorder(run, OF_A_JOB);
     // A file that cannot be read only costs its steps again.
-    const recording = await openRunFile(path).then(
+    const recording = await openRunFile(path, registryOf(run.spec.config)).then(
       (stored) => recorder.recordingIn(stored),
       () => undefined,
     );

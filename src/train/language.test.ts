@@ -2,8 +2,8 @@ import { mean, sum } from "simple-statistics";
 import { describe, expect, it } from "vitest";
 import { namedFirst } from "../agents/language/Composer";
 import { findTinyModel, TINY_RUN } from "../hub/testing";
-import { ALGORITHMS } from "../schema/config/algorithms";
 import { presetConfig } from "../schema/presets";
+import { BUILT_IN_REGISTRY } from "../schema/registry";
 import { ask, viewPolicy } from "./inspect/replies";
 import { viewUpdate } from "./inspect/update";
 import { startBackend } from "./run/backend";
@@ -21,28 +21,38 @@ const open = (settings = {}, preset = "lm-unstaged") =>
   );
 
 describe("a tiny language model", () => {
-  it.each(Object.keys(ALGORITHMS))("is trained by %s towards the replies that paid", async (algorithm) => {
-    // With neither term, only the rewards can move it.
-    const run = await open({ algorithm, outOfReach: 0, entropyCoef: 0, klCoef: 0, groups: 4, groupSize: 6 });
-    await run.advance();
-    const context = run.contextAt(1);
-    const groups = await rollOut(context);
-    const { metrics } = await run.advance();
-    expect(Object.values(metrics).filter(Number.isNaN)).toEqual([]);
+  it.each(Object.keys(BUILT_IN_REGISTRY.algorithms))(
+    "is trained by %s towards the replies that paid",
+    async (algorithm) => {
+      // With neither term, only the rewards can move it.
+      const run = await open({
+        algorithm,
+        outOfReach: 0,
+        entropyCoef: 0,
+        klCoef: 0,
+        groups: 4,
+        groupSize: 6,
+      });
+      await run.advance();
+      const context = run.contextAt(1);
+      const groups = await rollOut(context);
+      const { metrics } = await run.advance();
+      expect(Object.values(metrics).filter(Number.isNaN)).toEqual([]);
 
-    const gains = { paid: [], unpaid: [] };
-    for (const { episodes } of groups.filter(
-      ({ episodes }) => new Set(episodes.map(({ reward }) => reward)).size > 1,
-    ))
-      for (const {
-        reward,
-        turns: [{ reply }],
-      } of episodes) {
-        const [now] = await context.agent.score([reply], "policy");
-        gains[reward ? "paid" : "unpaid"].push(sum(now.logProbs) - sum(reply.logProbs));
-      }
-    expect(mean(gains.paid)).toBeGreaterThan(mean(gains.unpaid));
-  });
+      const gains = { paid: [], unpaid: [] };
+      for (const { episodes } of groups.filter(
+        ({ episodes }) => new Set(episodes.map(({ reward }) => reward)).size > 1,
+      ))
+        for (const {
+          reward,
+          turns: [{ reply }],
+        } of episodes) {
+          const [now] = await context.agent.score([reply], "policy");
+          gains[reward ? "paid" : "unpaid"].push(sum(now.logProbs) - sum(reply.logProbs));
+        }
+      expect(mean(gains.paid)).toBeGreaterThan(mean(gains.unpaid));
+    },
+  );
 
   it("learns to pull the arm that pays", async () => {
     const run = await open({

@@ -3,6 +3,7 @@ import type { Overrides } from "../schema/config";
 import { presetConfig, type PresetName } from "../schema/presets";
 import type { StepReport } from "../schema/messages/report";
 import type { Change } from "../schema/formats/run";
+import type { Registry } from "../schema/registry";
 import { startBackend } from "./run/backend";
 import type { BaseStore } from "./run/base";
 import { openRun, type Run } from "./run/run";
@@ -23,9 +24,10 @@ export async function testRun(
   overrides: Overrides = {},
   changes: Change[] = [],
   seed = 1,
+  registry?: Registry,
 ): Promise<Run> {
   await startBackend("wasm");
-  return openRun({ config: presetConfig(preset, overrides), seed, changes }, testStore);
+  return openRun({ config: presetConfig(preset, overrides, registry), seed, changes }, testStore);
 }
 
 export async function advanceTo(run: Run, step: number): Promise<StepReport[]> {

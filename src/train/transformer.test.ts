@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
 import { ENVIRONMENTS } from "../../envs/registry";
 import { layoutOf } from "../model/networks";
-import { ALGORITHMS } from "../schema/config/algorithms";
 import { configure, DEFAULTS } from "../schema/config";
 import { baseName, environmentOf } from "../schema/config/environment";
 import { presetConfig } from "../schema/presets";
+import { BUILT_IN_REGISTRY } from "../schema/registry";
 import { transformerCost, transformerShape } from "../agents/phrases/transformer";
 import { alternatives, viewContext, viewPolicy } from "./inspect/replies";
 import { advanceTo, testRun, UNMEASURED } from "./testing";
@@ -18,7 +18,7 @@ const TINY = {
 };
 const withTransformer = (settings: object) => configure(DEFAULTS, { policy: "transformer", ...settings });
 
-it.each(Object.keys(ALGORITHMS))("learns from its transcript by %s", async (algorithm) => {
+it.each(Object.keys(BUILT_IN_REGISTRY.algorithms))("learns from its transcript by %s", async (algorithm) => {
   const run = await testRun("memory", { ...QUICK, algorithm, epochs: 2, klCoef: 0.01 });
   const { metrics } = (await advanceTo(run, 1))[1];
   expect(metrics["actor/grad_norm"]).toBeGreaterThan(0);

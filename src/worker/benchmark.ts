@@ -5,7 +5,8 @@ import { benchmark } from "../bench/benchmark";
 import { timeBackends } from "../bench/trial";
 import type { TrialWorker } from "../schema/messages/backend";
 import type { BenchWorker } from "../schema/messages/bench";
-import { loadPlugins } from "../schema/plugins/module";
+import { loadRegistry } from "../schema/plugins/module";
+import { withRegistry } from "../schema/registry";
 import { browserBaseStore } from "./baseStore";
 
 const now = (): number => performance.now();
@@ -19,8 +20,8 @@ const worker: BenchWorker & TrialWorker = {
       wasmUrl,
       onProgress,
     }),
-  async trial(config, baseUrl, environments) {
-    await loadPlugins(environments);
+  async trial(given, baseUrl, environments) {
+    const config = withRegistry(given, await loadRegistry(environments));
     return timeBackends({ config, seed: 1, changes: [] }, { store: browserBaseStore(baseUrl), now, wasmUrl });
   },
 };

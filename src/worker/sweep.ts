@@ -1,8 +1,9 @@
 // eslint-disable-next-line no-restricted-imports -- only the address of a file, which the bundler fills in
 import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
 import type { PretrainedModel } from "../agents/language/host";
-import { loadPlugins } from "../schema/plugins/module";
+import { loadRegistry } from "../schema/plugins/module";
 import type { JobRequest } from "../schema/sweeps/sweep";
+import { withRegistry, type Registry } from "../schema/registry";
 import type { BaseStore } from "../train/run/base";
 import { answerJob } from "../train/run/job";
 import { browserBaseStore } from "./baseStore";
@@ -15,11 +16,14 @@ async function findModel(name: string): Promise<PretrainedModel> {
 }
 
 let store: BaseStore | undefined;
+let registry: Registry | undefined;
 
 async function answer({ job, baseUrl, environments }: JobRequest): Promise<void> {
-  if (!store) await loadPlugins(environments);
+  registry ??= await loadRegistry(environments);
   store ??= { ...browserBaseStore(baseUrl), language: { findModel } };
-  await answerJob(job, { store, wasmUrl }, (message) => postMessage(message));
+  await answerJob({ ...job, config: withRegistry(job.config, registry) }, { store, wasmUrl }, (message) =>
+    postMessage(message),
+  );
 }
 
 addEventListener("message", ({ data }) => void answer(data).catch(reportError));

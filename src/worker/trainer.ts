@@ -9,9 +9,10 @@ import {
   type Trainer,
 } from "../schema/messages";
 import { policyOf } from "../schema/config/environment";
-import { loadPlugins } from "../schema/plugins/module";
+import { loadRegistry } from "../schema/plugins/module";
 import type { StepReport } from "../schema/messages/report";
 import type { Change } from "../schema/formats/run";
+import { withRegistry } from "../schema/registry";
 import { startBackend, tensorMemory } from "../train/run/backend";
 import type { BaseStore } from "../train/run/base";
 import { alternatives, ask, viewContext, viewPolicy } from "../train/inspect/replies";
@@ -101,12 +102,13 @@ export function createTrainer({ wasmUrl, baseStore, findModel }: Host): Trainer 
 
   return {
     open: (
-      { backend: choice, trials, baseUrl, environments, specs, checkpoints },
+      { backend: choice, trials, baseUrl, environments, specs: posted, checkpoints },
       onWarmStart,
       onActivity = () => undefined,
     ) =>
       inTurn(async () => {
-        await loadPlugins(environments);
+        const registry = await loadRegistry(environments);
+        const specs = posted.map((spec) => ({ ...spec, config: withRegistry(spec.config, registry) }));
         const backend = await startBackend(choice, { wasmUrl, config: specs[0].config, trials });
         if (findModel && !policyOf(specs[0].config).can.replay)
           slow = new SlowSteps(findModel, backend.name === "webgpu" ? "webgpu" : "wasm", onActivity);

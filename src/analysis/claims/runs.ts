@@ -4,6 +4,7 @@ import { version } from "../../../package.json";
 import { countUpTo } from "../../schema/formats/history";
 import { presetConfig } from "../../schema/presets";
 import { runsOfArm, withRuns, type Plan, type SweepArm } from "../../schema/sweeps/runs";
+import { registryOf } from "../../schema/registry";
 import type { Digests, RunRecord } from "../sweep/record";
 import { firstSeeds, type Claim, type CurvePanel } from "./claim";
 import { curvesOf, type Curve } from "./statistics";
@@ -48,7 +49,11 @@ export function armOf(claim: Design, name: string): SweepArm {
     `metrics.${kind}Every`,
     measure.includes(kind) ? every / reuse : 0,
   ]);
-  const config = presetConfig(preset, { ...set, ...claim.arms[name], ...Object.fromEntries(schedules) });
+  const config = presetConfig(
+    preset,
+    { ...set, ...claim.arms[name], ...Object.fromEntries(schedules) },
+    registryOf(set ?? {}),
+  );
   return { name, values: [], preset, config, changes: [], steps: steps / reuse };
 }
 

@@ -1,4 +1,5 @@
 import { describeMetric } from "../../schema/metrics";
+import type { Registry } from "../../schema/registry";
 import { curvesSvg, type Curves } from "./curves";
 import { finalsHeight, finalsSvg, type Finals } from "./finals";
 import { PANEL, Pen, type FigureArm, type FigureTheme } from "./pen";
@@ -33,8 +34,8 @@ export interface Figure {
 export type Look = Pick<Figure, "columns" | "theme">;
 
 /** A metric as a panel's title: "Mutual information (nats)". */
-export function metricTitle(key: string): string {
-  const { label, unit } = describeMetric(key);
+export function metricTitle(key: string, registry?: Registry): string {
+  const { label, unit } = describeMetric(key, registry);
   return unit ? `${label} (${unit})` : label;
 }
 

@@ -1,12 +1,12 @@
 // What a reader changes in a claim before running it again. The page's links and the command spell it alike.
 import { parseOverrides, type Config, type Path } from "../../schema/config";
-import { ALGORITHMS } from "../../schema/config/algorithms";
 import { idleSettings } from "../../schema/config/idle";
 import { parseWhole } from "../../schema/config/values";
 import { InputError, quote } from "../../schema/errors";
 import { MAX_SEED } from "../../schema/formats/run";
 import { commandLine, settingWords } from "../../schema/sweeps/flags";
 import { runsHash, seedList, trainsLanguageModel, type Plan, type Seeds } from "../../schema/sweeps/runs";
+import { BUILT_IN_REGISTRY, registryOf, withRegistry } from "../../schema/registry";
 import type { Claim } from "../claims/claim";
 import { planClaim, reuseOf, seedsOf, type ClaimResults } from "../claims/runs";
 import { MIN_SEEDS } from "../claims/verdict";
@@ -81,7 +81,11 @@ function parseSetting(claim: Claim, text: string): SettingChange {
     );
   if (isSchedule(path))
     throw new InputError(`${path} cannot change: this claim measures every ${claim.setup.every} steps.`);
-  return { arm, path, value: parseOverrides({ [path]: value })[path as Path] };
+  return {
+    arm,
+    path,
+    value: parseOverrides({ [path]: value }, registryOf(claim.setup.set ?? {}))[path as Path],
+  };
 }
 
 /** The arms that are compared by their own value of a setting, and so keep it when it changes for all. */
@@ -96,9 +100,9 @@ function withSettings(claim: Claim, settings: readonly SettingChange[]): Claim {
     const forThis = settings.filter(({ arm }) => arm === name);
     const given: Partial<Config> = Object.fromEntries([...forAll, ...forThis].map((s) => [s.path, s.value]));
     // The claim's own settings would win over a new algorithm's, except for those that tell its arms apart.
-    const bundle = Object.entries(given.algorithm ? ALGORITHMS[given.algorithm].settings : {}).filter(
-      ([path]) => path in { ...claim.setup.set, ...own } && !armsKeeping(claim, path).includes(name),
-    );
+    const bundle = Object.entries(
+      given.algorithm ? registryOf(claim.setup.set ?? {}).algorithms[given.algorithm].settings : {},
+    ).filter(([path]) => path in { ...claim.setup.set, ...own } && !armsKeeping(claim, path).includes(name));
     return [name, { ...own, ...Object.fromEntries(bundle), ...given }];
   });
   return { ...claim, arms: Object.fromEntries(arms) };
@@ -160,7 +164,11 @@ function warningsOf(recorded: Claim, claim: Claim, settings: readonly SettingCha
 }
 
 /** Checks the changes against every arm, before anything trains. */
-export function variantOf(recorded: Claim, typed: Changes): Variant {
+export function variantOf(given: Claim, typed: Changes, registry = BUILT_IN_REGISTRY): Variant {
+  const recorded = {
+    ...given,
+    setup: { ...given.setup, set: withRegistry(given.setup.set ?? {}, registry) },
+  };
   const [usual, { every, steps: usualSteps }] = [seedsOf(recorded), recorded.setup];
   const count = parseWhole("The number of seeds", typed.seeds ?? usual.length, 1, MAX_CLAIM_SEEDS);
   const first = parseWhole("The first seed", typed.seed ?? usual[0], 0, MAX_SEED - count + 1);

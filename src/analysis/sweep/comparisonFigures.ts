@@ -1,6 +1,7 @@
 import { defaultName, methodWords, placesOf, type Comparison } from "../../schema/sweeps/comparison";
 import { describeMetric } from "../../schema/metrics";
 import { runsOfArm, seedList, seedsName, type Plan } from "../../schema/sweeps/runs";
+import { registryOf } from "../../schema/registry";
 import { bandOf, drawFigure, drawForest, MAX_STYLES, metricTitle } from "../figure";
 import { differencesOf, methodNote, scoreText } from "./differences";
 import type { SweepFigure, SweepView } from "./figures";
@@ -32,7 +33,7 @@ function differences(view: View): string {
     panels: scored.map(({ task, metric, rows, baseline: { start, mean, learningRate }, decimals }) => ({
       title: task.title,
       subtitles: [
-        `${describeMetric(metric).label} at step ${task.steps}`,
+        `${describeMetric(metric, registryOf(plan.sweep.set)).label} at step ${task.steps}`,
         `Before training ${scoreText(start, decimals)}, baseline ${learningRate > 0 ? scoreText(mean, decimals) : "no higher"}`,
       ],
       rows,
@@ -56,7 +57,7 @@ function curves(view: View): string {
     arms: arms.map((arm) => ({ name: plan.sweep.arms[arm].name })),
     panels: differencesOf(view).map(({ task, metric, baseline, rows, decimals }) => ({
       title: task.title,
-      subtitle: `${metricTitle(metric)}, ${scoreText(baseline.start, decimals)} before training`,
+      subtitle: `${metricTitle(metric, registryOf(plan.sweep.set))}, ${scoreText(baseline.start, decimals)} before training`,
       curves: arms.map((arm) => {
         const runs = runsOfArm(plan, [baseline, ...rows][arm].place);
         return bandOf(runs.flatMap(({ index }) => digests[index]?.tracks[metric] ?? []));

@@ -1,5 +1,6 @@
 import type { Sweep } from "../../schema/sweeps/plan";
 import { runsOfArm, seedList, type Plan, type Seeds } from "../../schema/sweeps/runs";
+import { registryOf } from "../../schema/registry";
 import { bandOf, drawFigure, MAX_STYLES, metricTitle, type Look } from "../figure";
 import { BANDS_NOTE, earlyValues, shortRuns, sweepNote } from "./notes";
 import { finalOf, type Digest, type Digests } from "./record";
@@ -40,11 +41,12 @@ function provenance({ plan, digests, arms }: SweepView): string[] {
 function curves(view: SweepView): string {
   const { plan, metrics, arms, columns, theme } = view;
   const runs = bySeed(view);
+  const titles = metrics.map((key) => metricTitle(key, registryOf(plan.sweep.set)));
   return drawFigure({
-    title: `${metrics.map(metricTitle).join(", ")}, by training step`,
+    title: `${titles.join(", ")}, by training step`,
     arms: arms.map((arm) => ({ name: plan.arms[arm].name })),
-    panels: metrics.map((key) => ({
-      title: metricTitle(key),
+    panels: metrics.map((key, place) => ({
+      title: titles[place],
       curves: runs.map((own) => bandOf(own.flatMap((digest) => digest?.tracks[key] ?? []))),
       lastStep: plan.sweep.steps,
     })),
@@ -58,13 +60,14 @@ function finals(view: SweepView): string {
   const { plan, digests, metrics, arms, columns, theme } = view;
   const { axes, steps } = plan.sweep;
   const runs = bySeed(view);
+  const titles = metrics.map((key) => metricTitle(key, registryOf(plan.sweep.set)));
   // The names of several axes would not fit beside each row, so they stand once, above.
   const brief = axes.length > 1;
   return drawFigure({
-    title: `${metrics.map(metricTitle).join(", ")}, at the end of each run`,
+    title: `${titles.join(", ")}, at the end of each run`,
     arms: arms.map((arm) => ({ name: brief ? plan.arms[arm].values.join(" · ") : plan.arms[arm].name })),
-    panels: metrics.map((key) => ({
-      title: metricTitle(key),
+    panels: metrics.map((key, place) => ({
+      title: titles[place],
       subtitle: brief ? plan.columns.join(" · ") : undefined,
       finals: runs.map((own) => own.map((digest) => finalOf(digest, key))),
       places: arms,

@@ -1,8 +1,9 @@
 /** The map of a sweep over two or more settings: what became of each run, by the values that it had. */
 import type { Config } from "../../schema/config";
-import { SETTINGS, type SettingValue } from "../../schema/settings";
+import { type SettingValue } from "../../schema/settings";
 import type { Axis, Sweep } from "../../schema/sweeps/plan";
 import { runName, runsOfArm, type Plan } from "../../schema/sweeps/runs";
+import { settingOf } from "../../schema/registry";
 import { meanInterval } from "../figure";
 import { drawTiles, type Cell } from "../figure/tiles";
 import type { SweepFigure, SweepView } from "./figures";
@@ -55,8 +56,8 @@ function panelsOf({ sweep, arms }: Plan<Sweep>, places: readonly number[]): numb
   return [...panels.values()];
 }
 
-export function axisTitle({ path, step }: Axis): string {
-  return `${SETTINGS[path].label}${step === undefined ? "" : ` from step ${step}`}`;
+export function axisTitle({ path, step }: Axis, { set }: Sweep): string {
+  return `${settingOf(set, path).label}${step === undefined ? "" : ` from step ${step}`}`;
 }
 
 export function tileText({ outcome, success }: MappedRun): string {
@@ -101,14 +102,16 @@ export function drawMap({ plan, runs, arms, landmarks = [], notes, columns, them
       rows[up.indexOf(y)][across.indexOf(x)] = cellOf(place);
     }
     const fixed = axes.flatMap((axis, place) =>
-      spanned.includes(place) ? [] : `${axisTitle(axis)}: ${valueLabel(plan.arms[places[0]].values[place])}`,
+      spanned.includes(place)
+        ? []
+        : `${axisTitle(axis, plan.sweep)}: ${valueLabel(plan.arms[places[0]].values[place])}`,
     );
     return { title: fixed.join(", ") || "What became of each run", rows };
   });
   const present = new Set(
     panels.flatMap(({ rows }) => rows.flat().flatMap(({ tiles }) => tiles.map(({ swatch }) => swatch))),
   );
-  const [acrossTitle, upTitle] = spanned.map((axis) => axisTitle(axes[axis]));
+  const [acrossTitle, upTitle] = spanned.map((axis) => axisTitle(axes[axis], plan.sweep));
   return drawTiles({
     title: `What became of each run, by ${acrossTitle} and ${upTitle}`,
     across: { title: acrossTitle, labels: across.map(valueLabel) },

@@ -4,6 +4,7 @@ import { PRESETS } from "../../schema/presets";
 import { changeWords, settingWords } from "../../schema/sweeps/flags";
 import type { Sweep } from "../../schema/sweeps/plan";
 import { runsOfArm, seedsName, type Plan } from "../../schema/sweeps/runs";
+import { registryOf } from "../../schema/registry";
 import { isSettled, type Digests } from "./record";
 
 export const BANDS_NOTE =
@@ -67,6 +68,6 @@ export function earlyValues(plan: Plan, digests: Digests, shown: readonly Shown[
     if (early.length === 0) return [];
     const [first, last] = [Math.min(...early), Math.max(...early)];
     const when = first === last ? `step ${first}` : `steps ${first} to ${last}`;
-    return `In ${early.length} of ${runs.length} runs, ${describeMetric(key).label} counts as last measured, at ${when}.`;
+    return `In ${early.length} of ${runs.length} runs, ${describeMetric(key, registryOf(plan.arms[0].config)).label} counts as last measured, at ${when}.`;
   });
 }

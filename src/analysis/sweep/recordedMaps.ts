@@ -35,7 +35,7 @@ export function drawRecordedMap(map: RecordedMap, look: Look = {}): string {
   const legend = landmarks.map(({ symbol, name, at, caveat }) => {
     const values = plan.sweep.axes
       .slice(0, 2)
-      .map((axis) => `${axisTitle(axis).toLowerCase()} ${at[axis.path]}`);
+      .map((axis) => `${axisTitle(axis, plan.sweep).toLowerCase()} ${at[axis.path]}`);
     return `${symbol} marks ${name}: ${values.join(", ")}. ${caveat}`.trim();
   });
   const notes = [...legend, "These runs were recorded, and are not being trained now."];

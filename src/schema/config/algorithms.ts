@@ -1,16 +1,19 @@
 import type { Algorithm } from "../../methods/algorithms";
-import { ALGORITHM_TABLE, METHODS } from "../plugins/registry";
 import type { Config } from "../settings";
+import { registryOf } from "../registry";
 
 export type AlgorithmName = Config["algorithm"];
 
-export const ALGORITHMS: Readonly<Record<AlgorithmName, Algorithm<Partial<Config>>>> = ALGORITHM_TABLE;
+/** One of the algorithms that a config can choose; by default the one that it has. */
+export function algorithmOf(config: Config, name = config.algorithm): Algorithm<Partial<Config>> {
+  return registryOf(config).algorithms[name];
+}
 
 export function usesCritic(config: Config): boolean {
-  return METHODS.advantage.get(config.advantage)?.critic ?? false;
+  return registryOf(config).methods.advantage.get(config.advantage)?.critic ?? false;
 }
 
 /** Whether the advantage compares an episode with the others of its group. */
 export function isGroupRelative(config: Config): boolean {
-  return METHODS.advantage.get(config.advantage)?.groupRelative ?? !usesCritic(config);
+  return registryOf(config).methods.advantage.get(config.advantage)?.groupRelative ?? !usesCritic(config);
 }

@@ -1,8 +1,9 @@
 /** `filter.value` means something else under each `filter.strategy`, so the two must move together. */
-import { ALGORITHMS } from "./algorithms";
 import { parseOverrides, type Config, type Overrides } from "./index";
 import { filterValueFault, USUAL_FILTER_VALUES } from "./conflicts";
 import { InputError } from "../errors";
+import { registryOf } from "../registry";
+import { algorithmOf } from "./algorithms";
 
 export interface Accompanied {
   readonly overrides: Partial<Config>;
@@ -16,8 +17,8 @@ export interface Accompanied {
  * it is refused even while the filter is off, so that the switch always works.
  */
 export function withCompanions(config: Config, overrides: Overrides): Accompanied {
-  const given = parseOverrides(overrides);
-  const next = { ...config, ...(given.algorithm && ALGORITHMS[given.algorithm].settings), ...given };
+  const given = parseOverrides(overrides, registryOf(config));
+  const next = { ...config, ...(given.algorithm && algorithmOf(config, given.algorithm).settings), ...given };
   const fault = filterValueFault(next);
   if (fault && "filter.value" in given) throw new InputError(fault);
   if (!fault || !(given["filter.strategy"] || given["filter.enabled"])) return { overrides: given };

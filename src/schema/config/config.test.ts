@@ -1,16 +1,19 @@
 import { describe, expect, it } from "vitest";
 import { ENVIRONMENTS } from "../../../envs/registry";
-import { ALGORITHMS } from "./algorithms";
 import { configure, DEFAULTS, differences, parseOverrides } from "./index";
 import { InputError } from "../errors";
 import { PRESET_NAMES, presetConfig, PRESETS, suitedPreset } from "../presets";
 import { configAt, parseChange, timeline } from "../formats/run";
+import { BUILT_IN_REGISTRY } from "../registry";
 
 describe("settings", () => {
   it("accept their own defaults, typed or as text", () => {
-    expect(parseOverrides(DEFAULTS)).toEqual(DEFAULTS);
+    expect(parseOverrides(DEFAULTS, BUILT_IN_REGISTRY)).toEqual(DEFAULTS);
     expect(
-      parseOverrides(Object.fromEntries(Object.entries(DEFAULTS).map(([k, v]) => [k, String(v)]))),
+      parseOverrides(
+        Object.fromEntries(Object.entries(DEFAULTS).map(([k, v]) => [k, String(v)])),
+        BUILT_IN_REGISTRY,
+      ),
     ).toEqual(DEFAULTS);
   });
 
@@ -22,7 +25,7 @@ describe("settings", () => {
       learningRate: "3E-4",
       gamma: ".5",
     };
-    expect(parseOverrides(typed)).toEqual({
+    expect(parseOverrides(typed, BUILT_IN_REGISTRY)).toEqual({
       algorithm: "ppo",
       "filter.strategy": "top-k",
       "filter.enabled": true,
@@ -79,13 +82,19 @@ describe("an algorithm", () => {
 
   it("has a suited preset on every environment", () => {
     for (const env of Object.keys(ENVIRONMENTS)) {
-      for (const algorithm of Object.keys(ALGORITHMS)) {
-        const { preset, overrides } = suitedPreset(env, algorithm);
+      for (const algorithm of Object.keys(BUILT_IN_REGISTRY.algorithms)) {
+        const { preset, overrides } = suitedPreset(env, algorithm, BUILT_IN_REGISTRY);
         expect(presetConfig(preset, overrides)).toMatchObject({ env, algorithm });
       }
     }
-    expect(suitedPreset("sokoban", "ppo")).toEqual({ preset: "template-collapse-ppo", overrides: {} });
-    expect(suitedPreset("math", "grpo")).toEqual({ preset: "math-collapse", overrides: {} });
+    expect(suitedPreset("sokoban", "ppo", BUILT_IN_REGISTRY)).toEqual({
+      preset: "template-collapse-ppo",
+      overrides: {},
+    });
+    expect(suitedPreset("math", "grpo", BUILT_IN_REGISTRY)).toEqual({
+      preset: "math-collapse",
+      overrides: {},
+    });
   });
 });
 
@@ -98,7 +107,10 @@ describe("timed changes", () => {
   const config = presetConfig("template-collapse");
 
   it("apply from their step on, in whatever order they are given", () => {
-    const changes = [parseChange("20", "filter.enabled", "off"), parseChange(10, "filter.enabled", "on")];
+    const changes = [
+      parseChange({ step: "20", path: "filter.enabled", value: "off" }, BUILT_IN_REGISTRY),
+      parseChange({ step: 10, path: "filter.enabled", value: "on" }, BUILT_IN_REGISTRY),
+    ];
     expect([9, 10, 19, 20].map((step) => configAt({ config, changes }, step)["filter.enabled"])).toEqual([
       false,
       true,
@@ -108,10 +120,17 @@ describe("timed changes", () => {
   });
 
   it("are refused beforehand if they cannot work", () => {
-    expect(() => parseChange(5, "env", "math")).toThrow(/env cannot change during a run/);
-    expect(() => parseChange(-1, "groups", 4)).toThrow(/step of a change must be a whole number/);
-    expect(() => timeline({ config, changes: [parseChange(500, "groupSize", 1)] })).toThrow(
-      /From step 500: .*at least 2/,
+    expect(() => parseChange({ step: 5, path: "env", value: "math" }, BUILT_IN_REGISTRY)).toThrow(
+      /env cannot change during a run/,
     );
+    expect(() => parseChange({ step: -1, path: "groups", value: 4 }, BUILT_IN_REGISTRY)).toThrow(
+      /step of a change must be a whole number/,
+    );
+    expect(() =>
+      timeline({
+        config,
+        changes: [parseChange({ step: 500, path: "groupSize", value: 1 }, BUILT_IN_REGISTRY)],
+      }),
+    ).toThrow(/From step 500: .*at least 2/);
   });
 });

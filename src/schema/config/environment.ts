@@ -1,20 +1,19 @@
 import { hash } from "../../../envs/chance";
 import type { Environment, EnvironmentDefinition } from "../../../envs/contract";
 import { withEarlyEnd, withLooseFormat } from "../../../envs/play/options";
-import { ENVIRONMENTS } from "../../../envs/registry";
 import type { SettingTable } from "../../../envs/settings";
 import type { PolicyKind, Setup } from "../../agents/contract";
 import { briefingText } from "../../agents/language/prompt";
 import { InputError } from "../errors";
-import { PLUGIN_ENVIRONMENTS } from "../plugins/loaded";
-import { POLICIES } from "../plugins/registry";
-import { SETTINGS, type Config, type Path, type Setting, type SettingValue } from "../settings";
+import { type Config, type Path, type Setting, type SettingValue } from "../settings";
+import { registryOf, settingOf } from "../registry";
+import { ownEnvironment } from "../plugins/use";
 
 export type { Environment } from "../../../envs/contract";
 export { adapterShapeOf } from "../../agents/language/kind";
 
 export function definitionOf(config: Pick<Config, "env">): EnvironmentDefinition {
-  return ENVIRONMENTS[config.env] as EnvironmentDefinition;
+  return registryOf(config).environments[config.env];
 }
 
 export function defaultsOf(settings: SettingTable): Record<string, SettingValue> {
@@ -35,7 +34,7 @@ export function environmentOf(config: Config): Environment {
 }
 
 export function policyOf(config: Pick<Config, "policy">): PolicyKind {
-  return POLICIES.get(config.policy)!;
+  return registryOf(config).policies.get(config.policy)!;
 }
 
 export function setupOf(config: Config): Setup<SettingTable> & { readonly config: Config } {
@@ -56,15 +55,15 @@ export function baseSettings(config: Config): Partial<Config> {
     ...Object.keys(definitionOf(config).settings),
   ] as Path[];
   const changed = paths.filter((path) => {
-    const setting: Setting = SETTINGS[path];
+    const setting = settingOf(config, path);
     return setting.changesBase && config[path] !== setting.default;
   });
   return Object.fromEntries(changed.map((path) => [path, config[path]]));
 }
 
 /** The user's text has no place in a file's name, so its hash stands there. */
-function inName(path: Path, value: SettingValue): string {
-  if (SETTINGS[path].type !== "text") return value === true ? "" : String(value);
+function inName({ type }: Setting, value: SettingValue): string {
+  if (type !== "text") return value === true ? "" : String(value);
   return hash(Array.from(String(value), (letter) => letter.codePointAt(0)!)).toString(16);
 }
 
@@ -74,26 +73,26 @@ function inName(path: Path, value: SettingValue): string {
  */
 export function baseName(config: Config): string {
   const options = Object.entries(baseSettings(config)).map(
-    ([path, value]) => `${path.split(".").at(-1)}${inName(path as Path, value)}`,
+    ([path, value]) => `${path.split(".").at(-1)}${inName(settingOf(config, path as Path), value)}`,
   );
   options.push(...policyOf(config).baseOptions(setupOf(config)));
-  const digest = PLUGIN_ENVIRONMENTS.get(config.env)?.digest ?? [];
+  const digest = ownEnvironment(config)?.digest ?? [];
   return [config.env, `v${definitionOf(config).version}`, ...options].concat(digest).join("-");
 }
 
 /** The settings that make a config's task the user's own, or nothing if it is one of ours. */
 export function ownTask(config: Config): Partial<Config> | undefined {
   const paths = Object.keys(definitionOf(config).settings) as Path[];
-  const own = PLUGIN_ENVIRONMENTS.has(config.env)
+  const own = ownEnvironment(config)
     ? paths
-    : paths.filter((path) => SETTINGS[path].type === "text" && config[path] !== "");
-  if (own.length === 0 && !PLUGIN_ENVIRONMENTS.has(config.env)) return undefined;
+    : paths.filter((path) => settingOf(config, path).type === "text" && config[path] !== "");
+  if (own.length === 0 && !ownEnvironment(config)) return undefined;
   return { env: config.env, ...Object.fromEntries(own.map((path) => [path, config[path]])) };
 }
 
 /** What to call a run of the user's own task. */
 export function ownTitle(config: Config): string | undefined {
-  if (PLUGIN_ENVIRONMENTS.has(config.env)) return definitionOf(config).title;
+  if (ownEnvironment(config)) return definitionOf(config).title;
   const [, path] = Object.keys(ownTask(config) ?? {}) as Path[];
-  return path && SETTINGS[path].label;
+  return path && settingOf(config, path).label;
 }

@@ -7,11 +7,13 @@ import { environmentOf } from "./environment";
 import { idleSettings, trainingKey, whyIdle } from "./idle";
 import { PRESET_NAMES, presetConfig, PRESETS } from "../presets";
 import { parseChange } from "../formats/run";
-import { valueOf, SETTINGS } from "../settings";
+import { BUILT_IN_REGISTRY, valueOf } from "../registry";
 
 const run = (overrides, changes = [], preset = "template-collapse") => ({
   config: presetConfig(preset, overrides),
-  changes: changes.map((change) => parseChange(...change)),
+  changes: changes.map(([step, path, value, ramp]) =>
+    parseChange({ step, path, value, ramp }, BUILT_IN_REGISTRY),
+  ),
 });
 const warnings = (overrides, changes = [], preset = "template-collapse") =>
   idleSettings({
@@ -67,15 +69,18 @@ it("gives runs one key only if they differ in nothing that acts", () => {
   expect(key({}, [[5, "filter.enabled", true]])).not.toBe(key({}, [[6, "filter.enabled", true]]));
 });
 
-it.each(SETTINGS.env.choices)("is right that no reply of %s earns the format penalty", (name) => {
-  const env = environmentOf(presetConfig("unstaged", { env: name }));
-  const random = stream(1, "replies");
-  for (let tries = 0; tries < 100; tries++) {
-    const reply = walk(env.grammar, (place) => Math.floor(random() * env.grammar[place].tokens.length));
-    const rules = { stepCost: 0, formatPenalty: 1 };
-    expect(playReply(env, env.start("train", random), reply, 9, rules, random).penalty).toBe(0);
-  }
-});
+it.each(BUILT_IN_REGISTRY.settings.env.choices)(
+  "is right that no reply of %s earns the format penalty",
+  (name) => {
+    const env = environmentOf(presetConfig("unstaged", { env: name }));
+    const random = stream(1, "replies");
+    for (let tries = 0; tries < 100; tries++) {
+      const reply = walk(env.grammar, (place) => Math.floor(random() * env.grammar[place].tokens.length));
+      const rules = { stepCost: 0, formatPenalty: 1 };
+      expect(playReply(env, env.start("train", random), reply, 9, rules, random).penalty).toBe(0);
+    }
+  },
+);
 
 function another(setting, value) {
   if (setting.type === "boolean") return !value;
@@ -92,7 +97,7 @@ it.each([
 ])("trains the same weights under %j whatever the idle settings are", async (overrides) => {
   const given = { ...UNMEASURED, groups: 8, outOfReach: 0, ...overrides };
   const config = presetConfig("template-collapse", given);
-  const idle = Object.entries(SETTINGS).filter(
+  const idle = Object.entries(BUILT_IN_REGISTRY.settings).filter(
     ([path, { live }]) => live && path !== "arew.mode" && whyIdle(config, path),
   );
   const moved = Object.fromEntries(

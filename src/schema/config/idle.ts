@@ -4,6 +4,7 @@ import { needsOf } from "./needs";
 import { PRESETS, type PresetName } from "../presets";
 import { timeline, type RunSpec } from "../formats/run";
 import type { Config, Path } from "../settings";
+import { registryOf } from "../registry";
 
 type Schedule = Omit<RunSpec, "seed">;
 
@@ -28,7 +29,7 @@ export interface Asked {
 
 /** Why a setting cannot act under this config, or nothing if it can. */
 export function whyIdle(config: Config, path: Path): string | undefined {
-  return needsOf(path).find(({ met }) => !met(config))?.otherwise;
+  return needsOf(path, registryOf(config)).find(({ met }) => !met(config))?.otherwise;
 }
 
 /** The configs that a run trains with. Where changes come at step 0, the starting config is not among them. */

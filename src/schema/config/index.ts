@@ -1,12 +1,13 @@
 import { hasPhrases } from "../../../envs/phrases/none";
 import { languageModel } from "../../agents/language/kind";
-import { ALGORITHMS } from "./algorithms";
 import { findConflict } from "./conflicts";
 import { defaultsOf, definitionOf, environmentOf, policyOf } from "./environment";
 import { InputError } from "../errors";
-import { isInUse, methodSections } from "./methods";
-import { SETTINGS, SHARED_SETTINGS, valueOf, type Config, type Path } from "../settings";
+import { isInUse } from "./methods";
+import { SHARED_SETTINGS, type Config, type Path, type Setting } from "../settings";
 import { parsePath, parseValue } from "./values";
+import { registryOf, valueOf, withRegistry, type Registry } from "../registry";
+import { algorithmOf } from "./algorithms";
 
 export type { Config, Path } from "../settings";
 
@@ -17,11 +18,11 @@ export const DEFAULTS = defaultsOf(SHARED_SETTINGS) as Config;
 
 const PLAIN_REPLIES = { "reply.earlyEnd": false, "reply.looseFormat": false };
 
-export function parseOverrides(overrides: Overrides): Partial<Config> {
+export function parseOverrides(overrides: Overrides, registry: Registry): Partial<Config> {
   return Object.fromEntries(
     Object.entries(overrides).map(([given, value]) => {
-      const path = parsePath(given);
-      return [path, parseValue(path, SETTINGS[path], value)];
+      const path = parsePath(given, registry);
+      return [path, parseValue(path, registry.settings[path], value)];
     }),
   );
 }
@@ -32,13 +33,15 @@ export function parseOverrides(overrides: Overrides): Partial<Config> {
  */
 function withOwnSettings(config: Config, given: Partial<Config>): Config {
   const own = defaultsOf(definitionOf(config).settings);
-  for (const section of methodSections()) {
-    const wanted = (path: Path): boolean => path in given || valueOf(config, path) !== SETTINGS[path].default;
+  const registry = registryOf(config);
+  const { sections, settings } = registry;
+  for (const section of sections.filter(({ method }) => method)) {
+    const wanted = (path: Path): boolean => path in given || valueOf(config, path) !== settings[path].default;
     for (const path of section.paths)
-      if (isInUse(section, config) || wanted(path)) own[path] = SETTINGS[path].default;
+      if (isInUse(section, config) || wanted(path)) own[path] = settings[path].default;
   }
   const kept = Object.entries(config).filter(([path]) => path in DEFAULTS || path in own);
-  return { ...DEFAULTS, ...own, ...Object.fromEntries(kept) };
+  return withRegistry({ ...DEFAULTS, ...own, ...Object.fromEntries(kept) }, registry);
 }
 
 /** Only a language model can play an environment that has no grammar. */
@@ -54,10 +57,10 @@ function policyFor(base: Config, given: Partial<Config>): Config["policy"] {
  * Values given outright win over all three.
  */
 export function configure(base: Config, overrides: Overrides): Config {
-  const given = parseOverrides(overrides);
-  const bundle = given.algorithm ? ALGORITHMS[given.algorithm].settings : undefined;
+  const given = parseOverrides(overrides, registryOf(base));
+  const bundle = given.algorithm ? algorithmOf(base, given.algorithm).settings : undefined;
   const policy = given.policy ?? policyFor(base, given);
-  const brought = policy === base.policy ? undefined : { policy, ...policyOf({ policy }).brings };
+  const brought = policy === base.policy ? undefined : { policy, ...policyOf({ ...base, policy }).brings };
   let config = withOwnSettings({ ...base, ...bundle, ...brought, ...given }, given);
   if (given.env && given.outOfReach === undefined && !environmentOf(config).startOutOfReach) {
     config = { ...config, outOfReach: 0 };
@@ -69,5 +72,11 @@ export function configure(base: Config, overrides: Overrides): Config {
 
 /** The paths at which two configs differ. */
 export function differences(a: Config, b: Config): Path[] {
-  return (Object.keys(SETTINGS) as Path[]).filter((path) => valueOf(a, path) !== valueOf(b, path));
+  const settings = Object.entries({ ...registryOf(a).settings, ...registryOf(b).settings }) as [
+    Path,
+    Setting,
+  ][];
+  return settings.flatMap(([path, { default: usual }]) =>
+    (a[path] ?? usual) === (b[path] ?? usual) ? [] : path,
+  );
 }

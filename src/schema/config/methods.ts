@@ -11,8 +11,8 @@ import type {
   StepInfo,
 } from "../../methods/contract";
 import { isSwitchedOn, KINDS } from "../../methods/kinds";
-import { METHODS } from "../plugins/registry";
-import { SECTIONS, valueOf, type Config, type Path, type Section } from "../settings";
+import { type Config, type Path } from "../settings";
+import { registryOf, valueOf, type Section } from "../registry";
 
 export interface MethodsInUse {
   readonly advantage: Advantage;
@@ -24,17 +24,18 @@ export interface MethodsInUse {
 }
 
 export function methodsInUse(config: Config): MethodsInUse {
-  const weighted = [...METHODS.rewardTerm.values()].map((term) => {
+  const { methods } = registryOf(config);
+  const weighted = [...methods.rewardTerm.values()].map((term) => {
     const { path } = KINDS.rewardTerm.switchOf!(term);
     return { term, weight: valueOf(config, path as Path) as number };
   });
   return {
-    advantage: METHODS.advantage.get(config.advantage)!,
-    loss: METHODS.loss.get(config.loss)!,
-    filter: METHODS.filter.get(config["filter.strategy"])!,
+    advantage: methods.advantage.get(config.advantage)!,
+    loss: methods.loss.get(config.loss)!,
+    filter: methods.filter.get(config["filter.strategy"])!,
     rewardTerms: weighted.filter(({ term, weight }) => weight !== 0 || "scoreBatch" in term),
-    metrics: [...METHODS.metric.values()],
-    controllers: [...METHODS.controller.values()].filter((each) => isSwitchedOn("controller", each, config)),
+    metrics: [...methods.metric.values()],
+    controllers: [...methods.controller.values()].filter((each) => isSwitchedOn("controller", each, config)),
   };
 }
 
@@ -46,10 +47,8 @@ export function ownValues({ name, settings = {} }: Method, config: Config): Step
 
 /** Whether this is the section of a method that the config has switched on. */
 export function isInUse({ method }: Section, config: Config): boolean {
-  return method !== undefined && isSwitchedOn(method.kind, METHODS[method.kind].get(method.name)!, config);
-}
-
-/** The sections that hold the settings of one method each. */
-export function methodSections(): Section[] {
-  return SECTIONS.filter(({ method }) => method);
+  return (
+    method !== undefined &&
+    isSwitchedOn(method.kind, registryOf(config).methods[method.kind].get(method.name)!, config)
+  );
 }

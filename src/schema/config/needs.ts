@@ -4,9 +4,9 @@ import { KINDS } from "../../methods/kinds";
 import { usesCritic } from "./algorithms";
 import { environmentOf, policyOf } from "./environment";
 import { isInUse } from "./methods";
-import { PLUGIN_ENVIRONMENTS, pluginOf } from "../plugins/loaded";
-import { METHODS } from "../plugins/registry";
-import { SECTIONS, type Config, type Path } from "../settings";
+import { type Config, type Path } from "../settings";
+import type { Registry } from "../registry";
+import { ownEnvironment, pluginOf } from "../plugins/use";
 
 export interface Need {
   readonly met: (config: Config) => boolean;
@@ -27,7 +27,7 @@ const isPretrained = (config: Config): boolean => policyOf(config).pretrained ==
 const writesAnswer = (config: Config): boolean =>
   config["lm.action"] === "written" || !listsActions(environmentOf(config));
 const canBeMalformed = (config: Config): boolean =>
-  PLUGIN_ENVIRONMENTS.has(config.env) ||
+  ownEnvironment(config) !== undefined ||
   (isPretrained(config)
     ? config["lm.action"] !== "drawn" || writesAnswer(config)
     : config["reply.looseFormat"]);
@@ -163,12 +163,12 @@ const READERS: readonly (readonly [kind: "advantage" | "loss" | "filter", choose
 ];
 
 /** The settings of an environment or a method, a user's included, need that one before anything else. */
-function sectionNeeds(path: Path): Need[] {
-  const section = SECTIONS.find(({ paths }) => paths.includes(path));
+function sectionNeeds(path: Path, { sections, methods }: Registry): Need[] {
+  const section = sections.find(({ paths }) => paths.includes(path));
   if (section?.env) return [oneOf("env", [section.env], `the environment is not ${section.title}`)];
   if (!section?.method) return [];
   const { kind, name } = section.method;
-  if (KINDS[kind].switchOf?.(METHODS[kind].get(name)!).path === path) return [];
+  if (KINDS[kind].switchOf?.(methods[kind].get(name)!).path === path) return [];
   const inUse = need(
     (config) => isInUse(section, config),
     `the ${KINDS[kind].noun} ${section.title} is not in use`,
@@ -176,12 +176,12 @@ function sectionNeeds(path: Path): Need[] {
   return kind === "filter" ? [inUse, FILTER] : [inUse];
 }
 
-export function needsOf(path: Path): readonly Need[] {
+export function needsOf(path: Path, registry: Registry): readonly Need[] {
   const [kind, chooser] = READERS.find(([, , paths]) => paths.test(path)) ?? [];
   const readByPlugin = (config: Config): boolean =>
-    Boolean(kind && pluginOf({ kind, name: String(config[chooser!]) }));
+    Boolean(kind && pluginOf(registry, { kind, name: String(config[chooser!]) }));
   const ours = (NEEDS[path] ?? []).map(({ met, otherwise }) =>
     need((config) => met(config) || readByPlugin(config), otherwise),
   );
-  return [...sectionNeeds(path), ...ours];
+  return [...sectionNeeds(path, registry), ...ours];
 }

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { InputError, quote } from "../errors";
-import { SETTINGS, type Path, type Setting, type SettingValue } from "../settings";
+import { type Path, type Setting, type SettingValue } from "../settings";
+import type { Registry } from "../registry";
 
 /** What a setting accepts, in words that finish "must be …". */
 export function allowedValues(setting: Setting): string {
@@ -43,9 +44,9 @@ export function parseValue(name: string, setting: Setting, given: unknown): Sett
   throw new InputError(`${name} must be ${allowedValues(setting)}; ${fault}.${hint}`);
 }
 
-export function parsePath(given: string): Path {
-  if (Object.hasOwn(SETTINGS, given)) return given as Path;
-  const paths = Object.keys(SETTINGS);
+export function parsePath(given: string, { settings }: Registry): Path {
+  if (Object.hasOwn(settings, given)) return given as Path;
+  const paths = Object.keys(settings);
   const stem = given.toLowerCase().slice(0, 4);
   const near = stem ? paths.filter((path) => path.toLowerCase().includes(stem)) : [];
   const hint = near.length > 0 ? `Did you mean ${near.join(", ")}?` : `The settings are ${paths.join(", ")}.`;

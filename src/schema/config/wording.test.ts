@@ -4,7 +4,7 @@ import { configure, DEFAULTS } from "./index";
 import { divergenceAdvice } from "./divergence";
 import { quote } from "../errors";
 import { inScreenWords } from "./screenWords";
-import { SETTINGS } from "../settings";
+import { BUILT_IN_REGISTRY } from "../registry";
 
 function refusal(overrides) {
   try {
@@ -35,11 +35,13 @@ describe("a message in the page", () => {
       "The compact policy reads only the current turn, so “Context” set to last-k needs “Policy” set to transformer.",
     ],
   ])("uses the screen's labels for %j", (overrides, shown) => {
-    expect(inScreenWords(refusal(overrides))).toBe(shown);
+    expect(inScreenWords(refusal(overrides), BUILT_IN_REGISTRY)).toBe(shown);
   });
 
   it("leaves a name that the user typed alone", () => {
-    expect(inScreenWords("“low entropyCoef” diverged.")).toBe("“low entropyCoef” diverged.");
+    expect(inScreenWords("“low entropyCoef” diverged.", BUILT_IN_REGISTRY)).toBe(
+      "“low entropyCoef” diverged.",
+    );
   });
 });
 
@@ -67,7 +69,7 @@ it("blames a divergence on the setting that is out of line", () => {
 
 describe("changing one setting at a time", () => {
   const change = (config, overrides) => configure(config, withCompanions(config, overrides).overrides);
-  const rules = SETTINGS["filter.strategy"].choices;
+  const rules = BUILT_IN_REGISTRY.settings["filter.strategy"].choices;
 
   it.each([true, false])("leads from any filter rule to any other (filter on: %s)", (on) => {
     for (const [from, to] of rules.flatMap((a) => rules.map((b) => [a, b]))) {

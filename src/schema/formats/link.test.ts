@@ -6,8 +6,9 @@ import { DEFAULTS } from "../config";
 import { InputError } from "../errors";
 import { hasExperiment, readLink, writeFragment } from "./link";
 import { PRESET_NAMES } from "../presets";
+import { withNames } from "../../ui/state/names";
 
-const experiment = {
+const experiment = withNames({
   ...forkArm(
     presetExperiment("template-collapse", { seeds: 3 }),
     { id: 1, fork: { parent: 0, step: 30 }, name: "Füllung <b>" },
@@ -16,7 +17,7 @@ const experiment = {
   backend: "wasm",
   locked: ["task"],
   questions: ["Why? 为什么"],
-};
+});
 const link = `https://example.org/lab/${writeFragment(experiment)}`;
 const altered = (patch) => () => readLink(writeFragment({ ...experiment, ...patch }));
 

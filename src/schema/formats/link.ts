@@ -6,6 +6,7 @@ import type { Experiment } from "./experiment";
 import { checkDepth } from "./json";
 import { LINK_DICTIONARY } from "./linkDictionary";
 import { checkVersion, opening, parseExperiment, parseShape } from "./parseExperiment";
+import { BUILT_IN_REGISTRY } from "../registry";
 
 const VERSION = 1;
 export const MAX_LINK_LENGTH = 100_000;
@@ -48,7 +49,7 @@ function unpack(payload: string): unknown {
 }
 
 /** Reads a link, or its fragment. It may be wrapped over lines, or stand in brackets or before a full stop. */
-export function readLink(address: string): Linked {
+export function readLink(address: string, registry = BUILT_IN_REGISTRY): Linked {
   return opening("This link", () => {
     if (address.length > MAX_LINK_LENGTH) {
       throw new InputError(
@@ -59,6 +60,6 @@ export function readLink(address: string): Linked {
     const [, version = VERSION, payload = ""] = /lab(?:=|%3D)(\d+)\.([\w-]*)/i.exec(joined) ?? [];
     checkVersion(Number(version), VERSION);
     const { envVersion, experiment } = parseShape(CONTENT, checkDepth(unpack(payload)));
-    return { envVersion, experiment: parseExperiment(experiment) };
+    return { envVersion, experiment: parseExperiment(experiment, registry) };
   });
 }

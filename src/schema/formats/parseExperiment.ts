@@ -19,6 +19,7 @@ import { parsePreset } from "../presets";
 import { BACKENDS } from "../messages/report";
 import { MAX_SEED, MAX_STEPS, parseChange, timeline } from "./run";
 import { parseWhole } from "../config/values";
+import { BUILT_IN_REGISTRY, withRegistry } from "../registry";
 
 /** Checks stored data against its shape, and names the first part that does not fit. */
 export function parseShape<T>(shape: z.ZodMiniType<T>, given: unknown): T {
@@ -87,16 +88,16 @@ function checkFamily(arms: readonly Arm[]): void {
 }
 
 /** An experiment from a link, a file or the database. Settings that it does not know take their defaults. */
-export function parseExperiment(given: unknown): Experiment {
+export function parseExperiment(given: unknown, registry = BUILT_IN_REGISTRY): Experiment {
   const stored = parseShape(EXPERIMENT, given);
-  checkKnown(stored.config);
-  const config = configure(DEFAULTS, stored.config);
+  checkKnown(stored.config, registry);
+  const config = configure(withRegistry(DEFAULTS, registry), stored.config);
   const seeds = parseWhole("The number of seeds", stored.seeds, 1, MAX_SEEDS);
   const seed = parseWhole("The seed", stored.seed, 0, MAX_SEED - seeds + 1);
   const arms = stored.arms.map((arm) => {
-    const changes = arm.changes.map(({ step, path, value, ramp }) => {
-      checkKnown({ [path]: value });
-      return parseChange(step, path, value, ramp);
+    const changes = arm.changes.map((change) => {
+      checkKnown({ [change.path]: change.value }, registry);
+      return parseChange(change, registry);
     });
     timeline({ config, changes });
     return { ...arm, changes: changes.sort((a, b) => a.step - b.step) };

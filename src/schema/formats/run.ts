@@ -1,7 +1,8 @@
 import { configure, type Config, type Path } from "../config";
 import { InputError } from "../errors";
-import { SETTINGS, type Setting, type SettingValue } from "../settings";
+import { type SettingValue } from "../settings";
 import { parsePath, parseValue, parseWhole } from "../config/values";
+import { settingOf, type Registry } from "../registry";
 
 export const MAX_SEED = 2 ** 32 - 1;
 export const MAX_STEPS = 1_000_000;
@@ -41,14 +42,17 @@ export interface Checkpoint {
   readonly memory: unknown;
 }
 
-export function parseChange(
-  step: unknown,
-  given: string,
-  value: unknown,
-  ramp?: { readonly until?: unknown; readonly to?: unknown },
-): Change {
-  const path = parsePath(given);
-  const setting: Setting = SETTINGS[path];
+/** A change as it comes from flags, links and files: typed or as text, and not yet checked. */
+export interface GivenChange {
+  readonly step?: unknown;
+  readonly path: string;
+  readonly value?: unknown;
+  readonly ramp?: { readonly until?: unknown; readonly to?: unknown };
+}
+
+export function parseChange({ step, path: given, value, ramp }: GivenChange, registry: Registry): Change {
+  const path = parsePath(given, registry);
+  const setting = registry.settings[path];
   if (!setting.live) throw new InputError(`${path} cannot change during a run; set it at the start.`);
   if (ramp && typeof setting.default !== "number")
     throw new InputError(`${path} is not a number, so it cannot be ramped; change it at one step.`);
@@ -63,12 +67,12 @@ export function parseChange(
 }
 
 /** Where these ramps stand at a step. */
-function rampValues(ramps: readonly Change[], at: number): Partial<Config> {
+function rampValues(config: Config, ramps: readonly Change[], at: number): Partial<Config> {
   return Object.fromEntries(
     ramps.map(({ step, path, value, ramp }) => {
       const { until, to } = ramp!;
       const exact = at >= until ? to : Number(value) + ((to - Number(value)) * (at - step)) / (until - step);
-      return [path, SETTINGS[path].type === "integer" ? Math.round(exact) : exact];
+      return [path, settingOf(config, path).type === "integer" ? Math.round(exact) : exact];
     }),
   );
 }
@@ -100,11 +104,12 @@ export function timeline({ config, changes }: Omit<RunSpec, "seed">): Period[] {
     try {
       periods.push({
         from,
-        config: configure(before.config, { ...rampValues(going, from), ...values }),
+        config: configure(before.config, { ...rampValues(config, going, from), ...values }),
         ramps,
       });
       // A value between two good ones may be bad, as a quartile of 1.5 is.
-      if (ramps.length > 0) configure(periods[periods.length - 1].config, rampValues(ramps, from + 1));
+      if (ramps.length > 0)
+        configure(periods[periods.length - 1].config, rampValues(config, ramps, from + 1));
     } catch (error) {
       throw new InputError(`From step ${from}: ${(error as Error).message}`, { cause: error });
     }
@@ -114,7 +119,7 @@ export function timeline({ config, changes }: Omit<RunSpec, "seed">): Period[] {
 
 export function configIn(periods: readonly Period[], step: number): Config {
   const { config, ramps } = periods.findLast(({ from }) => from <= step) ?? periods[0];
-  return ramps.length > 0 ? { ...config, ...rampValues(ramps, step) } : config;
+  return ramps.length > 0 ? { ...config, ...rampValues(config, ramps, step) } : config;
 }
 
 /** The config that step number `step` trains with, unless a controller changes it. */

@@ -5,11 +5,11 @@ import { NO_ANSWERS, type Answers, type Experiment } from "./experiment";
 import { History, type Recording } from "./history";
 import { checkDepth } from "./json";
 import { migrateCheckpoint, migrateStretch, withChecksum, type OlderStretch } from "./migrate";
-import { PLUGINS, type Plugin } from "../plugins/loaded";
 import { checkVersion, opening, parseExperiment, parseShape, STEP } from "./parseExperiment";
 import type { BackendInfo, Notice } from "../messages/report";
 import type { Origin } from "./run";
 import { readCheckpoint, STORED_CHECKPOINT, writeCheckpoint } from "./storedCheckpoint";
+import { BUILT_IN_REGISTRY, registryOf, type Plugin } from "../registry";
 
 const FORMAT = "collapse-lab-run";
 const VERSION = 1;
@@ -34,8 +34,11 @@ export interface StoredRun {
 }
 
 /** A sentence for each plugin of a stored run whose code is not among those loaded here. */
-export function pluginNotices({ plugins = [] }: Pick<StoredRun, "plugins">): string[] {
-  const loaded = new Set([...PLUGINS.values()].map(({ digest }) => digest));
+export function pluginNotices({
+  experiment,
+  plugins = [],
+}: Pick<StoredRun, "experiment" | "plugins">): string[] {
+  const loaded = new Set(registryOf(experiment.config).plugins.map(({ digest }) => digest));
   return plugins
     .filter(({ digest }) => !loaded.has(digest))
     .map(
@@ -194,7 +197,7 @@ function parseJson(text: string): unknown {
   }
 }
 
-export function readRunFile(text: string): StoredRun {
+export function readRunFile(text: string, registry = BUILT_IN_REGISTRY): StoredRun {
   return opening("This file", () => {
     const json = parseJson(text);
     if (!MARKED.safeParse(json).success) {
@@ -204,7 +207,7 @@ export function readRunFile(text: string): StoredRun {
     }
     checkVersion(parseShape(VERSIONED, json).version, VERSION);
     const { answers = NO_ANSWERS, ...file } = parseShape(FILE, checkDepth(json));
-    const experiment = parseExperiment(file.experiment);
+    const experiment = parseExperiment(file.experiment, registry);
     const recordings = new Map(
       experiment.arms.map(({ id }) => {
         const recording = file.recordings.find(({ arm }) => arm === id);

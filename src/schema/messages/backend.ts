@@ -2,8 +2,8 @@
 import { z } from "zod";
 import type { Config } from "../config";
 import { baseName } from "../config/environment";
-import type { PluginSource } from "../plugins/loaded";
 import type { BackendInfo } from "./report";
+import type { PluginSource } from "../plugins/source";
 
 const trial = z.object({
   /** The graphics card and browser that it holds for. It is empty if WebGPU did not start. */

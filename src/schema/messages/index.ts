@@ -1,10 +1,10 @@
 /** What the page can ask of a training worker. One worker runs all the seeds of one arm. */
 import type { Draft } from "../../agents/language/host";
 import type { Trials } from "./backend";
-import type { PluginSource } from "../plugins/loaded";
 import type { BackendChoice, BackendInfo, StepReport } from "./report";
 import type { Change, Checkpoint, Origin, RunSpec } from "../formats/run";
 import type { Alternative, ContextView, EpisodeView, StepRecord, Views } from "./views";
+import type { PluginSource } from "../plugins/source";
 
 export interface Opening {
   readonly backend: BackendChoice;

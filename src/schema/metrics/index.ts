@@ -1,7 +1,6 @@
 import { FAILURE_METRICS } from "./failureMetrics";
-import { METHODS } from "../plugins/registry";
 import { settingPath } from "./settingMetrics";
-import { SETTINGS, type Setting } from "../settings";
+import { BUILT_IN_REGISTRY, type Registry } from "../registry";
 
 export interface MetricInfo {
   readonly label: string;
@@ -123,10 +122,10 @@ function describeInGroup(key: string): MetricInfo | undefined {
   };
 }
 
-function describeSetting(key: string): MetricInfo | undefined {
-  const path = settingPath(key);
+function describeSetting(key: string, registry: Registry): MetricInfo | undefined {
+  const path = settingPath(key, registry);
   if (!path) return undefined;
-  const setting: Setting = SETTINGS[path];
+  const setting = registry.settings[path];
   const values =
     setting.type === "choice" ? setting.choices : setting.type === "boolean" ? ["off", "on"] : [];
   const legend = values.map((value, index) => `${index} is ${value}`).join(", ");
@@ -136,9 +135,9 @@ function describeSetting(key: string): MetricInfo | undefined {
   };
 }
 
-function describePlugin(key: string): MetricInfo | undefined {
+function describePlugin(key: string, { methods }: Registry): MetricInfo | undefined {
   const [, family, name, part] = /^(custom|reward\/term)\/([^/]+)(?:\/(.+))?$/.exec(key) ?? [];
-  const method = name && METHODS[family === "custom" ? "metric" : "rewardTerm"].get(name);
+  const method = name && methods[family === "custom" ? "metric" : "rewardTerm"].get(name);
   if (!method) return undefined;
   const { title = name, summary = "" } = method;
   const help = family === "custom" ? summary : `The mean of this reward term, before its weight. ${summary}`;
@@ -149,8 +148,8 @@ function describePlugin(key: string): MetricInfo | undefined {
 export const NAMED_METRICS: readonly string[] = Object.keys(PLAIN);
 
 /** A metric in plain words. A key that is not ours gets no help. */
-export function describeMetric(key: string): MetricInfo {
+export function describeMetric(key: string, registry = BUILT_IN_REGISTRY): MetricInfo {
   if (Object.hasOwn(PLAIN, key)) return { label: PLAIN[key][0], help: PLAIN[key][1], unit: PLAIN[key][2] };
   const families = [describeInformation, describeGradient, describeInGroup, describeSetting, describePlugin];
-  return families.map((describe) => describe(key)).find(Boolean) ?? { label: key, help: "" };
+  return families.map((describe) => describe(key, registry)).find(Boolean) ?? { label: key, help: "" };
 }

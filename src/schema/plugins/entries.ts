@@ -12,7 +12,7 @@ import { stream } from "../../rl/random";
 import { DEFAULTS } from "../config";
 import { defaultsOf } from "../config/environment";
 import { InputError, quote } from "../errors";
-import type { Entry } from "./register";
+import type { Entry } from "../registry";
 
 const flag = z.optional(z.boolean("true or false"));
 const OPTIONS: Record<MethodKind, z.core.$ZodShape> = {
@@ -52,9 +52,15 @@ function completeMethod(kind: MethodKind, given: object, author: Author): Method
 
 export function completeEntry(given: unknown, author: Author): Entry {
   const [kind, second] = kindsOf(given);
-  // A module that --env names has always been allowed other functions beside `create`.
-  if (kind === "environment") return { kind, entry: completeDefinition(given as object, author) };
-  if (kind && !second) return { kind, entry: completeMethod(kind, given as object, author) };
+  // An environment may have other functions beside `create`.
+  if (kind === "environment") {
+    const definition = completeDefinition(given as object, author);
+    return { kind, name: definition.name, definition };
+  }
+  if (kind && !second) {
+    const definition = completeMethod(kind, given as object, author);
+    return { kind, name: definition.name, definition };
+  }
   const names = FUNCTIONS.map(([, name]) => name).join(", ");
   throw new OwnCodeError(
     `In ${author.file}, ${shown(Object(given).name ?? given)} must be an object with exactly one of the functions ${names}.`,
@@ -82,13 +88,13 @@ function checkLoss(given: Loss, author: Author): void {
 }
 
 /** The checks that take time, which workers leave to the thread that read the file. Throws what must be fixed. */
-export function checkEntry(given: unknown, { kind, entry }: Entry, author: Author): void {
+export function checkEntry(given: unknown, { kind, definition }: Entry, author: Author): void {
   if (kind === "loss") checkLoss(given as Loss, author);
   if (kind !== "environment") return;
-  const defaults = defaultsOf(entry.settings);
+  const defaults = defaultsOf(definition.settings);
   const faults = [
-    ...conformanceFaults(entry.create(defaults), (seed) => stream(seed, "conformance")),
-    ...liveSettingFaults(entry, defaults),
+    ...conformanceFaults(definition.create(defaults), (seed) => stream(seed, "conformance")),
+    ...liveSettingFaults(definition, defaults),
   ];
   if (faults.length === 0) return;
   const list = faults.map((fault, index) => (faults.length > 1 ? `(${index + 1}) ${fault}` : fault));

@@ -1,9 +1,10 @@
-/** Runs a plugin's code in this thread, and lists what it exports. */
+/** Runs a plugin's code in this thread, and reads what it exports. */
 import { thrown, type Author } from "../../../envs/own/guard";
 import { InputError } from "../errors";
-import type { PluginSource, Plugin } from "./loaded";
 import { checkEntry, completeEntry, kindsOf } from "./entries";
-import { addPlugin } from "./register";
+import { withPlugin } from "./register";
+import { BUILT_IN_REGISTRY, type Plugin, type Registry } from "../registry";
+import type { PluginSource } from "./source";
 
 /** `My Env.js` gives `my-env`. */
 function nameOf(file: string): string {
@@ -45,10 +46,12 @@ export async function loadPlugin(source: PluginSource, { check = false } = {}): 
   const given = entriesIn(exported, file);
   const entries = given.map((each) => completeEntry(each, author));
   if (check) entries.forEach((entry, i) => checkEntry(given[i], entry, author));
-  return addPlugin(source, entries);
+  return { ...source, entries };
 }
 
-/** Makes these modules' entries available in this thread. */
-export async function loadPlugins(sources: readonly PluginSource[] = []): Promise<void> {
-  for (const source of sources) await loadPlugin(source);
+/** The registry of these modules, for a thread that has been posted their code. */
+export async function loadRegistry(sources: readonly PluginSource[] = []): Promise<Registry> {
+  let registry = BUILT_IN_REGISTRY;
+  for (const source of sources) registry = withPlugin(registry, await loadPlugin(source));
+  return registry;
 }

@@ -1,11 +1,12 @@
 import type { EnvironmentName } from "../../../envs/registry";
-import { ALGORITHMS, usesCritic, type AlgorithmName } from "../config/algorithms";
+import { usesCritic, type AlgorithmName } from "../config/algorithms";
 import { configure, DEFAULTS, type Config, type Overrides } from "../config";
 import { ENVIRONMENT_PRESETS } from "./environmentPresets";
 import { FAILURE_PRESETS } from "./failurePresets";
 import { LANGUAGE_PRESETS } from "./languagePresets";
 import { COLLAPSE_CAUSES, FILTER_REMEDY, type Preset } from "./preset";
 import { parseChoice } from "../config/values";
+import { BUILT_IN_REGISTRY, withRegistry, type Registry } from "../registry";
 
 const SOKOBAN = { env: "sokoban", outOfReach: 0.7, entropyCoef: 0.025, "adam.beta2": 0.95 } as const;
 const WITH_FILTER = { remedy: FILTER_REMEDY, causes: COLLAPSE_CAUSES };
@@ -98,16 +99,23 @@ export function parsePreset(given: unknown): PresetName {
   return parseChoice("preset", given, PRESET_NAMES);
 }
 
-export function presetConfig(name: PresetName, overrides: Overrides = {}): Config {
-  return configure(configure(DEFAULTS, PRESETS[name].settings), overrides);
+export function presetConfig(
+  name: PresetName,
+  overrides: Overrides = {},
+  registry = BUILT_IN_REGISTRY,
+): Config {
+  return configure(configure(withRegistry(DEFAULTS, registry), PRESETS[name].settings), overrides);
 }
 
 /** The preset that suits a choice in the environment and algorithm pickers, and what to set on top of it. */
 export function suitedPreset(
   env: EnvironmentName,
   algorithm: AlgorithmName,
+  registry: Registry,
 ): { preset: PresetName; overrides: Partial<Config> } {
-  const critic = usesCritic({ ...DEFAULTS, ...ALGORITHMS[algorithm].settings });
+  const critic = usesCritic(
+    withRegistry({ ...DEFAULTS, ...registry.algorithms[algorithm].settings }, registry),
+  );
   const candidates = PRESET_NAMES.filter(
     (name) => PRESETS[name].settings.env === env && !(name in LANGUAGE_PRESETS),
   );

@@ -1,19 +1,18 @@
 import { choice, integer, listed, number, toggle } from "../../../envs/settingBuilders";
 import { AGGREGATIONS } from "../../rl/aggregation";
-import { ALGORITHM_TABLE, METHODS } from "../plugins/registry";
 import { MAX_EPISODES } from "./task";
 
 export const ALGORITHM = {
-  algorithm: listed(() => Object.keys(ALGORITHM_TABLE), {
+  algorithm: listed("grpo", {
     label: "Algorithm",
     help: "A named bundle: choosing one sets the advantage, the loss, the clip and the KL term, and for DAPO and StarPO-S the filter. Each part can then be changed alone.",
   }),
-  advantage: listed(() => METHODS.advantage.keys(), {
+  advantage: listed("grpo", {
     label: "Advantage",
     help: "How a token's credit is judged: against the rest of its group (GRPO, Dr. GRPO, RLOO, pass@k, MaxRL), against a learned critic (GAE), or against the whole batch (REINFORCE++).",
     upstream: "adv_estimator",
   }),
-  loss: listed(() => METHODS.loss.keys(), {
+  loss: listed("ppo", {
     label: "Policy loss",
     help: "PPO clips each token's probability ratio. GSPO clips one ratio for the whole episode, and always averages by episode. CISPO clips a token's weight and keeps its gradient. Clip-Cov and KL-Cov hold back the few tokens that lower entropy most.",
   }),

@@ -1,6 +1,5 @@
 import { STATIC_WEIGHTS } from "../../rl/coherence";
 import { choice, listed, number, toggle } from "../../../envs/settingBuilders";
-import { METHODS } from "../plugins/registry";
 import { MAX_EPISODES } from "./task";
 
 export const FILTER = {
@@ -8,7 +7,7 @@ export const FILTER = {
     label: "Filter",
     help: "Learns only from the prompts whose episodes earned different rewards. Those carry the task's signal; on the rest, only the regularisers push.",
   }),
-  "filter.strategy": listed(() => METHODS.filter.keys(), {
+  "filter.strategy": listed("top-p", {
     label: "Filter rule",
     help: "top-p keeps the best groups until they hold a share of the total score; top-k keeps a share of the groups, and top-k-abs a number; min-p keeps those within a factor of the best. The rest are controls: as many groups as top-p but at random, one quartile of the groups, or the best and worst episodes of every group.",
     upstream: "rollout_filter_strategy",

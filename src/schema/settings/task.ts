@@ -1,16 +1,15 @@
-import { ENVIRONMENTS, type EnvironmentName } from "../../../envs/registry";
+import type { EnvironmentName } from "../../../envs/registry";
 import { choice, integer, listed, number, toggle } from "../../../envs/settingBuilders";
-import { POLICIES } from "../plugins/registry";
 
 export const MAX_EPISODES = 4096;
 
 export const TASK = {
-  env: listed<EnvironmentName>(() => Object.keys(ENVIRONMENTS), {
+  env: listed<EnvironmentName>("sokoban", {
     label: "Environment",
     help: "The task that the policy plays.",
     live: false,
   }),
-  policy: listed(() => POLICIES.keys(), {
+  policy: listed("compact", {
     label: "Policy",
     help: "The network that reasons and acts. The compact one has about 100,000 weights and reads only the current turn. The transformer is slower, and can read its own transcript. A pretrained language model writes free text, and takes seconds a step.",
     live: false,

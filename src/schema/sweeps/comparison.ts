@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { ALGORITHMS } from "../config/algorithms";
 import { splitName } from "./armText";
 import type { Config, Overrides, Path } from "../config";
 import { definitionOf } from "../config/environment";
@@ -8,7 +7,6 @@ import { cleanName } from "../formats/experiment";
 import { parseShape } from "../formats/parseExperiment";
 import { OWN_PRESET, parsePreset, presetConfig, PRESETS } from "../presets";
 import { timeline, type Change } from "../formats/run";
-import { SETTINGS } from "../settings";
 import { RATES, SUITE, type Task } from "./suite";
 import {
   changeFlags,
@@ -25,6 +23,8 @@ import {
 import { checkLoaded, digestsOf, moduleFlags, namedIn, type WithModules } from "./modules";
 import { armLabel, parseSeeds, parseSteps, withRuns, type Plan, type Seeds, type SweepArm } from "./runs";
 import { parseChoice } from "../config/values";
+import { BUILT_IN_REGISTRY, registryOf, settingOf, type Registry } from "../registry";
+import { SHARED_SETTINGS } from "../settings";
 
 /** The seeds of the published table, so that a new arm can be read beside it. */
 export const COMPARISON_SEEDS: Seeds = { seed: 101, seeds: 10 };
@@ -87,9 +87,14 @@ export function suiteTasks(names: readonly string[]): Task[] {
 }
 
 /** A preset as a task, in the suite's place. `set` is what all arms will share. */
-export function presetTask(given: unknown, set: Overrides, steps: unknown): Task {
+export function presetTask(
+  given: unknown,
+  set: Overrides,
+  steps: unknown,
+  registry = BUILT_IN_REGISTRY,
+): Task {
   const preset = parsePreset(given);
-  const config = presetConfig(preset, set);
+  const config = presetConfig(preset, set, registry);
   const [name, { title }] =
     preset === OWN_PRESET ? [config.env, definitionOf(config)] : [preset, PRESETS[preset]];
   return { name, title, preset, set: {}, steps: parseSteps(steps), metric: "val/success", rates: RATES };
@@ -108,9 +113,10 @@ type Shared = Pick<Comparison, "tasks" | "set" | "changes">;
 
 /** What an arm is called if the user does not say. */
 export function defaultName({ set: { algorithm, ...set }, changes }: Method, shared: Shared): string {
-  const words = [...(algorithm ? [ALGORITHMS[algorithm].title] : []), ...methodWords({ set, changes })];
+  const { algorithms } = registryOf(set);
+  const words = [...(algorithm ? [algorithms[algorithm].title] : []), ...methodWords({ set, changes })];
   const plain = isOnSuite(shared) && methodWords(shared).length === 0;
-  return cleanName(words.join(", ")) || (plain ? ALGORITHMS.grpo.title : "Baseline");
+  return cleanName(words.join(", ")) || (plain ? algorithms.grpo.title : "Baseline");
 }
 
 /** A stored name stands, since it may be a default name from when an algorithm had another title. */
@@ -121,7 +127,7 @@ function checkComparison(comparison: Comparison, isStored: boolean): void {
   if (set.env && isOnSuite({ tasks }))
     throw new InputError("The suite's tasks have their own environments. For another one, add --preset.");
   for (const [place, arm] of arms.entries()) {
-    if (Object.keys(arm.set).some((path) => path === "env" || SETTINGS[path as Path].type === "text"))
+    if (Object.keys(arm.set).some((path) => path === "env" || settingOf(set, path as Path).type === "text"))
       throw new InputError(`The arm ${quote(arm.name)} changes the environment, which all arms must share.`);
     if (namedIn(arm).some((set) => "matchScale" in set))
       throw new InputError(`The arm ${quote(arm.name)} sets matchScale, which all arms must share.`);
@@ -140,29 +146,32 @@ function settingsIn(
   return [given, ...given.arms].flatMap(namedIn);
 }
 
-function parseMethod({ set, changes }: { set: Overrides; changes: GivenChanges }): Method {
-  return { set: sortedSettings(set), changes: sortedChanges(changes) };
+function parseMethod(
+  { set, changes }: { set: Overrides; changes: GivenChanges },
+  registry: Registry,
+): Method {
+  return { set: sortedSettings(set, registry), changes: sortedChanges(changes, registry) };
 }
 
 /** A comparison from flags, a form or a file, with its values typed or as text. Its size is checked first. */
-export function parseComparison(input: unknown): Comparison {
+export function parseComparison(input: unknown, registry = BUILT_IN_REGISTRY): Comparison {
   const given = parseShape(COMPARISON, input);
   if (given.arms.length > MAX_NAMED_ARMS)
     throw new InputError(`This comparison has ${given.arms.length} arms; the limit is ${MAX_NAMED_ARMS}.`);
   const seeds = parseSeeds(given, [given.arms.length, given.tasks.length]);
-  checkLoaded(given, settingsIn(given));
+  checkLoaded(given, settingsIn(given), registry);
   const tasks = given.tasks.map((task) => ({
     ...task,
     preset: parsePreset(task.preset),
-    set: sortedSettings(task.set),
+    set: sortedSettings(task.set, registry),
     steps: parseSteps(task.steps),
   }));
-  const shared = { tasks, ...parseMethod(given) };
+  const shared = { tasks, ...parseMethod(given, registry) };
   const arms = given.arms.map((arm) => {
-    const method = parseMethod(arm);
+    const method = parseMethod(arm, registry);
     return { name: arm.name || defaultName(method, shared), ...method };
   });
-  const modules = given.modules ?? digestsOf(settingsIn({ ...shared, arms }));
+  const modules = given.modules ?? digestsOf(settingsIn({ ...shared, arms }), registry);
   const comparison = { ...shared, arms, ...seeds, modules };
   checkComparison(comparison, given.modules !== undefined);
   return comparison;
@@ -173,7 +182,11 @@ export function armOn(task: Task, { name, set, changes }: NamedArm, shared: Meth
   const { preset, steps, title, rates } = task;
   try {
     const spec = {
-      config: presetConfig(preset, { matchScale: rates !== undefined, ...task.set, ...shared.set, ...set }),
+      config: presetConfig(
+        preset,
+        { matchScale: rates !== undefined, ...task.set, ...shared.set, ...set },
+        registryOf(set),
+      ),
       changes: [...shared.changes, ...changes].sort((a, b) => a.step - b.step),
     };
     timeline(spec);
@@ -187,7 +200,8 @@ export function armOn(task: Task, { name, set, changes }: NamedArm, shared: Meth
 
 /** The arm with `factor` times this learning rate, and its later changes of rate in proportion. */
 function atRate(arm: SweepArm, rate: number, factor: number): SweepArm {
-  const scaled = (value: unknown): number => Math.min(factor * Number(value), SETTINGS.learningRate.max);
+  const scaled = (value: unknown): number =>
+    Math.min(factor * Number(value), SHARED_SETTINGS.learningRate.max);
   const learningRate = scaled(rate);
   const changes = arm.changes.map((change) => {
     const { path, value, ramp } = change;
@@ -268,7 +282,7 @@ export function compareCommand(comparison: Comparison): string {
   });
   const some = tasks.length < SUITE.length ? tasks.map(({ name }) => ["--task", name]) : [];
   return commandLine("compare", [
-    ...moduleFlags(settingsIn(comparison)),
+    ...moduleFlags(settingsIn(comparison), registryOf(set)),
     ...(isOnSuite(comparison) ? some : [["--preset", tasks[0].preset, "--steps", String(tasks[0].steps)]]),
     ...setFlags(set),
     ...changeFlags(changes),

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { parseOverrides, type Config, type Overrides, type Path } from "../config";
 import { parseChange, type Change } from "../formats/run";
-import { SETTINGS } from "../settings";
+import { settingOf, withRegistry, type Registry } from "../registry";
 
 /** The settings that hold the user's own problems, and the flags that read those from a file. */
 const FILE_FLAGS: Partial<Record<string, string>> = {
@@ -11,15 +11,16 @@ const FILE_FLAGS: Partial<Record<string, string>> = {
 } satisfies Partial<Record<Path, string>>;
 const LONGEST_INLINE = 200;
 
-/** Checked and in order of path, so that equal settings give equal JSON. */
-export function sortedSettings(given: Overrides): Partial<Config> {
-  return Object.fromEntries(Object.entries(parseOverrides(given)).sort(([a], [b]) => (a < b ? -1 : 1)));
+/** Checked and in order of path, so that equal settings give equal JSON. Like a config, they carry their registry. */
+export function sortedSettings(given: Overrides, registry: Registry): Partial<Config> {
+  const sorted = Object.entries(parseOverrides(given, registry)).sort(([a], [b]) => (a < b ? -1 : 1));
+  return withRegistry(Object.fromEntries(sorted), registry);
 }
 
 /** Each as `path=value`, except that the user's own problems are only named. */
 export function settingWords(set: Partial<Config>): string[] {
   return Object.entries(set).map(([path, value]) =>
-    SETTINGS[path as Path]?.type === "text" ? `own ${path}` : `${path}=${value}`,
+    settingOf(set, path as Path)?.type === "text" ? `own ${path}` : `${path}=${value}`,
   );
 }
 
@@ -41,8 +42,8 @@ export const CHANGES = z.array(
 export type GivenChanges = z.infer<typeof CHANGES>;
 
 /** Checked and in order of step. */
-export function sortedChanges(given: GivenChanges): Change[] {
-  const changes = given.map(({ step, path, value, ramp }) => parseChange(step, path, value, ramp));
+export function sortedChanges(given: GivenChanges, registry: Registry): Change[] {
+  const changes = given.map((change) => parseChange(change, registry));
   return changes.sort((a, b) => a.step - b.step);
 }
 

@@ -1,9 +1,9 @@
 /** Which of the user's modules a sweep or a comparison trains with. */
 import type { Overrides } from "../config";
 import { InputError } from "../errors";
-import { PLUGINS, type Plugin } from "../plugins/loaded";
 import { checkKnown, pluginsUsedBy } from "../plugins/use";
 import type { Plan, Seeds } from "./runs";
+import { registryOf, type Plugin, type Registry } from "../registry";
 
 export interface WithModules {
   /** The digests of the user's modules that it trains with. After an edit of one, it is another sweep. */
@@ -21,38 +21,46 @@ export function namedIn({ set, changes }: Settings): Overrides[] {
 }
 
 /** The modules that these settings name, each once and in their order. */
-export function modulesOf(settings: readonly Overrides[]): Plugin[] {
-  return [...new Set(settings.flatMap((values) => pluginsUsedBy([values])))];
+export function modulesOf(settings: readonly Overrides[], registry: Registry): Plugin[] {
+  return [...new Set(settings.flatMap((values) => pluginsUsedBy([values], registry)))];
 }
 
-export function digestsOf(settings: readonly Overrides[]): string[] {
-  return modulesOf(settings).map(({ digest }) => digest);
+export function digestsOf(settings: readonly Overrides[], registry: Registry): string[] {
+  return modulesOf(settings, registry).map(({ digest }) => digest);
 }
 
-export function moduleFlags(settings: readonly Overrides[]): string[][] {
-  return modulesOf(settings).map(({ file, entries }) => [
+export function moduleFlags(settings: readonly Overrides[], registry: Registry): string[][] {
+  return modulesOf(settings, registry).map(({ file, entries }) => [
     entries.length === 1 && entries[0].kind === "environment" ? "--env" : "--plugin",
     file,
   ]);
 }
 
 /** To be called before a stored sweep's settings are read, since those of a missing module are unknown. */
-export function checkLoaded({ modules = [] }: Partial<WithModules>, settings: readonly Overrides[]): void {
+export function checkLoaded(
+  { modules = [] }: Partial<WithModules>,
+  settings: readonly Overrides[],
+  registry: Registry,
+): void {
   if (modules.length === 0) return;
-  if (PLUGINS.size === 0)
+  if (registry.plugins.length === 0)
     throw new InputError(
       "It trains with a module of your own, which is not loaded; add --env FILE or --plugin FILE.",
     );
-  settings.forEach(checkKnown);
+  for (const values of settings) checkKnown(values, registry);
 }
 
 /** Refuses to add runs of an edited module to those of the old one, or runs without a module to those with it. */
 export function checkModules({ sweep, arms }: Plan<Seeds & Partial<WithModules>>): void {
   const { modules = [] } = sweep;
-  const used = modulesOf(arms.flatMap(({ config, changes }) => namedIn({ set: config, changes })));
+  const registry = registryOf(arms[0].config);
+  const used = modulesOf(
+    arms.flatMap(({ config, changes }) => namedIn({ set: config, changes })),
+    registry,
+  );
   const edited = used.find(({ digest }) => !modules.includes(digest));
   if (edited) throw new InputError(`${edited.file} has changed since this sweep began, so start a new one.`);
-  const loaded = [...PLUGINS.values()].map(({ digest }) => digest);
+  const loaded = registry.plugins.map(({ digest }) => digest);
   if (!modules.every((digest) => loaded.includes(digest)))
     throw new InputError("This sweep began with a module that is not loaded now; add its --plugin FILE.");
 }

@@ -4,11 +4,12 @@ import { InputError, quote } from "../errors";
 import { parseShape } from "../formats/parseExperiment";
 import { parsePreset, presetConfig, type PresetName } from "../presets";
 import { parseChange, timeline, type Change } from "../formats/run";
-import { SETTINGS, type SettingValue } from "../settings";
+import { type SettingValue } from "../settings";
 import { changeFlags, CHANGES, commandLine, setFlags, sortedChanges, sortedSettings } from "./flags";
 import { checkLoaded, digestsOf, moduleFlags, namedIn, type WithModules } from "./modules";
 import { parseSeeds, parseSteps, withRuns, type Plan, type Seeds, type SweepArm } from "./runs";
 import { parsePath, parseValue } from "../config/values";
+import { BUILT_IN_REGISTRY, registryOf, type Registry } from "../registry";
 
 /** A setting and the values to try: from the start or, with `step`, from that step on. */
 export interface Axis {
@@ -51,16 +52,17 @@ export function splitValues(path: string, text: string): string[] {
   return text.split(/[,;\s]+/).filter((value) => value !== "");
 }
 
-function parseAxis(given: z.infer<typeof SWEEP>["axes"][number], lastStep: number): Axis {
-  const path = parsePath(given.path);
-  if (SETTINGS[path].type === "text")
+function parseAxis(given: z.infer<typeof SWEEP>["axes"][number], lastStep: number, registry: Registry): Axis {
+  const path = parsePath(given.path, registry);
+  const setting = registry.settings[path];
+  if (setting.type === "text")
     throw new InputError(`${path} holds your own task, and cannot vary within a sweep.`);
   if (given.values.length === 0) throw new InputError(`${path} has no values to try.`);
-  const values = given.values.map((value) => parseValue(path, SETTINGS[path], value));
+  const values = given.values.map((value) => parseValue(path, setting, value));
   const twice = values.find((value, place) => values.indexOf(value) < place);
   if (twice !== undefined) throw new InputError(`${path} has the value ${twice} twice.`);
   if (given.step === undefined) return { path, values };
-  const { step } = parseChange(given.step, path, values[0]);
+  const { step } = parseChange({ step: given.step, path, value: values[0] }, registry);
   if (step > lastStep)
     throw new InputError(`${path} would vary from step ${step}, but the last is ${lastStep}.`);
   return { path, step, values };
@@ -90,23 +92,23 @@ function settingsIn(sweep: Pick<Sweep | z.infer<typeof SWEEP>, "set" | "changes"
 }
 
 /** A sweep from flags, a form or a file, with its values typed or as text. Its size is checked first. */
-export function parseSweep(input: unknown): Sweep {
+export function parseSweep(input: unknown, registry = BUILT_IN_REGISTRY): Sweep {
   const given = parseShape(SWEEP, input);
   const seeds = parseSeeds(
     given,
     given.axes.map(({ values }) => values.length),
   );
-  checkLoaded(given, settingsIn(given));
+  checkLoaded(given, settingsIn(given), registry);
   const steps = parseSteps(given.steps);
   const grid = {
     preset: parsePreset(given.preset),
-    set: sortedSettings(given.set),
-    changes: sortedChanges(given.changes),
-    axes: given.axes.map((axis) => parseAxis(axis, steps)),
+    set: sortedSettings(given.set, registry),
+    changes: sortedChanges(given.changes, registry),
+    axes: given.axes.map((axis) => parseAxis(axis, steps, registry)),
     ...seeds,
     steps,
   };
-  const sweep = { ...grid, modules: given.modules ?? digestsOf(settingsIn(grid)) };
+  const sweep = { ...grid, modules: given.modules ?? digestsOf(settingsIn(grid), registry) };
   checkAxes(sweep);
   return sweep;
 }
@@ -119,7 +121,7 @@ function armOf({ preset, set, changes, axes, steps }: Sweep, values: readonly Se
   );
   try {
     const spec = {
-      config: presetConfig(preset, { ...set, ...Object.fromEntries(fixed) }),
+      config: presetConfig(preset, { ...set, ...Object.fromEntries(fixed) }, registryOf(set)),
       changes: [...changes, ...timed].sort((a, b) => a.step - b.step),
     };
     timeline(spec);
@@ -144,7 +146,7 @@ export function planSweep(sweep: Sweep): Plan<Sweep> {
 export function sweepCommand(sweep: Sweep): string {
   const { preset, set, changes, axes, seed, seeds, steps } = sweep;
   return commandLine("sweep", [
-    ...moduleFlags(settingsIn(sweep)),
+    ...moduleFlags(settingsIn(sweep), registryOf(set)),
     ["--preset", preset],
     ...setFlags(set),
     ...changeFlags(changes),

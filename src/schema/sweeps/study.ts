@@ -11,6 +11,7 @@ import {
 import { changeWords, settingWords } from "./flags";
 import { axisName, parseSweep, planSweep, sweepCommand, type Sweep } from "./plan";
 import { seedsName, type Plan, type Seeds } from "./runs";
+import { BUILT_IN_REGISTRY } from "../registry";
 
 export type Study = Sweep | Comparison;
 
@@ -24,8 +25,8 @@ export function comparesArms(plan: Plan): plan is Plan<Comparison> {
   return isComparison(plan.sweep);
 }
 
-export function parseStudy(input: unknown): Study {
-  return isComparison(input) ? parseComparison(input) : parseSweep(input);
+export function parseStudy(input: unknown, registry = BUILT_IN_REGISTRY): Study {
+  return isComparison(input) ? parseComparison(input, registry) : parseSweep(input, registry);
 }
 
 /** What to train for `asked`, given these stored studies. A comparison goes on with the tasks that it began with. */

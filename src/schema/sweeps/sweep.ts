@@ -1,6 +1,6 @@
-import type { PluginSource } from "../plugins/loaded";
 import type { StepReport } from "../messages/report";
 import { configAt, type Change, type RunSpec } from "../formats/run";
+import type { PluginSource } from "../plugins/source";
 
 /**
  * One run to train on WASM, from step 0 to step `steps`. It takes every scheduled measurement at its last step

@@ -1,5 +1,4 @@
 /** What the user should know before reading a study's results. None of it stops the training. */
-import { ALGORITHMS } from "../config/algorithms";
 import { armOn, type Comparison } from "./comparison";
 import { DEFAULTS, type Config, type Path } from "../config";
 import { baseName } from "../config/environment";
@@ -9,6 +8,7 @@ import type { SettingValue } from "../settings";
 import { comparesArms, type Study } from "./study";
 import type { Sweep } from "./plan";
 import type { Plan, SweepArm } from "./runs";
+import { registryOf } from "../registry";
 
 const MOST_LISTED = 4;
 const NEVER_STAGED: readonly Path[] = ["algorithm", "learningRate"];
@@ -37,9 +37,9 @@ function twinsIn(arms: readonly SweepArm[]): string[][] {
 }
 
 /** A later change of algorithm brings its bundle, which may hold a setting of the grid. */
-function replacedAxes({ axes, changes }: Sweep): string[] {
+function replacedAxes({ set, axes, changes }: Sweep): string[] {
   return changes.flatMap(({ step, path, value }) => {
-    const bundle = path === "algorithm" ? ALGORITHMS[value as Config["algorithm"]].settings : {};
+    const bundle = path === "algorithm" ? registryOf(set).algorithms[String(value)].settings : {};
     return axes
       .filter((axis) => axis.path in bundle && (axis.step ?? -1) < step)
       .map((axis) => `From step ${step}, algorithm=${value} gives every arm the same ${axis.path}.`);
@@ -83,7 +83,7 @@ function comparisonWarnings(sweep: Comparison): string[] {
     ];
     const unstaged = [...new Map(values as [Path, SettingValue][])].flatMap(([path, value]) => {
       const changed = tasks.filter((task) => {
-        const staged = presetConfig(task.preset, task.set)[path];
+        const staged = presetConfig(task.preset, task.set, registryOf(task.set))[path];
         return !NEVER_STAGED.includes(path) && staged !== DEFAULTS[path] && staged !== value;
       });
       if (changed.length === 0 || tasks.length === 1) return [];

@@ -12,6 +12,7 @@ import {
 } from "../../schema/config/environment";
 import { InputError } from "../../schema/errors";
 import { hashOf } from "../../schema/formats/storedCheckpoint";
+import { registryOf, withRegistry } from "../../schema/registry";
 import { activeFactory, networksOn, reproducibly } from "./backend";
 
 /** Where base policies come from. A file holds the flat weights, as little-endian float32. */
@@ -52,7 +53,9 @@ function kindOf(config: Config): WarmStartedKind {
 
 /** Warm-starts the base policy of a config. Settings that leave the base alone are at their defaults. */
 export async function buildBase(config: Config, onProgress?: BaseStore["onWarmStart"]): Promise<Uint8Array> {
-  const env = environmentOf({ ...DEFAULTS, env: config.env, ...baseSettings(config) });
+  const env = environmentOf(
+    withRegistry({ ...DEFAULTS, env: config.env, ...baseSettings(config) }, registryOf(config)),
+  );
   const steps = definitionOf(config).warmStartSteps;
   const weights = await reproducibly((factory) =>
     kindOf(config).warmStart({ ...setupOf(config), env }, networksOn(factory), steps, onProgress),

@@ -1,10 +1,9 @@
-import { beforeAll, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { presetExperiment } from "../../ui/state/experiments";
 import { configure } from "../../schema/config";
 import { readLink, writeFragment } from "../../schema/formats/link";
-import { loadPlugin } from "../../schema/plugins/module";
-import { removePlugin } from "../../schema/plugins/register";
-import { viewBuckets, viewUpdate, viewWhy } from "../inspect/update";
+import { loadRegistry } from "../../schema/plugins/module";
+import { viewMechanism, viewUpdate, viewWhy } from "../inspect/update";
 import { advanceTo, testRun, UNMEASURED } from "../testing";
 
 /** An advantage and a controller that both remember, so that a replay needs their memories. */
@@ -22,11 +21,12 @@ const code = `export default [
 const source = { file: "mine.js", code, digest: "1", places: {} };
 const SETTINGS = { ...UNMEASURED, groups: 8, outOfReach: 0, advantage: "running", "counter.enabled": true };
 
-beforeAll(() => loadPlugin(source));
+const registry = await loadRegistry([source]);
+const ownRun = (settings, changes = []) => testRun("unstaged", settings, changes, 1, registry);
 
 it("rewinds and forks exactly, from a checkpoint that has been through JSON", async () => {
   const fork = [{ step: 4, path: "filter.enabled", value: true }];
-  const [whole, forked] = [await testRun("unstaged", SETTINGS), await testRun("unstaged", SETTINGS, fork)];
+  const [whole, forked] = [await ownRun(SETTINGS), await ownRun(SETTINGS, fork)];
   await advanceTo(whole, 3);
   const checkpoint = await whole.checkpoint();
   const [ahead, forkedAhead] = [await advanceTo(whole, 6), (await advanceTo(forked, 6)).slice(4)];
@@ -43,7 +43,7 @@ it("rewinds and forks exactly, from a checkpoint that has been through JSON", as
 
 it("says once that a ramp overrules a controller, and that the controller sets a value only where it does", async () => {
   const ramp = { step: 0, path: "entropyCoef", value: 0.08, ramp: { until: 4, to: 0 } };
-  const reports = await advanceTo(await testRun("unstaged", SETTINGS, [ramp]), 6);
+  const reports = await advanceTo(await ownRun(SETTINGS, [ramp]), 6);
   const said = reports.flatMap(({ notices }) => notices.filter(({ kind }) => kind === "controller"));
   const bonus = reports.map(({ metrics }) => metrics["setting/entropyCoef"]);
   expect(bonus.slice(0, 5)).toEqual([0.08, 0.06, 0.04, expect.closeTo(0.02), 0]);
@@ -55,23 +55,22 @@ it("says once that a ramp overrules a controller, and that the controller sets a
 
 it("leaves methods' memories alone when it measures, or is looked into", async () => {
   const [plain, watched] = [
-    await testRun("unstaged", SETTINGS),
-    await testRun("unstaged", { ...SETTINGS, "metrics.gradientsEvery": 2 }),
+    await ownRun(SETTINGS),
+    await ownRun({ ...SETTINGS, "metrics.gradientsEvery": 2 }),
   ];
   await advanceTo(watched, 2);
-  for (const view of [viewWhy, viewBuckets, viewUpdate]) await view(watched);
+  for (const view of [viewWhy, viewMechanism, viewUpdate]) await view(watched);
   await Promise.all([advanceTo(plain, 3), advanceTo(watched, 3)]);
   expect(await watched.checkpoint()).toEqual(await plain.checkpoint());
 });
 
 it("names a plugin in a link only where it is used, and never carries its code", async () => {
-  const experiment = presetExperiment("unstaged");
+  const experiment = presetExperiment("unstaged", { registry });
   const [unused, advantage, controller] = [{}, { advantage: "running" }, { "counter.enabled": true }].map(
     (settings) => writeFragment({ ...experiment, config: configure(experiment.config, settings) }),
   );
-  expect(JSON.stringify(readLink(advantage))).not.toContain("baseline");
-  removePlugin("mine.js");
-  expect(readLink(unused).experiment).toEqual(experiment);
+  expect(JSON.stringify(readLink(advantage, registry))).not.toContain("baseline");
+  expect(readLink(unused).experiment).toEqual(presetExperiment("unstaged"));
   expect(() => readLink(advantage)).toThrow(/needs the advantage "running".*--plugin FILE/);
   expect(() => readLink(controller)).toThrow(/needs the plugin with "counter".*--plugin FILE/);
 });

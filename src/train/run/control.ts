@@ -4,11 +4,11 @@ import type { SettingValue } from "../../../envs/settings";
 import { configure, differences, type Config, type Path } from "../../schema/config";
 import { findConflict } from "../../schema/config/conflicts";
 import { InputError, OwnCodeError, quote } from "../../schema/errors";
-import { pluginOf } from "../../schema/plugins/loaded";
 import type { Metrics, Notice, StepReport } from "../../schema/messages/report";
 import { configIn, parseChange, type Change, type Period } from "../../schema/formats/run";
 import { settingKey, settingNumber } from "../../schema/metrics/settingMetrics";
-import { valueOf } from "../../schema/settings";
+import { registryOf, settingOf, valueOf } from "../../schema/registry";
+import { pluginOf } from "../../schema/plugins/use";
 import { infoFor, type Memory, type StepContext } from "../step/context";
 
 /** The settings that the schedule sets or moves at a step. */
@@ -41,7 +41,7 @@ export function settingMetrics({ step, config, memory }: StepContext, changes: r
   const ramped = changes.filter((change) => change.ramp && change.step <= step && step <= change.ramp.until);
   const paths = [...ramped.map(({ path }) => path), ...(Object.keys(memory.controlled ?? {}) as Path[])];
   return Object.fromEntries(
-    paths.map((path) => [settingKey(path), settingNumber(path, valueOf(config, path))]),
+    paths.map((path) => [settingKey(path), settingNumber(settingOf(config, path), valueOf(config, path))]),
   );
 }
 
@@ -66,11 +66,11 @@ export function runControllers(
     if (asked.length === 0) continue;
     const before = config;
     try {
-      const parsed = asked.map(([path, value]) => parseChange(step, path, value));
+      const parsed = asked.map(([path, value]) => parseChange({ step, path, value }, registryOf(config)));
       config = configure(config, Object.fromEntries(parsed.map(({ path, value }) => [path, value])));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const file = pluginOf({ kind: "controller", name })?.file;
+      const file = pluginOf(registryOf(config), { kind: "controller", name })?.file;
       throw new OwnCodeError(
         `the controller ${quote(name)} in ${file} made a change that cannot be: ${error.message}`,
       );

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { ALGORITHMS } from "../../schema/config/algorithms";
 import { DivergedError } from "../../schema/errors";
 import { describeMetric } from "../../schema/metrics";
 import { PRESET_NAMES } from "../../schema/presets";
+import { BUILT_IN_REGISTRY } from "../../schema/registry";
 import { tensorMemory } from "./backend";
 import { alternatives, ask, viewPolicy } from "../inspect/replies";
 import { viewMechanism, viewUpdate, viewWhy } from "../inspect/update";
@@ -180,7 +180,7 @@ describe("every setting reaches the weights", () => {
   const KL = { klCoef: 0.1 };
   const FILTER = { "filter.enabled": true, stepCost: 0.1 };
   const cases: [object, object][] = [
-    ...Object.keys(ALGORITHMS)
+    ...Object.keys(BUILT_IN_REGISTRY.algorithms)
       .slice(1)
       .map((algorithm): [object, object] => [SEVERAL, { algorithm }]),
     ...[

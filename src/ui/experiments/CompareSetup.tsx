@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Comparison } from "../../schema/sweeps/comparison";
 import { SUITE } from "../../schema/sweeps/suite";
+import { pageRegistry } from "../state";
 import { Choices, IconButton, Select, TextField } from "../kit";
 import { suggestedArms, type CompareDraft, type DraftArm } from "./compareDraft";
 import { Sizes, Toggles } from "./fields";
@@ -78,7 +79,7 @@ export function CompareSetup({ title, draft, comparison, onChange }: SetupProps)
           label="Add an arm"
           placeholder="Add an arm"
           value={undefined}
-          options={[{ value: BLANK, label: "Settings that I type" }, ...suggestedArms()]}
+          options={[{ value: BLANK, label: "Settings that I type" }, ...suggestedArms(pageRegistry())]}
           onValueChange={(value) =>
             onChange({ arms: [...arms, { name: "", settings: value === BLANK ? "" : value }] })
           }

@@ -6,6 +6,7 @@ import {
   type ComparisonResults as Compared,
 } from "../../analysis/sweep/differences";
 import { describeMetric } from "../../schema/metrics";
+import { pageRegistry } from "../state";
 import styles from "./sweep.module.css";
 
 export function DifferencesTable({ plan, digests, metrics }: Compared): ReactElement {
@@ -24,7 +25,7 @@ export function DifferencesTable({ plan, digests, metrics }: Compared): ReactEle
           <tbody key={place}>
             <tr>
               <th scope="rowgroup" colSpan={HEADINGS.length}>
-                {score.task.title} · {describeMetric(score.metric).label}
+                {score.task.title} · {describeMetric(score.metric, pageRegistry()).label}
               </th>
             </tr>
             {rowsOf(score).map((cells) => (

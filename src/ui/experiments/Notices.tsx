@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import type { Digests } from "../../analysis/sweep/record";
 import { inScreenWords } from "../../schema/config/screenWords";
 import { runName, type Plan } from "../../schema/sweeps/runs";
+import { pageRegistry } from "../state";
 import { Callout } from "../kit";
 import styles from "./sweep.module.css";
 
@@ -11,7 +12,7 @@ export function Warnings({ warnings }: { warnings: readonly string[] }): ReactEl
   return (
     <Callout mood="warn">
       {warnings.map((warning) => (
-        <p key={warning}>{inScreenWords(warning)}</p>
+        <p key={warning}>{inScreenWords(warning, pageRegistry())}</p>
       ))}
     </Callout>
   );
@@ -24,7 +25,7 @@ export function Faults({ plan, digests }: { plan: Plan; digests: Digests }): Rea
     return (
       <Callout key={status} mood={status === "failed" ? "bad" : "warn"}>
         {runs.length === 1 ? `One run ${status}:` : `${runs.length} runs ${status}. The first was`}{" "}
-        {runName(plan, runs[0])}. {inScreenWords(digests[runs[0].index]?.error ?? "")}
+        {runName(plan, runs[0])}. {inScreenWords(digests[runs[0].index]?.error ?? "", pageRegistry())}
       </Callout>
     );
   });

@@ -6,6 +6,7 @@ import { metricKeys } from "../../analysis/sweep/record";
 import { describeMetric } from "../../schema/metrics";
 import { placesOf } from "../../schema/sweeps/comparison";
 import { comparesArms } from "../../schema/sweeps/study";
+import { pageRegistry } from "../state";
 import { Button, Select, type Option } from "../kit";
 import { DifferencesTable } from "./ComparisonResults";
 import { Downloads } from "./Downloads";
@@ -22,9 +23,11 @@ interface ResultsProps extends StudyResults {
 
 /** A sweep has a panel for each chosen metric. A comparison is scored by one, or by each task's own. */
 function Metrics({ plan, digests, metrics, onMetrics }: ResultsProps): ReactElement {
-  const options = [...new Set([...metrics, ...metricKeys(digests)])]
-    .sort()
-    .map((key): Option => ({ value: key, label: describeMetric(key).label, description: key }));
+  const options = [...new Set([...metrics, ...metricKeys(digests)])].sort().map((key): Option => ({
+    value: key,
+    label: describeMetric(key, pageRegistry()).label,
+    description: key,
+  }));
   if (comparesArms(plan)) {
     return (
       <Select
@@ -43,11 +46,11 @@ function Metrics({ plan, digests, metrics, onMetrics }: ResultsProps): ReactElem
           key={key}
           size="small"
           icon={X}
-          aria-label={`Remove the panel ${describeMetric(key).label}`}
+          aria-label={`Remove the panel ${describeMetric(key, pageRegistry()).label}`}
           disabled={metrics.length === 1}
           onClick={() => onMetrics(metrics.filter((other) => other !== key))}
         >
-          {describeMetric(key).label}
+          {describeMetric(key, pageRegistry()).label}
         </Button>
       ))}
       <Select

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { Config } from "../../schema/config";
-import { SETTINGS } from "../../schema/settings";
+import { settingOf } from "../../schema/registry";
 import { TextField } from "../kit";
 import { suggestedAxis, type Draft, type DraftAxis } from "./draft";
 import { aboutSetting, SettingLine, SettingPicker, Sizes, Toggles } from "./fields";
@@ -71,7 +71,9 @@ export function Setup({ config, draft, onChange }: SetupProps): ReactElement {
         <SettingPicker
           label="Vary a setting"
           configs={[config]}
-          offers={(path) => SETTINGS[path].type !== "text" && !axes.some((axis) => axis.path === path)}
+          offers={(path) =>
+            settingOf(config, path).type !== "text" && !axes.some((axis) => axis.path === path)
+          }
           onPick={(path) => onChange({ axes: [...axes, suggestedAxis(path, config)] })}
         />
       </div>

@@ -19,7 +19,7 @@ import {
 } from "../../schema/sweeps/study";
 import { warningsOf } from "../../schema/sweeps/warnings";
 import { Button, Callout, Choices, Dialog, type DialogProps } from "../kit";
-import { useLab } from "../state";
+import { pageRegistry, useLab } from "../state";
 import { armOf } from "../state/arms";
 import { checked, trainSet, useRunSet } from "./actions";
 import { comparisonOf, FIRST_COMPARE_DRAFT } from "./compareDraft";
@@ -52,7 +52,9 @@ interface Place {
 const usePlace = create<Place>(() => ({ metrics: [] }));
 
 function show(study: Study, view?: View): Plan<Study> | undefined {
-  const { value: open, refusal } = checked(() => opening("This sweep", () => planOf(parseStudy(study))));
+  const { value: open, refusal } = checked(() =>
+    opening("This sweep", () => planOf(parseStudy(study, pageRegistry()))),
+  );
   usePlace.setState({ refusal, ...(open && { open, view, metrics: defaultMetrics(study) }) });
   return open;
 }
@@ -159,7 +161,7 @@ export function SweepDialog(props: DialogProps): ReactElement {
       }
     >
       <div className={`stack ${styles.sweep}`}>
-        {problem && <Callout mood="bad">{inScreenWords(problem)}</Callout>}
+        {problem && <Callout mood="bad">{inScreenWords(problem, pageRegistry())}</Callout>}
         {view === "sweep" && (
           <>
             <p>

@@ -6,11 +6,11 @@ import { differences } from "../../schema/config";
 import { inScreenWords } from "../../schema/config/screenWords";
 import { InputError } from "../../schema/errors";
 import { cleanName } from "../../schema/formats/experiment";
-import { pluginSources } from "../../schema/plugins/loaded";
 import { presetConfig } from "../../schema/presets";
 import type { Plan, Seeds, SweepArm } from "../../schema/sweeps/runs";
 import { measuringAt, type JobMessage, type JobRequest } from "../../schema/sweeps/sweep";
-import { lab } from "../state";
+import { pluginSources } from "../../schema/plugins/use";
+import { lab, pageRegistry } from "../state";
 import { BROWSER, uniqueId } from "../state/platform";
 import { closeDialog, useScreen } from "../state/screen";
 import { Task } from "../state/task";
@@ -24,7 +24,7 @@ const spawn: Spawn = (onMessage, onDeath) => {
     else onMessage(data);
   });
   worker.addEventListener("error", ({ message }) => onDeath(message ?? "it could not be loaded."));
-  const host = { baseUrl: BROWSER.baseUrl(), environments: pluginSources() };
+  const host = { baseUrl: BROWSER.baseUrl(), environments: pluginSources(pageRegistry()) };
   return {
     post: (job) => worker.postMessage({ job, ...host } satisfies JobRequest),
     terminate: () => worker.terminate(),
@@ -79,7 +79,7 @@ export function checked<Value>(make: () => Value): { value?: Value; refusal?: st
   try {
     return { value: make() };
   } catch (error) {
-    if (error instanceof InputError) return { refusal: inScreenWords(error.message) };
+    if (error instanceof InputError) return { refusal: inScreenWords(error.message, pageRegistry()) };
     throw error;
   }
 }

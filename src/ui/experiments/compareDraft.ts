@@ -1,4 +1,3 @@
-import { ALGORITHMS } from "../../schema/config/algorithms";
 import { splitSettings } from "../../schema/sweeps/armText";
 import {
   COMPARISON_SEEDS,
@@ -9,9 +8,8 @@ import {
   type Comparison,
 } from "../../schema/sweeps/comparison";
 import type { Experiment } from "../../schema/formats/experiment";
-import { PLUGINS } from "../../schema/plugins/loaded";
-import { SETTINGS } from "../../schema/settings";
 import { SUITE } from "../../schema/sweeps/suite";
+import { registryOf, type Registry } from "../../schema/registry";
 import type { Option } from "../kit";
 import { settingsOf } from "./draft";
 
@@ -48,8 +46,8 @@ const SWITCHES: Partial<Record<string, (name: string) => string>> = {
   controller: (name) => `${name}.enabled=true`,
 };
 
-function pluginArms(): Option[] {
-  return [...PLUGINS.values()].flatMap(({ file, entries }) =>
+function pluginArms({ plugins }: Registry): Option[] {
+  return plugins.flatMap(({ file, entries }) =>
     entries.flatMap(({ kind, name }) => {
       const value = SWITCHES[kind]?.(name);
       return value ? { value, label: name, description: `From ${file}` } : [];
@@ -58,15 +56,18 @@ function pluginArms(): Option[] {
 }
 
 /** Settings for an arm: the plugins' entries, every algorithm, and each advantage and loss that no algorithm has. */
-export function suggestedArms(): Option[] {
-  const algorithms = Object.entries(ALGORITHMS);
+export function suggestedArms(registry: Registry): Option[] {
+  const algorithms = Object.entries(registry.algorithms);
   const parts = (["advantage", "loss"] as const).flatMap((path) =>
-    SETTINGS[path].choices
+    [...registry.methods[path].keys()]
       .filter((choice) => !algorithms.some(([, { settings }]) => settings[path] === choice))
-      .map((choice) => ({ value: `${path}=${choice}`, label: `${SETTINGS[path].label}: ${choice}` })),
+      .map((choice) => ({
+        value: `${path}=${choice}`,
+        label: `${registry.settings[path].label}: ${choice}`,
+      })),
   );
   return [
-    ...pluginArms(),
+    ...pluginArms(registry),
     ...algorithms.map(([name, { title, summary }]) => ({
       value: `algorithm=${name}`,
       label: title,
@@ -85,11 +86,15 @@ export function comparisonOf(
   experiment: Experiment,
   { arms, on, tasks, steps, ...seeds }: CompareDraft,
 ): Comparison {
+  const registry = registryOf(experiment.config);
   const set = on === "run" ? Object.fromEntries(settingsOf(experiment)) : {};
-  return parseComparison({
-    ...seeds,
-    tasks: on === "run" ? [presetTask(experiment.preset, set, steps)] : suiteTasks(tasks),
-    set,
-    arms: arms.map(({ name, settings }) => ({ name, ...splitSettings(settings) })),
-  });
+  return parseComparison(
+    {
+      ...seeds,
+      tasks: on === "run" ? [presetTask(experiment.preset, set, steps, registry)] : suiteTasks(tasks),
+      set,
+      arms: arms.map(({ name, settings }) => ({ name, ...splitSettings(settings, registry) })),
+    },
+    registry,
+  );
 }

@@ -1,11 +1,12 @@
-import { ALGORITHMS, type AlgorithmName } from "../../schema/config/algorithms";
+import { algorithmOf, type AlgorithmName } from "../../schema/config/algorithms";
 import { differences, type Config, type Path } from "../../schema/config";
 import { defaultsOf, definitionOf } from "../../schema/config/environment";
 import type { Arm, Experiment } from "../../schema/formats/experiment";
 import { presetConfig, PRESETS } from "../../schema/presets";
 import type { Change } from "../../schema/formats/run";
-import { SETTINGS, valueOf, type Setting, type SettingValue } from "../../schema/settings";
+import { type SettingValue } from "../../schema/settings";
 import { parseSweep, splitValues, type Sweep } from "../../schema/sweeps/plan";
+import { registryOf, settingOf, valueOf } from "../../schema/registry";
 import { presetExperiment } from "../state/experiments";
 
 /** An axis as typed. An empty step is the start. */
@@ -29,7 +30,7 @@ function axisOf(path: Path, values: readonly (SettingValue | undefined)[]): Draf
 
 /** Values to begin with: both sides of a switch, or the present value and the paper's. */
 export function suggestedAxis(path: Path, config: Config): DraftAxis {
-  const setting: Setting = SETTINGS[path];
+  const setting = settingOf(config, path);
   if (setting.type === "boolean") return axisOf(path, [false, true]);
   return axisOf(path, [valueOf(config, path), setting.type === "choice" ? undefined : setting.paper]);
 }
@@ -48,9 +49,9 @@ export function firstDraft({ preset, seed }: Experiment): Draft {
 
 /** What `--set` must say to get from the preset to the experiment. The page's closer watch only costs time here. */
 export function settingsOf({ preset, config }: Experiment): [Path, SettingValue][] {
-  const own = presetConfig(preset);
+  const own = presetConfig(preset, {}, registryOf(config));
   const watched = presetExperiment(preset).config;
-  const bundle = config.algorithm === own.algorithm ? {} : ALGORITHMS[config.algorithm].settings;
+  const bundle = config.algorithm === own.algorithm ? {} : algorithmOf(config).settings;
   // A module's settings are only in its own configs, and those at their defaults need no mention.
   return differences({ ...defaultsOf(definitionOf(config).settings), ...own, ...bundle }, config)
     .filter((path) => !(path.startsWith("metrics.") && config[path] === watched[path]))
@@ -61,12 +62,12 @@ export function settingsOf({ preset, config }: Experiment): [Path, SettingValue]
  * The arm's changes that leave the swept settings alone. The lab spells out an algorithm's bundle beside its name,
  * so where the two would undo the grid, the name goes, and with a swept algorithm its bundle too.
  */
-function changesBeside(axes: readonly DraftAxis[], changes: readonly Change[]): Change[] {
+function changesBeside(config: Config, axes: readonly DraftAxis[], changes: readonly Change[]): Change[] {
   const isSwept = (path: string, at: number): boolean =>
     axes.some((axis) => axis.path === path && at >= (Number(axis.step) || 0));
   const bundleAt = (at: number): Partial<Config> => {
     const named = changes.findLast(({ step, path }) => step === at && path === "algorithm");
-    return named ? ALGORITHMS[named.value as AlgorithmName].settings : {};
+    return named ? algorithmOf(config, named.value as AlgorithmName).settings : {};
   };
   return changes.filter(({ step, path, value }) => {
     if (isSwept(path, step)) return false;
@@ -79,17 +80,20 @@ function changesBeside(axes: readonly DraftAxis[], changes: readonly Change[]): 
 export function sweepOf(experiment: Experiment, arm: Arm, { axes, ...sizes }: Draft): Sweep {
   const timed = axes.filter(({ step }) => step.trim() !== "");
   const inAny = (some: readonly DraftAxis[], path: Path): boolean => some.some((axis) => axis.path === path);
-  return parseSweep({
-    ...sizes,
-    preset: experiment.preset,
-    set: Object.fromEntries(
-      settingsOf(experiment).filter(([path]) => !inAny(axes, path) || inAny(timed, path)),
-    ),
-    changes: changesBeside(axes, arm.changes),
-    axes: axes.map(({ path, values, step }) => ({
-      path,
-      step: step.trim() || undefined,
-      values: splitValues(path, values),
-    })),
-  });
+  return parseSweep(
+    {
+      ...sizes,
+      preset: experiment.preset,
+      set: Object.fromEntries(
+        settingsOf(experiment).filter(([path]) => !inAny(axes, path) || inAny(timed, path)),
+      ),
+      changes: changesBeside(experiment.config, axes, arm.changes),
+      axes: axes.map(({ path, values, step }) => ({
+        path,
+        step: step.trim() || undefined,
+        values: splitValues(path, values),
+      })),
+    },
+    registryOf(experiment.config),
+  );
 }

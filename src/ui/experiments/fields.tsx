@@ -3,7 +3,8 @@ import { Check, X } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import type { Config, Path } from "../../schema/config";
 import { allowedValues } from "../../schema/config/values";
-import { SECTIONS, SETTINGS, type Setting } from "../../schema/settings";
+import { type Setting } from "../../schema/settings";
+import { pageRegistry, useRegistry } from "../state";
 import { Button, IconButton, Select, TextField, type Option } from "../kit";
 import styles from "./sweep.module.css";
 
@@ -61,8 +62,9 @@ export function Sizes({ keys, draft, onChange }: SizesProps): ReactElement {
 
 /** A link or an old draft may name a setting that does not exist, or whose module is not loaded. */
 export function aboutSetting(path: string): { setting?: Setting; options?: Option[]; allowed?: string } {
-  if (!Object.hasOwn(SETTINGS, path)) return {};
-  const setting: Setting = SETTINGS[path as Path];
+  const { settings } = pageRegistry();
+  if (!Object.hasOwn(settings, path)) return {};
+  const setting = settings[path as Path];
   const choices =
     setting.type === "boolean" ? ["false", "true"] : setting.type === "choice" ? setting.choices : undefined;
   return {
@@ -104,12 +106,14 @@ interface PickerProps {
 }
 
 export function SettingPicker({ label, configs, offers, onPick }: PickerProps): ReactElement {
-  const options = SECTIONS.filter(({ env }) => !env || configs.some((config) => config.env === env)).flatMap(
-    ({ title, paths }) =>
+  const { sections, settings } = useRegistry();
+  const options = sections
+    .filter(({ env }) => !env || configs.some((config) => config.env === env))
+    .flatMap(({ title, paths }) =>
       paths
         .filter(offers)
-        .map((path) => ({ value: path, label: SETTINGS[path].label, description: `${title} · ${path}` })),
-  );
+        .map((path) => ({ value: path, label: settings[path].label, description: `${title} · ${path}` })),
+    );
   return (
     <Select<Path> {...{ label, options }} placeholder={label} value={undefined} onValueChange={onPick} />
   );

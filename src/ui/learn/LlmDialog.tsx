@@ -2,7 +2,7 @@ import type { ReactElement, ReactNode } from "react";
 import type { NumberSetting } from "../../../envs/settings";
 import type { Path } from "../../schema/config";
 import { DEFAULT_PRESET, presetConfig, PRESETS } from "../../schema/presets";
-import { SETTINGS } from "../../schema/settings";
+import { SHARED_SETTINGS } from "../../schema/settings";
 import { Dialog, type DialogProps } from "../kit";
 import { Terms } from "../kit/Term";
 import styles from "./learn.module.css";
@@ -67,7 +67,7 @@ function Table({
 export function LlmDialog(props: DialogProps): ReactElement {
   const config = presetConfig(DEFAULT_PRESET);
   const staged = STAGED.flatMap(([path, why]) => {
-    const { label, paper } = SETTINGS[path] as NumberSetting;
+    const { label, paper } = SHARED_SETTINGS[path] as NumberSetting;
     return config[path] === paper ? [] : [[label, config[path], paper, why]];
   });
   return (

@@ -16,7 +16,10 @@ export function CollapseMaps({ maps }: { maps: RecordedMaps }): ReactElement {
   const draw = useCallback((look: Look) => drawRecordedMap(map, look), [map]);
   const options = Object.entries(maps).map(([value, { sweep }]) => ({
     value,
-    label: sweep.axes.slice(0, 2).map(axisTitle).join(" × "),
+    label: sweep.axes
+      .slice(0, 2)
+      .map((axis) => axisTitle(axis, sweep))
+      .join(" × "),
   }));
   return (
     <>

@@ -7,6 +7,7 @@ import { changesInQuery, variantOf, type Changes, type Variant } from "../../ana
 import { isSettled, type Digests } from "../../analysis/sweep/record";
 import { checked, useRunSet } from "../experiments/actions";
 import { useGallery } from "./store";
+import { pageRegistry } from "../state";
 
 type Source = "recorded" | "live";
 
@@ -51,7 +52,7 @@ export function useClaim(claim: Claim | undefined, query: string): ClaimView | u
   const results = useGallery((state) => claim && state.recorded?.[claim.id]);
   const typed = useMemo(() => changesInQuery(query), [query]);
   const { value: wanted, refusal } = useMemo(
-    () => checked(() => claim && variantOf(claim, typed)),
+    () => checked(() => claim && variantOf(claim, typed, pageRegistry())),
     [claim, typed],
   );
   const runs = useRunSet(

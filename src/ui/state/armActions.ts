@@ -3,8 +3,8 @@ import { configure, differences, type Overrides, type Path } from "../../schema/
 import { InputError } from "../../schema/errors";
 import { cleanName, type Experiment } from "../../schema/formats/experiment";
 import { MAX_STEPS, parseChange, type Change } from "../../schema/formats/run";
-import { SETTINGS } from "../../schema/settings";
 import { parseWhole } from "../../schema/config/values";
+import { settingOf } from "../../schema/registry";
 import { armOf, changeArm, forkArm, replaceFuture, scheduleOf, withoutArm, withRandomControl } from "./arms";
 import { withoutOldBundle } from "./bundles";
 import { addsNothing, frozenAt, mayMove, merged, withoutRamp, withRamp, type Schedule } from "./changes";
@@ -140,7 +140,7 @@ export function armActions(coordinator: Coordinator): ArmActions {
       coordinator.say("That setting cannot change during a run, so training starts again from step 0.");
     for (const path of dropped)
       coordinator.say(
-        `“${SETTINGS[path].label}” is now ${experiment.config[path]}, since it cannot work otherwise here.`,
+        `“${settingOf(experiment.config, path).label}” is now ${experiment.config[path]}, since it cannot work otherwise here.`,
       );
   }
 
@@ -181,7 +181,10 @@ export function armActions(coordinator: Coordinator): ArmActions {
   function addRamp({ path, from, until, start, end }: TypedRamp): void {
     const step = parseWhole("The first step of a ramp", from ?? coordinator.edge + 1, 1, MAX_STEPS - 1);
     start ??= Number(coordinator.settings(coordinator.state.selected, step)[path]);
-    const ramp = parseChange(step, path, start, { until: until ?? step + USUAL_RAMP_STEPS, to: end });
+    const ramp = parseChange(
+      { step, path, value: start, ramp: { until: until ?? step + USUAL_RAMP_STEPS, to: end } },
+      coordinator.state.registry,
+    );
     editFrom(step, (schedule) => withRamp(schedule, ramp));
   }
 

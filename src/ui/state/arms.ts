@@ -4,7 +4,8 @@ import { differences, type Config, type Overrides, type Path } from "../../schem
 import { InputError } from "../../schema/errors";
 import { MAX_ARMS, type Arm, type Experiment } from "../../schema/formats/experiment";
 import { configAt, type Change } from "../../schema/formats/run";
-import { valueOf, type SettingValue } from "../../schema/settings";
+import { type SettingValue } from "../../schema/settings";
+import { valueOf } from "../../schema/registry";
 import { inherited, merged, type Schedule } from "./changes";
 
 export { isRemedyOn } from "./remedy";

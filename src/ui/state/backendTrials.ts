@@ -9,7 +9,8 @@ import {
   type TrialWorker,
 } from "../../schema/messages/backend";
 import type { Config } from "../../schema/config";
-import { pluginSources } from "../../schema/plugins/loaded";
+import { pluginSources } from "../../schema/plugins/use";
+import { registryOf } from "../../schema/registry";
 import { BROWSER } from "./platform";
 import { preference } from "../kit/preferences";
 import { Task } from "./task";
@@ -42,7 +43,9 @@ export function runTrial(config: Config): Promise<Trial | undefined> {
       const trial = await new Promise<Trial | undefined>((resolve, reject) => {
         signal.addEventListener("abort", () => resolve(undefined));
         worker.addEventListener("error", () => reject(new Error("Check the connection.")));
-        wrap<TrialWorker>(worker).trial(config, BROWSER.baseUrl(), pluginSources()).then(resolve, reject);
+        wrap<TrialWorker>(worker)
+          .trial(config, BROWSER.baseUrl(), pluginSources(registryOf(config)))
+          .then(resolve, reject);
       });
       if (trial) remember(workloadOf(config), trial);
       return trial;

@@ -1,8 +1,9 @@
-import { ALGORITHMS } from "../../schema/config/algorithms";
 import { parseOverrides, type Config, type Overrides, type Path } from "../../schema/config";
 import type { Arm, Experiment } from "../../schema/formats/experiment";
 import { presetConfig } from "../../schema/presets";
 import { timeline } from "../../schema/formats/run";
+import { registryOf } from "../../schema/registry";
+import { algorithmOf } from "../../schema/config/algorithms";
 
 /**
  * `overrides` for an arm's `step`. If they choose another algorithm, whatever the old one brought and the new one
@@ -14,15 +15,17 @@ export function withoutOldBundle(
   step: number,
   overrides: Overrides,
 ): Partial<Config> {
-  const given = parseOverrides(overrides);
+  const given = parseOverrides(overrides, registryOf(config));
   const configs = timeline({ config, changes }).flatMap((stage) => (stage.from <= step ? stage.config : []));
   const current = configs[configs.length - 1];
   if (!given.algorithm || given.algorithm === current.algorithm) return given;
-  const [brought, next] = [current.algorithm, given.algorithm].map((name) => ALGORITHMS[name].settings);
+  const [brought, next] = [current.algorithm, given.algorithm].map(
+    (name) => algorithmOf(config, name).settings,
+  );
   const left = (Object.keys(brought) as Path[]).filter(
     (path) => !(path in next) && current[path] === brought[path],
   );
   const before = (path: Path): Config =>
-    configs.findLast(({ algorithm }) => !(path in ALGORITHMS[algorithm].settings)) ?? presetConfig(preset);
+    configs.findLast((each) => !(path in algorithmOf(each).settings)) ?? presetConfig(preset);
   return { ...Object.fromEntries(left.map((path) => [path, before(path)[path]])), ...given };
 }

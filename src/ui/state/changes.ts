@@ -1,5 +1,5 @@
 /** Pure edits of one arm's timed changes. Each throws an InputError, or gives changes that can run. */
-import { ALGORITHMS, type AlgorithmName } from "../../schema/config/algorithms";
+import { algorithmOf, type AlgorithmName } from "../../schema/config/algorithms";
 import {
   configure,
   differences,
@@ -19,7 +19,7 @@ import {
   type Change,
   type RunSpec,
 } from "../../schema/formats/run";
-import { valueOf } from "../../schema/settings";
+import { registryOf, valueOf } from "../../schema/registry";
 
 /** An arm's starting config and its changes. */
 export type Schedule = Omit<RunSpec, "seed">;
@@ -30,8 +30,8 @@ function checked(config: Config, changes: Change[]): Change[] {
   return changes.sort((a, b) => a.step - b.step);
 }
 
-function bundleOf(algorithm: unknown): Partial<Config> {
-  return algorithm === undefined ? {} : ALGORITHMS[algorithm as AlgorithmName].settings;
+function bundleOf(config: Config, algorithm: unknown): Partial<Config> {
+  return algorithm === undefined ? {} : algorithmOf(config, algorithm as AlgorithmName).settings;
 }
 
 /** Whether a ramp or a controller may move `path` at `step`. Setting it then matters even if the value stays. */
@@ -45,22 +45,27 @@ export function mayMove(schedule: Schedule, path: Path, step: number): boolean {
 
 /** The changes with `overrides` from `step` on. Only what makes a difference is kept, with bundles spelled out. */
 export function merged({ config, changes }: Schedule, step: number, overrides: Overrides): Change[] {
-  const given = parseOverrides(overrides);
+  const given = parseOverrides(overrides, registryOf(config));
   const others = { config, changes: changes.filter((change) => change.step !== step) };
   const [standing, current] = [configAt(others, step), configAt({ config, changes }, step)];
   const after = configure(current, given);
   // A change of algorithm brings its bundle again on replay, so values that resist the bundle are stated too.
-  const replayed = { ...standing, ...(after.algorithm !== standing.algorithm && bundleOf(after.algorithm)) };
+  const replayed = {
+    ...standing,
+    ...(after.algorithm !== standing.algorithm && bundleOf(config, after.algorithm)),
+  };
   const touched = new Set([
     ...differences(current, after),
-    ...Object.keys({ ...bundleOf(given.algorithm), ...given }),
+    ...Object.keys({ ...bundleOf(config, given.algorithm), ...given }),
   ] as Path[]);
   const matters = (path: Path): boolean =>
     [standing, replayed].some((other) => valueOf(other, path) !== valueOf(after, path)) ||
     (path in given && mayMove(others, path, step));
   return checked(config, [
     ...changes.filter((change) => change.step !== step || !touched.has(change.path)),
-    ...[...touched].filter(matters).map((path) => parseChange(step, path, valueOf(after, path))),
+    ...[...touched]
+      .filter(matters)
+      .map((path) => parseChange({ step, path, value: valueOf(after, path) }, registryOf(config))),
   ]);
 }
 
@@ -71,15 +76,18 @@ export function merged({ config, changes }: Schedule, step: number, overrides: O
 export function inherited({ config, changes }: Schedule, step: number, overrides: Overrides): Change[] {
   const usual = configAt({ config, changes }, step);
   const altered = configure(usual, overrides);
-  const held = new Set([...Object.keys(parseOverrides(overrides)), ...differences(usual, altered)] as Path[]);
+  const held = new Set([
+    ...Object.keys(parseOverrides(overrides, registryOf(config))),
+    ...differences(usual, altered),
+  ] as Path[]);
   const kept = changes.flatMap((change): Change[] => {
     if (change.step <= step) return [change];
     if (held.has(change.path)) return [];
     // A later algorithm brings its bundle, which the overrides must outlast.
     const restated = [...held].filter(
-      (path) => change.path === "algorithm" && path in bundleOf(change.value),
+      (path) => change.path === "algorithm" && path in bundleOf(config, change.value),
     );
-    return [change, ...restated.map((path) => parseChange(change.step, path, altered[path]))];
+    return [change, ...restated.map((path) => ({ step: change.step, path, value: altered[path] }))];
   });
   return merged({ config, changes: kept }, step, overrides);
 }

@@ -4,7 +4,8 @@ import { countUpTo } from "../../schema/formats/history";
 import { methodsInUse } from "../../schema/config/methods";
 import { configIn, timeline, type Change, type Period } from "../../schema/formats/run";
 import { settingKey, settingNumber, settingValue } from "../../schema/metrics/settingMetrics";
-import { SETTINGS, valueOf, type SettingValue } from "../../schema/settings";
+import { type SettingValue } from "../../schema/settings";
+import { registryOf, settingOf, valueOf } from "../../schema/registry";
 import type { Schedule } from "./changes";
 import type { Series } from "./types";
 
@@ -31,7 +32,7 @@ export function planOf({ config, changes }: Schedule): Plan {
 
 function recordedSettings(schedule: Schedule, recorded: Recorded): [Path, Series][] {
   if (!planOf(schedule).hasController) return [];
-  const all = (Object.keys(SETTINGS) as Path[]).map((path): [Path, Series] => [
+  const all = (Object.keys(registryOf(schedule.config).settings) as Path[]).map((path): [Path, Series] => [
     path,
     recorded(settingKey(path)),
   ]);
@@ -56,7 +57,7 @@ export function controlledAt(schedule: Schedule, recorded: Recorded, step: numbe
     const index = countUpTo(steps, step) - 1;
     const value = bySeed[0][index];
     if (!Number.isFinite(value) || isScheduled(schedule, path, steps[index], step)) return [];
-    return [[path, settingValue(path, value)]];
+    return [[path, settingValue(settingOf(schedule.config, path), value)]];
   });
   return Object.fromEntries(values);
 }
@@ -74,11 +75,11 @@ export function controllerChanges(schedule: Schedule, recorded: Recorded): Chang
     steps.flatMap((step, index) => {
       const [value, before] = [bySeed[0][index], steps[index - 1] === step - 1 ? bySeed[0][index - 1] : NaN];
       const was = Number.isNaN(before)
-        ? settingNumber(path, scheduledValue(schedule, path, step - 1))
+        ? settingNumber(settingOf(schedule.config, path), scheduledValue(schedule, path, step - 1))
         : before;
       const isTheirs =
         Number.isFinite(value) && value !== was && !isScheduled(schedule, path, step - 1, step);
-      return isTheirs ? { step, path, value: settingValue(path, value) } : [];
+      return isTheirs ? { step, path, value: settingValue(settingOf(schedule.config, path), value) } : [];
     }),
   );
 }

@@ -6,6 +6,7 @@ import type { Recording } from "../../schema/formats/history";
 import { checkOrigin, pluginNotices, type StoredRun } from "../../schema/formats/runFile";
 import type { Activity } from "../../schema/messages";
 import { inScreenWords } from "../../schema/config/screenWords";
+import { BUILT_IN_REGISTRY, withRegistry } from "../../schema/registry";
 import { armOf, openingArms } from "./arms";
 import { ClosedError } from "./connection";
 import { settingsAt } from "./controlled";
@@ -52,6 +53,7 @@ export class Coordinator {
     this.store = createStore<LabState>(() => ({
       runId: "",
       experiment,
+      registry: BUILT_IN_REGISTRY,
       selected: experiment.arms[0].id,
       status: "loading",
       speed: "auto",
@@ -89,7 +91,7 @@ export class Coordinator {
 
   /** Trains `experiment` from step 0 in place of the open run or, until its model is admitted, shows its recording. */
   begin(given: Experiment, answers: Answers, admitted = false, runId = uniqueId()): void {
-    const experiment = withNames(given);
+    const experiment = withNames({ ...given, config: withRegistry(given.config, this.state.registry) });
     this.openings++;
     const recorded = !admitted && hasRecording(experiment);
     const live = this.liveOf(labelled(experiment, recorded));
@@ -217,7 +219,7 @@ export class Coordinator {
   }
 
   say(message: string, tone: Message["tone"] = "info"): void {
-    const text = inScreenWords(message);
+    const text = inScreenWords(message, this.state.registry);
     const others = this.state.messages.filter((other) => other.text !== text);
     this.store.setState({
       messages: [...others, { id: ++this.messageCount, tone, text }].slice(-MAX_MESSAGES),
@@ -230,7 +232,7 @@ export class Coordinator {
       return action();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      report(inScreenWords(error.message));
+      report(inScreenWords(error.message, this.state.registry));
       return undefined;
     }
   }
@@ -344,7 +346,7 @@ export class Coordinator {
     const text =
       name === "OwnCodeError"
         ? `${message} The run so far is kept. Fix the file and save it, or change the setting that uses it.`
-        : `${this.live.admitted ? "Training cannot go on. " : ""}${inScreenWords(message)}`;
+        : `${this.live.admitted ? "Training cannot go on. " : ""}${inScreenWords(message, this.state.registry)}`;
     this.publish({ fault: { kind: "failed", text } });
   }
 

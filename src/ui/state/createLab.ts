@@ -119,12 +119,14 @@ export function createLab(platform: Platform): Lab {
 
     load,
     loadPreset(preset, options = {}) {
-      const { experiment } = coordinator.state;
+      const { experiment, registry } = coordinator.state;
       const { backend, locked, questions, lesson } = experiment;
       const isAssigned = locked.length > 0 || questions.length > 0;
       const kept: Partial<Experiment> = isAssigned || (lesson && lesson === options.lesson) ? experiment : {};
       const { seed = kept.seed, seeds = kept.seeds } = options;
-      const loaded = coordinator.attempt(() => presetExperiment(preset, { ...options, seed, seeds }));
+      const loaded = coordinator.attempt(() =>
+        presetExperiment(preset, { ...options, seed, seeds, registry }),
+      );
       return loaded !== undefined && load({ ...loaded, backend });
     },
 

@@ -2,6 +2,7 @@ import { divergenceAdvice } from "../../schema/config/divergence";
 import type { Arm, Experiment } from "../../schema/formats/experiment";
 import { configAt } from "../../schema/formats/run";
 import { inScreenWords } from "../../schema/config/screenWords";
+import { registryOf } from "../../schema/registry";
 import type { Fault } from "./types";
 
 /** A change this recent is taken for the cause. */
@@ -13,7 +14,7 @@ const MARGIN = 20;
 export function divergence({ config }: Experiment, { id, name, changes }: Arm, head: number): Fault {
   const suspect = changes.findLast(({ step }) => step <= head + 1 && step > head - SUSPECT_STEPS);
   const goodStep = Math.max(0, suspect ? suspect.step - 1 : head - MARGIN);
-  const advice = inScreenWords(divergenceAdvice(configAt({ config, changes }, head + 1)));
+  const advice = inScreenWords(divergenceAdvice(configAt({ config, changes }, head + 1)), registryOf(config));
   const text = `“${name}” diverged at step ${head + 1}: its weights or gradients blew up. ${advice}`;
   return { kind: "diverged", text, armId: id, goodStep };
 }

@@ -1,4 +1,3 @@
-import { ALGORITHMS } from "../../schema/config/algorithms";
 import {
   configure,
   differences,
@@ -14,8 +13,9 @@ import { pluginsUsedBy } from "../../schema/plugins/use";
 import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../schema/presets";
 import { MAX_SEED, timeline, type Change } from "../../schema/formats/run";
 import type { PluginVersion } from "../../schema/formats/runFile";
-import { SETTINGS, valueOf } from "../../schema/settings";
 import { parseWhole } from "../../schema/config/values";
+import { registryOf, settingOf, valueOf } from "../../schema/registry";
+import { algorithmOf } from "../../schema/config/algorithms";
 import { withNames } from "./names";
 import type { LoadOptions } from "./types";
 
@@ -29,8 +29,12 @@ export function withSeeds(experiment: Experiment, seed: unknown, count: unknown)
 
 export function presetExperiment(name: PresetName, options: LoadOptions = {}): Experiment {
   const preset = parsePreset(name);
-  const { can } = policyOf(presetConfig(preset, options.overrides));
-  const config = presetConfig(preset, { ...(can.replay && CLOSE_WATCH), ...options.overrides });
+  const { can } = policyOf(presetConfig(preset, options.overrides, options.registry));
+  const config = presetConfig(
+    preset,
+    { ...(can.replay && CLOSE_WATCH), ...options.overrides },
+    options.registry,
+  );
   const experiment: Experiment = {
     title: cleanName(options.title ?? PRESETS[preset].title),
     preset,
@@ -49,13 +53,16 @@ export function presetExperiment(name: PresetName, options: LoadOptions = {}): E
 /** The loaded plugins that any arm trains with, at any step. */
 export function pluginsOf({ config, arms }: Experiment): PluginVersion[] {
   const changed = arms.flatMap(({ changes }) => changes.map(({ path, value }) => ({ [path]: value })));
-  return pluginsUsedBy([config, ...changed]).map(({ file, digest }) => ({ file, digest }));
+  return pluginsUsedBy([config, ...changed], registryOf(config)).map(({ file, digest }) => ({
+    file,
+    digest,
+  }));
 }
 
 /** Whether `overrides` alter a setting that cannot change during a run. */
 export function needsRestart(config: Config, overrides: Overrides): boolean {
-  return Object.entries(parseOverrides(overrides)).some(
-    ([path, value]) => !SETTINGS[path as Path].live && valueOf(config, path as Path) !== value,
+  return Object.entries(parseOverrides(overrides, registryOf(config))).some(
+    ([path, value]) => !settingOf(config, path as Path).live && valueOf(config, path as Path) !== value,
   );
 }
 
@@ -78,8 +85,8 @@ export function withConfig(
   overrides: Overrides,
 ): { experiment: Experiment; dropped: Path[] } {
   const config = configure(before.config, overrides);
-  const given = parseOverrides(overrides);
-  const asked = { ...given, ...(given.algorithm && ALGORITHMS[given.algorithm].settings) };
+  const given = parseOverrides(overrides, registryOf(config));
+  const asked = { ...given, ...(given.algorithm && algorithmOf(config, given.algorithm).settings) };
   const dropped = new Set(
     differences(before.config, config).filter(
       (path) => !(path in asked) && path in config && path in before.config,

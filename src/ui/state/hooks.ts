@@ -7,10 +7,10 @@ import type { Arm, Control } from "../../schema/formats/experiment";
 import type { Activity } from "../../schema/messages";
 import type { Abilities, Views } from "../../schema/messages/views";
 import { PRESETS } from "../../schema/presets";
+import type { Registry } from "../../schema/registry";
 import { lab } from "./instance";
 import { markersOf } from "./markers";
 import { isRemedyOn } from "./remedy";
-import { served } from "./served";
 import type { LabState, Loaded, Marker, Measurement, Series } from "./types";
 
 /** A slice of the state. The selector must give a stable value: a field, not a new object. */
@@ -110,9 +110,8 @@ export function useMarkers(): readonly Marker[] {
   return useMemo(() => JSON.parse(text), [text]);
 }
 
-/** Draws the component again whenever a plugin has changed the tables of settings, methods and environments. */
-export function usePluginLoads(): number {
-  return useStore(served, (state) => state.loads);
+export function useRegistry(): Registry {
+  return useLab((state) => state.registry);
 }
 
 /**

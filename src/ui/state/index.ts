@@ -7,7 +7,7 @@
  */
 export { armDifferences } from "./arms";
 export * from "./hooks";
-export { lab } from "./instance";
+export { lab, pageRegistry } from "./instance";
 export { currentLink } from "./links";
 export { loadServedEnvironments } from "./served";
 export { startLab } from "./start";

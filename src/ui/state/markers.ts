@@ -2,7 +2,7 @@
 import type { Config } from "../../schema/config";
 import type { Arm, Experiment } from "../../schema/formats/experiment";
 import type { Change } from "../../schema/formats/run";
-import { SETTINGS } from "../../schema/settings";
+import { settingOf } from "../../schema/registry";
 import { controllerChanges, controllerTitles, settingsAt, type Recorded } from "./controlled";
 import { describeChange, describeValue, impliedBy } from "./names";
 import type { Marker, Series } from "./types";
@@ -12,15 +12,15 @@ const PAUSE_STEPS = 10;
 
 type Mark = Omit<Marker, "armId">;
 
-function userMarks(changes: readonly Change[]): Mark[] {
+function userMarks(config: Config, changes: readonly Change[]): Mark[] {
   return [...new Set(changes.map(({ step }) => step))].map((step) => {
     const together = changes.filter((change) => change.step === step);
     const algorithm = together.find(({ path }) => path === "algorithm")?.value as
       Config["algorithm"] | undefined;
-    const implied = algorithm ? impliedBy(algorithm) : {};
+    const implied = algorithm ? impliedBy(config, algorithm) : {};
     const labels = together
       .filter(({ path, value, ramp }) => ramp || implied[path] !== value)
-      .map(describeChange);
+      .map((change) => describeChange(config, change));
     return { step, label: labels.join(", "), paths: together.map(({ path }) => path) };
   });
 }
@@ -34,8 +34,8 @@ function controllerMarks({ config, seeds }: Experiment, { changes, fork }: Arm, 
       if (follows(index)) return [];
       const who = controllerTitles(settingsAt(schedule, recorded, step - 1));
       const what = follows(index + 1)
-        ? `${SETTINGS[path].label} keeps changing`
-        : describeValue(path, value, 3);
+        ? `${settingOf(config, path).label} keeps changing`
+        : describeValue(config, path, value, 3);
       return { step, label: `${what} (by ${who}${seeds > 1 ? ", in the first seed" : ""})`, paths: [path] };
     });
   });
@@ -45,7 +45,10 @@ function controllerMarks({ config, seeds }: Experiment, { changes, fork }: Arm, 
 export function markersOf(experiment: Experiment, series?: (armId: number, key: string) => Series): Marker[] {
   return experiment.arms.flatMap((arm) => {
     const marks = [
-      ...userMarks(arm.changes.filter(({ step }) => step > (arm.fork?.step ?? 0))),
+      ...userMarks(
+        experiment.config,
+        arm.changes.filter(({ step }) => step > (arm.fork?.step ?? 0)),
+      ),
       ...(series ? controllerMarks(experiment, arm, (key) => series(arm.id, key)) : []),
     ];
     return [...new Set(marks.map(({ step }) => step))]

@@ -1,11 +1,12 @@
 /** The words for settings and arms. An arm's name is worked out from what sets it apart, unless the user typed one. */
 import { differences, type Config, type Path } from "../../schema/config";
-import { ALGORITHMS } from "../../schema/config/algorithms";
 import { methodsInUse } from "../../schema/config/methods";
 import { MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/formats/experiment";
 import type { Change } from "../../schema/formats/run";
 import { PRESETS, type PresetName } from "../../schema/presets";
-import { SETTINGS, valueOf, type SettingValue } from "../../schema/settings";
+import { type SettingValue } from "../../schema/settings";
+import { settingOf, valueOf } from "../../schema/registry";
+import { algorithmOf } from "../../schema/config/algorithms";
 import { controllerTitles, planOf } from "./controlled";
 import { isRemedyOn, remedySettings } from "./remedy";
 
@@ -18,20 +19,21 @@ export function showValue(value: SettingValue, digits = 6): string {
 }
 
 /** Such as "Filter on" or "Entropy bonus 0.01". */
-export function describeValue(path: Path, value: SettingValue, digits?: number): string {
-  return `${SETTINGS[path].label} ${showValue(value, digits)}`;
+export function describeValue(config: Config, path: Path, value: SettingValue, digits?: number): string {
+  return `${settingOf(config, path).label} ${showValue(value, digits)}`;
 }
 
-export function describeChange({ step, path, value, ramp }: Change): string {
+export function describeChange(config: Config, { step, path, value, ramp }: Change): string {
   return (
-    describeValue(path, value) + (ramp ? ` → ${showValue(ramp.to)} over steps ${step}–${ramp.until}` : "")
+    describeValue(config, path, value) +
+    (ramp ? ` → ${showValue(ramp.to)} over steps ${step}–${ramp.until}` : "")
   );
 }
 
 /** The values that an algorithm's name stands for. It never hides the filter's switch. */
-export function impliedBy(algorithm: Config["algorithm"]): Partial<Config> {
+export function impliedBy(config: Config, algorithm = config.algorithm): Partial<Config> {
   return Object.fromEntries(
-    Object.entries(ALGORITHMS[algorithm].settings).filter(([path]) => path !== "filter.enabled"),
+    Object.entries(algorithmOf(config, algorithm).settings).filter(([path]) => path !== "filter.enabled"),
   );
 }
 
@@ -50,7 +52,9 @@ function remedyName(preset: PresetName, config: Config): string {
   if (isRemedyOn(preset, config)) return label;
   const off = remedySettings(preset, false);
   const altered = (Object.keys(off) as Path[]).filter((path) => config[path] !== off[path]);
-  return altered.map((path) => describeValue(path, config[path])).join(" and ") || withoutRemedy(preset);
+  return (
+    altered.map((path) => describeValue(config, path, config[path])).join(" and ") || withoutRemedy(preset)
+  );
 }
 
 function withoutRemedy(preset: PresetName): string {
@@ -84,12 +88,12 @@ function stagesOf({ config }: Experiment, { changes }: Arm): Stage[] {
 /** A setting in a stage. Empty where it is as the run began, or where the remedy or the algorithm tells it. */
 function settingName({ preset, config: start }: Experiment, path: Path, { config, latest }: Stage): string {
   const [value, change] = [valueOf(config, path), latest.get(path)];
-  if (change?.ramp) return describeChange(change);
+  if (change?.ramp) return describeChange(config, change);
   if (isInRemedyName(preset, config, path)) return "";
-  const usual = { ...start, ...(config.algorithm !== start.algorithm && impliedBy(config.algorithm)) };
+  const usual = { ...start, ...(config.algorithm !== start.algorithm && impliedBy(config)) };
   // Even the usual value takes a setting back from a controller.
   if (value === valueOf(usual, path) && !(change && controllerTitles(config))) return "";
-  return path === "algorithm" ? ALGORITHMS[config.algorithm].title : describeValue(path, value);
+  return path === "algorithm" ? algorithmOf(config).title : describeValue(config, path, value);
 }
 
 /** Some steps of which one thing can be said. The last has no `until`. */
@@ -185,7 +189,9 @@ function wasTyped(experiment: Experiment, arm: Arm): boolean {
     ...["Fork at step", "random rule", "Command line"],
     ...planOf({ ...experiment, ...arm }).periods.map(({ config }) => remedyName(experiment.preset, config)),
     ...arm.changes.map(({ path, value, ramp }) =>
-      ramp ? `${SETTINGS[path].label} ramp` : describeValue(path, value, 17),
+      ramp
+        ? `${settingOf(experiment.config, path).label} ramp`
+        : describeValue(experiment.config, path, value, 17),
     ),
   ];
   const ending = /^( from \d+)?( [2-4]| \([2-4]\))?$/;

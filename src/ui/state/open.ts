@@ -5,7 +5,7 @@ import { readLink } from "../../schema/formats/link";
 import { checkFileSize, readRunFile } from "../../schema/formats/runFile";
 import { inScreenWords } from "../../schema/config/screenWords";
 import { describeStorageError } from "./storage/autosave";
-import { autosave, lab } from "./instance";
+import { autosave, lab, pageRegistry } from "./instance";
 import { uniqueId } from "./platform";
 
 /** Why it was not opened, or undefined if it was. */
@@ -16,7 +16,7 @@ async function refusalOf(open: () => unknown): Promise<Refusal> {
     await open();
     return undefined;
   } catch (error) {
-    if (error instanceof InputError) return inScreenWords(error.message);
+    if (error instanceof InputError) return inScreenWords(error.message, pageRegistry());
     if (error instanceof DOMException) return `${describeStorageError(error)}.`;
     return `The run cannot be opened. ${(error as Error).message}`;
   }
@@ -24,7 +24,7 @@ async function refusalOf(open: () => unknown): Promise<Refusal> {
 
 export function openLink(address: string): Promise<Refusal> {
   return refusalOf(() => {
-    const { experiment, envVersion } = readLink(address);
+    const { experiment, envVersion } = readLink(address, pageRegistry());
     const { title, version } = definitionOf(experiment.config);
     lab.begin(experiment);
     if (envVersion !== version)
@@ -38,7 +38,7 @@ export function openFile(file: Blob): Promise<Refusal> {
     const text = await file.text().catch(() => {
       throw new InputError("This file cannot be read.");
     });
-    await lab.coordinator.resume(readRunFile(text));
+    await lab.coordinator.resume(readRunFile(text, pageRegistry()));
   });
 }
 

@@ -1,13 +1,10 @@
-import { afterEach, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { readLink, writeFragment } from "../../schema/formats/link";
-import { removePlugin } from "../../schema/plugins/register";
 import { readRunFile, writeRunFile } from "../../schema/formats/runFile";
 import { listedSections } from "../lab/settings/sections";
 import { markersOf } from "./markers";
 import { adoptPlugin } from "./plugins";
 import { curve, moduleOf, readyLab } from "./testing";
-
-afterEach(() => removePlugin("mine.js"));
 
 async function labWith(code) {
   const test = await readyLab({ overrides: { groups: 4 } });
@@ -37,7 +34,9 @@ describe("a ramp", () => {
     await lab.runTo(2);
     lab.set({ klCoef: 0.02 });
     expect(lab.settings(0, 4).entropyCoef).toBeCloseTo(0.04, 12);
-    expect(readLink(writeFragment(state().experiment)).experiment.arms).toEqual(state().experiment.arms);
+    expect(readLink(writeFragment(state().experiment), state().registry).experiment.arms).toEqual(
+      state().experiment.arms,
+    );
     lab.set({ entropyCoef: lab.settings().entropyCoef });
     await lab.runTo(5);
     expect(lab.valueAt(0, "setting/entropyCoef")).toBeCloseTo(0.06, 12);
@@ -87,7 +86,7 @@ describe("a controller", () => {
     expect(curve(lab, 1)).toEqual(curve(lab, 0));
     lab.select(0);
     lab.set({ "rescue.enabled": false });
-    expect(names()[0]).toBe("Filter from 7");
+    expect(names()[0]).toBe("Rescue until 6, Filter from 7");
   });
 
   it("gives way to the switch", async () => {
@@ -124,7 +123,7 @@ describe("a saved edit", () => {
     await until(({ status, cursor }) => status === "paused" && cursor === 3);
     expect(state().experiment.config["mine.scale"]).toBe(2);
     expect(curve(lab, 0)[1]).not.toBe(before[1]);
-    await lab.coordinator.resume(readRunFile(file));
+    await lab.coordinator.resume(readRunFile(file, lab.store.getState().registry));
     expect(said()).toMatch(/"mine.js", which has been edited since/);
   });
 

@@ -1,29 +1,31 @@
 /** Brings the user's plugins into the page, and the open run up to date when one of them has been edited. */
 import { InputError } from "../../schema/errors";
 import type { Experiment } from "../../schema/formats/experiment";
-import type { PluginSource } from "../../schema/plugins/loaded";
 import { parseExperiment } from "../../schema/formats/parseExperiment";
 import { loadPlugin } from "../../schema/plugins/module";
-import { SETTINGS, type Path } from "../../schema/settings";
+import { type Path } from "../../schema/settings";
+import type { PluginSource } from "../../schema/plugins/source";
 import type { Lab } from "./createLab";
 import { pluginsOf, presetExperiment } from "./experiments";
 import type { LabState } from "./types";
+import { withPlugin } from "../../schema/plugins/register";
+import { settingOf, withRegistry, type Registry } from "../../schema/registry";
 
 /**
  * An experiment for the settings that there are now. Those that have gone are left out, and one that stood at its
  * default follows an edit of that default. Throws an InputError if what is left cannot run.
  */
-function refitted(experiment: Experiment, before: typeof SETTINGS): Experiment {
-  const exists = (path: string): boolean => Object.hasOwn(SETTINGS, path);
+function refitted(experiment: Experiment, registry: Registry): Experiment {
+  const exists = (path: string): boolean => Object.hasOwn(registry.settings, path);
   const values = Object.entries(experiment.config).filter(([path, value]) => {
-    const [old, now] = [before[path as Path], SETTINGS[path as Path]];
+    const [old, now] = [settingOf(experiment.config, path as Path), registry.settings[path as Path]];
     return exists(path) && (old.default === now.default || value !== old.default);
   });
   const arms = experiment.arms.map((arm) => ({
     ...arm,
     changes: arm.changes.filter(({ path }) => exists(path)),
   }));
-  return parseExperiment({ ...experiment, config: Object.fromEntries(values), arms });
+  return parseExperiment({ ...experiment, config: Object.fromEntries(values), arms }, registry);
 }
 
 /** The step that a run was begun again for, in case the edited code fails on the way there. */
@@ -48,17 +50,20 @@ export async function adoptPlugin(lab: Lab, source: PluginSource): Promise<void>
   const { file } = source;
   const isUsed = (experiment: Experiment): boolean =>
     pluginsOf(experiment).some((each) => each.file === file);
-  const [before, wasUsed] = [{ ...SETTINGS }, isUsed(lab.store.getState().experiment)];
-  await loadPlugin(source);
-  const { experiment, runId } = lab.store.getState();
+  const plugin = await loadPlugin(source);
+  const { experiment, runId, registry: before } = lab.store.getState();
+  const registry = withPlugin(before, plugin);
+  lab.store.setState({ registry });
   if (!runId) return;
-  if (!wasUsed && !isUsed(experiment)) {
+  const renewed = { ...experiment, config: withRegistry(experiment.config, registry) };
+  if (!isUsed(experiment) && !isUsed(renewed)) {
+    lab.coordinator.edit(renewed);
     // The run may come to use it, so its workers need the new code too.
     for (const session of lab.coordinator.sessions.values()) session.replaceWorker();
     return lab.say(`Reloaded ${file}.`);
   }
   try {
-    trainAgain(lab, file, refitted(experiment, before));
+    trainAgain(lab, file, refitted(experiment, registry));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const { backend, locked, questions } = experiment;

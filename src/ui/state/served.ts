@@ -1,15 +1,13 @@
 /** Follows the modules that `serve --plugin` and `serve --env` were given. */
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { KINDS } from "../../methods/kinds";
-import { PLUGINS, SERVED_ENVIRONMENTS, type ServedEnvironments } from "../../schema/plugins/loaded";
-import { lab } from "./instance";
+import { SERVED_ENVIRONMENTS, type PluginSource, type ServedEnvironments } from "../../schema/plugins/source";
+import { lab, pageRegistry } from "./instance";
 import { isLocal } from "./links";
 
 const POLL_MS = 1000;
 
 export interface ServedState {
-  /** Counts the modules loaded. Each may have changed the tables of settings, methods and environments. */
-  readonly loads: number;
   /** Why a module, as it is saved now, cannot be loaded. */
   readonly faults: readonly string[];
   /** Names the answer that was last acted on. */
@@ -17,7 +15,6 @@ export interface ServedState {
 }
 
 export const served: StoreApi<ServedState> = createStore<ServedState>(() => ({
-  loads: 0,
   faults: [],
   version: "",
 }));
@@ -39,10 +36,11 @@ async function refresh(): Promise<boolean> {
   const { sources = [], faults: refused = [] } = (await fetchChanged().catch(() => undefined)) ?? {};
   if (sources.length + refused.length === 0) return false;
   const faults = [...refused];
-  for (const source of sources.filter(({ file, digest }) => PLUGINS.get(file)?.digest !== digest)) {
+  const isLoaded = (source: PluginSource): boolean =>
+    pageRegistry().plugins.some(({ file, digest }) => file === source.file && digest === source.digest);
+  for (const source of sources.filter((each) => !isLoaded(each))) {
     try {
       await (await import("./plugins")).adoptPlugin(lab, source);
-      served.setState(({ loads }) => ({ loads: loads + 1 }));
     } catch (error) {
       faults.push((error as Error).message);
     }
@@ -58,7 +56,7 @@ async function follow(): Promise<void> {
 
 /** Methods do nothing until they are chosen, so the page says where they are. */
 function introduce(): void {
-  for (const { file, entries } of PLUGINS.values()) {
+  for (const { file, entries } of pageRegistry().plugins) {
     const methods = entries.flatMap(({ kind, name }) =>
       kind === "environment" ? [] : `the ${KINDS[kind].noun} “${name}”`,
     );

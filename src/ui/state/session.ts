@@ -10,8 +10,9 @@ import {
   type Trainer,
 } from "../../schema/messages";
 import type { Abilities } from "../../schema/messages/views";
-import { pluginSources } from "../../schema/plugins/loaded";
 import type { Checkpoint, RunSpec } from "../../schema/formats/run";
+import { pluginSources } from "../../schema/plugins/use";
+import { registryOf } from "../../schema/registry";
 import type { RunBackend } from "./backends";
 import { ARM_BUDGET, isDue, thinned } from "./checkpoints";
 import { ClosedError, Connection, WorkerDiedError } from "./connection";
@@ -204,7 +205,13 @@ export class Session implements Recording {
         const opened = await backend.open((choice, trials) =>
           send((trainer) =>
             trainer.open(
-              { ...given, backend: choice, trials, environments: pluginSources(), specs: specs() },
+              {
+                ...given,
+                backend: choice,
+                trials,
+                environments: pluginSources(registryOf(specs()[0].config)),
+                specs: specs(),
+              },
               onWarmStart,
               onActivity,
             ),

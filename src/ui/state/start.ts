@@ -1,15 +1,12 @@
-import { definitionOf } from "../../schema/config/environment";
 import type { Experiment } from "../../schema/formats/experiment";
 import { hasExperiment, writeFragment } from "../../schema/formats/link";
-import { PLUGIN_ENVIRONMENTS } from "../../schema/plugins/loaded";
 import { DEFAULT_PRESET, OWN_PRESET } from "../../schema/presets";
 import { preference } from "../kit/preferences";
 import { watchBackend } from "./backendWatch";
-import { autosave, lab } from "./instance";
+import { autosave, lab, pageRegistry } from "./instance";
 import { keepOffline } from "./offline";
 import { openLink, openSaved } from "./open";
 import { setPresenting, useScreen } from "./screen";
-import { served } from "./served";
 import { keepAwakeWhilePlaying } from "./task";
 import type { LabState } from "./types";
 
@@ -72,9 +69,11 @@ async function reopen({
 
 /** Whoever serves an environment of their own has come to see that one. */
 function openDefault(): void {
-  const [env] = PLUGIN_ENVIRONMENTS.keys();
+  const own = pageRegistry()
+    .plugins.flatMap(({ entries }) => entries)
+    .find(({ kind }) => kind === "environment");
   const opened =
-    env && lab.loadPreset(OWN_PRESET, { overrides: { env }, title: definitionOf({ env }).title });
+    own && lab.loadPreset(OWN_PRESET, { overrides: { env: own.name }, title: own.definition.title });
   if (!opened) lab.loadPreset(DEFAULT_PRESET);
 }
 
@@ -120,8 +119,8 @@ export function startLab(): Promise<void> {
     // A browser that agrees does not clear the saved runs out when the disk fills.
     void navigator.storage?.persist();
   });
-  served.subscribe(({ loads }, before) => {
-    if (loads === before.loads || !isStandingIn()) return;
+  lab.store.subscribe(({ registry }, before) => {
+    if (registry === before.registry || !isStandingIn()) return;
     for (const { id } of lab.store.getState().messages) lab.dismiss(id);
     void openAddress();
   });

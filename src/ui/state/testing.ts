@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Trainer } from "../../schema/messages";
-import type { PluginSource } from "../../schema/plugins/loaded";
+import type { PluginSource } from "../../schema/plugins/source";
 // eslint-disable-next-line no-restricted-imports -- it stands in for the message channel
 import { createTrainer } from "../../worker/trainer";
 import type { FindModel } from "../../worker/slowSteps"; // eslint-disable-line no-restricted-imports -- as above
@@ -43,6 +43,8 @@ function spawn(findModel?: FindModel): TestWorker {
       async (...values: never[]) => {
         await new Promise(setImmediate);
         if (method === "advance" && worker.error) throw worker.error;
+        // A message leaves a config's registry behind.
+        if (method === "open") values[0] = structuredClone(values[0]);
         const result = worker.alive
           ? await (real[method] as (...values: never[]) => unknown)(...values)
           : silence;

@@ -3,12 +3,11 @@ import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import fc from "fast-check";
 import { expect, it, vi } from "vitest";
-import { ALGORITHMS } from "../../schema/config/algorithms";
 import { differences } from "../../schema/config";
 import { MAX_ARMS, NO_ANSWERS, specsOf } from "../../schema/formats/experiment";
 import { readLink, writeFragment } from "../../schema/formats/link";
-import { loadPlugin } from "../../schema/plugins/module";
-import { SETTINGS, valueOf } from "../../schema/settings";
+import { loadRegistry } from "../../schema/plugins/module";
+import { registry, valueOf } from "../../schema/registry";
 import { Autosave } from "./storage/autosave";
 import { armOf, changeArm, forkArm, replaceFuture, scheduleOf, withoutArm } from "./arms";
 import { withRamp } from "./changes";
@@ -32,6 +31,7 @@ const RESCUE = `export default { name: "rescue", control(metrics, { memory }) {
   memory.steps = (memory.steps ?? 0) + 1;
   if (memory.steps % 3 === 0) return { "filter.enabled": metrics["reward/mean"] < 0.3 };
 } };`;
+const registry = await loadRegistry([moduleOf(RESCUE)]);
 
 const CHANGE = fc.constantFrom(
   { entropyCoef: 0.05 },
@@ -97,9 +97,9 @@ const isTyped = ({ name }) => name.startsWith("Mine");
 /** The parts of a name that speak of a setting. An algorithm stands for what it brings, and a controller for the filter. */
 function partsOn(path, { name }) {
   const own = { "filter.enabled": "filter", "filter.strategy": "random|Filter rule", algorithm: "DAPO|GRPO" };
-  const words = [own[path] ?? SETTINGS[path].label];
+  const words = [own[path] ?? registry.settings[path].label];
   if (path.startsWith("filter.")) words.push("rescue");
-  if (path !== "filter.enabled" && path in ALGORITHMS.dapo.settings) words.push("DAPO");
+  if (path !== "filter.enabled" && path in registry.algorithms.dapo.settings) words.push("DAPO");
   return name
     .replace(/ \(\d\)$/, "")
     .split(", ")
@@ -151,9 +151,10 @@ function expectEveryChangeMarked(experiment) {
       const others = { changes: arm.changes.filter((change) => change.step !== step) };
       const [before, after] = [others, arm].map((each) => armConfig(experiment, each, step));
       const label = markers.find((marker) => marker.armId === arm.id && marker.step === step)?.label ?? "";
-      const bundle = before.algorithm === after.algorithm ? {} : ALGORITHMS[after.algorithm].settings;
+      const bundle =
+        before.algorithm === after.algorithm ? {} : registry.algorithms[after.algorithm].settings;
       for (const path of differences(before, after).filter((path) => bundle[path] !== after[path]))
-        expect(label, `the marker of step ${step}`).toContain(SETTINGS[path].label);
+        expect(label, `the marker of step ${step}`).toContain(registry.settings[path].label);
     }
   }
 }
@@ -161,7 +162,7 @@ function expectEveryChangeMarked(experiment) {
 /** A new arm differs from its parent, at every step, only in what was asked for. */
 function expectOnlyAskedDifferences(experiment, arm, asked) {
   const parent = armOf(experiment, arm.fork.parent);
-  const bundles = asked.algorithm ? Object.keys(ALGORITHMS.dapo.settings) : [];
+  const bundles = asked.algorithm ? Object.keys(registry.algorithms.dapo.settings) : [];
   for (const step of turningPoints(arm, parent)) {
     const differing = differences(armConfig(experiment, parent, step), armConfig(experiment, arm, step));
     // A controller that is switched off leaves its last values behind.
@@ -179,6 +180,7 @@ class User {
 
   async open(start) {
     Object.assign(this, emptyLab());
+    this.lab.store.setState({ registry });
     const { lab } = this;
     this.autosave = new Autosave(lab.coordinator);
     this.labs++;
@@ -246,7 +248,7 @@ class User {
     await this.rest();
     await this.autosave.flush();
     const { savedId } = this.autosave.store.getState();
-    const { experiment } = readLink(writeFragment(this.state().experiment));
+    const { experiment } = readLink(writeFragment(this.state().experiment), registry);
     this.close();
     await this.autosave.flush();
     await this.open((lab) =>
@@ -295,7 +297,6 @@ async function expectToSettle(user) {
 }
 
 it("shows only the numbers of a plain run, under names and markers that are true", async () => {
-  await loadPlugin(moduleOf(RESCUE));
   let checked = 0;
   const property = fc.asyncProperty(
     fc.array(ACTION, { minLength: 1, maxLength: 20, size: "max" }),
@@ -330,7 +331,6 @@ it("shows only the numbers of a plain run, under names and markers that are true
 
 /** The same of the names alone, which needs no training and so can try many more histories. */
 it("names arms after every difference, whatever their history", async () => {
-  await loadPlugin(moduleOf(RESCUE));
   const random = { "filter.enabled": true, "filter.strategy": "random" };
   const edits = {
     fork: (from, parent, step, change, id) => forkArm(from, { id, fork: { parent, step } }, change),
@@ -343,7 +343,7 @@ it("names arms after every difference, whatever their history", async () => {
   };
   const kind = fc.constantFrom("fork", "fork", "change", "change", "change", "ramp", "remove");
   const edit = fc.tuple(kind, fc.nat(3), fc.nat(6), fc.oneof(CHANGE, fc.constantFrom({}, random)));
-  const start = presetExperiment("bandit-lock-in");
+  const start = presetExperiment("bandit-lock-in", { registry });
   const property = fc.property(fc.array(edit, { maxLength: 8, size: "max" }), (actions) => {
     let experiment = start;
     for (const [id, [kind, place, step, change]] of actions.entries()) {

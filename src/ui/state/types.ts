@@ -8,6 +8,7 @@ import type { PresetName } from "../../schema/presets";
 import type { Change } from "../../schema/formats/run";
 import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/messages/report";
 import type { Alternative, ContextView, EpisodeView, Views } from "../../schema/messages/views";
+import type { Registry } from "../../schema/registry";
 
 /**
  * `ready` is paused at step 0. `diverged` and `failed` come with a `fault`. `stopped` means that an
@@ -43,6 +44,8 @@ export interface LabState {
   /** Changes whenever training starts afresh or another run is opened, so it suits a React `key`. */
   readonly runId: string;
   readonly experiment: Experiment;
+  /** What is built in, and the plugins that are served. Every run that begins or opens gets this one. */
+  readonly registry: Registry;
   /** The id of the arm that the switch and the sliders act on. */
   readonly selected: number;
   readonly status: Status;
@@ -115,6 +118,7 @@ export interface TypedRamp extends Partial<Record<"from" | "until" | "start" | "
 export interface LoadOptions extends Partial<Pick<Experiment, "title" | "seed" | "seeds" | "lesson">> {
   /** On top of the preset, such as those of `suitedPreset`. */
   readonly overrides?: Overrides;
+  readonly registry?: Registry;
 }
 
 export interface LabActions {

@@ -1,7 +1,7 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { describeMetric } from "../../../schema/metrics";
 import { useSize } from "../../kit";
-import { lab, useArms, useLab, useSeries, type Series } from "../../state";
+import { lab, pageRegistry, useArms, useLab, useSeries, type Series } from "../../state";
 import { Term } from "../../kit/Term";
 import { useNoun } from "../../state/selected";
 import { useLaid } from "./LaidLog";
@@ -94,7 +94,7 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
     return { lines, range: rangeOf(lines, spec.share ? 1 : 1.04 * Math.max(ceiling ?? 0, logCeiling ?? 0)) };
   }, [arms, layers, series, horizon, spec, ceiling, logged, logCeiling, under]);
 
-  const { label, help, unit } = describeMetric(spec.key);
+  const { label, help, unit } = describeMetric(spec.key, pageRegistry());
   return (
     <figure className={styles.chart} aria-label={label}>
       <figcaption className={styles.caption}>

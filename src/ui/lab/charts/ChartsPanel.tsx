@@ -2,7 +2,7 @@ import { ChartLine, Spline } from "lucide-react";
 import { useEffect, useMemo, useState, type ReactElement } from "react";
 import { describeMetric } from "../../../schema/metrics";
 import { ArmName, Choices, IconButton, useSize } from "../../kit";
-import { useArms, useLab, useMetricKeys } from "../../state";
+import { pageRegistry, useArms, useLab, useMetricKeys } from "../../state";
 import { EnlargeButton, Panel } from "../panels/Panel";
 import { Pointable } from "../panels/Pointable";
 import { openDialog, useScreen } from "../../state/screen";
@@ -56,13 +56,16 @@ function Place({ specs, last, labelled }: PlaceProps): ReactElement {
   const spot = `chart:${specs[0].key}` as const;
   const alone = useScreen((state) => state.enlarged === spot);
   const spec = specs.find(({ key }) => key === chosen) ?? specs[0];
-  const options = specs.map(({ key, short }) => ({ value: key, label: short ?? describeMetric(key).label }));
+  const options = specs.map(({ key, short }) => ({
+    value: key,
+    label: short ?? describeMetric(key, pageRegistry()).label,
+  }));
   const tools = (
     <>
       {specs.length > 1 && (
         <Choices label="Metric" value={spec.key} options={options} onValueChange={setChosen} />
       )}
-      <EnlargeButton spot={spot} name={describeMetric(spec.key).label} />
+      <EnlargeButton spot={spot} name={describeMetric(spec.key, pageRegistry()).label} />
     </>
   );
   return (

@@ -2,7 +2,7 @@ import { Check } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import { describeMetric, NAMED_METRICS } from "../../../schema/metrics";
 import { ArmName, Button, Dialog, Switch, TextField, type DialogProps } from "../../kit";
-import { lab, useArms, useConfig, useLocked, useMetricKeys } from "../../state";
+import { lab, pageRegistry, useArms, useConfig, useLocked, useMetricKeys } from "../../state";
 import { matches } from "../../kit/search";
 import { Chart } from "./Chart";
 import { LaidLog } from "./LaidLog";
@@ -18,7 +18,7 @@ function MetricChart({ metric }: { metric: string }): ReactElement {
     <div className={styles.metricChart}>
       <Chart spec={spec} />
       <p className="small muted">
-        {describeMetric(metric).help} <code>{metric}</code>
+        {describeMetric(metric, pageRegistry()).help} <code>{metric}</code>
       </p>
     </div>
   );
@@ -43,7 +43,7 @@ export function MetricsDialog(props: DialogProps): ReactElement {
   const [chosen, setChosen] = useState(["probe/grounded", "probe/generic"]);
   const metrics = useMemo(() => {
     const named = NAMED_METRICS.filter((key) => keys.includes(key));
-    return [...new Set([...named, ...keys])].map((key) => ({ key, ...describeMetric(key) }));
+    return [...new Set([...named, ...keys])].map((key) => ({ key, ...describeMetric(key, pageRegistry()) }));
   }, [keys]);
   const found = metrics.filter(({ key, label, help }) => matches(query, [key, label, help]));
   const toggle = (key: string): void =>

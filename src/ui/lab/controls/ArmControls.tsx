@@ -4,7 +4,7 @@ import type { Path } from "../../../schema/config";
 import { definitionOf, ownTitle } from "../../../schema/config/environment";
 import type { Preset } from "../../../schema/presets/preset";
 import { PRESETS } from "../../../schema/presets";
-import { SETTINGS } from "../../../schema/settings";
+import { SHARED_SETTINGS } from "../../../schema/settings";
 import { ArmName, Button, Hint, Popover, Slider, Switch } from "../../kit";
 import {
   lab,
@@ -48,7 +48,7 @@ export function Remedy(): ReactElement | null {
 
 /** Takes effect on letting go, so that a drag is one change of setting and not dozens. */
 function Cause({ path, max: top }: Preset["causes"][number]): ReactElement {
-  const { label, help, min, paper, type } = SETTINGS[path] as NumberSetting;
+  const { label, help, min, paper, type } = SHARED_SETTINGS[path] as NumberSetting;
   const set = useConfig()[path] as number;
   const disabled = useLocked("causes");
   const [dragged, setDragged] = useState<number>();
@@ -79,7 +79,7 @@ function Cause({ path, max: top }: Preset["causes"][number]): ReactElement {
 }
 
 function paperValue(path: Path): number | undefined {
-  return (SETTINGS[path] as NumberSetting).paper;
+  return (SHARED_SETTINGS[path] as NumberSetting).paper;
 }
 
 export function Causes(): ReactElement {
@@ -115,7 +115,7 @@ export function Causes(): ReactElement {
               </p>
               {causes.map(({ path }) => (
                 <p key={path} className="muted">
-                  <strong>{SETTINGS[path].label}.</strong> {SETTINGS[path].help}
+                  <strong>{SHARED_SETTINGS[path].label}.</strong> {SHARED_SETTINGS[path].help}
                 </p>
               ))}
             </div>

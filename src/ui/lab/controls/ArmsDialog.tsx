@@ -3,11 +3,19 @@ import type { ReactElement, ReactNode } from "react";
 import { range } from "../../../../envs/chance";
 import { MAX_SEEDS } from "../../../schema/formats/experiment";
 import { describeMetric } from "../../../schema/metrics";
-import { SETTINGS } from "../../../schema/settings";
 import { formatShare, formatStep, formatValue } from "../../kit/format";
 import { chartsFor, type ChartSpec } from "../charts/stories";
 import { ArmMark, Choices, Dialog, DraftField, IconButton, type DialogProps } from "../../kit";
-import { armDifferences, lab, useAbsence, useLab, useLocked, useMarkers, useMeasurement } from "../../state";
+import {
+  armDifferences,
+  lab,
+  pageRegistry,
+  useAbsence,
+  useLab,
+  useLocked,
+  useMarkers,
+  useMeasurement,
+} from "../../state";
 import { showValue } from "../../state/names";
 import { useScreen } from "../../state/screen";
 import styles from "./arms.module.css";
@@ -121,7 +129,11 @@ export function ArmsDialog(props: DialogProps): ReactElement {
         <tbody>
           {heading(differing.length > 0 ? "Settings that differ" : "No setting differs")}
           {differing.map(({ path, values }) => (
-            <Row key={path} title={SETTINGS[path].label} cells={values.map((value) => showValue(value))} />
+            <Row
+              key={path}
+              title={pageRegistry().settings[path].label}
+              cells={values.map((value) => showValue(value))}
+            />
           ))}
         </tbody>
         <tbody>
@@ -133,7 +145,7 @@ export function ArmsDialog(props: DialogProps): ReactElement {
             .map((spec) => (
               <Row
                 key={spec.key}
-                title={describeMetric(spec.key).label}
+                title={describeMetric(spec.key, pageRegistry()).label}
                 cells={arms.map(({ id }) => (
                   <Measured armId={id} spec={spec} />
                 ))}

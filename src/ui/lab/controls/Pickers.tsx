@@ -1,10 +1,9 @@
 import { Plus } from "lucide-react";
 import type { ReactElement } from "react";
-import { ENVIRONMENTS, type EnvironmentName } from "../../../../envs/registry";
-import { ALGORITHMS, type AlgorithmName } from "../../../schema/config/algorithms";
+import type { EnvironmentName } from "../../../../envs/registry";
+import { type AlgorithmName } from "../../../schema/config/algorithms";
 import { differences, type Config, type Path } from "../../../schema/config";
 import { ownTask, ownTitle } from "../../../schema/config/environment";
-import { PLUGIN_ENVIRONMENTS } from "../../../schema/plugins/loaded";
 import {
   OWN_PRESET,
   PRESET_NAMES,
@@ -13,10 +12,10 @@ import {
   suitedPreset,
   type PresetName,
 } from "../../../schema/presets";
-import { POLICIES } from "../../../schema/plugins/registry";
-import { SETTINGS } from "../../../schema/settings";
+import { registryOf, settingOf, type Registry } from "../../../schema/registry";
+import { ownEnvironment } from "../../../schema/plugins/use";
 import { IconButton, Select, type Option } from "../../kit";
-import { lab, useAbilities, useConfig, useLab, useLocked, usePluginLoads } from "../../state";
+import { lab, useAbilities, useConfig, useLab, useLocked, useRegistry } from "../../state";
 import { keptTask, usePastedTasks } from "../own/tasks";
 import { showValue } from "../../state/names";
 import { recordedExperiment } from "../../state/recordings";
@@ -32,7 +31,6 @@ const optionsOf = <Name extends string>(
   names.map((value) => ({ value, label: table[value].title, description: table[value].summary }));
 
 const PRESET_OPTIONS = optionsOf(PRESET_NAMES, PRESETS);
-const POLICY_OPTIONS = optionsOf([...POLICIES.keys()], Object.fromEntries(POLICIES));
 
 /** What the user has chosen of the network, over and above the preset. It outlasts a change of task or algorithm. */
 function chosenNetwork(preset: PresetName, config: Config): Partial<Config> {
@@ -50,11 +48,14 @@ const BRING = ":bring";
 const pastedValue = (title: string): string => `:pasted ${title}`;
 const BRING_LABEL = "Your own levels, arms or code";
 
-function environmentOptions(pasted: readonly string[]): Option[] {
-  const names = new Set([...PLUGIN_ENVIRONMENTS.keys(), ...(Object.keys(ENVIRONMENTS) as EnvironmentName[])]);
+function environmentOptions({ plugins, environments }: Registry, pasted: readonly string[]): Option[] {
+  const own = plugins.flatMap(({ entries }) =>
+    entries.flatMap(({ kind, name }) => (kind === "environment" ? name : [])),
+  );
+  const names = new Set([...own, ...Object.keys(environments)] as EnvironmentName[]);
   return [
     ...[...new Set(pasted)].map((title) => ({ value: pastedValue(title), label: title })),
-    ...optionsOf([...names], ENVIRONMENTS),
+    ...optionsOf([...names], environments),
     { value: BRING, label: "Your own…", description: "Paste Sokoban levels, or type a bandit's arms." },
   ];
 }
@@ -62,15 +63,20 @@ function environmentOptions(pasted: readonly string[]): Option[] {
 /** Loads a preset, on its recorded run if it has one, and says which settings came with it. */
 function load(before: Config, preset: PresetName, overrides?: Partial<Config>): void {
   const stale = lab.store.getState().messages;
-  const title = lab.attempt(() => ownTitle(presetConfig(preset, overrides)) ?? PRESETS[preset].title);
+  const title = lab.attempt(
+    () => ownTitle(presetConfig(preset, overrides, registryOf(before))) ?? PRESETS[preset].title,
+  );
   const recorded = overrides ? undefined : recordedExperiment(preset);
   if (!title || !(recorded ? lab.load(recorded) : lab.loadPreset(preset, { overrides, title }))) return;
   stale.forEach(({ id }) => lab.dismiss(id));
   const after = lab.store.getState().experiment.config;
   const changed = differences(before, after)
     .filter((path) => path !== "env" && path !== "algorithm" && !path.startsWith("metrics."))
-    .filter((path) => path in before && path in after && SETTINGS[path].type !== "text")
-    .map((path) => `${SETTINGS[path].label}: ${showValue(after[path])} (was ${showValue(before[path])}).`);
+    .filter((path) => path in before && path in after && settingOf(after, path).type !== "text")
+    .map(
+      (path) =>
+        `${settingOf(after, path).label}: ${showValue(after[path])} (was ${showValue(before[path])}).`,
+    );
   const rest = changed.length > MOST_NAMED ? [`And ${changed.length - MOST_NAMED} more.`] : [];
   lab.say([`Loaded “${title}”.`, ...changed.slice(0, MOST_NAMED), ...rest].join(" "));
 }
@@ -79,7 +85,7 @@ export function Pickers(): ReactElement {
   const preset = useLab((state) => state.experiment.preset);
   const config = useConfig();
   const can = useAbilities();
-  usePluginLoads();
+  const registry = useRegistry();
   const unnamed = useScreen((state) => state.unnamed);
   const disabled = useLocked("task");
   const loadSuited = (env: EnvironmentName, algorithm: AlgorithmName): void => {
@@ -89,17 +95,17 @@ export function Pickers(): ReactElement {
       const own = env === config.env && PRESETS[preset].settings.policy === config.policy;
       return own ? load(config, preset, model) : load(config, OWN_PRESET, { ...model, env });
     }
-    const suited = suitedPreset(env, algorithm);
+    const suited = suitedPreset(env, algorithm, registry);
     load(config, suited.preset, { ...suited.overrides, ...chosenNetwork(preset, config) });
   };
   const choosePolicy = (policy: Config["policy"]): void => {
     if (can.replay) return void lab.set({ policy });
     // A language model's batches and learning rate would not suit a small policy.
-    const suited = suitedPreset(config.env, config.algorithm);
+    const suited = suitedPreset(config.env, config.algorithm, registry);
     load(config, suited.preset, { ...suited.overrides, policy });
   };
   const own = ownTask(config);
-  const pasted = PLUGIN_ENVIRONMENTS.has(config.env) ? undefined : ownTitle(config);
+  const pasted = ownEnvironment(config) ? undefined : ownTitle(config);
   const tasks = usePastedTasks();
   const chooseEnvironment = (value: string): void => {
     const task = tasks.find(({ title }) => pastedValue(title) === value);
@@ -123,7 +129,10 @@ export function Pickers(): ReactElement {
         showLabel
         disabled={disabled}
         value={pasted ? pastedValue(pasted) : config.env}
-        options={environmentOptions([...(pasted ? [pasted] : []), ...tasks.map(({ title }) => title)])}
+        options={environmentOptions(registry, [
+          ...(pasted ? [pasted] : []),
+          ...tasks.map(({ title }) => title),
+        ])}
         onValueChange={chooseEnvironment}
       />
       <Select
@@ -131,7 +140,7 @@ export function Pickers(): ReactElement {
         showLabel
         disabled={disabled}
         value={config.algorithm}
-        options={optionsOf(Object.keys(ALGORITHMS) as AlgorithmName[], ALGORITHMS)}
+        options={optionsOf(Object.keys(registry.algorithms), registry.algorithms)}
         onValueChange={(algorithm) =>
           own
             ? load(config, preset, { ...own, ...chosenNetwork(preset, config), algorithm })
@@ -143,7 +152,7 @@ export function Pickers(): ReactElement {
         showLabel
         disabled={disabled}
         value={config.policy}
-        options={POLICY_OPTIONS}
+        options={optionsOf([...registry.policies.keys()], Object.fromEntries(registry.policies))}
         onValueChange={choosePolicy}
       />
       <IconButton icon={Plus} label={BRING_LABEL} disabled={disabled} onClick={() => openDialog("own")} />

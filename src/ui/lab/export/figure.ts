@@ -1,7 +1,8 @@
 import { drawFigure, metricTitle } from "../../../analysis/figure";
-import { ALGORITHMS } from "../../../schema/config/algorithms";
 import { definitionOf } from "../../../schema/config/environment";
 import type { Experiment } from "../../../schema/formats/experiment";
+import { algorithmOf } from "../../../schema/config/algorithms";
+import { registryOf } from "../../../schema/registry";
 import { markersOf } from "../../state/markers";
 import type { Series } from "../../state/types";
 
@@ -41,7 +42,7 @@ function changeNotes(
 }
 
 function provenance({ config, seed, seeds }: Experiment): string[] {
-  const task = `${definitionOf(config).title}, ${ALGORITHMS[config.algorithm].title}`;
+  const task = `${definitionOf(config).title}, ${algorithmOf(config).title}`;
   if (seeds === 1) return [`${task}, seed ${seed}.`];
   return [
     `${task}, seeds ${seed}–${seed + seeds - 1}.`,
@@ -61,7 +62,7 @@ export function figureSvg({ experiment, series, keys = FIGURE_METRICS, lastStep:
     title,
     arms: arms.map(({ name, colour }) => ({ name, style: colour })),
     panels: keys.map((key) => ({
-      title: metricTitle(key),
+      title: metricTitle(key, registryOf(experiment.config)),
       curves: arms.map(({ id, fork }) => ({ ...series(id, key), from: fork?.step })),
       ceiling: series(arms[0].id, `${key}_ceiling`).mean.findLast(Number.isFinite),
       lastStep,

@@ -8,10 +8,11 @@ import {
   type KeyboardEvent,
   type ReactElement,
 } from "react";
-import { ENVIRONMENTS, type EnvironmentName } from "../../../../envs/registry";
+import type { EnvironmentName } from "../../../../envs/registry";
 import { stream } from "../../../rl/random";
 import { environmentOf } from "../../../schema/config/environment";
 import { presetConfig, suitedPreset } from "../../../schema/presets";
+import { registryOf } from "../../../schema/registry";
 import { formatValue } from "../../kit/format";
 import { Picture } from "../drawing";
 import { ArmName, Badge, Button, Choices, Dialog, Select, type DialogProps } from "../../kit";
@@ -24,10 +25,6 @@ import { useAsked } from "./useAsked";
 import { useReachedStep } from "./useReachedStep";
 import styles from "./games.module.css";
 
-const ENVIRONMENT_OPTIONS = Object.entries(ENVIRONMENTS).map(([value, { title }]) => ({
-  value: value as EnvironmentName,
-  label: title,
-}));
 const MODES = [
   { value: "click", label: "Click" },
   { value: "type", label: "Type as an LLM" },
@@ -158,12 +155,13 @@ export function PlayDialog(props: DialogProps): ReactElement {
   const [{ drawn, luck }, setTry] = useState({ drawn: 0, luck: 0 });
   useEffect(() => lab.pause(), []);
   const table = useMemo((): Table => {
-    const { preset, overrides } = suitedPreset(name, "grpo");
-    const rules = name === own.env ? own : presetConfig(preset, overrides);
+    const { preset, overrides } = suitedPreset(name, "grpo", registryOf(own));
+    const rules = name === own.env ? own : presetConfig(preset, overrides, registryOf(own));
     const env = environmentOf(rules);
     return { env, rules, luck, problem: env.start("heldOut", stream(seed, "a person's problem", drawn)) };
   }, [name, own, seed, drawn, luck]);
-  const { summary, noun } = ENVIRONMENTS[name];
+  const { environments } = registryOf(own);
+  const { summary, noun } = environments[name];
   return (
     <Dialog
       {...props}
@@ -175,7 +173,10 @@ export function PlayDialog(props: DialogProps): ReactElement {
           <Select<EnvironmentName>
             label="Environment to play"
             value={name}
-            options={ENVIRONMENT_OPTIONS}
+            options={Object.entries(environments).map(([value, { title }]) => ({
+              value: value as EnvironmentName,
+              label: title,
+            }))}
             onValueChange={setName}
           />
           <Choices<Mode> label="How to play" value={mode} options={MODES} onValueChange={setMode} />

@@ -3,7 +3,7 @@ import { useEffect, type ReactElement } from "react";
 import { sizeInWords } from "../../../hub/folder";
 import { configure, type Config } from "../../../schema/config";
 import { briefingOf } from "../../../schema/config/environment";
-import { SETTINGS } from "../../../schema/settings";
+import { SHARED_SETTINGS } from "../../../schema/settings";
 import { Bar, Button, Callout, Dialog, TextField, type DialogProps } from "../../kit";
 import { lab, useAbilities, useLab, useLocked } from "../../state";
 import { closeDialog, useScreen } from "../../state/screen";
@@ -132,8 +132,8 @@ export function ModelDialog(props: DialogProps): ReactElement {
         {TEXTS.map((path) => (
           <TextField
             key={path}
-            label={SETTINGS[path].label}
-            hint={SETTINGS[path].help}
+            label={SHARED_SETTINGS[path].label}
+            hint={SHARED_SETTINGS[path].help}
             rows={path === "lm.examples" ? 7 : 3}
             disabled={locked}
             value={shown[path]}

@@ -2,8 +2,8 @@
 import { useMemo } from "react";
 import type { Config } from "../../../schema/config";
 import { ownTask, ownTitle } from "../../../schema/config/environment";
-import { PLUGIN_ENVIRONMENTS } from "../../../schema/plugins/loaded";
 import { PRESETS, type PresetName } from "../../../schema/presets";
+import { ownEnvironment } from "../../../schema/plugins/use";
 import { lab } from "../../state";
 import { preference } from "../../kit/preferences";
 
@@ -16,7 +16,7 @@ export interface PastedTask {
 const useTasks = preference<Record<string, PastedTask>>("pastedTasks", {});
 
 lab.store.subscribe(({ experiment: { config } }, before) => {
-  if (config === before.experiment.config || PLUGIN_ENVIRONMENTS.has(config.env)) return;
+  if (config === before.experiment.config || ownEnvironment(config)) return;
   const title = ownTitle(config);
   const settings = { ...ownTask(config), algorithm: config.algorithm };
   if (title) useTasks.setState({ [config.env]: { title, settings } });

@@ -3,9 +3,8 @@ import { useState, type ReactElement } from "react";
 import { create } from "zustand";
 import type { Path } from "../../../schema/config";
 import type { Change } from "../../../schema/formats/run";
-import { SETTINGS } from "../../../schema/settings";
 import { Button, TextField } from "../../kit";
-import { lab, useConfig, useLab } from "../../state";
+import { lab, pageRegistry, useConfig, useLab } from "../../state";
 import { USUAL_RAMP_STEPS } from "../../state/armActions";
 import { showValue } from "../../state/names";
 import { useSelectedArm } from "../../state/selected";
@@ -34,7 +33,11 @@ function RampForm({ path, draft }: { path: Path; draft: Draft }): ReactElement {
     until: String((Number(draft.from) || next) + USUAL_RAMP_STEPS),
   };
   return (
-    <form className={styles.rampForm} aria-label={`Ramp of ${SETTINGS[path].label}`} action={add}>
+    <form
+      className={styles.rampForm}
+      aria-label={`Ramp of ${pageRegistry().settings[path].label}`}
+      action={add}
+    >
       {(Object.keys(FIELDS) as Field[]).map((field) => (
         <TextField
           key={field}
@@ -106,7 +109,7 @@ export function RampButton({ path }: { path: Path }): ReactElement {
       variant="quiet"
       size="small"
       icon={TrendingDown}
-      aria-label={`Ramp ${SETTINGS[path].label}`}
+      aria-label={`Ramp ${pageRegistry().settings[path].label}`}
       aria-expanded={isOpen}
       onClick={() => useDrafts.setState({ [path]: isOpen ? undefined : {} })}
     >

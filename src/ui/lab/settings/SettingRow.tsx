@@ -4,8 +4,9 @@ import type { Config, Path } from "../../../schema/config";
 import type { Control, Experiment } from "../../../schema/formats/experiment";
 import { whyIdle } from "../../../schema/config/idle";
 import { PRESETS, type PresetName } from "../../../schema/presets";
-import { SETTINGS, valueOf, type Setting } from "../../../schema/settings";
+import { type Setting } from "../../../schema/settings";
 import { allowedValues } from "../../../schema/config/values";
+import { settingOf, valueOf } from "../../../schema/registry";
 import { Badge, Button, DraftField, Select, Switch } from "../../kit";
 import { lab, useLab, useLocked } from "../../state";
 import { openDialog } from "../../state/screen";
@@ -14,9 +15,9 @@ import styles from "./settings.module.css";
 import { showValue } from "../../state/names";
 
 /** The lock that covers a setting. */
-function controlOf(path: Path, preset: PresetName): Control {
+function controlOf(path: Path, { type }: Setting, preset: PresetName): Control {
   const { remedy, causes } = PRESETS[preset];
-  if (path === "env" || path === "algorithm" || SETTINGS[path].type === "text") return "task";
+  if (path === "env" || path === "algorithm" || type === "text") return "task";
   if (path in remedy.settings) return "remedy";
   return causes.some((cause) => cause.path === path) ? "causes" : "settings";
 }
@@ -56,11 +57,11 @@ export function SettingRow({
   config: Config;
   usual: Config;
 }): ReactElement {
-  const setting: Setting = SETTINGS[path];
+  const setting = settingOf(config, path);
   const { label, help, live, upstream } = setting;
   const [value, usualValue] = [valueOf(config, path), valueOf(usual, path)];
   const experiment = useLab((state) => state.experiment);
-  const disabled = useLocked(controlOf(path, experiment.preset));
+  const disabled = useLocked(controlOf(path, setting, experiment.preset));
   /** A refusal holds only until something is changed. */
   const [refused, setRefused] = useState<{ experiment: Experiment; reason?: string }>();
   const error = refused?.experiment === experiment && refused.reason;

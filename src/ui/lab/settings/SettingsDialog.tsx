@@ -2,10 +2,10 @@ import { useMemo, useState, type ReactElement } from "react";
 import type { Path } from "../../../schema/config";
 import { MAX_SEEDS } from "../../../schema/formats/experiment";
 import { MAX_SEED } from "../../../schema/formats/run";
-import { SETTINGS, valueOf } from "../../../schema/settings";
 import { parseWhole } from "../../../schema/config/values";
+import { settingOf, valueOf } from "../../../schema/registry";
 import { Dialog, DraftField, Switch, TextField, type DialogProps } from "../../kit";
-import { lab, useConfig, useLab, useLocked, usePluginLoads } from "../../state";
+import { lab, useConfig, useLab, useLocked } from "../../state";
 import { ArmChoice } from "../controls/ArmChoice";
 import { useSelectedArm } from "../../state/selected";
 import { matches } from "../../kit/search";
@@ -53,13 +53,12 @@ export function SettingsDialog(props: DialogProps): ReactElement {
   const config = useConfig();
   const experiment = useLab((state) => state.experiment);
   const ramped = useSelectedArm().changes.flatMap(({ path, ramp }) => (ramp ? path : []));
-  usePluginLoads();
   const usual = useMemo(() => usualConfig(experiment), [experiment]);
   const [query, setQuery] = useState("");
   const [onlyChanged, setOnlyChanged] = useState(false);
 
   const isShown = (path: Path, title: string): boolean => {
-    const { label, help, upstream } = SETTINGS[path];
+    const { label, help, upstream } = settingOf(config, path);
     return (
       matches(query, [title, path, label, help, upstream]) &&
       (!onlyChanged || valueOf(config, path) !== valueOf(usual, path) || ramped.includes(path))

@@ -1,17 +1,20 @@
 import { KINDS } from "../../../methods/kinds";
 import { isInUse } from "../../../schema/config/methods";
-import { PLUGINS, pluginOf } from "../../../schema/plugins/loaded";
-import { SECTIONS, type Config, type Path, type Section } from "../../../schema/settings";
+import { type Config, type Path } from "../../../schema/settings";
+import { registryOf, type Section } from "../../../schema/registry";
+import { pluginOf } from "../../../schema/plugins/use";
 
 /**
  * The sections that All settings lists. Each plugin comes first, with the settings that choose its methods and those
  * that belong to them. A built-in method's own are left out while it is not in use, unless `all` are wanted.
  */
 export function listedSections(config: Config, all: boolean): Section[] {
-  const ofPlugins = [...PLUGINS.values()].map(({ file, entries }) => {
+  const registry = registryOf(config);
+  const { plugins, sections } = registry;
+  const ofPlugins = plugins.map(({ file, entries }) => {
     const paths = entries.flatMap(({ kind, name }) => {
       if (kind === "environment") return [];
-      const own = SECTIONS.find(({ method }) => method?.kind === kind && method.name === name)?.paths ?? [];
+      const own = sections.find(({ method }) => method?.kind === kind && method.name === name)?.paths ?? [];
       const chooser = KINDS[kind].switchOf?.({ name }).path as Path | undefined;
       return [
         ...(kind === "filter" ? (["filter.enabled"] as const) : []),
@@ -22,9 +25,11 @@ export function listedSections(config: Config, all: boolean): Section[] {
     return { title: file, paths: [...new Set(paths)] };
   });
   const moved = new Set(ofPlugins.flatMap(({ paths }) => paths));
-  const others = SECTIONS.filter((section) => {
+  const others = sections.filter((section) => {
     const { env, method } = section;
-    return method ? !pluginOf(method) && (all || isInUse(section, config)) : !env || env === config.env;
+    return method
+      ? !pluginOf(registry, method) && (all || isInUse(section, config))
+      : !env || env === config.env;
   });
   return [
     ...ofPlugins,

@@ -2,6 +2,7 @@ import type { Config, Path } from "../../../schema/config";
 import { defaultsOf, definitionOf } from "../../../schema/config/environment";
 import type { Experiment } from "../../../schema/formats/experiment";
 import { OWN_PRESET, presetConfig } from "../../../schema/presets";
+import { registryOf } from "../../../schema/registry";
 import { CLOSE_WATCH } from "../../state/experiments";
 
 /** The values that count as unchanged: the preset's, with the page's own schedules where the run began with those. */
@@ -9,7 +10,7 @@ export function usualConfig({ preset, config }: Experiment): Config {
   const watched = Object.entries(CLOSE_WATCH).filter(([path, value]) => config[path as Path] === value);
   return {
     ...defaultsOf(definitionOf(config).settings),
-    ...presetConfig(preset),
+    ...presetConfig(preset, {}, registryOf(config)),
     ...Object.fromEntries(watched),
     ...(preset === OWN_PRESET && { env: config.env }),
   };

@@ -6,7 +6,7 @@ import { metricsCsv } from "../export/csv";
 import { download, fileName, pngOf } from "../export/download";
 import { FIGURE_METRICS, figureSvg, svgAddress } from "../export/figure";
 import { Button, Callout, Select } from "../../kit";
-import { lab, useAbilities, useLab, useMetricKeys } from "../../state";
+import { lab, pageRegistry, useAbilities, useLab, useMetricKeys } from "../../state";
 import styles from "./share.module.css";
 
 const MAX_PANELS = 9;
@@ -57,7 +57,7 @@ export function Exports(): ReactElement {
     );
   }
 
-  const labels = keys.map((key) => describeMetric(key).label);
+  const labels = keys.map((key) => describeMetric(key, pageRegistry()).label);
   const others = available.filter((key) => !keys.includes(key));
   return (
     <div className={`stack ${styles.exportsTab}`}>
@@ -84,7 +84,11 @@ export function Exports(): ReactElement {
           placeholder="Add a panel"
           value={undefined}
           disabled={keys.length >= MAX_PANELS}
-          options={others.map((key) => ({ value: key, label: describeMetric(key).label, description: key }))}
+          options={others.map((key) => ({
+            value: key,
+            label: describeMetric(key, pageRegistry()).label,
+            description: key,
+          }))}
           onValueChange={(key) => setKeys([...keys, key])}
         />
       </div>

@@ -1,12 +1,12 @@
 /** The pages that lessons are made of. */
 import type { NumberSetting } from "../../../../envs/settings";
 import type { Config } from "../../../schema/config";
-import { SETTINGS } from "../../../schema/settings";
+import { SHARED_SETTINGS } from "../../../schema/settings";
 import type { ChoicePage, MomentPage, PlainPage } from "../lessons/lesson";
 
 type Moment = Omit<MomentPage, "kind" | "id" | "explain" | "lead" | "text"> & { readonly text?: string };
 
-export const PAPER_BONUS = (SETTINGS.entropyCoef as NumberSetting).paper!;
+export const PAPER_BONUS = (SHARED_SETTINGS.entropyCoef as NumberSetting).paper!;
 export const FILTER = { "filter.enabled": true };
 
 export function measuredEvery(probe: number, validate: number): Partial<Config> {

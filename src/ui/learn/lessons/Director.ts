@@ -58,7 +58,7 @@ export class Director {
     const isOther = answered && answered !== lesson && Boolean(answers.notes.assigned || given.length);
     const isTeachers = !isOther && experiment.locked.length + experiment.questions.length > 0;
     const assigned = isOther ? undefined : answers.notes.assigned;
-    const like = experimentIn(assigned) ?? (isTeachers ? experiment : undefined);
+    const like = experimentIn(assigned, experiment) ?? (isTeachers ? experiment : undefined);
     const opened = openingOf(plan, answered === lesson ? like : undefined, like);
     const notes = { scene: plan.key, ...(assigned && { assigned }) };
     const fresh = {
@@ -164,7 +164,10 @@ export class Director {
       .map((index) => recordIn(answers, recordKeyAt(pages, index, answers)))
       .findLast(Boolean);
     const isFirst = plan?.key === planAt(pages, 0, {})?.key;
-    return experimentIn(record ? record.fragment : isFirst ? answers.notes.assigned : undefined);
+    return experimentIn(
+      record ? record.fragment : isFirst ? answers.notes.assigned : undefined,
+      this.lab.store.getState().experiment,
+    );
   }
 
   /** Starts the page's run from step 0. The one that it replaces stays among the saved runs. */
@@ -173,7 +176,8 @@ export class Director {
     const { plan } = place;
     if (!plan) return;
     const like = this.model(place);
-    const assigned = answers.notes.scene === ELSEWHERE ? experimentIn(answers.notes.assigned) : undefined;
+    const assigned =
+      answers.notes.scene === ELSEWHERE ? experimentIn(answers.notes.assigned, experiment) : undefined;
     const { lesson, questions } = experiment;
     const opened = { ...openingOf(plan, like, like ?? assigned ?? experiment), lesson };
     const notes = { ...answers.notes, scene: plan.key };

@@ -4,6 +4,7 @@ import { InputError } from "../../../schema/errors";
 import type { Experiment } from "../../../schema/formats/experiment";
 import { readLink } from "../../../schema/formats/link";
 import { presetConfig } from "../../../schema/presets";
+import { registryOf } from "../../../schema/registry";
 import { armConfig } from "../../state/arms";
 import { presetExperiment } from "../../state/experiments";
 import { withNames } from "../../state/names";
@@ -13,9 +14,12 @@ import { suits } from "./place";
 import { controlOf, hasSettingsOf } from "./roles";
 
 /** The experiment of a link in the notes. A run file may have been edited, and then the scene's own will do. */
-export function experimentIn(fragment: string | number | undefined): Experiment | undefined {
+export function experimentIn(
+  fragment: string | number | undefined,
+  { config }: Experiment,
+): Experiment | undefined {
   try {
-    return fragment ? readLink(String(fragment)).experiment : undefined;
+    return fragment ? readLink(String(fragment), registryOf(config)).experiment : undefined;
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

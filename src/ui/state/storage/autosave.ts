@@ -58,7 +58,7 @@ export class Autosave {
   /** Opens a saved run, which then goes on saving to the same record. */
   async open(id: string, runId: string): Promise<boolean> {
     await this.flush();
-    const loaded = await loadRun(id);
+    const loaded = await loadRun(id, this.coordinator.state.registry);
     this.reopened.set(runId, new RunWriter(id, loaded));
     try {
       return await this.coordinator.resume(loaded.run, runId);

@@ -5,6 +5,7 @@ import { migrateCheckpoint, migrateStretch } from "../../../schema/formats/migra
 import { opening, parseExperiment } from "../../../schema/formats/parseExperiment";
 import type { Checkpoint } from "../../../schema/formats/run";
 import type { StoredRun } from "../../../schema/formats/runFile";
+import type { Registry } from "../../../schema/registry";
 
 /** Answers may come before step 0, and so before it is known what the run begins from, and where it trains. */
 export type SavedRun = Omit<StoredRun, "origin" | "backend"> & Partial<StoredRun>;
@@ -59,13 +60,13 @@ export async function listRuns(): Promise<RunRecord[]> {
   return records.sort((a, b) => b.savedAt - a.savedAt);
 }
 
-export function loadRun(id: string): Promise<{ run: SavedRun; revision: number }> {
+export function loadRun(id: string, registry?: Registry): Promise<{ run: SavedRun; revision: number }> {
   return withDatabase(async (database) => {
     const transaction = database.transaction(STORES);
     const record = await transaction.objectStore("runs").get(id);
     if (!record) throw new InputError("That run is no longer among the saved runs.");
     const { answers, selected, origin, backend, plugins, recorded, ended, revision } = record;
-    const experiment = opening("This saved run", () => parseExperiment(record.experiment));
+    const experiment = opening("This saved run", () => parseExperiment(record.experiment, registry));
     const recordings = new Map<number, Recording>();
     for (const arm of experiment.arms) {
       const history = new History(experiment.seeds);

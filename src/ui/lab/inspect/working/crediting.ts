@@ -5,7 +5,7 @@ import { klEstimate } from "../../../../rl/kl";
 import { groupStd } from "../../../../rl/stats";
 import type { Config } from "../../../../schema/config";
 import type { TokenTerm } from "../../../../schema/messages/views";
-import { METHODS } from "../../../../schema/plugins/registry";
+import { registryOf } from "../../../../schema/registry";
 import { digitsFor, DROPPED, groupLines, isPenalised, klLines, line, n, operand, over, raw } from "./sums";
 import type { Line, Subject, Working } from "./sums";
 
@@ -114,7 +114,7 @@ export function credit(subject: Subject, token?: TokenTerm): Working {
   if (!token) return DROPPED;
   const { config } = subject;
   const { advantage, estimate, factor, bonus, oldLogProb } = token;
-  const { summary, whiten } = METHODS.advantage.get(config.advantage)!;
+  const { summary, whiten } = registryOf(config).methods.advantage.get(config.advantage)!;
   const work = config.advantage in BY_GROUP ? byGroup : BY_TOKEN.includes(config.advantage) && byToken;
   const { lines, value } = whiten ? whitened(subject, token) : { lines: [], value: estimate };
   const reweighted = raw`${n(factor)} \cdot ${operand(value)} + ${operand(bonus)}`;

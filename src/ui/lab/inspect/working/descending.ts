@@ -5,7 +5,7 @@ import { clamp } from "../../../../rl/stats";
 import { bindingBranch, clippedTerm, sequenceRatio, tokenRatio } from "../../../../rl/surrogate";
 import type { Config, Path } from "../../../../schema/config";
 import type { TokenTerm } from "../../../../schema/messages/views";
-import { METHODS } from "../../../../schema/plugins/registry";
+import { registryOf } from "../../../../schema/registry";
 import { DROPPED, klLines, line, n, operand, raw, type Line, type Subject, type Working } from "./sums";
 
 /** A ratio is near 1, so it needs more figures. */
@@ -78,6 +78,6 @@ export function descend({ config, episode: { tokens = [] } }: Subject, token?: T
       weighted("Entropy term", "-c_H H", -config.entropyCoef, entropy),
       ...(refLogProb !== undefined && config.klIn === "loss" ? anchor(refLogProb) : []),
     ],
-    note: `${METHODS.loss.get(config.loss)?.summary ?? ""} ${push(token)} With every other token's term acting on the same weights, its probability went from ${before} to ${after}.`,
+    note: `${registryOf(config).methods.loss.get(config.loss)?.summary ?? ""} ${push(token)} With every other token's term acting on the same weights, its probability went from ${before} to ${after}.`,
   };
 }

@@ -3,8 +3,8 @@ import { sum } from "simple-statistics";
 import { selectionOf } from "../../../../methods/filters/ranking";
 import { candidatesOf, cutOf, ranked, type Cut } from "../../../../rl/filters";
 import type { Config } from "../../../../schema/config";
-import { METHODS } from "../../../../schema/plugins/registry";
 import type { GroupSummary } from "../../../../schema/messages/views";
+import { registryOf } from "../../../../schema/registry";
 import { cleaned, raw, type Subject, type Working } from "./sums";
 
 export interface Ranking extends Cut {
@@ -100,7 +100,10 @@ export function filter({ config, groups, group }: Subject): Working {
     ? `The filter ${kept ? "keeps" : "drops"} this group.`
     : `The filter is off, so this group is kept. Switched on, it would ${passesFilter ? "keep" : "drop"} it.`;
   if (!ranking)
-    return { lines: [], note: `${METHODS.filter.get(config["filter.strategy"])?.summary} ${outcome}` };
+    return {
+      lines: [],
+      note: `${registryOf(config).methods.filter.get(config["filter.strategy"])?.summary} ${outcome}`,
+    };
   const place = ranking.order.indexOf(groups.indexOf(group));
   const standing = place < 0 ? "and so not ranked" : `number ${place + 1} of ${ranking.order.length} ranked`;
   const hasTieRule = ranking.order.length > 1 && config["filter.strategy"] !== "random";
