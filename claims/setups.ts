@@ -35,6 +35,13 @@ export const PAPER: Setup = { ...DEMO, preset: "paper-coefficients", staged: und
 export const PAPER_DIFFERS =
   "The entropy bonus and the step cost are the paper's. 70% of training boards cannot be solved, which stands in for prompts that its model never solves. We train GRPO on 32 × 4 episodes; the paper, PPO on 8 × 16.";
 
+export const FIG_5_PANELS: Claim["figure"] = [
+  { metric: SUCCESS, cover: [1] },
+  { metric: RETRIEVAL, cover: [1] },
+  { metric: ENTROPY, cover: [4] },
+  { metric: MI, cover: [4] },
+];
+
 /** The four runs of RAGEN-2's Fig. 5, with its regularisers multiplied by `scale`. */
 export function fourRuns(scale: number): Claim["arms"] {
   return {
@@ -125,5 +132,11 @@ export const TRAP: Setup = {
 export const TRAP_DIFFERS =
   "The paper's model was asked about a screen that it could not see. Here the task is arithmetic, with half of the sums out of reach.";
 
+export const LANGUAGE_PANELS: Claim["figure"] = [
+  { metric: IN_REACH, title: "Success", cover: [1] },
+  { metric: RETRIEVAL, cover: [1] },
+  { metric: ENTROPY },
+  { metric: MI, cover: [2] },
+];
 export const LANGUAGE_DIFFERS =
   "The model is SmolLM2-135M-Instruct, with LoRA on its top 6 blocks. It chooses between two jobs, of which the adventurous one pays; a prompt with two steady jobs never pays. We train GRPO on 8 × 4 replies of at most 20 tokens, with Adam's β₂ at 0.95. Success is counted in training, on the prompts that can pay. MI, retrieval and entropy come from 16 replies to 8 held-out prompts.";

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { CLAIMS } from "../claims";
 import { claimFigure } from "../src/analysis/claims/figure";
-import { armOf, curveOf, metricsOf, pointsOf, seedsOf } from "../src/analysis/claims/runs";
+import { claimArm, curveOf, metricsOf, pointsOf, seedsOf } from "../src/analysis/claims/runs";
 import { recordOf } from "../src/analysis/sweep/record";
 import { trainJob } from "../src/train/run/job";
 import { claimHash, readRecord, TABLES } from "./record";
@@ -59,7 +59,7 @@ it.each([
   ["coherence-trap", "Coherence", 3],
 ])("training still gives the first points of %s", async (id, arm, points) => {
   const claim = CLAIMS.find((each) => each.id === id);
-  const job = { ...armOf(claim, arm), seed: seedsOf(claim)[1], steps: pointsOf(claim)[points - 1] };
+  const job = { ...claimArm(claim, arm), seed: seedsOf(claim)[1], steps: pointsOf(claim)[points - 1] };
   const store = { read: async (file) => readFileSync(at(`public/base/${file}`)) };
   const run = recordOf(await trainJob(job, { store }));
   for (const [metric, seeds] of Object.entries(recorded[id].curves[arm]))

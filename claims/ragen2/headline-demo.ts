@@ -2,7 +2,7 @@ import type { Claim } from "../../src/analysis/claims/claim";
 import { above, below, over, shown } from "../../src/analysis/claims/comparisons";
 import { final, kept, lowest, start } from "../../src/analysis/claims/statistics";
 import { FIG_5 } from "../paperCurves";
-import { DEMO, DEMO_DIFFERS, ENTROPY, fourRuns, MI, RETRIEVAL, SUCCESS } from "../setups";
+import { DEMO, DEMO_DIFFERS, ENTROPY, FIG_5_PANELS, fourRuns, RETRIEVAL, SUCCESS } from "../setups";
 
 export default {
   id: "headline-demo",
@@ -57,11 +57,6 @@ export default {
       start("No filter", SUCCESS),
     ),
   ],
-  figure: [
-    { metric: SUCCESS, cover: [1] },
-    { metric: RETRIEVAL, cover: [1] },
-    { metric: ENTROPY, cover: [4] },
-    { metric: MI, cover: [4] },
-  ],
+  figure: FIG_5_PANELS,
   differs: `${DEMO_DIFFERS} The larger bonus and the KL term are 25 times the paper's too, and the KL term is k3. Retrieval is among 32 held-out prompts. Our entropy is per token, and the figure's seems to be per reply.`,
 } satisfies Claim;

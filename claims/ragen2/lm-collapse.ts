@@ -2,7 +2,7 @@ import type { Claim } from "../../src/analysis/claims/claim";
 import { over, shown, under } from "../../src/analysis/claims/comparisons";
 import { after, early, gap, start } from "../../src/analysis/claims/statistics";
 import { fig5 } from "../paperCurves";
-import { AT_RANDOM, ENTROPY, IN_REACH, LANGUAGE_DIFFERS, MI, RETRIEVAL, TOP_P } from "../setups";
+import { AT_RANDOM, ENTROPY, IN_REACH, LANGUAGE_DIFFERS, LANGUAGE_PANELS, MI, TOP_P } from "../setups";
 
 const { late, kept } = after(20);
 
@@ -47,11 +47,6 @@ export default {
     shown("Unfiltered, entropy against its start", late("No filter", ENTROPY), start("No filter", ENTROPY)),
     shown("With top-p, entropy against its start", late("Top-p", ENTROPY), start("Top-p", ENTROPY)),
   ],
-  figure: [
-    { metric: IN_REACH, title: "Success", cover: [1] },
-    { metric: RETRIEVAL, cover: [1] },
-    { metric: ENTROPY },
-    { metric: MI, cover: [2] },
-  ],
+  figure: LANGUAGE_PANELS,
   differs: `${LANGUAGE_DIFFERS} The arm pulled is the one that the sentence names first, so the reward needs the reasoning.`,
 } satisfies Claim;

@@ -2,7 +2,7 @@ import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
 import { above, below, shown } from "../../src/analysis/claims/comparisons";
 import { final, start } from "../../src/analysis/claims/statistics";
 import { fig5 } from "../paperCurves";
-import { ENTROPY, IN_REACH, LANGUAGE_DIFFERS, MI, RETRIEVAL, TOP_P } from "../setups";
+import { ENTROPY, IN_REACH, LANGUAGE_DIFFERS, LANGUAGE_PANELS, MI, RETRIEVAL, TOP_P } from "../setups";
 
 export default {
   id: "lm-unstaged",
@@ -34,11 +34,6 @@ export default {
       final("No filter", IN_REACH),
     ),
   ],
-  figure: [
-    { metric: IN_REACH, title: "Success", cover: [1] },
-    { metric: RETRIEVAL, cover: [1] },
-    { metric: ENTROPY },
-    { metric: MI, cover: [2] },
-  ],
+  figure: LANGUAGE_PANELS,
   differs: `${LANGUAGE_DIFFERS} Half of the prompts cannot pay, and the action is drawn after the reasoning, which it can ignore. Once the task is learned every group ties, so the filter works here by stopping the updates.`,
 } satisfies Claim;

@@ -2,7 +2,7 @@ import type { Claim } from "../../src/analysis/claims/claim";
 import { over, shown, under } from "../../src/analysis/claims/comparisons";
 import { after, gap, start } from "../../src/analysis/claims/statistics";
 import { fig5 } from "../paperCurves";
-import { AT_RANDOM, ENTROPY, MI, RETRIEVAL, SUCCESS, TOP_P } from "../setups";
+import { AT_RANDOM, ENTROPY, FIG_5_PANELS, RETRIEVAL, SUCCESS, TOP_P } from "../setups";
 
 const { late, kept } = after(750);
 
@@ -51,12 +51,7 @@ export default {
     ),
     shown("Unfiltered, entropy against its start", late("No filter", ENTROPY), start("No filter", ENTROPY)),
   ],
-  figure: [
-    { metric: SUCCESS, cover: [1] },
-    { metric: RETRIEVAL, cover: [1] },
-    { metric: ENTROPY, cover: [4] },
-    { metric: MI, cover: [4] },
-  ],
+  figure: FIG_5_PANELS,
   differs:
     "The algorithm, the batch and every coefficient that can be are the paper's. The two learning rates and the share of boards that cannot be solved are ours, and unlike in other claims they were tuned for this result, on other seeds. We train five times as long, and our entropy falls where the paper's ends high. Our fall in retrieval accuracy is smaller than the paper's, and many seeds show next to none.",
 } satisfies Claim;

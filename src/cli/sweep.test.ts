@@ -141,6 +141,22 @@ describe("a sweep", () => {
     expect(contents("cut")).toEqual(contents("uncut"));
   });
 
+  it("names a full disk, and goes on from what it had stored", () => {
+    const hook = `const fs = require("node:fs/promises"), { writeFile } = fs;
+      const full = Object.assign(new Error(), { errno: -require("node:os").constants.errno.ENOSPC });
+      fs.writeFile = (path, ...rest) =>
+        path.includes(".0002.") ? writeFile(path, "half").then(() => Promise.reject(full)) : writeFile(path, ...rest);
+      require("node:module").syncBuiltinESMExports();`;
+    writeFileSync(at("full.cjs"), hook);
+    const { status, stderr } = run(
+      ["sweep", ...SWEEP, "--jobs", "1", "--out", "full"],
+      ["--require", at("full.cjs")],
+    );
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/0002.json.gz": no space left/)]);
+    expect(sweep(...SWEEP, "--out", "full").stderr).toContain("Runs to train: 2, after 2");
+    expect(contents("full")).toEqual(contents("whole"));
+  });
+
   it("goes on after a worker crashes, and retries that run next time", () => {
     const { status, stderr } = run(
       ["sweep", ...SWEEP, "--jobs", "1", "--out", "crashed"],

@@ -2,10 +2,10 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { changedPart } from "../agents/language/fingerprint";
 import { otherWork, type Output } from "../node/outputs";
 import { InputError } from "../schema/errors";
 import { checkVersion, parseShape } from "../schema/formats/parseExperiment";
+import { changedModel } from "../schema/sweeps/modules";
 import type { Plan } from "../schema/sweeps/runs";
 import { commandOf, isComparison, parseStudy, type Study } from "../schema/sweeps/study";
 import { BUILT_IN_REGISTRY, registryOf } from "../schema/registry";
@@ -61,8 +61,7 @@ export function otherStudy(found: Manifest, wanted: Manifest): string | undefine
   if (command !== commandOf(wanted.sweep)) return `a different sweep (${command})`;
   if (JSON.stringify(found.sweep) !== JSON.stringify(wanted.sweep))
     return "this sweep on another version of its task or of your module";
-  const parts = wanted.models && found.models?.map((model, i) => changedPart(model, wanted.models![i] ?? ""));
-  const part = parts?.find(Boolean);
+  const part = wanted.models && changedModel(found.models, wanted.models);
   return part && `this sweep from before a change to the model's ${part}`;
 }
 

@@ -3,7 +3,7 @@ import { testOnPaper } from "../papers/onPaper";
 import { recordOf } from "../sweep/record";
 import { claimCsv } from "./figure";
 import { marginOf } from "./margins";
-import { armOf, curveOf } from "./runs";
+import { claimArm, curveOf } from "./runs";
 import {
   correlation,
   early,
@@ -138,7 +138,7 @@ describe("a claim", () => {
   });
 
   it("gives an arm that reuses rollouts as many updates as the others", () => {
-    const { steps, config } = armOf(claim, "B");
+    const { steps, config } = claimArm(claim, "B");
     expect([steps, config["metrics.probeEvery"], config["metrics.validateEvery"]]).toEqual([2, 2, 0]);
     expect(claimCsv(claim, resultsOf([7], [8]))).toBe(
       "arm,seed,step,m\nA,1,0,0\nA,1,4,7\nB,1,0,0\nB,1,2,8\n",

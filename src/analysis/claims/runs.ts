@@ -42,7 +42,7 @@ export function reuseOf({ setup, arms }: Design, arm: string): number {
 }
 
 /** An arm as it trains. It measures only what the setup asks for. */
-export function armOf(claim: Design, name: string): SweepArm {
+export function claimArm(claim: Design, name: string): SweepArm {
   const { preset, set, measure, every, steps } = claim.setup;
   const reuse = reuseOf(claim, name);
   const schedules = (["probe", "validate", "information", "gradients"] as const).map((kind) => [
@@ -59,7 +59,7 @@ export function armOf(claim: Design, name: string): SweepArm {
 
 export function planClaim(claim: Design): Plan {
   const seeds = seedsOf(claim);
-  const arms = Object.keys(claim.arms).map((name) => armOf(claim, name));
+  const arms = Object.keys(claim.arms).map((name) => claimArm(claim, name));
   return withRuns({ sweep: { seed: seeds[0], seeds: seeds.length }, columns: [], arms });
 }
 

@@ -35,6 +35,7 @@ const SIZES = ["seed", "seeds", "steps"] as const;
 interface VariantRuns extends Seeds {
   readonly claim: string;
   readonly changes: Changes;
+  readonly words: readonly string[];
   readonly runs: string;
 }
 
@@ -196,19 +197,20 @@ export function variantOf(given: Claim, typed: Changes, registry = BUILT_IN_REGI
     seeds: count === usual.length ? undefined : String(count),
     steps: steps === usualSteps ? undefined : String(steps),
   };
+  const words = [
+    ...settings.map(
+      ({ arm, path, value }) => `${settingWords({ [path]: value })}${arm ? ` in “${arm}”` : ""}`,
+    ),
+    ...(sameSeeds ? [] : [count === 1 ? `seed ${first}` : `seeds ${first} to ${seeds.at(-1)}`]),
+    ...(steps === usualSteps ? [] : [`${steps} steps`]),
+  ];
   const plan = planClaim(claim);
   const runs = runsHash(plan, plan.runs.slice(0, plan.arms.length));
   return {
     claim,
     changes,
-    plan: { ...plan, sweep: { ...plan.sweep, claim: claim.id, changes, runs } },
-    words: [
-      ...settings.map(
-        ({ arm, path, value }) => `${settingWords({ [path]: value })}${arm ? ` in “${arm}”` : ""}`,
-      ),
-      ...(sameSeeds ? [] : [count === 1 ? `seed ${first}` : `seeds ${first} to ${seeds.at(-1)}`]),
-      ...(steps === usualSteps ? [] : [`${steps} steps`]),
-    ],
+    plan: { ...plan, sweep: { ...plan.sweep, claim: claim.id, changes, words, runs } },
+    words,
     warnings: warningsOf(recorded, claim, settings),
   };
 }

@@ -1,4 +1,5 @@
-/** Which of the user's modules a sweep or a comparison trains with. */
+/** What a set of runs depends on beside its settings: the user's modules, and a language model's files. */
+import { changedPart } from "../../agents/language/fingerprint";
 import type { Overrides } from "../config";
 import { InputError } from "../errors";
 import { checkKnown, pluginsUsedBy } from "../plugins/use";
@@ -63,4 +64,9 @@ export function checkModules({ sweep, arms }: Plan<Seeds & Partial<WithModules>>
   const loaded = registry.plugins.map(({ digest }) => digest);
   if (!modules.every((digest) => loaded.includes(digest)))
     throw new InputError("This sweep began with a module that is not loaded now; add its --plugin FILE.");
+}
+
+/** Which part of its models has changed, by their fingerprints then and now. Older sets have stored none. */
+export function changedModel(stored: readonly string[] = [], here: readonly string[]): string | undefined {
+  return stored.map((model, place) => changedPart(model, here[place] ?? "")).find(Boolean);
 }

@@ -100,7 +100,7 @@ export function runsHash({ arms }: Plan, runs: readonly SweepRun[]): string {
 
 /** Such runs need a download, and take seconds a step. */
 export function trainsLanguageModel({ arms }: Plan): boolean {
-  return arms.some(({ config }) => policyOf(config).pretrained);
+  return arms.some(({ config }) => !policyOf(config).can.replay);
 }
 
 export function armLabel({ name, task }: Pick<SweepArm, "name" | "task">): string {

@@ -12,10 +12,10 @@ const experiment = presetExperiment("template-collapse");
 const SWEEP = sweepOf(experiment, experiment.arms[0], { ...firstDraft(experiment), seeds: "2" });
 
 /** The sweep in a new tab, whose workers end each job at once with the next of `errors`, and list their seeds. */
-async function tab(errors = []) {
+async function tab(errors = [], sweep = SWEEP) {
   vi.resetModules();
   const { RunSet, listSets, removeSet, useSets } = await import("./runSet");
-  const [set, seeds] = [RunSet.of(planOf(SWEEP)), []];
+  const [set, seeds] = [RunSet.of(planOf(sweep)), []];
   const spawn = (say) => ({
     terminate() {},
     post({ seed }) {
@@ -65,6 +65,20 @@ it("says when the storage is full, and keeps the results for download", async ()
   let table = "";
   for await (const part of steps.make()) table += part;
   expect(table.trim().split("\n").at(-1)).toBe("filter.enabled=true,true,2,0,2");
+});
+
+it("adds no runs of a changed model to those of the old one", async () => {
+  let hash = "weights+config:1";
+  vi.doMock("../../hub/store", () => ({ openKept: async () => ({ hash }) }));
+  const sweep = { ...SWEEP, preset: "lm-collapse", set: {} };
+  await (await tab([undefined, { kind: "failed", message: "" }], sweep)).train();
+  hash = "weights+config:2";
+  const { train, seeds, state } = await tab([], sweep);
+  await train();
+  expect([seeds, state().problem]).toEqual([[], expect.stringContaining("a change to the model's config")]);
+  hash = "weights+config:1";
+  await train();
+  expect(seeds).toEqual([1]);
 });
 
 it("starts from the arm's settings and changes, except those that are swept", () => {

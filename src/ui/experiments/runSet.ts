@@ -6,8 +6,8 @@ import { schedule, workersFor, type Spawn } from "../../analysis/sweep/schedule"
 import { readDigests, type RunStore, type StoredRecord } from "../../analysis/sweep/stored";
 import { oneAtATime } from "../../schema/messages";
 import type { StepReport } from "../../schema/messages/report";
-import { checkModules } from "../../schema/sweeps/modules";
-import type { Plan, Seeds, SweepRun } from "../../schema/sweeps/runs";
+import { changedModel, checkModules } from "../../schema/sweeps/modules";
+import { trainsLanguageModel, type Plan, type Seeds, type SweepRun } from "../../schema/sweeps/runs";
 import { describeStorageError } from "../state/storage/autosave";
 import { listShelf, shelf, unshelve } from "./shelf";
 
@@ -39,6 +39,18 @@ function alone(id: string, work: () => Promise<void>): Promise<void> {
     if (!lock) throw new Error("These runs are training in another tab.");
     return work();
   });
+}
+
+/** The fingerprints of a plan's language models, as this browser holds them now. */
+async function modelsOf(plan: Plan): Promise<string[]> {
+  if (!trainsLanguageModel(plan)) return [];
+  const [{ browserStore }, { openKept }] = await Promise.all([
+    import("../../hub/browser"),
+    import("../../hub/store"),
+  ]);
+  const names = [...new Set(plan.arms.map(({ config }) => config["lm.model"]))];
+  const kept = await Promise.all(names.map((name) => openKept(browserStore(), name)));
+  return kept.flatMap((files) => files?.hash ?? []);
 }
 
 /** No action rejects: a fault goes into `problem`. */
@@ -94,13 +106,21 @@ export class RunSet<Of extends Seeds = Seeds> implements RunStore {
     this.state.setState({ running: true, secondsLeft: undefined, problem: undefined });
     let secondsLeft: number | undefined;
     const redraw = setInterval(() => this.publish({ secondsLeft }), REDRAW_EVERY_MS);
-    await this.attempt(async () => {
+    await alone(id, async () => {
       checkModules(plan);
-      await this.keep(async () =>
-        (await shelf()).put("sweeps", { id, sweep: plan.sweep, usedAt: Date.now() }),
-      );
       // Another tab may have trained some since.
-      await Promise.all([this.read(), listSets()]);
+      const [kept] = await Promise.all([modelsOf(plan), this.read(), listSets()]);
+      const before = useSets.getState().saved.find((each) => each.id === id);
+      // A model that has been removed has not changed, and its runs will say that it is missing.
+      const models = kept.length > 0 ? kept : (before?.models ?? []);
+      const part = this.ended.some(isSettled) && changedModel(before?.models, models);
+      if (part)
+        throw new Error(
+          `These runs began before a change to the model's ${part}. Delete them under Saved to start again.`,
+        );
+      const shelved = { id, sweep: plan.sweep, usedAt: Date.now(), models };
+      await this.keep(async () => (await shelf()).put("sweeps", shelved));
+      await listSets();
       const waiting = plan.runs.filter(({ index }) => !isSettled(this.ended[index]));
       await schedule(plan, waiting, {
         spawn,
@@ -110,7 +130,7 @@ export class RunSet<Of extends Seeds = Seeds> implements RunStore {
         onReports: ({ index }, reports) => this.inHand.set(index, reports),
         onProgress: (progress) => (secondsLeft = progress.secondsLeft),
       });
-    });
+    }).catch(({ message }: Error) => this.state.setState({ problem: message }));
     clearInterval(redraw);
     this.inHand.clear();
     await Promise.all([this.read(), listSets()]);
@@ -132,10 +152,6 @@ export class RunSet<Of extends Seeds = Seeds> implements RunStore {
       return false;
     };
     return put().then(() => true, refused);
-  }
-
-  private attempt(work: () => Promise<void>): Promise<void> {
-    return alone(this.id, work).catch(({ message }: Error) => this.state.setState({ problem: message }));
   }
 }
 

@@ -7,6 +7,8 @@ export interface Shelved<Of extends Seeds = Seeds> {
   readonly id: string;
   readonly sweep: Of;
   readonly usedAt: number;
+  /** The fingerprints of the language models that its runs began from. */
+  readonly models?: readonly string[];
 }
 
 interface Schema extends DBSchema {

@@ -71,10 +71,7 @@ export function ChangesForm({ claim, typed, wanted, refusal }: ClaimView): React
 
   function listing(sweep: Seeds): Listing | false {
     if (!isVariant(sweep) || sweep.claim !== claim.id) return false;
-    const title =
-      pairsOf(sweep.changes)
-        .map((pair) => pair.join(" "))
-        .join(", ") || "The claim as recorded";
+    const title = `Trained here: ${sweep.words.join(", ") || "the claim as recorded"}`;
     return { title, runs: arms.length * sweep.seeds, show: () => showClaim(claim.id, sweep.changes) };
   }
 

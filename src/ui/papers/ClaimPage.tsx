@@ -119,7 +119,7 @@ export function ClaimPage({ view, shown }: { view: ClaimView; shown: Shown }): R
         {wanted && runs.digests && <Faults plan={wanted.plan} digests={runs.digests} />}
         {standsIn && (
           <Callout>
-            Your variant has not been trained here, so the figure and the test below are the recorded ones.
+            Until your variant has been trained here, the figure and the test are the recorded ones.
           </Callout>
         )}
       </header>

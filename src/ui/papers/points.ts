@@ -1,5 +1,5 @@
 import type { Claim, Panel } from "../../analysis/claims/claim";
-import { armOf, linesOf, pointsOf, reuseOf, type ClaimResults } from "../../analysis/claims/runs";
+import { claimArm, linesOf, pointsOf, reuseOf, type ClaimResults } from "../../analysis/claims/runs";
 import { ticks } from "../../analysis/figure/ticks";
 import { usesCritic } from "../../schema/config/algorithms";
 import { openInLab } from "../experiments/actions";
@@ -44,13 +44,13 @@ export function plottedPoints(claim: Claim, { seeds, curves }: ClaimResults, pan
 export function spanOf(claim: Claim, { arm, step, metric }: PlottedPoint): string {
   const reuse = reuseOf(claim, arm);
   const [last, length] = [step / reuse, claim.setup.every / reuse];
-  const isMean = last > 0 && intervalOf(metric, armOf(claim, arm).config) < length;
+  const isMean = last > 0 && intervalOf(metric, claimArm(claim, arm).config) < length;
   return isMean ? `Mean of steps ${last - length + 1}–${last}` : `Step ${last}`;
 }
 
 /** Trains that run again in the lab, and pauses at the point. Gives whether the lab took it. */
 export function openPoint(claim: Claim, { arm, seed, step }: Point): boolean {
-  const { config, ...rest } = armOf(claim, arm);
+  const { config, ...rest } = claimArm(claim, arm);
   // The lab's panels need probes and validation, which do not change training.
   const { every } = claim.setup;
   const watched = {
