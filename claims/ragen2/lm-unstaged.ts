@@ -12,7 +12,13 @@ export default {
   reported:
     "Without a filter, retrieval accuracy falls from 0.73 to 0.30, and entropy ends far above its start. With top-p, retrieval accuracy stays up.",
   paperFigure: fig5(["No filter", "Top-p"], IN_REACH),
-  setup: { preset: "lm-unstaged", steps: 100, every: 20, measure: ["probe"] },
+  setup: {
+    preset: "lm-unstaged",
+    steps: 100,
+    every: 20,
+    measure: ["probe"],
+    staged: "Adam's β₂ is shortened to 0.95, and half of the prompts cannot pay.",
+  },
   seeds: firstSeeds(2),
   arms: { "No filter": {}, "Top-p": TOP_P },
   test: [
