@@ -90,7 +90,7 @@ function describeFindings({ findings }: RunReport): string[][] {
 function describeRun(run: LoggedRun, report: RunReport, format: string): string[] {
   const { text, columns, files } = report;
   const sources = Object.entries(report.sources).flatMap(([ours, theirs]) =>
-    run.origins[ours].complement ? [] : `${ours} is ${theirs.join(", ")}`,
+    run.origins[ours].by ? [] : `${ours} is ${theirs.join(", ")}`,
   );
   const blocks = [
     [`${report.name} (${describeSpan(report)}): ${report.outcome}`, ...report.remarks],

@@ -77,7 +77,7 @@ function mending(evidence: Evidence, failure?: Failure): Vital | undefined {
     "echo-trap": [inNats("Entropy", evidence.entropy)],
     "coherence-trap": [success],
     "self-locking": [],
-    none: [mi, success].filter(isBelowStart),
+    none: (evidence.crash ? [success] : [mi, success]).filter(isBelowStart),
   }[failure ?? "none"];
   return ailing.find(isClimbingBack);
 }
@@ -100,7 +100,13 @@ export function courseOf(evidence: Evidence, failure?: Failure): { course: Cours
     signs.push(`${mi.name} is down to ${figure(mi.latest)} in its latest measurements.`);
   // A run that succeeds more is not worse for some MI that it has lost, as long as it loses no more.
   const losing = isBelowStart(mi) && (isSinking(mi) || !isAboveStart(success));
-  const worse = signs.length > 0 || evidence.crash || evidence.fallen || isBelowStart(success) || losing;
+  const worse =
+    signs.length > 0 ||
+    evidence.crash ||
+    evidence.malformed ||
+    evidence.fallen ||
+    isBelowStart(success) ||
+    losing;
   return { course: worse ? "worse" : "steady", signs };
 }
 

@@ -1,5 +1,5 @@
 // What every rule of the diagnosis reads: a run's metrics, their trends, and whether it learned.
-import { ENTROPY, PROBE_ENTROPY, SEQUENCE_ENTROPY } from "./metrics";
+import { ENTROPY, PROBE_ENTROPY, SEQUENCE_ENTROPY, TOKEN_ENTROPY } from "./metrics";
 import { progressOf, RULES, type Progress } from "./outcome";
 import { THRESHOLDS } from "./regimes";
 import type { Measured, Series } from "./series";
@@ -18,6 +18,9 @@ export type FindingKind =
   | "no-signal"
   | "input-independent"
   | "identical-replies"
+  | "format-collapse"
+  | "reward-hacking"
+  | "noise-only-groups"
   | "ignores-feedback"
   | "false-confidence";
 
@@ -73,7 +76,7 @@ export function firstOf(measured: Measured, ...keys: string[]): Series | undefin
   return keys.map((key) => measured[key]).find((one) => one && one.values.length >= RULES.points);
 }
 
-export const ENTROPIES: readonly string[] = [PROBE_ENTROPY, ENTROPY, SEQUENCE_ENTROPY];
+export const ENTROPIES: readonly string[] = [PROBE_ENTROPY, TOKEN_ENTROPY, ENTROPY, SEQUENCE_ENTROPY];
 
 /** The one entropy that is judged and shown. The probe's is measured less often, but per token and on all groups. */
 export function entropyOf({ entropy, measured }: Trends): Series | undefined {

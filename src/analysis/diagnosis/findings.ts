@@ -10,14 +10,25 @@ import {
   type Finding,
   type FindingKind,
 } from "./evidence";
+import { gamed } from "./hacking";
 import * as keys from "./metrics";
 import { PERFORMANCE_KEYS, RULES } from "./outcome";
 import { holdsInTraining, regimeOf, sharesOf, THRESHOLDS } from "./regimes";
-import { despiked, endOf, lastOnsetOf, onsetOf, rollingMeans, startOf, tenthOf, type Series } from "./series";
+import {
+  despiked,
+  endOf,
+  lastOnsetOf,
+  onsetOf,
+  rollingMeans,
+  startOf,
+  stillFrom,
+  tenthOf,
+  type Series,
+} from "./series";
 import { signaturesOf } from "./signatures";
 import { copiesInText, templateInText, TEXT_KEYS } from "./textFindings";
 import { kept, SIGNALS, went, type Trend } from "./trends";
-import { counted, figure, listed, lowered, moved, percent } from "./words";
+import { atStep, counted, figure, listed, lowered, moved, percent } from "./words";
 
 const { labelOf } = keys;
 const LENGTHS = [keys.LENGTH, keys.TEXT_LENGTH];
@@ -29,9 +40,14 @@ export const DIAGNOSIS_KEYS: readonly string[] = [
   ...new Set([
     ...Object.values(SIGNALS).flat(),
     ...[PERFORMANCE_KEYS, TEXT_KEYS, ENTROPIES, LENGTHS, SPREADS, MAY_BREAK].flat(),
-    ...[keys.RETRIEVAL, keys.TIED, keys.TRUNCATED],
+    ...[keys.RETRIEVAL, keys.TIED, keys.TRUNCATED, keys.VALID, keys.VALID_REASONING, keys.NOISE_ONLY],
   ]),
 ];
+
+/** A log may also have a key for each part of its reward. */
+export function isDiagnosed(key: string): boolean {
+  return DIAGNOSIS_KEYS.includes(key) || keys.rewardPartIn(key) !== undefined;
+}
 
 type Found = Omit<Finding, "kind"> | undefined;
 
@@ -55,36 +71,30 @@ function shrunk(series: Series | undefined, share: number, least = 0): Found {
   return change(series, lastOnsetOf(series, midway, -1), from, to);
 }
 
-/** A share that ends at `level` or more, and at least `rise` above its start. */
-function filled(series: Series | undefined, level: number, rise: number, to: number): Found {
-  const from = series ? startOf(series.values) : NaN;
-  if (!series || !(to >= level && to - from >= rise)) return undefined;
-  return change(series, lastOnsetOf(series, (from + to) / 2, 1), from, to);
-}
-
 /** The first step at which a series stays at `held` for two steps of three, or reaches `once`. */
 function surge(series: Series, from: number, held: number, once: number): Found {
   const { steps, values, peaks } = series;
   const levels = despiked(values.map(Math.abs));
   const at = peaks.findIndex((peak, index) => peak >= once || (peak >= held && levels[index] >= held));
   if (at < 0) return undefined;
-  const to = Math.max(...peaks);
-  const evidence = `${labelOf(series.key)} reached ${figure(to)}${values.some((value) => value <= -to) ? " in size" : ""}, against ${figure(from)} early in the run.`;
+  const over = peaks.findIndex((peak, index) => index > at && peak < held);
+  const [to, most] = [Math.max(...peaks.slice(at, over < 0 ? undefined : over)), Math.max(...peaks)];
+  const size = values.some((value) => value <= -to) ? " in size" : "";
+  const later = most > to ? ` It reached ${figure(most)} ${atStep(steps[peaks.indexOf(most)])}.` : "";
+  const evidence = `${labelOf(series.key)} reached ${figure(to)}${size}, against ${figure(from)} early in the run.${later}`;
   return { step: steps[at], key: series.key, numbers: { from, to }, evidence };
 }
 
 /** Success and reward that stand still, at nothing or after a crash: with every reward the same, no group has a better reply. */
 function stoodStill(evidence: Evidence): Found {
   const measures = [keys.SUCCESS, keys.REWARD].flatMap((key) => firstOf(evidence.measured, key) ?? []);
-  const since = measures.map(({ values }) => values.findLastIndex((value) => value !== values.at(-1)) + 1);
-  const isStill = ({ values }: Series, index: number): boolean =>
-    values.length - since[index] >= Math.max(10, tenthOf(values));
-  if (measures.length === 0 || !measures.every(isStill)) return undefined;
+  const since = measures.map(({ values }) => stillFrom(values));
+  if (measures.length === 0 || since.includes(undefined)) return undefined;
   const [{ key, steps, values }] = measures;
   const level = values.at(-1)!;
   if (level > 0 && !evidence.crash) return undefined;
   const sentence = `${labelOf(key)} stays at exactly ${figure(level)} to the end, so no reply is better than another.`;
-  return { step: steps[since[0]], key, numbers: { level }, evidence: sentence };
+  return { step: steps[since[0]!], key, numbers: { level }, evidence: sentence };
 }
 
 /** Entropy that has halved while the episodes stopped differing, to no good end. */
@@ -98,8 +108,8 @@ function narrowed({ entropy, repeating, fruitless }: Evidence): Found {
  * do, since a probe reads only the replies that still have a reasoning.
  */
 function exploded(evidence: Evidence): Found {
-  for (const key of narrowed(evidence) ? [] : new Set([keys.ENTROPY, ...ENTROPIES])) {
-    const series = firstOf(evidence.measured, key);
+  const ofUpdate = firstOf(evidence.measured, keys.TOKEN_ENTROPY, keys.ENTROPY);
+  for (const series of narrowed(evidence) ? [] : [ofUpdate, entropyOf(evidence)]) {
     if (!series) continue;
     const [from, to, end] = [
       startOf(series.values),
@@ -110,7 +120,7 @@ function exploded(evidence: Evidence): Found {
     if (from <= 0 || to < level) continue;
     const after = end < 1.5 * from ? `, and ended at ${figure(end)}` : "";
     const found = change(series, onsetOf(series, 1.5 * from, 1), from, to);
-    return { ...found, evidence: `${labelOf(key)} ${moved(from, to)}${after}.` };
+    return { ...found, evidence: `${labelOf(series.key)} ${moved(from, to)}${after}.` };
   }
   return undefined;
 }
@@ -130,8 +140,51 @@ function lostInformation(evidence: Evidence): Found {
   return found && found.step < (shrunk(entropyOf(evidence), 1 / 5)?.step ?? Infinity) ? found : undefined;
 }
 
+function cutOff(cut: Series): Found {
+  const [from, to] = [startOf(cut.values), endOf(cut.values)];
+  if (from < 0.5) return change(cut, lastOnsetOf(cut, (from + to) / 2, 1), from, to);
+  const evidence = `From the start, ${percent(from)} of replies were cut off at the cap, and ${percent(to)} by the end.`;
+  return { ...change(cut, cut.steps[0], from, to), evidence };
+}
+
+/** By the rewards of saved rollouts or, in a log, by a tiny spread in groups that do not tie. */
+function onlyNoise({ measured, solved, move }: Evidence): Found {
+  const lastThird = ({ values }: Series): number => mean(values.slice(-Math.ceil(values.length / 3)));
+  const [shares, tied, spread] = [
+    measured[keys.NOISE_ONLY],
+    firstOf(measured, keys.TIED),
+    firstOf(measured, ...SPREADS),
+  ];
+  if (solved) return undefined;
+  if (shares?.values.length) {
+    const share = Math.max(lastThird(shares), mean(shares.values));
+    const step = onsetOf(shares, 0.5, 1);
+    const evidence = `In ${percent(share)} of groups the rewards differ only by a small amount, which normalisation blows up to a full advantage.`;
+    return share > 0.5 ? { step, key: shares.key, numbers: { share }, evidence } : undefined;
+  }
+  if (!tied || !spread || !move) return undefined;
+  const [share, size, small] = [
+    1 - lastThird(tied),
+    lastThird(spread),
+    0.03 * Math.max(1, Math.abs(move.to)),
+  ];
+  if (share <= 0.5 || size > share * small) return undefined;
+  const evidence = `Rewards differ in ${percent(share)} of groups, but their spread is only ${figure(size)}, which normalisation blows up to a full advantage.`;
+  return {
+    step: lastOnsetOf(spread, small, -1),
+    key: spread.key,
+    numbers: { share, spread: size },
+    evidence,
+  };
+}
+
 const RULE_OF: Readonly<Record<FindingKind, (evidence: Evidence) => Found>> = {
   "reward-crash": ({ crash }) => crash && change(crash, crash.step, crash.from, crash.to),
+
+  "format-collapse": ({ malformed }) =>
+    malformed && change(malformed, malformed.step, malformed.from, malformed.to),
+  "reward-hacking": gamed,
+  "noise-only-groups": onlyNoise,
 
   // Entropy gets one account: where it explodes and then vanishes, the explosion says both.
   "entropy-explosion": exploded,
@@ -147,8 +200,8 @@ const RULE_OF: Readonly<Record<FindingKind, (evidence: Evidence) => Found>> = {
   // Longer replies are often how a model learns, so they count only at the cap, or where nothing was gained.
   "length-runaway"({ measured, learned }) {
     const [cut, length] = [firstOf(measured, keys.TRUNCATED), firstOf(measured, ...LENGTHS)];
-    const capped = cut && filled(cut, 0.5, 0.3, endOf(cut.values));
-    if (capped || !length || learned) return capped;
+    if (cut && endOf(cut.values) >= 0.5) return cutOff(cut);
+    if (!length || learned) return undefined;
     const means = rollingMeans(length.values, tenthOf(length.values));
     const [from, to] = [Math.min(...means), endOf(length.values)];
     if (from <= 0 || to < 2 * from || to < 1.5 * startOf(length.values)) return undefined;
@@ -186,7 +239,8 @@ const RULE_OF: Readonly<Record<FindingKind, (evidence: Evidence) => Found>> = {
   },
 
   "no-signal"(evidence) {
-    if (evidence.learned) return undefined;
+    const { learned, unsure, move } = evidence;
+    if (learned || (unsure && move!.to > move!.from)) return undefined;
     const tied = firstOf(evidence.measured, keys.TIED);
     if (!tied) return shrunk(firstOf(evidence.measured, ...SPREADS), 1 / 10) ?? stoodStill(evidence);
     const share = Math.max(

@@ -1,5 +1,5 @@
 // How a run is handed to the diagnosis: row by row as it trains or is read, all at once, or metric by metric.
-import { DIAGNOSIS_KEYS } from "./findings";
+import { DIAGNOSIS_KEYS, isDiagnosed } from "./findings";
 import { Series } from "./series";
 import { signaturesOf, type Signature } from "./signatures";
 import { trendsOf, type Trends } from "./trends";
@@ -9,7 +9,7 @@ export type { Course } from "./course";
 export type { Finding, FindingKind } from "./evidence";
 export { DIAGNOSIS_TITLES, REMEDIES, type DiagnosisName, type Failure, type Remedy } from "./failures";
 export { placeOf, regimeOf, THRESHOLDS, type Place, type Regime } from "./regimes";
-export { DIAGNOSIS_KEYS, diagnoseTrends, type Diagnosis, type Signature };
+export { DIAGNOSIS_KEYS, diagnoseTrends, isDiagnosed, type Diagnosis, type Signature };
 
 /** What was logged at one step. A key may be absent, null or NaN. Step reports fit this shape. */
 export interface MetricRow {

@@ -18,6 +18,11 @@ export const GRADIENT = "actor/grad_norm";
 export const LOSS = "actor/loss";
 export const LENGTH = "response_length/mean";
 export const TRUNCATED = "response_length/clip_ratio";
+export const VALID = "train/format_valid";
+export const VALID_REASONING = "collapse/valid_thinking_rate";
+export const TOKEN_ENTROPY = "actor/token_entropy";
+export const CLIPPED = "actor/pg_clipfrac";
+export const NOISE_ONLY = "groups/noise_only_share";
 export const TIED = "rollout/tied_group_ratio";
 export const TEXT_MATCH = "text/match";
 export const IDENTICAL = "rollout/identical_group_ratio";
@@ -56,6 +61,10 @@ export const ROLLOUT_METRICS = {
   "reward/mean": ["Reward", "The mean reward of the saved replies."],
   "groups/count": ["Groups", "How many prompts have two or more replies with a reward."],
   "groups/tied_share": ["Tied groups", "The share of groups in which every reply got the same reward."],
+  [NOISE_ONLY]: [
+    "Groups that differ by a small penalty",
+    "The share of groups whose rewards differ, but by no more than a tenth of the reward's scale.",
+  ],
   "groups/would_keep": [
     "Groups that the filter would keep",
     "How many groups RAGEN-2's reward-variance filter would train on, at top-p 0.9.",
@@ -75,6 +84,9 @@ const LABELS: ReadonlyMap<string, string> = new Map([
   [VAL_REWARD, "Validation reward"],
   [ENTROPY, "Entropy"],
   [SEQUENCE_ENTROPY, "Entropy of a whole reasoning"],
+  [TOKEN_ENTROPY, "Entropy a token"],
+  [VALID, "Valid replies"],
+  [VALID_REASONING, "Replies with a valid reasoning"],
   [KL, "KL to the reference"],
   [LENGTH, "Reply length"],
   [TRUNCATED, "Replies cut off"],
@@ -92,6 +104,11 @@ export const MAPPABLE: readonly string[] = [
   LENGTH,
   TIED,
 ];
+
+/** The name of the reward function whose mean a key is, as TRL and its kin log each. */
+export function rewardPartIn(key: string): string | undefined {
+  return /^(?:train\/)?rewards\/([^/]+)(?:\/mean)?$/.exec(key)?.[1];
+}
 
 export function labelOf(key: string): string {
   return LABELS.get(key) ?? describeMetric(key).label;

@@ -1,14 +1,16 @@
 // Whether a run learned, from its success or reward alone. Every change must be large, and beyond the run's own noise.
 import { mean } from "simple-statistics";
-import { KEPT_REWARD, REWARD, SUCCESS, VAL_REWARD, VAL_SUCCESS } from "./metrics";
+import { KEPT_REWARD, REWARD, SUCCESS, VAL_REWARD, VAL_SUCCESS, VALID, VALID_REASONING } from "./metrics";
 import {
   despiked,
   jitterOf,
   lastOnsetOf,
   noiseOf,
   rollingMeans,
+  stillFrom,
   tenthOf,
   type Measured,
+  type Points,
   type Series,
 } from "./series";
 
@@ -34,6 +36,12 @@ export interface Progress {
   readonly crash?: Fall;
   /** A fall that is no crash: a smaller one, or one that a better measure does not show. */
   readonly setback?: Fall;
+  /** A crash that the run came back from. */
+  readonly dip?: Fall;
+  /** Whether a flat run's `move` is large, but within its noise. */
+  readonly unsure?: boolean;
+  /** The share of valid replies, where it has fallen to half of its best. */
+  readonly malformed?: Fall;
   /** Validation, where it has not risen with training. */
   readonly unmoved?: Move;
   /** Whether it ends at 0.9 or more on a measure that lies in 0 to 1. */
@@ -66,10 +74,12 @@ export const RULES = {
   /** Validation that stops before this share of the run is stale. */
   fresh: 0.8,
   solved: 0.9,
+  /** A share of valid replies that never reached this was never learned, and cannot collapse. */
+  leastValid: 0.2,
 } as const;
 
-const isValidation = ({ key }: Series): boolean => key === VAL_SUCCESS || key === VAL_REWARD;
-const leastOf = ({ key }: Series): number =>
+export const isValidation = ({ key }: Points): boolean => key === VAL_SUCCESS || key === VAL_REWARD;
+const leastOf = ({ key }: Points): number =>
   key === SUCCESS ? RULES.leastSuccess : key === VAL_SUCCESS ? RULES.leastValidation : 0;
 const isShare = ({ values }: Series): boolean => values.every((value) => value >= 0 && value <= 1);
 /** A score that is normalised within groups is 0 but for rounding. */
@@ -97,7 +107,7 @@ function bestOf(values: readonly number[], widths: readonly number[], noise: num
 }
 
 /** One lucky batch is no level that the run held. But in a log of every tenth step, the first point is its whole start. */
-function heldOf({ steps, values }: Series, noise: number): number[] {
+function heldOf({ steps, values }: Points, noise: number): number[] {
   const held = despiked(values).map((level, index) => Math.min(level + noise, values[index]));
   return steps[1] - steps[0] >= 10 ? held.with(0, values[0]) : held;
 }
@@ -106,7 +116,7 @@ function heldOf({ steps, values }: Series, noise: number): number[] {
  * A loss of `share` of the best level that lasts to the end. The end is tried at several lengths, from a third of
  * the run down to `fewest` points. Where rewards go below 0, the loss is measured from the run's lowest level too.
  */
-function fallOf(series: Series, share: number, fewest = 2): Fall | undefined {
+export function fallOf(series: Points, share: number, fewest = 2): Fall | undefined {
   const { key, steps, values } = series;
   const [tenth, third] = [tenthOf(values), Math.round(values.length / 3)];
   const mostNoise = key === VAL_SUCCESS ? RULES.mostValidationNoise : Infinity;
@@ -148,7 +158,7 @@ function moveOf({ key, values }: Series, opening: number, closing: number): Move
 }
 
 /** From the first points to the last tenth, for a quick learner, or from the first third to the last, for a noisy one. */
-function gainOf(series: Series): Move | undefined {
+export function gainOf(series: Series): Move | undefined {
   const { values } = series;
   const [tenth, noise] = [tenthOf(values), noiseOf(values)];
   const third = Math.max(tenth, Math.round(values.length / 3));
@@ -177,7 +187,53 @@ function holdsThrough({ steps, values }: Series, fall: Fall, last: number): bool
   return since.length > 0 && best > RULES.leastSuccess && mean(since) >= (1 - RULES.setback) * best;
 }
 
+/** The level at which a series ends exactly still, if that is 0 or less: the least that a reply can earn. */
+function floorOf({ values }: Series): number | undefined {
+  return values.at(-1)! <= 0 && stillFrom(values) !== undefined ? values.at(-1) : undefined;
+}
+
+/** A fall that is a crash whatever its size, since it has left nothing to learn from. */
+function wreckOf(series: Series, malformed?: Fall): Fall | undefined {
+  const { key, steps, values } = series;
+  if (floorOf(series) === undefined && !malformed) return undefined;
+  const since = stillFrom(values) ?? values.length;
+  const width = Math.max(1, Math.min(tenthOf(values), since >> 2));
+  const [from, to] = [Math.max(...rollingMeans(values, width)), mean(values.slice(-3))];
+  if (malformed)
+    return to <= from * (from > 0 ? RULES.crash : 1) && varies(series)
+      ? { key, from, to, step: malformed.step }
+      : undefined;
+  const held = values.slice(0, since).filter((value) => value > to);
+  if (to >= 0 || held.length < Math.max(3, since / 2) || from - to < RULES.gain * -to) return undefined;
+  return { key, from, to, step: steps[values.findLastIndex((value) => value > from - (from - to) / 3) + 1] };
+}
+
+/** A crash of the run up to the point at which it lay furthest under its best so far. */
+function dipOf(series: Series): Fall | undefined {
+  let [best, deepest, end] = [-Infinity, 0, 0];
+  rollingMeans(series.values, 3).forEach((level, at) => {
+    best = Math.max(best, level);
+    if (best - level > deepest) [deepest, end] = [best - level, at + 3];
+  });
+  if (end < RULES.pointsOfCrash) return undefined;
+  const until = { key: series.key, steps: series.steps.slice(0, end), values: series.values.slice(0, end) };
+  const dip = fallOf(until, RULES.crash, 3);
+  return dip && dip.from - dip.to > RULES.fallBeyondNoise * noiseOf(series.values) ? dip : undefined;
+}
+
+function malformedOf(all: Measured): Fall | undefined {
+  const falls = [all[VALID], all[VALID_REASONING]].map((series) =>
+    series && series.values.length >= RULES.points ? fallOf(series, RULES.crash) : undefined,
+  );
+  return falls.find((fall) => fall && fall.from >= RULES.leastValid);
+}
+
 export function progressOf(all: Measured): Progress {
+  const malformed = malformedOf(all);
+  return { ...outcomeOf(all, malformed), malformed };
+}
+
+function outcomeOf(all: Measured, malformed?: Fall): Progress {
   const present = PERFORMANCE_KEYS.flatMap((key) => (all[key]?.values.length ? all[key] : []));
   if (present.length === 0) return { outcome: "too-short", solved: false };
   const first = Math.min(...present.map(({ steps }) => steps[0]));
@@ -193,6 +249,17 @@ export function progressOf(all: Measured): Progress {
   const { values, steps } = lead;
   const level = moveOf(lead, tenthOf(values), tenthOf(values));
   const solved = isShare(lead) && level.to >= RULES.solved;
+  // No rule below reads a reward that has stopped being a number.
+  const broken = present.find((series) => !isValidation(series) && (series.brokenToEnd?.count ?? 0) > 1);
+  if (broken) {
+    const crash = {
+      key: broken.key,
+      from: mean(broken.values.slice(-3)),
+      to: NaN,
+      step: broken.brokenToEnd!.first,
+    };
+    return { outcome: "crashed", move: crash, crash, solved: false };
+  }
   const isShort = enough.length === 0 || last - first + (steps[1] - steps[0]) < RULES.steps;
   if (isShort && values.length < RULES.pointsOfCrash) return { outcome: "too-short", move: level, solved };
 
@@ -204,14 +271,22 @@ export function progressOf(all: Measured): Progress {
   const crashes = falls.map((fall, rank) =>
     fall && !ranked.slice(0, rank).some((better) => holdsThrough(better, fall, last)) ? fall : undefined,
   );
-  const crash = crashes[ranked.indexOf(lead)] ?? crashes.find(Boolean);
+  const wreck = wreckOf(lead, malformed);
+  const isWreck = wreck && !(validation && validation !== lead && holdsThrough(validation, wreck, last));
+  const crash = crashes[ranked.indexOf(lead)] ?? crashes.find(Boolean) ?? (isWreck ? wreck : undefined);
   if (crash) return { outcome: "crashed", move: crash, crash, solved: false };
   if (isShort) return { outcome: "too-short", move: level, solved };
 
   const validated = validation && gainOf(validation);
-  const gain = gainOf(lead) ?? validated;
+  // A run that climbs to a floor and stays there has only shed a penalty.
+  const gain = (floorOf(lead) === undefined ? gainOf(lead) : undefined) ?? validated;
   const tenth = tenthOf(validation?.values ?? []);
   const unmoved = gain && validation && !validated ? moveOf(validation, tenth, tenth) : undefined;
   const setback = falls.find(Boolean) ?? fallOf(lead, RULES.setback, 3);
-  return { outcome: gain ? "improved" : "flat", move: gain ?? level, setback, unmoved, solved };
+  const dip = setback ? undefined : dipOf(lead);
+  if (gain) return { outcome: "improved", move: gain, setback, dip, unmoved, solved };
+  const large =
+    Math.abs(level.to - level.from) > Math.max(RULES.setback * Math.abs(level.from), RULES.gainOfShare);
+  const unsure = large && !setback && floorOf(lead) === undefined;
+  return { outcome: "flat", move: level, setback, dip, unsure, solved };
 }

@@ -6,13 +6,19 @@ const POINTS = 2000;
 /** So many points at each end are kept as they are, since a failure is often in the last few. */
 const ENDS = 100;
 
+interface Stretch {
+  readonly first: number;
+  count: number;
+}
+
 export class Series {
   readonly steps: number[] = [];
   readonly values: number[] = [];
   /** The largest size among the values that each point is the mean of. */
   readonly peaks: number[] = [];
-  /** The steps at which "nan" or "inf" was logged. */
-  broken?: { readonly first: number; count: number };
+  /** The steps at which "nan" or "inf" was logged, and those of them that no finite value has followed. */
+  broken?: Stretch;
+  brokenToEnd?: Stretch;
   /** How many values each point is the mean of, and how many there are in all. */
   private readonly counts: number[] = [];
   private total = 0;
@@ -21,8 +27,12 @@ export class Series {
 
   /** Steps must rise. NaN is a gap, and Infinity a value that was logged as not finite. */
   add(step: number, value: number): void {
-    if (value === Infinity) (this.broken ??= { first: step, count: 0 }).count++;
+    if (value === Infinity) {
+      (this.broken ??= { first: step, count: 0 }).count++;
+      (this.brokenToEnd ??= { first: step, count: 0 }).count++;
+    }
     if (!Number.isFinite(value)) return;
+    this.brokenToEnd = undefined;
     this.steps.push(step);
     this.values.push(value);
     this.peaks.push(Math.abs(value));
@@ -49,6 +59,8 @@ export class Series {
   }
 }
 
+export type Points = Pick<Series, "key" | "steps" | "values">;
+
 /** A run's metrics, by key. */
 export type Measured = Readonly<Record<string, Series | undefined>>;
 
@@ -74,6 +86,12 @@ export function despiked(values: readonly number[]): number[] {
     const [a, b = a, c = b] = [values[from], values[from + 1], values[from + 2]];
     return Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
   });
+}
+
+/** The index from which a series stands exactly still to its end, if that is for ten points and a tenth of it. */
+export function stillFrom(values: readonly number[]): number | undefined {
+  const since = values.findLastIndex((value) => value !== values.at(-1)) + 1;
+  return values.length - since >= Math.max(10, tenthOf(values)) ? since : undefined;
 }
 
 /** The level at which a series opens. */
@@ -121,7 +139,7 @@ export function noiseOf(values: readonly number[]): number {
 }
 
 /** The first step of the stretch in which a series lies furthest above `level` (`sign` 1) or below it (−1), in sum. */
-export function onsetOf({ steps, values }: Series, level: number, sign: 1 | -1, from = 0): number {
+export function onsetOf({ steps, values }: Points, level: number, sign: 1 | -1, from = 0): number {
   let [sum, start, most, onset] = [0, from, -Infinity, from];
   for (let index = from; index < values.length; index++) {
     if (sum <= 0) [sum, start] = [0, index];
@@ -132,7 +150,7 @@ export function onsetOf({ steps, values }: Series, level: number, sign: 1 | -1, 
 }
 
 /** The first step of the stretch that lies furthest past `level` in sum, of those that last to the end. */
-export function lastOnsetOf({ steps, values }: Series, level: number, sign: 1 | -1, from = 0): number {
+export function lastOnsetOf({ steps, values }: Points, level: number, sign: 1 | -1, from = 0): number {
   let [sum, most, onset] = [0, -Infinity, from];
   for (let index = values.length - 1; index >= from; index--) {
     sum += sign * (values[index] - level);

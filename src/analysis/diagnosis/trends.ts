@@ -1,7 +1,17 @@
 // How each metric has moved since the run began. The papers publish no thresholds, so a run is compared with its
 // own start wherever it can be, and the same rules then suit a small policy and a language model.
 import { mean } from "simple-statistics";
-import { ENTROPY, GROUP_SPREAD, IDENTICAL, MI, PROBE_ENTROPY, REWARD, SUCCESS, VAL_SUCCESS } from "./metrics";
+import {
+  ENTROPY,
+  GROUP_SPREAD,
+  IDENTICAL,
+  MI,
+  PROBE_ENTROPY,
+  REWARD,
+  SUCCESS,
+  TOKEN_ENTROPY,
+  VAL_SUCCESS,
+} from "./metrics";
 import type { Measured, Series } from "./series";
 import { moved } from "./words";
 
@@ -13,7 +23,7 @@ export const SIGNALS = {
   mi: [MI],
   miCeiling: ["probe/mi_ceiling"],
   trainingMi: ["collapse_first_turn_sample/mi_seq_estimate"],
-  entropy: [PROBE_ENTROPY, ENTROPY],
+  entropy: [PROBE_ENTROPY, TOKEN_ENTROPY, ENTROPY],
   grounded: ["probe/grounded"],
   identical: [IDENTICAL],
   spread: [GROUP_SPREAD, "rollout/in_group_std"],
@@ -62,10 +72,9 @@ function recentSteps(steps: number): number {
   return Math.min(RECENT_STEPS, steps / 4);
 }
 
-function trendOf(series: Series, lastStep: number): Trend | undefined {
+function trendOf(series: Series, lastStep: number): Trend {
   const { key, steps, values } = series;
   const opening = steps.findIndex((step) => step - steps[0] >= OPENING_STEPS);
-  if (opening < 0) return undefined;
   const start = mean(values.slice(0, opening));
   const means: number[] = [];
   let [oldest, total, peak, low, longestPause] = [opening, 0, start, start, 0];
@@ -94,12 +103,12 @@ function trendOf(series: Series, lastStep: number): Trend | undefined {
 }
 
 export function trendsOf(measured: Measured, first: number, last: number): Trends {
-  const fresh = (series?: Series): Trend | undefined =>
-    series && series.steps.at(-1)! >= (first + last) / 2 ? trendOf(series, last) : undefined;
-  const found = Object.entries(SIGNALS).map(([signal, [best, other]]) => [
-    signal,
-    fresh(measured[best]) ?? fresh(other && measured[other]),
-  ]);
+  const isFresh = (series?: Series): series is Series =>
+    !!series && series.steps.at(-1)! >= Math.max((first + last) / 2, series.steps[0] + OPENING_STEPS);
+  const found = Object.entries(SIGNALS).map(([signal, keys]) => {
+    const series = keys.map((key) => measured[key]).find(isFresh);
+    return [signal, series && trendOf(series, last)];
+  });
   return { ...Object.fromEntries(found), steps: last - first, measured };
 }
 

@@ -13,7 +13,7 @@ import {
   type Remedy,
 } from "./failures";
 import { findingsOf } from "./findings";
-import { ENTROPY } from "./metrics";
+import { PROBE_ENTROPY } from "./metrics";
 import type { Progress } from "./outcome";
 import { holdsInTraining, miKept, placeOf, THRESHOLDS, type Place } from "./regimes";
 import { TEXT_KEYS } from "./textFindings";
@@ -69,8 +69,8 @@ function describeEntropy({ entropy, keptGroups }: Evidence, has: FindingsByKind)
   const finding = has["entropy-collapse"] ?? has["entropy-explosion"];
   if (!entropy || (finding && entropy.now < entropy.start !== (finding.kind === "entropy-collapse")))
     return finding?.evidence;
-  const ofKept = entropy.series.key === ENTROPY && keptGroups && keptGroups.low < 1;
-  return `Entropy ${went(entropy)}${ofKept ? ` (${ENTROPY}, which covers kept groups only)` : ""}.`;
+  const ofKept = entropy.series.key !== PROBE_ENTROPY && keptGroups && keptGroups.low < 1;
+  return `Entropy ${went(entropy)}${ofKept ? ` (${entropy.series.key}, which covers kept groups only)` : ""}.`;
 }
 
 function judge(evidence: Evidence, findings: readonly Finding[]): [DiagnosisName, Course, Lines] {
@@ -130,13 +130,13 @@ function missingKeys(trends: Trends): string[] {
 /** The diagnosis of a run that a `TrendTracker` follows. It equals `diagnose` of the rows so far. */
 export function diagnoseTrends(trends: Trends): Diagnosis {
   const evidence = evidenceOf(trends);
-  const { outcome, move, crash, setback, unmoved, solved } = evidence;
+  const { outcome, move, crash, setback, dip, unsure, unmoved, solved } = evidence;
   const findings = findingsOf(evidence);
   const [diagnosis, course, lines] = judge(evidence, findings);
   const stoppedAt = trends.mi?.stoppedAt;
   lines.push(stoppedAt !== undefined && `Mutual information was last measured at step ${stoppedAt}.`);
   return {
-    ...{ outcome, move, crash, setback, unmoved, solved },
+    ...{ outcome, move, crash, setback, dip, unsure, unmoved, solved },
     findings,
     diagnosis,
     course,

@@ -4,6 +4,7 @@ const LIST = new Intl.ListFormat("en-GB");
 
 /** Two decimals where those tell enough, and otherwise about as many figures. */
 export function figure(value: number): string {
+  if (Number.isNaN(value)) return "nan";
   const size = Math.abs(value);
   const text =
     size >= 1e6 || (size < 1e-4 && size > 0)
@@ -19,7 +20,11 @@ export function percent(share: number): string {
 }
 
 /** Such as "fell from 2.65 to 0.08". What is left of a value that has all but vanished is 0. */
-export function moved(from: number, to: number, verb = to < from ? "fell" : "rose"): string {
+export function moved(
+  from: number,
+  to: number,
+  verb = to < from ? "fell" : to > from ? "rose" : "went",
+): string {
   const [start, end] = [from, Math.abs(to) < 1e-4 * Math.abs(from) ? 0 : to].map(figure);
   return start === end ? `stayed at ${end}` : `${verb} from ${start} to ${end}`;
 }

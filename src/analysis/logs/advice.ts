@@ -1,7 +1,11 @@
 // For each kind of finding: its name, what to try, and the lab's experiment that shows the same failure.
 import type { PresetName } from "../../schema/presets";
 import { REMEDIES, type Finding, type FindingKind } from "../diagnosis";
-import type { Lever, Trainer } from "./trainers";
+import { CLIPPED, KL, TRUNCATED } from "../diagnosis/metrics";
+import { atStep } from "../diagnosis/words";
+import type { Range } from "./keys";
+import type { LoggedRun } from "./run";
+import { LAB, TRL, type Lever } from "./trainers";
 
 export interface Suggestion {
   readonly action: string;
@@ -16,19 +20,57 @@ export interface AdvisedFinding extends Finding {
   readonly experiment?: PresetName;
 }
 
+/** What to do, what to change for it, and the value to try where the action does not say it by the present one. */
+type Fix = readonly [action: string, lever?: Lever, value?: string];
+
 interface Advice {
   readonly title: string;
   /** What happened, as a clause of the report's first sentence. */
   readonly clause: string;
-  readonly remedies: readonly (readonly [action: string, lever?: Lever])[];
+  /** Those that depend on what the log shows to be on give nothing where they would not help. */
+  readonly remedies: readonly (Fix | ((run: LoggedRun, finding: Finding) => Fix | undefined))[];
   readonly experiment?: PresetName;
 }
 
-const LOWER_RATE = ["Lower the learning rate.", "learningRate"] as const;
-const ANCHOR = ["Anchor the policy to its reference with a KL term, or a stronger one.", "kl"] as const;
-const FILTER = ["Train only on groups whose rewards differ.", "filter"] as const;
-const LESS_BONUS = ["Lower the entropy bonus, if there is one.", "entropyBonus"] as const;
-const CLIP_HIGHER = ["Raise the upper clip, so that rare tokens can grow.", "clipHigh"] as const;
+/** The range of one of our keys, under whichever name it was logged. */
+function rangeOf({ ranges, origins }: LoggedRun, key: string): Range | undefined {
+  return ranges.get(origins[key]?.keys[0] ?? key);
+}
+
+function wasAlwaysCut({ key, numbers }: Finding): boolean {
+  return key === TRUNCATED && numbers.from >= 0.5;
+}
+
+const LOWER_RATE: Fix = ["Halve the learning rate.", "learningRate"];
+const NO_BONUS: Fix = ["If there is an entropy bonus, set it to 0.", "entropyBonus", "0"];
+
+/** A trainer logs a KL to the reference only while it has a KL term. */
+function anchor(run: LoggedRun): Fix {
+  const [score, paid] = ["critic/score/mean", "critic/rewards/mean"].map((key) => run.ranges.get(key));
+  if (score && paid && score.low - paid.low > Math.max(-score.low, score.high))
+    return [
+      "Cut the KL penalty in the reward to a tenth. It dwarfs the score, and so pays for short replies.",
+      "klInReward",
+    ];
+  const kl = rangeOf(run, KL);
+  return kl && (kl.low < 0 || kl.high > 0) && run.trainer !== LAB
+    ? ["A KL term is on, and does not hold the policy. Triple its coefficient.", "kl"]
+    : ["Anchor the policy to its reference with a KL term. Try a coefficient of 0.01.", "kl", "0.01"];
+}
+
+function filter({ filtered }: LoggedRun): Fix | undefined {
+  return filtered ? undefined : ["Train only on groups whose rewards differ.", "filter"];
+}
+
+/** With one update a batch, as under TRL's defaults, no token is ever clipped. */
+function clipHigher(run: LoggedRun): Fix | undefined {
+  const clips =
+    (rangeOf(run, CLIPPED)?.high ?? 0) > 0 ||
+    (!rangeOf(run, CLIPPED) && (run.trainer.parent ?? run.trainer) !== TRL);
+  return clips
+    ? ["Raise the upper clip to 0.28, so that rare tokens can grow.", "clipHigh", "0.28"]
+    : undefined;
+}
 
 /** The most telling come first, which is their order in the report's first sentence. */
 export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
@@ -40,11 +82,31 @@ export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
       LOWER_RATE,
     ],
   },
+  "format-collapse": {
+    title: "Replies stopped being well formed",
+    clause: "its replies stopped being well formed",
+    remedies: [
+      [
+        "Go back to a checkpoint from before this step. See that a malformed reply earns less than a wrong one, by 0.1 or more.",
+      ],
+      anchor,
+      LOWER_RATE,
+    ],
+  },
   "input-independent": {
     title: "Reasoning ignores the prompt",
     clause: "its reasoning stopped depending on the prompt",
-    remedies: [FILTER, LESS_BONUS],
+    remedies: [(run) => filter(run) ?? anchor(run), NO_BONUS],
     experiment: "template-collapse",
+  },
+  "reward-hacking": {
+    title: "Reward hacking",
+    clause: "the reward parted from what it stands for",
+    remedies: [
+      ["Read the late replies that earn most, and find what the reward pays for by mistake."],
+      ["Pay the other parts of the reward only for a correct answer, or halve their weights."],
+      anchor,
+    ],
   },
   "false-confidence": {
     title: "Certain and wrong",
@@ -61,26 +123,26 @@ export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
   "identical-replies": {
     title: "Identical replies",
     clause: "its replies to a prompt became copies",
-    remedies: [ANCHOR, CLIP_HIGHER],
+    remedies: [anchor, clipHigher],
     experiment: "echo-trap",
   },
   "entropy-explosion": {
     title: "Entropy explosion",
     clause: "entropy exploded",
-    remedies: [LESS_BONUS, FILTER, ANCHOR],
+    remedies: [NO_BONUS, filter, anchor],
     experiment: "math-collapse",
   },
   "entropy-collapse": {
     title: "Entropy collapse",
     clause: "entropy collapsed",
-    remedies: [ANCHOR, CLIP_HIGHER, FILTER],
+    remedies: [anchor, clipHigher, filter],
     experiment: "echo-trap",
   },
-  "kl-blowup": { title: "KL blow-up", clause: "the KL blew up", remedies: [ANCHOR, LOWER_RATE] },
+  "kl-blowup": { title: "KL blow-up", clause: "the KL blew up", remedies: [anchor, LOWER_RATE] },
   "gradient-spike": {
     title: "Gradient spike",
     clause: "the gradient norm spiked",
-    remedies: [["Clip the gradient harder.", "gradientClip"], LOWER_RATE],
+    remedies: [["Halve the norm at which the gradient is clipped.", "gradientClip"], LOWER_RATE],
   },
   "non-finite": {
     title: "Numbers that are not finite",
@@ -94,37 +156,58 @@ export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
   "length-collapse": {
     title: "Replies shrank",
     clause: "replies shrank",
-    remedies: [["Read some late replies: a short one may earn the reward without any reasoning."], ANCHOR],
+    remedies: [["Read some late replies: a short one may earn the reward without any reasoning."], anchor],
   },
   "length-runaway": {
     title: "Replies ran away",
     clause: "replies ran away in length",
     remedies: [
-      ["Read the ends of some late replies for loops or a missing stop token."],
+      (_, finding) =>
+        wasAlwaysCut(finding)
+          ? ["The cap is too low for this task: double the longest reply.", "maxLength"]
+          : ["Read the ends of some late replies for loops or a missing stop token."],
       ["Mask or penalise replies that are cut off.", "overlong"],
     ],
+  },
+  "noise-only-groups": {
+    title: "Groups differ only by noise",
+    clause: "most groups differed only by a small penalty",
+    remedies: [
+      ["Stop dividing a group's rewards by their spread, so that a small penalty stays small.", "noScaling"],
+      ["Or set the penalty to 0, so that those groups tie."],
+    ],
+    experiment: "lm-collapse",
   },
   "no-signal": {
     title: "No learning signal",
     clause: "rewards stopped differing",
     remedies: [
       ["Check the reward function, and use prompts that the model solves only sometimes."],
-      ["Sample more replies to each prompt.", "groupSize"],
-      FILTER,
+      ["Sample twice as many replies to each prompt.", "groupSize"],
+      filter,
     ],
     experiment: "math-collapse",
   },
 };
 
-/** A run whose filter is on is not told to turn one on. */
-export function advise(finding: Finding, { settings }: Trainer, filtered: boolean): AdvisedFinding {
+export function clauseOf(finding: Finding): string {
+  if (wasAlwaysCut(finding)) return "most replies were cut off from the start";
+  return `${ADVICE[finding.kind].clause} ${atStep(finding.step)}`;
+}
+
+/** A setting with a value, as the trainer takes it. One that comes with a value keeps it. */
+function withValue(setting: string, value: string): string {
+  return setting.replace(/^[\w.-]+(?=,|$)/, (name) => `${name}${name.startsWith("--") ? " " : "="}${value}`);
+}
+
+export function advise(finding: Finding, run: LoggedRun): AdvisedFinding {
   const { title, remedies, experiment } = ADVICE[finding.kind];
-  return {
-    ...finding,
-    title,
-    remedies: remedies
-      .filter((remedy) => !(filtered && remedy === FILTER))
-      .map(([action, lever]) => ({ action, setting: lever && settings[lever] })),
-    experiment,
-  };
+  const fixes = remedies.map((fix) => (typeof fix === "function" ? fix(run, finding) : fix));
+  const suggestions = fixes
+    .filter((fix) => fix !== undefined)
+    .map(([action, lever, value]) => {
+      const setting = lever && run.trainer.settings[lever];
+      return { action, setting: setting && value ? withValue(setting, value) : setting };
+    });
+  return { ...finding, title, remedies: suggestions, experiment };
 }

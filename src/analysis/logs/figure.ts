@@ -111,5 +111,5 @@ export function logFigure(runs: readonly Drawn[]): string {
 
 /** Whether a file that begins with this text is such a figure, and so can be drawn again. */
 export function isLogFigure(head: string): boolean {
-  return /^<svg[^>]*><title>[^<]*: (The run|Whether the run) /.test(head);
+  return /^<svg[^>]*><title>[^<]*: [^<]*[Tt]he run /.test(head);
 }

@@ -114,6 +114,17 @@ it("lists the columns of rollouts whose reward is not found, and takes further m
   expect(stepsOf(log).map((step) => step["probe/mi"])).toEqual([8, 16]);
 });
 
+it.each([
+  [["noise-only-groups"], (row) => (row < 8 ? -0.01 : 0)],
+  [[], (row) => (row < 8 ? 1 : 0)],
+])("finds %j in the rewards of rollouts", async (kinds, rewardOf) => {
+  const rows = [1, 2].flatMap((step) =>
+    stepOf(step, specific).map((row, at) => ({ ...row, reward: rewardOf(at) })),
+  );
+  const { findings } = reportOf(await logOf({ "a.jsonl": asLines(rows) }));
+  expect(findings.map(({ kind }) => kind)).toEqual(kinds);
+});
+
 it("names what it skipped, by reason", async () => {
   const others = {
     "r/a.safetensors": "x",

@@ -2,16 +2,20 @@
 import { InputError, quote } from "../../schema/errors";
 import { NAMED_METRICS } from "../../schema/metrics";
 import {
+  ENTROPY,
   isOurs,
   KEPT_REWARD,
+  LENGTH,
   MAPPABLE,
   REWARD,
   SUCCESS,
+  TOKEN_ENTROPY,
   VAL_REWARD,
   VAL_SUCCESS,
+  VALID,
 } from "../diagnosis/metrics";
 import { sameColumn, type Mapping } from "../read/cells";
-import { LAB, RAGEN, TRAINERS, UNKNOWN, VERL, type Trainer } from "./trainers";
+import { LAB, TRAINERS, type Trainer } from "./trainers";
 
 /** The lowest and the highest finite value of a key. */
 export interface Range {
@@ -19,10 +23,12 @@ export interface Range {
   high: number;
 }
 
-/** The logged keys whose mean is one of ours, or 1 less that. */
+/** The logged keys whose mean is one of ours, unless it is worked out `by` something else. */
 export interface Origin {
   readonly keys: readonly string[];
-  readonly complement?: boolean;
+  readonly by?: "1 less" | "the sum of" | "the ratio of";
+  /** Whose name for it that is. */
+  readonly trainer?: Trainer;
   /** Whether they are of several environments or data sets. */
   readonly tagged?: boolean;
 }
@@ -33,18 +39,21 @@ interface StandIn {
   /** Whether it counts only in that trainer's logs. */
   readonly own: boolean;
   readonly name: string;
-  readonly complement: boolean;
+  readonly by?: Origin["by"];
   readonly pattern: RegExp;
 }
 
 /** What can be mapped beside our keys. The last two are of rollouts. */
 export const ROLES: readonly string[] = ["step", "prompt", "reply"];
 
-const COMPLEMENT = "1 − ";
+const OPERATOR = /^(1 −|Σ) /;
+/** No vocabulary is large enough for this many nats a token. */
+const MOST_ENTROPY = 15;
 const WILDCARD = /(<\w+>|N$)/;
 const WILDCARDS: Readonly<Record<string, string>> = {
   "<Tag>": "[^/]+",
   "<source>": ".+",
+  "<format>": "[^/]*format[^/]*",
   // slime puts a data set's other numbers, and its step, beside its score.
   "<dataset>": "(?!step$|.*(?:truncated|pass@))[^/]+",
   N: "\\d+",
@@ -62,9 +71,16 @@ function patternOf(name: string, slash = "/"): string {
 
 const STAND_INS: readonly StandIn[] = TRAINERS.flatMap((trainer) => {
   const standIn = (written: string, ours?: string, own = false): StandIn => {
-    const name = written.replace(COMPLEMENT, "");
+    const name = written.replace(OPERATOR, "");
     const pattern = new RegExp(`^(?:train/)?${patternOf(name)}$`, "i");
-    return { ours, trainer, own, name, complement: name !== written, pattern };
+    return {
+      ours,
+      trainer,
+      own,
+      name,
+      by: name === written ? undefined : written[0] === "Σ" ? "the sum of" : "1 less",
+      pattern,
+    };
   };
   const from = (table: Trainer["keys"] = {}, own = false): StandIn[] =>
     Object.entries(table).flatMap(([ours, names]) => names.map((name) => standIn(name, ours, own)));
@@ -142,13 +158,22 @@ export function parseMapping(pairs: readonly string[]): Mapping {
   return Object.fromEntries(entries);
 }
 
+/** Keys that a trainer logs only while it filters. */
+const FILTER_SIGNS =
+  /filter_kept_count|num_gen_batches|filter_groups\/|dynamic_filter|zero_variance_filtered/;
+
 /** Whether the log shows that some groups were dropped before the update. */
 export function showsFilter(ranges: ReadonlyMap<string, Range>): boolean {
   const kept = ranges.get("rollout/filter_kept_ratio");
   if (kept) return kept.low < 1;
   const [all, chosen] = [ranges.get("rollout/in_group_std"), ranges.get("rollout/chosen_in_group_std")];
   if (all && chosen) return all.low !== chosen.low || all.high !== chosen.high;
-  return ["rollout/filter_kept_count", "train/num_gen_batches"].some((key) => ranges.has(key));
+  return [...ranges.keys()].some((key) => FILTER_SIGNS.test(key));
+}
+
+/** Whether the update's entropy is summed over a reply, as verl's is under Dr. GRPO. */
+export function isSummed(ranges: ReadonlyMap<string, Range>, keys: readonly string[] = [ENTROPY]): boolean {
+  return keys.some((key) => (ranges.get(key)?.high ?? 0) > MOST_ENTROPY);
 }
 
 /** For each of our keys that a run lacks or that the user has mapped, the logged keys that stand for it. */
@@ -170,6 +195,7 @@ export function originsAmong(
     keys.every((key) => ranges.get(key)!.low >= low && ranges.get(key)!.high <= high);
   const fits = ({ ours, name }: StandIn, keys: string[]): boolean => {
     if (ours === SUCCESS || ours === VAL_SUCCESS) return within(keys, 0, 1) || name.endsWith("success");
+    if (ours === VALID) return within(keys, 0, Infinity);
     if (ours === VAL_REWARD) return !keys.some((key) => origins[VAL_SUCCESS]?.keys.includes(key));
     if (name.startsWith("critic/") && ours === REWARD) return !filtered;
     if (ours === KEPT_REWARD) return !has(REWARD) || (filtered && name.startsWith("critic/"));
@@ -183,20 +209,18 @@ export function originsAmong(
     if (entry.ours === undefined || has(entry.ours)) continue;
     const keys = logged.filter((key) => entry.pattern.test(key));
     if (keys.length === 0 || !fits(entry, keys)) continue;
-    const tagged = keys.length > 1 && WILDCARD.test(entry.name);
-    origins[entry.ours] = { keys, complement: entry.complement, tagged };
+    const tagged = keys.length > 1 && WILDCARD.test(entry.name) && entry.by !== "the sum of";
+    origins[entry.ours] = { keys, by: entry.by, trainer: entry.trainer, tagged };
   }
+  const [entropy, length] = [ENTROPY, LENGTH].map((ours) => origins[ours]?.keys[0] ?? ours);
+  if (isSummed(ranges, [entropy]) && ranges.has(length) && !has(TOKEN_ENTROPY))
+    origins[TOKEN_ENTROPY] = { keys: [entropy, length], by: "the ratio of" };
   return origins;
 }
 
-/**
- * What a trainer calls the first of these keys of ours that it can log. RAGEN's names serve for verl, which it is
- * built on, and for a log whose trainer is not known.
- */
+/** What a trainer calls the first of these keys of ours that it can log. */
 export function nameToLog(wanted: readonly string[], trainer: Trainer): string | undefined {
-  const [ours] = wanted;
-  if (trainer === LAB) return ours;
-  if ([RAGEN, VERL, UNKNOWN].includes(trainer)) return RAGEN.keys[ours]?.[0] ?? ours;
-  const names = { ...trainer.keys, ...trainer.ownKeys };
-  return wanted.flatMap((key) => names[key] ?? [])[0]?.replace(COMPLEMENT, "");
+  if (trainer === LAB) return wanted[0];
+  const names = { ...trainer.parent?.keys, ...trainer.keys, ...trainer.ownKeys };
+  return wanted.flatMap((key) => names[key] ?? [])[0]?.replace(OPERATOR, "");
 }

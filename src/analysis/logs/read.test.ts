@@ -294,7 +294,7 @@ describe("findings on a language model's log", () => {
     const found = await findings(ragenRun(without(HEALTHY, /^(collapse|train|val|rollout)/)));
     expect(found.diagnosis).toBe("unknown");
     expect(found.evidence.join(" ")).toContain("Template collapse cannot be ruled out");
-    expect(found.keysToLog).toEqual(expect.arrayContaining([MI, "val-env/<Tag>/success"]));
+    expect(found.keysToLog).toEqual(["val-core/<source>/acc/mean@N"]);
     expect(found.sources).toEqual({ "reward/mean": ["critic/score/mean"] });
     expect(JSON.stringify(found)).not.toMatch(/kept|is logged/);
   });
@@ -303,7 +303,7 @@ describe("findings on a language model's log", () => {
     expect(reportOf(await read(write(ragenRun({ "my/gain": [0, 1] }))))).toMatchObject({
       columns: expect.arrayContaining(["my/gain"]),
       diagnosis: "unknown",
-      keysToLog: expect.arrayContaining([MI]),
+      keysToLog: ["val_accuracy"],
     });
   });
 

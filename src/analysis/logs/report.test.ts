@@ -204,3 +204,165 @@ it.each([
     diagnosis,
   });
 });
+
+const wavers =
+  (mean, size = 0.02) =>
+  (step) =>
+    mean(step) + size * Math.sin(2.4 * step);
+const kindsOf = ({ findings }) => findings.map(({ kind }) => kind);
+const adviceOf = ({ findings }, kind) =>
+  findings
+    .find((finding) => finding.kind === kind)
+    .remedies.map(({ action, setting }) => `${action} ${setting}`)
+    .join(" ");
+
+describe("the worst thing that happened", () => {
+  it("comes first in a run that improved, even if its entropy vanished afterwards", async () => {
+    const { outcome, summary } = await report({
+      reward: wavers(LEARNS),
+      "probe/mi": jump(60, 1.5, 0.05),
+      "probe/entropy": jump(120, 1.5, 0.01),
+    });
+    expect(outcome).toBe("improved");
+    expect(summary).toMatch(
+      /^Its reasoning stopped depending on the prompt at step 60, although the run improved/,
+    );
+    const together = {
+      reward: wavers(LEARNS),
+      "probe/mi": jump(60, 1.5, 0.05),
+      entropy: jump(60, 1.5, 0.01),
+    };
+    expect(await found(together)).toEqual({});
+  });
+
+  it.each([
+    [/^The run declined from step \d+: reward fell from 0.7\d to 0.5\d/, path([1, 0.8], [200, 0.5])],
+    [
+      /improved.*, but reward fell from 0.7\d to 0.[45]\d after step/,
+      path([1, 0.2], [100, 0.8], [200, 0.48]),
+    ],
+    [
+      /improved.*, but reward fell .* at step 81 before it came back/,
+      (step) => (step > 80 && step < 120 ? 0 : LEARNS(step)),
+    ],
+  ])("is named as %s", async (sentence, at) =>
+    expect((await report({ reward: wavers(at) })).summary).toMatch(sentence),
+  );
+
+  it("is a crash where the reward turns to nan, falls to its floor, or ends with the replies' format", async () => {
+    const nan = await report({ reward: (step) => (step > 150 ? "nan" : LEARNS(step)) });
+    expect(nan.summary).toMatch(/^The run crashed at step 151: reward went from 0.70 to nan/);
+    expect((await report({ reward: (step) => (step === 150 ? "nan" : LEARNS(step)) })).outcome).toBe(
+      "improved",
+    );
+    expect((await report({ reward: path([1, -0.7], [12, -1]) }, 40)).outcome).toBe("crashed");
+    const malformed = await report({
+      "train/Toy/success": (step) => (step < 120 ? 0.02 * (step % 2) : 0),
+      "train/Toy/action_is_valid": wavers(jump(120, 0.9, 0.03)),
+    });
+    expect([malformed.outcome, malformed.course]).toEqual(["crashed", "worse"]);
+    expect(malformed.findings).toContainEqual(
+      expect.objectContaining({ kind: "format-collapse", step: 120 }),
+    );
+  });
+
+  it("is no gain where a penalty was shed and the reward stands at its floor", async () => {
+    const stuck = await report({ reward: path([1, -2], [6, -1]), entropy: path([1, 0.6], [6, 0.04]) }, 40);
+    expect([stuck.outcome, kindsOf(stuck)]).toEqual(["flat", ["entropy-collapse", "no-signal"]]);
+  });
+
+  it("is not a want of signal where a noisy reward has risen", async () => {
+    const reward = (step) => [0.3, 1.2, 0.3, 0.7, 1.5, 1.3, 0.9, 1.5, 0.4, 1.3, 2.3][step / 10 - 1];
+    const noisy = await report(
+      { reward: every(10, reward), frac_reward_zero_std: every(10, level(0.92)) },
+      110,
+    );
+    expect([noisy.summary, noisy.findings]).toEqual([
+      expect.stringMatching(/0.60 to 1.33, which is within its noise/),
+      [],
+    ]);
+  });
+
+  it("has the size of the first spike, and not of a later one", async () => {
+    const grad_norm = (step) => ({ 50: 90, 180: 9000 })[step] ?? 1;
+    expect((await report({ reward: wavers(LEARNS), grad_norm })).findings).toMatchObject([
+      { step: 50, numbers: { to: 90 }, evidence: expect.stringContaining("9,000 at step 180") },
+    ]);
+  });
+
+  it("is no explosion where entropy is a sum over replies that grow", async () => {
+    const length = path([1, 200], [200, 1600]);
+    const metrics = { reward: wavers(LEARNS), "actor/entropy": (step) => length(step) / 2 };
+    expect(await found({ ...metrics, "response_length/mean": length })).toEqual({});
+    expect((await report(metrics)).caveats).toEqual([expect.stringContaining("a sum over")]);
+  });
+});
+
+describe("reward hacking and noise", () => {
+  const parts = (length, correct) => ({
+    reward: wavers((step) => length(step) + correct(step)),
+    "rewards/length/mean": wavers(length),
+    "rewards/correct/mean": wavers(correct, 0.005),
+  });
+  it.each([
+    [
+      ["reward-hacking"],
+      "validation falls",
+      { reward: wavers(LEARNS), "val/success": every(10, path([80, 0.6], [200, 0.4])) },
+    ],
+    [[], "validation holds", { reward: wavers(LEARNS), "val/success": every(10, wavers(level(0.6))) }],
+    [
+      ["reward-hacking"],
+      "a part rises as another falls",
+      parts(path([1, 0.1], [200, 1]), path([1, 0.4], [200, 0.1])),
+    ],
+    [["reward-hacking"], "a part dwarfs the task's", parts(path([1, 0.1], [200, 3]), level(0.2))],
+    [[], "both parts rise", parts(path([1, 0.1], [200, 3]), path([1, 0.1], [200, 0.3]))],
+    [[], "the task's part takes over", parts(level(0.1), path([1, 0.1], [200, 3]))],
+    [
+      ["noise-only-groups"],
+      "groups differ by little",
+      { reward: wavers(level(0), 0.002), reward_std: level(0.004), frac_reward_zero_std: level(0.2) },
+    ],
+    [
+      [],
+      "groups differ by much",
+      { reward: wavers(level(0.3)), reward_std: level(0.4), frac_reward_zero_std: level(0.2) },
+    ],
+  ])("gives %j where %s", async (kinds, _, metrics) => expect(kindsOf(await report(metrics))).toEqual(kinds));
+});
+
+describe("advice", () => {
+  const narrowing = { "critic/score/mean": wavers(level(0.4)), "actor/entropy": jump(120, 1, 0.05) };
+  const advised = async (metrics) => adviceOf(await report(metrics), "entropy-collapse");
+
+  it("gives a value, and a setting that works in that trainer", async () => {
+    expect(await advised(narrowing)).toMatch(
+      /kl_loss_coef=0.01, with .*clip_ratio_high=0.28.*filter_groups.metric=acc/,
+    );
+  });
+
+  it.each([
+    [/groups whose rewards differ/, { "training/filter_groups/evicted_samples": level(4) }],
+    [/groups whose rewards differ/, { dynamic_filtering_pass_rate: level(0.5) }],
+    [/groups whose rewards differ/, { "rollout/dynamic_filter/drop_zero_std_0": level(4) }],
+    [/upper clip/, { "actor/pg_clipfrac": level(0) }],
+    [/Anchor/, { "actor/kl_loss": level(0.02) }],
+  ])("leaves out %s where the log has %o", async (needless, more) => {
+    expect(await advised(narrowing)).toMatch(needless);
+    expect(await advised({ ...narrowing, ...more })).not.toMatch(needless);
+  });
+
+  it("is for less KL where that dwarfs the score, and for a higher cap where replies never fitted", async () => {
+    expect(await advised({ ...narrowing, "critic/rewards/mean": path([1, -12], [50, 0]) })).toMatch(
+      /^Cut the KL/,
+    );
+    const cut = await report({
+      reward: wavers(level(0.3)),
+      reward_std: level(0.3),
+      "completions/clipped_ratio": level(0.85),
+    });
+    expect(cut.summary).toContain("cut off from the start");
+    expect(adviceOf(cut, "length-runaway")).toMatch(/double the longest reply. max_completion_length/);
+  });
+});

@@ -1,12 +1,12 @@
 // All that is said of one logged run, in the page and on the command line.
-import { DIAGNOSIS_KEYS, diagnoseTrends, TrendTracker, type Diagnosis } from "../diagnosis";
+import { diagnoseTrends, isDiagnosed, TrendTracker, type Diagnosis } from "../diagnosis";
 import { entropyOf } from "../diagnosis/evidence";
 import * as keys from "../diagnosis/metrics";
 import type { Series } from "../diagnosis/series";
-import { atStep, counted } from "../diagnosis/words";
+import { counted, listed } from "../diagnosis/words";
 import type { RolloutReport } from "../rollouts/report";
 import { advise, type AdvisedFinding } from "./advice";
-import { nameToLog } from "./keys";
+import { isSummed, nameToLog } from "./keys";
 import type { LoggedRun, Row } from "./run";
 import { describeMove, summarise } from "./summary";
 
@@ -52,14 +52,11 @@ const EQUIVALENTS: Readonly<Record<string, readonly string[]>> = {
   [keys.IDENTICAL]: [keys.TEXT_WITHIN],
 };
 
-function remarksOn(run: LoggedRun, { setback, unmoved }: Diagnosis): string[] {
+function remarksOn(run: LoggedRun, { unmoved }: Diagnosis): string[] {
   const knowsPrompt = [keys.MI, keys.RETRIEVAL, keys.TEXT_MATCH].some((key) => run.keys.includes(key));
   const { rollouts } = run.trainer.settings;
   const hint = `Save the rollouts${rollouts ? ` (${rollouts})` : ""}, and give them with the log.`;
   return [
-    ...(setback
-      ? [`It ends below its best: ${describeMove(setback)}, beginning ${atStep(setback.step)}.`]
-      : []),
     ...(unmoved ? [`The gain is not clear in validation: ${describeMove(unmoved, "went")}.`] : []),
     ...(knowsPrompt ? [] : [run.keys.includes(keys.TEXT_LENGTH) ? NO_MI_FROM_TEXT : `${NO_MI} ${hint}`]),
   ];
@@ -77,15 +74,18 @@ function caveatsOf(
   const ofAll = nameToLog([keys.PROBE_ENTROPY], run.trainer);
   const caveats = [
     run.filtered &&
-      charts.includes(keys.ENTROPY) &&
+      charts.some((key) => key === keys.ENTROPY || key === keys.TOKEN_ENTROPY) &&
       `The entropy shown is actor/entropy, which covers only the groups that the filter kept.${ofAll ? ` For all groups, log ${ofAll}.` : ""}`,
     charts[0] === keys.KEPT_REWARD &&
       "A filter was on, so the reward covers only the groups that it kept, and can hide a change in the rest.",
     Object.values(run.origins).some(({ tagged }) => tagged) &&
       "The log has several environment tags or data sets. Each step takes the plain mean of those that it has.",
     ...Object.entries(run.origins).map(
-      ([ours, { keys: from, complement }]) => complement === true && `${ours} is 1 less ${from.join(", ")}.`,
+      ([ours, { keys: from, by }]) => by !== undefined && `${ours} is ${by} ${listed(from)}.`,
     ),
+    isSummed(run.ranges) &&
+      !run.keys.includes(keys.TOKEN_ENTROPY) &&
+      "The entropy is a sum over a reply's tokens, so a change of length reads as one of entropy.",
     late !== undefined &&
       `The log begins at step ${late}, so the run is compared with that point. A collapse before it would not show.`,
     repeats > 0 &&
@@ -105,6 +105,7 @@ function chartsOf(run: LoggedRun, { move, findings }: Diagnosis, entropy?: Serie
     first(keys.MI, keys.RETRIEVAL),
     first(keys.TEXT_MATCH, keys.TEXT_ACROSS),
     ...findings.map(({ key }) => key),
+    first(keys.VALID),
     first(keys.LENGTH, keys.TEXT_LENGTH),
     first(keys.KL),
     first(keys.GRADIENT),
@@ -134,7 +135,7 @@ export function track(
 export function reportOn(run: LoggedRun, text?: RolloutReport): RunReport {
   const span = { first: 0, last: 0, count: 0 };
   let [second, repeats] = [0, 0];
-  const { trends } = track(run, DIAGNOSIS_KEYS, ({ step, repeated }) => {
+  const { trends } = track(run, run.keys.filter(isDiagnosed), ({ step, repeated }) => {
     if (++span.count === 1) span.first = step;
     if (span.count <= 2) second = step;
     span.last = step;
@@ -150,7 +151,7 @@ export function reportOn(run: LoggedRun, text?: RolloutReport): RunReport {
     ...verdict,
     name: run.name,
     summary: summarise(verdict),
-    findings: verdict.findings.map((finding) => advise(finding, run.trainer, run.filtered)),
+    findings: verdict.findings.map((finding) => advise(finding, run)),
     remarks: remarksOn(run, verdict),
     missing,
     keysToLog: missing.flatMap((key) => nameToLog([key, ...(EQUIVALENTS[key] ?? [])], run.trainer) ?? []),

@@ -45,6 +45,8 @@ export interface LoggedRun {
   readonly trainer: Trainer;
   readonly filtered: boolean;
   readonly columns: readonly string[];
+  /** Of the keys that were read. */
+  readonly ranges: ReadonlyMap<string, Range>;
   /** Sorted: ours, and the log's own that were read. */
   readonly keys: readonly string[];
   /** For each of our keys that the log names otherwise. */
@@ -77,6 +79,15 @@ function meanAt(values: Float64Array, places: readonly number[]): number {
   return count > 0 ? sum / count : otherwise;
 }
 
+function workedOut(values: Float64Array, places: readonly number[], by: Origin["by"]): number {
+  const mean = meanAt(values, places);
+  if (by === undefined || !Number.isFinite(mean)) return mean;
+  if (by === "the ratio of") return values[places[0]] / (values[places[1]] || NaN);
+  if (by === "the sum of") return places.reduce((sum, place) => sum + (values[place] || 0), 0);
+  // Rounded, so that 1 − 0.81 is 0.19.
+  return Math.round(1e12 * (1 - mean)) / 1e12;
+}
+
 function merged(cursors: readonly Cursor[], width: number): Cursor {
   const own = new Float64Array(width);
   const next = (): number => cursors.reduce((least, { step }) => Math.min(least, step), Infinity);
@@ -106,18 +117,14 @@ function* rowsOf(
   const means = Object.entries(origins).map(([key, origin]) => ({
     place: keys.indexOf(key),
     from: origin.keys.map((source) => keys.indexOf(source)),
-    complement: origin.complement ?? false,
+    by: origin.by,
   }));
   const values = new Float64Array(keys.length);
   const row: Row = { step: 0, values, repeated: false };
   while (cursor.step !== Infinity) {
     row.step = cursor.step;
     row.repeated = cursor.read(values);
-    for (const { place, from, complement } of means) {
-      const mean = meanAt(values, from);
-      // Rounded, so that 1 − 0.81 is 0.19.
-      values[place] = complement && mean !== Infinity ? Math.round(1e12 * (1 - mean)) / 1e12 : mean;
-    }
+    for (const { place, from, by } of means) values[place] = workedOut(values, from, by);
     if (!isClear(values)) yield row;
   }
 }
@@ -134,5 +141,15 @@ export function runOf(name: string, given: readonly Part[], mapping: Mapping): L
   const origins = originsAmong(ranges, trainer, mapping);
   const keys = [...new Set([...ranges.keys(), ...Object.keys(origins)])].sort();
   const filtered = showsFilter(ranges);
-  return { name, parts, trainer, filtered, columns, keys, origins, rows: () => rowsOf(parts, keys, origins) };
+  return {
+    name,
+    parts,
+    trainer,
+    filtered,
+    columns,
+    ranges,
+    keys,
+    origins,
+    rows: () => rowsOf(parts, keys, origins),
+  };
 }

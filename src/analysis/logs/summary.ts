@@ -1,9 +1,9 @@
 // The one sentence with which a report leads.
-import type { Diagnosis } from "../diagnosis";
+import type { Diagnosis, FindingKind } from "../diagnosis";
 import { labelOf } from "../diagnosis/metrics";
 import { RULES, type Move } from "../diagnosis/outcome";
 import { atStep, listed, lowered, moved } from "../diagnosis/words";
-import { ADVICE } from "./advice";
+import { ADVICE, clauseOf } from "./advice";
 
 const NAMED_FINDINGS = 2;
 
@@ -12,23 +12,46 @@ export function describeMove({ key, from, to }: Move, verb?: string): string {
   return `${lowered(labelOf(key))} ${moved(from, to, verb)}`;
 }
 
-function describeOutcome({ outcome, move, crash }: Diagnosis): string {
+/** These spoil a run even where its reward rose, and so come first. */
+const GRAVE: readonly FindingKind[] = [
+  "input-independent",
+  "format-collapse",
+  "reward-hacking",
+  "false-confidence",
+  "ignores-feedback",
+];
+
+function describeOutcome({ outcome, move, crash, unsure }: Diagnosis): string {
   if (!move)
-    return "Whether the run learned cannot be told, since no column was recognised as reward or success";
-  if (crash) return `The run crashed ${atStep(crash.step)}: ${describeMove(move)}`;
-  if (outcome === "improved") return `The run improved: ${describeMove(move)}`;
-  if (outcome === "flat") return `The run made no clear progress: ${describeMove(move, "went")}`;
-  return `The run is too short to judge, which takes ${RULES.steps} steps and ${RULES.points} measurements of reward or success`;
+    return "whether the run learned cannot be told, since no column was recognised as reward or success";
+  if (crash) return `the run crashed ${atStep(crash.step)}: ${describeMove(move)}`;
+  if (outcome === "improved") return `the run improved: ${describeMove(move)}`;
+  if (outcome === "flat")
+    return `the run made no clear progress: ${describeMove(move, "went")}${unsure ? ", which is within its noise" : ""}`;
+  return `the run is too short to judge, which takes ${RULES.steps} steps and ${RULES.points} measurements of reward or success`;
 }
 
-export function summarise(judged: Diagnosis): string {
+function describeFall({ setback, dip }: Diagnosis): string[] {
+  if (dip) return [`${describeMove(dip)} ${atStep(dip.step)} before it came back`];
+  return setback ? [`${describeMove(setback)} after step ${setback.step.toLocaleString("en")}`] : [];
+}
+
+export function summarise(verdict: Diagnosis): string {
+  const { outcome, findings, setback } = verdict;
   const kinds = Object.keys(ADVICE);
-  const clauses = judged.findings
+  const named = findings
     .filter(({ kind }) => kind !== "reward-crash")
     .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind))
-    .slice(0, NAMED_FINDINGS)
-    .sort((a, b) => a.step - b.step)
-    .map(({ kind, step }) => `${ADVICE[kind].clause} ${atStep(step)}`);
-  const link = judged.outcome === "crashed" || judged.outcome === "flat" ? ";" : ", but";
-  return `${describeOutcome(judged)}${clauses.length > 0 ? `${link} ${listed(clauses)}` : ""}.`;
+    .slice(0, NAMED_FINDINGS);
+  const isGrave = named.some(({ kind }) => GRAVE.includes(kind));
+  const clauses = named.sort((a, b) => a.step - b.step).map(clauseOf);
+  const declined = outcome === "flat" && setback;
+  const main = declined
+    ? `the run declined from step ${setback.step.toLocaleString("en")}: ${describeMove(setback)}`
+    : describeOutcome(verdict);
+  const rest = listed([...(declined ? [] : describeFall(verdict)), ...clauses]);
+  const link = outcome === "crashed" || outcome === "flat" ? ";" : ", but";
+  const sentence =
+    outcome === "improved" && isGrave ? `${rest}, although ${main}` : rest ? `${main}${link} ${rest}` : main;
+  return `${sentence[0].toUpperCase()}${sentence.slice(1)}.`;
 }

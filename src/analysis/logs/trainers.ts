@@ -1,5 +1,6 @@
 // Each trainer as data: how its logs are told apart, what it calls our metrics, and what its settings are called.
 import {
+  CLIPPED,
   ENTROPY,
   GRADIENT,
   GROUP_SPREAD,
@@ -18,27 +19,34 @@ import {
   TRUNCATED,
   VAL_REWARD,
   VAL_SUCCESS,
+  VALID,
 } from "../diagnosis/metrics";
 
 /** What advice may ask to change. `rollouts` is what saves prompts and replies. */
 export type Lever =
   | "learningRate"
   | "kl"
+  | "klInReward"
   | "entropyBonus"
   | "clipHigh"
   | "gradientClip"
   | "filter"
   | "groupSize"
   | "overlong"
+  | "maxLength"
+  | "noScaling"
   | "rollouts";
 
 export interface Trainer {
   readonly name: string;
+  /** The trainer that it is built on, and whose keys it logs too. */
+  readonly parent?: Trainer;
   /** A key that gives the trainer away. */
   readonly mark: RegExp;
   /**
    * For each of our keys, the trainer's, best first. `<Tag>` is one part of a key, `<source>` any number of parts,
-   * and `N` a number. "1 − " takes the complement. `train/` may stand in front of any.
+   * and `N` a number. "1 − " takes the complement, and "Σ " the sum in place of the mean.
+   * `train/` may stand in front of any.
    */
   readonly keys: Readonly<Record<string, readonly string[]>>;
   /** The same, for names so general that they count only in this trainer's logs. */
@@ -53,7 +61,14 @@ const FIRST_TURN = "collapse_first_turn_sample";
 const ACTOR = "actor_rollout_ref.actor";
 
 /** A validation score stands for success only while it lies in 0 to 1. */
-const VERL_SCORES = ["val-core/<source>/reward/mean@N", "val/test_score/<source>", "val/<Tag>/test_score"];
+const VERL_SCORES = [
+  "val-core/<source>/reward/mean@N",
+  "val/test_score/<source>",
+  "val/<Tag>/test_score",
+  "val-aux/<source>/acc/mean@N",
+  "val-aux/<source>/score/mean@N",
+  "val-aux/<source>/reward/mean@N",
+];
 
 export const VERL: Trainer = {
   name: "verl",
@@ -66,22 +81,32 @@ export const VERL: Trainer = {
     [VAL_REWARD]: ["val-core/<source>/acc/mean@N", ...VERL_SCORES],
     [ENTROPY]: [ENTROPY, "actor/entropy_loss"],
     [KL]: [KL, "actor/reward_kl_penalty", "critic/kl"],
+    [VALID]: ["episode/valid_action_ratio"],
   },
-  others: ["episode/<Tag>_success_rate", "val/<Tag>_success_rate", "train/num_gen_batches"],
+  others: [
+    "episode/<Tag>_success_rate",
+    "val/<Tag>_success_rate",
+    "train/num_gen_batches",
+    "training/filter_groups/<Tag>",
+  ],
   settings: {
     learningRate: `${ACTOR}.optim.lr`,
     kl: `${ACTOR}.kl_loss_coef, with use_kl_loss=True`,
+    klInReward: "algorithm.kl_ctrl.kl_coef",
     entropyBonus: `${ACTOR}.entropy_coeff`,
     clipHigh: `${ACTOR}.clip_ratio_high`,
-    gradientClip: `${ACTOR}.grad_clip`,
-    filter: "algorithm.filter_groups.enable=True",
+    gradientClip: `${ACTOR}.optim.clip_grad`,
+    filter: "algorithm.filter_groups.enable=True, with algorithm.filter_groups.metric=acc",
     groupSize: "actor_rollout_ref.rollout.n",
+    maxLength: "data.max_response_length",
+    noScaling: "algorithm.norm_adv_by_std_in_grpo=False",
     rollouts: "trainer.rollout_data_dir",
   },
 };
 
 export const RAGEN: Trainer = {
   name: "RAGEN",
+  parent: VERL,
   mark: /^(val-env\/|collapse_first_turn_sample\/|train\/[^/]+\/(success|episodic_return)$|rollout\/chosen_in_group)/,
   keys: {
     [REWARD]: ["train/<Tag>/episodic_return"],
@@ -92,17 +117,21 @@ export const RAGEN: Trainer = {
     [PROBE_ENTROPY]: [`${FIRST_TURN}/conditional_entropy_est`],
     [RETRIEVAL]: [`${FIRST_TURN}/retrieval_accuracy`],
     [LENGTH]: [LENGTH, "train/response_length"],
+    [VALID]: ["train/<Tag>/action_is_valid", "1 − train/<Tag>/manager_invalid_action"],
+    [GROUP_SPREAD]: [GROUP_SPREAD],
   },
   settings: {
     ...VERL.settings,
     kl: `${ACTOR}.kl_loss_coef, with use_kl_loss=True and kl_loss_type=low_var_kl`,
     filter: "actor_rollout_ref.rollout.rollout_filter_value=0.9, with rollout_filter_strategy=top_p",
+    gradientClip: `${ACTOR}.grad_clip`,
+    maxLength: "actor_rollout_ref.rollout.response_length",
     groupSize: "es_manager.train.group_size",
     rollouts: undefined,
   },
 };
 
-const TRL: Trainer = {
+export const TRL: Trainer = {
   name: "TRL",
   mark: /^(train\/)?(reward_std|frac_reward_zero_std|completions\/mean_length|completion_length|rewards\/[^/]+\/mean)$/,
   keys: {
@@ -117,7 +146,8 @@ const TRL: Trainer = {
     [LOSS]: ["loss"],
     [LENGTH]: ["completions/mean_length", "completion_length"],
     [TRUNCATED]: ["completions/clipped_ratio"],
-    "actor/pg_clipfrac": ["clip_ratio/region_mean", "clip_ratio"],
+    [VALID]: ["rewards/<format>/mean", "rewards/<format>"],
+    [CLIPPED]: ["clip_ratio/region_mean", "clip_ratio"],
   },
   others: ["rewards/<Tag>/mean", "rewards/<Tag>"],
   settings: {
@@ -128,12 +158,15 @@ const TRL: Trainer = {
     gradientClip: "max_grad_norm",
     groupSize: "num_generations",
     overlong: "mask_truncated_completions=True",
+    maxLength: "max_completion_length",
+    noScaling: 'scale_rewards="none"',
     rollouts: "log_completions=True",
   },
 };
 
 const SWIFT: Trainer = {
   name: "ms-swift",
+  parent: TRL,
   mark: /^global_step\/max_steps$/,
   keys: { [ENTROPY]: ["entropy/mean"] },
   settings: {
@@ -144,6 +177,8 @@ const SWIFT: Trainer = {
     filter: "--dynamic_sample true",
     groupSize: "--num_generations",
     overlong: "--overlong_filter true",
+    maxLength: "--max_completion_length",
+    noScaling: "--scale_rewards none",
     rollouts: "--log_completions true",
   },
 };
@@ -160,11 +195,13 @@ const TINKER: Trainer = {
     [ENTROPY]: ["optim/entropy"],
     [KL]: ["kl_policy_base"],
     [LENGTH]: ["env/all/ac_tokens_per_turn"],
+    [VALID]: ["env/all/format"],
   },
   others: ["optim/kl_sample_train_vN", "env/all/by_group/frac_all_<Tag>"],
   settings: {
     learningRate: "learning_rate",
     kl: "kl_penalty_coef",
+    maxLength: "max_tokens",
     filter: "remove_constant_reward_groups=True",
   },
 };
@@ -182,15 +219,18 @@ const OPENRLHF: Trainer = {
     [GRADIENT]: ["actor_grad_norm"],
     [LOSS]: ["policy_loss"],
     [LENGTH]: ["response_length"],
-    "actor/pg_clipfrac": ["ppo_clip_ratio"],
+    [CLIPPED]: ["ppo_clip_ratio"],
+    [TRUNCATED]: ["rollout/truncated_rate"],
   },
+  others: ["dynamic_filtering_pass_rate"],
   settings: {
     learningRate: "--actor.adam.lr",
     kl: "--algo.kl.init_coef",
     entropyBonus: "--actor.entropy_coef",
-    clipHigh: "--actor.eps_clip_low_high",
+    clipHigh: "--actor.eps_clip_low_high 0.2 0.28",
     gradientClip: "--actor.max_norm",
-    filter: "--algo.dynamic_filtering_enable",
+    filter:
+      "--algo.dynamic_filtering_enable, with dynamic_filtering_range set to your least and greatest reward",
     groupSize: "--rollout.n_samples_per_prompt",
     overlong: "--reward.overlong_buffer_len",
   },
@@ -204,10 +244,11 @@ const SLIME: Trainer = {
     [KL]: ["train/kl_loss"],
     [LENGTH]: ["rollout/response_lengths"],
     [TRUNCATED]: ["rollout/truncated_ratio", "rollout/truncated"],
-    "actor/pg_clipfrac": ["train/pg_clipfrac"],
+    [CLIPPED]: ["train/pg_clipfrac"],
+    "rollout/filter_zero_count": ["Σ rollout/zero_std/count_<Tag>"],
   },
   ownKeys: { [VAL_SUCCESS]: ["eval/<dataset>"], [VAL_REWARD]: ["eval/<dataset>"] },
-  others: ["rollout/repetition_frac"],
+  others: ["rollout/repetition_frac", "rollout/dynamic_filter/drop_<Tag>"],
   settings: {
     learningRate: "--lr",
     kl: "--kl-loss-coef, with --use-kl-loss",
@@ -217,6 +258,8 @@ const SLIME: Trainer = {
     filter:
       "--dynamic-sampling-filter-path slime.rollout.filter_hub.dynamic_sampling_filters.check_reward_nonzero_std",
     groupSize: "--n-samples-per-prompt",
+    maxLength: "--rollout-max-response-len",
+    noScaling: "--disable-grpo-std-normalization",
   },
 };
 
@@ -242,6 +285,8 @@ const SKYRL: Trainer = {
     gradientClip: "trainer.policy.optimizer_config.max_grad_norm",
     filter: "trainer.algorithm.dynamic_sampling.type=filter",
     groupSize: "generator.n_samples_per_prompt",
+    maxLength: "generator.sampling_params.max_generate_length",
+    noScaling: "trainer.algorithm.grpo_norm_by_std=false",
     overlong: "generator.apply_overlong_filtering=true",
   },
 };
@@ -292,6 +337,7 @@ export const UNKNOWN: Trainer = {
   keys: {
     [REWARD]: ["mean_reward", "reward_mean", "avg_reward", "average_reward", "train_reward"],
     [SUCCESS]: ["success_rate", "success", "accuracy", "train_accuracy"],
+    [VALID]: ["valid_rate", "valid_ratio", "format_valid", "format_accuracy", "format_rate"],
     [VAL_SUCCESS]: ["val_accuracy", "eval_accuracy", "val/accuracy", "eval/accuracy"],
     [VAL_REWARD]: ["val_reward", "val_accuracy", "eval_accuracy", "val/accuracy", "eval/accuracy"],
   },

@@ -10,7 +10,7 @@ import type { Excerpt, RolloutReport, RolloutStep } from "./report";
 import { closeness, estimate } from "./similarity";
 import { MAX_REPLIES, RolloutStore, type StoredStep } from "./store";
 import { templatesOf } from "./templates";
-import { tiesOf } from "./ties";
+import { scaleOf, tiesOf } from "./ties";
 
 export { describeRollouts, shownAmong } from "./describe";
 export type { Pool } from "./pools";
@@ -29,12 +29,12 @@ export interface RolloutOptions {
   ) => Promise<readonly (Record<string, number> | undefined)[]>;
 }
 
-function measure(stored: StoredStep, pool: Pool | undefined): RolloutStep {
+function measure(stored: StoredStep, pool: Pool | undefined, scale: number): RolloutStep {
   const { step, replies, characters, rewarded, rewardSum } = stored;
   const values = {
     "text/length": characters / replies,
     ...(rewarded > 0 && { "reward/mean": rewardSum / rewarded }),
-    ...tiesOf(stored),
+    ...tiesOf(stored, scale),
   };
   if (!pool) return { step, values };
   const grams = gramsOf(pool.groups.map(({ reasonings }) => reasonings));
@@ -96,11 +96,12 @@ export async function readRollouts(
   const { format, columns, notes } = await readInto(store, files, map);
   const stored = store.steps();
   const pools = poolsOf(stored);
+  const scale = scaleOf(stored);
   const poolAt = new Map(pools.map((pool) => [pool.to, pool]));
   const further = new Map((await measurePools?.(pools))?.map((values, index) => [pools[index].to, values]));
   const steps = stored.map((step, index) => {
     if (index % Math.ceil(stored.length / 100) === 0) onProgress?.(index / stored.length);
-    const measured = measure(step, poolAt.get(step.step));
+    const measured = measure(step, poolAt.get(step.step), scale);
     return { ...measured, values: { ...measured.values, ...further.get(step.step) } };
   });
   const hasMatch = steps.some(({ values }) => "text/match" in values);

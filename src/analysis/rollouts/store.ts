@@ -36,7 +36,7 @@ export interface StoredStep {
   characters: number;
   rewarded: number;
   rewardSum: number;
-  /** For each reply that has one, its prompt's id and then its signal. */
+  /** For each reply that has a signal: its prompt's id, its signal and its reward. */
   readonly signals: number[];
   /** The prompts with the lowest ids, so the sample depends neither on the order of rows nor on the replies. */
   readonly groups: Map<number, Group>;
@@ -69,7 +69,7 @@ export class RolloutStore {
     const id = hashText(prompt);
     stored.replies++;
     stored.characters += reply.length;
-    if (Number.isFinite(signal)) stored.signals.push(id, signal);
+    if (Number.isFinite(signal)) stored.signals.push(id, signal, reward);
     if (Number.isFinite(reward)) {
       stored.rewarded++;
       stored.rewardSum += reward;

@@ -1,5 +1,5 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
-import { labelOf, MI, SUCCESS, TIED, TRUNCATED, VAL_SUCCESS } from "../../analysis/diagnosis/metrics";
+import { labelOf, MI, SUCCESS, TIED, TRUNCATED, VAL_SUCCESS, VALID } from "../../analysis/diagnosis/metrics";
 import type { RunReport } from "../../analysis/logs/report";
 import { formatShare, formatValue } from "../kit/format";
 import { valueOn } from "../lab/charts/lines";
@@ -13,7 +13,7 @@ import logsStyles from "./logs.module.css";
 import chartsStyles from "../lab/charts/charts.module.css";
 
 const STROKES = [LOG_STROKE];
-const SHARES = [SUCCESS, VAL_SUCCESS, TIED, TRUNCATED];
+const SHARES = [SUCCESS, VAL_SUCCESS, TIED, TRUNCATED, VALID];
 
 interface LogChartProps {
   /** One that has a curve. */
@@ -32,7 +32,10 @@ export function LogChart({ metric, report, curves, picker }: LogChartProps): Rea
   const curve = curves[metric]!;
   const ceiling = metric === MI ? (curves["probe/mi_ceiling"]?.[1].at(-1) ?? undefined) : undefined;
   const { lines, range, power } = useMemo(() => axisOf([curve], 1.04 * (ceiling ?? 0)), [curve, ceiling]);
-  const axes = { horizon: Math.max(1, lastStep), range, timeAxis: true };
+  // A run that began at its start keeps 0 on its axis.
+  const origin =
+    report.span && report.span.first > lastStep / 10 && report.span.count > 1 ? report.span.first : 0;
+  const axes = { origin, horizon: Math.max(1, lastStep), range, timeAxis: true };
   const { x, y } = placesOn(axes);
   const label = labelOf(metric);
   const source = report.sources[metric]?.join(", ") ?? metric;
@@ -51,7 +54,7 @@ export function LogChart({ metric, report, curves, picker }: LogChartProps): Rea
             axis × 10<sup>{String(power).replace("-", "−")}</sup>{" "}
           </span>
         )}
-        <code>{metric === TIED && /mixed|some/.test(source) ? `1 − ${source}` : source}</code>
+        <code>{SHARES.includes(metric) && /mixed|some|invalid/.test(source) ? `1 − ${source}` : source}</code>
       </p>
       <div ref={ref} className={chartsStyles.area}>
         {size.width > 0 && <Plot {...axes} {...{ lines, size }} strokes={STROKES} />}

@@ -40,8 +40,8 @@ export function Points({
 
 /** The one sentence with which a report leads. */
 export function Summary({ report }: { report: RunReport }): ReactElement {
-  const { summary, outcome, findings, name, trainer, diagnosis, title } = report;
-  const mood = outcome !== "crashed" && findings.length > 0 ? "warn" : MOODS[outcome];
+  const { summary, outcome, findings, name, trainer, diagnosis, title, setback } = report;
+  const mood = outcome !== "crashed" && (findings.length > 0 || setback) ? "warn" : MOODS[outcome];
   return (
     <section className={logsStyles.verdict} data-mood={mood} aria-label="Diagnosis">
       <h3>{summary}</h3>
@@ -92,7 +92,7 @@ function FindingCard({ finding, number }: { finding: AdvisedFinding; number: num
 
 /** What broke, and what to try. */
 export function Findings({ report }: { report: RunReport }): ReactElement {
-  const { findings, remarks, title, outcome } = report;
+  const { findings, remarks, title, outcome, setback, dip } = report;
   return (
     <section className="stack small" aria-label="Findings">
       {report.text && (
@@ -106,7 +106,7 @@ export function Findings({ report }: { report: RunReport }): ReactElement {
           </Button>
         </div>
       )}
-      {findings.length === 0 && outcome !== "too-short" && (
+      {findings.length === 0 && outcome !== "too-short" && !setback && !dip && (
         <p>Nothing broke in the metrics that were read.</p>
       )}
       {findings.length > 0 && (
