@@ -1,7 +1,7 @@
 // Tests the estimate from text against the true MI of the same batches, which only the lab knows.
 import { mean } from "simple-statistics";
-import { findingsIn, readRollouts } from "../src/analysis/rollouts";
-import { filesOf } from "../src/analysis/rollouts/testing";
+import { findingsIn } from "../src/analysis/rollouts";
+import { readRollouts } from "../src/analysis/rollouts/testing";
 import { baseStore } from "../src/node/files";
 import { verlLines } from "../src/cli/rolloutDump";
 import { specOf } from "../src/cli/spec";
@@ -58,7 +58,7 @@ async function measure(setup: Setup, seed: number): Promise<Measured> {
     mi[step] = metrics[BATCH_MI]!;
   }
   run.dispose();
-  const { steps } = await readRollouts(filesOf(files));
+  const { steps } = await readRollouts(files);
   console.error(`${preset}, ${set.slice(SCHEDULE.length).join(", ")}, seed ${seed} done`);
   const points = steps.flatMap(({ step, values: { "text/match": match } }) =>
     match === undefined ? [] : { match, mi: mi[step] },

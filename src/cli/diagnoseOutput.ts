@@ -1,7 +1,7 @@
 // What `diagnose` prints: a report to read, or JSON.
 import { drawnOf, sparklines } from "../analysis/logs/figure";
 import { printable } from "../analysis/logs/file";
-import { describeColumns, type Log } from "../analysis/logs/folder";
+import { describeColumns, KEPT_APART, type Log } from "../analysis/logs/folder";
 import { isOurs } from "../analysis/diagnosis/metrics";
 import { describeSpan, groundsOf, type RunReport } from "../analysis/logs/report";
 import type { LoggedRun } from "../analysis/logs/run";
@@ -113,7 +113,8 @@ function describeRun(run: LoggedRun, report: RunReport, format: string): string[
 }
 
 export function* asReport({ format, runs }: Log, reports: readonly RunReport[]): Generator<string> {
-  if (runs.length > 1) yield `Read ${runs.length} runs from ${format}.\n\n`;
+  const apart = new Set(reports.map(({ files }) => files[0])).size > 1 ? ` ${KEPT_APART}` : "";
+  if (runs.length > 1) yield `Read ${runs.length} runs from ${format}.${apart}\n\n`;
   for (const [index, { run }] of runs.entries()) {
     const lines = describeRun(
       run,

@@ -62,6 +62,14 @@ function filter({ filtered }: LoggedRun): Fix | undefined {
   return filtered ? undefined : ["Train only on groups whose rewards differ.", "filter"];
 }
 
+const filterOrAnchor = (run: LoggedRun): Fix => filter(run) ?? anchor(run);
+
+function capOrLoops(_: LoggedRun, finding: Finding): Fix {
+  return wasAlwaysCut(finding)
+ ? ["The cap is too low for this task: double the longest reply.", "maxLength"]
+ : ["Read the ends of some late replies for loops or a missing stop token."];
+}
+
 /** With one update a batch, as under TRL's defaults, no token is ever clipped. */
 function clipHigher(run: LoggedRun): Fix | undefined {
   const clips =
@@ -96,7 +104,7 @@ export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
   "input-independent": {
     title: "Reasoning ignores the prompt",
     clause: "its reasoning stopped depending on the prompt",
-    remedies: [(run) => filter(run) ?? anchor(run), NO_BONUS],
+    remedies: [filterOrAnchor, NO_BONUS],
     experiment: "template-collapse",
   },
   "reward-hacking": {
@@ -162,10 +170,7 @@ export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
     title: "Replies ran away",
     clause: "replies ran away in length",
     remedies: [
-      (_, finding) =>
-        wasAlwaysCut(finding)
-          ? ["The cap is too low for this task: double the longest reply.", "maxLength"]
-          : ["Read the ends of some late replies for loops or a missing stop token."],
+      capOrLoops,
       ["Mask or penalise replies that are cut off.", "overlong"],
     ],
   },

@@ -34,16 +34,17 @@ export function stemOf(path: string): string {
 /** What else lies in a run's folder, and need not be opened. */
 const PASSED_OVER: readonly (readonly [RegExp, string])[] = [
   [/\.(safetensors|bin|pt|pth|ckpt|distcp|pkl|npy|npz|gguf|model|arrow)$/i, "weights or saved state"],
-  [/\.(py|pyc|sh|sbatch|ipynb|md|ya?ml|toml|jinja|lock|html?|js|ts|patch)$/i, "code, settings or notes"],
+  [/\.(py|pyc|sh|sbatch|md|ya?ml|toml|jinja|lock|html?|js|ts|patch)$/i, "code, settings or notes"],
   [/\.(png|jpe?g|gif|svg|pdf|mp4)$/i, "pictures"],
   [/(^|\/)(wandb-summary\.json|(all|train|eval)_results\.json)$/, "a summary without steps"],
   [/(^|\/)[0-9a-f]{32}\/(params|tags)\//, "MLflow's settings"],
   [/\.(wandb|db|sqlite)$/i, "a tracker's own store; export its metrics as CSV"],
 ];
 
-/** What a file of a folder is, if its name shows that it is no log. */
+/** Why a file of a folder is not opened, if its name shows that it is no log. */
 export function passedOver(path: string): string | undefined {
-  return PASSED_OVER.find(([pattern]) => pattern.test(path))?.[1];
+  const kind = PASSED_OVER.find(([pattern]) => pattern.test(path))?.[1];
+  return kind && `By its name, it holds ${kind}.`;
 }
 
 /** The user's text, without what would steer a terminal or turn the line around. */

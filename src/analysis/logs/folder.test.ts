@@ -80,6 +80,14 @@ it.each([
   expect(await grouped({ "a.log": a, "b.log": b })).toEqual({ a: 1, b: 1 });
 });
 
+it("keeps apart the runs of two trainers that were given one name", async () => {
+  const files = {
+    "1.csv": asPanel([["a", job(1, 0, 9, ["train/Toy/success"])]]),
+    "2.csv": asPanel([["a", job(2, 0, 9, ["train/reward"])]]),
+  };
+  expect(await grouped(files)).toEqual({ a: 1, "a (2)": 1 });
+});
+
 it("gives a file of other keys to neither of two runs that are as near", async () => {
   const files = {
     "more.log": printed(3, 1, 9, ["actor/grad_norm"]),

@@ -1,11 +1,21 @@
 // Reads all that a user hands over, be it one file or a folder of runs, and says what it skipped.
 import { InputError, quote } from "../../schema/errors";
-import { isRollouts, readRollouts, type RolloutOptions, type RolloutReport } from "../rollouts";
+import {
+  isRollouts,
+  reportOnRollouts,
+  RolloutFile,
+  RolloutStore,
+  seriesAmong,
+  type Measurements,
+  type RolloutOptions,
+  type RolloutReport,
+  type RolloutSeries,
+} from "../rollouts";
 import { checkFileCount, describeSkipped, passedOver, refusal, type Skipped } from "./file";
 import { Collector, MAX_RUNS } from "./formats/collector";
 import { sameColumn, type Mapping } from "../read/cells";
 import { describeFlaws } from "../read/flaws";
-import { feed, openInput, type InputFile, type Source } from "../read/input";
+import { feed, openInput, type Head, type InputFile, type Source } from "../read/input";
 import { closeness, joinParts, nameOf } from "./join";
 import { REWARD, SAVED_REWARD } from "../diagnosis/metrics";
 import { MetricsReader } from "./read";
@@ -14,6 +24,8 @@ import { counted, listed } from "../diagnosis/words";
 
 /** Comparing the text of rollouts takes about twice as long as reading it. */
 const COMPARING = 2;
+
+export const KEPT_APART = "Files that could be of different runs are kept apart.";
 
 export interface Log {
   /** Such as "console output". */
@@ -41,8 +53,8 @@ export function describeColumns(columns: readonly string[]): string {
 }
 
 /** The numbers that rollouts gave. Their reward counts only where no trainer's is logged. */
-function partOf(files: readonly InputFile[], { format, columns, steps }: RolloutReport): Part {
-  const [file, ...moreFiles] = files.map(({ name }) => name);
+function partOf(series: RolloutSeries, { format, columns, steps }: RolloutReport): Part {
+  const [file, ...moreFiles] = series.map(({ file }) => file.name);
   const collector = new Collector(file, {});
   const run = collector.addRun(format);
   for (const { step, values } of steps) {
@@ -54,39 +66,34 @@ function partOf(files: readonly InputFile[], { format, columns, steps }: Rollout
 }
 
 interface Gathered {
-  readonly parts: Part[];
-  readonly rollouts: InputFile[];
+  readonly parts: readonly Part[];
+  rollouts?: RolloutSeries;
 }
 
-/** Rollouts go to the run whose files share the most folders with them. Where that is no one run, they are their own. */
-function gather(joined: Part[][], rollouts: readonly InputFile[]): Gathered[] {
-  const runs: Gathered[] = joined.map((parts) => ({ parts, rollouts: [] }));
-  const apart: Gathered = { parts: [], rollouts: [] };
-  const owners = new Map<string, Gathered>();
-  for (const file of rollouts) {
-    const folder = file.name.slice(0, file.name.lastIndexOf("/") + 1);
-    if (!owners.has(folder)) {
-      const depths = joined.map((parts) =>
-        Math.max(...parts.map((part) => Math.floor(closeness(part.file, folder) / 1000))),
-      );
-      const deepest = Math.max(...depths);
-      const nearest = runs.filter((_, index) => depths[index] === deepest);
-      owners.set(folder, nearest.length === 1 ? nearest[0] : apart);
-    }
-    owners.get(folder)!.rollouts.push(file);
-  }
-  return apart.rollouts.length > 0 ? [...runs, apart] : runs;
-}
-
-function nothingRead(sources: readonly Source[], skipped: readonly Skipped[], columns: string[]): InputError {
-  if (columns.length === 0 && sources.length === 1)
-    return new InputError(refusal(sources[0].name, skipped[0].reason));
-  if (columns.length === 0)
-    return new InputError(
-      ["No file holds a training log or rollouts.", ...describeSkipped(skipped).slice(0, 5)].join(" "),
+/** Each run of metrics takes the rollouts that share the most folders with it alone. The rest are runs of their own. */
+function gather(joined: readonly Part[][], rollouts: readonly RolloutSeries[]): Gathered[] {
+  const runs: Gathered[] = joined.map((parts) => ({ parts }));
+  const placed = rollouts.map((series) => {
+    const depths = joined.map((parts) =>
+      Math.max(...parts.map((part) => Math.floor(closeness(part.file, series[0].file.name) / 1000))),
     );
-  const cause = `No step with a known metric was found. ${describeColumns(columns)}`;
-  return new UnmatchedError(sources.length === 1 ? refusal(sources[0].name, cause) : cause, columns);
+    const depth = Math.max(-1, ...depths);
+    const nearest = runs.filter((_, index) => depths[index] === depth);
+    return { series, depth, owner: nearest.length === 1 ? nearest[0] : undefined };
+  });
+  for (const { series, depth, owner } of placed) {
+    const hasRival = placed.some(
+      (other) => other.series !== series && other.owner === owner && other.depth >= depth,
+    );
+    if (owner && !hasRival) owner.rollouts = series;
+    else runs.push({ parts: [], rollouts: series });
+  }
+  return runs;
+}
+
+function leftOut([{ file }, ...rest]: RolloutSeries): string {
+  const more = rest.length > 0 ? ` and ${rest.length.toLocaleString("en")} more like it` : "";
+  return `Rollouts of validation, or in a second format, were left out: ${JSON.stringify(file.name)}${more}. To read those, give them alone.`;
 }
 
 export interface ReadOptions extends Pick<RolloutOptions, "measurePools"> {
@@ -95,90 +102,163 @@ export interface ReadOptions extends Pick<RolloutOptions, "measurePools"> {
   readonly onProgress?: (share: number) => void;
 }
 
-/** Throws an `InputError` if no run can be read. */
-export async function readLog(
-  given: readonly Source[],
-  { mapping = {}, onProgress, measurePools }: ReadOptions = {},
-): Promise<Log> {
-  checkFileCount(given.length);
-  const order = new Intl.Collator("en", { numeric: true });
-  const sources = given.toSorted((a, b) => order.compare(a.name, b.name));
-  const skipped: Skipped[] = [];
+const PATH_ORDER = new Intl.Collator("en", { numeric: true });
+
+/** What has been read of each file, by name. It can be asked for its runs at any time, and fed again afterwards. */
+export class LogFiles {
+  /** A string says why the file was skipped. */
+  private readonly files = new Map<string, MetricsReader | RolloutFile | string>();
+  private readonly store = new RolloutStore();
+  /** By the first file of a series. Only a run that is followed is measured more than once. */
+  private readonly measured?: Map<string, Measurements>;
+
+  constructor(
+    private readonly mapping: Mapping,
+    followed = false,
+  ) {
+    if (followed) this.measured = new Map();
+  }
+
+  private set<Read extends MetricsReader | RolloutFile | string>(name: string, read: Read): Read {
+    const before = this.files.get(name);
+    if (before instanceof RolloutFile) before.close();
+    this.files.set(name, read);
+    return read;
+  }
+
+  private all<Read>(kind: new (...given: never[]) => Read): Read[] {
+    const names = [...this.files.keys()].sort(PATH_ORDER.compare);
+    return names.map((name) => this.files.get(name)).filter((read) => read instanceof kind) as Read[];
+  }
+
+  skip(name: string, reason: string): void {
+    this.set(name, reason);
+  }
+
   /** Among several files, one that cannot be read is skipped. */
-  async function attempt<T>(file: string, read: () => Promise<T>): Promise<T | undefined> {
+  async attempt<T>(name: string, read: () => T | Promise<T>): Promise<T | undefined> {
     try {
       return await read();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      skipped.push({ file, reason: error.message });
-      return undefined;
+      return void this.skip(name, error.message);
     }
   }
 
+  /** Each of these two begins a file, in place of anything that was read of it before. */
+  openMetrics(file: Head): MetricsReader {
+    return this.set(file.name, new MetricsReader(file, this.mapping));
+  }
+
+  openRollouts(file: Head): RolloutFile {
+    return this.set(file.name, new RolloutFile(file, Object.fromEntries(this.unmet()), this.store));
+  }
+
+  private columns(): string[] {
+    return [...new Set(this.all(MetricsReader).flatMap(({ collector }) => collector.columns))];
+  }
+
+  /** A mapped column that no file of metrics has may be one of the rollouts. */
+  private unmet(): [key: string, column: string][] {
+    return Object.entries(this.mapping).filter(
+      ([, wanted]) => !this.columns().some((column) => sameColumn(column, wanted)),
+    );
+  }
+
+  /** Throws an `InputError` if no run can be read. `onProgress` is told what share of the rollouts has been compared. */
+  async log({ onProgress, measurePools }: ReadOptions = {}): Promise<Log> {
+    const several = this.files.size > 1;
+    const skipped: Skipped[] = [...this.files].flatMap(([file, read]) => {
+      const reason = read instanceof RolloutFile ? read.problem : read;
+      return typeof reason === "string" ? { file, reason } : [];
+    });
+    const notes: string[] = [];
+    const parts = this.all(MetricsReader).flatMap((read) => {
+      const useful = read.parts().filter(({ ranges }) => ranges.size > 0 || !several);
+      if (useful.length > 0) notes.push(...describeFlaws([read.collector], several));
+      else skipped.push({ file: read.collector.file, reason: "It has no step with a known metric." });
+      return useful;
+    });
+    skipped.sort((a, b) => PATH_ORDER.compare(a.file, b.file));
+    const rollouts = this.all(RolloutFile).filter(({ problem }) => problem === undefined);
+    const [columns, [unmet]] = [this.columns(), this.unmet()];
+    if (unmet && rollouts.length === 0 && columns.length > 0)
+      throw new UnmatchedError(`There is no column ${quote(unmet[1])}. ${describeColumns(columns)}`, columns);
+    if (parts.length + rollouts.length === 0) throw nothingRead(skipped, columns);
+    if (parts.length > MAX_RUNS)
+      throw new InputError(`The files hold over ${counted(MAX_RUNS, "run")}, which is the limit.`);
+
+    const { runs: series, others } = seriesAmong(rollouts, this.store);
+    notes.push(...others.map(leftOut));
+    const gathered = gather(joinParts(parts, this.mapping), series);
+    const pathsOf = (run: Gathered): string[] => [
+      ...new Set([
+        ...run.parts.map(({ file }) => file),
+        ...(run.rollouts ?? []).map(({ file }) => file.name),
+      ]),
+    ];
+    const paths = [...new Set(gathered.flatMap(pathsOf))];
+    const names = new Map<string, number>();
+    const runs: Log["runs"][number][] = [];
+    for (const one of gathered) {
+      const name =
+        one.parts.find((part) => part.name)?.name ?? nameOf(pathsOf(one), paths, gathered.length === 1);
+      names.set(name, (names.get(name) ?? 0) + 1);
+      const unique = names.get(name) === 1 ? name : `${name} (${names.get(name)})`;
+      const done = runs.filter(({ text }) => text).length;
+      const options = {
+        measurePools,
+        onProgress: (share: number) => onProgress?.((done + share) / series.length),
+      };
+      const text = one.rollouts && (await this.measure(one.rollouts, options));
+      const all = text ? [...one.parts, partOf(one.rollouts!, text)] : one.parts;
+      runs.push({ run: runOf(unique, all, this.mapping), text });
+    }
+    const formats = new Set(runs.flatMap(({ run }) => run.parts.map(({ format }) => format)));
+    const all = new Set([...columns, ...runs.flatMap(({ text }) => text?.columns ?? [])]);
+    return { format: listed([...formats]), runs, notes, skipped, columns: [...all] };
+  }
+
+  private measure(series: RolloutSeries, options: RolloutOptions): Promise<RolloutReport> {
+    const { name } = series[0].file;
+    if (!this.measured?.has(name)) this.measured?.set(name, new Map());
+    return reportOnRollouts(series, this.store, { ...options, earlier: this.measured?.get(name) });
+  }
+}
+
+function nothingRead(skipped: readonly Skipped[], columns: string[]): InputError {
+  const lone = skipped.length === 1 ? skipped[0] : undefined;
+  if (columns.length === 0 && lone) return new InputError(refusal(lone.file, lone.reason));
+  if (columns.length === 0)
+    return new InputError(
+      ["No file holds a training log or rollouts.", ...describeSkipped(skipped).slice(0, 5)].join(" "),
+    );
+  const cause = `No step with a known metric was found. ${describeColumns(columns)}`;
+  return new UnmatchedError(lone ? refusal(lone.file, cause) : cause, columns);
+}
+
+/** Throws an `InputError` if no run can be read. */
+export async function readLog(
+  sources: readonly Source[],
+  { mapping = {}, onProgress, measurePools }: ReadOptions = {},
+): Promise<Log> {
+  checkFileCount(sources.length);
+  const files = new LogFiles(mapping);
   let [done, total] = [0, 0];
   const advance = (work: number): void =>
     void ((done += work), total > 0 && onProgress?.(Math.min(1, done / total)));
   const [metrics, rollouts]: InputFile[][] = [[], []];
   for (const source of sources) {
-    const kind = sources.length > 1 ? passedOver(source.name) : undefined;
-    if (kind) skipped.push({ file: source.name, reason: `By its name, it holds ${kind}.` });
-    const file = kind ? undefined : await attempt(source.name, () => openInput(source, advance));
+    const reason = sources.length > 1 ? passedOver(source.name) : undefined;
+    if (reason) files.skip(source.name, reason);
+    const file = reason ? undefined : await files.attempt(source.name, () => openInput(source, advance));
     if (file) ((await isRollouts(file, mapping)) ? rollouts : metrics).push(file);
   }
-  const sizeOf = (files: readonly InputFile[]): number => files.reduce((sum, { size }) => sum + size, 0);
-  [done, total] = [0, sizeOf(metrics) + (1 + COMPARING) * sizeOf(rollouts)];
-
-  const parts: Part[] = [];
-  const notes: string[] = [];
-  const unmatched = new Set<string>();
-  for (const file of metrics) {
-    const read = await attempt(file.name, async () => feed(file, new MetricsReader(file, mapping)));
-    if (!read) continue;
-    const useful = read.parts().filter(({ ranges }) => ranges.size > 0 || sources.length === 1);
-    if (useful.length === 0) {
-      for (const column of read.collector.columns) unmatched.add(column);
-      skipped.push({ file: file.name, reason: "It has no step with a known metric." });
-      continue;
-    }
-    for (const part of useful) parts.push(part);
-    if (parts.length > MAX_RUNS)
-      throw new InputError(`The files hold over ${counted(MAX_RUNS, "run")}, which is the limit.`);
-    notes.push(...describeFlaws([read.collector], sources.length > 1));
-  }
-  const columns = [...new Set([...[...new Set(parts.map((part) => part.columns))].flat(), ...unmatched])];
-  // A column that no file of metrics has may be one of the rollouts.
-  const unmet = Object.entries(mapping).filter(
-    ([, wanted]) => !columns.some((column) => sameColumn(column, wanted)),
-  );
-  if (unmet.length > 0 && rollouts.length === 0 && columns.length > 0)
-    throw new UnmatchedError(
-      `There is no column ${quote(unmet[0][1])}. ${describeColumns(columns)}`,
-      columns,
-    );
-
-  const gathered = gather(joinParts(parts, mapping), rollouts);
-  const paths = [...new Set([...parts.map(({ file }) => file), ...rollouts.map(({ name }) => name)])];
-  const names = new Map<string, number>();
-  const runs: Log["runs"][number][] = [];
-  for (const { parts: own, rollouts: files } of gathered) {
-    let compared = 0;
-    const onCompared = (share: number): void => {
-      advance(COMPARING * sizeOf(files) * (share - compared));
-      compared = share;
-    };
-    const read = (): Promise<RolloutReport> =>
-      readRollouts(files, { map: Object.fromEntries(unmet), onProgress: onCompared, measurePools });
-    const text =
-      files.length === 0 ? undefined : parts.length === 0 ? await read() : await attempt(files[0].name, read);
-    if (!text && own.length === 0) continue;
-    const ownPaths = [...new Set(own.map(({ file }) => file)), ...files.map(({ name }) => name)];
-    const name = own.find((part) => part.name)?.name ?? nameOf(ownPaths, paths, gathered.length === 1);
-    names.set(name, (names.get(name) ?? 0) + 1);
-    const unique = names.get(name) === 1 ? name : `${name} (${names.get(name)})`;
-    runs.push({ run: runOf(unique, text ? [...own, partOf(files, text)] : own, mapping), text });
-  }
-  if (runs.length === 0) throw nothingRead(sources, skipped, columns);
-  const formats = new Set(runs.flatMap(({ run }) => run.parts.map(({ format }) => format)));
-  const all = new Set([...columns, ...runs.flatMap(({ text }) => text?.columns ?? [])]);
-  return { format: listed([...formats]), runs, notes, skipped, columns: [...all] };
+  const sizeOf = (some: readonly InputFile[]): number => some.reduce((sum, { size }) => sum + size, 0);
+  const comparing = COMPARING * sizeOf(rollouts);
+  [done, total] = [0, sizeOf(metrics) + sizeOf(rollouts) + comparing];
+  for (const file of metrics) await files.attempt(file.name, () => feed(file, files.openMetrics(file)));
+  for (const file of rollouts) await files.attempt(file.name, () => files.openRollouts(file).readWhole(file));
+  const read = done;
+  return files.log({ measurePools, onProgress: (share) => advance(read + share * comparing - done) });
 }

@@ -256,3 +256,59 @@ it("reads past JSON that is nested too deeply to print", async () => {
       expect(await steps({ text })).toEqual([{ step: 2, "reward/mean": 0.5 }]);
   }
 });
+
+describe("what notebooks and boxed consoles show", () => {
+  const STEPS = [1, 2, 3];
+  const each = (write) => STEPS.map((step) => write(step, step / 4)).join("");
+  const row = (tag, cells) => `<tr>\n${cells.map((cell) => `  <${tag}>${cell}</${tag}>\n`).join("")}</tr>\n`;
+  const html = `<progress></progress><table border="1"><thead>${row("th", ["Step", "Training Loss", "reward", "completions / mean_length"])}</thead><tbody>${each((step, reward) => row("td", [step, "No log", reward, 90]))}</tbody></table><p>`;
+  const printed = each(
+    (step, reward) =>
+      `\r ${step}/3 [00:01<00:01]\r{'loss': '0.1', 'reward': '${reward}', 'completions/mean_length': '90'}\n`,
+  );
+  const notebook = (output) =>
+    JSON.stringify(
+      {
+        cells: [
+          { cell_type: "markdown", source: [] },
+          { cell_type: "code", outputs: [output] },
+        ],
+      },
+      null,
+      1,
+    );
+  const SHAPES = {
+    "a notebook's table": notebook({ data: { "text/html": html.split(/(?<=\n)/) } }),
+    "a notebook's console": notebook({ text: printed }),
+    "Kaggle's log": JSON.stringify(
+      printed.match(/[^]{1,50}/g).map((data) => ({ stream_name: "stdout", time: 1, data })),
+    ),
+    "headers with spaces": `Step,reward,completions / mean_length\n${each((step, reward) => `${step},${reward},90\n`)}`,
+    "AReaL's tables": each(
+      (step, reward) =>
+        `INFO: Epoch 1/1 Step ${step}/3 Train step ${step}/3 done.\n╒══╤══╕\n│ ppo_actor/task_reward/avg │ ${reward.toExponential(4)} │ ppo_actor/seq_len/avg │ 9.0000e+01 │\n`,
+    ),
+    "NeMo-RL's bullets": each(
+      (step, reward) =>
+        `===== Step ${step}/3 =====\n📊 Training Results:\n  • Avg Reward: ${reward}\n  • Mean Generation Length: 90.0\n📊 Validation Results:\n  • Accuracy: 0.5\n`,
+    ),
+  };
+
+  it.each(Object.keys(SHAPES))("is read from %s, however it is saved", async (shape) => {
+    for (const text of [SHAPES[shape], `\uFEFF${SHAPES[shape].replaceAll("\n", "\r\n")}`]) {
+      const log = await readLog([sourceOf("run.ipynb", text, 7), sourceOf("model.pt", "")]);
+      expect(
+        stepsOf(log).map((step) => [
+          step.step,
+          step["reward/mean"],
+          step["response_length/mean"],
+          step["train/success"],
+        ]),
+      ).toEqual(STEPS.map((step) => [step, step / 4, 90, undefined]));
+      expect(log.notes).toEqual([]);
+    }
+  });
+
+  it("is not read from the store of Weights & Biases, which splits its records", () =>
+    expect(logOf({ "run.wandb": ":W&B\0step:1 - reward/mean:0.5\n" })).rejects.toThrow("own store"));
+});

@@ -4,7 +4,7 @@ import type { Mapping } from "../read/cells";
 import { isValidation } from "./keys";
 import { isOurs } from "../diagnosis/metrics";
 import { runOf, type Part } from "./run";
-import { UNKNOWN, type Trainer } from "./trainers";
+import { UNKNOWN, VERL, type Trainer } from "./trainers";
 
 /** Parts are compared on about this many of their first steps, and as many over the rest. */
 const COMPARED = 100;
@@ -15,6 +15,8 @@ const FEW = 200;
 interface Sample {
   readonly part: Part;
   readonly trainer: Trainer;
+  /** Those whose names for our keys it uses. */
+  readonly writers: readonly Trainer[];
   /** By key, its values by step. */
   readonly values: ReadonlyMap<string, ReadonlyMap<number, number>>;
 }
@@ -36,7 +38,12 @@ function sampleOf(part: Part, mapping: Mapping): Sample {
     places.forEach((place, index) => Number.isFinite(row[place]) && values[index].set(step, row[place]));
   }
   const named = places.map((place, index) => [run.keys[place], values[index]] as const);
-  return { part, trainer: run.trainer, values: new Map(named.filter(([, steps]) => steps.size > 0)) };
+  return {
+    part,
+    trainer: run.trainer,
+    writers: Object.values(run.origins).flatMap(({ trainer }) => trainer ?? []),
+    values: new Map(named.filter(([, steps]) => steps.size > 0)),
+  };
 }
 
 /** A console rounds to three decimals or to four figures. */
@@ -58,11 +65,19 @@ function haveSameNumbers(one: Sample, other: Sample, keys: readonly string[]): b
   return one.part.last !== other.part.last && parted - first >= Math.max(5, (last - first) / 2);
 }
 
+/** Whether one trainer can have written both. verl and its forks share no plain key, such as `reward`, with the rest. */
+function fits(one: Sample, other: Sample): boolean {
+  const rootOf = (trainer: Trainer): Trainer => trainer.parent ?? trainer;
+  const root = rootOf(one.trainer);
+  const others = root === VERL ? [other.trainer, ...other.writers] : [other.trainer];
+  return root === UNKNOWN || others.every((trainer) => trainer === UNKNOWN || rootOf(trainer) === root);
+}
+
 function relationOf(one: Sample, other: Sample): Relation {
   if (one.part.file === other.part.file && one.part.name !== other.part.name) return "differs";
   const training = ({ values }: Sample): string[] => [...values.keys()].filter((key) => !isValidation(key));
   const common = [...one.values.keys()].filter((key) => other.values.has(key));
-  if (common.length === 0) return "adds";
+  if (common.length === 0) return fits(one, other) && fits(other, one) ? "adds" : "differs";
   const shared = common.every(isValidation) ? common : common.filter((key) => !isValidation(key));
   if (haveSameNumbers(one, other, shared)) return "same";
   if (one.trainer !== other.trainer && one.trainer !== UNKNOWN && other.trainer !== UNKNOWN) return "differs";
@@ -144,5 +159,6 @@ export function nameOf(own: readonly string[], all: readonly string[], alone: bo
   const named = (folders: string[]): string[] => folders.filter((name) => !/^(\.{0,2}|metrics)$/.test(name));
   if (alone) return named(root).at(-1) ?? stemOf(own[0]);
   const below = named(folder.slice(root.length));
-  return (own.length > 1 && below.length > 0 ? below : [...below, stemOf(own[0])]).join("/");
+  const isAlike = all.every((path) => stemOf(path) === stemOf(own[0]));
+  return ((own.length > 1 || isAlike) && below.length > 0 ? below : [...below, stemOf(own[0])]).join("/");
 }

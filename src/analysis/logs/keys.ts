@@ -103,6 +103,7 @@ export function isValidation(key: string): boolean {
 function tidy(written: string): string {
   return written
     .trim()
+    .replace(/\s*\/\s*/g, "/")
     .replace(/\s+/g, "_")
     .replace(/^val_(?=env|core)/i, "val-");
 }

@@ -1,16 +1,17 @@
 // Reads one file of metrics as it arrives, whichever trainer or tracker wrote it.
 import { InputError } from "../../schema/errors";
-import { NUMERIC, type Mapping } from "../read/cells";
+import { NUMERIC, type Fields, type Mapping } from "../read/cells";
 import { describeFlaws } from "../read/flaws";
-import type { InputFile, Reader } from "../read/input";
+import type { Head, Reader } from "../read/input";
 import { documentIn, tableIn } from "../read/layout";
-import { rowReader } from "../read/rows";
+import { rowReader, type RowSink } from "../read/rows";
 import { isRunFile } from "./file";
 import { Collector } from "./formats/collector";
 import { eventReader, isEventFile } from "./formats/events";
 import { headerOf } from "./formats/header";
 import { mlflowLines } from "./formats/keyFile";
 import { looksLikeMetric } from "./formats/names";
+import { isNotebook, outputsOf } from "./formats/notebook";
 import { Records } from "./formats/records";
 import { StepLines } from "./formats/stepLines";
 import { Table } from "./formats/table";
@@ -26,7 +27,10 @@ function causeIn(head: string): string | undefined {
   if (isRunFile(head)) return "It is a run file, not a log. Open it in the page, or diagnose its CSV export.";
   if (/^arm,.*,(last_step|ci95_low),/.test(head))
     return "It sums up a sweep. Diagnose the sweep's steps.csv.";
-  if (/^\s*\{[ \t]*[\r\n]/.test(head) && !head.includes('"log_history"'))
+  if (head.startsWith(":W&B"))
+    return "It is Weights & Biases' own store. Export the run's history as CSV, or give its files/output.log.";
+  const isOneObject = /^\s*\{[ \t]*[\r\n]/.test(head) && !isNotebook(head);
+  if (isOneObject && !/"log_history"|\[\s*\{[^{}]*(step|iter\w*)"/i.test(head))
     return "It is one JSON document without a list of steps. Save it with one object a line, or as CSV.";
   return undefined;
 }
@@ -46,9 +50,11 @@ export class MetricsReader implements Reader {
   private readonly head: string;
   private readonly reader: Reader;
   private readonly lines: StepLines;
-  private readonly table?: Table;
+  private table?: Table;
+  /** Takes what a notebook printed. */
+  private readonly printed: Reader;
 
-  constructor({ name, head }: Pick<InputFile, "name" | "head">, mapping: Mapping) {
+  constructor({ name, head }: Head, mapping: Mapping) {
     const cause = causeIn(head);
     if (cause) throw new InputError(cause);
     const collector = (this.collector = new Collector(name, mapping));
@@ -58,14 +64,30 @@ export class MetricsReader implements Reader {
     this.head = head;
     this.lines = new StepLines(collector);
     if (layout?.kind === "table") this.table = new Table(collector, headerOf(layout.names, collector)!);
+    const notebook = isNotebook(head);
+    const sink: RowSink = {
+      longest: LONGEST_LINE,
+      text: mlflow ?? ((text, ended) => this.lines.read(text, ended)),
+      cells: (cells, ended) => this.table!.read(cells, ended),
+      fields: (fields) => (notebook ? this.readOutputs(fields) : records.read(fields)),
+    };
+    this.printed = rowReader({ kind: "lines" }, collector, sink);
     this.reader = isEventFile(head)
       ? eventReader(collector)
-      : rowReader(layout ?? { kind: "lines" }, collector, {
-          longest: LONGEST_LINE,
-          text: mlflow ?? ((text, ended) => this.lines.read(text, ended)),
-          cells: (cells, ended) => this.table!.read(cells, ended),
-          fields: (fields) => records.read(fields),
-        });
+      : layout
+        ? rowReader(layout, collector, sink)
+        : this.printed;
+  }
+
+  private readOutputs(entry: Fields): void {
+    const { printed, tables } = outputsOf(entry);
+    this.printed.push(new TextEncoder().encode(printed));
+    for (const [names = [], ...rows] of tables) {
+      const header = headerOf(names, this.collector);
+      if (!header?.useful) continue;
+      this.table = new Table(this.collector, header);
+      for (const cells of rows) this.table.read(cells, true);
+    }
   }
 
   push(bytes: Uint8Array): void {
@@ -81,7 +103,7 @@ export class MetricsReader implements Reader {
 
   end(): void {
     const { collector, head } = this;
-    this.reader.end();
+    for (const reader of new Set([this.reader, this.printed])) reader.end();
     this.lines.dicts.end();
     this.table?.end();
     const refuse = (cause: string): never => {

@@ -314,6 +314,29 @@ const PRIME: Trainer = {
   settings: { learningRate: "--trainer.optim.lr" },
 };
 
+/** AReaL has called its actor by both names. */
+const ofActor = (key: string): string[] => [`ppo_actor/${key}`, `grpo_actor/${key}`];
+
+const AREAL: Trainer = {
+  name: "AReaL",
+  mark: /^(grpo|ppo)_actor\//,
+  keys: {
+    [REWARD]: ofActor("task_reward/avg"),
+    [ENTROPY]: [...ofActor("update/entropy/avg"), ...ofActor("entropy/avg")],
+    [GRADIENT]: [...ofActor("update/grad_norm"), ...ofActor("grad_norm")],
+    [LENGTH]: ofActor("seq_len/avg"),
+    [CLIPPED]: [...ofActor("update/clip_ratio/avg"), ...ofActor("clip_ratio/avg")],
+  },
+  settings: {},
+};
+
+const NEMO: Trainer = {
+  name: "NeMo-RL",
+  mark: /^Mean Generation Length$/i,
+  keys: { [REWARD]: ["Avg_Total_Reward", "Avg_Reward"], [LENGTH]: ["Mean_Generation_Length"] },
+  settings: {},
+};
+
 /** Only our trainer logs this key. Its probe is of held-out prompts, so no key of a training batch stands for it. */
 export const LAB: Trainer = {
   name: "Collapse Lab",
@@ -359,10 +382,14 @@ export const TRAINERS: readonly Trainer[] = [
   SLIME,
   SKYRL,
   PRIME,
+  AREAL,
+  NEMO,
   UNKNOWN,
   ROLLOUTS,
 ];
 
 export function trainerOf(columns: readonly string[]): Trainer {
-  return TRAINERS.find(({ mark }) => columns.some((column) => mark.test(column))) ?? UNKNOWN;
+  return (
+    TRAINERS.find(({ mark }) => columns.some((column) => mark.test(column.replace(/ \/ /g, "/")))) ?? UNKNOWN
+  );
 }

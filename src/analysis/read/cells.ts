@@ -15,6 +15,7 @@ export function normalName(name: string): string {
   return name
     .trim()
     .toLowerCase()
+    .replace(/\s*\/\s*/g, "/")
     .replace(/[\s-]+/g, "_");
 }
 
@@ -36,7 +37,7 @@ export function detached(text: string): string {
 /** Such as `np.float64(0.625)` or `tensor(0.625, device='cuda:0')`. */
 const WRAPPED = /^[a-z][\w.]*\(([^,()]+)[^()]*\)/i;
 const NOT_FINITE = /^[-+]?(nan|inf|infinity)$/i;
-const NO_NUMBER = /^(none|null|#?n\/?a|[-–—])$/i;
+const NO_NUMBER = /^(none|null|no log|#?n\/?a|[-–—])$/i;
 export const NUMERIC = /^[-+−]?[\d.,]*\d[\d.,]*(e[-+]?\d+)? ?%?$/i;
 
 /** NaN for a word that says that there is no number, Infinity for "nan" and "inf", and undefined for other text. */
@@ -44,6 +45,7 @@ export function parseValue(text: string): number | undefined {
   if (text === "") return NaN;
   const plain = Number(text);
   if (!Number.isNaN(plain)) return plain;
+  if (NO_NUMBER.test(text)) return NaN;
   const inner = WRAPPED.exec(text)?.[1] ?? text.split(/\s+(?![\d%])/, 1)[0];
   if (NO_NUMBER.test(inner)) return NaN;
   if (NOT_FINITE.test(inner)) return Infinity;

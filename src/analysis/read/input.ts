@@ -15,6 +15,8 @@ export interface InputFile {
   slice(start: number, end?: number): Promise<ArrayBuffer>;
 }
 
+export type Head = Pick<InputFile, "name" | "head">;
+
 /** A file as the page or the command line has it. */
 export interface Source extends Pick<InputFile, "name" | "size" | "slice"> {
   /** Its bytes as they are stored. */

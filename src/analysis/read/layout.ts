@@ -50,6 +50,8 @@ export function tableIn(
 
 /** A Weights & Biases table. */
 const COLUMNS = /^\s*\{[^[]*"columns"\s*:\s*(\[\s*(?:"[^"\\]*(?:\\.[^"\\]*)*"\s*,?\s*)*\])/;
+/** The first list of objects in one object, unless those are the messages of a chat. */
+const WRAPPED_LIST = /^\s*\{[^[]*"(\w+)"\s*:\s*\[\s*\{(?!\s*"(?:role|content|from)")/;
 /** A name, and how its value begins. A quote inside a string has a backslash before it, and so cannot match. */
 const FIELD = /[{,]\s*"([^"\\]{1,80})"\s*:\s*(\[\s*[-\d]|\S)/g;
 /** Comments or a Markdown fence above JSON. */
@@ -58,7 +60,8 @@ const ABOVE = /^(?:\s*(?:#|\/\/|```).*(?:\r\n?|\n))*/;
 /** The fields at the start of a file of JSON, and whether each can hold text. The first row may be cut. */
 export function fieldsIn(head: string): Map<string, { isText: boolean }> {
   const fields = /^\s*(\[\s*)?\{\s*"/.test(head.replace(ABOVE, "")) ? [...head.matchAll(FIELD)] : [];
-  return new Map(fields.reverse().map(([, name, value]) => [name, { isText: '"[{'.includes(value) }]));
+  const texts = new Set(fields.flatMap(([, name, value]) => ('"[{'.includes(value) ? name : [])));
+  return new Map(fields.map(([, name]) => [name, { isText: texts.has(name) }]));
 }
 
 export function documentIn(head: string): DocumentLayout | undefined {
@@ -69,5 +72,7 @@ export function documentIn(head: string): DocumentLayout | undefined {
   if (names) return at("$.data.*", names);
   if (/^\s*\[\s*\{/.test(text)) return at("$.*");
   if (/^\s*\{[^]*?"log_history"\s*:\s*\[/.test(text)) return at("$.log_history.*");
+  const list = /\}\s*[\r\n]\s*\{/.test(text) ? undefined : WRAPPED_LIST.exec(text)?.[1];
+  if (list) return at(`$.${list}.*`);
   return /^\s*\{[ \t]*[\r\n]/.test(text) ? at("$") : undefined;
 }

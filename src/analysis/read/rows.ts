@@ -53,8 +53,9 @@ class LineRows implements TextRows {
   }
 
   end(): void {
+    if (this.rest.trim() === "") return;
     this.flaws.line++;
-    if (this.rest.trim() !== "") this.sink.text(this.rest, false);
+    this.sink.text(this.rest, false);
   }
 }
 

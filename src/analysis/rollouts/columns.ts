@@ -1,14 +1,15 @@
 // Which of a file's columns hold the prompt, the reply, the reward and the step.
 import { InputError, quote } from "../../schema/errors";
-import { normalName, sameColumn, type Fields, type Mapping } from "../read/cells";
+import { isFields, normalName, sameColumn, type Fields, type Mapping } from "../read/cells";
 
 const ROLLOUT_ROLES = ["prompt", "reply", "reward", "step"] as const;
 
 /** The names that each role goes by, best first. A plural counts too. */
 const NAMES = {
-  prompt: "prompt input input_prompt prompt_text input_text question query problem instruction",
+  // verl's table of validation numbers its columns, with one set for each prompt.
+  prompt: "prompt input input_prompt prompt_text input_text question query problem instruction input_1",
   reply:
-    "completion response output output_response reply generation generated_text completion_text response_text output_text model_output model_response",
+    "completion response output output_response reply generation generated_text completion_text response_text output_text model_output model_response output_1",
   reward: "reward score total_reward final_reward episode_reward return",
   step: "step global_step _step train/global_step training_step train_step iteration iter",
   advantage: "advantage",
@@ -26,7 +27,9 @@ export interface Columns {
 }
 
 function named(names: readonly string[], role: keyof typeof NAMES): string | undefined {
-  const normals = names.map(normalName);
+  // A reward or a step may lie one level down, as in RAGEN's `metadata.total_reward`.
+  const inner = role === "reward" || role === "step" ? /^(metadata|meta|info|extra_info)\./ : /^$/;
+  const normals = names.map((name) => normalName(name).replace(inner, ""));
   const wanted = NAMES[role].split(" ").flatMap((name) => [name, `${name}s`]);
   return names[normals.indexOf(wanted.find((name) => normals.includes(name)) ?? "\n")];
 }
@@ -77,13 +80,16 @@ export function findColumns(
 /** As `findColumns`, for a file that is known to hold rollouts. */
 export function requireColumns(row: Fields, map: Mapping, isNumber: (column: string) => boolean): Columns {
   const names = Object.keys(row);
+  const inner = Object.entries(row).flatMap(([name, value]) =>
+    isFields(value) ? Object.keys(value).map((key) => `${name}.${key}`) : [],
+  );
   const listed = `Its columns are ${names.slice(0, 30).map(quote).join(", ")}.`;
   for (const role of ROLLOUT_ROLES) {
     const column = mapped(names, map[role]);
     if (map[role] !== undefined && (column === undefined || fieldOf(row, column) === undefined))
       throw new InputError(`It has no column ${quote(map[role])} to read the ${role} from. ${listed}`);
   }
-  const columns = findColumns(names, map, isNumber);
+  const columns = findColumns([...names, ...inner], map, isNumber);
   if (columns) return columns;
   throw new InputError(
     `No prompt and reply were found; name them with --map prompt=COLUMN --map reply=COLUMN. ${listed}`,

@@ -3,14 +3,14 @@ import { gunzipSync } from "node:zlib";
 import { mean } from "simple-statistics";
 import { describe, expect, it } from "vitest";
 import { stream } from "../../rl/random";
-import { describeRollouts, findingsIn, readRollouts } from ".";
+import { describeRollouts, findingsIn } from ".";
 import { gramsOf } from "./grams";
 import { closeness, estimate } from "./similarity";
 import { RolloutStore } from "./store";
-import { asLines, filesOf, generic, specific, stepOf } from "./testing";
+import { asLines, generic, readRollouts, specific, stepOf } from "./testing";
 import { reasoningOf } from "./text";
 
-const read = async (rows) => readRollouts(filesOf({ "rollouts.jsonl": asLines(rows) }));
+const read = async (rows) => readRollouts({ "rollouts.jsonl": asLines(rows) });
 const run = (writers, ...shape) => read(writers.flatMap((write, step) => stepOf(step, write, ...shape)));
 const times = (count, write) => new Array(count).fill(write);
 const kinds = ({ steps }) => findingsIn(steps).map(({ kind, step }) => [kind, step]);
@@ -115,9 +115,30 @@ describe("findings", () => {
     expect(describeRollouts(report).at(-1)).toMatch(/100% of prompts.*no reasoning at all/);
   });
 
+  it.each(["<think>\n\n</think>\n\n…", "<answer>1</answer> because …"])(
+    "judges the words of replies such as %j",
+    async (form) => {
+      const rows = [0, 1, 2].flatMap((step) =>
+        stepOf(step, (prompt, random) => specific(prompt, random).slice(-70)),
+      );
+      const report = await read(
+        rows.map((row) => ({ ...row, reply: form.replace("…", reasoningOf(row.reply)) })),
+      );
+      expect([kinds(report), report.notes]).toEqual([[], [expect.stringContaining("no reasoning before")]]);
+    },
+  );
+
+  it("lets the later rows stand where steps are written again, but not where rows are merely unordered", async () => {
+    const steps = (from, to, write) => times(to - from, write).flatMap((_, at) => stepOf(from + at, write));
+    const resumed = await read([...steps(0, 10, specific), ...steps(5, 10, generic)]);
+    expect([kinds(resumed), resumed.replies]).toEqual([[["input-independent", 5]], 320]);
+    const rows = steps(0, 4, specific);
+    expect((await read(rows.map((_, at) => rows[(37 * at) % rows.length]))).replies).toBe(128);
+  });
+
   it("finds the collapse in the recorded example", async () => {
     const bytes = readFileSync(new URL("../../../examples/logs/lab-rollouts.jsonl.gz", import.meta.url));
-    const report = await readRollouts(filesOf({ "lab.jsonl": gunzipSync(bytes) }));
+    const report = await readRollouts({ "lab.jsonl": gunzipSync(bytes) });
     expect(findingsIn(report.steps).map(({ kind }) => kind)).toEqual(["input-independent"]);
     expect(describeRollouts(report).join("\n")).not.toMatch(/\bMI\b|mutual/i);
   });
@@ -170,9 +191,10 @@ describe("a step", () => {
     const rows = [0, 1, 2].flatMap((step) => stepOf(step, specific, 40));
     const [forwards, backwards] = [rows, rows.toReversed()].map((ordered) => {
       const store = new RolloutStore(70_000);
-      for (const row of ordered) store.add({ ...row, signal: row.reward });
-      return store
-        .steps()
+      const steps = store.open();
+      for (const row of ordered) store.add(steps, { ...row, signal: row.reward });
+      return [0, 1, 2]
+        .map((step) => steps.get(step))
         .map(({ groups }) => [...groups].map(([id, group]) => [id, group.reasonings.length]).sort());
     });
     expect(forwards.map(({ length }) => length)).toEqual([8, 8, 8]);

@@ -1,26 +1,29 @@
 // Finds template collapse in the text of a run's rollouts, with no model.
+import { quote } from "../../schema/errors";
 import { diagnose, type Finding } from "../diagnosis";
-import type { InputFile } from "../read/input";
-import type { Mapping } from "../read/cells";
+import { describeFlaws } from "../read/flaws";
+import type { Columns } from "./columns";
 import { excerptOf } from "./excerpts";
 import { gramsOf } from "./grams";
-import { ENOUGH_PROMPTS, poolsOf, type Pool } from "./pools";
-import { readInto } from "./read";
-import type { Excerpt, RolloutReport, RolloutStep } from "./report";
+import { ENOUGH_PROMPTS, poolsOf, reasons, type Pool } from "./pools";
+import type { Excerpt, RolloutReport, RolloutStep, RolloutValues } from "./report";
+import { stepsOf, type RolloutSeries } from "./series";
 import { closeness, estimate } from "./similarity";
-import { MAX_REPLIES, RolloutStore, type StoredStep } from "./store";
+import { MAX_REPLIES, type RolloutStore, type StoredStep } from "./store";
 import { templatesOf } from "./templates";
 import { scaleOf, tiesOf } from "./ties";
 
 export { describeRollouts, shownAmong } from "./describe";
 export type { Pool } from "./pools";
-export { isRollouts, seriesAmong } from "./files";
+export { isRollouts, RolloutFile } from "./files";
+export { seriesAmong, type RolloutSeries } from "./series";
+export { RolloutStore } from "./store";
 export { type RolloutReport } from "./report";
 
 const SHOWN_STEPS = 12;
 
 export interface RolloutOptions {
-  readonly map?: Mapping;
+  readonly earlier?: Measurements;
   /** Told what share of the comparing is done, which follows the reading and takes longer. */
   readonly onProgress?: (share: number) => void;
   /** Further metrics of the replies that are compared, such as their MI under a model: by key, for each pool. */
@@ -29,18 +32,21 @@ export interface RolloutOptions {
   ) => Promise<readonly (Record<string, number> | undefined)[]>;
 }
 
-function measure(stored: StoredStep, pool: Pool | undefined, scale: number): RolloutStep {
-  const { step, replies, characters, rewarded, rewardSum } = stored;
-  const values = {
+function totalsOf(stored: StoredStep, scale: number): RolloutValues {
+  const { replies, characters, rewarded, rewardSum } = stored;
+  return {
     "text/length": characters / replies,
     ...(rewarded > 0 && { "reward/mean": rewardSum / rewarded }),
     ...tiesOf(stored, scale),
   };
-  if (!pool) return { step, values };
+}
+
+function compare(step: number, pool: Pool | undefined): RolloutStep {
+  if (!pool) return { step, values: {} };
   const grams = gramsOf(pool.groups.map(({ reasonings }) => reasonings));
   return {
     step,
-    values: { ...estimate(grams, closeness(grams)), ...values },
+    values: estimate(grams, closeness(grams)),
     ...(pool.from < step && { pooledFrom: pool.from }),
     templates: templatesOf(grams),
   };
@@ -87,29 +93,59 @@ function methodNotes(
   ].filter((note) => typeof note === "string");
 }
 
-/** Reads the files of one run. */
-export async function readRollouts(
-  files: readonly InputFile[],
-  { map = {}, onProgress, measurePools }: RolloutOptions = {},
+function rewardNote({ rewards, advantage }: Columns): string | undefined {
+  const ties = advantage ? ` Ties and the filter go by ${quote(advantage)}.` : "";
+  if (rewards.length === 0)
+    return `No column of rewards was recognised; --map reward=COLUMN names one.${ties}`;
+  if (!advantage) return undefined;
+  const sum = rewards.length > 1 ? "the unweighted sum of " : "";
+  return `The reward is ${sum}${rewards.map(quote).join(", ")}; --map reward=COLUMN names another.`;
+}
+
+function readingNotes(series: RolloutSeries, stored: readonly StoredStep[]): string[] {
+  const notes = series.flatMap(({ file: { rows }, named }) => [
+    rewardNote(rows.columns!),
+    named === undefined &&
+      rows.columns!.step === undefined &&
+      "Neither a column nor a file's name gives the step, so the replies count as step 0; --map step=COLUMN names one.",
+  ]);
+  if (!reasons(stored))
+    notes.push("The replies have no reasoning before their answers, so all their words are compared.");
+  const flaws = describeFlaws(
+    series.map(({ file }) => file.rows),
+    true,
+  );
+  return [...new Set(notes), ...flaws].filter((note) => typeof note === "string");
+}
+
+/** What has been measured of a run's steps, so that a run that grows has only its new steps measured. */
+export type Measurements = Map<number, { readonly of: string; readonly step: RolloutStep }>;
+
+/** Measures the files of one run. */
+export async function reportOnRollouts(
+  series: RolloutSeries,
+  store: RolloutStore,
+  { onProgress, measurePools, earlier }: RolloutOptions = {},
 ): Promise<RolloutReport> {
-  const store = new RolloutStore();
-  const { format, columns, notes } = await readInto(store, files, map);
-  const stored = store.steps();
+  const stored = stepsOf(series, store);
   const pools = poolsOf(stored);
   const scale = scaleOf(stored);
   const poolAt = new Map(pools.map((pool) => [pool.to, pool]));
   const further = new Map((await measurePools?.(pools))?.map((values, index) => [pools[index].to, values]));
-  const steps = stored.map((step, index) => {
+  const steps = stored.map((one, index) => {
     if (index % Math.ceil(stored.length / 100) === 0) onProgress?.(index / stored.length);
-    const measured = measure(step, poolAt.get(step.step), scale);
-    return { ...measured, values: { ...measured.values, ...further.get(step.step) } };
+    const pool = poolAt.get(one.step);
+    const [of, known] = [`${one.replies} ${one.characters} ${pool?.from}`, earlier?.get(one.step)];
+    const step = known?.of === of ? known.step : compare(one.step, pool);
+    earlier?.set(one.step, { of, step });
+    return { ...step, values: { ...step.values, ...totalsOf(one, scale), ...further.get(one.step) } };
   });
   const hasMatch = steps.some(({ values }) => "text/match" in values);
   return {
-    format,
-    columns,
+    format: series[0].file.format,
+    columns: series.at(-1)!.file.rows.names ?? [],
     replies: stored.reduce((sum, { replies }) => sum + replies, 0),
-    notes: [...notes, ...methodNotes(store, pools, hasMatch)],
+    notes: [...readingNotes(series, stored), ...methodNotes(store, pools, hasMatch)],
     steps,
     excerpts: excerptsOf(
       pools,

@@ -33,6 +33,17 @@ function poolOf(steps: readonly StoredStep[]): Pool {
   return { from: steps[0].step, to: steps.at(-1)!.step, groups: evenedOut([...groups.values()]) };
 }
 
+/** Whether the run begins with a reasoning in most replies. If not, it has none to lose, and its replies are judged. */
+export function reasons([{ groups }]: readonly StoredStep[]): boolean {
+  const replies = [...groups.values()].flatMap(({ unreasoned }) => unreasoned);
+  return replies.filter(Boolean).length < replies.length / 2;
+}
+
+function withoutReplies(group: Group): Group {
+  if (!group.unreasoned.includes(true)) return group;
+  return { ...group, reasonings: group.reasonings.map((text, at) => (group.unreasoned[at] ? "" : text)) };
+}
+
 export function poolsOf(steps: readonly StoredStep[]): Pool[] {
   const runs: StoredStep[][] = [];
   let waiting: StoredStep[] = [];
@@ -50,5 +61,6 @@ export function poolsOf(steps: readonly StoredStep[]): Pool[] {
   // What is left over at the end joins the last pool, unless that is a step that stands alone.
   if (count < ENOUGH_PROMPTS && (runs.at(-1)?.length ?? 0) > 1) runs.at(-1)!.push(...waiting);
   else close();
-  return runs.map(poolOf);
+  const pools = runs.map(poolOf);
+  return reasons(steps) ? pools.map((pool) => ({ ...pool, groups: pool.groups.map(withoutReplies) })) : pools;
 }

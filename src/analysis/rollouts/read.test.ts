@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
-import { isRollouts, readRollouts, seriesAmong } from ".";
-import { asLines, filesOf, generic, specific, stepOf } from "./testing";
+import { logOf } from "../logs/testing";
+import { asLines, generic, readRollouts as read, specific, stepOf } from "./testing";
 
 const STEPS = [stepOf(10, specific), stepOf(20, generic)];
 const ROWS = STEPS.flat();
@@ -18,11 +18,11 @@ const stepless = (rows) =>
   asLines(rows.map(({ prompt, reply, reward }) => ({ prompt, response: reply, reward })));
 const column = (rows, name) => rows.map((row) => row[name]);
 
-async function read(files, map) {
-  const opened = filesOf(files);
-  expect(await Promise.all(opened.map((file) => isRollouts(file, map)))).not.toContain(false);
-  return readRollouts(opened, { map });
-}
+const isRead = (text) =>
+  logOf({ text }).then(
+    ({ runs }) => runs[0].text !== undefined,
+    () => false,
+  );
 
 function samples(folder) {
   const path = new URL(`../../../tests/trl/${folder}/`, import.meta.url);
@@ -100,6 +100,34 @@ const SHAPES = {
   "a reward for each token": {
     "a.jsonl": asLines(ROWS.map((row) => ({ ...row, reward: [0, 0, row.reward] }))),
   },
+  "a list inside an object": { "a.json": JSON.stringify({ model: "m", samples: ROWS }, null, 1) },
+  "the same on one line": { "a.json": JSON.stringify({ samples: ROWS }) },
+  "the files of two processes": Object.fromEntries(
+    [0, 1].map((rank) => [
+      `rank${rank}.jsonl`,
+      asLines(ROWS.filter((_, at) => Math.floor(at / 16) % 2 === rank)),
+    ]),
+  ),
+  "verl's wide table": {
+    "a.table.json": JSON.stringify({
+      columns: [
+        "step",
+        ...STEPS[0].flatMap((_, at) => ["input", "output", "score"].map((name) => `${name}_${at + 1}`)),
+      ],
+      data: STEPS.map((rows) => [
+        rows[0].step,
+        ...rows.flatMap(({ prompt, reply, reward }) => [prompt, reply, reward]),
+      ]),
+    }),
+  },
+  "RAGEN's evaluation, with a tool's turn": {
+    "a.jsonl": asLines(
+      ROWS.map(({ step, prompt, reply, reward }) => ({
+        messages: [chat("user", prompt), chat("assistant", reply), chat("tool", "One record was found.")],
+        metadata: { step, total_reward: reward },
+      })),
+    ),
+  },
   "an indented list": { "a.json": JSON.stringify(ROWS, null, 2) },
   "a list under a comment": { "a.json": `// step 10 and 20\r\n${JSON.stringify(ROWS, null, 2)}` },
   CSV: { "a.csv": Papa.unparse(ROWS) },
@@ -135,29 +163,55 @@ describe("shapes of rollouts", async () => {
       ),
     };
     const map = { prompt: "q", reply: "gen", reward: "info.r", step: "t" };
-    expect(await isRollouts(filesOf(files)[0])).toBe(false);
+    expect(await isRead(files["a.jsonl"])).toBe(false);
     expect((await read(files, map)).steps).toEqual(plain.steps);
     await expect(read(files, { ...map, reward: "info.x" })).rejects.toThrow(
       /no column "info.x".*"t", "q", "gen", "info"/,
     );
   });
 
-  it("reads one series of a folder, and names the others", async () => {
-    const report = await read({
+  it("leaves out the rollouts of validation, and names them", async () => {
+    const log = await logOf({
       "run/train/10.jsonl": stepless(STEPS[0]),
       "run/validation/10.jsonl": stepless(ROWS),
     });
-    expect(report.steps).toEqual(plain.steps.slice(0, 1));
-    expect(report.notes).toEqual([expect.stringContaining('left out: "run/validation/10.jsonl"')]);
+    expect(log.runs.map(({ text }) => text.steps)).toEqual([plain.steps.slice(0, 1)]);
+    expect(log.notes).toEqual([expect.stringContaining('left out: "run/validation/10.jsonl"')]);
   });
 
   it.each([
-    [["rank0_step1.jsonl", "rank1_step1.jsonl", "rank0_step2.jsonl"], 1],
-    [["filter.jsonl", "plain.jsonl"], 2],
-    [["seed11.jsonl", "seed12.jsonl"], 2],
-    [["2026-01-01/1.jsonl", "2026-01-02/1.jsonl"], 2],
-  ])("takes %j for %i series", (names, count) => {
-    expect(seriesAmong(filesOf(Object.fromEntries(names.map((name) => [name, ""]))))).toHaveLength(count);
+    ["rank0_step1 rank1_step1 rank0_step2", { rank0_step1: [1, 2] }],
+    ["r/update_00008/samples r/update_00016/samples", { r: [8, 16] }],
+    ["r/1/samples r/2/samples", { r: [1, 2] }],
+    ["r/1/10 r/1/20 r/2/10 r/2/20", { 1: [10, 20], 2: [10, 20] }],
+    ["bad/0 bad/5 good/0 good/5", { bad: [0, 5], good: [0, 5] }],
+    ["filter plain", { filter: [0], plain: [0] }],
+    ["seed11 seed12", { seed11: [0], seed12: [0] }],
+    ["qwen-3b qwen-7b", { "qwen-3b": [0], "qwen-7b": [0] }],
+    ["2026-01-01/1 2026-01-02/1", { "2026-01-01": [1], "2026-01-02": [1] }],
+  ])("takes %s for the runs and steps %j", async (paths, expected) => {
+    const { runs } = await logOf(
+      Object.fromEntries(paths.split(" ").map((path) => [`${path}.jsonl`, stepless(STEPS[0])])),
+    );
+    expect(Object.fromEntries(runs.map(({ run, text }) => [run.name, column(text.steps, "step")]))).toEqual(
+      expected,
+    );
+  });
+
+  it("takes numbered folders for runs where their rows have the same steps", async () => {
+    const { runs } = await logOf({ "1/a.jsonl": asLines(ROWS), "2/a.jsonl": asLines(ROWS) });
+    expect(runs.map(({ run, text }) => [run.name, text.replies])).toEqual([
+      ["1", 64],
+      ["2", 64],
+    ]);
+  });
+
+  it("reads on past a first row without its prompt", async () => {
+    for (const first of [
+      { ...ROWS[0], prompt: null },
+      { ...ROWS[0], prompt: undefined },
+    ])
+      expect((await read({ "a.jsonl": asLines([first, ...ROWS]) })).steps).toEqual(plain.steps);
   });
 
   it("says what it left out, and keeps a reply whose reward is NaN", async () => {
@@ -187,7 +241,7 @@ describe("shapes of rollouts", async () => {
     '{\n  "input": "train.parquet",\n  "output": "out"\n}',
     'step:1 - actor/entropy:0.6\n{"prompt": "a", "response": "b"}\nstep:2 - actor/entropy:0.5\n',
   ])("does not take %j for rollouts", async (text) => {
-    expect(await isRollouts(filesOf({ a: text })[0])).toBe(false);
+    expect(await isRead(text)).toBe(false);
   });
 });
 

@@ -4,7 +4,7 @@ import { Flaws } from "../read/flaws";
 import { parseJson } from "../read/json";
 import { checkWidth, fieldsOf, type RowSink } from "../read/rows";
 import { fieldOf, requireColumns, type Columns } from "./columns";
-import { isMessage, splitTranscript, textOf } from "./text";
+import { isMessage, replyOf, splitTranscript, textOf } from "./text";
 
 export interface Rollout {
   readonly step: number;
@@ -16,6 +16,8 @@ export interface Rollout {
   readonly signal: number;
 }
 
+/** Stands for the step in a file without a column of steps. */
+export const NO_STEP = -1;
 /** ms-swift writes a whole step on one line. */
 const LONGEST_LINE = 100e6;
 
@@ -39,13 +41,13 @@ export class RolloutRows extends Flaws implements RowSink {
   columns?: Columns;
   /** All that the header or the first row has, of use or not. */
   names?: readonly string[];
+  /** Why no columns have been found. */
+  unmatched?: Error;
   private previous = "";
 
   constructor(
     file: string,
     private readonly map: Mapping,
-    /** For a file without a column of steps. */
-    private readonly fileStep: number,
     private readonly add: (rollout: Rollout) => void,
   ) {
     super(file);
@@ -69,11 +71,31 @@ export class RolloutRows extends Flaws implements RowSink {
   }
 
   fields(row: Fields): void {
+    this.names ??= Object.keys(row);
+    const numbers =
+      "input_1" in row ? Object.keys(row).flatMap((name) => /^input_(\d+)$/.exec(name)?.[1] ?? []) : [];
+    if (numbers.length === 0) return this.readRow(row);
+    for (const n of numbers)
+      this.readRow({
+        ...row,
+        input: row[`input_${n}`],
+        output: row[`output_${n}`],
+        score: row[`score_${n}`],
+      });
+  }
+
+  private readRow(row: Fields): void {
     // A reward function gives null for a prompt that is not its own.
     const isNumber = (column: string): boolean =>
       [row[column]].flat().every((value) => value === null || value === "" || !Number.isNaN(numberOf(value)));
-    const columns = (this.columns ??= requireColumns(row, this.map, isNumber));
-    this.names ??= Object.keys(row);
+    try {
+      this.columns ??= requireColumns(row, this.map, isNumber);
+    } catch (error) {
+      // The first rows may lack a field that the others have.
+      this.unmatched ??= error as Error;
+      return this.omit("has no prompt or no reply");
+    }
+    const { columns } = this;
     const replies = fieldOf(row, columns.reply);
     if (!isList(replies)) return this.readOne(columns, (column) => fieldOf(row, column));
     for (const index of replies.keys()) {
@@ -91,7 +113,7 @@ export class RolloutRows extends Flaws implements RowSink {
     );
     if (!texts) return this.omit("has no prompt or no reply");
     const step =
-      columns.step === undefined ? this.fileStep : parseStep(String(field(columns.step)).trim(), this.line);
+      columns.step === undefined ? NO_STEP : parseStep(String(field(columns.step)).trim(), this.line);
     if (step === undefined) return this.omit("has no step");
     const parts = columns.rewards.map((column) => numberOf(field(column))).filter(Number.isFinite);
     const reward = parts.length > 0 ? parts.reduce((sum, part) => sum + part) : NaN;
@@ -106,11 +128,11 @@ export class RolloutRows extends Flaws implements RowSink {
 
   private textsOf(savedPrompt: unknown, savedReply: unknown): [string, string] | undefined {
     if (savedReply === undefined || savedReply === null || savedReply === Infinity) return undefined;
-    const [prompt, reply] = [textOf(savedPrompt), textOf(savedReply)];
+    const [prompt, reply] = [textOf(savedPrompt), replyOf(savedReply)];
     if (this.columns?.prompt === undefined) return splitTranscript(savedReply);
     if (prompt.trim() === "" || savedPrompt === Infinity) return undefined;
     // Some multi-turn trainers save the whole transcript in both columns, and some repeat the prompt in the reply.
-    if (prompt === reply) return splitTranscript(savedReply) ?? [prompt, reply];
+    if (prompt === textOf(savedReply)) return splitTranscript(savedReply) ?? [prompt, reply];
     return [prompt, reply.startsWith(prompt) ? reply.slice(prompt.length) : reply];
   }
 

@@ -1,9 +1,10 @@
 // What is kept of a run while its files are read: every reward, and a bounded sample of the text.
+import { sum } from "simple-statistics";
 import { InputError } from "../../schema/errors";
 import { detached } from "../read/cells";
 import { hashText } from "./grams";
 import type { Rollout } from "./rows";
-import { reasoningOf } from "./text";
+import { reasoningOf, wordsOf } from "./text";
 
 const MAX_STEPS = 100_000;
 export const MAX_REPLIES = 16;
@@ -27,6 +28,8 @@ export interface Group {
   readonly id: number;
   prompt: string;
   reasonings: string[];
+  /** For each reply, whether it has no reasoning, so that its other words stand in `reasonings`. */
+  readonly unreasoned: boolean[];
   readonly rewards: number[];
 }
 
@@ -44,6 +47,15 @@ export interface StoredStep {
   ceiling: number;
 }
 
+export type Steps = Map<number, StoredStep>;
+
+function newStep(steps: Steps, step: number): StoredStep {
+  if (steps.size === MAX_STEPS)
+    throw new InputError(`The rollouts pass the limit of ${MAX_STEPS.toLocaleString("en")} different steps.`);
+  const totals = { replies: 0, characters: 0, rewarded: 0, rewardSum: 0 };
+  return steps.set(step, { step, ...totals, signals: [], groups: new Map(), ceiling: Infinity }).get(step)!;
+}
+
 function weightOf({ prompt, reasonings }: Group): number {
   return reasonings.reduce(
     (sum, text) => sum + text.length + REPLY_OVERHEAD,
@@ -54,7 +66,7 @@ function weightOf({ prompt, reasonings }: Group): number {
 export class RolloutStore {
   /** Which limits left something out. */
   readonly limited = { prompts: false, replies: false, characters: false };
-  private readonly byStep = new Map<number, StoredStep>();
+  private readonly files = new Set<Steps>();
   private level = 0;
   private weight = 0;
 
@@ -64,8 +76,25 @@ export class RolloutStore {
     return SAMPLE_SIZES[this.level];
   }
 
-  add({ step, prompt, reply, reward, signal }: Rollout): void {
-    const stored = this.stepAt(step);
+  /** A place for the steps of one file. All files share the budget. */
+  open(): Steps {
+    const steps: Steps = new Map();
+    this.files.add(steps);
+    return steps;
+  }
+
+  close(steps: Steps): void {
+    for (const step of steps.keys()) this.drop(steps, step);
+    this.files.delete(steps);
+  }
+
+  drop(steps: Steps, step: number): void {
+    for (const group of steps.get(step)!.groups.values()) this.weight -= weightOf(group);
+    steps.delete(step);
+  }
+
+  add(steps: Steps, { step, prompt, reply, reward, signal }: Rollout): void {
+    const stored = steps.get(step) ?? newStep(steps, step);
     const id = hashText(prompt);
     stored.replies++;
     stored.characters += reply.length;
@@ -78,12 +107,14 @@ export class RolloutStore {
 
     let group = stored.groups.get(id);
     if (!group) {
-      group = { id, prompt: this.shortPrompt(prompt), reasonings: [], rewards: [] };
+      group = { id, prompt: this.shortPrompt(prompt), reasonings: [], unreasoned: [], rewards: [] };
       stored.groups.set(id, group);
       this.weight += weightOf(group);
     }
     if (group.reasonings.length < MAX_REPLIES) {
-      const reasoning = this.shortReasoning(reasoningOf(reply));
+      const written = reasoningOf(reply);
+      const reasoning = this.shortReasoning(written || wordsOf(reply));
+      group.unreasoned.push(written === "");
       group.reasonings.push(reasoning);
       group.rewards.push(reward);
       this.weight += reasoning.length + REPLY_OVERHEAD;
@@ -92,22 +123,32 @@ export class RolloutStore {
     while (this.weight > this.budget && this.level < SAMPLE_SIZES.length - 1) this.shrink();
   }
 
-  /** In order. */
-  steps(): StoredStep[] {
-    return [...this.byStep.values()].sort((a, b) => a.step - b.step);
-  }
-
-  private stepAt(step: number): StoredStep {
-    let stored = this.byStep.get(step);
-    if (stored) return stored;
-    if (this.byStep.size === MAX_STEPS)
-      throw new InputError(
-        `The rollouts pass the limit of ${MAX_STEPS.toLocaleString("en")} different steps.`,
-      );
-    const totals = { replies: 0, characters: 0, rewarded: 0, rewardSum: 0 };
-    stored = { step, ...totals, signals: [], groups: new Map(), ceiling: Infinity };
-    this.byStep.set(step, stored);
-    return stored;
+  /** One step's replies from the files of several processes. */
+  merged(parts: readonly StoredStep[]): StoredStep {
+    const total = (key: "replies" | "characters" | "rewarded" | "rewardSum"): number =>
+      sum(parts.map((part) => part[key]));
+    const groups = new Map<number, Group>();
+    for (const group of parts.flatMap((part) => [...part.groups.values()])) {
+      const known = groups.get(group.id);
+      const both = <T>(before: T[] = [], own: T[]): T[] => [...before, ...own].slice(0, MAX_REPLIES);
+      groups.set(group.id, {
+        ...group,
+        reasonings: both(known?.reasonings, group.reasonings),
+        unreasoned: both(known?.unreasoned, group.unreasoned),
+        rewards: both(known?.rewards, group.rewards),
+      });
+    }
+    return {
+      ...parts[0],
+      ...{
+        replies: total("replies"),
+        characters: total("characters"),
+        rewarded: total("rewarded"),
+        rewardSum: total("rewardSum"),
+      },
+      signals: parts.flatMap(({ signals }) => signals),
+      groups: new Map([...groups].sort(([a], [b]) => a - b).slice(0, this.sampleSize.prompts)),
+    };
   }
 
   /** A prompt is only shown, and its own part mostly follows the instructions. */
@@ -134,7 +175,7 @@ export class RolloutStore {
   private shrink(): void {
     const { characters } = this.sampleSize;
     this.level++;
-    for (const stored of this.byStep.values()) {
+    for (const stored of [...this.files].flatMap((steps) => [...steps.values()])) {
       this.dropExtraPrompts(stored);
       if (this.sampleSize.characters === characters) continue;
       for (const group of stored.groups.values()) {

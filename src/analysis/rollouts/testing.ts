@@ -1,6 +1,9 @@
 // Made-up rollouts for tests, whose dependence on the prompt is known.
 import { stream, type Random } from "../../rl/random";
-import type { InputFile } from "../read/input";
+import { readLog } from "../logs/folder";
+import { sourceOf } from "../logs/testing";
+import type { Mapping } from "../read/cells";
+import type { RolloutReport } from "./report";
 
 const PIECE = 333;
 
@@ -41,19 +44,13 @@ export function asLines(rows: readonly object[]): string {
   return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 }
 
-/** Files by name. They come in small pieces, so that rows and letters are cut. */
-export function filesOf(files: Readonly<Record<string, string | Uint8Array>>): InputFile[] {
-  return Object.entries(files).map(([name, contents]) => {
-    const bytes =
-      typeof contents === "string" ? new TextEncoder().encode(contents) : new Uint8Array(contents);
-    return {
-      name,
-      size: bytes.length,
-      head: new TextDecoder().decode(bytes.subarray(0, 2 ** 16)),
-      slice: async (start, end) => bytes.slice(start, end).buffer,
-      async *bytes() {
-        for (let at = 0; at < bytes.length; at += PIECE) yield bytes.subarray(at, at + PIECE);
-      },
-    };
-  });
+/** The first run among these files, which come in small pieces, so that rows and letters are cut. */
+export async function readRollouts(
+  files: Readonly<Record<string, string | Uint8Array>>,
+  mapping?: Mapping,
+): Promise<RolloutReport> {
+  const sources = Object.entries(files).map(([name, contents]) => sourceOf(name, contents, PIECE));
+  const [{ text }] = (await readLog(sources, { mapping })).runs;
+  if (!text) throw new Error("The files were not read as rollouts.");
+  return text;
 }

@@ -56,12 +56,20 @@ export function textOf(saved: unknown): string {
   return `${thought ? `<think>${textOf(thought)}</think>` : ""}${textOf(content ?? text ?? said)}`;
 }
 
+/** The model's own words: of a list of messages, not those of tools or of the user. */
+export function replyOf(saved: unknown): string {
+  const value = unpacked(saved);
+  const isOwn = (part: unknown): boolean =>
+    !isMessage(part) || !(part.role ?? part.from) || isAssistant(part);
+  return textOf(Array.isArray(value) ? value.filter(isOwn) : value);
+}
+
 /** A whole conversation, cut before its first assistant turn. Undefined if it has none. */
 export function splitTranscript(saved: unknown): [prompt: string, reply: string] | undefined {
   const value = unpacked(saved);
   if (Array.isArray(value)) {
     const first = value.findIndex((message) => isMessage(message) && isAssistant(message));
-    return first < 0 ? undefined : [textOf(value.slice(0, first)), textOf(value.slice(first))];
+    return first < 0 ? undefined : [textOf(value.slice(0, first)), replyOf(value.slice(first))];
   }
   const text = textOf(value);
   const turn = ASSISTANT_TURN.exec(text);
@@ -91,4 +99,11 @@ export function reasoningOf(reply: string): string {
   if (reasoning !== "") return reasoning;
   const rest = withoutAnswer(text.slice(closing.index + closing[0].length)).trim();
   return rest.length < SHORTEST_WORKING ? "" : rest;
+}
+
+/** What is compared of a model that writes no reasoning before its answer: its first turn, without the tags. */
+export function wordsOf(reply: string): string {
+  return before(reply, NEXT_TURN)
+    .replace(/<\/?\w+>/g, " ")
+    .trim();
 }

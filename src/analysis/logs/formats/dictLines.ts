@@ -11,7 +11,7 @@ const PAIR =
 const HEADING = /\b(step|rollout|eval|perf) (\d+): *(?:\{|$)/i;
 const OWN_STEP = /'(?:step|global_step|global_step\/max_steps)': ?'?(\d+)/;
 /** tqdm's bar without a title, which is the trainer's own or that of its evaluation. */
-const BAR = /^(?:\([^()]*\))?\s*\d+%\|[^|]*\|\s*(\d+)\/(\d+) \[/;
+const BAR = /^(?:\([^()]*\))?\s*(?:\d+%\|[^|]*\|\s*)?(\d+)\/(\d+) \[/;
 
 type Pairs = [key: number, text: string][];
 
@@ -59,7 +59,7 @@ export class DictLines {
 
   /** Whether the line held a dict or a part of one. */
   read(line: string, ended: boolean): boolean {
-    if (line.includes("%|")) this.bars.see(line);
+    this.bars.see(line);
     const hasPairs = line.includes("':");
     if (!hasPairs && !/: *$/.test(line.slice(-4))) return false;
     const [heading, word, number] = HEADING.exec(line) ?? [];

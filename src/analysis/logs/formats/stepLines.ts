@@ -1,6 +1,7 @@
 // Logs with a line for each step, among any other text: consoles, and JSON lines.
 import { isFields } from "../../read/cells";
 import { parseJson } from "../../read/json";
+import { BlockLines } from "./blockLines";
 import { UNUSED, type Collector } from "./collector";
 import { DictLines } from "./dictLines";
 import { looksLikeMetric } from "./names";
@@ -19,12 +20,14 @@ const CELL = /^\s*([a-z][^:=]{0,60}?)[:= ]\s*([-+]?(?:\d[\d.]*(?:e[-+]?\d+)?%?|n
 export class StepLines {
   private readonly records: Records;
   readonly dicts: DictLines;
+  private readonly blocks: BlockLines;
   /** Each shape of line is a run of its own, so that what an agent prints does not mix with its trainer's lines. */
   private pairsRun?: number;
   private cellsRun?: number;
 
   constructor(private readonly collector: Collector) {
     this.records = new Records(collector, "JSON lines");
+    this.blocks = new BlockLines(collector);
     this.dicts = new DictLines(collector);
   }
 
@@ -34,7 +37,7 @@ export class StepLines {
     const line = written.includes("\x1b") ? written.replace(COLOURS, "") : written;
     if (JSON_LINE.test(line)) return this.readJson(line, ended);
     if (/step/i.test(line) && (this.readVerl(line, ended) || this.readCells(line, ended))) return;
-    this.dicts.read(line, ended);
+    if (!this.dicts.read(line, ended)) this.blocks.read(line, ended);
   }
 
   private readJson(line: string, ended: boolean): void {
