@@ -66,8 +66,8 @@ const filterOrAnchor = (run: LoggedRun): Fix => filter(run) ?? anchor(run);
 
 function capOrLoops(_: LoggedRun, finding: Finding): Fix {
   return wasAlwaysCut(finding)
- ? ["The cap is too low for this task: double the longest reply.", "maxLength"]
- : ["Read the ends of some late replies for loops or a missing stop token."];
+    ? ["The cap is too low for this task: double the longest reply.", "maxLength"]
+    : ["Read the ends of some late replies for loops or a missing stop token."];
 }
 
 /** With one update a batch, as under TRL's defaults, no token is ever clipped. */
@@ -169,10 +169,7 @@ export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
   "length-runaway": {
     title: "Replies ran away",
     clause: "replies ran away in length",
-    remedies: [
-      capOrLoops,
-      ["Mask or penalise replies that are cut off.", "overlong"],
-    ],
+    remedies: [capOrLoops, ["Mask or penalise replies that are cut off.", "overlong"]],
   },
   "noise-only-groups": {
     title: "Groups differ only by noise",
