@@ -74,6 +74,24 @@ it("trains on the text-only example under SentencePiece, saves what it wrote, an
   expect(await trained("--resume parity.json --env parity.js --steps 2")).toMatchObject([{ step: 2 }]);
 });
 
+it("takes a module in TypeScript that imports data and a package", async () => {
+  await writeFolder(at("own/node_modules/shout"), { "index.js": "export default (text) => text.toUpperCase();" });
+  await writeFolder(at("own"), {
+    "a.json": '{ "word": "one" }',
+    "b.txt": "two",
+    "c.csv": "three,four",
+    "task.ts": `import shout from "shout"; import a from "./a.json"; import b from "./b.txt"; import c from "./c.csv";
+      export default { create: () => ({
+        horizon: { turns: 1, actionsPerTurn: 1, actions: 1 },
+        start: (split: string) => split,
+        describe: (split: string) => shout([a.word, b, c, split].join(" ")),
+        act: (state: string) => ({ state, reward: 0, status: "failed" }),
+      }) };`,
+  });
+  await trained(`--env own/task.ts --model tiny ${SMALL} --steps 0 --rollouts typed`);
+  expect(readFileSync(at("typed/0.jsonl"), "utf8")).toContain("ONE TWO THREE,FOUR TRAIN");
+});
+
 it("resumes only on the model that a run began with, wherever that lies now", async () => {
   await trained(`--preset lm-unstaged --model tiny ${SMALL} --steps 0 --out run.json`);
   await writeFolder(at("changed"), edited(FILES, "config.json", { rope_theta: 500 }));
