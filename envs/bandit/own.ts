@@ -1,4 +1,5 @@
 /** A bandit of the user's own arms, as the setting `bandit.arms` holds them. Each problem offers two. */
+import * as z from "zod/mini";
 import { below, pick, range } from "../chance";
 import type { Environment, Grammar, Outcome, Random, Reply } from "../contract";
 import { answerPlace, claimPlace, GENERIC, meaningAt, speak, TEMPLATE_SHARE } from "../phrases/grammar";
@@ -49,21 +50,17 @@ export function pairsOf(arms: readonly Arm[]): number[][] {
   );
 }
 
-function isArm(arm: unknown): arm is Arm {
-  return Array.isArray(arm) && String(arm.map((part) => typeof part)) === "string,number,number";
-}
+const STORED = z.array(z.tuple([z.string(), z.number(), z.number()]));
 
 export function restoreArms(stored: string): Arm[] {
-  let arms: unknown;
+  let arms: Arm[];
   try {
-    arms = JSON.parse(stored);
+    arms = STORED.parse(JSON.parse(stored));
   } catch {
-    // Answered below, like any other form.
-  }
-  if (!Array.isArray(arms) || !arms.every(isArm))
     throw new Error(
       'bandit.arms must be like [["Safe",0.1,1],["Risky",1,0.25]]; --payoffs FILE and the page make it.',
     );
+  }
   for (const [index, arm] of arms.entries()) {
     const fault = armFault(arm, arms.slice(0, index));
     if (fault) throw new Error(`In arm ${index + 1} of bandit.arms, ${fault}.`);

@@ -7,21 +7,10 @@ const isName = (value: unknown): boolean => typeof value === "string" && value.t
 async function logProbs(scorer: Scorer, promptText: string, replyText: string): Promise<number[]> {
   if (typeof promptText !== "string" || typeof replyText !== "string")
     throw new InputError("logProbs takes a prompt and a reply, both as strings.");
-  const [prompt, tokens] = [
-    scorer.tokenizer.encode(promptText),
-    scorer.tokenizer.encodeAfter(replyText, promptText),
-  ];
+  const prompt = scorer.tokenizer.encode(promptText);
+  const tokens = scorer.tokenizer.encodeAfter(replyText, promptText);
   if (prompt.length === 0)
     throw new InputError("The prompt is empty, so the reply's first token has nothing to follow.");
-  const { maxPositions } = scorer.architecture;
-  if (prompt.length + tokens.length > maxPositions) {
-    const [asked, answered, limit] = [prompt.length, tokens.length, maxPositions].map((count) =>
-      count.toLocaleString("en"),
-    );
-    throw new InputError(
-      `The text is too long: the prompt has ${asked} tokens and the reply ${answered}, but the model reads at most ${limit}.`,
-    );
-  }
   if (tokens.length === 0) return [];
   const [scores] = await scorer.network.score([{ prompt, tokens }], scorer.pacing);
   return [...scores.logProbs];

@@ -21,23 +21,17 @@ export interface OfferedModel extends Listing {
   readonly memoryBytes: number;
 }
 
-const SMOLLM2_TOKENIZER: readonly ListedFile[] = [
-  {
-    name: "generation_config.json",
-    size: 132,
-    sha256: "87b916edaaab66b3899b9d0dd0752727dff6666686da0504d89ae0a6e055a013",
-  },
-  {
-    name: "tokenizer_config.json",
-    size: 3764,
-    sha256: "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
-  },
-  {
-    name: "tokenizer.json",
-    size: 2_104_556,
-    sha256: "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
-  },
-];
+/** Each file's size and SHA-256, in the order of download. */
+type Pins = Readonly<Record<string, readonly [number, string]>>;
+
+const listed = (pins: Pins): ListedFile[] =>
+  Object.entries(pins).map(([name, [size, sha256]]) => ({ name, size, sha256 }));
+
+const SMOLLM2_TOKENIZER: Pins = {
+  "generation_config.json": [132, "87b916edaaab66b3899b9d0dd0752727dff6666686da0504d89ae0a6e055a013"],
+  "tokenizer_config.json": [3764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"],
+  "tokenizer.json": [2_104_556, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"],
+};
 
 export const OFFERED_MODELS: readonly OfferedModel[] = [
   {
@@ -45,38 +39,22 @@ export const OFFERED_MODELS: readonly OfferedModel[] = [
     title: "SmolLM2 135M",
     memoryBytes: 1e9,
     revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
-    files: [
-      {
-        name: "config.json",
-        size: 861,
-        sha256: "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a",
-      },
+    files: listed({
+      "config.json": [861, "8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a"],
       ...SMOLLM2_TOKENIZER,
-      {
-        name: "model.safetensors",
-        size: 269_060_552,
-        sha256: "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
-      },
-    ],
+      "model.safetensors": [269_060_552, "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c"],
+    }),
   },
   {
     name: "HuggingFaceTB/SmolLM2-360M-Instruct",
     title: "SmolLM2 360M",
     memoryBytes: 1.6e9,
     revision: "a10cc1512eabd3dde888204e902eca88bddb4951",
-    files: [
-      {
-        name: "config.json",
-        size: 846,
-        sha256: "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee",
-      },
+    files: listed({
+      "config.json": [846, "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"],
       ...SMOLLM2_TOKENIZER,
-      {
-        name: "model.safetensors",
-        size: 723_674_912,
-        sha256: "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
-      },
-    ],
+      "model.safetensors": [723_674_912, "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"],
+    }),
   },
 ];
 

@@ -24,11 +24,8 @@ const WAITS_MS = [500, 1000, 2000];
 /** The Hub counts requests over five minutes. */
 const LONGEST_WAIT_MS = 300_000;
 
-interface Source {
-  read(name: string, from: number): AsyncIterable<Uint8Array>;
-  /** Why a file ended early. */
-  lost(): Error;
-}
+/** The bytes of a file from `from` on, as they arrive. */
+type Source = (file: ListedFile, from: number) => AsyncIterable<Uint8Array>;
 
 function fullDisk(store: ModelStore, model: string, detail: string): InputError {
   return new InputError(
@@ -90,7 +87,7 @@ async function fetchFile(
     written += bytes.length;
   };
   try {
-    for await (const bytes of received < file.size ? source.read(file.name, received) : []) {
+    for await (const bytes of received < file.size ? source(file, received) : []) {
       hash.update(bytes);
       waiting.push(bytes);
       received += bytes.length;
@@ -101,7 +98,6 @@ async function fetchFile(
   } finally {
     await flush();
   }
-  if (received < file.size) throw source.lost();
   const found = bytesToHex(hash.digest());
   if (received === file.size && found === (file.sha256 ?? found)) return found;
   await store.remove(model, file.name);
@@ -161,10 +157,7 @@ export async function download(
   if ((await keptModel(store, model))?.complete) return;
   const remote = new Remote(model, options);
   const listing = (await store.manifest(model)) ?? (await retrying(() => remote.listing(), options));
-  const source: Source = {
-    read: (name, from) => remote.read(listing.revision, name, from),
-    lost: () => remote.lost(),
-  };
+  const source: Source = (file, from) => remote.read(listing.revision, file, from);
   await transfer(store, model, listing, source, options);
 }
 
@@ -178,10 +171,7 @@ export async function copyIn(
   await readModel(folder, [], options.memory);
   const names = neededFiles(folder.name, [...folder.files.keys()]);
   const files = names.map((name) => ({ name, size: folder.files.get(name)!.size }));
-  const source: Source = {
-    read: (name) => piecesOf(folder.files.get(name)!),
-    lost: () => new InputError(`${folder.name} changed while it was being read. Choose it again.`),
-  };
+  const source: Source = ({ name }) => piecesOf(folder.files.get(name)!);
   await store.remove(model);
   try {
     await transfer(store, model, { revision: "folder", files }, source, options);

@@ -96,23 +96,23 @@ async function checkTensors(
   architecture: Architecture,
   tensors: TensorSource,
 ): Promise<void> {
-  const config = await readJson(folder, "config.json", z.looseObject({}));
-  const hasBias = (key: string): unknown => {
-    if (architecture.family === "qwen2") return /[qkv]_proj/.test(key);
-    return key.includes("self_attn")
-      ? config.attention_bias
-      : architecture.family === "llama" && config.mlp_bias;
-  };
-  const wanted = new Map<string, number[] | undefined>(requiredTensors(architecture));
-  for (const [key, shape] of requiredTensors(architecture))
-    if (key.includes("_proj"))
-      wanted.set(key.replace("weight", "bias"), hasBias(key) ? [shape[0]] : undefined);
-  for (const [key, shape] of wanted) {
+  const {
+    model_type: family,
+    attention_bias,
+    mlp_bias,
+  } = await readJson(folder, "config.json", z.looseObject({}));
+  function check(key: string, shape?: number[]): void {
     const [found, asked] = [tensors.get(key)?.shape, shape].map((each) => each?.join(" × ") ?? "absent");
     if (found !== asked)
       throw new InputError(
         `The weights of ${folder.name} do not fit its config.json: ${quote(key)} is ${found}, and should be ${asked}.`,
       );
+  }
+  for (const [key, shape] of requiredTensors(architecture)) {
+    check(key, shape);
+    const inAttention = family === "qwen2" ? !key.includes("o_proj") : attention_bias;
+    const hasBias = key.includes("self_attn") ? inAttention : family === "llama" && mlp_bias;
+    if (key.includes("_proj")) check(key.replace("weight", "bias"), hasBias ? [shape[0]] : undefined);
   }
 }
 

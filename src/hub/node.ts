@@ -15,6 +15,8 @@ import {
   type ModelSettings,
 } from "./model";
 
+export type ModelOnDisk = ModelFiles & { readonly path: string };
+
 const isPath = (name: string): boolean => existsSync(name) || /^([./~\\]|\w:)/.test(name);
 
 /** Every folder that a model may be read from, which nothing else may be written to. */
@@ -26,7 +28,7 @@ export function modelFolders(name: string): string[] {
 export async function findModelFiles(
   name: string,
   options: DownloadOptions = {},
-): Promise<ModelSettings & { open(): Promise<ModelFiles & { readonly path: string }> }> {
+): Promise<ModelSettings & { open(): Promise<ModelOnDisk> }> {
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   const locate = async (wanted: DownloadOptions): Promise<string> =>
     isPath(name) ? name : cachedModel(name, { memory, ...options, ...wanted });
@@ -45,10 +47,7 @@ export async function findModelFiles(
   };
 }
 
-export async function openModelFiles(
-  name: string,
-  options?: DownloadOptions,
-): Promise<ModelFiles & { readonly path: string }> {
+export async function openModelFiles(name: string, options?: DownloadOptions): Promise<ModelOnDisk> {
   return (await findModelFiles(name, options)).open();
 }
 

@@ -57,7 +57,7 @@ export class Remote {
     this.#host = this.#hub = new URL(this.#endpoint).host;
   }
 
-  lost(why = "the file ended early"): Setback {
+  #lost(why: string): Setback {
     return new Setback(
       `The connection to ${this.#host} failed (${why}), so ${this.model} could not be downloaded. What has arrived is kept: check the network, and try again to resume.`,
     );
@@ -96,7 +96,7 @@ export class Remote {
       return await work;
     } catch (error) {
       this.options.signal?.throwIfAborted();
-      throw this.lost(reasonOf(error as Error));
+      throw this.#lost(reasonOf(error as Error));
     } finally {
       clearTimeout(timer);
     }
@@ -149,19 +149,16 @@ export class Remote {
   }
 
   /** The bytes of a file from `from` on, as they arrive. */
-  async *read(revision: string, name: string, from: number): AsyncGenerator<Uint8Array> {
+  async *read(revision: string, { name, size }: ListedFile, from: number): AsyncGenerator<Uint8Array> {
     const path = `${this.#name.repository}/resolve/${revision}/${name}`;
     const response = await this.#request(path, "GET", from ? { Range: `bytes=${from}-` } : {});
     const reader = response.body!.getReader();
     // A server may ignore the range, and send the whole file.
-    let skip = response.status === 206 ? 0 : from;
+    let at = response.status === 206 ? from : 0;
     try {
-      for (;;) {
-        const { value } = await this.#patiently(reader.read());
-        if (!value) return;
-        if (skip < value.length) yield value.subarray(skip);
-        skip = Math.max(0, skip - value.length);
-      }
+      for (let value; (value = (await this.#patiently(reader.read())).value); at += value.length)
+        if (at + value.length > from) yield value.subarray(Math.max(0, from - at));
+      if (at < size) throw this.#lost("the file ended early");
     } finally {
       reader.cancel().catch(() => undefined);
     }

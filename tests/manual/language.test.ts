@@ -75,7 +75,9 @@ it("trains on the text-only example under SentencePiece, saves what it wrote, an
 });
 
 it("takes a module in TypeScript that imports data and a package", async () => {
-  await writeFolder(at("own/node_modules/shout"), { "index.js": "export default (text) => text.toUpperCase();" });
+  await writeFolder(at("own/node_modules/shout"), {
+    "index.js": "export default (text) => text.toUpperCase();",
+  });
   await writeFolder(at("own"), {
     "a.json": '{ "word": "one" }',
     "b.txt": "two",

@@ -28,6 +28,7 @@ it.each(Object.keys(FOLDERS))("reads a model with %s as transformers does", asyn
     const theirs = expected[name].logProbs[i].map((logProb) => expect.closeTo(logProb, 2));
     expect(await model.logProbs(prompt, reply)).toEqual(theirs);
   }
+  await expect(model.logProbs("is", "~".repeat(2048))).rejects.toThrow(/too long.*2,?048/);
 });
 
 it("keeps one copy of a tied head that is stored twice", async () => {
