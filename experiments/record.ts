@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { CLAIMS } from "../claims";
 import type { Claim } from "../src/analysis/claims/claim";
-import { claimFigure } from "../src/analysis/claims/figure";
+import { claimFigure, noteOf } from "../src/analysis/claims/figure";
 import {
   claimMetrics,
   planClaim,
@@ -11,6 +11,7 @@ import {
   type ClaimResults,
   type Recorded,
 } from "../src/analysis/claims/runs";
+import { originText } from "../src/analysis/claims/words";
 import { digestOf } from "../src/analysis/sweep/record";
 import { runsHash, runsOfArm } from "../src/schema/sweeps/runs";
 import { rewrite } from "./pages";
@@ -57,10 +58,14 @@ export async function record(claim: Claim, fresh: boolean): Promise<ClaimResults
   return results;
 }
 
+export function docsFigure(claim: Claim, results: ClaimResults): string {
+  return `${claimFigure(claim, results, { notes: [noteOf(claim, originText(results))] })}\n`;
+}
+
 /** Draws the figures and rewrites the docs' tables from the record. It trains nothing. */
 export async function publish(): Promise<void> {
   const recorded = readRecord();
   for (const claim of CLAIMS.filter(({ id }) => recorded[id]))
-    writeFileSync(figureFile(claim), `${claimFigure(claim, recorded[claim.id])}\n`);
+    writeFileSync(figureFile(claim), docsFigure(claim, recorded[claim.id]));
   for (const [page, name, tableOf] of TABLES) await rewrite(page, name, tableOf(recorded));
 }

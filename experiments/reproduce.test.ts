@@ -2,11 +2,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { CLAIMS } from "../claims";
-import { claimFigure } from "../src/analysis/claims/figure";
 import { claimArm, curveOf, metricsOf, pointsOf, seedsOf } from "../src/analysis/claims/runs";
 import { recordOf } from "../src/analysis/sweep/record";
 import { trainJob } from "../src/train/run/job";
-import { claimHash, readRecord, TABLES } from "./record";
+import { claimHash, docsFigure, readRecord, TABLES } from "./record";
 
 const at = (path) => new URL(`../${path}`, import.meta.url);
 const read = (path) => readFileSync(at(path), "utf8");
@@ -44,7 +43,7 @@ it.each(CLAIMS)("$id was recorded as it is now stated", (claim) => {
       expect(curves, `${arm}: ${metric}`).toEqual(results.seeds.map(() => whole));
     }
   }
-  expect(read(`docs/figures/${claim.id}.svg`).trim()).toBe(claimFigure(claim, results));
+  expect(read(`docs/figures/${claim.id}.svg`)).toBe(docsFigure(claim, results));
 });
 
 it("the verdicts in the docs follow from the recorded curves", () => {

@@ -3,7 +3,6 @@ import { csvLines } from "../sweep/csv";
 import type { Claim, Panel } from "./claim";
 import { linesOf, pointsOf, reuseOf, type ClaimResults } from "./runs";
 import { valuesOf } from "./verdict";
-import { originText } from "./words";
 
 /** The names in a figure's legend, or of its rows. */
 export function namesOf(claim: Claim): string[] {
@@ -37,24 +36,18 @@ export function captionOf(claim: Claim): string {
   return `Lines are means over seeds, and bands reach from the lowest seed to the highest.${points}${steps}`;
 }
 
-interface FigureOptions extends Look {
-  /** Draws only so many of the panels. */
-  readonly panels?: number;
-  /** Leaves out the small print, for a page that has it beside the figure. */
-  readonly bare?: boolean;
+/** The small print of a claim's figure. `origin` says whose runs it shows. */
+export function noteOf(claim: Claim, origin: string): string {
+  return `After ${claim.paper}, ${claim.source}. ${captionOf(claim)} ${origin}`.replace(/ +/g, " ");
 }
 
 /** A claim's figure, as an SVG document. */
-export function claimFigure(claim: Claim, results: ClaimResults, options: FigureOptions = {}): string {
-  const { theme, columns, panels, bare } = options;
-  const small = `After ${claim.paper}, ${claim.source}. ${captionOf(claim)} ${originText(results)}`;
+export function claimFigure(claim: Claim, results: ClaimResults, look: Look = {}): string {
   return drawFigure({
     title: claim.title,
     arms: namesOf(claim).map((name) => ({ name })),
-    panels: claim.figure.slice(0, panels).map((panel) => drawn(claim, results, panel)),
-    notes: bare ? [] : [small.replace(/ +/g, " ")],
-    theme,
-    columns,
+    panels: claim.figure.map((panel) => drawn(claim, results, panel)),
+    ...look,
   });
 }
 

@@ -10,6 +10,10 @@ export function brief(value: number): string {
   return text.replace(/^-(?=[0.]+$)/, "").replace("-", "−");
 }
 
+export function meansText({ measured }: JudgedPart): string {
+  return measured ? `${brief(measured.value)} against ${brief(measured.against)}` : "";
+}
+
 /** The paired difference with its 95% interval, and the count of seeds if some gave no value. */
 export function differenceText({ measured, seeds }: JudgedPart): string {
   if (!measured) return `too few seeds give a value (${seeds.used} of ${seeds.of})`;
@@ -45,7 +49,7 @@ export function signedText(finding: JudgedPart): string {
 export function testRows(parts: readonly JudgedPart[]): string[][] {
   const rows = parts.map((part) => [
     part.comparison.says,
-    part.measured ? `${brief(part.measured.value)} against ${brief(part.measured.against)}` : "",
+    meansText(part),
     signedText(part),
     needText(part.comparison),
   ]);

@@ -1,10 +1,30 @@
 import { PANEL, type Pen } from "./pen";
-import { element, rounded, text } from "./svg";
+import { element, line, rounded } from "./svg";
 import { tickLabel } from "./ticks";
 
 export const PLOT = { left: PANEL.left, right: 286, top: 36, bottom: 194 };
 
 export type Point = readonly [x: number, y: number];
+export type Scale = (value: number) => number;
+
+/** Lays the values from the first tick to `end` between two places. */
+export function scale(ticks: readonly number[], from: number, to: number, end = ticks.at(-1)!): Scale {
+  return (value) => from + ((to - from) * (value - ticks[0])) / (end - ticks[0]);
+}
+
+/** The numbers under a horizontal axis at height `y`, and its title under their middle. */
+export function acrossLabels(
+  pen: Pen,
+  x: Scale,
+  ticks: readonly number[],
+  y: number,
+  title: string,
+): string[] {
+  return [
+    ...ticks.map((value) => pen.small(tickLabel(value), x(value), y + 14, "middle")),
+    pen.small(title, (PLOT.left + PLOT.right) / 2, y + 29, "middle"),
+  ];
+}
 
 interface Scales {
   readonly xTicks: readonly number[];
@@ -16,44 +36,31 @@ interface Scales {
 }
 
 interface Axes {
-  x(value: number): number;
-  y(value: number): number;
+  readonly x: Scale;
+  readonly y: Scale;
   path(points: readonly Point[]): string;
   /** The grid, ticks and labels, as elements. */
   readonly axes: readonly string[];
 }
 
 export function drawAxes(pen: Pen, { xTicks, yTicks, xEnd = xTicks.at(-1)!, across }: Scales): Axes {
-  const [bottomValue, topValue] = [yTicks[0], yTicks[yTicks.length - 1]];
-  const x = (value: number): number =>
-    PLOT.left + ((PLOT.right - PLOT.left) * (value - xTicks[0])) / (xEnd - xTicks[0]);
-  const y = (value: number): number =>
-    PLOT.bottom - ((PLOT.bottom - PLOT.top) * (value - bottomValue)) / (topValue - bottomValue);
+  const { left, right, top, bottom } = PLOT;
+  const [x, y] = [scale(xTicks, left, right, xEnd), scale(yTicks, bottom, top)];
   const path = (points: readonly Point[]): string =>
     `M${points.map(([along, value]) => `${rounded(x(along))} ${rounded(y(value))}`).join(" ")}`;
-  const { ink, muted, grid } = pen.colours;
-  const small = { "font-size": 11, fill: muted };
-  const inked = { stroke: ink, "stroke-width": 0.8 };
+  const { ink, grid } = pen.colours;
+  const shown = xTicks.filter((value) => value <= xEnd);
   const axes = [
-    ...yTicks.flatMap((value) => [
-      element("line", {
-        x1: PLOT.left,
-        x2: PLOT.right,
-        y1: y(value),
-        y2: y(value),
-        stroke: grid,
-        "stroke-width": 0.6,
-      }),
-      text(tickLabel(value), { x: PLOT.left - 5, y: y(value) + 3.5, "text-anchor": "end", ...small }),
-    ]),
-    ...xTicks
-      .filter((value) => value <= xEnd)
-      .flatMap((value) => [
-        element("line", { x1: x(value), x2: x(value), y1: PLOT.bottom, y2: PLOT.bottom + 3, ...inked }),
-        text(String(value), { x: x(value), y: PLOT.bottom + 14, "text-anchor": "middle", ...small }),
-      ]),
-    element("path", { d: `M${PLOT.left} ${PLOT.top}V${PLOT.bottom}H${PLOT.right}`, fill: "none", ...inked }),
-    text(across, { x: (PLOT.left + PLOT.right) / 2, y: PLOT.bottom + 29, "text-anchor": "middle", ...small }),
+    ...yTicks.map((value) => line([left, y(value)], [right, y(value)], grid, 0.6)),
+    ...yTicks.map((value) => pen.small(tickLabel(value), left - 5, y(value) + 3.5, "end")),
+    ...shown.map((value) => line([x(value), bottom], [x(value), bottom + 3], ink, 0.8)),
+    element("path", {
+      d: `M${left} ${top}V${bottom}H${right}`,
+      fill: "none",
+      stroke: ink,
+      "stroke-width": 0.8,
+    }),
+    ...acrossLabels(pen, x, shown, bottom, across),
   ];
   return { x, y, path, axes };
 }

@@ -2,8 +2,8 @@ import { countUpTo } from "../../schema/formats/history";
 import { drawAxes, PLOT, type Point } from "./axes";
 import type { Pen } from "./pen";
 import type { Band } from "./series";
-import { element, text } from "./svg";
-import { ticks } from "./ticks";
+import { element, line, text } from "./svg";
+import { ticks, ticksOver } from "./ticks";
 
 /** More points than this would not show at any size in print. */
 const MAX_POINTS = 1200;
@@ -47,7 +47,7 @@ function runsOf(steps: readonly number[], values: readonly number[], lastStep: n
   return runs.filter(({ length }) => length > 0).map(thinned);
 }
 
-export function curvesSvg(panel: Curves, pen: Pen): string {
+export function curvesSvg(panel: Curves, pen: Pen): string[] {
   const { curves, under = [], ceiling, cover = [], marks = [] } = panel;
   const lastStep =
     panel.lastStep ?? Math.max(0, ...[...curves, ...under].map(({ steps }) => steps.at(-1) ?? 0));
@@ -59,45 +59,26 @@ export function curvesSvg(panel: Curves, pen: Pen): string {
     );
     return { arm, mean, low, high, banded: curve.low.some((value, index) => value < curve.high[index]) };
   });
-  const values = drawn
-    .flatMap(({ low, high }) => [...low, ...high].flat().map(([, value]) => value))
-    .concat(
-      beneath.flat(2).map(([, value]) => value),
-      cover.filter(Number.isFinite),
-    );
-  const yTicks = ticks(
-    values.reduce((a, b) => Math.min(a, b), 0),
-    values.reduce((a, b) => Math.max(a, b), ceiling ?? 0),
-  );
+  const points = [...drawn.flatMap(({ low, high }) => [low, high]), ...beneath].flat(2);
   const { x, y, path, axes } = drawAxes(pen, {
     xTicks: ticks(panel.firstStep ?? 0, lastStep, 1),
-    yTicks,
+    yTicks: ticksOver([...points.map(([, value]) => value), ...cover, ceiling]),
     xEnd: Math.max(1, lastStep),
     across: "Training step",
   });
-  const across = (value: number) => ({ x1: PLOT.left, x2: PLOT.right, y1: y(value), y2: y(value) });
-  const { muted } = pen.colours;
-  const small = { "font-size": 11, fill: muted };
-
-  const guide = { stroke: muted, "stroke-width": 0.7, "stroke-dasharray": "1 2" };
-  const guides = [
-    ...(ceiling === undefined
-      ? []
-      : [
-          element("line", { ...across(ceiling), ...guide }),
-          text("ceiling", { x: PLOT.right, y: y(ceiling) - 3, "text-anchor": "end", ...small }),
-        ]),
-    ...marks.flatMap(({ step, letter }) => [
-      element("line", { x1: x(step), x2: x(step), y1: PLOT.top - 3, y2: PLOT.bottom, ...guide }),
-      text(letter, {
-        x: x(step),
-        y: PLOT.top - 6,
-        "text-anchor": "middle",
-        "font-size": 10,
-        "font-style": "italic",
-      }),
-    ]),
-  ];
+  const guide = (from: Point, to: Point): string => line(from, to, pen.colours.muted, 0.7, "1 2");
+  const letterLook = { y: PLOT.top - 6, "text-anchor": "middle", "font-size": 10, "font-style": "italic" };
+  const guides = marks.flatMap(({ step, letter }) => [
+    guide([x(step), PLOT.top - 3], [x(step), PLOT.bottom]),
+    text(letter, { x: x(step), ...letterLook }),
+  ]);
+  if (ceiling !== undefined) {
+    const height = y(ceiling);
+    guides.push(
+      guide([PLOT.left, height], [PLOT.right, height]),
+      pen.small("ceiling", PLOT.right, height - 3, "end"),
+    );
+  }
   const bands = drawn.flatMap(({ arm, low, high, banded }) =>
     banded
       ? high.map((run, index) =>
@@ -120,5 +101,5 @@ export function curvesSvg(panel: Curves, pen: Pen): string {
   const pale = beneath.flatMap((runs, arm) =>
     runs.length > 0 ? element("path", { d: runs.map(path).join(""), ...pen.underStroke(arm) }) : [],
   );
-  return [...axes, ...pale, ...bands, ...guides, ...lines].join("");
+  return [...axes, ...pale, ...bands, ...guides, ...lines];
 }

@@ -1,9 +1,9 @@
+import { acrossLabels, PLOT, scale } from "./axes";
 import { PANEL, type Pen } from "./pen";
 import { meanInterval } from "./series";
-import { element, fitted, rounded, text } from "./svg";
-import { tickLabel, ticks } from "./ticks";
+import { element, fitted, line, text } from "./svg";
+import { tickLabel, ticksOver } from "./ticks";
 
-const PLOT = { left: PANEL.left, right: 286, top: 36 };
 const FOOT = 38;
 const ROW = { least: 40, most: 52 };
 
@@ -32,112 +32,46 @@ export function finalsHeight({ finals }: Finals): number {
 
 const brief = (value: number): string => tickLabel(Number(value.toPrecision(3)));
 
-export function finalsSvg(panel: Finals, pen: Pen): string {
-  const {
-    finals,
-    under = [],
-    seeds,
-    cover = [],
-    axis = "Mean, 95% interval, and a dot for each seed",
-  } = panel;
+export function finalsSvg(panel: Finals, pen: Pen): string[] {
+  const { finals, places, under = [], seeds, cover = [] } = panel;
+  const { axis = "Mean, 95% interval, and a dot for each seed" } = panel;
   const { ink, muted, grid } = pen.colours;
+  const { left, right } = PLOT;
   const bottom = finalsHeight(panel) - FOOT;
   const row = Math.min(ROW.most, (bottom - PLOT.top) / finals.length);
-  const top = (PLOT.top + bottom - row * finals.length) / 2;
   const intervals = finals.map(meanInterval);
-  const ends = intervals.flatMap((interval) => (interval ? [interval.low, interval.high] : []));
-  const values = [...finals.flat(), ...under, ...ends, ...cover].filter((value): value is number =>
-    Number.isFinite(value),
-  );
-  const xTicks = ticks(
-    values.reduce((a, b) => Math.min(a, b), 0),
-    values.reduce((a, b) => Math.max(a, b), 0),
-  );
-  const [first, last] = [xTicks[0], xTicks[xTicks.length - 1]];
-  const x = (value: number): number =>
-    PLOT.left + ((PLOT.right - PLOT.left) * (value - first)) / (last - first);
-  const small = { "font-size": 11, fill: muted };
+  const ends = intervals.flatMap((interval) => [interval?.low, interval?.high]);
+  const ticks = ticksOver([...finals.flat(), ...under, ...ends, ...cover]);
+  const x = scale(ticks, left, right);
 
-  const axes = [
-    ...xTicks.flatMap((value) => [
-      element("line", {
-        x1: x(value),
-        x2: x(value),
-        y1: PLOT.top,
-        y2: bottom + 3,
-        stroke: value === 0 ? muted : grid,
-        "stroke-width": 0.6,
-      }),
-      text(tickLabel(value), { x: x(value), y: bottom + 14, "text-anchor": "middle", ...small }),
-    ]),
-    element("path", { d: `M${PLOT.left} ${bottom}H${PLOT.right}`, stroke: ink, "stroke-width": 0.8 }),
-    text(fitted(axis, 11, PLOT.right - PLOT.left), {
-      x: (PLOT.left + PLOT.right) / 2,
-      y: bottom + 29,
-      "text-anchor": "middle",
-      ...small,
-    }),
-  ];
   const rows = finals.flatMap((bySeed, arm) => {
-    const y = top + (arm + 0.5) * row + 3;
-    const interval = intervals[arm];
-    const other = under[arm];
+    const top = (PLOT.top + bottom - row * finals.length) / 2 + arm * row;
+    const y = top + row / 2 + 3;
+    const [interval, other, colour] = [intervals[arm], under[arm], pen.colour(arm)];
     const number = interval?.mean ?? other;
-    const label = [
-      arm === 0
-        ? ""
-        : element("path", { d: `M${PLOT.left} ${rounded(top + arm * row)}H${PLOT.right}`, stroke: grid }),
-      text(fitted(pen.arms[arm].name, 11, PLOT.right - PLOT.left - 40), {
-        x: PLOT.left + 3,
-        y: y - 7,
-        "font-size": 11,
-      }),
-      text(number === undefined ? "–" : brief(number), {
-        x: PLOT.right - 3,
-        y: y - 7,
-        "text-anchor": "end",
-        ...small,
-      }),
-      other === undefined
-        ? ""
-        : element("circle", {
-            cx: x(other),
-            cy: y + 1,
-            r: 5,
-            fill: "none",
-            stroke: pen.colour(arm),
-            "stroke-width": 1.8,
-          }),
+    const ring = { cy: y + 1, r: 5, fill: "none", stroke: colour, "stroke-width": 1.8 };
+    const dot = { cy: y + 7, r: 2.6, fill: colour, "fill-opacity": 0.55, "data-arm": places?.[arm] ?? arm };
+    const dots = bySeed.flatMap((value, seed) => {
+      if (value === null || !Number.isFinite(value)) return [];
+      const tip = text(`${seeds ? `Seed ${seeds[seed]}: ` : ""}${brief(value)}`, {}, "title");
+      return element("circle", { cx: x(value), ...dot, "data-seed": seed }, tip);
+    });
+    return [
+      arm > 0 ? line([left, top], [right, top], grid) : "",
+      text(fitted(pen.arms[arm].name, 11, right - left - 40), { x: left + 3, y: y - 7 }),
+      pen.small(number === undefined ? "–" : brief(number), right - 3, y - 7, "end"),
+      other === undefined ? "" : element("circle", { cx: x(other), ...ring }),
+      interval && dots.length > 1 ? line([x(interval.low), y], [x(interval.high), y], colour, 1.5) : "",
+      interval ? pen.mark(arm, x(interval.mean), y, 4) : "",
+      ...dots,
     ];
-    if (!interval) return label;
-    const dots = bySeed.map((value, seed) =>
-      value === null || !Number.isFinite(value)
-        ? ""
-        : element(
-            "circle",
-            {
-              cx: x(value),
-              cy: y + 7,
-              r: 2.6,
-              fill: pen.colour(arm),
-              "fill-opacity": 0.55,
-              "data-arm": panel.places?.[arm] ?? arm,
-              "data-seed": seed,
-            },
-            text(`${seeds ? `Seed ${seeds[seed]}: ` : ""}${brief(value)}`, {}, "title"),
-          ),
-    );
-    const bar = Number.isFinite(interval.low)
-      ? element("line", {
-          x1: x(interval.low),
-          x2: x(interval.high),
-          y1: y,
-          y2: y,
-          stroke: pen.colour(arm),
-          "stroke-width": 1.5,
-        })
-      : "";
-    return [...label, bar, pen.mark(arm, x(interval.mean), y, 4), ...dots];
   });
-  return [...axes, ...rows].join("");
+  return [
+    ...ticks.map((value) =>
+      line([x(value), PLOT.top], [x(value), bottom + 3], value === 0 ? muted : grid, 0.6),
+    ),
+    element("path", { d: `M${left} ${bottom}H${right}`, stroke: ink, "stroke-width": 0.8 }),
+    ...acrossLabels(pen, x, ticks, bottom, fitted(axis, 11, right - left)),
+    ...rows,
+  ];
 }

@@ -1,10 +1,11 @@
+import { chunk } from "simple-statistics";
 import { describeMetric } from "../../schema/metrics";
 import type { Registry } from "../../schema/registry";
 import { curvesSvg, type Curves } from "./curves";
 import { finalsHeight, finalsSvg, type Finals } from "./finals";
 import { PANEL, Pen, type FigureArm, type FigureTheme } from "./pen";
-import { MARGIN, sheet, SIZE, underLegend, type Item } from "./sheet";
-import { element, fitted, text, textWidth } from "./svg";
+import { MARGIN, sheet, SIZE, type Item } from "./sheet";
+import { element, fitted, heading, moved, text, textWidth } from "./svg";
 import { trailsSvg, type Trails } from "./trails";
 
 export { MAX_STYLES, type FigureArm, type FigureTheme } from "./pen";
@@ -22,16 +23,14 @@ export interface Figure {
   readonly panels: readonly Panel[];
   /** The most panels to a row, by default three. Of four panels, none is left alone under three. */
   readonly columns?: number;
-  /** Puts the legend above the panels, where a tall figure shows it at once. */
-  readonly legendFirst?: boolean;
   /** Small print at the foot. */
   readonly notes?: readonly string[];
   /** Dark is for the screen, and has no background. */
   readonly theme?: FigureTheme;
 }
 
-/** What the place of a figure decides. */
-export type Look = Pick<Figure, "columns" | "theme">;
+/** What the place of a figure decides. A page has the small print beside it. */
+export type Look = Pick<Figure, "columns" | "theme" | "notes">;
 
 /** A metric as a panel's title: "Mutual information (nats)". */
 export function metricTitle(key: string, registry?: Registry): string {
@@ -39,24 +38,29 @@ export function metricTitle(key: string, registry?: Registry): string {
   return unit ? `${label} (${unit})` : label;
 }
 
-function panelSvg(panel: Panel, pen: Pen): string {
+function panelSvg(panel: Panel, pen: Pen): string[] {
   const [x, room] = [PANEL.left, PANEL.width - PANEL.left];
   return [
-    text(fitted(panel.title, 12, room), { x, y: 14, "font-size": 12, "font-weight": "bold" }),
-    panel.subtitle &&
-      text(fitted(panel.subtitle, 10, room), { x, y: 27, "font-size": 10, fill: pen.colours.muted }),
-    "curves" in panel
+    heading(panel.title, x, 14, room),
+    panel.subtitle ? pen.small(fitted(panel.subtitle, 10, room), x, 27, undefined, 10) : "",
+    ...("curves" in panel
       ? curvesSvg(panel, pen)
       : "trails" in panel
         ? trailsSvg(panel, pen)
-        : finalsSvg(panel, pen),
-  ].join("");
+        : finalsSvg(panel, pen)),
+  ];
 }
 
 /** A standalone SVG document: panels in rows, a legend and notes. Arms differ in dash and mark as well as in colour. */
-export function drawFigure({ title, arms, panels, notes = [], theme = "light", ...layout }: Figure): string {
+export function drawFigure({
+  title,
+  arms,
+  panels,
+  notes = [],
+  theme = "light",
+  columns: most = 3,
+}: Figure): string {
   const pen = new Pen(arms, theme);
-  const { legendFirst, columns: most = 3 } = layout;
   const columns = Math.max(1, Math.min(panels.length === 4 && most === 3 ? 2 : panels.length, most));
   const width = columns * PANEL.width;
   const room = width - MARGIN;
@@ -73,18 +77,13 @@ export function drawFigure({ title, arms, panels, notes = [], theme = "light", .
     };
   });
 
-  let bottom = legendFirst ? underLegend(legend, width) : MARGIN;
-  const placed: string[] = [];
-  for (let first = 0; first < panels.length; first += columns) {
-    const row = panels.slice(first, first + columns);
-    for (const [column, panel] of row.entries())
-      placed.push(
-        element("g", { transform: `translate(${column * PANEL.width} ${bottom})` }, panelSvg(panel, pen)),
-      );
+  let bottom = MARGIN;
+  const placed = chunk([...panels], columns).flatMap((row) => {
+    const top = bottom;
     bottom += Math.max(...row.map((panel) => ("finals" in panel ? finalsHeight(panel) : PANEL.height)));
-  }
-
-  return sheet({ title, pen, width, bottom, legend, legendFirst, notes }, placed);
+    return row.map((panel, column) => moved(column * PANEL.width, top, ...panelSvg(panel, pen)));
+  });
+  return sheet({ title, pen, width, bottom, legend, notes }, placed);
 }
 
 /** For an `img`, where the figure can run nothing and takes no styles from the page. */

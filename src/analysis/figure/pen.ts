@@ -1,5 +1,5 @@
 import { ARM_STYLES, type ArmStyle } from "./armStyles";
-import { element, rounded } from "./svg";
+import { element, rounded, text } from "./svg";
 
 export const PANEL = { width: 300, height: 232, left: 46 };
 const LINE_WIDTH = 1.5;
@@ -38,6 +38,11 @@ export class Pen {
     readonly theme: FigureTheme,
   ) {
     this.colours = THEMES[theme];
+  }
+
+  /** Grey text, such as the label of a tick. */
+  small(content: string, x: number, y: number, anchor?: "middle" | "end", size?: number): string {
+    return text(content, { x, y, "text-anchor": anchor, "font-size": size, fill: this.colours.muted });
   }
 
   colour(arm: number): string {

@@ -1,3 +1,4 @@
+import { max, mean, min } from "simple-statistics";
 import { pairedDifference, type Interval } from "../../rl/stats";
 import type { StepReport } from "../../schema/messages/report";
 
@@ -32,12 +33,7 @@ export function bandOf(tracks: readonly Track[]): Band {
   const steps = [...known.keys()].sort((a, b) => a - b);
   const each = (summarise: (values: number[]) => number): number[] =>
     steps.map((step) => (known.get(step)!.length > 0 ? summarise(known.get(step)!) : NaN));
-  return {
-    steps,
-    mean: each((values) => values.reduce((sum, value) => sum + value) / values.length),
-    low: each((values) => Math.min(...values)),
-    high: each((values) => Math.max(...values)),
-  };
+  return { steps, mean: each(mean), low: each(min), high: each(max) };
 }
 
 /** The mean of the finite values with its 95% t interval, which is unbounded for one value. */

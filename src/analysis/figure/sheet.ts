@@ -17,8 +17,6 @@ interface Sheet {
   readonly width: number;
   readonly bottom: number;
   readonly legend: readonly Item[];
-  /** Above the panels, which must then begin at `underLegend`. */
-  readonly legendFirst?: boolean;
   readonly notes: readonly string[];
 }
 
@@ -33,13 +31,9 @@ function flow(items: readonly Item[], top: number, width: number): { drawn: stri
   return { drawn, next: items.length > 0 ? y + LINE : top };
 }
 
-export function underLegend(legend: readonly Item[], width: number): number {
-  return flow(legend, MARGIN, width - MARGIN).next + (legend.length > 0 ? 6 : 0);
-}
-
 /** A standalone SVG document of these panels, with a legend and notes under them. */
 export function sheet(
-  { title, pen, width, bottom, legend, legendFirst, notes }: Sheet,
+  { title, pen, width, bottom, legend, notes }: Sheet,
   panels: readonly string[],
 ): string {
   const room = width - MARGIN;
@@ -47,10 +41,10 @@ export function sheet(
     .flatMap((note) => wrapped(note, 10, room))
     .map((line): Item => ({
       width: textWidth(line, 10),
-      draw: (x, y) => text(line, { x, y, "font-size": 10, fill: pen.colours.muted }),
+      draw: (x, y) => pen.small(line, x, y, undefined, 10),
     }));
-  const names = flow(legend, (legendFirst ? MARGIN : bottom) + 12, room);
-  const remarks = flow(smallPrint, (legendFirst ? bottom + 12 : names.next) + 2, room);
+  const names = flow(legend, bottom + 12, room);
+  const remarks = flow(smallPrint, names.next + 2, room);
 
   const size = { width: width + MARGIN, height: remarks.next - 4 };
   return element(

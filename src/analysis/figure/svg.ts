@@ -25,6 +25,27 @@ export function text(content: string, attributes: Attributes, name = "text"): st
   return element(name, attributes, escaped(content));
 }
 
+/** Bold, and cut short where it would be wider than `room`. */
+export function heading(content: string, x: number, y: number, room: number, size = 12): string {
+  return text(fitted(content, size, room), { x, y, "font-size": size, "font-weight": "bold" });
+}
+
+type Place = readonly [x: number, y: number];
+
+export function line([x1, y1]: Place, [x2, y2]: Place, stroke: string, width = 1, dash?: string): string {
+  return element("line", { x1, x2, y1, y2, stroke, "stroke-width": width, "stroke-dasharray": dash });
+}
+
+export function moved(x: number, y: number, ...children: string[]): string {
+  return element("g", { transform: `translate(${x} ${y})` }, ...children);
+}
+
+/** Of a whole document. */
+export function sizeOf(svg: string): { width: number; height: number } {
+  const [width, height] = /viewBox="0 0 (\S+) (\S+)"/.exec(svg)!.slice(1).map(Number);
+  return { width, height };
+}
+
 /** A generous guess at the width of Helvetica, since a pure function cannot measure. Ideographs are square. */
 export function textWidth(content: string, size: number): number {
   const widths = [...content].map((sign) =>

@@ -1,3 +1,5 @@
+import { extent } from "simple-statistics";
+
 /** Round values, 1, 2 or 5 times a power of ten apart, from at or below `low` to at or above `high`. */
 export function ticks(low: number, high: number, finest = 0): number[] {
   const rough = Math.max((high - low || Math.abs(high) || 1) / 5, finest);
@@ -6,6 +8,12 @@ export function ticks(low: number, high: number, finest = 0): number[] {
   const first = Math.floor(low / gap + 1e-9);
   const count = Math.max(1, Math.ceil(high / gap - 1e-9) - first);
   return Array.from({ length: count + 1 }, (_, index) => Number(((first + index) * gap).toPrecision(12)));
+}
+
+/** Ticks that reach 0 and every finite one of these values. */
+export function ticksOver(values: readonly (number | null | undefined)[]): number[] {
+  const known = values.filter((value): value is number => Number.isFinite(value));
+  return ticks(...extent([0, ...known]));
 }
 
 export function tickLabel(value: number): string {

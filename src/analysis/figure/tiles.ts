@@ -1,6 +1,6 @@
 import { Pen, type FigureTheme } from "./pen";
 import { MARGIN, sheet, SIZE, type Item } from "./sheet";
-import { element, fitted, text, textWidth } from "./svg";
+import { element, fitted, heading, moved, text, textWidth } from "./svg";
 
 const CELL = { narrowest: 54, widest: 110, height: 42, band: 20, gap: 4 };
 const HEAD = 22;
@@ -29,7 +29,7 @@ interface TileAxis {
   readonly labels: readonly string[];
 }
 
-export interface Tiles {
+interface Tiles {
   /** The document's name, for screen readers. It is not drawn. */
   readonly title: string;
   readonly across: TileAxis;
@@ -61,31 +61,26 @@ function cellSvg({ tiles, place, value, mark }: Cell, x: number, y: number, widt
       each < 9 ? "" : text(swatch.letter, { x: left + box.width / 2, y: box.y + 13.5, ...LETTER }),
     ];
   });
+  const [middle, under] = [x + width / 2, y + CELL.gap + CELL.band + 12];
   const frame = { x: x + 1, y: y + 1, width: width - 2, height: CELL.height - 2, rx: 3, fill: "none" };
   return [
     ...drawn,
-    text(mark ? `${value} ${mark}` : value, {
-      x: x + width / 2,
-      y: y + CELL.gap + CELL.band + 12,
-      "text-anchor": "middle",
-      "font-size": 10,
-      ...(mark ? { "font-weight": "bold" } : { fill: pen.colours.muted }),
-    }),
+    mark
+      ? text(`${value} ${mark}`, {
+          x: middle,
+          y: under,
+          "text-anchor": "middle",
+          "font-size": 10,
+          "font-weight": "bold",
+        })
+      : pen.small(value, middle, under, "middle", 10),
     mark ? element("rect", { ...frame, stroke: pen.colours.ink, "stroke-width": 1.5 }) : "",
   ].join("");
 }
 
 /** Grids over two settings, whose cells have a coloured tile for each seed. */
-export function drawTiles({
-  title,
-  across,
-  up,
-  panels,
-  legend,
-  notes,
-  theme = "light",
-  ...layout
-}: Tiles): string {
+export function drawTiles(tiles: Tiles): string {
+  const { title, across, up, panels, legend, notes, theme = "light", columns: most = 3 } = tiles;
   const pen = new Pen([], theme);
   const widest = (labels: readonly string[]): number =>
     Math.max(...labels.map((label) => textWidth(label, SIZE)));
@@ -104,51 +99,34 @@ export function drawTiles({
   // The title of the upright axis may be longer than a grid of few rows.
   const top = Math.max(HEAD, Math.ceil((textWidth(up.title, SIZE) - gridHeight) / 2));
   const panelHeight = top + gridHeight + Math.max(FOOT, top);
-  const columns = Math.max(1, Math.min(panels.length, layout.columns ?? 3, Math.floor(900 / panelWidth)));
+  const columns = Math.max(1, Math.min(panels.length, most, Math.floor(900 / panelWidth)));
 
-  const axes = [
-    ...across.labels.map((label, column) =>
-      text(fitted(label, SIZE, cell - 2), {
-        x: left + (column + 0.5) * cell,
-        y: top + gridHeight + 13,
-        "text-anchor": "middle",
-      }),
-    ),
-    ...up.labels.map((label, row) =>
-      text(fitted(label, SIZE, CELL.widest), {
-        x: left - 4,
-        y: top + gridHeight - (row + 1) * CELL.height + 18,
-        "text-anchor": "end",
-      }),
-    ),
-    text(across.title, {
-      x: left + gridWidth / 2,
-      y: top + gridHeight + 29,
-      "text-anchor": "middle",
-      fill: pen.colours.muted,
-    }),
-    text(up.title, {
-      transform: `translate(12 ${top + gridHeight / 2}) rotate(-90)`,
-      "text-anchor": "middle",
-      fill: pen.colours.muted,
-    }),
+  const foot = top + gridHeight;
+  const [column, row] = [
+    (place: number) => left + place * cell,
+    (place: number) => foot - (place + 1) * CELL.height,
   ];
-  const placed = panels.map((panel, place) => {
-    const [x, y] = [(place % columns) * panelWidth, Math.floor(place / columns) * panelHeight];
-    const cells = panel.rows.flatMap((row, fromBottom) =>
-      row.map((each, column) =>
-        cellSvg(each, left + column * cell, top + gridHeight - (fromBottom + 1) * CELL.height, cell, pen),
-      ),
-    );
-    const heading = { x: left + CELL.gap, y: top - 6, "font-size": 12, "font-weight": "bold" };
-    return element(
-      "g",
-      { transform: `translate(${MARGIN + x} ${MARGIN + y})` },
-      text(fitted(panel.title, 12, panelWidth - left), heading),
+  const axes = [
+    ...across.labels.map((label, place) =>
+      text(fitted(label, SIZE, cell - 2), { x: column(place + 0.5), y: foot + 13, "text-anchor": "middle" }),
+    ),
+    ...up.labels.map((label, place) =>
+      text(fitted(label, SIZE, CELL.widest), { x: left - 4, y: row(place) + 18, "text-anchor": "end" }),
+    ),
+    pen.small(across.title, left + gridWidth / 2, foot + 29, "middle"),
+    element("g", { transform: "rotate(-90)" }, pen.small(up.title, -top - gridHeight / 2, 12, "middle")),
+  ];
+  const placed = panels.map((panel, place) =>
+    moved(
+      MARGIN + (place % columns) * panelWidth,
+      MARGIN + Math.floor(place / columns) * panelHeight,
+      heading(panel.title, left + CELL.gap, top - 6, panelWidth - left),
       axes.join(""),
-      cells.join(""),
-    );
-  });
+      ...panel.rows.flatMap((cells, y) =>
+        cells.map((each, x) => cellSvg(each, column(x), row(y), cell, pen)),
+      ),
+    ),
+  );
   const items = legend.map((swatch): Item => ({
     width: 19 + textWidth(swatch.name, SIZE),
     draw: (x, y) =>

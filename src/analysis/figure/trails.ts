@@ -1,9 +1,9 @@
-import { drawAxes } from "./axes";
+import { drawAxes, type Point } from "./axes";
 import type { Pen } from "./pen";
 import { element } from "./svg";
-import { ticks } from "./ticks";
+import { ticksOver } from "./ticks";
 
-export type Trail = readonly (readonly [x: number, y: number])[];
+export type Trail = readonly Point[];
 
 /** One metric against another: for each arm, a line that ends in its mark. */
 export interface Trails {
@@ -14,14 +14,12 @@ export interface Trails {
   readonly across: string;
 }
 
-export function trailsSvg(panel: Trails, pen: Pen): string {
+export function trailsSvg(panel: Trails, pen: Pen): string[] {
   const [trails, under] = [panel.trails, panel.under ?? []].map((side) =>
     side.map((trail) => trail.filter((point) => point.every(Number.isFinite))),
   );
-  const [xTicks, yTicks] = [0, 1].map((axis) => {
-    const values = [0, ...[...trails, ...under].flat().map((point) => point[axis])];
-    return ticks(Math.min(...values), Math.max(...values));
-  });
+  const points = [...trails, ...under].flat();
+  const [xTicks, yTicks] = [0, 1].map((axis) => ticksOver(points.map((point) => point[axis])));
   const { x, y, path, axes } = drawAxes(pen, { xTicks, yTicks, across: panel.across });
   const drawn = (side: readonly Trail[], draw: (trail: Trail, arm: number) => string): string[] =>
     side.flatMap((trail, arm) => (trail.length > 0 ? draw(trail, arm) : []));
@@ -32,5 +30,5 @@ export function trailsSvg(panel: Trails, pen: Pen): string {
       const [along, height] = trail[trail.length - 1];
       return element("path", { d: path(trail), ...pen.stroke(arm) }) + pen.mark(arm, x(along), y(height));
     }),
-  ].join("");
+  ];
 }

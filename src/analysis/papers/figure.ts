@@ -1,6 +1,6 @@
 // A paper's figure, drawn from its reading: alone, beside ours, or under ours.
 import type { Claim } from "../claims/claim";
-import { captionOf, claimCsv, claimFigure } from "../claims/figure";
+import { claimCsv, claimFigure, noteOf } from "../claims/figure";
 import type { ClaimResults } from "../claims/runs";
 import { drawFigure, type Figure, type Look } from "../figure";
 import { drawBeside } from "../figure/beside";
@@ -40,12 +40,7 @@ export function sidesOf(claim: Claim, results: ClaimResults, reading: Reading): 
   return [theirs, side("Ours, in its axes", "", { title, ...ourPlanes(claim, results) })];
 }
 
-export function overlayFigure(
-  claim: Claim,
-  results: ClaimResults,
-  reading: Reading,
-  look: Look & Pick<Figure, "notes">,
-): string {
+export function overlayFigure(claim: Claim, results: ClaimResults, reading: Reading, look: Look): string {
   const drawing = (hasPlanes(claim) ? overlaidPlanes : overlaidPanels)(claim, results, reading);
   return drawFigure({ title: `${claim.title}: ours over the paper’s`, ...drawing, ...look });
 }
@@ -68,14 +63,16 @@ export function claimFiles(
   function beside(): string {
     const ours: Side = {
       heading: "Ours",
-      note: `After ${claim.paper}, ${claim.source}. ${captionOf(claim)} ${origin}`,
-      draw: (look) => claimFigure(claim, results, { ...look, bare: true }),
+      note: noteOf(claim, origin),
+      draw: (look) => claimFigure(claim, results, look),
     };
-    const sides = [...(reading ? sidesOf(claim, results, reading) : []), ours];
-    return drawBeside(
-      claim.title,
-      sides.map((side) => ({ ...side, svg: side.draw({ columns: reading ? 2 : 3 }) })),
+    const sides = [...(reading ? sidesOf(claim, results, reading) : []), ours].map(
+      ({ heading, note, draw }) => ({
+        heading,
+        svg: draw({ columns: reading ? 2 : 3, notes: [note] }),
+      }),
     );
+    return drawBeside(claim.title, sides);
   }
   const overlay = reading && {
     name: `${base}-overlay.svg`,

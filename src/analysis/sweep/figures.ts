@@ -1,9 +1,10 @@
+import { chunk } from "simple-statistics";
 import type { Sweep } from "../../schema/sweeps/plan";
 import { runsOfArm, seedList, type Plan, type Seeds } from "../../schema/sweeps/runs";
 import { registryOf } from "../../schema/registry";
-import { bandOf, drawFigure, MAX_STYLES, metricTitle, type Look } from "../figure";
+import { bandOf, drawFigure, MAX_STYLES, metricTitle, type Figure, type Look, type Panel } from "../figure";
 import { BANDS_NOTE, earlyValues, shortRuns, sweepNote } from "./notes";
-import { finalOf, type Digest, type Digests } from "./record";
+import { finalOf, type Digests } from "./record";
 
 export const SWEEP_METRICS: readonly string[] = ["val/success", "probe/mi", "probe/entropy"];
 
@@ -22,69 +23,53 @@ function pagesOf({ sweep, arms }: Plan<Sweep>, most: number): number[][] {
     if (block * values.length > most) break;
     block *= values.length;
   }
-  const size = Math.floor(most / block) * block;
-  const places = [...arms.keys()];
-  return Array.from({ length: Math.ceil(arms.length / size) }, (_, page) =>
-    places.slice(page * size, (page + 1) * size),
-  );
+  return chunk([...arms.keys()], Math.floor(most / block) * block);
 }
 
-function bySeed({ plan, digests, arms }: SweepView): (Digest | undefined)[][] {
-  return arms.map((arm) => runsOfArm(plan, arm).map(({ index }) => digests[index]));
-}
-
-/** What was run, and how many of the drawn runs did not reach the end. */
-function provenance({ plan, digests, arms }: SweepView): string[] {
-  return [sweepNote(plan.sweep), ...shortRuns(plan, digests, arms)];
+/** A panel for each metric, over small print that says what was run, and how many runs did not reach the end. */
+function byMetric(
+  { plan, digests, metrics, arms, columns, theme }: SweepView,
+  { title, notes, ...figure }: Required<Pick<Figure, "title" | "arms" | "notes">>,
+  panelOf: (key: string, byArm: Digests[], title: string) => Panel,
+): string {
+  const byArm = arms.map((arm) => runsOfArm(plan, arm).map(({ index }) => digests[index]));
+  const titles = metrics.map((key) => metricTitle(key, registryOf(plan.sweep.set)));
+  return drawFigure({
+    ...figure,
+    title: `${titles.join(", ")}, ${title}`,
+    panels: metrics.map((key, place) => panelOf(key, byArm, titles[place])),
+    notes: [sweepNote(plan.sweep), ...shortRuns(plan, digests, arms), ...notes],
+    columns,
+    theme,
+  });
 }
 
 function curves(view: SweepView): string {
-  const { plan, metrics, arms, columns, theme } = view;
-  const runs = bySeed(view);
-  const titles = metrics.map((key) => metricTitle(key, registryOf(plan.sweep.set)));
-  return drawFigure({
-    title: `${titles.join(", ")}, by training step`,
-    arms: arms.map((arm) => ({ name: plan.arms[arm].name })),
-    panels: metrics.map((key, place) => ({
-      title: titles[place],
-      curves: runs.map((own) => bandOf(own.flatMap((digest) => digest?.tracks[key] ?? []))),
-      lastStep: plan.sweep.steps,
-    })),
-    notes: [...provenance(view), BANDS_NOTE],
-    columns,
-    theme,
-  });
+  const arms = view.arms.map((arm) => view.plan.arms[arm]);
+  return byMetric(view, { title: "by training step", arms, notes: [BANDS_NOTE] }, (key, byArm, title) => ({
+    title,
+    curves: byArm.map((own) => bandOf(own.flatMap((digest) => digest?.tracks[key] ?? []))),
+    lastStep: view.plan.sweep.steps,
+  }));
 }
 
 function finals(view: SweepView): string {
-  const { plan, digests, metrics, arms, columns, theme } = view;
-  const { axes, steps } = plan.sweep;
-  const runs = bySeed(view);
-  const titles = metrics.map((key) => metricTitle(key, registryOf(plan.sweep.set)));
+  const { plan, digests, metrics, arms: places } = view;
   // The names of several axes would not fit beside each row, so they stand once, above.
-  const brief = axes.length > 1;
-  return drawFigure({
-    title: `${titles.join(", ")}, at the end of each run`,
-    arms: arms.map((arm) => ({ name: brief ? plan.arms[arm].values.join(" · ") : plan.arms[arm].name })),
-    panels: metrics.map((key, place) => ({
-      title: titles[place],
-      subtitle: brief ? plan.columns.join(" · ") : undefined,
-      finals: runs.map((own) => own.map((digest) => finalOf(digest, key))),
-      places: arms,
-      seeds: seedList(plan.sweep),
-    })),
-    notes: [
-      ...provenance(view),
-      `The last step is ${steps}. Failed runs are left out.`,
-      ...earlyValues(
-        plan,
-        digests,
-        metrics.map((metric) => ({ metric, arms })),
-      ),
-    ],
-    columns,
-    theme,
-  });
+  const brief = plan.columns.length > 1;
+  const arms = places.map((arm) => (brief ? { name: plan.arms[arm].values.join(" · ") } : plan.arms[arm]));
+  const shown = metrics.map((metric) => ({ metric, arms: places }));
+  const notes = [
+    `The last step is ${plan.sweep.steps}. Failed runs are left out.`,
+    ...earlyValues(plan, digests, shown),
+  ];
+  return byMetric(view, { title: "at the end of each run", arms, notes }, (key, byArm, title) => ({
+    title,
+    subtitle: brief ? plan.columns.join(" · ") : undefined,
+    finals: byArm.map((own) => own.map((digest) => finalOf(digest, key))),
+    places,
+    seeds: seedList(plan.sweep),
+  }));
 }
 
 export interface SweepFigure<Of extends Seeds = Sweep> {

@@ -1,4 +1,5 @@
 /** The map of a sweep over two or more settings: what became of each run, by the values that it had. */
+import { chunk } from "simple-statistics";
 import type { Config } from "../../schema/config";
 import { type SettingValue } from "../../schema/settings";
 import type { Axis, Sweep } from "../../schema/sweeps/plan";
@@ -20,12 +21,12 @@ export interface MappedRun {
 }
 
 /** Known settings to point out. `symbol` goes in the cell that is nearest to them. */
-export interface Landmark {
+interface Landmark {
   readonly symbol: string;
   readonly at: Partial<Config>;
 }
 
-export interface MapView extends Pick<SweepView, "plan" | "arms" | "columns" | "theme"> {
+interface MapView extends Pick<SweepView, "plan" | "arms" | "columns" | "theme"> {
   /** By index. */
   readonly runs: readonly MappedRun[];
   readonly landmarks?: readonly Landmark[];
@@ -48,10 +49,7 @@ function panelsOf({ sweep, arms }: Plan<Sweep>, places: readonly number[]): numb
   const panels = new Map<string, number[]>();
   for (const place of places) {
     const key = JSON.stringify(arms[place].values.filter((_, axis) => !spanned.includes(axis)));
-    panels
-      .set(key, panels.get(key) ?? [])
-      .get(key)!
-      .push(place);
+    panels.set(key, [...(panels.get(key) ?? []), place]);
   }
   return [...panels.values()];
 }
@@ -129,12 +127,7 @@ export function drawMap({ plan, runs, arms, landmarks = [], notes, columns, them
 }
 
 export const MAP: SweepFigure = {
-  pages(plan) {
-    const panels = panelsOf(plan, [...plan.arms.keys()]);
-    return Array.from({ length: Math.ceil(panels.length / PANELS_A_PAGE) }, (_, page) =>
-      panels.slice(page * PANELS_A_PAGE, (page + 1) * PANELS_A_PAGE).flat(),
-    );
-  },
+  pages: (plan) => chunk(panelsOf(plan, [...plan.arms.keys()]), PANELS_A_PAGE).map((page) => page.flat()),
   draw({ digests, ...view }) {
     const runs = view.plan.runs.map(({ index }) => ({
       outcome: digests[index]?.ending ?? "running",

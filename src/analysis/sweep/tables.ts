@@ -1,4 +1,5 @@
 /** Tidy tables of a set's runs. The long ones come in parts, and read one record at a time. */
+import { chunk } from "simple-statistics";
 import { InputError } from "../../schema/errors";
 import { runsOfArm, type Plan, type SweepRun } from "../../schema/sweeps/runs";
 import { meanInterval } from "../figure/series";
@@ -39,8 +40,7 @@ export async function* stepsTable(results: SetResults): AsyncGenerator<string> {
         (step, place) => (rows[step][head.length + 1 + column] = tracks[key].values[place]),
       ),
     );
-    for (let first = 0; first < rows.length; first += ROWS_A_PART)
-      yield csvLines(rows.slice(first, first + ROWS_A_PART));
+    for (const part of chunk(rows, ROWS_A_PART)) yield csvLines(part);
   }
 }
 

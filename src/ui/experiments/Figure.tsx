@@ -1,5 +1,6 @@
 import { useMemo, type ComponentProps, type MouseEvent, type ReactElement } from "react";
 import type { Look } from "../../analysis/figure";
+import { sizeOf } from "../../analysis/figure/svg";
 import { useSize } from "../kit";
 import { useTheme } from "../kit/theme/theme";
 import styles from "./sweep.module.css";
@@ -29,7 +30,7 @@ export function Figure({ draw, onPress, children, ...rest }: FigureProps): React
   const [ref, { width, rem }] = useSize();
   const columns = Math.max(1, Math.min(MOST_COLUMNS, Math.floor(width / rem / PANEL_REM)));
   const markup = useMemo(() => ({ __html: draw({ theme, columns }) }), [draw, theme, columns]);
-  const maxWidth = `${MOST_REM_A_PIXEL * Number(/ width="([\d.]+)"/.exec(markup.__html)![1])}rem`;
+  const maxWidth = `${MOST_REM_A_PIXEL * sizeOf(markup.__html).width}rem`;
 
   // On the way down, since a live redraw may replace what was pressed before the button comes up.
   function press(event: MouseEvent): void {

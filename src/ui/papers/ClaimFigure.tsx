@@ -22,10 +22,7 @@ const panelsIn = (figure: Element): Element[] => [...figure.querySelectorAll("sv
 /** Our figure. A point opens on a click. */
 export function ClaimFigure({ claim, results }: { claim: Claim; results: ClaimResults }): ReactElement {
   const opens = useMemo(() => !trainsLanguageModel(planClaim(claim)), [claim]);
-  const draw = useCallback(
-    (look: Look) => claimFigure(claim, results, { ...look, bare: true }),
-    [claim, results],
-  );
+  const draw = useCallback((look: Look) => claimFigure(claim, results, look), [claim, results]);
   const plotted = useMemo(
     () => claim.figure.map((panel) => plottedPoints(claim, results, panel)),
     [claim, results],

@@ -6,6 +6,7 @@ import { originOf, queryOf } from "../../analysis/papers/changes";
 import { trainsLanguageModel } from "../../schema/sweeps/runs";
 import { Faults } from "../experiments/Notices";
 import { Runs } from "../experiments/Runs";
+import { Table } from "../experiments/Table";
 import { Badge, Callout, Card, Slider } from "../kit";
 import { publicAddress } from "../state/links";
 import { BesidePaper } from "./BesidePaper";
@@ -22,26 +23,7 @@ function Reported({ claim }: { claim: Claim }): ReactElement {
     <Card className={`stack small ${styles.claimReported}`}>
       <h4 className="eyebrow">What the paper reports</h4>
       <p>{claim.reported}</p>
-      {header && (
-        <table className="table" aria-label="The paper's numbers">
-          <thead>
-            <tr>
-              {header.map((cell) => (
-                <th key={cell}>{cell}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((row) => (
-              <tr key={row[0]}>
-                {row.map((cell, column) => (
-                  <td key={column}>{cell}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
+      {header && <Table label="The paper's numbers" {...{ header, rows }} />}
       <p className="muted">{PAPERS[claim.paper].note}</p>
       <h4 className="eyebrow">Where we differ</h4>
       {claim.setup.staged && (

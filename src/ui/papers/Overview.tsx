@@ -40,6 +40,7 @@ function Tally({ recorded }: { recorded: Recorded }): ReactElement {
 
 const ClaimCard = memo(function ClaimCard({ claim, results, verdict }: Entry): ReactElement {
   const theme = useTheme();
+  const firstPanel = { ...claim, figure: claim.figure.slice(0, 1) };
   return (
     <li>
       <button
@@ -56,15 +57,14 @@ const ClaimCard = memo(function ClaimCard({ claim, results, verdict }: Entry): R
           <VerdictBadge verdict={verdict} />
         </span>
         <b>{claim.title}</b>
-        <img alt="" src={svgAddress(claimFigure(claim, results, { theme, panels: 1, bare: true }))} />
+        <img alt="" src={svgAddress(claimFigure(firstPanel, results, { theme }))} />
       </button>
     </li>
   );
 });
 
 export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
-  const paper = useGallery((state) => state.paper);
-  const verdict = useGallery((state) => state.verdict);
+  const { paper, verdict } = useGallery();
   const entries = useMemo(
     () =>
       CLAIMS.map((claim) => ({

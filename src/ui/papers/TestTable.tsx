@@ -2,8 +2,9 @@ import type { ReactElement } from "react";
 import { readingOf } from "../../../claims/readings";
 import type { Claim } from "../../analysis/claims/claim";
 import { MIN_SEEDS, type Judgement } from "../../analysis/claims/verdict";
-import { brief, differenceText, needText } from "../../analysis/claims/words";
+import { brief, differenceText, meansText, needText } from "../../analysis/claims/words";
 import { onPaperText, testOnPaper } from "../../analysis/papers/onPaper";
+import { Table } from "../experiments/Table";
 import { Callout } from "../kit";
 import { VerdictBadge } from "./VerdictBadge";
 import styles from "./gallery.module.css";
@@ -17,44 +18,21 @@ interface TestProps {
 
 export function TestTable({ claim, judgement, standsIn }: TestProps): ReactElement {
   const onPaper = testOnPaper(claim, readingOf(claim));
-  const hasPaper = onPaper.some(Boolean);
+  const last = onPaper.some(Boolean) ? ["In the paper’s figure"] : [];
+  const header = ["What we compare", "Means", "Difference [95% interval]", "Needs", "Result", ...last];
+  const rows = judgement.parts.map((part, place) => [
+    part.comparison.says,
+    meansText(part),
+    <b>{differenceText(part)}</b>,
+    needText(part.comparison),
+    part.verdict ? <VerdictBadge verdict={part.verdict} on="part" /> : "Not judged",
+    ...last.map(() => onPaper[place] && brief(onPaper[place].difference)),
+  ]);
   const failures = onPaperText(claim, readingOf(claim));
   return (
     <section className="stack">
       <h4 className="eyebrow">The test{standsIn && ", as recorded without your changes"}</h4>
-      <table className={`table ${styles.claimTest}`} aria-label="The test">
-        <thead>
-          <tr>
-            <th>What we compare</th>
-            <th>Means</th>
-            <th>Difference [95% interval]</th>
-            <th>Needs</th>
-            <th>Result</th>
-            {hasPaper && <th>In the paper’s figure</th>}
-          </tr>
-        </thead>
-        <tbody>
-          {judgement.parts.map((finding, part) => {
-            const { comparison, measured, verdict } = finding;
-            return (
-              <tr key={comparison.says}>
-                <td>{comparison.says}</td>
-                <td>{measured && `${brief(measured.value)} against ${brief(measured.against)}`}</td>
-                <td>
-                  <b>{differenceText(finding)}</b>
-                </td>
-                <td className={`muted ${styles.claimNeeds}`}>{needText(comparison)}</td>
-                <td>{verdict ? <VerdictBadge verdict={verdict} on="part" /> : "Not judged"}</td>
-                {hasPaper && (
-                  <td className={`muted ${styles.claimOnPaper}`}>
-                    {onPaper[part] && brief(onPaper[part].difference)}
-                  </td>
-                )}
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
+      <Table label="The test" className={styles.claimTest} {...{ header, rows }} />
       {failures && <Callout mood="warn">{failures}</Callout>}
       <p className="small muted">
         Differences are paired by seed, over at least {MIN_SEEDS} seeds. A part holds if its mean is what it

@@ -1,6 +1,7 @@
 import type { Claim, Panel } from "../../analysis/claims/claim";
 import { claimArm, linesOf, pointsOf, reuseOf, type ClaimResults } from "../../analysis/claims/runs";
-import { ticks } from "../../analysis/figure/ticks";
+import { scale } from "../../analysis/figure/axes";
+import { ticksOver } from "../../analysis/figure/ticks";
 import { usesCritic } from "../../schema/config/algorithms";
 import { openInLab } from "../experiments/actions";
 import { intervalOf } from "../state/measurements";
@@ -29,14 +30,12 @@ export function plottedPoints(claim: Claim, { seeds, curves }: ClaimResults, pan
       curve.flatMap((value, i) => (value === null ? [] : { arm, seed: seeds[place], step: steps[i], value })),
     ),
   );
-  const values = [0, ...(panel.cover ?? []), ...points.map(({ value }) => value)];
-  const axis = ticks(Math.min(...values), Math.max(...values));
-  const [bottom, top] = [axis[0], axis[axis.length - 1]];
+  const y = scale(ticksOver([...(panel.cover ?? []), ...points.map(({ value }) => value)]), 0, 1);
   return points.map((point) => ({
     ...point,
     metric: panel.metric,
     x: point.step / claim.setup.steps,
-    y: (point.value - bottom) / (top - bottom),
+    y: y(point.value),
   }));
 }
 

@@ -1,42 +1,10 @@
 import { Download, Gauge, Square } from "lucide-react";
 import type { ReactElement } from "react";
-import { benchTables, type BenchTable } from "../../../analysis/benchTables";
+import { benchTables } from "../../../analysis/benchTables";
 import { download } from "../../lab/export/download";
 import { Bar, Button, Callout, Dialog, type DialogProps } from "../../kit";
+import { Table } from "../Table";
 import { useBenchmark } from "./useBenchmark";
-import styles from "./benchmark.module.css";
-
-function Table({ title, header, rows, note }: BenchTable): ReactElement {
-  return (
-    <div>
-      <h3 className="eyebrow">{title}</h3>
-      <div className={styles.benchTable} role="region" aria-label={title} tabIndex={0}>
-        <table className="table">
-          <thead>
-            <tr>
-              {header.map((name) => (
-                <th key={name} scope="col">
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(([name, ...cells]) => (
-              <tr key={name}>
-                <th scope="row">{name}</th>
-                {cells.map((cell, i) => (
-                  <td key={i}>{cell}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      <p className="muted small">{note}</p>
-    </div>
-  );
-}
 
 export function BenchmarkDialog(props: DialogProps): ReactElement {
   const { progress, report, error, start, stop } = useBenchmark();
@@ -60,7 +28,7 @@ export function BenchmarkDialog(props: DialogProps): ReactElement {
         </>
       }
     >
-      <div className={`stack ${styles.bench}`}>
+      <div className="stack">
         {error && <Callout mood="bad">The benchmark failed. {error}</Callout>}
         <p role="status" className={report && "visually-hidden"}>
           {progress && `${progress.task}…`}
@@ -70,7 +38,14 @@ export function BenchmarkDialog(props: DialogProps): ReactElement {
             "It takes about a minute on a laptop, and pauses training. Keep this tab in front."}
         </p>
         {progress && <Bar share={progress.done} />}
-        {report && benchTables(report).map((table) => <Table key={table.title} {...table} />)}
+        {report &&
+          benchTables(report).map(({ title, note, ...table }) => (
+            <section key={title}>
+              <h3 className="eyebrow">{title}</h3>
+              <Table label={title} {...table} />
+              <p className="muted small">{note}</p>
+            </section>
+          ))}
       </div>
     </Dialog>
   );
