@@ -2,10 +2,8 @@ import Papa from "papaparse";
 
 /** A spreadsheet would run a cell that begins with one of these. Numbers are not text, and stay as they are. */
 const OPTIONS = { escapeFormulae: /^[=+\-@\t\r]/, newline: "\n" };
-/** A terminal would obey these, and many readers stop at a NUL. */
-const CONTROLS = /(?![\t\n\r])\p{Cc}/gu;
 
 /** Rows of CSV, each ending its line, so that parts can be joined. */
 export function csvLines(rows: readonly unknown[][]): string {
-  return rows.length > 0 ? `${Papa.unparse([...rows], OPTIONS).replace(CONTROLS, "\uFFFD")}\n` : "";
+  return rows.length > 0 ? `${Papa.unparse([...rows], OPTIONS)}\n` : "";
 }

@@ -2,7 +2,6 @@ import { describe, expect, it, vi } from "vitest";
 import { planOf } from "../../schema/sweeps/study";
 import { parseSweep } from "../../schema/sweeps/plan";
 import { bandOf } from "../figure";
-import { csvLines } from "./csv";
 import { FIGURES } from "./figures";
 import { brokenRuns, standingOf } from "./notes";
 import { Pace, timeLeft, timeWarning } from "./progress";
@@ -91,12 +90,6 @@ it.each([
 ])("says of two runs that are %j: %s", (statuses, standing, broken) => {
   const digests = statuses.map((status) => status && { status });
   expect([standingOf(plan([], 2), digests), brokenRuns(digests)]).toEqual([standing, broken]);
-});
-
-it("keeps control characters out of a table, but not a text's own lines", () => {
-  expect(csvLines([["custom/a\x1b[2J\0b", "two\nlines", -1]])).toBe(
-    'custom/a\uFFFD[2J\uFFFDb,"two\nlines",-1\n',
-  );
 });
 
 describe("results", () => {

@@ -4,6 +4,7 @@ import { credit } from "../step/credit";
 import { rollOut } from "../step/rollout";
 import { scoreGroups } from "../step/scoring";
 import { advanceTo, testRun } from "../testing";
+import { customMetrics } from "./custom";
 import { probe } from "./probe";
 
 describe("mutual information", () => {
@@ -95,3 +96,11 @@ it.each([false, true])(
     }
   },
 );
+
+it("a plugin's metric has no control characters in its keys, which head the columns of a CSV", async () => {
+  const context = (await testRun("bandit-lock-in")).contextAt(0);
+  const metrics = [{ name: "mine", measure: () => ({ "a\x1b[2J\0b\nc": 1 }) }];
+  expect(customMetrics({ ...context, methods: { ...context.methods, metrics } }, [])).toEqual({
+    "custom/mine/a [2J b c": 1,
+  });
+});
