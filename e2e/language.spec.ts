@@ -10,7 +10,6 @@ import { openModelFiles, writeFolder } from "../src/hub/node";
 import { TINY_RUN, tinyModelFolder } from "../src/hub/testing";
 import { writeFragment } from "../src/schema/formats/link";
 import { presetExperiment } from "../src/ui/state/experiments";
-import { recordedExperiment } from "../src/ui/state/recordings";
 import { seriousFaults } from "./support/axe";
 import { train } from "./support/cli";
 import { button, curves, exported, passes, pause, ready, rewind, shownStep } from "./support/lab";
@@ -21,7 +20,7 @@ const flags = (settings) =>
   Object.entries(settings).flatMap(([path, value]) => ["--set", `${path}=${value}`]);
 const gradientNorms = (lines) => lines.map((line) => line["actor/grad_norm"] ?? null);
 
-test("a link shows the recorded run in the lab's own panels, and downloads nothing until it is asked to", async ({
+test("a link leads to the recorded run in the lab's own panels, and downloads nothing until it is asked to", async ({
   page,
 }) => {
   const asked = [];
@@ -29,7 +28,8 @@ test("a link shows the recorded run in the lab's own panels, and downloads nothi
     "https://huggingface.co/**",
     (route) => (asked.push(route.request().url()), route.abort()),
   );
-  await page.goto(`./${writeFragment(recordedExperiment("lm-collapse"))}`);
+  await page.goto(`./${writeFragment(presetExperiment("lm-collapse"))}`);
+  await button(page, "Recorded run").click();
   await expect(replies(page)).toBeVisible();
   const { experiment, recordings } = JSON.parse(readFileSync("public/results/lm-collapse.json", "utf8"));
   for (const [key, step] of [
@@ -106,9 +106,6 @@ test("a model from a folder trains as on the command line, and its run is read w
   await expect(replies(page)).toHaveText(before);
   await button(page, "Play").click();
   await expect(page.getByRole("alert")).toContainText('The model "./tiny" is not in this browser');
-  await button(page, "Recorded run").click();
-  await expect(replies(page)).toContainText("Pull one arm");
-  await expect(button(page, "Recorded")).toBeVisible();
 });
 
 test("the real model trains in the page as on the command line @lm", async ({

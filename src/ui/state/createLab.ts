@@ -12,7 +12,7 @@ import { presetExperiment, withSeeds } from "./experiments";
 import { Feeds } from "./feeds";
 import { intervalOf, measurementAt } from "./measurements";
 import type { Platform } from "./platform";
-import { FIRST_RECORDING, recordedExperiment } from "./recordings";
+import { recordedExperiment } from "./recordings";
 import type { LabActions, LabState, Measurement, Speed } from "./types";
 
 export interface Lab extends LabActions {
@@ -152,8 +152,8 @@ export function createLab(platform: Platform): Lab {
     showRecording() {
       const { experiment, answers } = coordinator.state;
       const { lesson, questions, locked } = experiment;
-      const recorded = recordedExperiment(experiment.preset) ?? recordedExperiment(FIRST_RECORDING)!;
-      coordinator.begin({ ...recorded, lesson, questions, locked }, answers);
+      const recorded = recordedExperiment(experiment.preset);
+      if (recorded) coordinator.begin({ ...recorded, lesson, questions, locked }, answers);
     },
 
     attempt: (action) => coordinator.attempt(action),

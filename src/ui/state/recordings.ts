@@ -30,9 +30,6 @@ export const RECORDINGS: Partial<Record<PresetName, RecordingPlan>> = {
   },
 };
 
-/** The one that is offered beside an experiment that has none of its own. */
-export const FIRST_RECORDING: PresetName = "lm-collapse";
-
 const LABEL = " (recorded)";
 
 /** Under `public`. */

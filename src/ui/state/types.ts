@@ -186,7 +186,7 @@ export interface LabActions {
    * so its arms begin again from step 0, live.
    */
   admit(): void;
-  /** Opens the recorded run in place of this one. The lesson, questions, locks and answers are kept. */
+  /** Opens the preset's recorded run, if it has one. The lesson, questions, locks and answers are kept. */
   showRecording(): void;
 
   /** Acts on `fault`: takes a diverged arm back to its last good checkpoint, or tries again after a failure. */

@@ -52,7 +52,7 @@ const LANGUAGE: readonly ChartSpec[] = [
   INFORMATION,
   {
     key: "train/success_in_reach",
-    short: "Success",
+    short: "Within reach",
     question: "Does it succeed?",
     share: true,
     partner: REWARD,

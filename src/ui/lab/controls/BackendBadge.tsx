@@ -41,7 +41,9 @@ export function BackendBadge(): ReactElement {
   const backend = useLab((state) => state.backend);
   const playing = useLab((state) => state.status === "playing");
   const recorded = useLab((state) => state.recorded);
-  const idle = useLab((state) => (state.awaitsModel ? "Not started" : "Starting…"));
+  const idle = useLab(({ awaitsModel, status }) =>
+    awaitsModel || status === "failed" || status === "paused" ? "Not started" : "Starting…",
+  );
   const ready = useStore(offline, (state) => state.ready);
   const trigger = (
     <Button variant="quiet" className={styles.backend} data-playing={playing}>

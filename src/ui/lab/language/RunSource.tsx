@@ -1,7 +1,7 @@
 import { Download, History } from "lucide-react";
 import type { ReactElement } from "react";
 import { Badge, Button } from "../../kit";
-import { lab, useLab, useLocked } from "../../state";
+import { lab, useLab } from "../../state";
 import { recordedOptions } from "../../state/recordings";
 import { openDialog } from "../../state/screen";
 
@@ -9,12 +9,11 @@ import { openDialog } from "../../state/screen";
 export function RunSource(): ReactElement {
   const recorded = useLab((state) => state.recorded);
   const awaitsModel = useLab((state) => state.awaitsModel);
-  const hasOwn = useLab((state) => recordedOptions(state.experiment.preset) !== undefined);
-  const locked = useLocked("task");
+  const hasRecorded = useLab((state) => recordedOptions(state.experiment.preset) !== undefined);
   return (
     <>
       {recorded && <Badge mood="warn">Recorded</Badge>}
-      {!recorded && (hasOwn || !locked) && (
+      {!recorded && hasRecorded && (
         <Button size="small" variant="quiet" icon={History} onClick={lab.showRecording}>
           Recorded run
         </Button>

@@ -71,7 +71,7 @@ export function SaysPanel(): ReactElement {
   // In the whole window, the room goes to larger type.
   const fitting = Math.floor(height / rem / ROW_HEIGHT / arms.length / (enlarged ? 2 : 1));
   const room = ONE_SCREEN.matches ? clamp(fitting, 1, MOST_SHOWN) : 1;
-  const count = groups?.length ?? room;
+  const count = groups?.length ?? 1;
   const shown = Math.min(room, count);
   const pages = Math.ceil(count / shown);
   const page = Math.floor(first / shown);

@@ -12,6 +12,7 @@ export function Waiting({ arm }: { arm?: Arm }): ReactElement {
   const warmStart = useLab((state) => state.warmStart);
   const idle = useLab(({ recorded, awaitsModel, status }) => {
     if (!can.replay && lab.hasReached(armId)) return "No replies were stored for this step.";
+    if (status === "failed") return "It could not start.";
     if (awaitsModel)
       return recorded ? "Loading the recorded run…" : "It has not started, since it needs the model.";
     return status === "paused" && !can.replay ? "Paused before step 0." : "Loading the policy…";
