@@ -63,6 +63,10 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   );
   const smoothing = useChartView((state) => state.smoothing);
   const series = useSeries(spec.key);
+  // In a lesson, the rest of a recording would give the prediction away.
+  const last = useLab(({ recorded, experiment, cursor }) =>
+    recorded && experiment.lesson ? cursor : Infinity,
+  );
   const ceiling = useLab(({ cursor }) => {
     const { steps, mean } = lab.series(arms[0].id, spec.ceiling ?? "");
     return mean[indexAt(steps, cursor)] || undefined;
@@ -83,16 +87,16 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
     const lines = arms.flatMap(({ id, fork }) =>
       layers.map(({ key, values }): Line => {
         const own = key === spec.key ? series.find(({ arm }) => arm.id === id) : lab.series(id, key);
+        if (!own) return [[], []];
+        const steps = own.steps.slice(0, indexAt(own.steps, last) + 1);
         // A fork's past is its parent's, so its curve begins where they part.
-        return own
-          ? thin(own.steps, values(own, horizon), fork?.step ?? 0, Math.ceil(horizon / COLUMNS))
-          : [[], []];
+        return thin(steps, values(own, horizon), fork?.step ?? 0, Math.ceil(horizon / COLUMNS));
       }),
     );
     lines.unshift(...under);
     if (logged) lines.push(logged);
     return { lines, range: rangeOf(lines, spec.share ? 1 : 1.04 * Math.max(ceiling ?? 0, logCeiling ?? 0)) };
-  }, [arms, layers, series, horizon, spec, ceiling, logged, logCeiling, under]);
+  }, [arms, layers, series, last, horizon, spec, ceiling, logged, logCeiling, under]);
 
   const { label, help, unit } = describeMetric(spec.key, pageRegistry());
   return (
