@@ -78,7 +78,7 @@ export function LlmDialog(props: DialogProps): ReactElement {
       size="large"
     >
       <div className={styles.essay}>
-        <section>
+        <section className="stack">
           <h3>What is the same</h3>
           <p>
             <Terms text="The [policy](policy) samples its reasoning one [token](token) at a time, and its answer depends on what it wrote. Rewards, [advantages](advantage), the clipped loss, the [filter](filter) and [mutual information](mi) follow the papers' formulas. Every live curve is trained in this tab, now." />
@@ -86,7 +86,7 @@ export function LlmDialog(props: DialogProps): ReactElement {
           <h3>What is not</h3>
           <Table head={["", "Here", "In the papers"]} rows={DIFFERENCES} />
         </section>
-        <section>
+        <section className="stack">
           <h3>What is staged</h3>
           <p>
             “{PRESETS[DEFAULT_PRESET].title}” turns the causes up, so that the failure takes seconds. With the

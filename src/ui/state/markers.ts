@@ -10,18 +10,19 @@ import type { Marker, Series } from "./types";
 /** A controller's changes of one setting that are at most this many steps apart share a marker. */
 const PAUSE_STEPS = 10;
 
-type Mark = Omit<Marker, "armId">;
+interface Mark extends Pick<Change, "step" | "path"> {
+  /** Empty where another change of the same step tells it. */
+  readonly label: string;
+}
 
-function userMarks(config: Config, changes: readonly Change[]): Mark[] {
-  return [...new Set(changes.map(({ step }) => step))].map((step) => {
-    const together = changes.filter((change) => change.step === step);
-    const algorithm = together.find(({ path }) => path === "algorithm")?.value as
-      Config["algorithm"] | undefined;
-    const implied = algorithm ? impliedBy(config, algorithm) : {};
-    const labels = together
-      .filter(({ path, value, ramp }) => ramp || implied[path] !== value)
-      .map((change) => describeChange(config, change));
-    return { step, label: labels.join(", "), paths: together.map(({ path }) => path) };
+function userMarks({ config }: Experiment, { changes }: Arm): Mark[] {
+  return changes.map((change) => {
+    const algorithm = changes.find(({ step, path }) => step === change.step && path === "algorithm");
+    const implied = algorithm && impliedBy(config, algorithm.value as Config["algorithm"])[change.path];
+    return {
+      ...change,
+      label: implied === change.value && !change.ramp ? "" : describeChange(config, change),
+    };
   });
 }
 
@@ -36,7 +37,7 @@ function controllerMarks({ config, seeds }: Experiment, { changes, fork }: Arm, 
       const what = follows(index + 1)
         ? `${settingOf(config, path).label} keeps changing`
         : describeValue(config, path, value, 3);
-      return { step, label: `${what} (by ${who}${seeds > 1 ? ", in the first seed" : ""})`, paths: [path] };
+      return { step, path, label: `${what} (by ${who}${seeds > 1 ? ", in the first seed" : ""})` };
     });
   });
 }
@@ -44,19 +45,13 @@ function controllerMarks({ config, seeds }: Experiment, { changes, fork }: Arm, 
 /** Each arm's changes, a marker for each step. With `series`, they include those that controllers have made so far. */
 export function markersOf(experiment: Experiment, series?: (armId: number, key: string) => Series): Marker[] {
   return experiment.arms.flatMap((arm) => {
-    const marks = [
-      ...userMarks(
-        experiment.config,
-        arm.changes.filter(({ step }) => step > (arm.fork?.step ?? 0)),
-      ),
-      ...(series ? controllerMarks(experiment, arm, (key) => series(arm.id, key)) : []),
-    ];
-    return [...new Set(marks.map(({ step }) => step))]
-      .sort((a, b) => a - b)
-      .map((step) => {
-        const together = marks.filter((mark) => mark.step === step);
-        const label = together.map((mark) => mark.label).join(", ");
-        return { armId: arm.id, step, label, paths: together.flatMap(({ paths }) => paths) };
-      });
+    const own = userMarks(experiment, arm).filter(({ step }) => step > (arm.fork?.step ?? 0));
+    const marks = [...own, ...(series ? controllerMarks(experiment, arm, (key) => series(arm.id, key)) : [])];
+    const steps = [...new Set(marks.map(({ step }) => step))].sort((a, b) => a - b);
+    return steps.map((step) => {
+      const together = marks.filter((mark) => mark.step === step);
+      const label = together.flatMap((mark) => mark.label || []).join(", ");
+      return { armId: arm.id, step, label, paths: together.map(({ path }) => path) };
+    });
   });
 }

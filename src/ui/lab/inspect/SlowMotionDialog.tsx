@@ -1,13 +1,7 @@
+import katex from "katex";
+import "katex/dist/katex.min.css";
 import { ArrowRight, StepForward } from "lucide-react";
-import {
-  cloneElement,
-  Fragment,
-  useEffect,
-  useRef,
-  useState,
-  type ComponentProps,
-  type ReactElement,
-} from "react";
+import { cloneElement, Fragment, useEffect, useRef, useState, type ReactElement } from "react";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../schema/messages/views";
 import { Phrases, Picture } from "../drawing";
 import { Badge, Button, Choices, Dialog, type DialogProps } from "../../kit";
@@ -15,10 +9,8 @@ import { lab, useEnvironment, useView } from "../../state";
 import { Terms } from "../../kit/Term";
 import { ArmChoice } from "../controls/ArmChoice";
 import { useSelectedArm } from "../../state/selected";
-import { Batch } from "./Batch";
-import { RankedGroups } from "./RankedGroups";
+import { Batch, RankedGroups } from "./Batch";
 import { SLIDES } from "./slides";
-import { Tex } from "./Tex";
 import type { Working } from "./working/sums";
 import styles from "./slowMotion.module.css";
 
@@ -30,22 +22,18 @@ const SLIDE_OPTIONS = SLIDES.map(({ name }, index) => ({
 
 type Where = Pick<TokenTerm, "turn" | "index">;
 
-function Turns({
-  episode,
-  chosen,
-  onChoose,
-}: {
+interface TurnsProps {
   episode: CreditedEpisode;
   chosen?: Where;
   onChoose(where: Where): void;
-}): ReactElement {
+}
+
+function Turns({ episode, chosen, onChoose }: TurnsProps): ReactElement {
   const env = useEnvironment();
   return (
     <ol className={styles.slowTurns}>
       {episode.turns.map(({ state, tokens }, turn) => {
-        const opens = (
-          index: number,
-        ): Pick<ComponentProps<"span">, "aria-pressed"> & { onClick(): void } => ({
+        const opens = (index: number) => ({
           "aria-pressed": chosen?.turn === turn && chosen.index === index,
           onClick: () => onChoose({ turn, index }),
         });
@@ -70,18 +58,21 @@ function Turns({
   );
 }
 
+/** A formula of ours, never a user's text. It is set inline, so that it wraps on a narrow screen. */
+const typeset = (tex: string): { __html: string } => ({
+  __html: katex.renderToString(`\\displaystyle ${tex}`),
+});
+
 function Worked({ title, working: { lines, note } }: { title: string; working: Working }): ReactElement {
   return (
-    <section className={styles.worked} aria-label="The sum, worked out" aria-live="polite">
+    <section className={`card ${styles.worked}`} aria-label="The sum, worked out" aria-live="polite">
       <h3>{title}</h3>
       {lines.length > 0 && (
         <dl>
           {lines.map(([label, tex]) => (
             <Fragment key={label}>
               <dt>{label}</dt>
-              <dd>
-                <Tex>{tex}</Tex>
-              </dd>
+              <dd dangerouslySetInnerHTML={typeset(tex)} />
             </Fragment>
           ))}
         </dl>
@@ -130,14 +121,15 @@ function Walk({ update, at, focus, onSlide }: WalkProps): ReactElement {
       tokens?.[0])
     : undefined;
   const words = token && (episode.turns[token.turn].tokens[token.index].text || "(nothing)");
-  const chooseGroup = (chosen: number): void => (setGroup(chosen), setEpisode(undefined));
+  const onValueChange = (chosen: string): void => (setGroup(Number(chosen)), setEpisode(undefined));
+  const choice = { update, value: String(p), onValueChange };
   return (
     <div className={styles.slow}>
       <p className={styles.slowSay} aria-live="polite">
         <strong>{slide.name}.</strong> <Terms text={slide.say(update)} />
       </p>
-      <Batch {...{ groups, slide }} chosen={p} onChoose={chooseGroup} />
-      <div className={styles.slowGroup} ref={detail}>
+      <Batch {...choice} slide={slide} />
+      <div className={styles.column} ref={detail}>
         <div className="row">
           <h3 className="eyebrow">Group {p + 1}</h3>
           <Choices
@@ -156,7 +148,7 @@ function Walk({ update, at, focus, onSlide }: WalkProps): ReactElement {
           {group.outOfReach && <Badge>out of reach</Badge>}
         </div>
         {slide.ranks ? (
-          <RankedGroups update={update} chosen={p} onChoose={chooseGroup} />
+          <RankedGroups {...choice} />
         ) : (
           <Turns
             episode={episode}

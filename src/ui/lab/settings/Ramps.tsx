@@ -34,7 +34,7 @@ function RampForm({ path, draft }: { path: Path; draft: Draft }): ReactElement {
   };
   return (
     <form
-      className={styles.rampForm}
+      className={`row ${styles.rampForm}`}
       aria-label={`Ramp of ${pageRegistry().settings[path].label}`}
       action={add}
     >

@@ -124,7 +124,7 @@ export function SettingRow({
           No effect, because {idle}.
         </p>
       )}
-      <div className={styles.actions}>
+      <div className="row">
         {ramped && !disabled && <RampButton path={path} />}
         {value !== usualValue && !disabled && (
           <Button variant="quiet" size="small" icon={Undo2} onClick={() => choose(usualValue)}>

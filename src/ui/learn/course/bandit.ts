@@ -4,7 +4,6 @@ import { advantageOf, safeArmRewarded } from "./evidence";
 import { choice, FILTER, moment, write } from "./pages";
 
 const EARLY = 10;
-const END = 30;
 const MANY = 16;
 
 const isLockedIn = (run: Reading): boolean =>
@@ -55,6 +54,7 @@ export const BANDIT: Lesson = {
     choice("predict", "Predict.", {
       scene: {
         preset: "bandit-lock-in",
+        steps: 30,
         control: { name: "GRPO", settings: { advantage: "grpo" } },
         overrides: { "metrics.validateEvery": 1 },
       },
@@ -64,7 +64,6 @@ export const BANDIT: Lesson = {
       spots: ["says"],
     }),
     moment("lock-in", lockIn, {
-      step: END,
       speed: 4,
       text: "Here [success](success) means pulling the risky arm, whatever it pays. Watch what the policy tells itself.",
       spots: ["chart:val/success", "says"],
@@ -86,7 +85,6 @@ export const BANDIT: Lesson = {
         { role: "undivided", name: "Dr. GRPO", overrides: { advantage: "dr-grpo" } },
         { role: "filter", overrides: FILTER },
       ],
-      step: END,
       speed: 10,
       text: "Two more [arms](arm) start again from step 0, with the same luck.",
       spots: ["chart:val/success"],
@@ -99,10 +97,8 @@ export const BANDIT: Lesson = {
       action: "Test it",
       otherwise: { action: "Try larger groups" },
       forks: [{ role: "many", name: `${MANY} tries`, overrides: { groupSize: MANY } }],
-      step: END,
       speed: 10,
       text: `Plain GRPO starts again from step 0, with ${MANY} tries in each [group](group).`,
-      select: "many",
       spots: ["chart:val/success"],
     }),
   ],

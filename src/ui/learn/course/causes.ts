@@ -3,7 +3,6 @@ import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { isWell, KEPT, MI, pct, shows, type Reading } from "../lessons/reading";
 import { choice, FILTER, moment, PAPER_BONUS, write } from "./pages";
 
-const END = 60;
 const { entropyCoef, outOfReach } = PRESETS["template-collapse"].settings;
 
 /** The share of groups whose rewards all tie. */
@@ -76,6 +75,7 @@ export const CAUSES: Lesson = {
     choice("predict-ties", "Predict.", {
       scene: {
         preset: "template-collapse",
+        steps: 60,
         control: { name: "Both causes", settings: { entropyCoef, outOfReach } },
       },
       text: "Each board is played several times, and the policy learns from which tries did better. On how many boards will all tries tie?",
@@ -84,7 +84,6 @@ export const CAUSES: Lesson = {
       spots: ["why"],
     }),
     moment("both", both, {
-      step: END,
       speed: 10,
       text: "Each bar under “Why” is one board, and its height is how much the rewards of its tries [differ](rewardVariance).",
       select: "control",
@@ -99,10 +98,8 @@ export const CAUSES: Lesson = {
     }),
     moment("reach", withinReach, {
       forks: [{ role: "reach", name: "All in reach", overrides: { outOfReach: 0 } }],
-      step: END,
       speed: 15,
       text: "A second [arm](arm) starts from the same weights, with every board in reach.",
-      select: "reach",
       spots: ["chart:probe/mi", "why"],
     }),
     choice("predict-bonus", "Predict.", {
@@ -113,19 +110,15 @@ export const CAUSES: Lesson = {
     }),
     moment("bonus", smallBonus, {
       forks: [{ role: "bonus", name: "Small bonus", overrides: { entropyCoef: PAPER_BONUS } }],
-      step: END,
       speed: 15,
       text: "Under “Why”, compare the task's gradient with the [regulariser's](regulariser).",
-      select: "bonus",
       spots: ["chart:probe/mi", "why"],
     }),
     moment("random", atRandom, {
       action: "Drop groups at random",
       forks: [{ role: "random", overrides: { ...FILTER, "filter.strategy": "random" } }],
-      step: END,
       speed: 15,
       text: "The [filter](filter) drops most groups. Would dropping any groups do as well? This control has both causes, and picks blindly.",
-      select: "random",
       spots: ["chart:probe/mi", "why"],
     }),
     write(

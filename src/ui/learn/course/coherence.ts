@@ -3,7 +3,6 @@ import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { COHERENCE, IDENTICAL, shows, SUCCESS, type Reading } from "../lessons/reading";
 import { choice, moment, write } from "./pages";
 
-const END = 150;
 const { settings, remedy } = PRESETS["coherence-trap"];
 
 function trap(run: Reading): Sighting {
@@ -45,6 +44,7 @@ export const COHERENCE_TRAP: Lesson = {
     choice("predict", "Predict.", {
       scene: {
         preset: "coherence-trap",
+        steps: 150,
         control: { name: "Coherence", settings: { "carl.weight": settings["carl.weight"] } },
         overrides: { "metrics.probeEvery": 10 },
       },
@@ -54,7 +54,6 @@ export const COHERENCE_TRAP: Lesson = {
       spots: ["says"],
     }),
     moment("trap", trap, {
-      step: END,
       speed: 18,
       text: "A right answer is rare and hard to find. [Confidence](phi) pays on every sum, at once.",
       spots: ["charts"],
@@ -63,7 +62,6 @@ export const COHERENCE_TRAP: Lesson = {
     moment("unpaid", unpaid, {
       action: "Take the reward away",
       forks: [{ role: "unpaid", name: "Task only", overrides: { "carl.weight": 0 } }],
-      step: END,
       text: "Or are the sums just too hard? A control runs again from step 0, paid for right answers alone.",
       otherwise: { text: "A control runs again from step 0, paid for right answers alone." },
       spots: ["chart:val/success"],
@@ -75,7 +73,6 @@ export const COHERENCE_TRAP: Lesson = {
     }),
     moment("diversity", diverse, {
       forks: [{ role: "diverse", overrides: remedy.settings }],
-      step: END,
       text: "A third [arm](arm) starts from step 0, with both rewards.",
       spots: [`chart:${IDENTICAL}`, "chart:val/success"],
     }),

@@ -16,7 +16,6 @@ import { choice, FILTER, moment, PAPER_BONUS, write } from "./pages";
 const FLIP = 50;
 /** A flip of the real switch up to this step takes the place of the lesson's own. */
 const LATEST_FLIP = 150;
-const END = 200;
 
 function collapse(run: Reading): Sighting {
   const facts = `[Entropy](entropy) ${run.went("control", ENTROPY)} and [mutual information](mi) ${run.went("control", MI)}; ${run.quote("control", GENERIC)} of its phrases are [generic](generic).`;
@@ -61,7 +60,7 @@ export const COLLAPSE: Lesson = {
   summary: "Watch a policy stop looking at the board, and bring it back with one switch.",
   pages: [
     choice("predict", "Predict.", {
-      scene: { preset: "template-collapse" },
+      scene: { preset: "template-collapse", steps: 200 },
       text: "This [policy](policy) reasons about a board, then moves. We will reward it for solving boards. What will its reasoning become?",
       options: { sharper: "More precise", repeated: "One repeated line", generic: "Varied but empty" },
       answer: "generic",
@@ -77,18 +76,15 @@ export const COLLAPSE: Lesson = {
       action: "Switch the filter on",
       otherwise: { action: "Try the filter anyway" },
       forks: [{ role: "filter", at: FLIP, latest: LATEST_FLIP, overrides: FILTER }],
-      step: END,
       speed: 20,
       text: "The run has split. One [arm](arm) goes on as before. The other learns only from the boards on which its tries earned [different rewards](rewardVariance).",
       spots: ["chart:probe/mi", "says"],
     }),
     moment("matrix", retrieval, {
-      step: END,
       spots: ["matrix"],
       opens: { dialog: "matchGame", label: "Try it yourself" },
     }),
     moment("staged", staging, {
-      step: END,
       spots: ["causes"],
       opens: { dialog: "llm", label: "And an LLM?" },
     }),

@@ -239,8 +239,7 @@ const CASES = {
 
 /** `nudge` multiplies every mean over steps. */
 function findingOf(lesson, page, { choices = {}, settings = {}, exhibit, recorded, ...arms }, nudge = 1) {
-  const { scene, forks } = planAt(lesson.pages, lesson.pages.indexOf(page), choices);
-  const step = resolve<number>(page.step, choices);
+  const { scene, forks, step } = planAt(lesson.pages, lesson.pages.indexOf(page), choices);
   const steps = Array.from({ length: step + 1 }, (_, at) => at);
   const config = (role) => {
     const fork = forks.find((one) => one.role === role);

@@ -3,7 +3,6 @@ import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { ENTROPY, GROUNDED, IDENTICAL, shows, SUCCESS, type Reading } from "../lessons/reading";
 import { choice, measuredEvery, moment, write } from "./pages";
 
-const END = 400;
 const SPAN = 50;
 
 function echo(run: Reading): Sighting {
@@ -45,24 +44,22 @@ export const ECHO: Lesson = {
   figure: [ENTROPY, IDENTICAL, GROUNDED],
   pages: [
     choice("predict", "Predict.", {
-      scene: { preset: "echo-trap", overrides: measuredEvery(10, 20) },
+      scene: { preset: "echo-trap", steps: 400, overrides: measuredEvery(10, 20) },
       text: "The bandit is soon solved, and we train on regardless, with almost no [entropy bonus](entropyBonus). What becomes of the reasoning?",
       options: { same: "It stays as it is", generic: "Varied but empty", repeated: "One repeated line" },
       answer: "repeated",
       spots: ["says"],
     }),
     moment("echo", echo, {
-      step: END,
       speed: 35,
       text: "The wording does not change the payout. But payouts are random, so some wordings look better than others by luck.",
       spots: ["chart:probe/entropy", `chart:${IDENTICAL}`],
       opens: { dialog: "failure", label: "See one group" },
     }),
-    moment("cost", cost, { step: END, spots: ["says"] }),
+    moment("cost", cost, { spots: ["says"] }),
     moment("anchor", anchor, {
       action: "Add a KL anchor",
       forks: [{ role: "anchor", overrides: PRESETS["echo-trap"].remedy.settings }],
-      step: END,
       text: "The same run again from step 0, with a pull back towards the [base policy](basePolicy).",
       spots: ["chart:probe/entropy", `chart:${IDENTICAL}`],
     }),

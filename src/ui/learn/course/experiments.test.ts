@@ -8,7 +8,7 @@ import { CAUSES } from "./causes";
 import { COHERENCE_TRAP } from "./coherence";
 
 /** The lesson's first run on the default seed, with `overrides` after step `at`. */
-async function tried({ pages: [{ scene }] }, { at, overrides }, steps, watched = {}) {
+async function tried({ pages: [{ scene }] }, { at = 0, overrides }, steps, watched = {}) {
   const changes = Object.entries(overrides).map(([path, value]) => ({ step: at + 1, path, value }));
   return advanceTo(
     await testRun(scene.preset, { ...scene.overrides, ...UNMEASURED, ...watched }, changes),
@@ -25,7 +25,7 @@ it("lesson 2: the filter prevents the collapse, with both causes in place", asyn
 });
 
 it("lesson 4: with 16 tries from the start, plain GRPO finds the risky arm", async () => {
-  const { forks, step } = BANDIT.pages.at(-1);
+  const [{ forks }, step] = [BANDIT.pages.at(-1), BANDIT.pages[0].scene.steps];
   const reports = await tried(BANDIT, forks[0], step, { "metrics.validateEvery": step });
   expect(reports.at(-1).metrics["val/success"]).toBeGreaterThan(0.95);
 });

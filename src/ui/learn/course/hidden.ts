@@ -68,21 +68,19 @@ export const HIDDEN: Lesson = {
   figure: [REWARD, SUCCESS, ENTROPY, MI],
   pages: [
     choice("predict", "Predict.", {
-      scene: { preset: "hidden-collapse", overrides: measuredEvery(10, 10) },
+      scene: { preset: "hidden-collapse", steps: END, overrides: measuredEvery(10, 10) },
       text: "With a smaller [entropy bonus](entropyBonus), the policy should manage to earn more. If it does, what will [mutual information](mi) do?",
       options: { rise: "Rise with reward", hold: "Hold", fall: "Fall anyway" },
       answer: "fall",
       spots: ["charts"],
     }),
     moment("hidden", hidden, {
-      step: END,
       speed: 30,
       text: "Cover the chart of mutual information with your hand. From entropy and success alone, would you stop this run?",
       spots: ["charts"],
     }),
     moment("lucky", lucky, {
       action: "Find a lucky template",
-      step: END,
       text: "Why does reward not weed the templates out? Looking through the episodes that it has just trained on…",
       otherwise: {
         text: "Does reward pay for templates all the same? Looking through the latest episodes…",
@@ -91,7 +89,6 @@ export const HIDDEN: Lesson = {
     }),
     moment("repaired", repaired, {
       action: "Find a repaired opening",
-      step: END,
       text: "With several turns, later ones can hide an empty first. Looking through the same episodes…",
       search: { role: "control", pick: repairedOpening },
     }),
@@ -107,9 +104,7 @@ export const HIDDEN: Lesson = {
     }),
     moment("swap", steering, {
       forks: [{ role: "swapped", name: "Swap test", overrides: { "metrics.swapReasoning": true } }],
-      step: END,
       text: "The unfiltered run once more, and it trains just as before. The thin line is its success with the reasoning swapped.",
-      select: "swapped",
       spots: ["chart:val/success"],
     }),
     write(

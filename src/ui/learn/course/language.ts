@@ -2,7 +2,6 @@ import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { ENTROPY, MI, type Reading } from "../lessons/reading";
 import { choice, moment, withFilter, write } from "./pages";
 
-const END = 40;
 /** Steps a second, at which a recording's replies can be read. */
 const PACE = 2;
 const IN_REACH = "train/success_in_reach";
@@ -41,7 +40,7 @@ export const LANGUAGE: Lesson = {
     {
       kind: "note",
       id: "recorded",
-      scene: { preset: "lm-collapse" },
+      scene: { preset: "lm-collapse", steps: 40 },
       lead: "This run is recorded.",
       text: "A pretrained model picks one of two jobs, and only an adventurous one pays. Its text is unedited. To train it yourself instead, which takes a download and some minutes, press “Run it here” at any time.",
     },
@@ -51,13 +50,11 @@ export const LANGUAGE: Lesson = {
       answer: "fall",
     }),
     moment("collapse", collapse, {
-      step: END,
       speed: PACE,
       text: "Read the replies as the steps go by: do they still name the two jobs?",
       spots: ["says"],
     }),
     withFilter("filter", filtered, {
-      step: END,
       speed: PACE,
       spots: ["says", "chart:probe/mi"],
     }),

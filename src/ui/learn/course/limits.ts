@@ -50,6 +50,7 @@ export const LIMITS: Lesson = {
     choice("predict-noise", "Predict.", {
       scene: {
         preset: "template-collapse",
+        steps: 80,
         title: "The filter on a slippery lake",
         control: { name: "Firm", settings: { "frozenLake.slip": DEFAULTS["frozenLake.slip"] } },
         overrides: { ...CALM_WATCH, env: "frozen-lake", entropyCoef: 0.05 },
@@ -65,7 +66,6 @@ export const LIMITS: Lesson = {
         { role: "slip", name: "Slippery", overrides: SLIPPERY },
         { role: "slipFilter", name: "Slippery, filter", overrides: { ...SLIPPERY, ...FILTER } },
       ],
-      step: 80,
       speed: 15,
       text: "Four [arms](arm), all staged to collapse: firm ice and slippery ice, each with the filter and without.",
       spots: ["chart:val/success"],
@@ -73,6 +73,7 @@ export const LIMITS: Lesson = {
     choice("predict-strict", "Predict.", {
       scene: {
         preset: "template-collapse",
+        steps: 150,
         title: "Too strict a filter",
         control: { name: "Usual filter", settings: { ...FILTER, "filter.strategy": "top-p" } },
         overrides: { ...CALM_WATCH, ...FILTER },
@@ -90,21 +91,18 @@ export const LIMITS: Lesson = {
           overrides: { ...FILTER, "filter.strategy": "top-k-abs", "filter.value": 1 },
         },
       ],
-      step: 150,
       speed: 25,
       text: "Both arms filter. Under “Why”, see where the strict one cuts.",
-      select: "strict",
       spots: ["chart:val/success", "why"],
     }),
     choice("predict-luck", "Predict.", {
-      scene: { preset: "bandit-lock-in", title: "Variance from luck alone", overrides: FILTER },
+      scene: { preset: "bandit-lock-in", steps: 40, title: "Variance from luck alone", overrides: FILTER },
       text: "On the bandit, the better arm pays at random. Once the policy always pulls it, there is nothing left to learn. What will the filter keep?",
       options: { none: "Nothing", some: "Groups, as before" },
       answer: "some",
       spots: ["why"],
     }),
     moment("luck", luck, {
-      step: 40,
       speed: 10,
       text: "Success climbs to the top. Do the bars under “Why” go away?",
       spots: ["why"],

@@ -2,7 +2,6 @@ import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { isWell, shows, SUCCESS, type Reading } from "../lessons/reading";
 import { choice, measuredEvery, moment, write } from "./pages";
 
-const END = 150;
 const BLANKED = "val/success_blanked";
 const SELECTION = "probe/as";
 
@@ -44,6 +43,7 @@ export const LOCKING: Lesson = {
     choice("predict", "Predict.", {
       scene: {
         preset: "self-locking",
+        steps: 150,
         control: { name: "Outcome only", settings: { "arew.mode": "off" } },
         overrides: measuredEvery(10, 10),
       },
@@ -54,7 +54,6 @@ export const LOCKING: Lesson = {
       opens: { dialog: "play", label: "Try the task" },
     }),
     moment("locked", locked, {
-      step: END,
       speed: 20,
       text: "The thin line is [success](success) with every reading withheld. If the agent uses its probes, the two lines will part.",
       spots: [`chart:${SUCCESS}`],
@@ -67,16 +66,13 @@ export const LOCKING: Lesson = {
     }),
     moment("as", askingAlone, {
       forks: [{ role: "as", name: "AS only", overrides: { "arew.mode": "as" } }],
-      step: END,
       text: "The same run again from step 0, with critiques of [action selection](as).",
       spots: [`chart:${SELECTION}`],
     }),
     moment("both", unlocked, {
       action: "Credit the notes too",
       forks: [{ role: "both", name: "AS and BT", overrides: { "arew.mode": "as+bt" } }],
-      step: END,
       text: "Once more, with critiques of [belief tracking](bt) as well. The reward is still the same.",
-      select: "both",
       spots: ["charts"],
       opens: { dialog: "failure", label: "See the map" },
     }),

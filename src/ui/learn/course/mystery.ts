@@ -55,13 +55,12 @@ const CURES: Readonly<Record<string, { readonly name: string; readonly for: Fail
 const nameOf = (patient = "a"): string => `Run ${patient.toUpperCase()}`;
 const patientOf = (choices: Choices): Patient => PATIENTS[choices.patient] ?? PATIENTS.a;
 const cureOf = (choices: Choices): (typeof CURES)[string] => CURES[choices.cure] ?? CURES.filter;
-const stepsOf = (choices: Choices): number => patientOf(choices).steps;
 
 const isIll = (run: Reading): boolean => shows(run, patientOf(run.choices).failure);
 
-function ward(preset: PresetName, title: string): Scene {
+function ward({ preset, steps }: Patient, title: string): Scene {
   const overrides = measuredEvery(5, 10);
-  return { preset, overrides, title, control: { name: "Untreated", settings: {} }, unnamed: true };
+  return { preset, steps, overrides, title, control: { name: "Untreated", settings: {} }, unnamed: true };
 }
 
 function symptoms(run: Reading): Sighting {
@@ -98,13 +97,12 @@ export const MYSTERY: Lesson = {
   figure: [ENTROPY, MI, SUCCESS, IDENTICAL],
   pages: [
     choice("patient", "Your turn.", {
-      scene: ward("math-collapse", "Diagnose it yourself"),
+      scene: ward(PATIENTS.b, "Diagnose it yourself"),
       text: "Three runs are each going wrong in a different way, and nothing on the screen will name it. Which will you take?",
       options: Object.fromEntries(Object.keys(PATIENTS).map((id) => [id, nameOf(id)])),
     }),
     moment("symptoms", symptoms, {
-      scene: (choices) => ward(patientOf(choices).preset, nameOf(choices.patient)),
-      step: stepsOf,
+      scene: (choices) => ward(patientOf(choices), nameOf(choices.patient)),
       speed: 25,
       text: "Read what it says, and watch which curves move together.",
       opens: { dialog: "failure", label: "See one group" },
@@ -121,7 +119,7 @@ export const MYSTERY: Lesson = {
       answer: (choices) => patientOf(choices).failure,
       opens: { dialog: "metrics", label: "All metrics" },
     }),
-    moment("verdict", diagnosis, { step: stepsOf }),
+    moment("verdict", diagnosis),
     choice("cure", "Prescribe.", {
       text: "We will run it again from step 0 with one remedy: the [filter](filter), a [KL anchor](kl) or a [diversity reward](diversity). Which?",
       options: Object.fromEntries(Object.entries(CURES).map(([id, { name }]) => [id, name])),
@@ -130,7 +128,6 @@ export const MYSTERY: Lesson = {
       forks: (choices) => [
         { role: "treated", name: cureOf(choices).name, overrides: REMEDIES[cureOf(choices).for].settings },
       ],
-      step: stepsOf,
       text: "The treated [arm](arm) starts from the same weights, with the same luck.",
       select: "treated",
       spots: ["charts"],

@@ -17,16 +17,11 @@ export function choice(id: string, lead: string, rest: Omit<ChoicePage, "kind" |
   return { kind: "choice", id, lead, ...rest };
 }
 
-export function moment(id: string, explain: MomentPage["explain"], rest: Moment): MomentPage {
-  return {
-    kind: "moment",
-    id,
-    explain,
-    lead: "Watch.",
-    text: "The run is on its way.",
-    speed: "max",
-    ...rest,
-  };
+/** The panels show the last arm that it forks, unless it selects another. */
+export function moment(id: string, explain: MomentPage["explain"], rest: Moment = {}): MomentPage {
+  const select = typeof rest.forks === "object" ? rest.forks.at(-1)?.role : undefined;
+  const usual = { lead: "Watch.", text: "The run is on its way.", speed: "max", select } as const;
+  return { kind: "moment", id, explain, ...usual, ...rest };
 }
 
 /** A moment for which the run is trained again from step 0, with the filter. */

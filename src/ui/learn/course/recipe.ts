@@ -57,22 +57,20 @@ export const RECIPE: Lesson = {
   figure: [RETRIEVAL, SUCCESS, ENTROPY],
   pages: [
     choice("predict", "Predict.", {
-      scene: { preset: "paper-recipe", seeds: SEEDS, overrides: measuredEvery(25, 25) },
+      scene: { preset: "paper-recipe", steps: END, seeds: SEEDS, overrides: measuredEvery(25, 25) },
       text: "Lesson 1 turned the [entropy bonus](entropyBonus) up 25 times. Now it is the paper's, as are the algorithm, the batch and the step cost, and we train five [seeds](seed). Will the reasoning still lose track of the board?",
       options: { no: "No", yes: "In some more than others", alike: "In all alike" },
       answer: "yes",
       spots: ["charts"],
     }),
     moment("collapse", collapse, {
-      step: END,
       text: "Most boards cannot be solved. On those, PPO's updates follow only the step cost and its critic's errors. Each line is the mean of the seeds, in a band from the lowest to the highest.",
       spots: ["charts"],
     }),
     withFilter("filter", filtered, {
-      step: END,
       spots: ["matrix", "chart:val/success"],
     }),
-    moment("entropy", entropy, { step: END, select: "control", spots: ["chart:probe/entropy"] }),
+    moment("entropy", entropy, { select: "control", spots: ["chart:probe/entropy"] }),
     write(
       "an uneven fall over seeds",
       "The learning rate could not be the paper's, so we chose it. Drag the time cursor to step 0 and halve the rate under All settings, which forks an arm. Then press Play. What does the result depend on?",

@@ -77,6 +77,11 @@ function Guide({ place, page }: Omit<PageProps, "waiting">): ReactElement {
 
 function Invitation(): ReactElement {
   const [locked, left] = [useLocked("task"), useLeftLesson()];
+  const start = (
+    <Button variant="primary" onClick={() => director.start(LESSONS[0])}>
+      Start the first lesson <ArrowRight aria-hidden />
+    </Button>
+  );
   return (
     <>
       <GraduationCap className={styles.place} aria-hidden />
@@ -89,17 +94,7 @@ function Invitation(): ReactElement {
           </Words>
         )}
       </p>
-      {(left || !locked) && (
-        <div className={styles.actions}>
-          {left ? (
-            <WayBack />
-          ) : (
-            <Button variant="primary" onClick={() => director.start(LESSONS[0])}>
-              Start the first lesson <ArrowRight aria-hidden />
-            </Button>
-          )}
-        </div>
-      )}
+      {(left || !locked) && <div className={styles.actions}>{left ? <WayBack /> : start}</div>}
     </>
   );
 }

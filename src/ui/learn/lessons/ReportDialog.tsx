@@ -9,7 +9,7 @@ import { publicAddress } from "../../state/links";
 import { withoutTerms } from "../../kit/glossary";
 import { LESSONS } from "../course";
 import { director } from "./guide";
-import { resolve } from "./lesson";
+import { planAt } from "./lesson";
 import { sightingIn, predictionAt, type RunRecord } from "./notebook";
 import { reportOf, type Report } from "./report";
 import styles from "./report.module.css";
@@ -26,7 +26,7 @@ function Entry({ report: { pages, records, recordOf }, index, answers }: EntryPr
     const finding = sightingIn(answers, page.id);
     if (!finding) return null;
     const where = [
-      !page.search && `step ${resolve(page.step, answers.predictions)}`,
+      !page.search && `step ${planAt(pages, index, answers.predictions)?.step}`,
       records.length > 1 && recordOf[index] >= 0 && `figure ${recordOf[index] + 1}`,
     ].filter(Boolean);
     return (

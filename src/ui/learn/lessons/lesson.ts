@@ -10,7 +10,7 @@ import type { Choices, Exhibit, Reading } from "./reading";
 /** A value, or one that depends on what the student chose. */
 export type Given<T> = T | ((choices: Choices) => T);
 
-export function resolve<T extends object | string | number>(given: Given<T>, choices: Choices): T {
+export function resolve<T extends object | string>(given: Given<T>, choices: Choices): T {
   return typeof given === "function" ? given(choices) : given;
 }
 
@@ -28,6 +28,8 @@ export interface Fork {
 /** A fresh run. */
 export interface Scene {
   readonly preset: PresetName;
+  /** Where its moments pause, unless they say otherwise. */
+  readonly steps: number;
   readonly overrides?: Partial<Config>;
   readonly title?: string;
   /** The first arm's name, while it has these settings. */
@@ -72,13 +74,13 @@ export interface ChoicePage extends Common {
   readonly answer?: Given<string>;
 }
 
-/** Trains to `step`, pauses, and says what happened. */
+/** Trains to `step` or to the end of its scene, pauses, and says what happened. */
 export interface MomentPage extends Common {
   readonly kind: "moment";
   /** The button that leads here. */
   readonly action?: string;
   readonly forks?: Given<readonly Fork[]>;
-  readonly step: Given<number>;
+  readonly step?: number;
   readonly speed?: Speed;
   /** The role of the arm that the panels should show. */
   readonly select?: string;
@@ -119,6 +121,8 @@ export interface RunPlan {
   readonly scene: Scene;
   /** Those of every page of this run so far. */
   readonly forks: readonly Fork[];
+  /** That of the page's moment, if it is one. */
+  readonly step: number;
 }
 
 export function planAt(pages: readonly Page[], position: number, choices: Choices): RunPlan | undefined {
@@ -128,5 +132,7 @@ export function planAt(pages: readonly Page[], position: number, choices: Choice
   const forks = pages
     .slice(first, position + 1)
     .flatMap((page) => (page.kind === "moment" ? resolve(page.forks ?? [], choices) : []));
-  return { key: `${pages[first].id}/${scene.preset}`, scene, forks };
+  const page = pages[position];
+  const step = page.kind === "moment" ? (page.step ?? scene.steps) : NaN;
+  return { key: `${pages[first].id}/${scene.preset}`, scene, forks, step };
 }

@@ -2,7 +2,7 @@
 import { clamp } from "../../../rl/stats";
 import type { Answers, Experiment } from "../../../schema/formats/experiment";
 import { presetConfig } from "../../../schema/presets";
-import { planAt, resolve, type Lesson, type Page, type RunPlan, type Scene } from "./lesson";
+import { planAt, type Lesson, type Page, type RunPlan, type Scene } from "./lesson";
 import { sightingIn } from "./notebook";
 import { castOf, type Cast } from "./roles";
 
@@ -68,7 +68,7 @@ export function placeOf(lesson: Lesson | undefined, { experiment, answers, runId
   const plan = planAt(pages, position, answers.predictions);
   const isOpen = plan !== undefined && plan.key === answers.notes.scene && suits(experiment, plan.scene);
   const page = pages.at(position);
-  const step = page?.kind === "moment" ? resolve(page.step, answers.predictions) : NaN;
+  const step = plan?.step ?? NaN;
   const cast = isOpen && page?.kind === "moment" ? castOf(experiment, plan.forks, step) : undefined;
   return { lesson, pages, position, page, plan, isOpen, step, cast, visit: `${runId}/${position}` };
 }

@@ -31,7 +31,7 @@ export const LESSON: Lesson = {
     {
       kind: "choice",
       id: "guess",
-      scene: { preset: "bandit-lock-in", overrides: SMALL },
+      scene: { preset: "bandit-lock-in", steps: 6, overrides: SMALL },
       lead: "Predict.",
       text: "Which?",
       options: { a: "A", b: "B" },
@@ -39,7 +39,12 @@ export const LESSON: Lesson = {
     },
     { id: "first", step: 3, ...gradientOf("control") },
     { id: "split", step: 6, forks: [FILTER], ...gradientOf("filter") },
-    { id: "other", scene: { preset: "math-collapse", overrides: SMALL }, step: 2, ...gradientOf("control") },
+    {
+      id: "other",
+      scene: { preset: "math-collapse", steps: 2, overrides: SMALL },
+      step: 2,
+      ...gradientOf("control"),
+    },
     { kind: "write", id: "explain", lead: "Explain.", text: "Why?" },
   ],
 };

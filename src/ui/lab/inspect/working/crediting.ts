@@ -46,7 +46,8 @@ const klOf = (config: Config, { oldLogProb, refLogProb }: TokenTerm): number =>
   klEstimate(oldLogProb, refLogProb!, config.klType);
 
 /** `rest` is what is left of a reward once β times `kl` has come off. */
-function penalty({ klCoef }: Config, formula: string, rest: number, kl: number, digits?: number): Line {
+function penalty({ klCoef }: Config, formula: string, rest: number, kl: number): Line {
+  const digits = digitsFor([rest, rest + klCoef * kl]);
   const numbers = raw`${n(rest + klCoef * kl, digits)} - ${n(klCoef)} \cdot ${operand(kl)}`;
   return line("Less the KL penalty", formula, numbers, n(rest, digits));
 }
@@ -63,7 +64,7 @@ function byGroup({ config, group, episode }: Subject, token: TokenTerm): Line[] 
     return [...(kept.length < group.episodes.length ? groupLines(scores) : []), estimate];
   const kl = sum(episode.tokens!.map((each) => klOf(config, each)));
   const formula = raw`R \leftarrow R - \beta \textstyle\sum_t \text{KL}_t`;
-  return [penalty(config, formula, scores[place], kl, digits), ...groupLines(scores), estimate];
+  return [penalty(config, formula, scores[place], kl), ...groupLines(scores), estimate];
 }
 
 /** The advantages that are worked out backwards, from the token that follows. */
