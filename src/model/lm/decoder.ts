@@ -7,6 +7,7 @@ import { blockCost, forward, type Block, type Pass } from "./block";
 import { TokenCache, type CachedNode } from "./cache";
 import { chunksOf } from "./chunk";
 import type { Architecture } from "./contract";
+import { KeptRows } from "./keptRows";
 import { rotaryTable } from "./rotary";
 import type { Weights } from "./weights";
 import type { Workspace } from "./workspace";
@@ -17,6 +18,7 @@ export class Decoder {
   /** For each slot, what left the last frozen block and what left the last block of all. */
   readonly frozenOutputs: Pointer;
   readonly outputs: Pointer;
+  readonly keptLogits: KeptRows;
   /** How many blocks count as frozen in the cache. */
   private frozenBlocks = 0;
   private readonly anglesAt: (position: number) => Float32Array;
@@ -36,6 +38,7 @@ export class Decoder {
       cache: table(2 * kvHeads * headDim),
     }));
     [this.frozenOutputs, this.outputs] = [table(hiddenSize), table(hiddenSize)];
+    this.keptLogits = new KeptRows(work.device, weights.head.outputs);
     this.anglesAt = rotaryTable(architecture);
   }
 

@@ -74,23 +74,56 @@ function normalised({ work, architecture }: Decoder, x: Pointer, gain: Pointer, 
   return out;
 }
 
-/** `direction` is what the value head reads, times √width. At length 1, its learning rate means the same in every model. */
-export function logitsOf(
-  { decoder }: Call,
-  nodes: readonly CachedNode[],
-): Record<"x" | "direction" | "logits", Pointer> {
-  const { work } = decoder;
-  const { head, finalNorm } = decoder.weights;
-  const rows = nodes.length;
-  const x = work.gather(decoder.outputs, work.integers(nodes.map(({ slot }) => slot)), rows, head.inputs);
-  const [hidden, logits] = [normalised(decoder, x, finalNorm, rows), work.rows(rows, head.outputs)];
-  head.multiply({ rows, y: logits, x: hidden });
-  return { x, direction: normalised(decoder, hidden, 0, rows), logits };
+/** What the value head reads, times √width. At length 1, its learning rate means the same in every model. */
+const directionOf = (decoder: Decoder, hidden: Pointer, rows: number): Pointer =>
+  normalised(decoder, hidden, 0, rows);
+
+/** The last block's outputs, and the same as the head reads them. */
+function outputsOf({ decoder }: Call, nodes: readonly CachedNode[]): Record<"x" | "hidden", Pointer> {
+  const { work, architecture, weights } = decoder;
+  const slots = work.integers(nodes.map(({ slot }) => slot));
+  const x = work.gather(decoder.outputs, slots, nodes.length, architecture.hiddenSize);
+  return { x, hidden: normalised(decoder, x, weights.finalNorm, nodes.length) };
 }
 
-type Judged = ReturnType<typeof logitsOf> & Record<"questions" | "masks" | "answers", Pointer>;
+export function logitsOf(
+  call: Call,
+  nodes: readonly CachedNode[],
+  y?: Pointer,
+  x = outputsOf(call, nodes).hidden,
+): Promise<Pointer> {
+  const {
+    work,
+    weights: { head },
+  } = call.decoder;
+  const rows = nodes.length;
+  const logits = y ?? work.rows(rows, head.outputs);
+  return work
+    .piece(rows * head.outputs * head.inputs, () => head.multiply({ rows, y: logits, x }))
+    .then(() => logits);
+}
 
-function judge(call: Call, group: readonly (readonly Question[])[]): Judged {
+/** The same, with those that sampling kept. */
+async function recalledLogits(call: Call, nodes: readonly CachedNode[]): Promise<Pointer> {
+  const { work, keptLogits, weights } = call.decoder;
+  const logits = work.rows(nodes.length, weights.head.outputs);
+  const missing = keptLogits.recall(nodes, call.adapter.version, logits);
+  if (missing.length === 0) return logits;
+  await work.scope(async () => {
+    const fresh = await logitsOf(
+      call,
+      missing.map((i) => nodes[i]),
+    );
+    work.device.run.scatter(missing.length, logits, fresh, work.integers(missing), weights.head.outputs);
+  });
+  return logits;
+}
+
+function judge(
+  call: Call,
+  group: readonly (readonly Question[])[],
+  logits: Pointer,
+): Record<"questions" | "masks" | "answers", Pointer> {
   const { work, architecture, weights } = call.decoder;
   const [{ device }, width] = [work, weights.head.outputs];
   const asked = group.flat();
@@ -107,34 +140,27 @@ function judge(call: Call, group: readonly (readonly Question[])[]): Judged {
     work.rows(asked.length, 4),
   ];
   const uniforms = device.upload(Float32Array.from(asked, ({ uniform }) => uniform ?? 0));
-  const nodes = group.map(([{ node }]) => node);
-  const made = logitsOf(call, nodes);
-  device.run.judge(
-    asked.length,
-    answers,
-    made.logits,
-    questions,
-    uniforms,
-    masks,
-    width,
-    1 / call.temperature,
-  );
-  return { ...made, questions, masks, answers };
+  device.run.judge(asked.length, answers, logits, questions, uniforms, masks, width, 1 / call.temperature);
+  return { questions, masks, answers };
 }
 
-/** Answers questions about nodes that have been computed, with one read-back for each `headRows` nodes. */
-export async function ask(call: Call, questions: readonly Question[]): Promise<Answer[]> {
+/** Answers questions about nodes that have been computed, with one read-back for each `headRows` nodes. `keeping` is for a gradient to come. */
+export async function ask(call: Call, questions: readonly Question[], keeping = false): Promise<Answer[]> {
   const { adapter, decoder } = call;
   const { work } = decoder;
-  const { outputs, inputs } = decoder.weights.head;
+  const { inputs } = decoder.weights.head;
   const found = new Map<Question, Answer>();
   for (const group of groupsOf(call, questions)) {
     await work.scope(async () => {
-      const rows = group.length;
-      const judged = await work.piece(rows * outputs * inputs, () => judge(call, group));
+      const [rows, nodes] = [group.length, group.map(([{ node }]) => node)];
+      const { hidden } = outputsOf(call, nodes);
+      const kept = keeping ? decoder.keptLogits.reserve(nodes, adapter.version) : undefined;
+      const judged = judge(call, group, await logitsOf(call, nodes, kept?.to, hidden));
+      kept?.confirm();
+      const direction = directionOf(decoder, hidden, rows);
       // A product has eight columns at least, so each value is computed eight times.
       const [dots, critic] = [work.rows(rows, 8), at(adapter.weights, adapter.layout.critic)];
-      work.device.run.matmul(rows, dots, 8, inputs, judged.direction, inputs, 1, critic, 1, 0, 0, 0, 0, 1);
+      work.device.run.matmul(rows, dots, 8, inputs, direction, inputs, 1, critic, 1, 0, 0, 0, 0, 1);
       const [answers, values] = await work.read([judged.answers, 4 * group.flat().length], [dots, 8 * rows]);
       let next = 0;
       group.forEach((ofRow, row) => {
@@ -163,13 +189,12 @@ export async function askBackward(
   const [table, rowOf] = [zeros(chunk.length), new Map(chunk.map((node, row) => [node, row]))];
   const asked = all.filter(({ node }) => rowOf.has(node));
   for (const group of groupsOf(call, asked)) {
-    const rows = group.length;
-    const cost = rows * outputs * inputs;
+    const [rows, nodes] = [group.length, group.map(([{ node }]) => node)];
     await work.scope(async () => {
-      const { x, direction, logits, questions, masks, answers } = await work.piece(cost, () =>
-        judge(call, group),
-      );
-      await work.piece(cost, () => {
+      const logits = await recalledLogits(call, nodes);
+      await work.piece(rows * outputs * inputs, () => {
+        const { x, hidden } = outputsOf(call, nodes);
+        const { questions, masks, answers } = judge(call, group, logits);
         let count = 0;
         const starts = work.integers([0, ...group.map(({ length }) => (count += length))]);
         const slopes = Float32Array.from(group.flat().flatMap((each) => [each.byLogProb, each.byEntropy]));
@@ -178,20 +203,14 @@ export async function askBackward(
         device.run.judgeBackward(rows, dLogits, ...given, outputs, 1 / call.temperature);
         head.multiplyBackward(rows, dHidden, dLogits);
         device.run.normaliseBackward(rows, dx, dHidden, x, finalNorm, inputs, architecture.rmsNormEps);
-        device.run.scatter(
-          rows,
-          table,
-          dx,
-          work.integers(group.map(([{ node }]) => rowOf.get(node)!)),
-          inputs,
-        );
+        device.run.scatter(rows, table, dx, work.integers(nodes.map((node) => rowOf.get(node)!)), inputs);
 
         const byValues = group.map((ofRow) => ofRow.reduce((sum, { byValue }) => sum + byValue, 0));
         const scales = device.upload(Float32Array.from(byValues, (byValue) => byValue / Math.sqrt(inputs)));
         device.run.sumRows(
           inputs / 4,
           at(gradient, call.adapter.layout.critic),
-          direction,
+          directionOf(call.decoder, hidden, rows),
           scales,
           rows,
           inputs,

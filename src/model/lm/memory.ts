@@ -1,5 +1,6 @@
 /** How much memory a model takes, known before a byte of it is read. */
 import type { AdapterShape, Architecture } from "./contract";
+import { KEPT_BYTES } from "./keptRows";
 import { adapterLayout, PROJECTIONS, requiredTensors, shapeOf } from "./layout";
 
 const MIB = 2 ** 20;
@@ -41,6 +42,6 @@ export function estimateMemory(architecture: Architecture, shape: AdapterShape):
   const cacheBytes = cacheTokens(architecture) * tokenBytes(architecture);
   return {
     weightBytes,
-    totalBytes: weightBytes + transposedBytes + adapterBytes + cacheBytes + WORKING_BYTES,
+    totalBytes: weightBytes + transposedBytes + adapterBytes + cacheBytes + KEPT_BYTES + WORKING_BYTES,
   };
 }

@@ -68,7 +68,7 @@ async function drawNext(call: Call, drafts: readonly Draft[], greedy: boolean): 
     ...(greedy && { uniform: -1 }),
     node: paths[i].at(-1)!,
   }));
-  (await ask(call, questions)).forEach((answer, i) => {
+  (await ask(call, questions, !greedy)).forEach((answer, i) => {
     remember(call, { ...questions[i], token: answer.token }, answer);
     drafts[i].append(answer.token, questions[i].choice, answer);
     drafts[i].advance();

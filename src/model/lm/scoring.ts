@@ -72,17 +72,13 @@ export async function likeliest(
   choice: OpenChoice,
 ): Promise<{ token: number; logProb: number }[]> {
   const { decoder, adapter, temperature } = call;
-  const {
-    work,
-    architecture: { vocabSize, hiddenSize },
-  } = decoder;
+  const [{ work }, { vocabSize }] = [decoder, decoder.architecture];
   checkLength(decoder, prompt, 1);
   checkTokens(decoder, prompt);
   checkChoice(decoder, choice);
   const [path] = decoder.tree.visit([prompt]);
   await decoder.compute(path, adapter);
-  const made = await work.piece(vocabSize * hiddenSize, () => logitsOf(call, path.slice(-1)));
-  const [logits] = await work.read([made.logits, vocabSize]);
+  const [logits] = await work.read([await logitsOf(call, path.slice(-1)), vocabSize]);
   const mask = maskOf(choice, vocabSize);
   const tokens = [...logits.keys()]
     .filter((token) => (mask[token >> 5] >> token) & 1)

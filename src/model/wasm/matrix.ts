@@ -5,7 +5,7 @@ import { bytesOf, DTYPES, type Dtype } from "../device/stored";
 import type { Threads } from "./threads";
 
 /** As in `assembly/packing.ts`. */
-const BLOCK = 16;
+const BLOCK = 192;
 
 /** The floats that so many packed rows take. */
 const packedSize = (rows: number, width: number): number => rows * (Math.ceil(width / BLOCK) + width / 2);

@@ -11,9 +11,8 @@ function addSixteen(sum: v128, x: usize, y: usize): v128 {
   return f32x4.add(sum, f32x4.add(low, high));
 }
 
-/** scratch[j] = x·table[list[j]] / √width, four at a time. It is filled up to a multiple of 4 with the last one. */
-function dotRows(x: usize, width: i32, table: usize, stride: i32, list: usize, count: i32): void {
-  const scale = f32x4.splat(<f32>(1 / sqrt<f64>(width)));
+/** scratch[j] = scale·x·table[list[j]], four at a time. It is filled up to a multiple of 4 with the last one. */
+function dotRows(x: usize, width: i32, table: usize, stride: i32, list: usize, count: i32, scale: f32): void {
   const bytes = at(0, width);
   for (let j = 0; j < count; j += 4) {
     const row0 = at(table, stride * integer(list, j));
@@ -42,7 +41,7 @@ function dotRows(x: usize, width: i32, table: usize, stride: i32, list: usize, c
       f32x4.add(sums, i64x2.shuffle(abHigh, cdHigh, 0, 2)),
       i64x2.shuffle(abHigh, cdHigh, 1, 3),
     );
-    v128.store(at(scratch, j), f32x4.mul(sums, scale));
+    v128.store(at(scratch, j), f32x4.mul(sums, f32x4.splat(scale)));
   }
 }
 
@@ -73,12 +72,13 @@ export function attend(
   headSize: i32,
 ): void {
   const half = kvHeads * headSize;
+  const scale = <f32>(1 / sqrt<f64>(headSize));
   for (let item = from; item < to; item++) {
     const head = item % heads;
     const first = integer(starts, item / heads);
     const count = integer(starts, item / heads + 1) - first;
     const keys = at(cache, ((head * kvHeads) / heads) * headSize);
-    dotRows(at(q, item * headSize), headSize, keys, 2 * half, at(items, first), count);
+    dotRows(at(q, item * headSize), headSize, keys, 2 * half, at(items, first), count, scale);
     softmax(count);
     for (let j = 0; keep && j < count; j++)
       store<f32>(at(attention, (first + j) * heads + head), load<f32>(at(scratch, j)));
@@ -103,13 +103,14 @@ export function attendBackward(
   headSize: i32,
 ): void {
   const half = kvHeads * headSize;
+  const scale = <f32>(1 / sqrt<f64>(headSize));
   for (let item = from; item < to; item++) {
     const head = item % heads;
     const first = integer(starts, item / heads);
     const count = integer(starts, item / heads + 1) - first;
     const keys = at(cache, ((head * kvHeads) / heads) * headSize);
     // The scale of the scores is a factor of all that follows, so it may as well be applied here.
-    dotRows(at(dy, item * headSize), headSize, at(keys, half), 2 * half, at(items, first), count);
+    dotRows(at(dy, item * headSize), headSize, at(keys, half), 2 * half, at(items, first), count, scale);
     let mean: f32 = 0;
     for (let j = 0; j < count; j++)
       mean += load<f32>(at(attention, (first + j) * heads + head)) * load<f32>(at(scratch, j));

@@ -4,7 +4,8 @@
 // then two columns of every row at a time, which is what `i32x4.dot_i16x8_s` takes.
 import { addProduct, at, clear, ROUNDER, scratch, sumOf } from "./vectors";
 
-export const BLOCK = 16;
+/** A wider block is faster, since its sums stay in registers for longer, and coarser, since it shares one scale. */
+export const BLOCK = 192;
 
 /** The longest that a block may be, as a vector. By Cauchy–Schwarz, no dot product of two then passes 2³¹. */
 const WEIGHT_NORM: f32 = 32700;
@@ -14,7 +15,7 @@ export function panelBytes(lanes: i32, width: i32): usize {
   return <usize>(lanes * (4 * ((width + BLOCK - 1) / BLOCK) + 2 * width));
 }
 
-/** The step between integers. For weights it is a power of two, which leaves nearly all of bf16's values exact. */
+/** The step between integers. For weights it is a power of two, which leaves most of bf16's values exact. */
 function scaleOf(x: usize, count: i32, isWeights: bool): f32 {
   // Compared as integers, so that NaN is the largest and is passed on.
   let bits = i32x4.splat(0);
