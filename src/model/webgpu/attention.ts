@@ -1,10 +1,22 @@
-/** Attention in WGSL. A workgroup takes one head of a row, and every sum is taken in the order of its list. */
-import { byThread, each, inOrder, type ShaderSource } from "./shader";
+/** Attention in WGSL. A few threads, its lanes, share one head of a row, and every sum is taken in the order of its list. */
+import { byThread, inOrder, THREADS, type Arguments, type ShaderSource } from "./shader";
 
-/** Finds the entries of the head `own` among all rows' heads, and where its keys begin in a row of the cache. */
+const lanesOf = ({ headSize }: Arguments): number => Math.min(16, 2 ** Math.floor(Math.log2(headSize / 4)));
+
+/** The scale is worked out here, since every card would round it in its own way. */
+export const derived = {
+  lanes: lanesOf,
+  "float scale": ({ headSize }: Arguments): number => 1 / Math.sqrt(headSize),
+};
+
+/** A loop whose turns the lanes share. */
+const each = (index: string, end: string): string =>
+  `for (var ${index} = t % p.lanes; ${index} < ${end}; ${index} += p.lanes)`;
+
+/** Finds the entries of the head `own` among all rows' heads, and where its keys begin in a row of the cache. From `end` on there are none. */
 const ENTRIES = /* wgsl */ `
   let first = starts[own / p.heads];
-  let count = starts[own / p.heads + 1] - first;
+  let count = select(0, starts[own / p.heads + 1] - first, own < end);
   let head = own % p.heads;
   let keys = head * p.kvHeads / p.heads * p.headSize;
   let values = keys + p.kvHeads * p.headSize;
@@ -25,7 +37,7 @@ const dots = (out: string, x: string, side: string): string => /* wgsl */ `
 /** out = Σ weights[entry]·(that entry's keys or values) */
 const sums = (out: string, weights: string, side: string): string => /* wgsl */ `
   storageBarrier();
-  ${each("i", "p.headSize")} {
+  ${each("i", "min(count, 1) * p.headSize")} {
     ${inOrder("sum", "count", `${weights}[${share("d")}] * cache[items[first + d] * stride + ${side} + i]`)}
     ${out}[own * p.headSize + i] = sum;
   }`;
@@ -44,20 +56,22 @@ export const attending = (q: string): string => /* wgsl */ `
   ${each("j", "count")} { attention[${share("j")}] /= total; }
   ${sums("out", "attention", "values")}`;
 
-export const ATTENTION = {
-  attend: { scaled: true, body: `let own = item; ${attending("q")}` },
+const byHead = (body: string): ShaderSource => ({
+  derived,
+  groups: (heads, args) => Math.ceil((heads * lanesOf(args)) / THREADS),
+  body: `let own = (item * THREADS + t) / p.lanes; let end = p.itemCount; ${body}`,
+});
 
-  attendBackward: {
-    scaled: true,
-    body: /* wgsl */ `
-      let own = item;
+export const ATTENTION = {
+  attend: byHead(attending("q")),
+
+  attendBackward: byHead(/* wgsl */ `
       ${ENTRIES}
       ${dots("slopes", "dy", "values")}
       ${inOrder("mean", "count", `attention[${share("d")}] * slopes[${share("d")}]`)}
       storageBarrier();
       ${each("j", "count")} { slopes[${share("j")}] = attention[${share("j")}] * (slopes[${share("j")}] - mean); }
-      ${sums("dq", "slopes", "keys")}`,
-  },
+      ${sums("dq", "slopes", "keys")}`),
 
   spread: byThread(
     "headSize",
@@ -76,4 +90,4 @@ export const ATTENTION = {
     dCache[i + key * p.kvHeads * p.headSize] += byKey;
     dCache[i + (key + 1) * p.kvHeads * p.headSize] += byValue;`,
   ),
-} satisfies Record<string, ShaderSource & { scaled?: true }>;
+} satisfies Record<string, ShaderSource>;

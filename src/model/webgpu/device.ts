@@ -102,10 +102,11 @@ export class GpuDevice extends Device implements Dispatcher {
     this.betweenPasses().copyBufferToBuffer(...this.use(from), ...this.use(to), 4 * count);
   }
 
-  dispatch(shader: Shader, items: number, args: readonly number[]): void {
-    const { name, parameters } = shader;
-    const groups =
-      shader.groups?.(items, Object.fromEntries(parameters.map(({ name }, i) => [name, args[i]]))) ?? items;
+  dispatch(shader: Shader, items: number, given: readonly number[]): void {
+    const { name, parameters, derived = {} } = shader;
+    const named = Object.fromEntries(given.map((value, i) => [parameters[i].name, value]));
+    const args = [...given, ...Object.values(derived).map((derive) => derive(named))];
+    const groups = shader.groups?.(items, named) ?? items;
     if (groups === 0) return;
     if (this.slots === SLOTS) this.send();
     const offset = SLOT_BYTES * this.slots++;

@@ -1,5 +1,5 @@
 /** The routines that only the language model calls, in WGSL. */
-import { attending } from "./attention";
+import { attending, derived } from "./attention";
 import { byThread, each, inOrder, reduction, type ShaderSource } from "./shader";
 
 export const SIGMOID = /* wgsl */ `
@@ -52,9 +52,14 @@ export const LANGUAGE = {
 
   place: { helpers: GAIN, body: placing("q") },
 
-  placeAndAttend: { scaled: true, helpers: GAIN, body: /* wgsl */ `
+  placeAndAttend: { derived, helpers: GAIN, body: /* wgsl */ `
     ${placing("out")}
-    for (var own = item * group; own < (item + 1) * group; own++) { storageBarrier(); ${attending("out")} }` },
+    let end = (item + 1) * group;
+    for (var next = item * group; next < end; next += THREADS / p.lanes) {
+      storageBarrier();
+      let own = next + t / p.lanes;
+      ${attending("out")}
+    }` },
 
   placeBackward: byThread(1, /* wgsl */ `
     let all = p.heads + 2 * p.kvHeads; let half = p.headSize / 2;
@@ -139,4 +144,4 @@ export const LANGUAGE = {
         - slopes[2 * question + 1] * chance(logP) * (logP + answers[4 * question + 2]);
     }
     dLogits[i] = slope * p.inverseTemperature;`, CHANCE),
-} satisfies Record<string, ShaderSource & { scaled?: true }>;
+} satisfies Record<string, ShaderSource>;

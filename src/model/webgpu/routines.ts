@@ -1,30 +1,26 @@
 /** The routines in WGSL. `device/routines.ts` says what each computes. */
-import { parametersOf, SIGNATURES, type RoutineName } from "../device/routines";
+import { SIGNATURES, type RoutineName } from "../device/routines";
 import { adam } from "./adam";
 import { ATTENTION } from "./attention";
 import { LANGUAGE } from "./language";
 import { matmul } from "./matmul";
-import { byThread, each, inOrder, shader, type GpuRoutine, type Shader, type ShaderSource } from "./shader";
+import { byThread, inOrder, shader, type GpuRoutine, type Shader, type ShaderSource } from "./shader";
 
-/** One thread sums a row, and all then read its numbers from workgroup memory. */
-const normalising = (numbers: string, column: string): ShaderSource => ({
-  helpers: /* wgsl */ `
-    var<workgroup> sharedNumbers: vec2f;
-    fn gained(value: f32, j: i32) -> f32 { return select(value, value * gain[j], p.gain >= 0); }`,
-  body: /* wgsl */ `
-    let row = item * p.width;
-    if (t == 0) {
-      ${inOrder("squares", "p.width", "x[row + d] * x[row + d]")}
-      let r = inverseSqrt(squares / f32(p.width) + p.epsilon);
-      ${numbers}
-    }
-    workgroupBarrier();
-    let r = sharedNumbers.x; let along = sharedNumbers.y;
-    ${each("j", "p.width")} { ${column} }`,
-});
+/** Four threads share a row's columns, j. Each finds for itself the r that normalises the row, and then does `before`. */
+const normalising = (before: string, column: string): ShaderSource =>
+  byThread(
+    4,
+    /* wgsl */ `
+    let row = i / 4 * p.width;
+    ${inOrder("squares", "p.width", "x[row + d] * x[row + d]")}
+    let r = inverseSqrt(squares / f32(p.width) + p.epsilon);
+    ${before}
+    for (var j = i % 4; j < p.width; j += 4) { ${column} }`,
+    "fn gained(value: f32, j: i32) -> f32 { return select(value, value * gain[j], p.gain >= 0); }",
+  );
 
 // prettier-ignore
-const SOURCES: Record<Exclude<RoutineName, "matmul" | "adam">, ShaderSource & { scaled?: true }> = {
+const SOURCES: Record<Exclude<RoutineName, "matmul" | "adam">, ShaderSource> = {
   ...ATTENTION,
   ...LANGUAGE,
 
@@ -45,11 +41,11 @@ const SOURCES: Record<Exclude<RoutineName, "matmul" | "adam">, ShaderSource & { 
 
   leakyBackward: byThread(4, /* wgsl */ `if (y[i] <= 0) { gradient[i] *= p.slope; }`),
 
-  normalise: normalising("sharedNumbers.x = r;", "out[row + j] = gained(r * x[row + j], j);"),
+  normalise: normalising("", "out[row + j] = gained(r * x[row + j], j);"),
 
   normaliseBackward: normalising(
     `${inOrder("sum", "p.width", "gained(dy[row + d], d) * x[row + d]")}
-     sharedNumbers = vec2f(r, r * r * r * sum / f32(p.width));`,
+     let along = r * r * r * sum / f32(p.width);`,
     "dx[row + j] = dx[row + j] + r * gained(dy[row + j], j) - along * x[row + j];",
   ),
 
@@ -95,16 +91,9 @@ const SOURCES: Record<Exclude<RoutineName, "matmul" | "adam">, ShaderSource & { 
     scores[3 * p.channel + i] = value + select(0.0, bias[0], p.bias >= 0);`),
 };
 
-/** A `scaled` shader also gets 1 / √headSize, which every card would otherwise round in its own way. */
 function oneDispatch(name: keyof typeof SOURCES): GpuRoutine {
-  const { scaled } = SOURCES[name];
-  const only = shader(name, SIGNATURES[name] + (scaled ? ", float scale" : ""), SOURCES[name]);
-  const headSize = parametersOf(SIGNATURES[name]).findIndex((parameter) => parameter.name === "headSize");
-  return {
-    shaders: [only],
-    call: (device, items, args) =>
-      device.dispatch(only, items, scaled ? [...args, 1 / Math.sqrt(args[headSize])] : args),
-  };
+  const only = shader(name, SIGNATURES[name], SOURCES[name]);
+  return { shaders: [only], call: (device, items, args) => device.dispatch(only, items, args) };
 }
 
 const NAMES = Object.keys(SOURCES) as (keyof typeof SOURCES)[];

@@ -19,19 +19,21 @@ export interface ShaderSource {
   /** For pointers that are not plain arrays. These must point at the start of an allocation. */
   readonly types?: Readonly<Record<string, string>>;
   readonly threads?: number;
+  /** More numbers for `p`, named as in a signature and worked out from those of the call. */
+  readonly derived?: Readonly<Record<string, (args: Arguments) => number>>;
   /** How many workgroups so many items take. By default, one each. */
   groups?(items: number, args: Arguments): number;
 }
 
-export interface Shader extends Pick<ShaderSource, "groups"> {
+export interface Shader extends Pick<ShaderSource, "groups" | "derived"> {
   readonly name: string;
   readonly parameters: readonly Parameter[];
   readonly code: string;
 }
 
 export function shader(name: string, signature: string, source: ShaderSource): Shader {
-  const { body, helpers = "", types = {}, threads = THREADS, groups } = source;
-  const parameters = parametersOf(signature);
+  const { body, helpers = "", types = {}, threads = THREADS, groups, derived = {} } = source;
+  const parameters = parametersOf([signature, ...Object.keys(derived)].join(", "));
   const pointers = parameters.filter(({ access }) => access);
   const bindings = pointers.map(
     ({ name, type, access }, i) =>
@@ -56,7 +58,7 @@ export function shader(name: string, signature: string, source: ShaderSource): S
       t = i32(local_index);
       ${body}
     }`.replace(/(?<![.\w])(\w+)\[/g, (text, name) => (arrays.has(name) ? `${text}p.${name} + ` : text));
-  return { name, parameters, code, groups };
+  return { name, parameters, code, groups, derived };
 }
 
 /** For threads that work alone, `each` of them to an item. `body` sees its own number among all as `i`. */
@@ -71,8 +73,8 @@ export function byThread(each: string | number, body: string, helpers?: string):
 }
 
 /** A loop whose turns the threads share. */
-export const each = (index: string, end: string, first = "0"): string =>
-  `for (var ${index} = ${first} + t; ${index} < ${end}; ${index} += THREADS)`;
+export const each = (index: string, end: string): string =>
+  `for (var ${index} = t; ${index} < ${end}; ${index} += THREADS)`;
 
 /** Declares `name` as the sum of a term over `d` up to `count`, taken in order. */
 export const inOrder = (name: string, count: string, term: string): string =>
