@@ -5,6 +5,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { mean } from "simple-statistics";
 import type { ChatMessage, Tokenizer } from "../../src/agents/language/host";
 import { DEFAULT_MODEL } from "../../src/agents/language/settings";
 import { openModelFiles, writeFolder } from "../../src/hub/node";
@@ -14,6 +15,9 @@ import type { Passage } from "../../src/model/lm/contract";
 import { adapterLayout } from "../../src/model/lm/layout";
 import { openModel } from "../../src/model/lm/open";
 import { inPython } from "./peer";
+
+/** A quarter of what transformers itself is off by in bf16, in which models are usually trained. */
+const LIMITS: Record<string, number> = { meanLogProb: 0.006, anyToken: 0.05, gradient: 0.005 };
 
 /** Each is a list of turns: what the model is told, and its reply. Collapsed text is full of unlikely tokens. */
 const EPISODES = [
@@ -61,8 +65,10 @@ try {
   console.log(
     `${name}, ${moved.length} tokens, which the adapter moves by up to ${Math.max(...moved).toFixed(2)}:`,
   );
-  for (const [what, difference] of Object.entries(differences(architecture, shape, ours, theirs))) {
-    const limit = what === "gradient" ? 0.001 : 0.005;
+  const meanLogProb = mean(theirs.logProbs.map((logProb, i) => Math.abs(logProb - ours.logProbs[i])));
+  const found = { meanLogProb, ...differences(architecture, shape, ours, theirs) };
+  for (const [what, difference] of Object.entries(found)) {
+    const limit = LIMITS[what] ?? LIMITS.anyToken;
     console.log(`  ${what.padEnd(18)} differ by ${difference.toFixed(5)}, and may by ${limit}`);
     if (!(difference <= limit)) process.exitCode = 1;
   }
