@@ -22,7 +22,7 @@ for (const { run, outcome: label } of labels) {
   const entry = entries.find((name) => name === run || stemOf(name.replace(/\.gz$/, "")) === run);
   if (!entry) throw new Error(`There are no curves of ${run}.`);
   const [first] = (await readLog(await sourcesAt([join(folder, "curves", entry)]))).runs;
-  const { outcome, findings } = reportOn(first.run, first.text);
+  const { outcome, findings } = reportOn(first);
   const counts = OUTCOMES.some((known) => known === label);
   if (counts) scored.push({ label, outcome });
   const verdict = !counts ? "not counted" : label === outcome ? "right" : "WRONG";

@@ -80,11 +80,11 @@ async function diagnose(paths: string[], options: Options): Promise<void> {
   const log = await withModel(options, (more) => open(sources, map, more));
   for (const note of [...describeSkipped(log.skipped), ...log.notes])
     console.error(`warning: ${printable(note)}`);
-  const reports = log.runs.map(({ run, text }) => reportOn(run, text));
+  const reports = log.runs.map(reportOn);
   if (figure !== undefined) {
     if (reports.length > FIGURE_RUNS)
       console.error(`warning: The figure holds the first ${FIGURE_RUNS} runs.`);
-    const drawn = log.runs.slice(0, FIGURE_RUNS).map(({ run }, index) => drawnOf(run, reports[index]));
+    const drawn = log.runs.slice(0, FIGURE_RUNS).map((run, index) => drawnOf(run, reports[index]));
     await writeWhole(figure, `${logFigure(drawn)}\n`);
   }
   try {

@@ -63,7 +63,7 @@ function headOf(report: RunReport): object {
 
 export function* asJson({ runs, skipped }: Log, reports: readonly RunReport[]): Generator<string> {
   yield '{"runs":[';
-  for (const [index, { run }] of runs.entries()) {
+  for (const [index, run] of runs.entries()) {
     yield `${index > 0 ? "," : ""}\n${json(headOf(reports[index])).slice(0, -1)},"steps":[`;
     yield* stepsAsJson(run);
     yield "]}";
@@ -115,7 +115,7 @@ function describeRun(run: LoggedRun, report: RunReport, format: string): string[
 export function* asReport({ format, runs }: Log, reports: readonly RunReport[]): Generator<string> {
   const apart = new Set(reports.map(({ files }) => files[0])).size > 1 ? ` ${KEPT_APART}` : "";
   if (runs.length > 1) yield `Read ${runs.length} runs from ${format}.${apart}\n\n`;
-  for (const [index, { run }] of runs.entries()) {
+  for (const [index, run] of runs.entries()) {
     const lines = describeRun(
       run,
       reports[index],

@@ -48,11 +48,11 @@ const worker: LogWorker = {
       return { problem: error.message, columns: error instanceof UnmatchedError ? error.columns : undefined };
     }
     report(1);
-    reports = log.runs.map(({ run, text }) => reportOn(run, text));
+    reports = log.runs.map(reportOn);
     return { ...log, runs: reports };
   },
-  curves: (run) => curvesOf(log.runs[run].run),
-  figure: (run) => logFigure([drawnOf(log.runs[run].run, reports[run])]),
+  curves: (run) => curvesOf(log.runs[run]),
+  figure: (run) => logFigure([drawnOf(log.runs[run], reports[run])]),
 };
 
 expose(worker);

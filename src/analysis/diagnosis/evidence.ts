@@ -37,6 +37,9 @@ export interface Finding {
   readonly evidence: string;
 }
 
+/** What a rule gives. */
+export type Found = Omit<Finding, "kind"> | undefined;
+
 export interface Evidence extends Trends, Progress {
   /** Falling entropy and tied groups come with learning too. */
   readonly learned: boolean;

@@ -9,6 +9,7 @@ import {
   type Evidence,
   type Finding,
   type FindingKind,
+  type Found,
 } from "./evidence";
 import { gamed } from "./hacking";
 import * as keys from "./metrics";
@@ -48,8 +49,6 @@ export const DIAGNOSIS_KEYS: readonly string[] = [
 export function isDiagnosed(key: string): boolean {
   return DIAGNOSIS_KEYS.includes(key) || keys.rewardPartIn(key) !== undefined;
 }
-
-type Found = Omit<Finding, "kind"> | undefined;
 
 function change({ key }: Pick<Series, "key">, step: number, from: number, to: number): NonNullable<Found> {
   return { step, key, numbers: { from, to }, evidence: `${labelOf(key)} ${moved(from, to)}.` };

@@ -1,6 +1,6 @@
 // Reward hacking: the reward that is trained on climbs, and what it stands for does not.
 import { mean, sum } from "simple-statistics";
-import { firstOf, type Evidence, type Finding } from "./evidence";
+import { firstOf, type Evidence, type Found } from "./evidence";
 import { KEPT_REWARD, labelOf, REWARD, rewardPartIn, SUCCESS, VAL_REWARD, VAL_SUCCESS } from "./metrics";
 import { fallOf, gainOf, RULES, type Fall, type Move } from "./outcome";
 import { lastOnsetOf, tenthOf, type Series } from "./series";
@@ -12,8 +12,6 @@ const LOSS = 0.15;
 const TAKEN_OVER = [2 / 3, 0.9] as const;
 /** The part that pays for the task is meant to take over. */
 const OF_TASK = /correct|accura|answer|success|task|exact|solve|pass/i;
-
-type Found = Omit<Finding, "kind"> | undefined;
 
 const levelOf = ({ values }: Series): number => mean(values.slice(-tenthOf(values)));
 const nameOf = (key: string): string =>

@@ -32,50 +32,27 @@ export const TEXT_LENGTH = "text/length";
 /** The mean reward of the rollouts that were saved. */
 export const SAVED_REWARD = "rollouts/reward";
 
-/** What is measured of saved rollouts: each key's label and meaning. */
+/** The labels of what is measured of saved rollouts. docs/rollouts.md says what each means. */
 export const ROLLOUT_METRICS = {
-  "text/match": [
-    "Match, estimated from text",
-    "How often a reasoning is closer to the other replies to its own prompt than to those to another prompt. Chance is 0.5.",
-  ],
-  "text/match_low": ["Match, lower end", "The lower end of the 95% interval of the match."],
-  "text/match_high": ["Match, upper end", "The upper end of the 95% interval of the match."],
-  "text/within": [
-    "Alike within a prompt",
-    "The similarity of replies to one prompt. Near 1, they are copies.",
-  ],
-  "text/across": [
-    "Alike across prompts",
-    "The similarity of replies to different prompts. Near 1, one template serves every prompt.",
-  ],
-  "model/mi": [
-    "MI under a given model",
-    "How much a reasoning says about its prompt, in nats, when the model of --model scores it.",
-  ],
-  "model/mi_ceiling": ["Ceiling of that MI", "The logarithm of the number of prompts that were compared."],
-  "model/retrieval": [
-    "Retrieval under a given model",
-    "How often that model finds a reasoning likeliest after its own prompt.",
-  ],
-  "text/length": ["Reply length", "The mean length of a reply, in characters."],
-  "reward/mean": ["Reward", "The mean reward of the saved replies."],
-  "groups/count": ["Groups", "How many prompts have two or more replies with a reward."],
-  "groups/tied_share": ["Tied groups", "The share of groups in which every reply got the same reward."],
-  [NOISE_ONLY]: [
-    "Groups that differ by a small penalty",
-    "The share of groups whose rewards differ, but by no more than a tenth of the reward's scale.",
-  ],
-  "groups/would_keep": [
-    "Groups that the filter would keep",
-    "How many groups RAGEN-2's reward-variance filter would train on, at top-p 0.9.",
-  ],
-} as const satisfies Record<string, readonly [label: string, meaning: string]>;
+  [TEXT_MATCH]: "Match, estimated from text",
+  "text/match_low": "Match, lower end",
+  "text/match_high": "Match, upper end",
+  [TEXT_WITHIN]: "Alike within a prompt",
+  [TEXT_ACROSS]: "Alike across prompts",
+  [TEXT_LENGTH]: "Reply length in characters",
+  "model/mi": "MI under a given model",
+  "model/mi_ceiling": "Ceiling of that MI",
+  "model/retrieval": "Retrieval under a given model",
+  [REWARD]: "Reward",
+  "groups/count": "Groups",
+  "groups/tied_share": "Tied groups",
+  [NOISE_ONLY]: "Groups that differ by a small penalty",
+  "groups/would_keep": "Groups that the filter would keep",
+} as const;
 
 /** The lab's own labels speak of its episodes and its filter, which a log need not have. */
 const LABELS: ReadonlyMap<string, string> = new Map([
-  ...Object.entries(ROLLOUT_METRICS).map(([key, [label]]) => [key, label] as const),
-  [TEXT_LENGTH, "Reply length in characters"],
-  [REWARD, "Reward"],
+  ...Object.entries(ROLLOUT_METRICS),
   [KEPT_REWARD, "Reward of kept groups"],
   [REWARD_SPREAD, "Spread of rewards"],
   ["rollout/in_group_std", "Spread within a group"],

@@ -1,7 +1,7 @@
 // What the estimates from the text of rollouts say of a run's end.
 import { mean } from "simple-statistics";
 import { clamp } from "../../rl/stats";
-import type { Finding } from "./evidence";
+import type { Found } from "./evidence";
 import { TEXT_ACROSS, TEXT_LENGTH, TEXT_MATCH, TEXT_WITHIN } from "./metrics";
 import { lastOnsetOf, rollingMeans, type Measured, type Series } from "./series";
 import { figure, moved } from "./words";
@@ -20,8 +20,6 @@ const COPIES = 0.75;
 const RECOVERED = 0.6;
 /** How many estimates in a row make a level, such as that at which a run ends. */
 const LEVEL = 5;
-
-type Found = Omit<Finding, "kind"> | undefined;
 
 /** The first estimate, since a collapse can be quick, or else the highest mean of several in a row. */
 function bestOf(values: readonly number[]): number {

@@ -47,3 +47,12 @@ export function listed(items: readonly string[], most = Infinity): string {
 export function lowered(label: string): string {
   return label.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
 }
+
+/** Gives each name back, with a count if it has been given before: "a", "a (2)". */
+export function uniqueNames(): (name: string) => string {
+  const counts = new Map<string, number>();
+  return (name) => {
+    const count = counts.set(name, (counts.get(name) ?? 0) + 1).get(name)!;
+    return count > 1 ? `${name} (${count})` : name;
+  };
+}

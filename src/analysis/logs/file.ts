@@ -21,11 +21,6 @@ export function isRunFile(head: string): boolean {
   return /^\s*\{\s*"format"\s*:\s*"collapse-lab-run"/.test(head);
 }
 
-/** The one line that says why a file gave no result. */
-export function refusal(fileName: string, cause: string): string {
-  return `${JSON.stringify(fileName)} cannot be diagnosed. ${cause}`;
-}
-
 /** A file's name, without its folders and its extension. */
 export function stemOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1).replace(/(?<=.)\.[a-z]\w{0,6}$/i, "");

@@ -17,7 +17,7 @@ const job = (seed, from, to, keys = ["critic/score/mean", "actor/entropy"], ever
 const printed = (...args) => asConsole(job(...args));
 const grouped = async (files) => {
   const log = await logOf(files);
-  return Object.fromEntries(log.runs.map(({ run }, index) => [run.name, reportOf(log, index).files.length]));
+  return Object.fromEntries(log.runs.map((run, index) => [run.name, reportOf(log, index).files.length]));
 };
 
 describe("files are joined", () => {
@@ -26,7 +26,7 @@ describe("files are joined", () => {
       "job/train.log": printed(1, 1, 60),
       "job/resumed.log.gz": gzipSync(printed(2, 51, 90)),
     });
-    expect(log.runs.map(({ run }) => run.name)).toEqual(["job"]);
+    expect(log.runs.map((run) => run.name)).toEqual(["job"]);
     expect(stepsOf(log)).toEqual(stepsOf(await logOf({ whole: printed(1, 1, 50) + printed(2, 51, 90) })));
   });
 

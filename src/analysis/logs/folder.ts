@@ -11,7 +11,7 @@ import {
   type RolloutReport,
   type RolloutSeries,
 } from "../rollouts";
-import { checkFileCount, describeSkipped, passedOver, refusal, type Skipped } from "./file";
+import { checkFileCount, describeSkipped, passedOver, type Skipped } from "./file";
 import { Collector, MAX_RUNS } from "./formats/collector";
 import { sameColumn, type Mapping } from "../read/cells";
 import { describeFlaws } from "../read/flaws";
@@ -20,7 +20,7 @@ import { closeness, joinParts, nameOf } from "./join";
 import { REWARD, SAVED_REWARD } from "../diagnosis/metrics";
 import { MetricsReader } from "./read";
 import { runOf, type LoggedRun, type Part } from "./run";
-import { counted, listed } from "../diagnosis/words";
+import { counted, listed, uniqueNames } from "../diagnosis/words";
 
 /** Comparing the text of rollouts takes about twice as long as reading it. */
 const COMPARING = 2;
@@ -30,7 +30,7 @@ export const KEPT_APART = "Files that could be of different runs are kept apart.
 export interface Log {
   /** Such as "console output". */
   readonly format: string;
-  readonly runs: readonly { readonly run: LoggedRun; readonly text?: RolloutReport }[];
+  readonly runs: readonly LoggedRun[];
   /** What was left out of the files that were read, and why. */
   readonly notes: readonly string[];
   readonly skipped: readonly Skipped[];
@@ -198,13 +198,11 @@ export class LogFiles {
       ]),
     ];
     const paths = [...new Set(gathered.flatMap(pathsOf))];
-    const names = new Map<string, number>();
-    const runs: Log["runs"][number][] = [];
+    const unique = uniqueNames();
+    const runs: LoggedRun[] = [];
     for (const one of gathered) {
       const name =
         one.parts.find((part) => part.name)?.name ?? nameOf(pathsOf(one), paths, gathered.length === 1);
-      names.set(name, (names.get(name) ?? 0) + 1);
-      const unique = names.get(name) === 1 ? name : `${name} (${names.get(name)})`;
       const done = runs.filter(({ text }) => text).length;
       const options = {
         measurePools,
@@ -212,9 +210,9 @@ export class LogFiles {
       };
       const text = one.rollouts && (await this.measure(one.rollouts, options));
       const all = text ? [...one.parts, partOf(one.rollouts!, text)] : one.parts;
-      runs.push({ run: runOf(unique, all, this.mapping), text });
+      runs.push({ ...runOf(unique(name), all, this.mapping), text });
     }
-    const formats = new Set(runs.flatMap(({ run }) => run.parts.map(({ format }) => format)));
+    const formats = new Set(runs.flatMap(({ parts }) => parts.map(({ format }) => format)));
     const all = new Set([...columns, ...runs.flatMap(({ text }) => text?.columns ?? [])]);
     return { format: listed([...formats]), runs, notes, skipped, columns: [...all] };
   }
@@ -227,14 +225,14 @@ export class LogFiles {
 }
 
 function nothingRead(skipped: readonly Skipped[], columns: string[]): InputError {
-  const lone = skipped.length === 1 ? skipped[0] : undefined;
-  if (columns.length === 0 && lone) return new InputError(refusal(lone.file, lone.reason));
+  const lone = skipped.length === 1 ? `${JSON.stringify(skipped[0].file)} cannot be diagnosed. ` : "";
+  if (columns.length === 0 && lone) return new InputError(lone + skipped[0].reason);
   if (columns.length === 0)
     return new InputError(
       ["No file holds a training log or rollouts.", ...describeSkipped(skipped).slice(0, 5)].join(" "),
     );
   const cause = `No step with a known metric was found. ${describeColumns(columns)}`;
-  return new UnmatchedError(lone ? refusal(lone.file, cause) : cause, columns);
+  return new UnmatchedError(lone + cause, columns);
 }
 
 /** Throws an `InputError` if no run can be read. */

@@ -22,7 +22,7 @@ import {
 const read = (text, size?) => readLog([sourceOf("job.log", text, size)]);
 const steps = async (text) => stepsOf(await read(text));
 const findings = async (run) => reportOf(await read(asJsonLines(run)));
-const names = ({ runs }) => runs.map(({ run }) => run.name);
+const names = ({ runs }) => runs.map((run) => run.name);
 
 const RUN = ragenRun(COLLAPSED, 60);
 const FILES = {
@@ -326,7 +326,7 @@ describe("curves", () => {
     const run = ragenRun(HEALTHY, 30);
     delete run[4].data["train/Sokoban/episodic_return"];
     run[15].data[MI] = NaN;
-    const curves = curvesOf((await read(asConsole(run))).runs[0].run);
+    const curves = curvesOf((await read(asConsole(run))).runs[0]);
     const gaps = (key) => curves[key][0].filter((_, index) => curves[key][1][index] === null);
     expect([gaps("reward/mean"), gaps("probe/mi"), gaps("val/success")]).toEqual([[4], [15], []]);
     expect(curves["val/success"][0]).toEqual([0, 10, 20, 30]);
@@ -334,9 +334,7 @@ describe("curves", () => {
 
   it("thin a long run, and keep its spike and its end", async () => {
     const rows = Array.from({ length: 30_000 }, (_, step) => `${step},${step === 20_001 ? 99 : step % 7}\n`);
-    const [at, values] = curvesOf((await read(`step,reward/mean\n${rows.join("")}`)).runs[0].run)[
-      "reward/mean"
-    ];
+    const [at, values] = curvesOf((await read(`step,reward/mean\n${rows.join("")}`)).runs[0])["reward/mean"];
     expect(at.length).toBeLessThan(5000);
     expect(at).toEqual(at.toSorted((a, b) => a - b));
     expect([values[at.indexOf(20_001)], at.at(-1), values.includes(null)]).toEqual([99, 29_999, false]);

@@ -109,8 +109,9 @@ export class MetricsReader implements Reader {
     const refuse = (cause: string): never => {
       throw new InputError([cause, ...describeFlaws([collector], false)].join(" "));
     };
-    if (this.table && collector.isEmpty) refuse("It has a header, but no numbers under it.");
-    if (collector.hasRuns) return;
+    if (this.table && collector.runs.every(({ ranges }) => ranges.length === 0))
+      refuse("It has a header, but no numbers under it.");
+    if (collector.runs.length > 0) return;
     if (isEventFile(head)) return collector.columns.length > 0 ? undefined : refuse("It holds no scalars.");
     if (/[\0\uFFFD]/.test(head.slice(0, 1000)))
       throw new InputError(

@@ -160,7 +160,7 @@ describe("findings", () => {
     expect(findings[1]).toMatchObject({ numbers: { from: 1, to: 0.05 }, experiment: "echo-trap" });
     expect(findings[1].remedies.at(-1).setting).toContain("rollout_filter_value");
 
-    const drawn = drawnOf(log.runs[0].run, reportOf(log));
+    const drawn = drawnOf(log.runs[0], reportOf(log));
     const [curve, mark] = sparklines(drawn);
     expect(curve.slice(mark.indexOf("↑1") - 1)).toMatch(/^█[▁-▇]▁+ /);
     expect(logFigure([drawn]).match(/>Training step</g)).toHaveLength(3);

@@ -132,7 +132,7 @@ export function track(
   return tracker;
 }
 
-export function reportOn(run: LoggedRun, text?: RolloutReport): RunReport {
+export function reportOn(run: LoggedRun): RunReport {
   const span = { first: 0, last: 0, count: 0 };
   let [second, repeats] = [0, 0];
   const { trends } = track(run, run.keys.filter(isDiagnosed), ({ step, repeated }) => {
@@ -163,7 +163,7 @@ export function reportOn(run: LoggedRun, text?: RolloutReport): RunReport {
     caveats: caveatsOf(run, charts, isLate ? span.first : undefined, repeats),
     columns: verdict.move ? undefined : run.columns,
     span: span.count > 0 ? span : undefined,
-    text,
+    text: run.text,
   };
 }
 

@@ -1,5 +1,6 @@
 // A logged run: what one or more files say of it, step by step, under our keys as well as their own.
 import type { Mapping } from "../read/cells";
+import type { RolloutReport } from "../rollouts/report";
 import { originsAmong, showsFilter, type Origin, type Range } from "./keys";
 import { trainerOf, type Trainer } from "./trainers";
 
@@ -51,6 +52,8 @@ export interface LoggedRun {
   readonly keys: readonly string[];
   /** For each of our keys that the log names otherwise. */
   readonly origins: Readonly<Record<string, Origin>>;
+  /** What its rollouts say, if it has any. */
+  readonly text?: RolloutReport;
   /** The steps that have a value, rising. It gives one object over and over, so copy what must last. */
   rows(): Iterable<Row>;
 }

@@ -112,12 +112,12 @@ export function logOf(files: Readonly<Record<string, string | Uint8Array>>, mapp
 }
 
 export function reportOf({ runs }: Log, index = 0): RunReport {
-  return reportOn(runs[index].run, runs[index].text);
+  return reportOn(runs[index]);
 }
 
 /** A run's steps as flat objects. */
 export function stepsOf({ runs }: Log, index = 0): Record<string, number>[] {
-  const { run } = runs[index];
+  const run = runs[index];
   return Array.from(run.rows(), ({ step, values }) => {
     const entries = run.keys.map((key, place) => [key, values[place]] as const);
     return { step, ...Object.fromEntries(entries.filter(([, value]) => Number.isFinite(value))) };

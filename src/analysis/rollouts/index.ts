@@ -1,8 +1,10 @@
 // Finds template collapse in the text of a run's rollouts, with no model.
 import { quote } from "../../schema/errors";
 import { diagnose, type Finding } from "../diagnosis";
+import { listed } from "../diagnosis/words";
 import { describeFlaws } from "../read/flaws";
 import type { Columns } from "./columns";
+import { shownAmong } from "./describe";
 import { excerptOf } from "./excerpts";
 import { gramsOf } from "./grams";
 import { ENOUGH_PROMPTS, poolsOf, reasons, type Pool } from "./pools";
@@ -60,13 +62,11 @@ export function findingsIn(steps: readonly RolloutStep[]): Finding[] {
 
 /** Evenly spaced pools from the first to the last, and those in which something began. */
 function excerptsOf(pools: readonly Pool[], onsets: readonly number[]): Excerpt[] {
-  const spaced = Array.from({ length: SHOWN_STEPS }, (_, n) =>
-    Math.round((n * (pools.length - 1)) / (SHOWN_STEPS - 1)),
-  );
+  const spaced = shownAmong(pools, SHOWN_STEPS);
   const early = new Set(pools[0].groups.map(({ id }) => id));
   const lasting = new Set(pools.at(-1)!.groups.flatMap(({ id }) => (early.has(id) ? id : [])));
   return pools
-    .filter(({ from }, index) => spaced.includes(index) || onsets.includes(from))
+    .filter((pool) => spaced.includes(pool) || onsets.includes(pool.from))
     .map((pool) => excerptOf(pool, lasting));
 }
 
@@ -86,7 +86,7 @@ function methodNotes(
     pooled &&
       `Steps with fewer than ${ENOUGH_PROMPTS} prompts were pooled for the estimates from text, such as steps ${pooled.from} to ${pooled.to}. In a pool, a drift in style can pass for dependence on the prompt.`,
     limits.length > 0 &&
-      `The text was sampled: at most ${new Intl.ListFormat("en").format(limits)}. Rewards and ties count every reply.`,
+      `The text was sampled: at most ${listed(limits)}. Rewards and ties count every reply.`,
     isLone &&
       "There is one reply a prompt, so text/match, text/within and ties cannot be told. text/across and the templates can: they show one fixed template, but not varied reasoning that ignores the prompt.",
     !isLone && !hasMatch && "No two prompts have several replies each, so text/match cannot be told.",

@@ -193,14 +193,14 @@ describe("shapes of rollouts", async () => {
     const { runs } = await logOf(
       Object.fromEntries(paths.split(" ").map((path) => [`${path}.jsonl`, stepless(STEPS[0])])),
     );
-    expect(Object.fromEntries(runs.map(({ run, text }) => [run.name, column(text.steps, "step")]))).toEqual(
+    expect(Object.fromEntries(runs.map(({ name, text }) => [name, column(text.steps, "step")]))).toEqual(
       expected,
     );
   });
 
   it("takes numbered folders for runs where their rows have the same steps", async () => {
     const { runs } = await logOf({ "1/a.jsonl": asLines(ROWS), "2/a.jsonl": asLines(ROWS) });
-    expect(runs.map(({ run, text }) => [run.name, text.replies])).toEqual([
+    expect(runs.map(({ name, text }) => [name, text.replies])).toEqual([
       ["1", 64],
       ["2", 64],
     ]);

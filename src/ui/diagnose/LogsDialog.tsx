@@ -128,7 +128,7 @@ export function LogsDialog(props: DialogProps): ReactElement {
       footer={footer}
     >
       <div className={`stack ${styles.body}`}>
-        <div className={styles.actions}>
+        <div className="row">
           <Chooser />
           {log && (
             <span className={`${styles.file} small muted`} role="status">
@@ -164,7 +164,12 @@ export function LogsDialog(props: DialogProps): ReactElement {
               </div>
               <LogCharts report={report} curves={shown.curves} />
             </div>
-            {report.text && <RolloutEvidence report={report.text} />}
+            {report.text && (
+              <RolloutEvidence
+                key={`${report.name} ${report.text.replies} ${report.text.excerpts.length}`}
+                report={report.text}
+              />
+            )}
           </>
         ) : (
           !unmatched && <Welcome />

@@ -2,11 +2,13 @@ import type { ReactElement } from "react";
 import { Button } from "../kit";
 import { EXAMPLES } from "./examples";
 import { openExample } from "./opened";
-import styles from "./logs.module.css";
 
 const READABLE = [
-  ["Trainers", "verl and its forks, RAGEN, TRL, ms-swift, Tinker, OpenRLHF, slime, SkyRL and prime-rl"],
-  ["Trackers", "TensorBoard's event files and CSV, Weights & Biases exports, and MLflow's files"],
+  [
+    "Trainers",
+    "verl and its forks, RAGEN, TRL, ms-swift, Tinker, OpenRLHF, slime, SkyRL, prime-rl, AReaL and NeMo-RL",
+  ],
+  ["Trackers", "TensorBoard's event files and CSV, Weights & Biases exports, MLflow's files, and notebooks"],
   ["Rollouts", "Saved prompts and replies as JSON lines, Parquet or CSV. They show template collapse."],
   ["Your own", "Any CSV or JSON lines with a step. You can say which column is which."],
 ];
@@ -17,7 +19,7 @@ export function Welcome(): ReactElement {
     <>
       <section className="stack" aria-label="Examples">
         <h3 className="eyebrow">Or try an example</h3>
-        <div className={styles.actions}>
+        <div className="row">
           {EXAMPLES.map((example) => (
             <Button key={example.title} onClick={() => void openExample(example)}>
               {example.title}

@@ -1,11 +1,12 @@
 // Consoles that print a heading for each step, and its numbers under it: AReaL's boxed tables and NeMo-RL's bullets.
 import { UNUSED, type Collector } from "./collector";
+import type { Entries } from "./entries";
 
 const HEADING = /\bTrain step (\d+)\/\d+ done|={3} Step (\d+)(?:\/\d+)? ={3}/;
 const BULLET = /•\s*([^:]{1,60}):\s*(\S+)\s*$/;
 
 export class BlockLines {
-  private run?: number;
+  private run?: Entries;
   private step?: number;
   /** NeMo-RL gives its validation's numbers the same names as those of training. */
   private prefix = "";

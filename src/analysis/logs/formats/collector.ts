@@ -1,5 +1,6 @@
 // What the readers of all formats share: names of runs and keys, and the numbers under them.
 import { InputError, quote } from "../../../schema/errors";
+import { uniqueNames } from "../../diagnosis/words";
 import { detached, isClosed, parseValue, type Mapping } from "../../read/cells";
 import { Flaws } from "../../read/flaws";
 import { isBound, recognise } from "../keys";
@@ -23,8 +24,9 @@ function decimalsOf(text: string): number {
 }
 
 export class Collector extends Flaws {
-  private readonly entries = new Entries();
-  private readonly runs: { name?: string; readonly format: string }[] = [];
+  readonly runs: Entries[] = [];
+  /** The run whose entry was begun last. */
+  private entries!: Entries;
   private readonly keys: string[] = [];
   private readonly spellings = new Map<string, number>();
   /** By key, the most decimals that it has been written with. */
@@ -43,26 +45,11 @@ export class Collector extends Flaws {
     return [...new Set(names.filter((name) => name !== "" && !isBound(name)))];
   }
 
-  get hasRuns(): boolean {
-    return this.runs.length > 0;
-  }
-
-  get isEmpty(): boolean {
-    return this.entries.isEmpty;
-  }
-
-  addRun(format: string, name?: string): number {
+  addRun(format: string, name?: string): Entries {
     if (this.runs.length === MAX_RUNS)
       throw new InputError(`It holds over ${MAX_RUNS.toLocaleString("en")} runs, which is the limit.`);
-    return this.runs.push({ name, format }) - 1;
-  }
-
-  renameRun(run: number, name: string): void {
-    this.runs[run].name = name;
-  }
-
-  renumber(run: number, steps: readonly number[]): void {
-    this.entries.renumber(run, steps);
+    this.runs.push(new Entries(format, name));
+    return this.runs.at(-1)!;
   }
 
   /** The number under which a key's values are put, or `UNUSED`. */
@@ -82,13 +69,13 @@ export class Collector extends Flaws {
     return id;
   }
 
-  begin(run: number, step: number): void {
+  begin(run: Entries, step: number): void {
     if (!Number.isInteger(step) || step < 0 || step > LAST_STEP) {
       throw new InputError(
         `Line ${this.line} is of step ${step}; a step is a whole number from 0 to ${LAST_STEP.toLocaleString("en")}.`,
       );
     }
-    this.entries.begin(run, step);
+    (this.entries = run).begin(step);
   }
 
   put(key: number, value: number): void {
@@ -99,7 +86,7 @@ export class Collector extends Flaws {
    * Puts a value such as `-0.625`, or gives false. A dense log has tens of millions of these, and this is
    * much faster than the general way. It is exact too, since both digits and power are.
    */
-  putShort(key: number, text: string): boolean {
+  private putShort(key: number, text: string): boolean {
     if (text.length > SHORT) return false;
     const first = text.charCodeAt(0) === MINUS ? 1 : 0;
     let digits = 0;
@@ -145,14 +132,17 @@ export class Collector extends Flaws {
 
   /** What has been put so far. */
   parts(): Part[] {
-    const { file, columns, runs } = this;
-    const counts = new Map<string, number>();
-    return this.entries.numbers(runs.length, this.keys).map((numbers, run) => {
-      const { format } = runs[run];
-      const name = runs[run].name?.replace(/[\s\p{Cc}]+/gu, " ").trim() || undefined;
-      const count = (counts.get(name ?? "") ?? 0) + 1;
-      counts.set(name ?? "", count);
-      return { file, format, columns, name: name && count > 1 ? `${name} (${count})` : name, ...numbers };
+    const { file, columns, keys } = this;
+    const unique = uniqueNames();
+    return this.runs.map((run) => {
+      const name = run.name?.replace(/[\s\p{Cc}]+/gu, " ").trim();
+      return {
+        file,
+        format: run.format,
+        columns,
+        name: name ? unique(name) : undefined,
+        ...run.numbers(keys),
+      };
     });
   }
 }

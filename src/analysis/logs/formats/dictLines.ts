@@ -1,6 +1,7 @@
 // Consoles that print each step as a Python dict: TRL, ms-swift, OpenRLHF, slime and SkyRL.
 import { parseValue } from "../../read/cells";
 import { UNUSED, type Collector } from "./collector";
+import type { Entries } from "./entries";
 import { SUMMARY_KEY } from "./names";
 
 const FORMAT = "console output";
@@ -47,8 +48,8 @@ class BarSteps {
 }
 
 export class DictLines {
-  private numbered?: number;
-  private counted?: number;
+  private numbered?: Entries;
+  private counted?: Entries;
   private readonly bars = new BarSteps();
   /** A dict that goes on in the next line. */
   private open?: { readonly step: number; readonly pairs: Pairs };
@@ -78,7 +79,7 @@ export class DictLines {
 
   /** Gives the dicts so far their steps. */
   number(): void {
-    if (this.counted !== undefined) this.collector.renumber(this.counted, this.bars.numbered().steps);
+    if (this.counted) this.counted.steps = this.bars.numbered().steps;
   }
 
   end(): void {
@@ -103,7 +104,7 @@ export class DictLines {
     return pairs;
   }
 
-  private put(run: number, step: number, pairs: Pairs): void {
+  private put(run: Entries, step: number, pairs: Pairs): void {
     this.collector.begin(run, step);
     for (const [key, text] of pairs) this.collector.putText(key, text);
   }

@@ -2,6 +2,7 @@
 import { PbfReader } from "pbf";
 import type { Reader } from "../../read/input";
 import { UNUSED, type Collector } from "./collector";
+import type { Entries } from "./entries";
 import { SUMMARY_KEY } from "./names";
 
 const BEFORE = 12;
@@ -73,7 +74,7 @@ export function isEventFile(head: string): boolean {
 }
 
 export function eventReader(collector: Collector): Reader {
-  let run: number | undefined;
+  let run: Entries | undefined;
   let summaryStep: number | undefined;
   const take = ({ step, scalars }: Event): void => {
     if (step !== summaryStep) summaryStep = undefined;

@@ -1,6 +1,7 @@
 // Steps as JSON objects: one a line, or all in one list, as in a Hugging Face trainer's trainer_state.json.
 import { isFields, sameColumn, type Fields } from "../../read/cells";
 import { UNUSED, type Collector } from "./collector";
+import type { Entries } from "./entries";
 import { looksLikeMetric, stepNames, SUMMARY_KEY } from "./names";
 
 /** verl nests a step's metrics under the first. */
@@ -9,7 +10,7 @@ const WRAPPERS = ["data", "metrics"];
 const DEPTH = 2;
 
 export class Records {
-  private run?: number;
+  private run?: Entries;
   private readonly stepNames: readonly string[];
   /** By key, its place among the names of a step, or −1. */
   private readonly ranks = new Map<string, number>();

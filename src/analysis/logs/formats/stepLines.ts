@@ -3,6 +3,7 @@ import { isFields } from "../../read/cells";
 import { parseJson } from "../../read/json";
 import { BlockLines } from "./blockLines";
 import { UNUSED, type Collector } from "./collector";
+import type { Entries } from "./entries";
 import { DictLines } from "./dictLines";
 import { looksLikeMetric } from "./names";
 import { Records } from "./records";
@@ -22,8 +23,8 @@ export class StepLines {
   readonly dicts: DictLines;
   private readonly blocks: BlockLines;
   /** Each shape of line is a run of its own, so that what an agent prints does not mix with its trainer's lines. */
-  private pairsRun?: number;
-  private cellsRun?: number;
+  private pairsRun?: Entries;
+  private cellsRun?: Entries;
 
   constructor(private readonly collector: Collector) {
     this.records = new Records(collector, "JSON lines");

@@ -4,6 +4,7 @@ import { bare, detached, NUMERIC, parseStep } from "../../read/cells";
 import { checkWidth } from "../../read/rows";
 import { stemOf } from "../file";
 import { UNUSED, type Collector } from "./collector";
+import type { Entries } from "./entries";
 import { headerOf, type Header } from "./header";
 
 const TOTAL = /^((grand )?total|sum|mean|average)$/i;
@@ -15,14 +16,14 @@ interface Group {
   readonly twin: number;
   readonly cells: { readonly index: number; readonly key: number }[];
   /** Known in advance unless rows have labels. */
-  run?: number;
+  run?: Entries;
 }
 
 export class Table {
   private header!: Header;
   private groups: Group[] = [];
-  private readonly runs: { name: string; seed: string }[] = [];
-  private readonly ids = new Map<string, number>();
+  private readonly runs: { run: Entries; name: string; seed: string }[] = [];
+  private readonly ids = new Map<string, Entries>();
   /** A row with too few cells. It waits for the next, since the last one may be cut short. */
   private held?: { cells: string[]; line: number };
   private lastStep = -1;
@@ -61,9 +62,7 @@ export class Table {
   nameSeeds(): void {
     const { collector, runs } = this;
     if (runs.every(({ seed }) => seed === runs[0].seed)) return;
-    runs.forEach(({ name, seed }, id) =>
-      collector.renameRun(id, `${name || stemOf(collector.file)}, seed ${seed}`),
-    );
+    for (const { run, name, seed } of runs) run.name = `${name || stemOf(collector.file)}, seed ${seed}`;
   }
 
   private adopt(header: Header): void {
@@ -113,7 +112,7 @@ export class Table {
     return identity.replaceAll("\u00a0", " ");
   }
 
-  private runOf(group: Group, cells: readonly string[], afresh = false): number {
+  private runOf(group: Group, cells: readonly string[], afresh = false): Entries {
     const identity = this.identityOf(group, cells);
     const known = this.ids.get(identity);
     if (known !== undefined && !afresh) return known;
@@ -121,10 +120,10 @@ export class Table {
     // Our exports put an apostrophe before a name that a spreadsheet would take for a formula.
     const parts = labels.map((index) => bare(cells[index]).replace(/^'(?=[=+\-@])/, ""));
     const name = detached([group.name ?? this.header.run, ...parts].filter(Boolean).join(", "));
-    const id = this.collector.addRun("CSV", name);
-    this.ids.set(detached(identity), id);
-    this.runs[id] = { name, seed: detached(bare(cells[seed])) };
-    return id;
+    const run = this.collector.addRun("CSV", name);
+    this.ids.set(detached(identity), run);
+    this.runs.push({ run, name, seed: detached(bare(cells[seed])) });
+    return run;
   }
 
   private readRow(cells: readonly string[], ended: boolean): void {
@@ -136,13 +135,11 @@ export class Table {
     // Two arms may have been given one name.
     const afresh = header.arms && step === 0 && this.lastStep > 1;
     this.lastStep = step;
-    const pointed = this.decimalMark?.mark === ".";
     for (const group of this.groups) {
       collector.begin(group.run ?? this.runOf(group, cells, afresh), step);
       if (header.long) this.readLong(cells, header.long);
       for (const { index, key } of group.cells) {
         const whole = ended || index < cells.length - 1;
-        if (!cells[index] || (whole && pointed && collector.putShort(key, cells[index]))) continue;
         const text = bare(cells[index]);
         if (text === "") continue;
         if (whole) collector.putText(key, this.withPoint(text));
@@ -165,9 +162,9 @@ export class Table {
 
   /** A comma is a decimal mark, unless the file has points too: then one of the two groups thousands. */
   private withPoint(text: string): string {
-    const mark = text.includes(",") ? "," : text.includes(".") ? "." : undefined;
-    if (!mark || (mark === "." && this.decimalMark?.mark === ".")) return text;
-    if (!NUMERIC.test(text)) return text;
+    const mark = text.includes(",") ? "," : ".";
+    if (mark === "." && this.decimalMark?.mark === ".") return text;
+    if (!text.includes(mark) || !NUMERIC.test(text)) return text;
     this.decimalMark ??= { mark, text };
     const pointed = text.replace(",", ".");
     const twice = pointed.indexOf(".") !== pointed.lastIndexOf(".");

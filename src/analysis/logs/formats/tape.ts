@@ -1,7 +1,7 @@
 // A log's numbers, packed without loss into about as many bytes as their text. As doubles, the fifty million
 // values that 100 MB of CSV can hold would take 400 MB.
 
-const PAGE_BITS = 14;
+const PAGE_BITS = 12;
 const IN_PAGE = 2 ** PAGE_BITS - 1;
 
 /** A short decimal, ±digits / 10^places, is one whole number: its digits, a sign bit, and 3 bits of places. */
@@ -10,7 +10,6 @@ const MOST_DIGITS = 2 ** 26;
 const NEGATIVE = 8;
 /** Seven places mark the other values. */
 const DOUBLE = 7;
-const NOT_A_NUMBER = 15;
 
 const double = new Float64Array(1);
 const doubleBytes = new Uint8Array(double.buffer);
@@ -37,7 +36,6 @@ export class Tape {
   }
 
   writeValue(value: number): void {
-    if (Number.isNaN(value)) return this.writeWhole(NOT_A_NUMBER);
     const size = Math.abs(value);
     for (let places = 0; places < POWERS.length; places++) {
       const digits = Math.round(size * POWERS[places]);
@@ -51,7 +49,6 @@ export class Tape {
 
   readValue(): number {
     const code = this.readWhole();
-    if (code === NOT_A_NUMBER) return NaN;
     if (code !== DOUBLE) return ((code & NEGATIVE ? -1 : 1) * (code >>> 4)) / POWERS[code & 7];
     for (let byte = 0; byte < 8; byte++) doubleBytes[byte] = this.readByte();
     return double[0];

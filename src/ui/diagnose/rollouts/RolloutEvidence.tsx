@@ -10,7 +10,8 @@ import styles from "./rollouts.module.css";
 const FIRST_PROMPTS = [0, 1, 2];
 const SIDES = ["Early", "Late"];
 
-function Comparison({ report: { steps, excerpts } }: { report: RolloutReport }): ReactElement {
+/** Early and late replies side by side: the evidence for what the estimates from text say. */
+export function RolloutEvidence({ report: { steps, excerpts } }: { report: RolloutReport }): ReactElement {
   const titleId = useId();
   const replies = useRef<HTMLDivElement>(null);
   const [chosen, setChosen] = useState([...new Set([0, excerpts.length - 1])]);
@@ -81,10 +82,4 @@ function Comparison({ report: { steps, excerpts } }: { report: RolloutReport }):
       )}
     </section>
   );
-}
-
-/** Early and late replies side by side: the evidence for what the estimates from text say. */
-export function RolloutEvidence({ report }: { report: RolloutReport }): ReactElement {
-  // The choices made in one report mean nothing in the next.
-  return <Comparison key={`${report.replies} ${report.excerpts.map(({ step }) => step)}`} report={report} />;
 }

@@ -1,7 +1,6 @@
 import type { ReactElement } from "react";
-import { FIGURES } from "../../../analysis/rollouts/describe";
-import { ROLLOUT_METRICS } from "../../../analysis/diagnosis/metrics";
-import type { RolloutStep, RolloutValues } from "../../../analysis/rollouts/report";
+import { figuresOf } from "../../../analysis/rollouts/describe";
+import type { RolloutStep } from "../../../analysis/rollouts/report";
 import { formatShare } from "../../kit/format";
 import { Bar } from "../../kit";
 import styles from "./rollouts.module.css";
@@ -9,10 +8,10 @@ import styles from "./rollouts.module.css";
 export function Figures({ step }: { step: RolloutStep }): ReactElement {
   return (
     <dl className={styles.figures}>
-      {FIGURES.filter(({ key }) => key in step.values).map(({ key, heading, text }) => (
-        <div key={key} title={ROLLOUT_METRICS[key][1]}>
+      {figuresOf([step]).map(({ key, heading, meaning, cells }) => (
+        <div key={key} title={meaning}>
           <dt className="muted">{heading}</dt>
-          <dd className="numeric">{text(step.values as Required<RolloutValues>)}</dd>
+          <dd className="numeric">{cells[0]}</dd>
         </div>
       ))}
     </dl>
