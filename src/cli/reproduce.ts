@@ -116,7 +116,7 @@ async function reproduce(id: string | undefined, options: ReproduceOptions): Pro
     if (signal.aborted) return;
     // A divergence is a finding. Any other error would leave a hole in the figure.
     refuseFailures(failed, plan.runs.length);
-    const results = resultsOf(claim, plan, await readDigests(plan, folder, claimMetrics(claim)));
+    const results = resultsOf(claim, plan, await readDigests(plan.runs, folder, claimMetrics(claim)));
     const files = filesOf(variant, results);
     await folder.write(files);
     console.log(verdictText(variant, results));

@@ -43,7 +43,7 @@ export async function report(
     throw new InputError("These folders hold a sweep, and --json reports only a comparison.");
   const metrics = chosen.length > 0 ? chosen : defaultMetrics(plan.sweep);
   const drawn = drawnMetrics(plan, metrics);
-  const digests = await readDigests(plan, folder, drawn);
+  const digests = await readDigests(plan.runs, folder, drawn);
   const results: StudyResults = { plan, metrics, digests, store: folder };
   const files = studyFiles(results);
   await folder.write(files);

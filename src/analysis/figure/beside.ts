@@ -10,7 +10,7 @@ export function drawBeside(title: string, sides: readonly { heading: string; svg
   const placed = sides.map((side) => {
     const [left, size] = [width, sizeOf(side.svg)];
     [width, bottom] = [left + size.width, Math.max(bottom, HEAD + size.height)];
-    return moved(left, HEAD, heading(side.heading, MARGIN, -2, size.width, 14), side.svg);
+    return moved(left, HEAD, heading(side.heading, MARGIN, -4, size.width, 14), side.svg);
   });
   return sheet({ title, pen: new Pen([], "light"), width, bottom, legend: [], notes: [] }, placed);
 }

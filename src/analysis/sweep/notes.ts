@@ -49,9 +49,9 @@ export function brokenRuns(digests: Digests): string[] {
 export function standingOf(
   { runs }: Plan,
   digests: Digests,
-): "Not trained" | "Paused" | "Ended" | "Finished" {
+): "Not trained here" | "Paused" | "Ended" | "Finished" {
   const ended = digests.filter((digest) => digest && digest.status !== "running").length;
-  if (ended < runs.length) return ended > 0 ? "Paused" : "Not trained";
+  if (ended < runs.length) return ended > 0 ? "Paused" : "Not trained here";
   return brokenRuns(digests).length > 0 ? "Ended" : "Finished";
 }
 

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { InputError, quote } from "../../schema/errors";
 import { parseShape } from "../../schema/formats/parseExperiment";
-import type { Plan, SweepRun } from "../../schema/sweeps/runs";
+import type { SweepRun } from "../../schema/sweeps/runs";
 import type { Track } from "../figure/series";
 import { digestOf, type Digest, type RunRecord } from "./record";
 
@@ -45,12 +45,16 @@ export function parseRecord(given: unknown, steps: number): StoredRecord {
   return record;
 }
 
-/** The digests of the runs that are stored, with the tracks of the metrics that are `drawn`. */
-export async function readDigests(plan: Plan, store: RunStore, drawn: readonly string[]): Promise<Digest[]> {
+/** The digests of those of these runs that are stored, with the tracks of the metrics that are `drawn`. */
+export async function readDigests(
+  runs: readonly SweepRun[],
+  store: RunStore,
+  drawn: readonly string[],
+): Promise<Digest[]> {
   const digests: Digest[] = [];
   const measuredAtEnd: SweepRun[] = [];
   let older: Digest | undefined;
-  for (const run of plan.runs) {
+  for (const run of runs) {
     const record = await store.load(run);
     if (!record) continue;
     digests[run.index] = digestOf(record, drawn);

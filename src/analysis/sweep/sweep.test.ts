@@ -81,8 +81,8 @@ it("says beforehand how long a language model will take, and nothing for a small
 });
 
 it.each([
-  [[], "Not trained", []],
-  [["running"], "Not trained", []],
+  [[], "Not trained here", []],
+  [["running"], "Not trained here", []],
   [[undefined, "finished"], "Paused", []],
   [["finished", "stopped"], "Finished", []],
   [["finished", "diverged"], "Ended", ["1 diverged"]],

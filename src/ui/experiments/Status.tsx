@@ -51,7 +51,7 @@ export function Status(props: StatusProps): ReactElement {
     const digest = digests[index];
     return digest?.status === "running" ? sum + (digest.lastStep + 1) / (plan.arms[arm].steps + 1) : sum;
   }, 0);
-  const begun = running || standing !== "Not trained";
+  const begun = running || standing !== "Not trained here";
   const details = [
     (!begun && size) || `${done} of ${sizeText([[total, "run"]])}`,
     ...brokenRuns(digests),

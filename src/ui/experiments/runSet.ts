@@ -9,7 +9,7 @@ import type { StepReport } from "../../schema/messages/report";
 import { changedModel, checkModules } from "../../schema/sweeps/modules";
 import { trainsLanguageModel, type Plan, type Seeds, type SweepRun } from "../../schema/sweeps/runs";
 import { describeStorageError } from "../state/storage/autosave";
-import { listShelf, shelf, unshelve } from "./shelf";
+import { listShelf, runsOf, shelf, unshelve } from "./shelf";
 
 const REDRAW_EVERY_MS = 500;
 
@@ -94,7 +94,13 @@ export class RunSet<Of extends Seeds = Seeds> implements RunStore {
   read(drawn = this.drawn): Promise<void> {
     this.drawn = drawn;
     return this.inTurn(async () => {
-      this.ended = await readDigests(this.plan, this, this.drawn);
+      // Asking for each of thousands of runs that are not there would take seconds.
+      const keys = await shelf()
+        .then((database) => database.getAllKeys("runs", runsOf(this.id)))
+        .catch(() => []);
+      const present = new Set([...keys.map(([, index]) => index), ...this.unsaved.keys()]);
+      const runs = this.plan.runs.filter(({ index }) => present.has(index));
+      this.ended = await readDigests(runs, this, this.drawn);
       this.publish();
     });
   }
