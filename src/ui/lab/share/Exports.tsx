@@ -102,10 +102,14 @@ export function Exports(): ReactElement {
         <div>{button("CSV", "csv", () => new Blob(metricsCsv(openRun()), { type: "text/csv" }))}</div>
         <p>Every metric, with a row for each arm, seed and step.</p>
         <div>{button("Run file", "run.json", runFile)}</div>
-        <p>
-          All of it, with {!recorded && "weights and "}lesson answers. Open it here, or go on with{" "}
-          <code>collapse-lab train --resume</code>.
-        </p>
+        {recorded ? (
+          <p>All of it, with lesson answers. A recorded run has no weights.</p>
+        ) : (
+          <p>
+            All of it, with weights and lesson answers. Open it here, or go on with{" "}
+            <code>collapse-lab train --resume</code>.
+          </p>
+        )}
         {can.exportAdapter && !recorded && (
           <>
             <div>
