@@ -67,3 +67,17 @@ export function randomWeights({ blocks, size }: Layout, random: Random): Float32
   }
   return weights;
 }
+
+/** The flat vector, from each block's values without their padding. A block that has none is zeros. */
+export function flatten(
+  { blocks, size }: Layout,
+  valuesOf: (block: number) => Float32Array | undefined,
+): Float32Array {
+  const flat = new Float32Array(size);
+  blocks.forEach(({ offset, rows, columns, used }, block) => {
+    const values = valuesOf(block);
+    for (let i = 0; values && i < rows; i++)
+      flat.set(values.subarray(i * used, (i + 1) * used), offset + i * columns);
+  });
+  return flat;
+}

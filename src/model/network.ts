@@ -6,9 +6,15 @@ import type { Attention, Prompt } from "./policy";
 /** The channels of a [4, places, rows] tensor of scores. At a blank place they are −1, 0, 0 and 0. */
 export const [TOKEN, LOG_PROB, ENTROPY, VALUE] = [0, 1, 2, 3];
 
+/** A matrix with a column for each of the batch's rows. */
+export interface Columns {
+  readonly values: Int32Array;
+  readonly rows: number;
+}
+
 /**
- * An architecture, as functions on tensors. `weights` is flat. Rows come last in every tensor:
- * `observations` is int32 [inputs, rows], `replies` is int32 [places, rows], `noise` is [places, rows].
+ * An architecture, as functions from its flat weights to tensors. Rows come last everywhere: `prompts` is
+ * [inputs, rows], and `replies` and `noise` are [places, rows].
  */
 export interface Network {
   readonly layout: Layout;
@@ -16,17 +22,17 @@ export interface Network {
   readonly maxRows: number;
   /** The numbers that the network reads of a prompt: equally many for every prompt. */
   inputsOf(prompt: Prompt): readonly number[];
-  sample(weights: tf.Tensor, observations: tf.Tensor, noise: tf.Tensor, temperature: number): tf.Tensor;
-  score(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
+  sample(weights: tf.Tensor, prompts: Columns, noise: Float32Array, temperature: number): tf.Tensor;
+  score(weights: tf.Tensor, prompts: Columns, replies: Columns): tf.Tensor;
   /** That of Σ byScores·scores. The value's gradient reaches the critic alone. */
-  gradient(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor, byScores: tf.Tensor): tf.Tensor;
-  /** [observations, replies]. Without it, every pair is scored. */
-  crossScore?(weights: tf.Tensor, observations: tf.Tensor, replies: tf.Tensor): tf.Tensor;
+  gradient(weights: tf.Tensor, prompts: Columns, replies: Columns, byScores: Float32Array): tf.Tensor;
+  /** [prompts, replies]. Without it, every pair is scored. */
+  crossScore?(weights: tf.Tensor, prompts: Columns, replies: Columns): tf.Tensor;
   /** Of one row. */
   attention?(
     weights: tf.Tensor,
-    observations: tf.Tensor,
-    replies: tf.Tensor,
+    prompts: Columns,
+    replies: Columns,
   ): { tensor: tf.Tensor; unpack(values: Float32Array): Attention };
   readonly adam: AdamStep;
 }

@@ -1,14 +1,8 @@
 /** What both small networks do with the hidden state at one place of a reply, on a device. */
-import { linear, type OnDevice } from "./device/linear";
+import { linear } from "./device/linear";
 import { at, type Pointer } from "./device/routines";
-import type { Layout } from "./layout";
 import { ENTROPY, LOG_PROB } from "./network";
-
-/** A network on its device, with a batch of `rows` replies. */
-export interface Batch<Own extends Layout = Layout> extends OnDevice {
-  readonly layout: Own;
-  readonly rows: number;
-}
+import type { Batch } from "./tuned";
 
 export type Prediction = Readonly<Record<"hidden" | "logProbs" | "probabilities" | "entropies", Pointer>>;
 

@@ -3,7 +3,7 @@
 // broadcast cost more than the products.
 import * as tf from "@tensorflow/tfjs-core";
 import "@tensorflow/tfjs-core/dist/register_all_gradients.js";
-import type { Layout, Place } from "./layout";
+import { flatten, type Layout, type Place } from "./layout";
 import { ADAM_EPSILON, type AdamStep } from "./optimiser";
 
 /** The same values, with no gradient: an op without inputs has nowhere to send one. */
@@ -41,36 +41,26 @@ export function blocksOf(layout: Layout, weights: tf.Tensor): tf.Tensor[] {
   });
 }
 
-/** The reverse of `blocksOf`. A block that is missing is zeros. */
-function flatten(layout: Layout, blocks: readonly (tf.Tensor | undefined)[]): tf.Tensor {
-  const flat = new Float32Array(layout.size);
-  layout.blocks.forEach(({ offset, rows, columns, used }, b) => {
-    const values = blocks[b]?.dataSync();
-    for (let i = 0; values && i < rows; i++)
-      flat.set(values.subarray(i * used, (i + 1) * used), offset + i * columns);
-  });
-  return tf.tensor(flat);
-}
-
 /** The flat gradient of Σ byScores·scores. */
 export function gradientOf(
   layout: Layout,
   weights: tf.Tensor,
   score: (blocks: tf.Tensor[]) => tf.Tensor,
-  byScores: tf.Tensor,
+  byScores: Float32Array,
 ): tf.Tensor {
-  const blocks = blocksOf(layout, weights);
+  const [blocks, places] = [blocksOf(layout, weights), layout.places.length];
+  const dy = tf.tensor(byScores, [4, places, byScores.length / 4 / places]);
   // Unlike `tf.grads`, this allows a block that no score depends on, such as the last place's embedding.
-  return flatten(layout, tf.engine().gradients(() => score(blocks), blocks, byScores, true).grads);
+  const { grads } = tf.engine().gradients(() => score(blocks), blocks, dy, true);
+  return tf.tensor(flatten(layout, (block) => grads[block]?.dataSync<"float32">()));
 }
 
-/** Draws the tokens of each place in turn, by `noise`, which is [places, rows], and follows the grammar. */
+/** Draws the tokens of each place in turn, by `draws`, which is [places, rows], and follows the grammar. */
 export function tokenSampler(
   places: readonly Place[],
-  noise: tf.Tensor,
+  draws: Float32Array,
 ): (place: number, probabilities: tf.Tensor) => Int32Array {
-  const draws = noise.dataSync();
-  const nextPlace = new Int32Array(noise.shape[1]!);
+  const nextPlace = new Int32Array(draws.length / places.length);
   return (t, probabilities) => {
     const { size, next } = places[t];
     const sums = tf.cumsum(probabilities, 1).dataSync();

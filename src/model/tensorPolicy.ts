@@ -1,7 +1,8 @@
 import * as tf from "@tensorflow/tfjs-core";
+import { chunk } from "simple-statistics";
 import type { Random } from "../rl/random";
 import type { Layout } from "./layout";
-import { ENTROPY, LOG_PROB, TOKEN, VALUE, type Network } from "./network";
+import { ENTROPY, LOG_PROB, TOKEN, VALUE, type Columns, type Network } from "./network";
 import { adamAttributes, normsOf, type OptimiserSettings, type UpdateResult } from "./optimiser";
 import {
   scoreEveryPair,
@@ -23,12 +24,6 @@ const DERIVATIVES = [
   ["byValue", VALUE],
 ] as const;
 
-function pieces<T>(items: readonly T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
-    items.slice(i * size, (i + 1) * size),
-  );
-}
-
 /** Writes rows as the columns of a [width, rows] matrix that starts at `offset`. */
 function writeColumns(
   out: Float32Array | Int32Array,
@@ -41,10 +36,10 @@ function writeColumns(
   }
 }
 
-function integerColumns(rows: readonly Row[], width = rows[0].length): tf.Tensor {
+function integerColumns(rows: readonly Row[], width = rows[0].length): Columns {
   const values = new Int32Array(width * rows.length);
   writeColumns(values, 0, rows);
-  return tf.tensor(values, [width, rows.length], "int32");
+  return { values, rows: rows.length };
 }
 
 /** 1 / T for the weights and biases of the heads, and 1 elsewhere: (W/T)·h + b/T is the logits over T. */
@@ -80,14 +75,13 @@ export class TensorPolicy implements Policy {
       const noise = new Float32Array(places * piece.length);
       for (let i = 0; i < piece.length; i++)
         for (let t = 0; t < places; t++) noise[t * piece.length + i] = random();
-      const draws = tf.tensor(noise, [places, piece.length]);
       const weights = temperature === undefined ? this.tempered() : this.weights;
-      return this.network.sample(weights, this.seen(piece), draws, temperature ?? 1);
+      return this.network.sample(weights, this.seen(piece), noise, temperature ?? 1);
     });
   }
 
   async score(turns: readonly Sample[]): Promise<ScoredSample[]> {
-    return this.inPieces(turns, (piece) => this.network.score(this.tempered(), ...this.tensorsOf(piece)));
+    return this.inPieces(turns, (piece) => this.network.score(this.tempered(), ...this.columnsOf(piece)));
   }
 
   async crossScore(prompts: readonly Prompt[], replies: readonly Row[]): Promise<number[][]> {
@@ -104,7 +98,7 @@ export class TensorPolicy implements Policy {
     if (!this.network.attention) return undefined;
     let packed!: ReturnType<typeof this.network.attention>;
     const values = await this.take(() => {
-      packed = this.network.attention!(this.weights, ...this.tensorsOf([turn]));
+      packed = this.network.attention!(this.weights, ...this.columnsOf([turn]));
       return packed.tensor;
     });
     return packed.unpack(values);
@@ -162,12 +156,12 @@ export class TensorPolicy implements Policy {
     return this.scales ? tf.mul(x, this.scales) : x;
   }
 
-  private tensorsOf(turns: readonly Sample[]): [observations: tf.Tensor, replies: tf.Tensor] {
+  private columnsOf(turns: readonly Sample[]): [prompts: Columns, replies: Columns] {
     const replies = turns.map((turn) => turn.reply);
     return [this.seen(turns), integerColumns(replies, this.places)];
   }
 
-  private seen(prompts: readonly Prompt[]): tf.Tensor {
+  private seen(prompts: readonly Prompt[]): Columns {
     return integerColumns(prompts.map(this.network.inputsOf));
   }
 
@@ -175,7 +169,7 @@ export class TensorPolicy implements Policy {
     const { places, network } = this;
     const weights = this.tempered();
     let total: tf.Tensor | undefined;
-    for (const piece of pieces(turns, network.maxRows)) {
+    for (const piece of chunk([...turns], network.maxRows)) {
       const channel = places * piece.length;
       const byScores = new Float32Array(4 * channel);
       for (const [key, index] of DERIVATIVES) {
@@ -184,9 +178,7 @@ export class TensorPolicy implements Policy {
       }
       const before = total;
       total = tf.tidy(() => {
-        const [observations, replies] = this.tensorsOf(piece);
-        const dy = tf.tensor(byScores, [4, places, piece.length]);
-        const gradient = network.gradient(weights, observations, replies, dy);
+        const gradient = network.gradient(weights, ...this.columnsOf(piece), byScores);
         return before ? tf.add(before, gradient) : gradient;
       });
       before?.dispose();
@@ -206,7 +198,7 @@ export class TensorPolicy implements Policy {
   ): Promise<ScoredSample[]> {
     const { places } = this;
     const turns: ScoredSample[] = [];
-    const parts = pieces(items, this.network.maxRows);
+    const parts = chunk([...items], this.network.maxRows);
     // All are computed before any is waited for, so that a GPU reads them back at once.
     const results = await Promise.all(parts.map((piece) => this.take(() => compute(piece))));
     for (const [p, piece] of parts.entries()) {

@@ -1,7 +1,7 @@
 import type { PolicyFactory } from "../policy";
 import { startPlainWasm, startWasm } from "../wasm";
 import { startJax } from "./jaxPolicy";
-import { startTransposingWasm } from "./transposing";
+import { transposing } from "./transposing";
 
 export type Factories = Record<"tuned" | "plain" | "fixed", PolicyFactory> & {
   readonly peer: PolicyFactory | null;
@@ -12,7 +12,7 @@ export async function startFactories(wasmUrl?: string): Promise<Factories> {
   return {
     tuned: await startWasm(wasmUrl),
     plain: await startPlainWasm(wasmUrl),
-    fixed: await startTransposingWasm(wasmUrl),
+    fixed: await startPlainWasm(wasmUrl, transposing),
     peer: await startJax(),
   };
 }

@@ -1,6 +1,6 @@
 import type { Array as JaxArray } from "@jax-js/jax";
 import type { Random } from "../../rl/random";
-import type { Layout } from "../layout";
+import { flatten, type Layout } from "../layout";
 import { build, type ByNetwork } from "../networks";
 import type { OptimiserSettings, UpdateResult } from "../optimiser";
 import {
@@ -124,13 +124,7 @@ class JaxPolicy implements Policy {
   }
 
   private flatten(blocks: Blocks): Float32Array {
-    const flat = new Float32Array(this.layout.size);
-    read(blocks).forEach((values, b) => {
-      const { offset, columns, used } = this.layout.blocks[b];
-      for (let i = 0; i < values.length; i++)
-        flat[offset + Math.floor(i / used) * columns + (i % used)] = values[i];
-    });
-    return flat;
+    return flatten(this.layout, (block) => blocks[block].dataSync() as Float32Array);
   }
 
   /** The policy's and the critic's, from each block's sum of squares. */
@@ -164,16 +158,12 @@ class JaxPolicy implements Policy {
 
   private scored(turns: readonly Sample[], scores: Scores): ScoredSample[] {
     const [logProbs, entropies, values] = scores.map((places) => this.byRow(places, turns.length));
-    return turns.map(({ observation, earlier, reply }, i) => {
-      return {
-        observation,
-        earlier,
-        reply,
-        logProbs: logProbs[i],
-        entropies: entropies[i],
-        values: values[i],
-      };
-    });
+    return turns.map((turn, i) => ({
+      ...turn,
+      logProbs: logProbs[i],
+      entropies: entropies[i],
+      values: values[i],
+    }));
   }
 
   private inputsOf(turns: readonly Sample[]): [weights: Blocks, seen: JaxArray[], replies: JaxArray[]] {

@@ -1,9 +1,6 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { build } from "../networks";
-import type { OptimiserSettings, UpdateResult } from "../optimiser";
-import type { PolicyFactory, WeightedSample } from "../policy";
-import { TensorPolicy } from "../tensorPolicy";
-import { startPlainWasm } from "../wasm";
+import { registerKernel } from "../device/program";
+import type { Network } from "../network";
 
 /** The stock product is quick only when neither factor is transposed, so this makes transposed copies. */
 function transposingFirst(stock: tf.KernelFunc): tf.KernelFunc {
@@ -27,35 +24,17 @@ function transposingFirst(stock: tf.KernelFunc): tf.KernelFunc {
   };
 }
 
-/** The registry of kernels is global, so the override lasts only as long as `job`. */
-async function withOverride<Result>(job: () => Promise<Result>): Promise<Result> {
-  const stock = tf.getKernel(tf.BatchMatMul, "wasm");
-  const use = (kernel: tf.KernelConfig): void => {
-    tf.unregisterKernel(tf.BatchMatMul, "wasm");
-    tf.registerKernel(kernel);
+/** A network in stock ops, with the one fix that a profile of them suggests. Only its gradient has transposed products. */
+export function transposing(plain: Network): Network {
+  const gradient: Network["gradient"] = (...given) => {
+    // The registry of kernels is global, so the override lasts only as long as this call.
+    const stock = tf.getKernel(tf.BatchMatMul, "wasm");
+    registerKernel({ ...stock, kernelFunc: transposingFirst(stock.kernelFunc) });
+    try {
+      return plain.gradient(...given);
+    } finally {
+      registerKernel(stock);
+    }
   };
-  use({ ...stock, kernelFunc: transposingFirst(stock.kernelFunc) });
-  try {
-    return await job();
-  } finally {
-    use(stock);
-  }
-}
-
-/** Only back-propagation has transposed products. */
-class TransposingPolicy extends TensorPolicy {
-  override gradient(turns: readonly WeightedSample[]): Promise<Float32Array> {
-    return withOverride(() => super.gradient(turns));
-  }
-
-  override update(turns: readonly WeightedSample[], settings: OptimiserSettings): Promise<UpdateResult> {
-    return withOverride(() => super.update(turns, settings));
-  }
-}
-
-/** Stock ops on WASM, with the one fix that a profile of them suggests. */
-export async function startTransposingWasm(wasmUrl?: string): Promise<PolicyFactory> {
-  await startPlainWasm(wasmUrl);
-  const { PLAIN } = await import("../plain");
-  return (shape, ...rest) => new TransposingPolicy(build(PLAIN, shape), ...rest);
+  return { ...plain, gradient };
 }

@@ -4,18 +4,18 @@ import { at, type Pointer } from "../device/routines";
 import type { Dense } from "../layout";
 import { VALUE } from "../network";
 import { logitsBackward } from "../places";
-import { decode, type CompactBatch, type Encoded } from "./forward";
+import { decode, encode, type CompactBatch } from "./forward";
 import { CONTEXT, ENCODER, HIDDEN, SLOPE } from "./layout";
 
 /** Writes the gradient of Σ byScores·scores. `replies` is [places, rows], and `byScores` [4, places, rows]. */
 export function gradientOf(
   batch: CompactBatch,
-  encoded: Encoded,
-  { replies, byScores }: { replies: Int32Array; byScores: Float32Array },
+  replies: Int32Array,
+  byScores: Float32Array,
   gradient: Pointer,
 ): void {
   const { device, layout, rows } = batch;
-  const { run } = device;
+  const [{ run }, encoded] = [device, encode(batch)];
   const given = { tokens: device.upload(replies), byScores: device.upload(byScores) };
   const places = decode(batch, encoded, 1, (t) => at(given.tokens, t * rows));
   const [byHidden, byInput] = [device.temporary(rows * ENCODER), device.temporary(rows * ENCODER)];

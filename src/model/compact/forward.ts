@@ -2,7 +2,8 @@ import { linear } from "../device/linear";
 import { listsOf, uploadLists, type Lists } from "../device/lists";
 import { at, type Pointer } from "../device/routines";
 import type { Dense } from "../layout";
-import { predict, type Batch, type Prediction } from "../places";
+import { predict, type Prediction } from "../places";
+import type { Batch } from "../tuned";
 import { CONTEXT, ENCODER, SLOPE, type CompactLayout } from "./layout";
 
 export type CompactBatch = Batch<CompactLayout>;
@@ -42,9 +43,8 @@ function dense(batch: CompactBatch, layer: Dense, x: Pointer, rows: number, slop
   return linear(batch, layer, x, rows, { plus: [at(batch.weights, layer.bias), 0], slope });
 }
 
-/** `observations` is [fields, rows]. */
-export function encode(batch: CompactBatch, observations: Int32Array): Encoded {
-  const { device, weights, layout, rows } = batch;
+export function encode(batch: CompactBatch): Encoded {
+  const { device, weights, layout, rows, prompts: observations } = batch;
   const { firsts, indices } = distinctColumns(observations, rows);
   const count = firsts.length;
   const valueOf = (seen: number, field: number): number => observations[field * rows + firsts[seen]];

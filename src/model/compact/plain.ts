@@ -1,6 +1,6 @@
 import * as tf from "@tensorflow/tfjs-core";
 import type { Dense } from "../layout";
-import { LOG_PROB, type Network } from "../network";
+import { LOG_PROB, type Columns, type Network } from "../network";
 import { blocksOf, detach, tokenSampler, gradientOf, oneHot, plainAdam } from "../plainOps";
 import { SLOPE, type CompactLayout, type PlaceLayout } from "./layout";
 
@@ -15,9 +15,9 @@ function layersOf(layout: CompactLayout, tensors: readonly tf.Tensor[]) {
   const f = (x: tf.Tensor): tf.Tensor => tf.leakyRelu(x, SLOPE);
   const critic = tf.reshape(block(layout.critic), [-1, 1]);
   return {
-    encode(observations: tf.Tensor): tf.Tensor {
+    encode(observations: Columns): tf.Tensor {
       const sizes = layout.fields.map(({ size }) => size);
-      const seen = oneHot(observations.dataSync<"int32">(), sizes);
+      const seen = oneHot(observations.values, sizes);
       const first = f(dense({ weights: layout.table, bias: layout.fieldBias }, seen));
       return dense(layout.encoder[1], f(dense(layout.encoder[0], first)));
     },
@@ -65,17 +65,14 @@ function decode(
   ]);
 }
 
-/** The tokens of each place, from a [places, rows] tensor. */
-function tokensOf(replies: tf.Tensor): (place: number) => Int32Array {
-  const [tokens, rows] = [replies.dataSync<"int32">(), replies.shape[1]!];
-  return (t) => tokens.subarray(t * rows, (t + 1) * rows);
-}
+const tokensOf = ({ values, rows }: Columns, place: number): Int32Array =>
+  values.subarray(place * rows, (place + 1) * rows);
 
 /** The compact policy in stock TensorFlow.js ops: the reference that the kernels are tested and timed against. */
 export function plainCompact(layout: CompactLayout): Network {
-  const score = (blocks: tf.Tensor[], observations: tf.Tensor, replies: tf.Tensor): tf.Tensor => {
+  const score = (blocks: tf.Tensor[], observations: Columns, replies: Columns): tf.Tensor => {
     const net = layersOf(layout, blocks);
-    return decode(layout, net, net.encode(observations), 1, tokensOf(replies));
+    return decode(layout, net, net.encode(observations), 1, (t) => tokensOf(replies, t));
   };
   return {
     layout,
@@ -90,11 +87,13 @@ export function plainCompact(layout: CompactLayout): Network {
       gradientOf(layout, weights, (blocks) => score(blocks, observations, replies), byScores),
     crossScore(weights, observations, replies) {
       const net = layersOf(layout, blocksOf(layout, weights));
-      const [prompts, count] = [observations.shape[1]!, replies.shape[1]!];
+      const [prompts, count] = [observations.rows, replies.rows];
       const pairs = Int32Array.from({ length: count * prompts }, (_, i) => i);
       const [promptOf, replyOf] = [pairs.map((i) => i / count), pairs.map((i) => i % count)];
       const contexts = tf.gather(net.encode(observations), promptOf);
-      const scores = decode(layout, net, contexts, 1, tokensOf(tf.gather(replies, replyOf, 1)));
+      const scores = decode(layout, net, contexts, 1, (t) =>
+        replyOf.map((i) => replies.values[t * count + i]),
+      );
       return tf.reshape(tf.sum(tf.unstack(scores)[LOG_PROB], 0), [prompts, count]);
     },
     adam: plainAdam,

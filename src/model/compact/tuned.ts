@@ -1,29 +1,14 @@
-import type * as tf from "@tensorflow/tfjs-core";
 import { at, type Pointer } from "../device/routines";
 import type { Network } from "../network";
 import { record, sampler, type Sampler } from "../places";
-import { floatsOf, fromWeights, integersOf, tunedAdam } from "../tuned";
+import { tuned } from "../tuned";
 import { gradientOf } from "./backward";
-import {
-  append,
-  decode,
-  distinctColumns,
-  encode,
-  predictFrom,
-  type CompactBatch,
-  type Encoded,
-} from "./forward";
+import { append, decode, distinctColumns, encode, predictFrom, type CompactBatch } from "./forward";
 import { CONTEXT, HIDDEN, type CompactLayout } from "./layout";
 
-function writeScores(
-  batch: CompactBatch,
-  encoded: Encoded,
-  scores: Pointer,
-  temperature: number,
-  tokensAt: Sampler,
-): void {
+function writeScores(batch: CompactBatch, scores: Pointer, temperature: number, tokensAt: Sampler): void {
   const bias = at(batch.weights, batch.layout.critic + HIDDEN);
-  decode(batch, encoded, temperature, (t, prediction) => {
+  decode(batch, encode(batch), temperature, (t, prediction) => {
     const tokens = tokensAt(t, prediction);
     record(batch, t, prediction, { tokens, scores, bias });
     return tokens;
@@ -86,45 +71,25 @@ function crossScore(
   }
 }
 
-/** The compact policy as programs, which run on the device of whichever backend is active. */
+/** The compact policy on the general routines. */
 export function tunedCompact(layout: CompactLayout, maxRows: number): Network {
-  const run = (
-    weights: tf.Tensor,
-    observations: tf.Tensor,
-    shape: number[],
-    work: (batch: CompactBatch, encoded: Encoded, output: Pointer) => void,
-  ): tf.Tensor =>
-    fromWeights(weights, shape, (on, output) => {
-      const batch = { ...on, layout, rows: observations.shape[1]! };
-      work(batch, encode(batch, integersOf(observations)), output);
-    });
-  return {
-    layout,
-    maxRows,
+  return tuned(layout, maxRows, {
     inputsOf: (prompt) => prompt.observation,
-    sample: (weights, observations, noise, temperature) =>
-      run(weights, observations, [4, ...noise.shape], (batch, encoded, scores) =>
-        writeScores(batch, encoded, scores, temperature, sampler(batch, floatsOf(noise))),
-      ),
-    score: (weights, observations, replies) =>
-      run(weights, observations, [4, ...replies.shape], (batch, encoded, scores) => {
-        const tokens = batch.device.upload(integersOf(replies));
-        writeScores(batch, encoded, scores, 1, (t) => at(tokens, t * batch.rows));
-      }),
-    gradient: (weights, observations, replies, byScores) =>
-      run(weights, observations, [layout.size], (batch, encoded, gradient) =>
-        gradientOf(batch, encoded, { replies: integersOf(replies), byScores: floatsOf(byScores) }, gradient),
-      ),
-    crossScore: (weights, observations, replies) =>
-      run(weights, observations, [observations.shape[1]!, replies.shape[1]!], (batch, { context }, sums) => {
-        const [tokens, count] = [integersOf(replies), replies.shape[1]!];
-        for (let row = 0, most = Math.ceil(maxRows / count); row < batch.rows; row += most) {
-          const endScope = batch.device.beginScope();
-          const piece = { ...batch, rows: Math.min(most, batch.rows - row) };
-          crossScore(piece, at(context, row * CONTEXT), tokens, count, at(sums, row * count));
-          endScope();
-        }
-      }),
-    adam: tunedAdam,
-  };
+    sample: (batch, noise, temperature, scores) =>
+      writeScores(batch, scores, temperature, sampler(batch, noise)),
+    score(batch, replies, scores) {
+      const tokens = batch.device.upload(replies);
+      writeScores(batch, scores, 1, (t) => at(tokens, t * batch.rows));
+    },
+    gradient: gradientOf,
+    crossScore(batch, replies, count, sums) {
+      const { context } = encode(batch);
+      for (let row = 0, most = Math.ceil(maxRows / count); row < batch.rows; row += most) {
+        const endScope = batch.device.beginScope();
+        const piece = { ...batch, rows: Math.min(most, batch.rows - row) };
+        crossScore(piece, at(context, row * CONTEXT), replies, count, at(sums, row * count));
+        endScope();
+      }
+    },
+  });
 }

@@ -19,7 +19,6 @@ export type LowRank = readonly [a: Linear, b: Linear];
 /** y = n·Wᵀ + bias + n·A·B, where n is x, normalised if there is a `norm`. A device may fuse these as it likes. */
 export interface Product {
   readonly rows: number;
-  /** It has room for its rows rounded up to a multiple of 4. */
   readonly y: Pointer;
   readonly x: Pointer;
   readonly norm?: { readonly gain: Pointer; readonly epsilon: number };

@@ -22,14 +22,15 @@ export interface TensorBackend {
   output(shape: number[]): tf.TensorInfo;
 }
 
-/** Registers a kernel, in place of any that an earlier device had. */
-export function registerKernel(backendName: string, kernelName: string, kernelFunc: tf.KernelFunc): void {
+/** Registers a kernel, in place of any of the same name. */
+export function registerKernel(kernel: tf.KernelConfig): void {
+  const { kernelName, backendName } = kernel;
   if (tf.getKernel(kernelName, backendName)) tf.unregisterKernel(kernelName, backendName);
-  tf.registerKernel({ kernelName, backendName, kernelFunc });
+  tf.registerKernel(kernel);
 }
 
 export function registerPrograms(backendName: string, { device, pointerTo, output }: TensorBackend): void {
-  registerKernel(backendName, RUN_PROGRAM, ({ inputs, attrs }) => {
+  const kernelFunc: tf.KernelFunc = ({ inputs, attrs }) => {
     const { shapes, program } = attrs as unknown as { shapes: number[][]; program: Program };
     const outputs = shapes.map(output);
     for (const each of outputs) device.clear(pointerTo(each), tf.util.sizeFromShape(each.shape));
@@ -40,5 +41,6 @@ export function registerPrograms(backendName: string, { device, pointerTo, outpu
       endScope();
     }
     return outputs;
-  });
+  };
+  registerKernel({ kernelName: RUN_PROGRAM, backendName, kernelFunc });
 }

@@ -22,8 +22,6 @@ const COMMON = {
     "out *c, n, k, *a, aRowStride, aColumnStride, *b, bRowStride, bColumnStride, *init, initStride, add, float slope",
   /** out[i] = table[indices[i]], or += with `add`. Null indices count up, a negative one reads zeros, and any width does. */
   gather: "out *out, *table, #indices, width, stride, add",
-  /** out += Σ scales[i]·x[i]. Null scales are all 1. An item is four columns. */
-  sumRows: "out *out, *x, *scales, rows, width",
   /** out = gain·x·r, with r = 1 / √(mean x² + ε). A null gain is 1. */
   normalise: "out *out, *x, *gain, width, float epsilon",
   /** dx += r·g − r³·mean(g·x)·x, with g = gain·dy */
@@ -48,6 +46,8 @@ const COMMON = {
 
 /** Only the small policies call these. A negative token is blank. */
 const SMALL = {
+  /** out += Σ scales[i]·x[i]. Null scales are all 1. An item is four columns. */
+  sumRows: "out *out, *x, *scales, rows, width",
   /** out[i] = f(x[i] + row), with f as in `matmul`. */
   addRow: "out *out, *x, *row, width, float slope",
   /** Takes a gradient back through the f whose output was y, in place. An item is four floats. */

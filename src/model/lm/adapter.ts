@@ -11,15 +11,14 @@ import { adapterLayout, shapeOf, STACKS, type Stack } from "./layout";
 export class DeviceLayout {
   /** By block, for those that are trained. */
   readonly blocks = new Map<number, Record<Stack, LowRank>>();
-  readonly critic: number;
   readonly size: number;
-  /** For each weight of the flat layout, where it lies here and by what it is multiplied. */
+  /** For each weight of the flat layout before the value head's, where it lies here and by what it is multiplied. */
   private readonly places: Int32Array;
   private readonly factors: Float32Array;
 
   constructor(architecture: Architecture, shape: AdapterShape) {
     const flat = adapterLayout(architecture, shape);
-    [this.places, this.factors] = [new Int32Array(flat.size), new Float32Array(flat.size).fill(1)];
+    [this.places, this.factors] = [new Int32Array(flat.critic), new Float32Array(flat.critic)];
     let [size, next] = [0, 0];
     const reserve = (inputs: number, outputs: number): Linear => ({
       inputs,
@@ -53,19 +52,21 @@ export class DeviceLayout {
       });
       this.blocks.set(block, Object.fromEntries(stacks));
     }
-    for (let i = flat.critic; i < flat.size; i++) this.places[i] = size + i - flat.critic;
-    [this.critic, this.size] = [size, size + flat.size - flat.critic];
+    this.size = size;
   }
 
   toDevice(weights: Float32Array): Float32Array {
     const values = new Float32Array(this.size);
-    for (let i = 0; i < weights.length; i++) values[this.places[i]] = this.factors[i] * weights[i];
+    for (let i = 0; i < this.places.length; i++) values[this.places[i]] = this.factors[i] * weights[i];
     return values;
   }
 
-  /** From a gradient by what `toDevice` gives to one by what it takes. */
-  gradientFrom(values: Float32Array): Float32Array {
-    return this.factors.map((factor, i) => factor * values[this.places[i]]);
+  /** From a gradient by what `toDevice` gives to one in the flat layout. */
+  gradientFrom(values: Float32Array, byCritic: Float32Array): Float32Array {
+    const gradient = new Float32Array(this.places.length + byCritic.length);
+    for (let i = 0; i < this.places.length; i++) gradient[i] = this.factors[i] * values[this.places[i]];
+    gradient.set(byCritic, this.places.length);
+    return gradient;
   }
 }
 
@@ -74,5 +75,6 @@ export interface DeviceAdapter extends OnDevice {
   /** Differs whenever the weights do. */
   readonly version: number;
   readonly layout: DeviceLayout;
-  readonly valueBias: number;
+  /** The value head, which is so small that it stays off the device. */
+  readonly critic: Float32Array;
 }

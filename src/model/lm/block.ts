@@ -1,13 +1,12 @@
 /** One decoder block, forward:  h = x + O·attend(norm x),  y = h + Down·swiglu(norm h). */
 import type { Heads } from "../device/attention";
-import type { Product } from "../device/device";
+import type { Device, Product } from "../device/device";
 import type { UploadedLists } from "../device/lists";
 import type { Pointer } from "../device/routines";
 import type { DeviceAdapter } from "./adapter";
 import type { Architecture } from "./contract";
 import type { Stack } from "./layout";
 import type { BlockWeights } from "./weights";
-import type { Workspace } from "./workspace";
 
 export interface Block extends BlockWeights {
   readonly index: number;
@@ -18,7 +17,7 @@ export interface Block extends BlockWeights {
 /** What all blocks need to know of a chunk. */
 export interface Pass {
   readonly architecture: Architecture;
-  readonly work: Workspace;
+  readonly device: Device;
   readonly adapter: DeviceAdapter;
   readonly rows: number;
   readonly slots: Pointer;
@@ -42,14 +41,14 @@ export function blockCost({ stacks }: BlockWeights): number {
 
 /** W·n + bias + scale·B·A·n, where n is x, normalised if the stack has a gain. It is added `onto` a buffer, or new. */
 function project(
-  { work, rows, adapter, architecture }: Pass,
+  { device, rows, adapter, architecture }: Pass,
   block: Block,
   stack: Stack,
   x: Pointer,
   { onto, gated }: { onto?: Pointer } & Pick<Product, "gated"> = {},
 ): Pointer {
   const { matrix, bias, gain } = block.stacks[stack];
-  const y = onto ?? work.rows(rows, matrix.outputs / (gated ? 2 : 1));
+  const y = onto ?? device.temporary((rows * matrix.outputs) / (gated ? 2 : 1));
   const pair = adapter.layout.blocks.get(block.index)?.[stack];
   const norm = gain === undefined ? undefined : { gain, epsilon: architecture.rmsNormEps };
   const lowRank = pair && { pair, weights: adapter.weights };
@@ -64,14 +63,13 @@ function attention(
   qkv: Pointer,
   independent: boolean,
 ): Pick<Tape, "q" | "attended"> {
-  const { work, rows, paths, angles, architecture } = pass;
+  const { device, rows, paths, angles, architecture } = pass;
   const { heads, kvHeads, headDim, rmsNormEps } = architecture;
-  const { device } = work;
   const shape = headsOf(architecture);
   const placing = [cache, qkv, angles, headGains, ...paths, ...shape, rmsNormEps] as const;
   const [q, attended] = [
-    independent ? 0 : work.rows(rows, heads * headDim),
-    work.rows(rows, heads * headDim),
+    independent ? 0 : device.temporary(rows * heads * headDim),
+    device.temporary(rows * heads * headDim),
   ];
   const endScope = device.beginScope();
   const scores = device.temporary(pass.entries * heads);
@@ -93,16 +91,16 @@ export function forward(pass: Pass, block: Block, x: Pointer): void {
 
 /** The same, for a backward pass. The last block's output is in the cache already, so `x` is left short of it. */
 export function taped(pass: Pass, block: Block, x: Pointer): Tape {
-  const { work, rows, architecture } = pass;
+  const { device, rows, architecture } = pass;
   const { hiddenSize, intermediateSize, layers } = architecture;
-  const [input, middle] = [work.rows(rows, hiddenSize), work.rows(rows, hiddenSize)];
-  work.device.copy(input, x, rows * hiddenSize);
+  const [input, middle] = [device.temporary(rows * hiddenSize), device.temporary(rows * hiddenSize)];
+  device.copy(input, x, rows * hiddenSize);
   const qkv = project(pass, block, "qkv", x);
   const { q, attended } = attention(pass, block, qkv, false);
   project(pass, block, "o", attended, { onto: x });
-  work.device.copy(middle, x, rows * hiddenSize);
-  const [gateUp, active] = [project(pass, block, "gateUp", x), work.rows(rows, intermediateSize)];
-  work.device.run.swiglu(rows, active, gateUp, intermediateSize);
+  device.copy(middle, x, rows * hiddenSize);
+  const [gateUp, active] = [project(pass, block, "gateUp", x), device.temporary(rows * intermediateSize)];
+  device.run.swiglu(rows, active, gateUp, intermediateSize);
   if (block.index + 1 < layers) project(pass, block, "down", active, { onto: x });
   return { input, qkv, q, attended, middle, gateUp, active };
 }

@@ -15,10 +15,10 @@ export interface BackwardPass extends Pass {
 
 /** Adds to the gradients of the stack's A and B, and gives the slope by what its matrices read. */
 function projectBackward(pass: BackwardPass, block: Block, stack: Stack, x: Pointer, dy: Pointer): Pointer {
-  const { work, rows, adapter, gradient } = pass;
+  const { device, rows, adapter, gradient } = pass;
   const { matrix } = block.stacks[stack];
   const [a, b] = adapter.layout.blocks.get(block.index)![stack];
-  const [dx, dLow] = [work.rows(rows, matrix.inputs), work.rows(rows, a.outputs)];
+  const [dx, dLow] = [device.temporary(rows * matrix.inputs), device.temporary(rows * a.outputs)];
   linearBackward(adapter, gradient, b, { x: linear(adapter, a, x, rows), dx: dLow, dy, rows, again: true });
   linearBackward(adapter, gradient, a, { x, dx, dy: dLow, rows, again: true });
   matrix.multiplyBackward(rows, dx, dy);
@@ -30,25 +30,24 @@ function projectBackward(pass: BackwardPass, block: Block, stack: Stack, x: Poin
  * Chunks that hold these rows' descendants must have gone before.
  */
 export function backward(pass: BackwardPass, block: Block, tape: Tape, dCache: Pointer, dx: Pointer): void {
-  const { work, rows, paths, architecture } = pass;
+  const { device, rows, paths, architecture } = pass;
   const { hiddenSize, intermediateSize, heads, kvHeads, headDim, rmsNormEps } = architecture;
-  const { device } = work;
   const shape = headsOf(architecture);
   function throughNorm(stack: Stack, x: Pointer, dy: Pointer): void {
-    const [normed, gain] = [work.rows(rows, hiddenSize), block.stacks[stack].gain!];
+    const [normed, gain] = [device.temporary(rows * hiddenSize), block.stacks[stack].gain!];
     device.run.normalise(rows, normed, x, gain, hiddenSize, rmsNormEps);
     const dNormed = projectBackward(pass, block, stack, normed, dy);
     device.run.normaliseBackward(rows, dx, dNormed, x, gain, hiddenSize, rmsNormEps);
   }
 
   const dActive = projectBackward(pass, block, "down", tape.active, dx);
-  const dGateUp = work.rows(rows, 2 * intermediateSize);
+  const dGateUp = device.temporary(rows * 2 * intermediateSize);
   device.run.swigluBackward(rows, dGateUp, dActive, tape.gateUp, intermediateSize);
   throughNorm("gateUp", tape.middle, dGateUp);
 
   // Attention is computed again, since keeping every block's would take too much memory.
   const { q } = tape;
-  const [dq, attention] = [work.rows(rows, heads * headDim), device.temporary(pass.entries * heads)];
+  const [dq, attention] = [device.temporary(rows * heads * headDim), device.temporary(pass.entries * heads)];
   device.run.attend(rows * heads, dq, attention, 1, q, block.cache, ...paths, ...shape);
   const dy = projectBackward(pass, block, "o", tape.attended, dx);
   attentionBackward(device, shape, paths, pass.attenders, {
@@ -61,7 +60,7 @@ export function backward(pass: BackwardPass, block: Block, tape: Tape, dCache: P
   });
 
   const [width, all] = [2 * kvHeads * headDim, heads + 2 * kvHeads];
-  const [dKeys, dQkv] = [work.rows(rows, width), work.rows(rows, all * headDim)];
+  const [dKeys, dQkv] = [device.temporary(rows * width), device.temporary(rows * all * headDim)];
   device.run.gather(rows, dKeys, dCache, pass.ownKeys, width, width, 0);
   device.run.placeBackward(
     rows * all,

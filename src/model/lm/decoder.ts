@@ -59,7 +59,7 @@ export class Decoder {
     const members = new Set<unknown>(nodes);
     return {
       architecture,
-      work,
+      device: work.device,
       adapter,
       rows: nodes.length,
       slots: work.integers(nodes.map(({ slot }) => slot)),
@@ -76,7 +76,7 @@ export class Decoder {
     const { hiddenSize } = this.architecture;
     for (const chunk of chunksOf(nodes.filter(({ frozen }) => !frozen))) {
       await work.scope(() => {
-        const x = work.rows(chunk.length, hiddenSize);
+        const x = work.device.temporary(chunk.length * hiddenSize);
         this.weights.embedding.embed(chunk.length, x, work.integers(chunk.map(({ token }) => token)));
         const frozen = this.blocks.slice(0, this.frozenBlocks);
         return this.through(frozen, this.passOf(chunk, adapter), x, this.frozenOutputs);
@@ -96,7 +96,7 @@ export class Decoder {
   }
 
   private async through(blocks: readonly Block[], pass: Pass, x: Pointer, table: Pointer): Promise<void> {
-    const { work, rows, slots } = pass;
+    const [{ work }, { rows, slots }] = [this, pass];
     for (const block of blocks)
       await work.scope(() => work.piece(rows * blockCost(block), () => forward(pass, block, x)));
     work.device.run.scatter(rows, table, x, slots, this.architecture.hiddenSize);

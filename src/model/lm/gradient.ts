@@ -22,7 +22,7 @@ async function backThrough(
   call: Call,
   nodes: readonly CachedNode[],
   questions: readonly WeightedQuestion[],
-  gradient: Pointer,
+  { gradient, byCritic }: { gradient: Pointer; byCritic: Float32Array },
 ): Promise<void> {
   const { decoder, adapter } = call;
   const { work, trained } = decoder;
@@ -34,7 +34,7 @@ async function backThrough(
   const most = Math.min(CHUNK_ROWS, roundUp(TAPE_ROWS / trained.length, 4));
   for (const chunk of chunksOf(nodes, most).reverse()) {
     await work.scope(async () => {
-      const dx = await askBackward(call, chunk, questions, gradient);
+      const dx = await askBackward(call, chunk, questions, byCritic);
       const paths = pathsOf(chunk);
       const ownKeys = chunk.map(({ slot }) => keyOfSlot[slot]);
       const byKey = { ...paths, items: paths.items.map((slot) => keyOfSlot[slot]) };
@@ -55,10 +55,7 @@ async function backThrough(
   }
 }
 
-const slopesAt = (
-  { byLogProb, byEntropy, byValue }: WeightedPassage,
-  index: number,
-): Omit<WeightedQuestion, "node" | "choice"> => ({
+const slopesAt = ({ byLogProb, byEntropy, byValue }: WeightedPassage, index: number) => ({
   byLogProb: byLogProb?.[index] ?? 0,
   byEntropy: byEntropy?.[index] ?? 0,
   byValue: byValue?.[index] ?? 0,
@@ -72,18 +69,16 @@ export async function gradientOf(call: Call, passages: readonly WeightedPassage[
   const readings = readingsOf(decoder, passages, (passage, index) =>
     Object.values(slopesAt(passage, index)).some((slope) => slope !== 0),
   );
-  let byValueBias = 0;
+  const byCritic = adapter.critic.map(() => 0);
   for (const batch of batches(readings, Math.min(tree.capacity, SLOPE_ROWS / trained.length))) {
     const paths = tree.visit(batch.map(({ sequence }) => sequence));
     const questions = batch.flatMap(({ passage, places }, i) =>
       places.map((place) => ({ ...place, ...slopesAt(passage, place.index), node: paths[i][place.after] })),
     );
-    for (const { byValue } of questions) byValueBias += byValue;
     const nodes = nodesOf(paths);
     await decoder.compute(nodes, adapter);
-    await work.scope(() => backThrough(call, nodes, questions, gradient));
+    await work.scope(() => backThrough(call, nodes, questions, { gradient, byCritic }));
   }
   const [values] = await work.read([gradient, layout.size]);
-  values[layout.size - 1] = byValueBias;
-  return layout.gradientFrom(values);
+  return layout.gradientFrom(values, byCritic);
 }

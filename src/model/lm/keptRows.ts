@@ -31,7 +31,7 @@ export class KeptRows {
       this.rows.clear();
       [this.used, this.version] = [0, version];
     }
-    if (this.used + nodes.length + 3 > this.capacity) return undefined;
+    if (this.used + nodes.length > this.capacity) return undefined;
     const confirm = (): void => nodes.forEach((node) => this.rows.set(node, this.used++));
     return { to: at(this.table, this.used * this.width), confirm };
   }

@@ -81,14 +81,9 @@ export function initialAdapter(
 ): Float32Array {
   const { matrices, size } = adapterLayout(architecture, shape);
   const weights = new Float32Array(size);
-  for (const {
-    side,
-    shape: [rows, inputs],
-    offset,
-  } of matrices) {
-    if (side === "B") continue;
-    for (let i = 0; i < rows * inputs; i++) weights[offset + i] = (2 * random() - 1) / Math.sqrt(inputs);
-  }
+  for (const { shape, offset } of matrices.filter(({ side }) => side === "A"))
+    for (let i = 0; i < shape[0] * shape[1]; i++)
+      weights[offset + i] = (2 * random() - 1) / Math.sqrt(shape[1]);
   return weights;
 }
 

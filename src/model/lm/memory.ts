@@ -18,11 +18,6 @@ export function cacheTokens(architecture: Architecture): number {
   return Math.min(2 ** 14, Math.max(2048, Math.floor(CACHE_BYTES / tokenBytes(architecture))));
 }
 
-/** The most tokens in a prompt and its reply together. */
-export function longestPassage(architecture: Architecture): number {
-  return Math.min(architecture.maxPositions, cacheTokens(architecture));
-}
-
 export interface MemoryEstimate {
   readonly weightBytes: number;
   /** At most, while training, with the cache full. It does not grow with the batch. */

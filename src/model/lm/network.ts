@@ -75,7 +75,7 @@ export function adaptedNetwork(
   function run<Result>(options: ScoreOptions, job: (call: Call) => Promise<Result>): Promise<Result> {
     const result = inTurn((decoder) =>
       decoder.work.paced(options, () => {
-        const { version, values } = options.reference ? reference : present;
+        const { state, version, values } = options.reference ? reference : present;
         const { device } = decoder.work;
         decoder.setTrainedBlocks(shape.trainedBlocks);
         const adapter = {
@@ -83,7 +83,7 @@ export function adaptedNetwork(
           version,
           layout,
           weights: device.upload(values),
-          valueBias: values.at(-1)!,
+          critic: state.weights.subarray(critic),
         };
         return job({ decoder, adapter, temperature: options.temperature || 1 });
       }),

@@ -1,7 +1,7 @@
 /** Checks what callers hand in, and finds the tokens of a passage that the model has a say in. */
+import type { OpenChoice } from "./choices";
 import type { Passage } from "./contract";
 import type { Decoder } from "./decoder";
-import type { OpenChoice } from "./head";
 
 export function checkTokens({ architecture: { vocabSize } }: Decoder, tokens: readonly number[]): void {
   const stray = tokens.findIndex((token) => !Number.isInteger(token) || token < 0 || token >= vocabSize);

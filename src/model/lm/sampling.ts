@@ -1,17 +1,20 @@
 /** Writes replies side by side, a token at a time. A reply that has ended leaves the batch. */
 import type { Choice, ScoredPassage, Writer } from "./contract";
 import { nodesOf } from "./chunk";
-import { ask, headRows, type Call, type OpenChoice } from "./head";
+import type { OpenChoice } from "./choices";
+import { ask, headRows, type Call } from "./head";
 import { checkChoice, checkLength, checkTokens } from "./passages";
 import { batches, type TokenScore } from "./cache";
-import { remember } from "./scoring";
+import { FORCED, remember, scoresOf } from "./scoring";
 
 /** The largest single-precision number below 1. */
 const LAST_UNIFORM = 1 - 2 ** -24;
 
 class Draft {
   readonly sequence: number[];
-  readonly reply;
+  readonly choices: Choice[] = [];
+  readonly tokens: number[] = [];
+  readonly scores: TokenScore[] = [];
   /** The draw that its writer waits for. */
   pending?: { readonly choice: OpenChoice; readonly uniform: number };
 
@@ -22,36 +25,34 @@ class Draft {
     checkLength(call.decoder, writer.prompt, 1);
     checkTokens(call.decoder, writer.prompt);
     this.sequence = [...writer.prompt];
-    const numbers = (): number[] => [];
-    this.reply = {
-      prompt: writer.prompt,
-      tokens: numbers(),
-      choices: [] as Choice[],
-      logProbs: numbers(),
-      entropies: numbers(),
-      values: numbers(),
+  }
+
+  get reply(): ScoredPassage {
+    return {
+      prompt: this.writer.prompt,
+      tokens: this.tokens,
+      choices: this.choices,
+      ...scoresOf(this.scores),
     };
   }
 
-  append(token: number, choice: Choice, { logProb, entropy, value }: TokenScore): void {
+  append(token: number, choice: Choice, score: TokenScore): void {
     this.sequence.push(token);
-    this.reply.tokens.push(token);
-    this.reply.choices.push(choice);
-    this.reply.logProbs.push(logProb);
-    this.reply.entropies.push(entropy);
-    this.reply.values.push(value);
+    this.tokens.push(token);
+    this.choices.push(choice);
+    this.scores.push(score);
   }
 
   /** Follows the writer up to its next draw, or to the end. */
   advance(): void {
     const { decoder } = this.call;
-    const { prompt, tokens } = this.reply;
+    const [{ prompt }, { tokens }] = [this.writer, this];
     this.pending = undefined;
     for (let move; !this.pending && (move = this.writer.next(tokens));) {
       checkLength(decoder, prompt, tokens.length + ("force" in move ? move.force.length : 1));
       if ("force" in move) {
         checkTokens(decoder, move.force);
-        for (const token of move.force) this.append(token, "forced", { logProb: 0, entropy: 0, value: 0 });
+        for (const token of move.force) this.append(token, "forced", FORCED);
       } else {
         checkChoice(decoder, move.draw);
         this.pending = { choice: move.draw, uniform: Math.min(move.uniform, LAST_UNIFORM) };
@@ -80,13 +81,10 @@ export async function sample(
   writers: readonly Writer[],
   greedy: boolean,
 ): Promise<ScoredPassage[]> {
-  const {
-    tree: { capacity },
-    architecture,
-  } = call.decoder;
+  const [{ capacity }, { vocabSize }] = [call.decoder.tree, call.decoder.architecture];
   const drafts = writers.map((writer) => new Draft(call, writer));
   // A wave's prompts leave half of the cache for its replies.
-  for (let wave of batches(drafts, capacity / 2, headRows(architecture.vocabSize))) {
+  for (let wave of batches(drafts, capacity / 2, headRows(vocabSize))) {
     for (const draft of wave) draft.advance();
     while ((wave = wave.filter(({ pending }) => pending)).length > 0)
       await drawNext(call, batches(wave, capacity)[0], greedy);

@@ -1,7 +1,8 @@
 /** Scores given tokens. A score is kept on its node, so asking again under the same weights costs nothing. */
 import type { Passage, Scores } from "./contract";
 import { nodesOf } from "./chunk";
-import { ask, keyOf, logitsOf, maskOf, type Call, type OpenChoice, type Question } from "./head";
+import { keyOf, maskOf, type OpenChoice } from "./choices";
+import { ask, logitsOf, type Call, type Question } from "./head";
 import { checkChoice, checkLength, checkTokens, readingsOf } from "./passages";
 import { batches, type TokenScore } from "./cache";
 
@@ -11,6 +12,14 @@ const PASSING_NODES = 1024;
 const scoreKey = ({ adapter, temperature }: Call, { token, choice }: Question): string =>
   `${adapter.version} ${temperature} ${token} ${keyOf(choice)}`;
 
+export const FORCED: TokenScore = { logProb: 0, entropy: 0, value: 0 };
+
+export const scoresOf = (tokens: readonly TokenScore[]): Scores => ({
+  logProbs: tokens.map(({ logProb }) => logProb),
+  entropies: tokens.map(({ entropy }) => entropy),
+  values: tokens.map(({ value }) => value),
+});
+
 export function remember(call: Call, question: Question, score: TokenScore): void {
   (question.node.scores ??= new Map()).set(scoreKey(call, question), score);
 }
@@ -19,18 +28,13 @@ export function remember(call: Call, question: Question, score: TokenScore): voi
 export async function score(call: Call, passages: readonly Passage[], passing = false): Promise<Scores[]> {
   const { decoder, adapter } = call;
   const { tree } = decoder;
-  const results = passages.map((passage) => {
-    const zeros = (): number[] => passage.tokens.map(() => 0);
-    return { ...passage, scores: { logProbs: zeros(), entropies: zeros(), values: zeros() } };
-  });
+  const results = passages.map((passage) => ({ ...passage, scores: passage.tokens.map(() => FORCED) }));
   const recall = (question: Question): TokenScore | undefined =>
     question.node.scores?.get(scoreKey(call, question));
   const readings = readingsOf(decoder, results);
   const longest = readings.reduce((most, { sequence }) => Math.max(most, sequence.length), 0);
-  for (const batch of batches(
-    readings,
-    Math.min(tree.capacity, passing ? longest + PASSING_NODES : Infinity),
-  )) {
+  const limit = Math.min(tree.capacity, passing ? longest + PASSING_NODES : Infinity);
+  for (const batch of batches(readings, limit)) {
     const paths = tree.visit(batch.map(({ sequence }) => sequence));
     const questions = batch.map(({ places }, i) =>
       places.map((place) => ({ ...place, node: paths[i][place.after] })),
@@ -39,16 +43,11 @@ export async function score(call: Call, passages: readonly Passage[], passing = 
     const open = questions.flat().filter((question) => !recall(question));
     (await ask(call, open)).forEach((answer, i) => remember(call, open[i], answer));
     batch.forEach(({ passage: { prompt, scores } }, i) => {
-      for (const question of questions[i]) {
-        const { logProb, entropy, value } = recall(question)!;
-        scores.logProbs[question.index] = logProb;
-        scores.entropies[question.index] = entropy;
-        scores.values[question.index] = value;
-      }
+      for (const question of questions[i]) scores[question.index] = recall(question)!;
       if (passing) tree.retract(paths[i], prompt.length);
     });
   }
-  return results.map(({ scores }) => scores);
+  return results.map(({ scores }) => scoresOf(scores));
 }
 
 export async function crossScore(
@@ -78,7 +77,7 @@ export async function likeliest(
   checkChoice(decoder, choice);
   const [path] = decoder.tree.visit([prompt]);
   await decoder.compute(path, adapter);
-  const [logits] = await work.read([await logitsOf(call, path.slice(-1)), vocabSize]);
+  const [logits] = await work.read([(await logitsOf(call, path.slice(-1))).logits, vocabSize]);
   const mask = maskOf(choice, vocabSize);
   const tokens = [...logits.keys()]
     .filter((token) => (mask[token >> 5] >> token) & 1)

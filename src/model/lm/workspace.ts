@@ -1,5 +1,5 @@
 /** The memory of one call of the network, and the pace at which it works through its pieces. */
-import { roundUp, type Device } from "../device/device";
+import type { Device } from "../device/device";
 import type { Pointer } from "../device/routines";
 import type { Pacing } from "./contract";
 
@@ -13,18 +13,13 @@ export class Workspace {
 
   constructor(readonly device: Device) {}
 
-  /** A product may write to these. */
-  rows(rows: number, width: number): Pointer {
-    return this.device.temporary(roundUp(rows, 4) * width);
-  }
-
   integers(values: readonly number[]): Pointer {
     return this.device.upload(new Int32Array(values));
   }
 
   /** Rows of a table, in new memory. */
   gather(table: Pointer, indices: Pointer, rows: number, width: number): Pointer {
-    const out = this.rows(rows, width);
+    const out = this.device.temporary(rows * width);
     this.device.run.gather(rows, out, table, indices, width, width, 0);
     return out;
   }

@@ -2,7 +2,7 @@ import type { Heads } from "../device/attention";
 import { linear } from "../device/linear";
 import { uploadLists, type UploadedLists } from "../device/lists";
 import { at, type Pointer } from "../device/routines";
-import type { Batch } from "../places";
+import type { Batch } from "../tuned";
 import type { Chunk } from "./chunks";
 import { NORM_EPSILON, SLOPE, type TransformerLayout } from "./layout";
 

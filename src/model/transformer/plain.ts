@@ -1,6 +1,6 @@
 import * as tf from "@tensorflow/tfjs-core";
 import type { Linear } from "../device/device";
-import type { Network } from "../network";
+import type { Columns, Network } from "../network";
 import { blocksOf, detach, tokenSampler, gradientOf, oneHot, plainAdam } from "../plainOps";
 import { NORM_EPSILON, SLOPE, type TransformerLayout } from "./layout";
 import { alignRight, causalMask, embeddingIds, type Padded } from "./padded";
@@ -9,8 +9,10 @@ import { promptIds, replyIds } from "./transcript";
 /** Each layer's keys and values so far, as [rows, heads, columns, head size]. */
 type Cache = { keys: tf.Tensor; values: tf.Tensor }[];
 
-/** The columns of an int32 matrix. */
-const columnsOf = (matrix: tf.Tensor): number[][] => tf.transpose(matrix).arraySync() as number[][];
+const columnsOf = ({ values, rows }: Columns): number[][] =>
+  Array.from({ length: rows }, (_, i) =>
+    Array.from({ length: values.length / rows }, (_, j) => values[j * rows + i]),
+  );
 
 const normalise = (x: tf.Tensor): tf.Tensor =>
   tf.mul(x, tf.rsqrt(tf.add(tf.mean(tf.square(x), -1, true), NORM_EPSILON)));

@@ -1,10 +1,9 @@
-import type * as tf from "@tensorflow/tfjs-core";
 import type { TokenNode } from "../device/attention";
 import { uploadLists } from "../device/lists";
 import { at, type Pointer } from "../device/routines";
 import type { Network } from "../network";
 import { predict, record, sampler } from "../places";
-import { floatsOf, fromWeights, integersOf, tunedAdam } from "../tuned";
+import { runOn, tuned } from "../tuned";
 import { backward, type Scored } from "./backward";
 import { Chunker, type Chunk } from "./chunks";
 import { allocateCache, forward, type TransformerBatch } from "./forward";
@@ -12,8 +11,7 @@ import { EXPANSION, type TransformerLayout } from "./layout";
 import { longestPrompt, promptIds } from "./transcript";
 
 /** Adds the prompts, which are [positions, rows], and gives each one's last node. */
-function addPrompts(tree: Chunker, prompts: tf.Tensor): TokenNode[] {
-  const [ids, rows] = [integersOf(prompts), prompts.shape[1]!];
+function addPrompts(tree: Chunker, ids: Int32Array, rows: number): TokenNode[] {
   return Array.from({ length: rows }, (_, i) => {
     let node = tree.root;
     for (let j = i; j < ids.length && ids[j] >= 0; j += rows) node = tree.child(node, ids[j]);
@@ -22,18 +20,12 @@ function addPrompts(tree: Chunker, prompts: tf.Tensor): TokenNode[] {
 }
 
 /** Decodes place by place. The prompts go through the layers once, and after them one new token a row. */
-function sample(
-  batch: TransformerBatch,
-  prompts: tf.Tensor,
-  noise: tf.Tensor,
-  temperature: number,
-  scores: Pointer,
-): void {
+function sample(batch: TransformerBatch, noise: Float32Array, temperature: number, scores: Pointer): void {
   const { device, layout, rows } = batch;
   const tree = new Chunker(layout);
-  let ends = addPrompts(tree, prompts);
+  let ends = addPrompts(tree, batch.prompts, rows);
   const cache = allocateCache(batch, tree.size + (layout.places.length - 1) * rows);
-  const draw = sampler(batch, floatsOf(noise));
+  const draw = sampler(batch, noise);
   let chunk = tree.chunk(ends);
   let embeds = uploadLists(device, chunk.embeds);
   layout.places.forEach(({ firstId }, t) => {
@@ -47,12 +39,11 @@ function sample(
 }
 
 /** All prompts and replies as one chunk. A reply's tokens are added only as far as some later one is not blank. */
-function chunkOf(layout: TransformerLayout, prompts: tf.Tensor, replies: tf.Tensor): Chunk {
+function chunkOf(layout: TransformerLayout, prompts: Int32Array, tokens: Int32Array): Chunk {
   const tree = new Chunker(layout);
-  const [tokens, ends] = [integersOf(replies), addPrompts(tree, prompts)];
-  const rows = ends.length;
+  const rows = tokens.length / layout.places.length;
   const wanted = new Array<TokenNode | undefined>(tokens.length).fill(undefined);
-  ends.forEach((node, i) => {
+  addPrompts(tree, prompts, rows).forEach((node, i) => {
     for (let t = 0, added = 0; t < layout.places.length; t++) {
       if (tokens[t * rows + i] < 0) continue;
       for (; added < t; added++)
@@ -64,15 +55,15 @@ function chunkOf(layout: TransformerLayout, prompts: tf.Tensor, replies: tf.Tens
 }
 
 /** The forward pass over given replies, which has no need to go place by place. */
-function score(batch: TransformerBatch, prompts: tf.Tensor, replies: tf.Tensor, keeping: boolean): Scored {
+function score(batch: TransformerBatch, replies: Int32Array, keeping: boolean): Scored {
   const { device, layout, rows } = batch;
-  const chunk = chunkOf(layout, prompts, replies);
+  const chunk = chunkOf(layout, batch.prompts, replies);
   const cache = allocateCache(batch, chunk.count);
   const activations = forward(batch, chunk, cache, { keeping });
   const predictions = layout.places.map((_, t) =>
     predict(batch, t, at(activations.hidden, t * rows * layout.width)),
   );
-  return { ...activations, chunk, cache, tokens: device.upload(integersOf(replies)), predictions };
+  return { ...activations, chunk, cache, tokens: device.upload(replies), predictions };
 }
 
 /** About the floats that one turn with the longest context takes in a gradient, if it shares no node. */
@@ -85,44 +76,23 @@ export function floatsARow(layout: TransformerLayout): number {
   return ofNodes + entries * (4 * Math.ceil(layout.heads / 4) * (layers.length + 1) + 5) + heads;
 }
 
-/** The transformer as programs, which run on the device of whichever backend is active. */
 export function tunedTransformer(layout: TransformerLayout, maxRows: number): Network {
-  const run = (
-    weights: tf.Tensor,
-    prompts: tf.Tensor,
-    shape: number[],
-    work: (batch: TransformerBatch, output: Pointer) => void,
-  ): tf.Tensor =>
-    fromWeights(weights, shape, (on, output) => work({ ...on, layout, rows: prompts.shape[1]! }, output));
-  return {
-    layout,
-    maxRows,
+  return tuned(layout, maxRows, {
     inputsOf: (prompt) => promptIds(layout, prompt),
-    sample: (weights, prompts, noise, temperature) =>
-      run(weights, prompts, [4, ...noise.shape], (batch, scores) =>
-        sample(batch, prompts, noise, temperature, scores),
-      ),
-    score: (weights, prompts, replies) =>
-      run(weights, prompts, [4, ...replies.shape], (batch, scores) => {
-        const { predictions, tokens } = score(batch, prompts, replies, false);
-        predictions.forEach((each, t) =>
-          record(batch, t, each, { tokens: at(tokens, t * batch.rows), scores }),
-        );
-      }),
-    gradient: (weights, prompts, replies, byScores) =>
-      run(weights, prompts, [layout.size], (batch, gradient) =>
-        backward(
-          batch,
-          score(batch, prompts, replies, true),
-          batch.device.upload(floatsOf(byScores)),
-          gradient,
-        ),
-      ),
+    sample,
+    score(batch, replies, scores) {
+      const { predictions, tokens } = score(batch, replies, false);
+      predictions.forEach((each, t) =>
+        record(batch, t, each, { tokens: at(tokens, t * batch.rows), scores }),
+      );
+    },
+    gradient: (batch, replies, byScores, gradient) =>
+      backward(batch, score(batch, replies, true), batch.device.upload(byScores), gradient),
     attention(weights, prompt, reply) {
-      const chunk = chunkOf(layout, prompt, reply);
+      const chunk = chunkOf(layout, prompt.values, reply.values);
       const { heads, layers } = layout;
       const each = chunk.paths.starts[chunk.asked] * heads;
-      const tensor = run(weights, prompt, [layers.length, each], (batch, output) => {
+      const tensor = runOn(layout, [weights, prompt], [layers.length, each], (batch, output) => {
         const activations = forward(batch, chunk, allocateCache(batch, chunk.count), { keeping: true });
         activations.layers.forEach(({ attention }, l) =>
           batch.device.copy(at(output, l * each), attention, each),
@@ -141,6 +111,5 @@ export function tunedTransformer(layout: TransformerLayout, maxRows: number): Ne
         );
       return { tensor, unpack };
     },
-    adam: tunedAdam,
-  };
+  });
 }

@@ -54,11 +54,14 @@ export async function startWasm(wasmUrl?: string): Promise<PolicyFactory> {
   return (shape, ...rest) => new TensorPolicy(build(TUNED, shape), ...rest);
 }
 
-/** The same backend with stock ops alone. */
-export async function startPlainWasm(wasmUrl?: string): Promise<PolicyFactory> {
+/** The same backend with stock ops alone, and any change to their networks. */
+export async function startPlainWasm(
+  wasmUrl?: string,
+  changed = (plain: Network) => plain,
+): Promise<PolicyFactory> {
   await activateWasm(wasmUrl);
   const { PLAIN } = await import("../plain");
-  return (shape, ...rest) => new TensorPolicy(build(PLAIN, shape), ...rest);
+  return (shape, ...rest) => new TensorPolicy(changed(build(PLAIN, shape)), ...rest);
 }
 
 /** Runs a job on WASM whatever the active backend, for results that must be the same everywhere. */

@@ -46,7 +46,7 @@ export class PackedMatrix implements Matrix {
     if (norm) device.run.normalise(rows, read, x, norm.gain, inputs, norm.epsilon);
     const padded = roundUp(rows, 4);
     const packedRows = device.temporary(packedSize(padded, inputs));
-    const to = gated ? device.temporary(padded * outputs) : y;
+    const to = gated ? device.temporary(rows * outputs) : y;
     threads.run("packRows", padded / 4, [packedRows, read, rows, inputs]);
     threads.run("product", outputs / 8, [to, packedRows, this.packed, rows, outputs, inputs, Number(add)]);
     if (bias) device.run.gather(rows, to, bias, 0, outputs, 0, 1);

@@ -92,13 +92,15 @@ async function startTensorBackend(device: GpuDevice): Promise<TensorBackend> {
 export async function activateGpu(device: GpuDevice): Promise<PolicyFactory> {
   const backend = await startTensorBackend(device);
   registerPrograms("webgpu", backend);
-  for (const each of ELEMENTWISE)
-    registerKernel("webgpu", each.name, ({ inputs: { a, b } }) => {
+  for (const each of ELEMENTWISE) {
+    const kernelFunc: tf.KernelFunc = ({ inputs: { a, b } }) => {
       tf.util.assertShapesMatch(a!.shape, b!.shape, `${each.name} does not broadcast on WebGPU:`);
       const out = backend.output(a!.shape);
       device.dispatch(each, tf.util.sizeFromShape(out.shape), [out, a!, b!].map(backend.pointerTo));
       return out;
-    });
+    };
+    registerKernel({ kernelName: each.name, backendName: "webgpu", kernelFunc });
+  }
 
   // Policies of one shape share a network, so that its tables go to the GPU once.
   const networks = new Map<string, Network>();

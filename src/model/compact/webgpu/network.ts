@@ -1,9 +1,8 @@
 /** The compact policy on a GPU, where so small a network is fast only if a whole reply is one dispatch. */
-import type * as tf from "@tensorflow/tfjs-core";
 import type { Pointer } from "../../device/routines";
 import type { Network } from "../../network";
-import { floatsOf, fromWeights, integersOf, tunedAdam } from "../../tuned";
-import { THREADS, type Dispatcher } from "../../webgpu/shader";
+import { tuned, type Batch } from "../../tuned";
+import { THREADS, type Dispatcher, type Shader } from "../../webgpu/shader";
 import type { CompactLayout } from "../layout";
 import { BACKWARD, GRADIENT } from "./backward";
 import { CROSS_SCORE, SAMPLE, SCORE } from "./forward";
@@ -25,70 +24,28 @@ export function fusedCompact(device: Dispatcher, layout: CompactLayout): Network
     device.write(pointer, table);
     return pointer;
   });
-  /** `batch` is the arguments that every dispatch over the rows begins with. */
-  const run = (
-    weights: tf.Tensor,
-    observations: tf.Tensor,
-    shape: number[],
-    work: (batch: number[], tiles: number, output: Pointer) => void,
-  ): tf.Tensor =>
-    fromWeights(weights, shape, (on, output) => {
-      const rows = observations.shape[1]!;
-      work(
-        [plan, places, on.weights, rows, device.upload(integersOf(observations))],
-        Math.ceil(rows / TILE),
-        output,
-      );
-    });
-  /** Returns the record of the activations. */
-  const score = (batch: number[], tiles: number, replies: tf.Tensor, scores: Pointer): Pointer => {
-    const activations = device.temporary(tiles * record * TILE);
-    device.dispatch(SCORE, tiles, [...batch, device.upload(integersOf(replies)), scores, activations]);
-    return activations;
-  };
-  return {
-    layout,
-    maxRows: Math.min(MAX_ROWS, TILE * Math.floor(MAX_RECORD_BYTES / 16 / record)),
+  const tilesOf = ({ rows }: Batch): number => Math.ceil(rows / TILE);
+  const recordOf = (batch: Batch): Pointer => device.temporary(tilesOf(batch) * record * TILE);
+  function overTiles(shader: Shader, batch: Batch, args: number[], groupsATile = 1): void {
+    const first = [plan, places, batch.weights, batch.rows, device.upload(batch.prompts)];
+    device.dispatch(shader, tilesOf(batch) * groupsATile, [...first, ...args]);
+  }
+  return tuned(layout, Math.min(MAX_ROWS, TILE * Math.floor(MAX_RECORD_BYTES / 16 / record)), {
     inputsOf: (prompt) => prompt.observation,
-    sample: (weights, observations, noise, temperature) =>
-      run(weights, observations, [4, ...noise.shape], (batch, tiles, scores) =>
-        device.dispatch(SAMPLE, tiles, [...batch, device.upload(floatsOf(noise)), scores, temperature]),
-      ),
-    score: (weights, observations, replies) =>
-      run(weights, observations, [4, ...replies.shape], (batch, tiles, scores) =>
-        score(batch, tiles, replies, scores),
-      ),
-    gradient: (weights, observations, replies, byScores) =>
-      run(weights, observations, [layout.size], (batch, tiles, gradient) => {
-        const activations = score(batch, tiles, replies, device.temporary(byScores.size));
-        const [dy, derivatives] = [
-          device.upload(floatsOf(byScores)),
-          device.temporary(tiles * record * TILE),
-        ];
-        device.dispatch(BACKWARD, tiles, [...batch, activations, dy, derivatives]);
-        const groups = Math.ceil(layout.size / 4 / THREADS);
-        device.dispatch(GRADIENT, groups, [
-          plan,
-          terms,
-          activations,
-          derivatives,
-          gradient,
-          tiles,
-          layout.size,
-        ]);
-      }),
-    crossScore: (weights, observations, replies) =>
-      run(weights, observations, [observations.shape[1]!, replies.shape[1]!], (batch, tiles, sums) => {
-        const count = replies.shape[1]!;
-        const groups = tiles * Math.ceil(count / REPLIES_A_GROUP);
-        device.dispatch(CROSS_SCORE, groups, [
-          ...batch,
-          device.upload(integersOf(replies)),
-          sums,
-          count,
-          tiles,
-        ]);
-      }),
-    adam: tunedAdam,
-  };
+    sample: (batch, noise, temperature, scores) =>
+      overTiles(SAMPLE, batch, [device.upload(noise), scores, temperature]),
+    score: (batch, replies, scores) =>
+      overTiles(SCORE, batch, [device.upload(replies), scores, recordOf(batch)]),
+    gradient(batch, replies, byScores, gradient) {
+      const [activations, derivatives] = [recordOf(batch), recordOf(batch)];
+      overTiles(SCORE, batch, [device.upload(replies), device.temporary(byScores.length), activations]);
+      overTiles(BACKWARD, batch, [activations, device.upload(byScores), derivatives]);
+      const args = [plan, terms, activations, derivatives, gradient, tilesOf(batch), layout.size];
+      device.dispatch(GRADIENT, Math.ceil(layout.size / 4 / THREADS), args);
+    },
+    crossScore(batch, replies, count, sums) {
+      const args = [device.upload(replies), sums, count, tilesOf(batch)];
+      overTiles(CROSS_SCORE, batch, args, Math.ceil(count / REPLIES_A_GROUP));
+    },
+  });
 }

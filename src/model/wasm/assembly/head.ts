@@ -1,20 +1,18 @@
 // AssemblyScript. The softmax over a vocabulary. `width` is a multiple of 32.
-import { addProduct, at, clear, exponentiate, log, maxOf, scratch, sumOf } from "./vectors";
+import { addProduct, at, clear, exponentiate, integer, log, maxOf, scratch, sumOf } from "./vectors";
 
 const BARRED: f32 = -1e30;
 
-/** Leaves z = logits / T in the scratch space, with the tokens that the mask bars far below, and gives the largest. */
-function temper(logits: usize, mask: usize, width: i32, inverseTemperature: f32): f32 {
+/** Leaves a question's z = logits / T in the scratch space, with barred tokens far below, and gives the largest. */
+function temper(question: usize, logits: usize, masks: usize, width: i32, inverseTemperature: f32): f32 {
+  const row = at(logits, width * integer(question, 0));
+  const mask = at(masks, integer(question, 1));
   let largest = f32x4.splat(BARRED);
   for (let i = 0; i < width; i += 4) {
-    const bits = (load<u32>(at(mask, i >> 5)) >> (i & 31)) & 15;
-    let z = f32x4.mul(v128.load(at(logits, i)), f32x4.splat(inverseTemperature));
-    if (bits != 15)
-      z = v128.bitselect(
-        f32x4.splat(BARRED),
-        z,
-        i32x4.eq(v128.and(i32x4.splat(bits), i32x4(1, 2, 4, 8)), i32x4.splat(0)),
-      );
+    const bits = i32x4.splat(integer(mask, i >> 5) >> (i & 31));
+    const barred = i32x4.eq(v128.and(bits, i32x4(1, 2, 4, 8)), i32x4.splat(0));
+    const tempered = f32x4.mul(v128.load(at(row, i)), f32x4.splat(inverseTemperature));
+    const z = v128.bitselect(f32x4.splat(BARRED), tempered, barred);
     v128.store(at(scratch, i), z);
     largest = f32x4.pmax(largest, z);
   }
@@ -51,12 +49,7 @@ export function judge(
   const weights = at(scratch, width);
   for (let item = from; item < to; item++) {
     const question = at(questions, 3 * item);
-    const largest = temper(
-      at(logits, width * load<i32>(question)),
-      at(masks, load<i32>(question, 4)),
-      width,
-      inverseTemperature,
-    );
+    const largest = temper(question, logits, masks, width, inverseTemperature);
     exponentiate(weights, scratch, width, largest);
     // Short sums in single precision, and their total in double, so that the long tail is not rounded away.
     let total: f64 = 0,
@@ -73,7 +66,7 @@ export function judge(
       moment += sumOf(weighted);
     }
     const uniform = load<f32>(at(uniforms, item));
-    let token = load<i32>(question, 8);
+    let token = integer(question, 2);
     if (token < 0)
       token = uniform < 0 ? find(scratch, width, largest) : tokenAt(weights, width, total * uniform);
     const logTotal = log(<f32>total);
@@ -102,13 +95,13 @@ export function judgeBackward(
   for (let row = from; row < to; row++) {
     const out = at(dLogits, row * width);
     clear(out, width);
-    for (let item = load<i32>(at(starts, row)); item < load<i32>(at(starts, row + 1)); item++) {
+    for (let item = integer(starts, row); item < integer(starts, row + 1); item++) {
       const question = at(questions, 3 * item);
       const entropy = load<f32>(at(answers, 4 * item + 2)),
         logTotal = load<f32>(at(answers, 4 * item + 3));
       const byLogProb = inverseTemperature * load<f32>(at(slopes, 2 * item));
       const byEntropy = inverseTemperature * load<f32>(at(slopes, 2 * item + 1));
-      temper(at(logits, row * width), at(masks, load<i32>(question, 4)), width, inverseTemperature);
+      temper(question, logits, masks, width, inverseTemperature);
       exponentiate(chances, scratch, width, logTotal);
       for (let i = 0; i < width; i += 4) {
         const p = v128.load(at(chances, i));
@@ -116,7 +109,7 @@ export function judgeBackward(
         const change = addProduct(f32x4.mul(p, f32x4.splat(-byLogProb)), surprise, f32x4.splat(byEntropy));
         v128.store(at(out, i), f32x4.add(v128.load(at(out, i)), change));
       }
-      const chosen = at(out, load<i32>(question, 8));
+      const chosen = at(out, integer(question, 2));
       store<f32>(chosen, load<f32>(chosen) + byLogProb);
     }
   }

@@ -1,6 +1,6 @@
 // AssemblyScript. The product with a frozen matrix. Nearly all of a language model's time is spent here.
 import { BLOCK, panelBytes } from "./packing";
-import { addProduct, at } from "./vectors";
+import { addProduct, at, scratch } from "./vectors";
 
 /** So many rows and columns of activations stay in the second-level cache, and a panel of weights in the first. */
 const ROWS_AT_ONCE = 64;
@@ -10,27 +10,25 @@ function addDots(sums: v128, x: v128, weights: v128): v128 {
   return i32x4.add(sums, i32x4.dot_i16x8_s(x, weights));
 }
 
-function addScaled(y: usize, sums: v128, xScale: v128, weightScales: v128): void {
-  v128.store(y, addProduct(v128.load(y), f32x4.convert_i32x4_s(sums), f32x4.mul(xScale, weightScales)));
+/** Adds a block's sums for one row to that row of the tile. */
+function addScaled(row: usize, low: v128, high: v128, xScale: usize, weightScales: usize): void {
+  const scale = v128.load32_splat(xScale);
+  const first = f32x4.mul(scale, v128.load(weightScales));
+  const second = f32x4.mul(scale, v128.load(weightScales, 16));
+  v128.store(row, addProduct(v128.load(row), f32x4.convert_i32x4_s(low), first));
+  v128.store(row, addProduct(v128.load(row, 16), f32x4.convert_i32x4_s(high), second), 16);
 }
 
-/** Adds to 4 rows and 8 columns of y. A block's sums are exact, and the blocks are added in order. */
-function tile(y: usize, stride: usize, x: usize, weights: usize, width: i32): void {
-  for (let left = width; left > 0; left -= BLOCK) {
-    const xScales = x,
-      weightScales = weights;
+/** Adds to a tile of 4 rows and 8 columns. A block's sums are exact, and the blocks are added in order. */
+function addToTile(tile: usize, x: usize, weights: usize, width: i32): void {
+  for (let left = width; left > 0; left -= BLOCK, x += 16, weights += 32) {
+    const xScales = x;
+    const weightScales = weights;
     const end = x + 8 * <usize>min(left, BLOCK);
-    let a0 = i32x4.splat(0),
-      a1 = a0,
-      b0 = a0,
-      b1 = a0,
-      c0 = a0,
-      c1 = a0,
-      d0 = a0,
-      d1 = a0;
+    let a0 = i32x4.splat(0), a1 = a0, b0 = a0, b1 = a0, c0 = a0, c1 = a0, d0 = a0, d1 = a0; // prettier-ignore
     do {
-      const low = v128.load(weights, 32),
-        high = v128.load(weights, 48);
+      const low = v128.load(weights, 32);
+      const high = v128.load(weights, 48);
       let pair = v128.load32_splat(x, 16);
       a0 = addDots(a0, pair, low);
       a1 = addDots(a1, pair, high);
@@ -46,26 +44,27 @@ function tile(y: usize, stride: usize, x: usize, weights: usize, width: i32): vo
       x += 16;
       weights += 32;
     } while (x != end);
-    x += 16;
-    weights += 32;
-    const low = v128.load(weightScales),
-      high = v128.load(weightScales, 16);
-    let scale = v128.load32_splat(xScales);
-    addScaled(y, a0, scale, low);
-    addScaled(y + 16, a1, scale, high);
-    scale = v128.load32_splat(xScales, 4);
-    addScaled(y + stride, b0, scale, low);
-    addScaled(y + stride + 16, b1, scale, high);
-    scale = v128.load32_splat(xScales, 8);
-    addScaled(y + 2 * stride, c0, scale, low);
-    addScaled(y + 2 * stride + 16, c1, scale, high);
-    scale = v128.load32_splat(xScales, 12);
-    addScaled(y + 3 * stride, d0, scale, low);
-    addScaled(y + 3 * stride + 16, d1, scale, high);
+    inline.always(addScaled(tile, a0, a1, xScales, weightScales));
+    inline.always(addScaled(tile + 32, b0, b1, xScales + 4, weightScales));
+    inline.always(addScaled(tile + 64, c0, c1, xScales + 8, weightScales));
+    inline.always(addScaled(tile + 96, d0, d1, xScales + 12, weightScales));
   }
 }
 
-/** y = x·Wᵀ, or y += x·Wᵀ, with both packed. An item is a panel of W. `y` has room for a multiple of 4 rows. */
+/** Moves the tile's first rows to y, or adds them there, and leaves zeros. */
+function emptyTile(tile: usize, y: usize, rows: i32, outputs: i32, add: i32): void {
+  const zero = f32x4.splat(0);
+  for (let i = 0; i < 4; i++, tile += 32, y = at(y, outputs)) {
+    if (i < rows) {
+      v128.store(y, f32x4.add(v128.load(tile), add ? v128.load(y) : zero));
+      v128.store(y, f32x4.add(v128.load(tile, 16), add ? v128.load(y, 16) : zero), 16);
+    }
+    v128.store(tile, zero);
+    v128.store(tile, zero, 16);
+  }
+}
+
+/** y = x·Wᵀ, or y += x·Wᵀ, with both packed. An item is a panel of W. */
 export function product(
   from: i32,
   to: i32,
@@ -75,32 +74,22 @@ export function product(
   rows: i32,
   outputs: i32,
   inputs: i32,
-  add: bool,
+  add: i32,
 ): void {
-  const xBytes = panelBytes(4, inputs),
-    weightBytes = panelBytes(8, inputs);
-  const stride = (<usize>outputs) << 2;
-  for (let column = 0; column < inputs; column += COLUMNS_AT_ONCE) {
+  emptyTile(scratch, y, 0, outputs, add);
+  for (let column = 0; column < inputs; column += COLUMNS_AT_ONCE, add = 1) {
     const width = min(COLUMNS_AT_ONCE, inputs - column);
-    const xPart = x + panelBytes(4, column),
-      weightPart = weights + panelBytes(8, column);
     for (let first = 0; first < rows; first += ROWS_AT_ONCE) {
       for (let panel = from; panel < to; panel++) {
+        const weightPart = weights + <usize>panel * panelBytes(8, inputs) + panelBytes(8, column);
         for (let row = first; row < min(rows, first + ROWS_AT_ONCE); row += 4) {
-          const corner = at(y, row * outputs + 8 * panel);
-          if (!add && column == 0) {
-            for (let line = corner; line != corner + 4 * stride; line += stride) {
-              v128.store(line, f32x4.splat(0));
-              v128.store(line, f32x4.splat(0), 16);
-            }
-          }
-          tile(
-            corner,
-            stride,
-            xPart + <usize>(row >> 2) * xBytes,
-            weightPart + <usize>panel * weightBytes,
+          addToTile(
+            scratch,
+            x + <usize>(row >> 2) * panelBytes(4, inputs) + panelBytes(4, column),
+            weightPart,
             width,
           );
+          emptyTile(scratch, at(y, row * outputs + 8 * panel), min(4, rows - row), outputs, add);
         }
       }
     }
