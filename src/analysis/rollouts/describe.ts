@@ -41,7 +41,7 @@ const FIGURES: readonly Figure[] = [
     key: "model/mi",
     heading: "model's MI",
     meaning:
-      "What a reasoning says about its prompt, in nats, under the given model and on a sample of the replies.",
+      "What a reasoning says about its prompt, in nats, measured under the given model on a sample of the replies.",
     text: (values) => `${twoPlaces(values["model/mi"])} of ${twoPlaces(values["model/mi_ceiling"])}`,
   },
   { key: "model/retrieval", heading: "retrieval", meaning: "How often that model finds the right prompt." },
