@@ -1,6 +1,7 @@
 function digits(value: number): string {
   const size = Math.abs(value);
-  if (size === 0) return "0";
+  // Values that cancel leave rounding noise, such as 6e-17.
+  if (size < 1e-12) return "0";
   if (size >= 1e5) return value.toExponential(1);
   if (size < 0.001) return size < 1e-4 ? value.toExponential(0) : value.toFixed(4);
   return value.toFixed([100, 10, 0.1, 0].findIndex((least) => size >= least));
