@@ -1,6 +1,7 @@
+import { scale, type Scale } from "./axes";
 import { Pen, type FigureTheme } from "./pen";
 import { MARGIN, sheet, SIZE, type Item } from "./sheet";
-import { element, fitted, text, textWidth, wrapped } from "./svg";
+import { element, fitted, heading, line, moved, text, textWidth, wrapped } from "./svg";
 import { signed, tickLabel, ticks } from "./ticks";
 
 /** Three panels and the names fill the width of a printed page at about 8 points. */
@@ -41,8 +42,6 @@ export interface Forest {
   readonly title: string;
   readonly names: readonly string[];
   readonly panels: readonly ForestPanel[];
-  /** Under each axis. */
-  readonly axis: string;
   readonly seeds: readonly number[];
   readonly notes: readonly string[];
   readonly columns?: number;
@@ -55,13 +54,7 @@ function markOf(verdict: Standing, x: number, y: number, pen: Pen): string {
   return element("circle", { cx: x, cy: y, r: 3, fill: pen.colours.paper, stroke: pen.colour(look) });
 }
 
-function rowSvg(
-  row: ForestRow,
-  x: (value: number) => number,
-  y: number,
-  { seeds }: Forest,
-  pen: Pen,
-): string {
+function rowSvg(row: ForestRow, x: Scale, y: number, { seeds }: Forest, pen: Pen): string {
   const { difference, low, high, bySeed, place, decimals } = row;
   const verdict = row.verdict ?? "tie";
   const colour = pen.colour(lookOf(verdict));
@@ -79,53 +72,30 @@ function rowSvg(
     const tip = text(`Seed ${seeds[seed]}: ${signed(value, decimals)}`, {}, "title");
     return element("circle", { cx: x(value), ...dot, "data-seed": seed }, tip);
   });
-  const bar =
-    low === undefined || high === undefined
-      ? ""
-      : element("line", { x1: x(low), x2: x(high), y1: y, y2: y, stroke: colour, "stroke-width": 1.5 });
+  const bar = low === undefined ? "" : line([x(low), y], [x(high!), y], colour, 1.5);
   return [label, ...dots, bar, row.verdict ? markOf(verdict, x(difference), y, pen) : ""].join("");
 }
 
-function panelSvg(
-  { title, subtitles, rows }: ForestPanel,
-  rowHeight: number,
-  forest: Forest,
-  pen: Pen,
-): string {
-  const { ink, muted, grid } = pen.colours;
+function panelSvg(panel: ForestPanel, rowHeight: number, forest: Forest, pen: Pen): string {
+  const { title, subtitles, rows } = panel;
+  const { ink, grid } = pen.colours;
   const values = rows.flatMap(({ low, high, bySeed }) => [low ?? 0, high ?? 0, ...bySeed.map((v) => v ?? 0)]);
   const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
   const xTicks = ticks(least, most, (most - least) / 4);
-  const [first, last] = [xTicks[0], xTicks[xTicks.length - 1]];
-  const x = (value: number): number => (PANEL.plot * (value - first)) / (last - first);
+  const x = scale(xTicks, 0, PANEL.plot);
   const bottom = PANEL.head + rows.length * rowHeight;
-  const small = { "font-size": 10, fill: muted };
   const room = PANEL.width - 8;
   const crowded = xTicks.some((value) => textWidth(tickLabel(value), 10) > PANEL.plot / xTicks.length);
-  const axes = xTicks.flatMap((value, place) => [
-    element("line", {
-      x1: x(value),
-      x2: x(value),
-      y1: PANEL.head,
-      y2: bottom + 3,
-      stroke: value === 0 ? ink : grid,
-      "stroke-width": 0.7,
-    }),
-    crowded && (place - xTicks.indexOf(0)) % 2 !== 0
-      ? ""
-      : text(tickLabel(value), { x: x(value), y: bottom + 14, "text-anchor": "middle", ...small }),
-  ]);
+  const labelled = xTicks.filter((_, place) => !crowded || (place - xTicks.indexOf(0)) % 2 === 0);
   return [
-    text(fitted(title, 12, room), { y: 12, "font-size": 12, "font-weight": "bold" }),
-    ...subtitles.map((line, place) => text(fitted(line, 10, room), { y: 26 + LINE * place, ...small })),
-    ...axes,
-    element("path", { d: `M0 ${bottom}H${PANEL.plot}`, stroke: ink, "stroke-width": 0.8 }),
-    text(fitted(forest.axis, 10, room - 16), {
-      x: PANEL.plot / 2,
-      y: bottom + 27,
-      "text-anchor": "middle",
-      ...small,
-    }),
+    heading(title, 0, 12, room),
+    ...subtitles.map((words, place) =>
+      pen.small(fitted(words, 10, room), 0, 26 + LINE * place, undefined, 10),
+    ),
+    ...xTicks.map((value) => line([x(value), PANEL.head], [x(value), bottom + 3], value ? grid : ink, 0.7)),
+    ...labelled.map((value) => pen.small(tickLabel(value), x(value), bottom + 14, "middle", 10)),
+    line([0, bottom], [PANEL.plot, bottom], ink, 0.8),
+    pen.small("Difference from baseline", PANEL.plot / 2, bottom + 27, "middle", 10),
     ...rows.map((row, place) => rowSvg(row, x, PANEL.head + (place + 0.5) * rowHeight - 1, forest, pen)),
   ].join("");
 }
@@ -136,33 +106,25 @@ export function drawForest(forest: Forest): string {
   const columns = Math.min(forest.columns ?? 3, panels.length);
   const pen = new Pen(Object.values(VERDICTS), theme);
   const names = forest.names.map((name) => wrapped(name, SIZE, WIDEST_NAME));
-  const gutter = MARGIN + Math.max(...names.flat().map((line) => textWidth(line, SIZE))) + 6;
+  const gutter = Math.ceil(MARGIN + Math.max(...names.flat().map((words) => textWidth(words, SIZE))) + 6);
   const rowHeight = Math.max(names.length > 4 ? 20 : 28, ...names.map(({ length }) => LINE * length + 4));
   const height = PANEL.head + names.length * rowHeight + PANEL.foot + 8;
 
   const labels = names.flatMap((lines, row) =>
-    lines.map((line, place) => {
+    lines.map((words, place) => {
       const y = PANEL.head + (row + 0.5) * rowHeight + (place - (lines.length - 1) / 2) * LINE + 3;
-      return text(line, { x: -12, y, "text-anchor": "end" });
+      return text(words, { x: -12, y, "text-anchor": "end" });
     }),
   );
   const placed = panels.map((panel, place) => {
     const [column, row] = [place % columns, Math.floor(place / columns)];
-    const transform = `translate(${Math.ceil(gutter) + 6 + column * PANEL.width} ${MARGIN + row * height})`;
-    return element(
-      "g",
-      { transform },
-      ...(column === 0 ? labels : []),
-      panelSvg(panel, rowHeight, forest, pen),
-    );
+    const [x, y] = [gutter + 6 + column * PANEL.width, MARGIN + row * height];
+    return moved(x, y, ...(column === 0 ? labels : []), panelSvg(panel, rowHeight, forest, pen));
   });
   const legend = Object.entries(VERDICTS).map(([verdict, { name }]): Item => ({
     width: 14 + textWidth(name, SIZE),
     draw: (x, y) => markOf(verdict as Standing, x + 5, y - 4, pen) + text(name, { x: x + 14, y }),
   }));
   const bottom = MARGIN + Math.ceil(panels.length / columns) * height - 6;
-  return sheet(
-    { title, pen, width: Math.ceil(gutter) + columns * PANEL.width, bottom, legend, notes },
-    placed,
-  );
+  return sheet({ title, pen, width: gutter + columns * PANEL.width, bottom, legend, notes }, placed);
 }

@@ -38,7 +38,6 @@ function differences(view: View): string {
       ],
       rows,
     })),
-    axis: "Difference from baseline",
     seeds: seedList(plan.sweep),
     notes: [
       `Marks are mean differences from “${baseline}” over ${seedsName(plan.sweep)}, bars are their intervals, and dots are single seeds. ${methodNote(scored)}`,

@@ -56,22 +56,10 @@ export interface Comparison extends Method, Seeds, WithModules {
 const SET = z.record(z.string(), z.unknown());
 const METHOD = { set: SET, changes: z._default(CHANGES, []) };
 const TEXT = z.string().check(z.overwrite(cleanName));
+const FACTORS = z.array(z.number().check(z.positive())).check(z.minLength(1), z.maxLength(MAX_NAMED_ARMS));
+const TASK = { name: TEXT, title: TEXT, preset: z.string(), set: SET, steps: z.unknown(), metric: TEXT };
 const COMPARISON = z.object({
-  tasks: z
-    .array(
-      z.object({
-        name: TEXT,
-        title: TEXT,
-        preset: z.string(),
-        set: SET,
-        steps: z.unknown(),
-        metric: TEXT,
-        rates: z.optional(
-          z.array(z.number().check(z.positive())).check(z.minLength(1), z.maxLength(MAX_NAMED_ARMS)),
-        ),
-      }),
-    )
-    .check(z.maxLength(MAX_NAMED_ARMS)),
+  tasks: z.array(z.object({ ...TASK, rates: z.optional(FACTORS) })).check(z.maxLength(MAX_NAMED_ARMS)),
   ...METHOD,
   arms: z.array(z.object({ name: z.optional(TEXT), ...METHOD })),
   seed: z.unknown(),
@@ -140,17 +128,14 @@ function checkComparison(comparison: Comparison, isStored: boolean): void {
   }
 }
 
-function settingsIn(
-  given: Pick<Comparison | z.infer<typeof COMPARISON>, "set" | "changes" | "arms">,
-): Overrides[] {
+type GivenMethod = { set: Overrides; changes: readonly GivenChanges[number][] };
+
+function settingsIn(given: GivenMethod & { arms: readonly GivenMethod[] }): Overrides[] {
   return [given, ...given.arms].flatMap(namedIn);
 }
 
-function parseMethod(
-  { set, changes }: { set: Overrides; changes: GivenChanges },
-  registry: Registry,
-): Method {
-  return { set: sortedSettings(set, registry), changes: sortedChanges(changes, registry) };
+function parseMethod({ set, changes }: GivenMethod, registry: Registry): Method {
+  return { set: sortedSettings(set, registry), changes: sortedChanges([...changes], registry) };
 }
 
 /** A comparison from flags, a form or a file, with its values typed or as text. Its size is checked first. */
@@ -181,12 +166,9 @@ export function parseComparison(input: unknown, registry = BUILT_IN_REGISTRY): C
 export function armOn(task: Task, { name, set, changes }: NamedArm, shared: Method): SweepArm {
   const { preset, steps, title, rates } = task;
   try {
+    const settings = { matchScale: rates !== undefined, ...task.set, ...shared.set, ...set };
     const spec = {
-      config: presetConfig(
-        preset,
-        { matchScale: rates !== undefined, ...task.set, ...shared.set, ...set },
-        registryOf(set),
-      ),
+      config: presetConfig(preset, settings, registryOf(set)),
       changes: [...shared.changes, ...changes].sort((a, b) => a.step - b.step),
     };
     timeline(spec);
@@ -208,14 +190,8 @@ function atRate(arm: SweepArm, rate: number, factor: number): SweepArm {
     if (path !== "learningRate") return change;
     return { ...change, value: scaled(value), ...(ramp && { ramp: { ...ramp, to: scaled(ramp.to) } }) };
   });
-  const task = `${arm.task} at learning rate ${learningRate}`;
-  return {
-    ...arm,
-    config: { ...arm.config, learningRate },
-    changes,
-    task,
-    values: [...arm.values, learningRate],
-  };
+  const [task, values] = [`${arm.task} at learning rate ${learningRate}`, [...arm.values, learningRate]];
+  return { ...arm, config: { ...arm.config, learningRate }, changes, task, values };
 }
 
 /** Each arm searches around its own rate. The baseline also searches around every rate that another arm names. */

@@ -28,10 +28,7 @@ function twinsIn(arms: readonly SweepArm[]): string[][] {
   for (const arm of arms) {
     const ramps = arm.changes.filter(({ step, ramp }) => ramp && step < arm.steps);
     const key = trainingKey(arm, arm.steps) + JSON.stringify(ramps);
-    byKey
-      .set(key, byKey.get(key) ?? [])
-      .get(key)!
-      .push(arm.name);
+    byKey.set(key, [...(byKey.get(key) ?? []), arm.name]);
   }
   return [...byKey.values()].filter(({ length }) => length > 1);
 }

@@ -1,43 +1,14 @@
 import { useMemo, type ReactElement } from "react";
-import {
-  differencesOf,
-  HEADINGS,
-  rowsOf,
-  type ComparisonResults as Compared,
-} from "../../analysis/sweep/differences";
+import { differencesOf, HEADINGS, rowsOf, type ComparisonResults } from "../../analysis/sweep/differences";
 import { describeMetric } from "../../schema/metrics";
 import { pageRegistry } from "../state";
-import styles from "./sweep.module.css";
+import { Table } from "./Table";
 
-export function DifferencesTable({ plan, digests, metrics }: Compared): ReactElement {
+/** A table for each task, whose title heads the column of arms. */
+export function DifferencesTable({ plan, digests, metrics }: ComparisonResults): ReactElement[] {
   const scored = useMemo(() => differencesOf({ plan, digests, metrics }), [plan, digests, metrics]);
-  return (
-    <div className={styles.table} role="region" aria-label="Differences from the baseline" tabIndex={0}>
-      <table className="table">
-        <thead>
-          <tr>
-            {HEADINGS.map((title) => (
-              <th key={title}>{title}</th>
-            ))}
-          </tr>
-        </thead>
-        {scored.map((score, place) => (
-          <tbody key={place}>
-            <tr>
-              <th scope="rowgroup" colSpan={HEADINGS.length}>
-                {score.task.title} · {describeMetric(score.metric, pageRegistry()).label}
-              </th>
-            </tr>
-            {rowsOf(score).map((cells) => (
-              <tr key={cells[0]}>
-                {cells.map((cell, column) => (
-                  <td key={column}>{cell}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        ))}
-      </table>
-    </div>
-  );
+  return scored.map((score) => {
+    const title = `${score.task.title} · ${describeMetric(score.metric, pageRegistry()).label}`;
+    return <Table key={title} label={title} header={HEADINGS.with(0, title)} rows={rowsOf(score)} />;
+  });
 }
