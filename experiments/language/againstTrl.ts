@@ -1,6 +1,6 @@
 /**
- * `npm run bench:lm -- [MODEL]` times our step and then TRL's, on the same model, prompts, batch, adapter and cores.
- * It needs Python with torch, transformers, peft and trl.
+ * `npm run bench:lm -- [MODEL]` times our step and then TRL's in f32 and in bf16, on the same model, prompts,
+ * batch, adapter and cores. It needs Python with torch, transformers, peft and trl.
  */
 import { Prompter } from "../../src/agents/language/prompt";
 import { DEFAULT_MODEL } from "../../src/agents/language/settings";
@@ -30,29 +30,32 @@ const { config } = languageSpec(settings);
 const setup = setupOf(config);
 const { architecture, tokenizer } = await baseStore.language!.findModel(name);
 const [prompter, vocabulary] = [new Prompter(setup, tokenizer), new Vocabulary(tokenizer)];
-const theirs = inPython<{ seconds: number; gflop: number; peakBytes: number; versions: string }>(
-  "trl_peer.py",
-  {
-    folder: (await openModelFiles(name)).path,
-    prompts: Array.from({ length: PROMPTS }, (_, place) => {
-      const state = setup.env.start("train", stream(1, "prompts", place));
-      return prompter.promptFor(setup.env, { state, earlier: [] }).text;
-    }),
-    lineEnds: Array.from({ length: architecture.vocabSize }, (_, id) => id).filter((id) =>
-      vocabulary.endsLine(id),
-    ),
-    shape: adapterShapeOf(config),
-    groups: config.groups,
-    groupSize: config.groupSize,
-    maxTokens: config["lm.maxTokens"],
-    threads: ours.threads,
-  },
-);
+const job = {
+  folder: (await openModelFiles(name)).path,
+  prompts: Array.from({ length: PROMPTS }, (_, place) => {
+    const state = setup.env.start("train", stream(1, "prompts", place));
+    return prompter.promptFor(setup.env, { state, earlier: [] }).text;
+  }),
+  lineEnds: Array.from({ length: architecture.vocabSize }, (_, id) => id).filter((id) =>
+    vocabulary.endsLine(id),
+  ),
+  shape: adapterShapeOf(config),
+  groups: config.groups,
+  groupSize: config.groupSize,
+  maxTokens: config["lm.maxTokens"],
+  threads: ours.threads,
+};
+type Timed = { seconds: number; gflop: number; peakBytes: number; versions: string };
+const peers = ["float32", "bfloat16"].map((dtype) => ({
+  dtype,
+  ...inPython<Timed>("trl_peer.py", { ...job, dtype }),
+}));
+const [theirs] = peers.toSorted((a, b) => a.seconds - b.seconds);
 
 const phases = languageTable(ours);
 const rows = [
   ["Collapse Lab", { ...ours.step, peakBytes: ours.peakBytes }],
-  [`GRPOTrainer (${theirs.versions})`, theirs],
+  ...peers.map((peer) => [`GRPOTrainer in ${peer.dtype} (${peer.versions})`, peer] as const),
 ] as const;
 console.log([phases.title, table([...phases.header], phases.rows), phases.note].join("\n\n"), "\n");
 console.log(
@@ -69,5 +72,5 @@ console.log(
 );
 const [speed, work] = [theirs.seconds / ours.step.seconds, theirs.gflop / ours.step.gflop];
 console.log(
-  `\nWe are ${speed.toFixed(1)} times as fast: ${work.toFixed(1)} times less work, at ${(speed / work).toFixed(2)} times the rate.`,
+  `\nWe are ${speed.toFixed(1)} times as fast as the faster, ${theirs.dtype}: ${work.toFixed(1)} times less work, at ${(speed / work).toFixed(2)} times the rate.`,
 );

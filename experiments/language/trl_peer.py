@@ -19,7 +19,7 @@ MICRO_BATCH = 8
 
 job = json.load(open(sys.argv[1]))
 torch.set_num_threads(job["threads"])
-model = AutoModelForCausalLM.from_pretrained(job["folder"], dtype=torch.float32)
+model = AutoModelForCausalLM.from_pretrained(job["folder"], dtype=getattr(torch, job["dtype"]))
 shape, layers = job["shape"], model.config.num_hidden_layers
 
 

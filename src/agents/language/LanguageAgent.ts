@@ -127,9 +127,8 @@ export class LanguageAgent implements Agent<LanguageReply> {
     this.network.load(state);
   }
 
-  dispose(): void {
-    this.network.dispose();
-  }
+  /** The model's memory is its host's, and an adapter holds none between calls. */
+  dispose(): void {}
 
   private async write(
     task: Task,

@@ -139,13 +139,11 @@ export interface LanguageNetwork {
   ): Promise<UpdateResult>;
   save(): Promise<PolicyState>;
   load(state: PolicyState): void;
-  dispose(): void;
 }
 
 /** The frozen weights, on their device. Several networks can share them, as a run and its fork do. */
 export interface LanguageModel {
   readonly architecture: Architecture;
-  readonly backend: "wasm" | "webgpu";
   /** The threads that WASM works on. It is 1 in a page that is not cross-origin isolated. */
   readonly threads: number;
   /** How many multiplications its frozen matrices have taken part in so far. */

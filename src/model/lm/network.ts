@@ -118,7 +118,6 @@ export function adaptedNetwork(
       const loaded = versionOf(copyOf(state));
       settled = inTurn(async () => (present = loaded)).catch(() => undefined);
     },
-    dispose() {},
   };
 }
 

@@ -51,7 +51,6 @@ export async function openModel(
   };
   return {
     architecture,
-    backend,
     threads,
     multiplications: () => decoder?.work.multiplications ?? 0,
     adapt: (shape, state) => adaptedNetwork(architecture, inTurn, shape, state),

@@ -3,7 +3,6 @@ import { Device, pooledSize, roundUp, type Matrix } from "../device/device";
 import { CALLED_BY, routinesBy, type Pointer } from "../device/routines";
 import type { Dtype } from "../device/stored";
 import { nextTask } from "../nextTask";
-import { DeviceLostError, ErrorWatch } from "./errors";
 import { MATRIX_SHADERS, ShardedMatrix } from "./matrix";
 import { ROUTINES, shadersOf } from "./routines";
 import { GRID, type Dispatcher, type Shader } from "./shader";
@@ -14,8 +13,18 @@ const BUFFER_SPAN = 2 ** 32;
 const SLOT_BYTES = 256;
 const SLOTS = 512;
 const MOST_BIND_GROUPS = 2 ** 14;
+const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
 
 const bufferOf = (pointer: number): number => Math.floor(pointer / BUFFER_SPAN);
+
+/** The GPU is gone, and with it every tensor. Training can go on from a checkpoint, on WASM. */
+class DeviceLostError extends Error {
+  override name = "DeviceLostError";
+
+  constructor(why: string) {
+    super(`The GPU device was lost. ${why}`.trim());
+  }
+}
 
 export class GpuDevice extends Device implements Dispatcher {
   /** A weak card does so many in a few tenths of a second, which is far from any driver's watchdog. */
@@ -29,7 +38,6 @@ export class GpuDevice extends Device implements Dispatcher {
   private readonly spareStaging: GPUBuffer[] = [];
   private readonly numbers = new DataView(new ArrayBuffer(SLOTS * SLOT_BYTES));
   private readonly uniforms: GPUBuffer;
-  private readonly errors: ErrorWatch;
   private readonly loss = new AbortController();
   private encoder?: GPUCommandEncoder;
   private pass?: GPUComputePassEncoder;
@@ -45,7 +53,7 @@ export class GpuDevice extends Device implements Dispatcher {
   ) {
     super();
     void gpu.lost.then(({ message }) => this.dispose(message));
-    this.errors = new ErrorWatch(gpu);
+    for (const kind of ERROR_KINDS) gpu.pushErrorScope(kind);
     const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
     this.uniforms = gpu.createBuffer({ size: SLOTS * SLOT_BYTES, usage });
     for (let i = 0; i < 2; i++) this.allocate(16);
@@ -220,6 +228,14 @@ export class GpuDevice extends Device implements Dispatcher {
     return values;
   }
 
+  /** WebGPU skips a command that fails, as when memory runs out, and leaves stale numbers in its outputs. */
+  private async checkErrors(): Promise<void> {
+    const errors = ERROR_KINDS.map(() => this.gpu.popErrorScope());
+    for (const kind of ERROR_KINDS) this.gpu.pushErrorScope(kind);
+    const error = (await Promise.all(errors)).find(Boolean);
+    if (error) throw new Error(error.message);
+  }
+
   /** Sends the work and waits, though not past a loss. Once anything has failed, no number can be trusted. */
   private async finish(wait: () => Promise<unknown>): Promise<void> {
     const { signal } = this.loss;
@@ -228,7 +244,7 @@ export class GpuDevice extends Device implements Dispatcher {
     await new Promise<void>((resolve) => {
       const done = (): void => resolve(signal.removeEventListener("abort", done));
       signal.addEventListener("abort", done);
-      Promise.all([wait(), this.errors.check()])
+      Promise.all([wait(), this.checkErrors()])
         .catch((error: Error) => this.dispose(error.message))
         .finally(done);
     });
