@@ -65,7 +65,8 @@ export const RECIPE: Lesson = {
     }),
     moment("collapse", collapse, {
       text: "Most boards cannot be solved. On those, PPO's updates follow only the step cost and its critic's errors. Each line is the mean of the seeds, in a band from the lowest to the highest.",
-      spots: ["charts"],
+      select: "control",
+      spots: ["charts", "matrix"],
     }),
     withFilter("filter", filtered, {
       spots: ["matrix", "chart:val/success"],
