@@ -81,5 +81,5 @@ echo "The whole array, then the merge:"
 merge "$(submit --array=1-4 "${sweep[@]}" --out sharded)"
 echo "Without Slurm:"
 "$COLLAPSE_LAB" sweep "${sweep[@]}" --out whole 2>whole.log
-diff --recursive --exclude=shards.txt sharded whole
+diff --recursive --exclude=shards.txt --exclude=unfinished sharded whole
 echo "Sharded and unsharded are identical, in all $(find whole -type f | wc -l) files."

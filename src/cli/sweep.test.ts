@@ -245,6 +245,7 @@ describe("a sweep", () => {
     expect(sweep(...other).stderr).toContain("Runs to train: 1.");
     expect(readdirSync(at("forced", "runs"))).toEqual(["0000.json.gz", "notes.txt"]);
     expect(sweep(...other).stderr).toContain("Runs to train: 0,");
+    expect(sweep(...other, "--shard", "1/2").stderr).toContain("cannot be used with");
     cpSync("examples/payoffs.csv", at("forced", "runs.csv"));
     expect(sweep(...other, "--payoffs", "forced/runs.csv").stderr).toContain("which this command reads");
   });

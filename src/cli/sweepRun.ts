@@ -78,16 +78,19 @@ export function addStudyFlags(command: Command, out: string, defining: readonly 
     "--merge <folders...>",
     "train nothing: join the shards in these folders, or name the missing ones",
   );
-  return command
-    .option("--out <folder>", `where the results go (default: ${out}, or the first folder of --merge)`)
-    .option(
-      "--jobs <count>",
-      "how many runs train at once (default: one for each core, or one language model on all cores)",
-    )
-    .option("--force", FORCE_HELP)
-    .option("--shard <i/n>", "train only part I of N, counting from 1")
-    .addOption(
-      merge.conflicts([...defining, "preset", "set", "at", "ramp", "seeds", "seed", "steps", "shard"]),
-    )
-    .addHelpText("after", "\n`collapse-lab train --help` lists the presets and settings.");
+  return (
+    command
+      .option("--out <folder>", `where the results go (default: ${out}, or the first folder of --merge)`)
+      .option(
+        "--jobs <count>",
+        "how many runs train at once (default: one for each core, or one language model on all cores)",
+      )
+      // A shard could not keep out the old sweep's other shards, whose runs would then pass as the new one's.
+      .addOption(new Option("--force", FORCE_HELP).conflicts("shard"))
+      .option("--shard <i/n>", "train only part I of N, counting from 1")
+      .addOption(
+        merge.conflicts([...defining, "preset", "set", "at", "ramp", "seeds", "seed", "steps", "shard"]),
+      )
+      .addHelpText("after", "\n`collapse-lab train --help` lists the presets and settings.")
+  );
 }
