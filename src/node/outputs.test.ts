@@ -63,7 +63,13 @@ it("keeps a second command out while the first lives, but not another shard", as
   const wait = setTimeout;
   vi.spyOn(globalThis, "setTimeout").mockImplementation((then, ms) => wait(then, ms === 250 ? 0 : ms));
   await expect(takeOutputs([runs("sweep", "shard-1")], [])).rejects.toThrow(/Another command is writing/);
+  await expect(takeOutputs([runs("sweep")], [])).rejects.toThrow(/Another command is writing/);
   await first.release();
+  await (await takeOutputs([runs("sweep")], [])).release();
+
+  const whole = await takeOutputs([runs("sweep")], []);
+  await expect(takeOutputs([runs("sweep", "shard-1")], [])).rejects.toThrow(/Another command is writing/);
+  await whole.release();
 });
 
 it("takes over from a killed command, and removes its drafts and no others", async () => {

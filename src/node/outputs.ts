@@ -20,6 +20,8 @@ export const FORCE_HELP = "replace other work that an output holds; what the com
 /** A lock that has not been renewed for this long was left by a killed command. */
 const STALE_MS = 10_000;
 const RETRY_MS = 250;
+/** The lock of a whole folder. That of a share adds its name. */
+const WHOLE = ".collapse-lab";
 
 /** The same for every name of one file: links, other spellings, and other letter case where that is ignored. */
 async function identity(path: string): Promise<string> {
@@ -114,17 +116,31 @@ export async function takeOutputs(
   for (const output of outputs) {
     const real = await prepare(output);
     paths.push(real);
-    const { entries, share = "collapse-lab" } = output;
-    locked.set(entries ? join(real, `.${share}`) : join(dirname(real), `.${basename(real)}`), output.path);
+    const { entries, share } = output;
+    locked.set(
+      entries ? join(real, share ? `${WHOLE}.${share}` : WHOLE) : join(dirname(real), `.${basename(real)}`),
+      output.path,
+    );
   }
   const releases = await Promise.all(
     [...locked].map(([name, path]) => onFile("write", path, () => lock(name, path))),
   );
-  for (const [place, { entries, share }] of outputs.entries()) {
-    if (!entries) await removeDrafts(dirname(paths[place]), paths[place]);
-    else if (!share) await removeDrafts(paths[place]);
+  const release = (): Promise<unknown> => Promise.all(releases.map((each) => each()));
+  for (const [place, { path, entries, share }] of outputs.entries()) {
+    const real = paths[place];
+    // A whole folder and a share of it keep each other out.
+    for (const entry of entries ? await readdir(real) : []) {
+      const name = entry.replace(/\.lock$/, "");
+      const isRival = name !== entry && (share ? name === WHOLE : name.startsWith(`${WHOLE}.`));
+      if (!isRival) continue;
+      await lock(join(real, name), path).then(
+        (rival) => rival(),
+        (error) => release().then(() => Promise.reject(error)),
+      );
+    }
+    if (!share) await (entries ? removeDrafts(real) : removeDrafts(dirname(real), real));
   }
-  return { paths, release: () => Promise.all(releases.map((release) => release())) };
+  return { paths, release };
 }
 
 /** The refusal of an output that holds other work, such as "a different sweep". Only `--force` overrides it. */
