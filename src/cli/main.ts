@@ -8,10 +8,10 @@ import { BACKENDS } from "../schema/messages/report";
 import { bench } from "./bench";
 import { addDiagnose } from "./diagnose";
 import { settingsHelp } from "./help";
-import { addOwnFlags } from "./own";
+import { addRunFlags } from "./own";
 import { addReproduce } from "./reproduce";
 import { DEFAULT_PORT, serve } from "./serve";
-import { collect, rampOption } from "./spec";
+import { collect } from "./spec";
 import { addSweep } from "./sweep";
 import { addCompare } from "./sweepCompare";
 import { train } from "./train";
@@ -45,7 +45,7 @@ program
     throw new InputError(`Unknown command ${quote(args[0])}. The commands are ${commands}.`);
   });
 
-addOwnFlags(program.command("train"))
+addRunFlags(program.command("train"))
   .description("train, and write one JSON object a step to stdout")
   .option(
     "--preset <name>",
@@ -54,9 +54,6 @@ addOwnFlags(program.command("train"))
   .option("--seed <number>", "the seed of all chance in the run (default: 1)")
   .option("--steps <number>", "the last step", "600")
   .option("--backend <name>", BACKENDS.join(", "), "auto")
-  .option("--set <path=value>", "change a setting; may be repeated", collect)
-  .option("--at <step:path=value>", "change a setting from that step on; may be repeated", collect)
-  .addOption(rampOption())
   .option("--out <file>", "keep a run file, which the page opens too; the same command goes on from it")
   .option("--rollouts <folder>", "write the episodes of each step that probes as text, for diagnose to read")
   .option("--adapter-out <folder>", "save a language model's adapter after each step, as PEFT loads it")

@@ -5,8 +5,8 @@ import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../schema/c
 import { OWN_PRESET } from "../schema/presets";
 import { modelSettings, type ModelFlags } from "./modelFlags";
 import { loadModules, type ModuleFlags } from "./plugins";
-import { onFile } from "./resume";
-import { collect, type SpecOptions } from "./spec";
+import { onFile } from "../node/write";
+import { collect, rampOption, type SpecOptions } from "./spec";
 
 export interface OwnOptions extends SpecOptions, ModuleFlags, ModelFlags {
   readonly levels?: string;
@@ -27,6 +27,14 @@ export function addOwnFlags(command: Command): Command {
     .option("--payoffs <file>", "train on your own bandit: a name, a payoff and its chance on each line")
     .option("--model <name>", "train a pretrained language model: its name on Hugging Face, or its folder")
     .option("--adapter <folder>", "start the language model from this LoRA adapter, as PEFT saves it");
+}
+
+/** The flags that say what `train`, `sweep` and `compare` train. */
+export function addRunFlags(command: Command): Command {
+  return addOwnFlags(command)
+    .option("--set <path=value>", "change a setting in every run; may be repeated", collect)
+    .option("--at <step:path=value>", "change a setting from that step on; may be repeated", collect)
+    .addOption(rampOption());
 }
 
 /** Reads a file of levels or arms, says what it found, and gives the settings as `--set` takes them. */

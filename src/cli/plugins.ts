@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { SourceMap } from "node:module";
 import { dirname, join, resolve } from "node:path";
@@ -7,7 +6,8 @@ import { InputError, quote } from "../schema/errors";
 import { loadPlugin } from "../schema/plugins/module";
 import type { PluginSource } from "../schema/plugins/source";
 import { MODULE_IMPORTS } from "../node/files";
-import { onFile } from "./resume";
+import { digestOf } from "../node/outputs";
+import { onFile } from "../node/write";
 import { withPlugin } from "../schema/plugins/register";
 import { BUILT_IN_REGISTRY, type Registry } from "../schema/registry";
 
@@ -73,7 +73,7 @@ export async function bundle(file: string, flag: string): Promise<PluginSource> 
   const [map, { text: code, contents }] = outputFiles;
   if (contents.length > MAX_CODE_BYTES)
     throw new InputError(`${file} and its imports are over the limit of ${MAX_CODE_BYTES / 1e6} MB.`);
-  const digest = createHash("sha256").update(code.replace(INSTALLED_PATHS, "")).digest("hex").slice(0, 16);
+  const digest = digestOf(Buffer.from(code.replace(INSTALLED_PATHS, "")));
   return { file, code, digest, places: placesOf(code, new SourceMap(JSON.parse(map.text)), dirname(file)) };
 }
 

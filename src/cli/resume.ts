@@ -1,6 +1,6 @@
 import { realpath, stat } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
-import { openRunFile } from "../node/recorder";
+import { openRunFile, workOf } from "../node/recorder";
 import { onFile } from "../node/write";
 import { configure, differences } from "../schema/config";
 import { InputError, quote } from "../schema/errors";
@@ -12,7 +12,7 @@ import type { StoredRun } from "../schema/formats/runFile";
 import { parseWhole } from "../schema/config/values";
 import { BUILT_IN_REGISTRY, settingOf } from "../schema/registry";
 import { withMovedModel, type ModelFlags } from "./modelFlags";
-import { changesOf, parseSet, type SpecOptions } from "./spec";
+import { changesOf, settingsOf, type SpecOptions } from "./spec";
 
 export interface ResumeOptions extends SpecOptions, ModelFlags {
   readonly arm?: string;
@@ -26,10 +26,10 @@ export interface Resumed extends Recording {
   readonly savedAt: number;
   readonly stored: StoredRun;
   readonly arm: Arm;
+  /** The name of the run as the file has it, before any flag moved its model or added a change. */
+  readonly work: string;
   readonly spec: RunSpec;
 }
-
-export { onFile };
 
 function chooseArm({ experiment: { arms }, selected }: StoredRun, name?: string): Arm {
   const exact = arms.filter((arm) => (name === undefined ? arm.id === selected : arm.name === name));
@@ -45,10 +45,7 @@ function checkStart({ preset, config }: Experiment, options: ResumeOptions): voi
   if (options.preset !== undefined && parsePreset(options.preset) !== preset) {
     throw new InputError(`--preset cannot change on --resume; this run's is ${preset}.`);
   }
-  const [path] = differences(
-    config,
-    configure(config, Object.fromEntries((options.set ?? []).map(parseSet))),
-  );
+  const [path] = differences(config, configure(config, settingsOf(options)));
   if (path) {
     throw new InputError(
       `--set cannot change the start of a resumed run, whose ${path} is ${quote(config[path])}${settingOf(config, path).live ? `; use --at STEP:${path}=VALUE` : ""}.`,
@@ -62,13 +59,9 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
   const { experiment } = stored;
   checkStart(experiment, options);
   const arm = chooseArm(stored, options.arm);
-  const seed = parseWhole(
-    "--seed, for this run file,",
-    options.seed ?? experiment.seed,
-    experiment.seed,
-    experiment.seed + experiment.seeds - 1,
-  );
-  const offset = seed - experiment.seed;
+  const [first, final] = [experiment.seed, experiment.seed + experiment.seeds - 1];
+  const seed = parseWhole("--seed, for this run file,", options.seed ?? first, first, final);
+  const offset = seed - first;
   const { history, checkpoints, ended } = stored.recordings.get(arm.id)!;
 
   const added = changesOf(options).filter(
@@ -97,6 +90,7 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
     savedAt,
     stored,
     arm,
+    work: workOf({ config: experiment.config, seed, changes: arm.changes }, stored),
     spec,
     history: new History(1).extend(history.stretch(0, last, offset)),
     checkpoints: checkpoints.filter(([{ step }]) => step <= last).map((bySeed) => [bySeed[offset]]),

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createServer } from "node:http";
@@ -13,6 +12,7 @@ import { BUILT_IN_REGISTRY, type Plugin } from "../schema/registry";
 import { parseWhole } from "../schema/config/values";
 import { SERVED_ENVIRONMENTS, type ServedEnvironments } from "../schema/plugins/source";
 import { bundle, loadModules, type ModuleFlags } from "./plugins";
+import { digestOf } from "../node/outputs";
 import { PAGE_FOLDER } from "../node/files";
 import { withPlugin } from "../schema/plugins/register";
 import { pluginSources } from "../schema/plugins/use";
@@ -72,7 +72,7 @@ export async function serve(options: ModuleFlags & { port: string }): Promise<vo
       return response.writeHead(403).end("Your own modules are served only at localhost.\n");
     // An open page asks every second, so that it follows each saved edit.
     const body = JSON.stringify(await modules());
-    const ETag = `"${createHash("sha256").update(body).digest("hex")}"`;
+    const ETag = `"${digestOf(body)}"`;
     if (request.headers["if-none-match"] === ETag) return response.writeHead(304, { ETag }).end();
     response
       .writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store", ETag })

@@ -24,28 +24,32 @@ export interface SpecOptions {
   readonly ramp?: readonly string[];
 }
 
+/** The parts of a flag's value. `form` says what the flag takes. */
+export function partsOf(text: string, pattern: RegExp, form: string): string[] {
+  const parts = pattern.exec(text)?.slice(1);
+  if (!parts) throw new InputError(`${form}; got ${quote(text)}.`);
+  return parts;
+}
+
 export function parseSet(text: string): [path: string, value: string] {
-  const [, path, value] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
-  if (path === undefined)
-    throw new InputError(`--set takes PATH=VALUE, such as entropyCoef=0.01; got ${quote(text)}.`);
+  const [path, value] = partsOf(text, /^([^=]*)=(.*)$/s, "--set takes PATH=VALUE, such as entropyCoef=0.01");
   return [path.trim(), value];
 }
 
+/** The values of all `--set` flags, by path. */
+export function settingsOf({ set = [] }: SpecOptions): Record<string, string> {
+  return Object.fromEntries(set.map(parseSet));
+}
+
 function parseAt(text: string): GivenChange {
-  const [, step, path, value] = /^([^:=]*):([^=]*)=(.*)$/s.exec(text) ?? [];
-  if (path === undefined) {
-    throw new InputError(`--at takes STEP:PATH=VALUE, such as 100:filter.enabled=true; got ${quote(text)}.`);
-  }
+  const form = "--at takes STEP:PATH=VALUE, such as 100:filter.enabled=true";
+  const [step, path, value] = partsOf(text, /^([^:=]*):([^=]*)=(.*)$/s, form);
   return { step, path: path.trim(), value };
 }
 
 function parseRamp(text: string): GivenChange {
-  const [, step, until, path, value, to] = /^([^:=]*):([^:=]*):([^:=]*)=([^:]*):([^:]*)$/.exec(text) ?? [];
-  if (path === undefined) {
-    throw new InputError(
-      `--ramp takes FIRST:LAST:PATH=FROM:TO, such as 0:300:entropyCoef=0.025:0.001; got ${quote(text)}.`,
-    );
-  }
+  const form = "--ramp takes FIRST:LAST:PATH=FROM:TO, such as 0:300:entropyCoef=0.025:0.001";
+  const [step, until, path, value, to] = partsOf(text, /^([^:=]*):([^:=]*):([^:=]*)=([^:]*):([^:]*)$/, form);
   return { step, path: path.trim(), value, ramp: { until, to } };
 }
 
@@ -71,9 +75,9 @@ export function changesOf({ at = [], ramp = [], registry = BUILT_IN_REGISTRY }: 
 
 /** The run that the flags describe, checked to its last change before any training starts. */
 export function specOf(options: SpecOptions): RunSpec {
-  const { preset = DEFAULT_PRESET, seed = "1", set = [], registry } = options;
+  const { preset = DEFAULT_PRESET, seed = "1", registry } = options;
   const spec = {
-    config: presetConfig(parsePreset(preset), Object.fromEntries(set.map(parseSet)), registry),
+    config: presetConfig(parsePreset(preset), settingsOf(options), registry),
     seed: parseWhole("--seed", seed, 0, MAX_SEED),
     changes: changesOf(options),
   };
@@ -84,15 +88,11 @@ export function specOf(options: SpecOptions): RunSpec {
 /** Tells on stderr of each setting in the flags that cannot act in this run. */
 export function warnOfIdleSettings(run: RunSpec, options: SpecOptions, steps: number): void {
   const registry = registryOf(run.config);
-  const given = (options.set ?? []).map((text) => parsePath(parseSet(text)[0], registry));
+  const given = Object.keys(settingsOf(options)).map((path) => parsePath(path, registry));
   const preset = parsePreset(options.preset ?? DEFAULT_PRESET);
-  for (const { message } of idleSettings({ runs: [run], given, preset, steps }))
-    console.error(`warning: ${message}`);
-  for (const message of unusedPlugins(
-    timeline(run).map(({ config }) => config),
-    registry,
-  ))
-    console.error(`warning: ${message}`);
+  const idle = idleSettings({ runs: [run], given, preset, steps }).map(({ message }) => message);
+  const configs = timeline(run).map(({ config }) => config);
+  for (const message of [...idle, ...unusedPlugins(configs, registry)]) console.error(`warning: ${message}`);
 }
 
 /** Gathers the values of a flag that may be repeated. */

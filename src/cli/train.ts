@@ -47,8 +47,9 @@ function showReply({ step, metrics }: StepReport, { groups }: StepRecord, steps:
   console.error(printable(`step ${step}/${steps}  ${figures}  ${asked}${JSON.stringify(reasoning)}`));
 }
 
-function showProgress({ step, metrics, notices }: StepReport, steps: number, isSlow: boolean): void {
+function showProgress({ step, metrics, notices, stopped }: StepReport, steps: number, isSlow: boolean): void {
   for (const { message } of notices) console.error(`Step ${step}: ${message}`);
+  if (stopped) console.error(`Stopped at step ${step}, since earlyStop is on.`);
   if (isSlow ? !("probe/mi" in metrics) : step % PROGRESS_EVERY !== 0 && step !== steps) return;
   const shown = ["val/success", "probe/mi", "probe/entropy", "reward/mean"].filter((key) => key in metrics);
   console.error(
@@ -56,65 +57,48 @@ function showProgress({ step, metrics, notices }: StepReport, steps: number, isS
   );
 }
 
-/** Gives a function that prints the line of each next step, after those up to `head`. */
-function linePrinter({ history }: Recorder, head: number): (report: StepReport) => Promise<boolean> {
+/** Trains up to `steps`, and prints the line of every step after `printed`. */
+async function trainUntil(
+  run: Run,
+  recorder: Recorder,
+  outputs: TrainOutputs | undefined,
+  { printed, steps }: { printed: number; steps: number },
+): Promise<void> {
+  const isSlow = !policyOf(run.spec.config).can.replay;
   const tracker = new TrendTracker();
-  for (const report of history.reports(head, DIAGNOSIS_KEYS)) tracker.add(report);
-  return (report) => {
+  function print(report: StepReport): Promise<boolean> {
     const { diagnosis } = diagnoseTrends(tracker.add(report).trends);
     return writeLine({ step: report.step, ...report.metrics, diagnosis });
-  };
-}
-
-interface Training {
-  readonly run: Run;
-  readonly recorder: Recorder;
-  readonly outputs?: TrainOutputs;
-  readonly print: (report: StepReport) => Promise<boolean>;
-}
-
-/** Takes one step and prints it. Gives whether to go on, and whether to save. */
-async function takeStep(
-  { run, recorder, outputs, print }: Training,
-  steps: number,
-): Promise<{ goesOn: boolean; isDue: boolean }> {
-  const isSlow = !policyOf(run.spec.config).can.replay;
-  const episodes = outputs?.flags.rollouts ? await comingEpisodes(run) : undefined;
-  let record: StepRecord | undefined;
-  const report = await run.advance(undefined, isSlow ? (written) => (record = written) : undefined);
-  // The line comes first, so that no saved step lacks one.
-  const isRead = await print(report);
-  if (record) showReply(report, record, steps);
-  showProgress(report, steps, isSlow);
-  if (report.stopped) console.error(`Stopped at step ${report.step}, since earlyStop is on.`);
-  if (episodes) outputs!.addRollouts(report.step, episodes);
-  const isDue = outputs && recorder.record(report, record);
-  return { goesOn: isRead && !report.stopped, isDue: isDue || isSlow };
-}
-
-async function trainUntil(training: Training, steps: number): Promise<void> {
-  const { run, recorder, outputs } = training;
-  const stop = outputs && stopSignal();
-  async function saveLast(isBroken: boolean): Promise<void> {
-    if (!outputs || recorder.history.head < 0) return;
-    await outputs.save(run, recorder, isBroken);
-    const { out } = outputs.flags;
-    if (out) console.error(`Saved the run at step ${recorder.history.head} in ${out}.`);
   }
+  // A command that is run again prints the lines of its earlier tries too, so `> FILE` ends up whole.
+  for (const report of recorder.history.reports(run.step, run.step > printed ? undefined : DIAGNOSIS_KEYS))
+    await (report.step > printed ? print(report) : tracker.add(report));
 
-  if (run.step >= 0) await outputs?.save(run, recorder);
-  while (run.step < steps && !recorder.ended && !stop?.aborted) {
-    const { goesOn, isDue } = await takeStep(training, steps).catch(async (error: unknown) => {
+  const stop = outputs && stopSignal();
+  let [goesOn, isDue] = [!recorder.ended, run.step >= 0];
+  while (goesOn && run.step < steps && !stop?.aborted) {
+    if (isDue) await outputs?.save(run, recorder);
+    try {
+      const episodes = outputs?.flags.rollouts ? await comingEpisodes(run) : undefined;
+      let record: StepRecord | undefined;
+      const report = await run.advance(undefined, isSlow ? (written) => (record = written) : undefined);
+      // The line comes first, so that no saved step lacks one.
+      goesOn = (await print(report)) && !report.stopped;
+      if (record) showReply(report, record, steps);
+      showProgress(report, steps, isSlow);
+      if (episodes) outputs!.addRollouts(report.step, episodes);
+      if (outputs) isDue = recorder.record(report, record) || isSlow;
+    } catch (error) {
       if (error instanceof DivergedError) recorder.ended = "diverged";
-      await saveLast(true).catch(({ message }: Error) => console.error(`error: ${message}`));
+      await outputs
+        ?.finish(run, recorder, true)
+        .catch(({ message }: Error) => console.error(`error: ${message}`));
       throw error;
-    });
-    if (!goesOn) break;
-    if (isDue && run.step < steps) await outputs?.save(run, recorder);
+    }
     // Training never leaves the microtask queue, and signals and the locks' timers are heard only outside it.
     if (outputs) await setImmediate();
   }
-  await saveLast(false);
+  await outputs?.finish(run, recorder);
 }
 
 /** Writes one JSON object a step to stdout, from step 0 or from a run file's last, and progress to stderr. */
@@ -145,23 +129,13 @@ export async function train(flags: TrainOptions): Promise<void> {
   const preset = parsePreset(options.preset ?? DEFAULT_PRESET);
   const title = ownTitle(spec.config) ?? PRESETS[preset].title;
   const experiment = { title, preset, ...resumed?.stored.experiment, backend: choice };
-  let recorder = new Recorder(run, { ...resumed?.stored, experiment, arm: resumed?.arm, backend });
+  const recorder = new Recorder(run, { ...resumed?.stored, experiment, arm: resumed?.arm, backend });
 
-  const tried = await outputs?.check(run, recorder, steps);
-  if (tried) recorder = new Recorder(run, { ...tried, arm: tried.experiment.arms[0] });
-  const printed = resumed?.history.head ?? -1;
-  const [furthest] = [tried && recorder.recordingIn(tried), resumed]
-    .filter((recording) => recording !== undefined)
-    .sort((a, b) => b.history.head - a.history.head);
+  const furthest = outputs ? await outputs.check(run, recorder, steps) : resumed;
   if (furthest) {
     await recorder.goOnFrom(furthest);
     console.error(`Resuming after step ${run.step}.`);
   }
   console.error(`Training on ${backend}. ${reason}`);
-
-  // A command that is run again prints the lines of its earlier tries too, so `> FILE` ends up whole.
-  const print = linePrinter(recorder, printed);
-  if (run.step > printed)
-    for (const report of recorder.history.reports(run.step).slice(printed + 1)) await print(report);
-  await trainUntil({ run, recorder, outputs, print }, steps);
+  await trainUntil(run, recorder, outputs, { printed: resumed?.history.head ?? -1, steps });
 }

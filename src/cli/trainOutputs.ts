@@ -3,13 +3,13 @@ import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { adapterFiles } from "../hub/peft";
 import { digestOf, otherWork, takeOutputs, type Output } from "../node/outputs";
-import { openRunFile, workOf, type Recorder } from "../node/recorder";
-import { writeTogether } from "../node/write";
+import type { Recorder } from "../node/recorder";
+import { writeTogether, type Contents } from "../node/write";
 import { policyOf } from "../schema/config/environment";
 import { InputError } from "../schema/errors";
+import type { Recording } from "../schema/formats/history";
 import { timeline, type RunSpec } from "../schema/formats/run";
-import { MAX_FILE_BYTES, type StoredRun } from "../schema/formats/runFile";
-import { BUILT_IN_REGISTRY, type Registry } from "../schema/registry";
+import { MAX_FILE_BYTES } from "../schema/formats/runFile";
 import type { EpisodeText } from "../train/run/rollouts";
 import type { Run } from "../train/run/run";
 import { inputsOf } from "./inputs";
@@ -20,7 +20,6 @@ import { verlLines } from "./rolloutDump";
 export interface OutputFlags {
   readonly out?: string;
   readonly rollouts?: string;
-  readonly registry?: Registry;
   readonly adapterOut?: string;
   readonly force?: boolean;
 }
@@ -44,7 +43,9 @@ const HIDDEN_RUN = ".collapse-lab-run.json";
 const MAX_SAVED_STEPS = 100_000;
 /** A weight and its two moments, in base64. */
 const BYTES_A_WEIGHT = 16;
+const LIMITS = `A run file holds at most ${MAX_SAVED_STEPS.toLocaleString("en")} steps and ${MAX_FILE_BYTES / BYTES_A_WEIGHT / 1e6} million trained weights`;
 
+const headOf = (recording?: Pick<Recording, "history">): number => recording?.history.head ?? -1;
 const labelPath = ({ path, held }: Folder): string => join(path, `.collapse-lab-${held}.json`);
 
 function foldersOf({ adapterOut, rollouts }: OutputFlags, spec: RunSpec): Folder[] {
@@ -66,7 +67,7 @@ function foldersOf({ adapterOut, rollouts }: OutputFlags, spec: RunSpec): Folder
 /** The folder's files of its kind, and up to which step they go if one of these runs wrote them. */
 async function contentsOf(
   folder: Folder,
-  works: readonly string[],
+  works: readonly unknown[],
 ): Promise<{ names: string[]; step?: number }> {
   const names = (await readdir(folder.path)).filter((name) => folder.entries.test(name));
   const label: Label | undefined = await readFile(labelPath(folder), "utf8")
@@ -120,21 +121,21 @@ export class TrainOutputs {
     return new TrainOutputs(flags, folders, paths[folders.length] ?? join(paths[0], HIDDEN_RUN), resumed);
   }
 
-  /** Refuses outputs that hold other work. Gives the run file of an earlier try of this command, if there is one. */
-  async check(run: Run, recorder: Recorder, steps: number): Promise<StoredRun | undefined> {
+  /** Refuses outputs that hold other work. Gives the furthest that this run has come, in any try of the command. */
+  async check(run: Run, recorder: Recorder, steps: number): Promise<Recording | undefined> {
     const { resumed, flags } = this;
-    const works = [recorder.work];
-    if (resumed) {
-      const { stored, spec, arm } = resumed;
-      works.push(workOf({ ...spec, config: stored.experiment.config, changes: arm.changes }, stored));
+    const { weights } = await run.checkpoint();
+    if (steps > MAX_SAVED_STEPS || weights.length * BYTES_A_WEIGHT > MAX_FILE_BYTES) {
+      if (flags.out !== undefined) throw new InputError(`${LIMITS}; train fewer, or leave out --out.`);
+      console.error(`warning: ${LIMITS}, so this run cannot be resumed.`);
+      this.runFile = undefined;
     }
-    const found = await Promise.all(this.folders.map((folder) => contentsOf(folder, works)));
-    const written = found.flatMap(({ names, step }) => (step === undefined ? [] : names));
-    await this.checkSize(run, steps);
-    const tried = await this.earlierTry(recorder, steps, written);
-    const head = Math.max(
-      ...[tried?.recordings.get(tried.selected), resumed].map((each) => each?.history.head ?? -1),
+    const found = await Promise.all(
+      this.folders.map((each) => contentsOf(each, [recorder.work, resumed?.work])),
     );
+    const written = found.flatMap(({ names, step }) => (step === undefined ? [] : names));
+    const tried = await this.earlierTry(recorder, steps, written);
+    const head = Math.max(headOf(tried), headOf(resumed));
 
     for (const [place, folder] of this.folders.entries()) {
       const { names, step = Infinity } = found[place];
@@ -144,19 +145,7 @@ export class TrainOutputs {
       const others = names.filter((name) => !(written.includes(name) && parseInt(name) <= head));
       this.replaced.push(...others.map((name) => join(folder.path, name)));
     }
-    return tried;
-  }
-
-  private async checkSize(run: Run, steps: number): Promise<void> {
-    if (
-      steps > MAX_SAVED_STEPS ||
-      (await run.checkpoint()).weights.length * BYTES_A_WEIGHT > MAX_FILE_BYTES
-    ) {
-      const limit = `A run file holds at most ${MAX_SAVED_STEPS.toLocaleString("en")} steps and ${MAX_FILE_BYTES / BYTES_A_WEIGHT / 1e6} million trained weights`;
-      if (this.flags.out !== undefined) throw new InputError(`${limit}; train fewer, or leave out --out.`);
-      console.error(`warning: ${limit}, so this run cannot be resumed.`);
-      this.runFile = undefined;
-    }
+    return headOf(tried) > headOf(resumed) ? tried : resumed;
   }
 
   /** `written` are the files that the folders have of this run. */
@@ -164,19 +153,16 @@ export class TrainOutputs {
     recorder: Recorder,
     steps: number,
     written: string[],
-  ): Promise<StoredRun | undefined> {
+  ): Promise<Recording | undefined> {
     const { runFile, resumed, flags } = this;
     if (!runFile || runFile === resumed?.path || !(await stat(runFile).catch(() => undefined))?.size) return;
-    const stored = await openRunFile(runFile, flags.registry ?? BUILT_IN_REGISTRY).catch(() => undefined);
-    const history = stored && recorder.recordingIn(stored)?.history;
-    const probed = history?.columns
-      .get("probe/mi")
-      ?.steps.filter((step) => step > (resumed?.history.head ?? -1));
-    let held = stored ? "another run" : "something else";
-    if (history && history.head > steps) held = `this run up to step ${history.head}, which is past --steps`;
+    const tried = await recorder.recordingIn(runFile);
+    const probed = tried?.history.columns.get("probe/mi")?.steps.filter((step) => step > headOf(resumed));
+    let held = "another run, or something else";
+    if (headOf(tried) > steps) held = `this run up to step ${headOf(tried)}, which is past --steps`;
     else if (flags.rollouts && probed?.some((step) => !written.includes(`${step}.jsonl`)))
       held = "this run, whose rollouts would have to be trained again";
-    else if (history) return stored;
+    else if (tried) return tried;
     // A hidden one stands or falls with its folder.
     if (!flags.force && flags.out !== undefined) throw otherWork({ flag: "--out", path: flags.out }, held);
   }
@@ -186,23 +172,26 @@ export class TrainOutputs {
   }
 
   async save(run: Run, recorder: Recorder, isBroken = false): Promise<void> {
-    const files = new Map<string, Uint8Array | string | undefined>(
-      this.replaced.map((path) => [path, undefined]),
-    );
-    const labels = new Map<string, string>();
+    const files: [string, Contents | undefined][] = this.replaced.map((path) => [path, undefined]);
+    const labels: typeof files = [];
     for (const folder of this.folders) {
       if (isBroken && folder.held === "adapter") continue;
       const fresh = Object.entries(folder.held === "adapter" ? await adapterOf(run) : this.rollouts);
-      for (const [name, bytes] of fresh) files.set(join(folder.path, name), bytes);
+      for (const [name, bytes] of fresh) files.push([join(folder.path, name), bytes]);
       const digests = Object.fromEntries(fresh.map(([name, bytes]) => [name, digestOf(bytes)]));
-      labels.set(
-        labelPath(folder),
-        JSON.stringify({ work: recorder.work, step: recorder.history.head, digests }),
-      );
+      const label: Label = { work: recorder.work, step: recorder.history.head, digests };
+      labels.push([labelPath(folder), JSON.stringify(label)]);
     }
-    if (this.runFile) files.set(this.runFile, await recorder.text(isBroken));
+    if (this.runFile) files.push([this.runFile, await recorder.text(isBroken)]);
     await writeTogether([...files, ...labels]);
     recorder.saved();
     [this.rollouts, this.replaced] = [{}, []];
+  }
+
+  /** The last save, also after an error. A run that has no step replaces nothing. */
+  async finish(run: Run, recorder: Recorder, isBroken = false): Promise<void> {
+    if (headOf(recorder) < 0) return;
+    await this.save(run, recorder, isBroken);
+    if (this.flags.out) console.error(`Saved the run at step ${headOf(recorder)} in ${this.flags.out}.`);
   }
 }

@@ -22,8 +22,6 @@ export const MODULE_IMPORTS = {
 
 const PROGRESS_LINES = 5;
 
-export { writeWhole };
-
 function cachePath(key: string): string {
   const { COLLAPSE_LAB_CACHE: chosen, XDG_CACHE_HOME: caches } = process.env;
   return join(chosen || join(caches || join(homedir(), ".cache"), "collapse-lab"), version, key);

@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { afterAll, expect, it, vi } from "vitest";
 import { presetConfig } from "../schema/presets";
 import { trainJob } from "../train/run/job";
@@ -33,6 +33,7 @@ it("a job that was cut short goes on from its last save, to the same reports", a
   expect(await trainJob(job, host)).toEqual(whole);
   expect(advance).toHaveBeenCalledTimes(2 + 8);
 
+  writeFileSync(join(folder, `.${basename(path)}.${crypto.randomUUID()}.partial`), "");
   await forgetJob(folder, job);
   expect(readdirSync(folder)).toEqual([]);
 });

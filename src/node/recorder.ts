@@ -14,7 +14,7 @@ import { registryOf, type Registry } from "../schema/registry";
 import type { JobHost } from "../train/run/job";
 import type { Run } from "../train/run/run";
 import { digestOf } from "./outputs";
-import { onFile, writeWhole } from "./write";
+import { onFile, removeDrafts, writeWhole } from "./write";
 
 /** With the step in hand, a kill costs at most twice this, or that one step if it takes longer. */
 const SAVE_EVERY_MS = 5000;
@@ -48,7 +48,7 @@ export class Recorder {
   /** At or before the history's head. After an error it is still good, and the run is not. */
   private checkpoint?: Checkpoint;
   private savedAt = -Infinity;
-  private readonly stored: Omit<StoredRun, "recordings">;
+  private stored: Omit<StoredRun, "recordings">;
   readonly work: string;
 
   constructor(
@@ -58,10 +58,8 @@ export class Recorder {
     const { config, seed, changes } = run.spec;
     const { name = "Command line", colour = 0 } = arm ?? {};
     const arms = [{ id: 0, name, colour, changes: changes.toSorted((a, b) => a.step - b.step) }];
-    const used = pluginsUsedBy(
-      [config, ...changes.map(({ path, value }) => ({ [path]: value }))],
-      registryOf(config),
-    );
+    const changed = changes.map(({ path, value }) => ({ [path]: value }));
+    const used = pluginsUsedBy([config, ...changed], registryOf(config));
     const plugins = new Map([...earlier, ...used].map(({ file, digest }) => [digest, { file, digest }]));
     this.stored = {
       experiment: { locked: [], questions: [], ...experiment, config, seed, seeds: 1, arms },
@@ -74,11 +72,15 @@ export class Recorder {
     this.work = workOf(run.spec, this.stored);
   }
 
-  /** What a file has of this run, if it holds this run and no other. */
-  recordingIn(stored: StoredRun): Recording | undefined {
+  /** What a file has of this run, if it holds this run and no other. Its title and answers are then kept too. */
+  async recordingIn(path: string): Promise<Recording | undefined> {
+    const stored = await openRunFile(path, registryOf(this.run.spec.config)).catch(() => undefined);
+    if (!stored) return undefined;
     const { config, seed, seeds, arms } = stored.experiment;
-    const isSame = seeds * arms.length === 1 && workOf({ ...arms[0], config, seed }, stored) === this.work;
-    return isSame ? stored.recordings.get(arms[0].id) : undefined;
+    if (seeds * arms.length > 1 || workOf({ ...arms[0], config, seed }, stored) !== this.work)
+      return undefined;
+    this.stored = stored;
+    return stored.recordings.get(stored.selected);
   }
 
   /** Brings the run to the last step of its recording. */
@@ -102,8 +104,8 @@ export class Recorder {
   async text(isBroken = false): Promise<string> {
     if (!isBroken) this.checkpoint = await this.run.checkpoint();
     const { history, checkpoint, ended } = this;
-    const recordings = new Map([[0, { history, checkpoints: checkpoint ? [[checkpoint]] : [], ended }]]);
-    return writeRunFile({ ...this.stored, recordings });
+    const recording = { history, checkpoints: checkpoint ? [[checkpoint]] : [], ended };
+    return writeRunFile({ ...this.stored, recordings: new Map([[this.stored.selected, recording]]) });
   }
 
   /** Counts the seconds to the next save from now. */
@@ -124,11 +126,7 @@ export function keepJobsIn(folder: string): JobHost["keep"] {
   return async (job, run) => {
     const path = jobFile(folder, job);
     const recorder = new Recorder(run, OF_A_JOB);
-    // A file that cannot be read only costs its steps again.
-    const recording = await openRunFile(path, registryOf(run.spec.config)).then(
-      (stored) => recorder.recordingIn(stored),
-      () => undefined,
-    );
+    const recording = await recorder.recordingIn(path);
     if (recording) await recorder.goOnFrom(recording);
     recorder.saved();
     return {
@@ -144,6 +142,7 @@ export function keepJobsIn(folder: string): JobHost["keep"] {
 }
 
 /** Call it once the job's result is stored. */
-export function forgetJob(folder: string, job: Job): Promise<void> {
-  return rm(jobFile(folder, job), { force: true });
+export async function forgetJob(folder: string, job: Job): Promise<void> {
+  await rm(jobFile(folder, job), { force: true });
+  await removeDrafts(folder, jobFile(folder, job));
 }

@@ -153,8 +153,7 @@ const CHECKS: Record<string, Check> = {
     check({ desk, stdout, stderr, args, one }) {
       if (one("list")) return expect(stdout).toMatch(/^headline-demo /m);
       expect(stdout).toContain(`${args[1]}: inconclusive`);
-      const [figure] = /\S+\.svg/.exec(stderr)!;
-      expect(figure).toContain(join(one("out") ?? "reproduced", args[1]));
+      const figure = join(one("out") ?? "reproduced", /\S+\.svg/.exec(stderr)![0]);
       expect(desk.read(figure)).toContain("<svg");
       expect(desk.read(figure.replace(".svg", ".txt")).trim()).toBe(stdout.trim());
     },
@@ -163,7 +162,7 @@ const CHECKS: Record<string, Check> = {
     check({ desk, stdout, all, one }) {
       if (one("json")) return expect(JSON.parse(stdout).runs[0].steps).not.toEqual([]);
       expect(stdout).toMatch(/\(\d+ steps?\b|Does the reasoning depend on the prompt/);
-      if (one("figure")) expect(desk.read(one("figure")!)).toContain("<polyline");
+      if (one("figure")) expect(desk.read(one("figure")!)).toContain("<path");
       if (one("model")) expect(stdout).toMatch(/under the given model/i);
       if (all("map").some((pair) => pair.startsWith("reward"))) expect(stdout).toMatch(/^ +Reward /m);
     },
