@@ -54,24 +54,26 @@ function following(files: readonly string[]): () => Promise<ServedEnvironments> 
     });
 }
 
-/** Serves the built page and the user's modules, and nothing else, to this machine only. */
-export async function serve(options: ModuleFlags & { port: string }): Promise<void> {
-  const port = parseWhole("--port", options.port, 0, 65535);
+/** Serves the built page, the JSON of each route at `/NAME`, and nothing else, to this machine only. */
+export async function servePage(
+  given: string,
+  routes: Readonly<Record<string, () => Promise<unknown>>>,
+): Promise<{ address: string; close(): void }> {
+  const port = parseWhole("--port", given, 0, 65535);
   if (!existsSync(join(PAGE_FOLDER, "index.html")))
     throw new InputError("The page is not built; run npm run build.");
-  await loadModules(options);
-  const modules = following([...(options.env ?? []), ...(options.plugin ?? [])]);
   // With `dev`, sirv looks for each file when it is asked for, and so outlives a rebuild of the page.
   const page = sirv(PAGE_FOLDER, { etag: true, dev: true });
   const server = createServer(async (request, response) => {
     for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
     // The page needs only whole files, and sirv throws on a range that runs backwards.
     delete request.headers.range;
-    if (request.url !== `/${SERVED_ENVIRONMENTS}`) return page(request, response);
+    const route = request.url!.slice(1);
+    if (!Object.hasOwn(routes, route)) return page(request, response);
     if (!LOCAL_HOST.test(request.headers.host ?? ""))
-      return response.writeHead(403).end("Your own modules are served only at localhost.\n");
+      return response.writeHead(403).end("Your own files are served only at localhost.\n");
     // An open page asks every second, so that it follows each saved edit.
-    const body = JSON.stringify(await modules());
+    const body = JSON.stringify(await routes[route]());
     const ETag = `"${digestOf(body)}"`;
     if (request.headers["if-none-match"] === ETag) return response.writeHead(304, { ETag }).end();
     response
@@ -84,7 +86,13 @@ export async function serve(options: ModuleFlags & { port: string }): Promise<vo
     const fault = PORT_FAULTS[(error as NodeJS.ErrnoException).code ?? ""];
     throw fault ? new InputError(`Port ${port} ${fault}; choose another with --port.`) : error;
   }
-  console.log(
-    `Collapse Lab is at http://localhost:${(server.address() as AddressInfo).port}/ (Ctrl-C stops it)`,
-  );
+  const address = `http://localhost:${(server.address() as AddressInfo).port}/`;
+  return { address, close: () => server.close().closeAllConnections() };
+}
+
+export async function serve(options: ModuleFlags & { port: string }): Promise<void> {
+  await loadModules(options);
+  const modules = following([...(options.env ?? []), ...(options.plugin ?? [])]);
+  const { address } = await servePage(options.port, { [SERVED_ENVIRONMENTS]: modules });
+  console.log(`Collapse Lab is at ${address} (Ctrl-C stops it)`);
 }
