@@ -135,6 +135,7 @@ describe("train --out and --resume", () => {
       () => edited("base.json", (text) => text.replace(/"baseHash":"\w+"/, '"baseHash":"0"')),
       /another base policy/,
     ],
+    [() => ["--resume", "public/results/lm-collapse.json"], /recorded run.*--preset lm-collapse/],
     [oversized, /201 MB; the limit is 200 MB/],
     [() => ["--resume", file("half.json"), "--steps", "3"], /already at step 7/],
     [() => ["--resume", file("half.json"), "--at", "7:klCoef=0.1"], /cannot change step 7/],

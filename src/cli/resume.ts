@@ -57,6 +57,11 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
   const { mtimeMs: savedAt } = await onFile("read", file, () => stat(file));
   const stored = await openRunFile(file, options.registry ?? BUILT_IN_REGISTRY);
   const { experiment } = stored;
+  if (stored.recorded) {
+    throw new InputError(
+      `This is a recorded run, which holds no weights. To train it from step 0, use --preset ${experiment.preset} --seed ${experiment.seed}.`,
+    );
+  }
   checkStart(experiment, options);
   const arm = chooseArm(stored, options.arm);
   const [first, final] = [experiment.seed, experiment.seed + experiment.seeds - 1];

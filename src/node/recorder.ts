@@ -75,7 +75,7 @@ export class Recorder {
   /** What a file has of this run, if it holds this run and no other. Its title and answers are then kept too. */
   async recordingIn(path: string): Promise<Recording | undefined> {
     const stored = await openRunFile(path, registryOf(this.run.spec.config)).catch(() => undefined);
-    if (!stored) return undefined;
+    if (!stored || stored.recorded) return undefined;
     const { config, seed, seeds, arms } = stored.experiment;
     if (seeds * arms.length > 1 || workOf({ ...arms[0], config, seed }, stored) !== this.work)
       return undefined;
