@@ -1,11 +1,10 @@
 import type { Command } from "commander";
 import { isMainThread } from "node:worker_threads";
 import { SWEEP_METRICS } from "../analysis/sweep/figures";
-import { InputError, quote } from "../schema/errors";
 import { DEFAULT_PRESET, OWN_PRESET } from "../schema/presets";
 import { parseSweep, splitValues, type Sweep } from "../schema/sweeps/plan";
-import { addOwnFlags } from "./own";
-import { changesOf, collect, parseSet, rampOption } from "./spec";
+import { addRunFlags } from "./own";
+import { changesOf, collect, partsOf, settingsOf } from "./spec";
 import { serveJobs } from "./sweepPool";
 import { addStudyFlags, runStudy, type StudyOptions } from "./sweepRun";
 
@@ -16,11 +15,8 @@ interface SweepOptions extends StudyOptions {
 }
 
 function parseGrid(text: string): { path: string; step?: string; values: string[] } {
-  const [, step, path, values] = /^(?:([^:=]*):)?([^=]*)=(.*)$/s.exec(text) ?? [];
-  if (path === undefined)
-    throw new InputError(
-      `--grid takes PATH=VALUE,VALUE…, such as entropyCoef=0,0.01,0.025; got ${quote(text)}.`,
-    );
+  const form = "--grid takes PATH=VALUE,VALUE…, such as entropyCoef=0,0.01,0.025";
+  const [step, path, values] = partsOf(text, /^(?:([^:=]*):)?([^=]*)=(.*)$/s, form);
   return { path: path.trim(), step, values: splitValues(path.trim(), values) };
 }
 
@@ -29,22 +25,12 @@ function sweepOf(options: SweepOptions): Sweep {
   const axes = grid.map(parseGrid);
   // `--env` also chooses its environment, unless the grid does.
   const chosen = env && axes.some(({ path }) => path === "env") ? set.slice(1) : set;
-  return parseSweep(
-    {
-      preset,
-      set: Object.fromEntries(chosen.map(parseSet)),
-      changes: changesOf(options),
-      axes,
-      seed,
-      seeds,
-      steps,
-    },
-    options.registry,
-  );
+  const shared = { preset, set: settingsOf({ set: chosen }), changes: changesOf(options) };
+  return parseSweep({ ...shared, axes, seed, seeds, steps }, options.registry);
 }
 
 export function addSweep(program: Command): void {
-  const command = addOwnFlags(program.command("sweep"))
+  const command = addRunFlags(program.command("sweep"))
     .description(
       "train a grid of settings × seeds on all cores, and write CSV and figures; run it again to resume",
     )
@@ -52,13 +38,6 @@ export function addSweep(program: Command): void {
       "--preset <name>",
       `where the settings start from (default: ${DEFAULT_PRESET}, or ${OWN_PRESET} for your own task)`,
     )
-    .option("--set <path=value>", "change a setting in every run; may be repeated", collect)
-    .option(
-      "--at <step:path=value>",
-      "change a setting in every run from that step on; may be repeated",
-      collect,
-    )
-    .addOption(rampOption())
     .option(
       "--grid <[step:]path=value,value...>",
       "try each value, from the start or from that step; may be repeated",
