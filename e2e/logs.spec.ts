@@ -1,4 +1,6 @@
-import { readFile, truncate, writeFile } from "node:fs/promises";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFile, readFile, truncate, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { expect, test } from "@playwright/test";
 import { asConsole, asPanel, COLLAPSED, HEALTHY, ragenRun } from "../src/analysis/logs/testing";
@@ -144,4 +146,37 @@ test("a dropped folder is one report, columns can be picked, and a finding opens
   await button(page, "See it in the lab: Echo trap").click();
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(page.getByRole("combobox", { name: "Experiment" })).toContainText("Echo trap");
+});
+
+test("a watched run is shown live, until it is closed", async ({ page }, info) => {
+  const path = info.outputPath("job.log");
+  const lines = (from, to, reward) =>
+    Array.from(
+      { length: to - from + 1 },
+      (_, at) => `step:${from + at} - reward:${reward + (at % 3) / 100}\n`,
+    ).join("");
+  const watch = spawn(process.execPath, ["dist/cli.js", "diagnose", path, "--serve", "--port", "0"]);
+  try {
+    await page.goto(/http\S+/.exec(await once(watch.stderr, "data"))[0]);
+    await expect(page.getByRole("alert")).toContainText("Waiting for a run");
+    await writeFile(path, lines(20_000, 20_030, 0.6));
+    await expect(verdict(page)).toContainText("no clear progress");
+    await appendFile(path, lines(20_031, 20_040, 0.1));
+    await expect(verdict(page)).toContainText("The run crashed at step 20,031");
+    // The axis is of the run's own steps, so the crash is not at its very end.
+    expect(
+      Number.parseFloat(
+        await page
+          .locator(".logs_mark")
+          .first()
+          .evaluate(({ style }) => style.left),
+      ),
+    ).toBe(77.5);
+    await button(page, "Close this log").click();
+    await appendFile(path, lines(20_041, 20_042, 0.1));
+    await page.waitForTimeout(2500);
+    await expect(verdict(page)).toHaveCount(0);
+  } finally {
+    watch.kill();
+  }
 });

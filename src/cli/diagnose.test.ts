@@ -1,10 +1,14 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text as textOf } from "node:stream/consumers";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { asConsole, COLLAPSED, HEALTHY, MI, ragenRun } from "../analysis/logs/testing";
+import { asLines, generic, specific, stepOf } from "../analysis/rollouts/testing";
 import { readRunFile } from "../schema/formats/runFile";
 import { metricsCsv } from "../ui/lab/export/csv";
 
@@ -131,4 +135,104 @@ it("lets no escape sequence of a log reach the terminal", () => {
     expect(stdout + stderr).toContain("]0;x");
     expect((stdout + stderr).replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
   }
+});
+
+const rewards = (from, to, level) =>
+  Array.from(
+    { length: to - from + 1 },
+    (_, at) => `step:${from + at} - reward:${level + (at % 3) / 100}\n`,
+  ).join("");
+
+it("exits with status 3 on a finding that --fail-on names, in a file or at the end of a pipe", () => {
+  const text = rewards(1, 30, 0.6) + rewards(31, 35, 0.1);
+  const statusOf = (...flags) => cli(["diagnose", "-", ...flags], text).status;
+  expect(statusOf("--fail-on", "no-signal, reward-crash")).toBe(3);
+  expect(statusOf("--fail-on", "reward-crash", "--watch")).toBe(3);
+  expect(statusOf("--fail-on", "no-signal", "--watch")).toBe(0);
+  expect(cli(["diagnose", "-", "--fail-on", "crash"], text).stderr).toMatch(
+    /no finding "crash".*reward-crash/,
+  );
+});
+
+it("watches a file, posts each finding once, and outlives a webhook that fails", async () => {
+  const posted = [];
+  const hook = createServer(async (request, response) => {
+    posted.push(JSON.parse(await textOf(request)).text);
+    response.writeHead(500).end();
+  });
+  await once(hook.listen(0, "127.0.0.1"), "listening");
+  const path = saved("a&b.log", `${rewards(1, 30, 0.6)}step:31 - reward:0.6 - grad_norm:nan\n`);
+  const flags = [
+    "--watch",
+    "--json",
+    "--fail-on",
+    "reward-crash",
+    "--webhook",
+    `http://127.0.0.1:${hook.address().port}/secret`,
+  ];
+  const child = spawn(process.execPath, ["dist/cli.js", "diagnose", path, ...flags], { timeout: 60_000 });
+  const outputs = Promise.all([textOf(child.stdout), textOf(child.stderr), once(child, "close")]);
+  await once(hook, "request");
+  appendFileSync(path, rewards(32, 36, 0.1));
+  const [stdout, stderr, [status]] = await outputs;
+  hook.close();
+  expect(status).toBe(3);
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
+    { kind: "non-finite", at: 31 },
+    { kind: "reward-crash", step: 32, at: 36 },
+  ]);
+  expect(posted).toEqual([
+    expect.stringMatching(/^a&amp;b: Numbers that/),
+    expect.stringContaining("The run crashed at step 32"),
+  ]);
+  expect(stderr).toContain("The webhook answered with status 500.");
+  expect(stderr).not.toContain("secret");
+});
+
+it("writes a page and a figure with a baseline on the same axes, and events of its measures", () => {
+  const sly = "<script>alert(1)</script>";
+  const rows = [stepOf(1, specific), stepOf(40, (...given) => `${sly} ${generic(...given)}`)].flat();
+  const run = mkdtempSync(join(folder, "shared"));
+  writeFileSync(join(run, "train.log"), rewards(1, 20, 0.6) + rewards(21, 40, 0.2));
+  writeFileSync(
+    join(run, "replies.jsonl"),
+    asLines(rows.map((row) => ({ ...row, prompt: `${row.prompt} ${sly}` }))),
+  );
+  const [page, figure, events] = ["report.html", "curves.svg", "board"].map((name) => join(run, name));
+  const flags = [
+    "--baseline",
+    saved("sound.log", rewards(1, 40, 0.6)),
+    "--html",
+    page,
+    "--figure",
+    figure,
+    "--tensorboard",
+    events,
+  ];
+  // The second time, its own outputs lie among the run's files.
+  for (const more of [[], ["--json"]]) {
+    const { status, stdout } = cli(["diagnose", run, ...flags, ...more]);
+    expect(status).toBe(0);
+    if (more.length > 0)
+      expect(JSON.parse(stdout)).toMatchObject({ runs: [{}, {}], parting: { step: 21, key: "reward/mean" } });
+  }
+  const html = readFileSync(page, "utf8");
+  expect(html).toMatch(
+    /sound \(baseline\).*The two runs part at step 21.*<svg.*Early and late replies.*&#60;script/s,
+  );
+  expect(html).not.toMatch(/<script|<link|src=/);
+  expect(readFileSync(figure, "utf8").match(/>Reward</g)).toHaveLength(1);
+
+  const written = join(events, `1-${basename(run)}`, "events.out.tfevents.0.collapse-lab");
+  const [read] = JSON.parse(
+    cli(["diagnose", written, "--json", "--map", "reward/mean=collapse-lab/reward/mean"]).stdout,
+  ).runs;
+  expect([read.steps.length, read.steps[20]]).toEqual([40, { step: 21, "reward/mean": 0.2 }]);
+  // Every file opens with a record of 24 bytes, and this is TensorFlow's checksum of that length.
+  expect(readFileSync(written).subarray(0, 12)).toEqual(Buffer.from("1800000000000000a37f4b22", "hex"));
 });

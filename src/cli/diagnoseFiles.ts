@@ -8,6 +8,11 @@ import type { Source } from "../analysis/read/input";
 import { InputError } from "../schema/errors";
 import { onFile } from "../node/write";
 
+export interface FileSource extends Source {
+  /** Changes when the file does. */
+  readonly stamp?: string;
+}
+
 const HEAD_BYTES = 4096;
 const NO_SLICES = "A Parquet file cannot be read from a pipe. Give its path.";
 
@@ -21,8 +26,9 @@ function pipeOf(name: string, stream: () => AsyncIterable<Uint8Array>): Source {
   return { name, size: 0, pipe: true, stream, slice: () => Promise.reject(new InputError(NO_SLICES)) };
 }
 
-function fileOf(path: string, size: number): Source {
+function fileOf(path: string, size: number, changed = 0): FileSource {
   return {
+    stamp: `${changed} ${size}`,
     name: normalize(path).replaceAll(sep, "/"),
     size,
     async *stream() {
@@ -35,8 +41,11 @@ function fileOf(path: string, size: number): Source {
     async slice(start, end = size) {
       const file = await open(path).catch(refused);
       const bytes = new Uint8Array(Math.max(0, Math.min(end, size) - start));
-      await file.read(bytes, 0, bytes.length, start).finally(() => file.close());
-      return bytes.buffer;
+      const { bytesRead } = await file
+        .read(bytes, 0, bytes.length, start)
+        .catch(refused)
+        .finally(() => file.close());
+      return bytesRead < bytes.length ? bytes.buffer.slice(0, bytesRead) : bytes.buffer;
     },
   };
 }
@@ -49,8 +58,8 @@ export async function headOf(path: string): Promise<string> {
 }
 
 /** Links are followed, but nothing is taken twice: Weights & Biases links `latest-run` to a folder beside it. */
-export async function sourcesAt(paths: readonly string[]): Promise<Source[]> {
-  const sources: Source[] = [];
+export async function sourcesAt(paths: readonly string[]): Promise<FileSource[]> {
+  const sources: FileSource[] = [];
   const seen = new Set<string>();
   async function visit(path: string, named: boolean): Promise<void> {
     const found = await stat(path);
@@ -61,7 +70,7 @@ export async function sourcesAt(paths: readonly string[]): Promise<Source[]> {
     const real = await realpath(path);
     if (seen.has(real)) return;
     seen.add(real);
-    if (found.isFile()) return checkFileCount(sources.push(fileOf(path, found.size)));
+    if (found.isFile()) return checkFileCount(sources.push(fileOf(path, found.size, found.mtimeMs)));
     const entries = (await readdir(path, { withFileTypes: true })).filter(({ name }) => !isHidden(name));
     for (const { name } of entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()))) {
       // A broken link or a closed folder fails again when it is read, and is named among the skipped files.

@@ -1,5 +1,6 @@
 // What `diagnose` prints: a report to read, or JSON.
-import { drawnOf, sparklines } from "../analysis/logs/figure";
+import type { AdvisedFinding } from "../analysis/logs/advice";
+import { compared, drawnOf, sparklines } from "../analysis/logs/figure";
 import { printable } from "../analysis/logs/file";
 import { describeColumns, KEPT_APART, type Log } from "../analysis/logs/folder";
 import { isOurs } from "../analysis/diagnosis/metrics";
@@ -61,6 +62,13 @@ function headOf(report: RunReport): object {
   };
 }
 
+function comparisonOf(
+  runs: readonly LoggedRun[],
+  reports: readonly RunReport[],
+): ReturnType<typeof compared> {
+  return compared(runs.length === 2 ? runs.map((run, at) => drawnOf(run, reports[at])) : []);
+}
+
 export function* asJson({ runs, skipped }: Log, reports: readonly RunReport[]): Generator<string> {
   yield '{"runs":[';
   for (const [index, run] of runs.entries()) {
@@ -68,7 +76,8 @@ export function* asJson({ runs, skipped }: Log, reports: readonly RunReport[]): 
     yield* stepsAsJson(run);
     yield "]}";
   }
-  yield `\n]${skipped.length > 0 ? `,"skipped":${json(skipped)}` : ""}}\n`;
+  const { parting } = comparisonOf(runs, reports);
+  yield `\n]${parting ? `,"parting":${json(parting)}` : ""}${skipped.length > 0 ? `,"skipped":${json(skipped)}` : ""}}\n`;
 }
 
 const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
@@ -77,14 +86,25 @@ function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [title, ...indented(lines)] : [];
 }
 
-function describeFindings({ findings }: RunReport): string[][] {
-  return findings.map(({ title, kind, step, evidence, remedies, experiment }, index) =>
-    section(`${index + 1}. ${title}, from step ${step} (${kind})`, [
-      evidence,
-      ...remedies.map(({ action, setting }) => `Try: ${action}${setting ? ` [${setting}]` : ""}`),
-      ...(experiment ? [`See it in the lab: collapse-lab train --preset ${experiment}`] : []),
-    ]),
-  );
+function describeFinding(
+  { title, kind, step, evidence, remedies, experiment }: AdvisedFinding,
+  before: string,
+): string[] {
+  return section(`${before} ${title}, from step ${step} (${kind})`, [
+    evidence,
+    ...remedies.map(({ action, setting }) => `Try: ${action}${setting ? ` [${setting}]` : ""}`),
+    ...(experiment ? [`See it in the lab: collapse-lab train --preset ${experiment}`] : []),
+  ]);
+}
+
+/** What a watch prints of a finding, as lines to read or as one line of JSON. */
+export function asAlarm(
+  { name, span, summary }: RunReport,
+  finding: AdvisedFinding,
+  isJson?: boolean,
+): string {
+  if (isJson) return json({ run: name, at: span!.last, summary, ...finding });
+  return describeFinding(finding, `${name}, at step ${span!.last}:`).map(printable).join("\n");
 }
 
 function describeRun(run: LoggedRun, report: RunReport, format: string): string[] {
@@ -96,7 +116,7 @@ function describeRun(run: LoggedRun, report: RunReport, format: string): string[
     [`${report.name} (${describeSpan(report)}): ${report.outcome}`, ...report.remarks],
     columns ? [describeColumns(columns), MAP_HINT] : [],
     sparklines(drawnOf(run, report)),
-    ...describeFindings(report),
+    ...report.findings.map((finding, index) => describeFinding(finding, `${index + 1}.`)),
     text ? [...describeRollouts(text), ...text.notes] : [],
     [
       `Diagnosis: ${report.diagnosis === "unknown" ? UNNAMED : report.title} (${report.diagnosis})`,
@@ -115,6 +135,7 @@ function describeRun(run: LoggedRun, report: RunReport, format: string): string[
 export function* asReport({ format, runs }: Log, reports: readonly RunReport[]): Generator<string> {
   const apart = new Set(reports.map(({ files }) => files[0])).size > 1 ? ` ${KEPT_APART}` : "";
   if (runs.length > 1) yield `Read ${runs.length} runs from ${format}.${apart}\n\n`;
+  for (const sentence of comparisonOf(runs, reports).sentences) yield `${printable(sentence)}\n\n`;
   for (const [index, run] of runs.entries()) {
     const lines = describeRun(
       run,

@@ -2,6 +2,7 @@
 import { drawFigure } from "../figure";
 import { element, text, wrapped } from "../figure/svg";
 import { labelOf } from "../diagnosis/metrics";
+import { describeParting, partingOf, type Parting } from "./parting";
 import { track, type RunReport } from "./report";
 import type { LoggedRun } from "./run";
 import type { Series } from "../diagnosis/series";
@@ -62,8 +63,29 @@ const PAD = 16;
 const LINE = 18;
 const WIDTH = 912;
 
+/** Two runs are drawn together, and more than two one by one. */
+export function sharingAxes(runs: readonly Drawn[]): (readonly Drawn[])[] {
+  return runs.length === 2 ? [runs] : runs.map((run) => [run]);
+}
+
+/** Where two runs part, and that in words. Nothing is said of any other number of runs. */
+export function compared(runs: readonly Drawn[]): { parting?: Parting; sentences: string[] } {
+  if (runs.length !== 2) return { sentences: [] };
+  const parting = partingOf(runs[0].curves, runs[1].curves);
+  return {
+    parting,
+    sentences: [
+      describeParting(
+        parting,
+        runs.map(({ report }) => report.name),
+      ),
+    ],
+  };
+}
+
 /** These runs on the same axes, with a panel for each metric that any of them has. */
-function curvesFigure(runs: readonly Drawn[]): string {
+export function curvesFigure(runs: readonly Drawn[]): string {
+  const { parting } = compared(runs);
   const keys = new Set(runs.flatMap(({ curves }) => curves.map(({ key }) => key)));
   const panels = [...keys].map((key) => ({
     title: labelOf(key),
@@ -73,9 +95,10 @@ function curvesFigure(runs: readonly Drawn[]): string {
       const { steps = [], values = [] } = curves.find((curve) => curve.key === key) ?? {};
       return { steps, mean: values, low: values, high: values };
     }),
-    marks: runs.flatMap(({ report }) =>
-      marksOn(report, key).map(({ number, step }) => ({ step, letter: String(number) })),
-    ),
+    marks:
+      runs.length === 1
+        ? marksOn(runs[0].report, key).map(({ number, step }) => ({ step, letter: String(number) }))
+        : parting && [{ step: parting.step, letter: "they part" }],
   }));
   return drawFigure({ title: "Curves", arms: runs.map(({ report }) => ({ name: report.name })), panels });
 }
@@ -88,12 +111,14 @@ export function logFigure(runs: readonly Drawn[]): string {
     for (const line of wrapped(words, 13, WIDTH - 2 * PAD))
       parts.push(text(line, { x: PAD, y: (top += LINE), "font-size": 13, ...attributes }));
   };
-  for (const run of runs) {
-    const { name, summary, findings } = run.report;
-    write(`${name}: ${summary}`, { "font-weight": "bold" });
-    for (const [index, { title, step, evidence }] of findings.entries())
-      write(`${index + 1}. ${title}, from step ${step}. ${evidence}`);
-    const curves = curvesFigure([run]);
+  for (const together of sharingAxes(runs)) {
+    for (const { report } of together) {
+      write(`${report.name}: ${report.summary}`, { "font-weight": "bold" });
+      for (const [index, { title, step, evidence }] of report.findings.entries())
+        write(`${index + 1}. ${title}, from step ${step}. ${evidence}`);
+    }
+    for (const sentence of compared(together).sentences) write(sentence, { "font-weight": "bold" });
+    const curves = curvesFigure(together);
     parts.push(element("g", { transform: `translate(0 ${top + PAD})` }, curves));
     top += PAD + Number(/ height="([\d.]+)"/.exec(curves)![1]);
   }

@@ -33,6 +33,7 @@ const PASSED_OVER: readonly (readonly [RegExp, string])[] = [
   [/\.(png|jpe?g|gif|svg|pdf|mp4)$/i, "pictures"],
   [/(^|\/)(wandb-summary\.json|(all|train|eval)_results\.json)$/, "a summary without steps"],
   [/(^|\/)[0-9a-f]{32}\/(params|tags)\//, "MLflow's settings"],
+  [/\.collapse-lab$/, "what diagnose wrote"],
   [/\.(wandb|db|sqlite)$/i, "a tracker's own store; export its metrics as CSV"],
 ];
 

@@ -109,15 +109,14 @@ export class LogFiles {
   /** A string says why the file was skipped. */
   private readonly files = new Map<string, MetricsReader | RolloutFile | string>();
   private readonly store = new RolloutStore();
-  /** By the first file of a series. Only a run that is followed is measured more than once. */
-  private readonly measured?: Map<string, Measurements>;
+  /** By the first file of a series. */
+  private readonly measured = new Map<string, Measurements>();
 
   constructor(
-    private readonly mapping: Mapping,
-    followed = false,
-  ) {
-    if (followed) this.measured = new Map();
-  }
+    readonly mapping: Mapping,
+    /** Whether more may come, so that the runs will be asked for again. */
+    public growing = false,
+  ) {}
 
   private set<Read extends MetricsReader | RolloutFile | string>(name: string, read: Read): Read {
     const before = this.files.get(name);
@@ -219,8 +218,11 @@ export class LogFiles {
 
   private measure(series: RolloutSeries, options: RolloutOptions): Promise<RolloutReport> {
     const { name } = series[0].file;
-    if (!this.measured?.has(name)) this.measured?.set(name, new Map());
-    return reportOnRollouts(series, this.store, { ...options, earlier: this.measured?.get(name) });
+    if (this.growing && !this.measured.has(name)) this.measured.set(name, new Map());
+    return reportOnRollouts(series, this.store, {
+      ...options,
+      earlier: this.growing ? this.measured.get(name) : undefined,
+    });
   }
 }
 

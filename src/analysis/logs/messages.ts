@@ -32,3 +32,12 @@ export interface LogWorker {
   /** That run's curves and findings as SVG. */
   figure(run: number): string;
 }
+
+/** Where `diagnose --serve` gives the page a `Watched`, or a `Refused` while there is no run. */
+export const WATCHED = "watched.json";
+
+/** With what the worker would give of each run. */
+export interface Watched extends LogSummary {
+  readonly curves: readonly Record<string, Curve>[];
+  readonly figures: readonly string[];
+}

@@ -33,11 +33,11 @@ export interface Reader {
 }
 
 const MAX_LOG_BYTES = 1e9;
-const HEAD_BYTES = 2 ** 16;
+export const HEAD_BYTES = 2 ** 16;
 /** Gzip can pack a thousand to one, so it is fed little at a time. */
 const PACKED_PIECE = 2 ** 13;
 
-function checkLogSize(bytes: number): void {
+export function checkLogSize(bytes: number): void {
   if (bytes > MAX_LOG_BYTES)
     throw new InputError("It is over the limit of 1 GB. Keep only its lines of metrics, as grep step does.");
 }

@@ -50,9 +50,13 @@ function layoutOf(file: Head, map: Mapping): Layout | undefined {
   return table?.delimiter === "|" && table.names[0] === "" ? undefined : table;
 }
 
+export function holdsRollouts(text: Head, map: Mapping): boolean {
+  return layoutOf(text, map) !== undefined;
+}
+
 /** Whether the file holds prompts with their replies. It reads no more than the head, or a Parquet file's footer. */
 export async function isRollouts(file: InputFile, map: Mapping = {}): Promise<boolean> {
-  if (!isParquet(file)) return layoutOf(file, map) !== undefined;
+  if (!isParquet(file)) return holdsRollouts(file, map);
   const names = await (await import("./parquet")).parquetColumns(file).catch(() => []);
   return findColumns(names, map) !== undefined;
 }

@@ -17,7 +17,7 @@ import { scaleOf, tiesOf } from "./ties";
 
 export { describeRollouts, shownAmong } from "./describe";
 export type { Pool } from "./pools";
-export { isRollouts, RolloutFile } from "./files";
+export { holdsRollouts, isRollouts, RolloutFile } from "./files";
 export { seriesAmong, type RolloutSeries } from "./series";
 export { RolloutStore } from "./store";
 export { type RolloutReport } from "./report";
@@ -25,6 +25,7 @@ export { type RolloutReport } from "./report";
 const SHOWN_STEPS = 12;
 
 export interface RolloutOptions {
+  /** Given while the files may still grow. */
   readonly earlier?: Measurements;
   /** Told what share of the comparing is done, which follows the reading and takes longer. */
   readonly onProgress?: (share: number) => void;
@@ -128,6 +129,8 @@ export async function reportOnRollouts(
   { onProgress, measurePools, earlier }: RolloutOptions = {},
 ): Promise<RolloutReport> {
   const stored = stepsOf(series, store);
+  // A step that is still being written would pass for one of few prompts, or of one reply to each.
+  if (earlier && stored.length > 1 && stored.at(-1)!.replies < stored.at(-2)!.replies) stored.pop();
   const pools = poolsOf(stored);
   const scale = scaleOf(stored);
   const poolAt = new Map(pools.map((pool) => [pool.to, pool]));

@@ -35,6 +35,9 @@ export function DropZone(): ReactElement | null {
         () => lab.say("The reader of logs could not be loaded. Check the connection.", "error"),
       );
     };
+    // The address that `diagnose --serve` prints.
+    if (new URLSearchParams(location.search).has("watch"))
+      void import("./opened").then(({ openWatched }) => openWatched());
     addEventListener("dragover", over);
     addEventListener("drop", drop);
     return () => {

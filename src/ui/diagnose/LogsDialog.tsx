@@ -145,7 +145,7 @@ export function LogsDialog(props: DialogProps): ReactElement {
         )}
         {report && log ? (
           <>
-            {problem && log.choice.files !== unmatched?.files && (
+            {problem && log.choice.files.length > 0 && log.choice.files !== unmatched?.files && (
               <h3 className="eyebrow">Still open: {titleOf(log.choice)}</h3>
             )}
             {log.runs.length > 1 && <RunChoice runs={log.runs} shown={shown.run} />}
@@ -165,10 +165,7 @@ export function LogsDialog(props: DialogProps): ReactElement {
               <LogCharts report={report} curves={shown.curves} />
             </div>
             {report.text && (
-              <RolloutEvidence
-                key={`${report.name} ${report.text.replies} ${report.text.excerpts.length}`}
-                report={report.text}
-              />
+              <RolloutEvidence key={`${report.name} ${report.text.excerpts.length}`} report={report.text} />
             )}
           </>
         ) : (

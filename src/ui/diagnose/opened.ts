@@ -1,10 +1,17 @@
 // The log that is open. It outlives the dialog, and files that are refused or cancelled leave it as it was.
-import { proxy, wrap, type Remote } from "comlink";
+import { proxy, wrap } from "comlink";
 import { create } from "zustand";
 import type { Curve } from "../../analysis/logs/curves";
 import { isRunFile } from "../../analysis/logs/file";
 import type { Mapping } from "../../analysis/read/cells";
-import type { Chosen, LogSummary, LogWorker } from "../../analysis/logs/messages";
+import {
+  WATCHED,
+  type Chosen,
+  type LogSummary,
+  type LogWorker,
+  type Refused,
+  type Watched,
+} from "../../analysis/logs/messages";
 import { counted } from "../../analysis/diagnosis/words";
 import { lab } from "../state";
 import { openFile } from "../state/open";
@@ -12,6 +19,7 @@ import { closeDialog, openDialog } from "../state/screen";
 import { filesIn } from "./dropped";
 import type { Example } from "./examples";
 
+const POLL_MS = 1000;
 const NOT_LOADED = "The reader of logs could not be loaded. Check the connection.";
 
 /** What the user has handed over, and said of it. */
@@ -26,8 +34,8 @@ export interface Choice {
 
 interface Reader {
   readonly choice: Choice;
-  readonly worker: Worker;
-  readonly remote: Remote<LogWorker>;
+  readonly worker: Pick<Worker, "terminate">;
+  readonly remote: { [Ask in "curves" | "figure"]: (run: number) => Promise<ReturnType<LogWorker[Ask]>> };
 }
 
 export interface Shown {
@@ -130,4 +138,33 @@ export function openExample({ load, credit }: Example): Promise<void> {
     (files) => read({ files, mapping: {}, credit }),
     () => stopReading("The example could not be loaded. Check the connection."),
   );
+}
+
+/** Shows the run that `diagnose --serve` follows, until the user closes it or opens another. */
+export async function openWatched(): Promise<void> {
+  const choice = { files: [], mapping: {}, credit: "Live, from collapse-lab diagnose --watch" };
+  let [following, version] = [true, ""];
+  const worker = { terminate: () => void (following = false) };
+  const isWanted = (): boolean => following && (useOpened.getState().log?.choice ?? choice) === choice;
+  openDialog("logs");
+  for (; isWanted(); await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
+    const response = await fetch(WATCHED, { cache: "no-store", headers: { "If-None-Match": version } }).catch(
+      () => {},
+    );
+    if (response?.status === 304) continue;
+    const watched: Watched | Refused | undefined = await response?.json().catch(() => undefined);
+    if (!isWanted()) return;
+    version = (watched && response?.headers.get("ETag")) ?? "";
+    if (!watched || "problem" in watched) {
+      useOpened.setState({ problem: watched?.problem ?? "No watch is running, so this is no longer live." });
+      continue;
+    }
+    const remote = {
+      curves: async (run: number) => watched.curves[run],
+      figure: async (run: number) => watched.figures[run],
+    };
+    const run = Math.min(useOpened.getState().shown?.run ?? 0, watched.runs.length - 1);
+    const log = { ...watched, choice, worker, remote };
+    useOpened.setState({ problem: undefined, log, shown: { run, curves: watched.curves[run] } });
+  }
 }

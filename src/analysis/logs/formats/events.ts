@@ -1,5 +1,5 @@
 // TensorBoard's event files. A record is a length (8 bytes), a checksum (4), an `Event` protobuf and a checksum (4).
-import { PbfReader } from "pbf";
+import { PbfReader, PbfWriter } from "pbf";
 import type { Reader } from "../../read/input";
 import { UNUSED, type Collector } from "./collector";
 import type { Entries } from "./entries";
@@ -11,7 +11,7 @@ const AFTER = 4;
 const LONGEST = 2 ** 20;
 
 // The numbers of fields in TensorFlow's event.proto, summary.proto and tensor.proto.
-const EVENT = { step: 2, summary: 5 };
+const EVENT = { time: 1, step: 2, version: 3, summary: 5 };
 const SUMMARY = { value: 1 };
 const VALUE = { tag: 1, simpleValue: 2, tensor: 8 };
 const TENSOR = { dtype: 1, content: 4, floats: 5, doubles: 6 };
@@ -120,4 +120,50 @@ export function eventReader(collector: Collector): Reader {
     );
   }
   return { push, end };
+}
+
+/** CRC-32C, masked as TensorFlow's records have it. TensorBoard drops a record whose checksums are wrong. */
+function checksum(bytes: Uint8Array): number {
+  let crc = -1;
+  for (const byte of bytes) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0x82f63b78 : 0);
+  }
+  return (((~crc >>> 15) | (~crc << 17)) + 0xa282ead8) >>> 0;
+}
+
+function record(write: (pbf: PbfWriter) => void): Uint8Array {
+  const pbf = new PbfWriter();
+  pbf.writeDoubleField(EVENT.time, Date.now() / 1000);
+  write(pbf);
+  const event = pbf.finish();
+  const framed = new Uint8Array(BEFORE + event.length + AFTER);
+  const view = new DataView(framed.buffer);
+  view.setUint32(0, event.length, true);
+  view.setUint32(8, checksum(framed.subarray(0, 8)), true);
+  framed.set(event, BEFORE);
+  view.setUint32(BEFORE + event.length, checksum(event), true);
+  return framed;
+}
+
+export function eventOpening(): Uint8Array {
+  return record((pbf) => pbf.writeStringField(EVENT.version, "brain.Event:2"));
+}
+
+export function scalarsEvent(
+  step: number,
+  scalars: readonly (readonly [tag: string, value: number])[],
+): Uint8Array {
+  const writeValue = ([tag, value]: (typeof scalars)[number], pbf: PbfWriter): void => {
+    pbf.writeStringField(VALUE.tag, tag);
+    pbf.writeFloatField(VALUE.simpleValue, value);
+  };
+  return record((pbf) => {
+    pbf.writeVarintField(EVENT.step, step);
+    pbf.writeMessage(
+      EVENT.summary,
+      () => scalars.forEach((one) => pbf.writeMessage(SUMMARY.value, writeValue, one)),
+      {},
+    );
+  });
 }
