@@ -1,4 +1,5 @@
 /** The trained weights as the routines read them. */
+import { sumSimple } from "simple-statistics";
 import { roundUp, type Linear, type LowRank } from "../device/device";
 import type { OnDevice } from "../device/linear";
 import type { AdapterShape, Architecture } from "./contract";
@@ -39,10 +40,7 @@ export class DeviceLayout {
         const shapes = projections.map((projection) => shapeOf(architecture, projection));
         const rank = roundUp(shapes.length * shape.rank, 8);
         const a = reserve(shapes[0][1], rank);
-        const b = reserve(
-          rank,
-          shapes.reduce((sum, [outputs]) => sum + outputs, 0),
-        );
+        const b = reserve(rank, sumSimple(shapes.map(([outputs]) => outputs)));
         let column = 0;
         shapes.forEach(([outputs], i) => {
           put(a, 0, i * shape.rank, 1);

@@ -56,7 +56,7 @@ function project(
   return y;
 }
 
-/** Leaves the rows' keys and values in the cache. Where the rows are `independent`, there is no q to give. */
+/** Leaves the rows' keys and values in the cache. Where the rows are `independent`, q is not filled in. */
 function attention(
   pass: Pass,
   { cache, headGains }: Block,
@@ -67,10 +67,7 @@ function attention(
   const { heads, kvHeads, headDim, rmsNormEps } = architecture;
   const shape = headsOf(architecture);
   const placing = [cache, qkv, angles, headGains, ...paths, ...shape, rmsNormEps] as const;
-  const [q, attended] = [
-    independent ? 0 : device.temporary(rows * heads * headDim),
-    device.temporary(rows * heads * headDim),
-  ];
+  const [q, attended] = [0, 1].map(() => device.temporary(rows * heads * headDim));
   const endScope = device.beginScope();
   const scores = device.temporary(pass.entries * heads);
   if (independent) device.run.placeAndAttend(rows * kvHeads, attended, scores, ...placing);

@@ -3,7 +3,7 @@ import { roundUp, type Matrix, type Product } from "../device/device";
 import { at, type Pointer } from "../device/routines";
 import { bytesOf, DTYPES, type Dtype } from "../device/stored";
 import { SIGMOID } from "./language";
-import { each, shader, type Dispatcher } from "./shader";
+import { each, shader, type Arguments, type Dispatcher } from "./shader";
 
 const THREADS = 128;
 /** A product of 32 rows is cut until it has this many workgroups, which is enough to keep a laptop's card busy. */
@@ -28,45 +28,18 @@ const EMBED = shader("embed", "out *out, #tokens, #stored, dtype, inputs, first,
     ${each("i", "p.inputs / 4")} { out[item * p.inputs / 4 + i] = four(row, 4 * i); }`,
 });
 
-const PRODUCT_PARAMETERS = {
-  y: "out *y",
-  x: "*x",
-  stored: "#stored",
-  gain: "*gain",
-  bias: "*bias",
-  low: "*low",
-  trained: "*trained",
-  epsilon: "float epsilon",
-};
-const PRODUCT_NUMBERS = [
-  "dtype",
-  "inputs",
-  "depth",
-  "columns",
-  "xStride",
-  "xFirst",
-  "yStride",
-  "rank",
-] as const;
-const PRODUCT_SWITCHES = ["backward", "add", "gated", "down", "across"] as const;
-const PRODUCT_NAMES = [...Object.keys(PRODUCT_PARAMETERS), ...PRODUCT_NUMBERS, ...PRODUCT_SWITCHES];
-type ProductArguments = Partial<
-  Record<keyof typeof PRODUCT_PARAMETERS | (typeof PRODUCT_NUMBERS | typeof PRODUCT_SWITCHES)[number], number>
-> &
-  Record<"depth" | "columns", number>;
+const SIGNATURE =
+  "out *y, *x, #stored, *gain, *bias, *low, *trained, float epsilon, dtype, inputs, depth, columns, xStride, xFirst, yStride, rank, backward, add, gated, down, across";
 
 /**
  * y = x·Wᵀ, or x·W going `backward`, or x·`trained` where nothing is stored, with all that a `Product` may ask beside.
  * A workgroup has `down` × `across` cells of four rows by four columns. The threads of a cell, its lanes, share the sum.
  */
-const PRODUCT = shader(
-  "product",
-  [...Object.values(PRODUCT_PARAMETERS), ...PRODUCT_NUMBERS, ...PRODUCT_SWITCHES].join(", "),
-  {
-    threads: THREADS,
-    types: { x: "array<vec4f>", gain: "array<vec4f>", stored: "array<vec2u>" },
-    groups: (rows, { columns, down, across }) => Math.ceil(rows / 4 / down) * Math.ceil(columns / 4 / across),
-    helpers: /* wgsl */ `
+const PRODUCT = shader("product", SIGNATURE, {
+  threads: THREADS,
+  types: { x: "array<vec4f>", gain: "array<vec4f>", stored: "array<vec2u>" },
+  groups: (rows, { columns, down, across }) => Math.ceil(rows / 4 / down) * Math.ceil(columns / 4 / across),
+  helpers: /* wgsl */ `
     ${FOUR}
     ${SIGMOID}
     var<workgroup> sumParts: array<mat4x4f, THREADS>;
@@ -83,7 +56,7 @@ const PRODUCT = shader(
       if (p.backward != 0) { return mat4x4f(four(k, c.x), four(k + 1, c.x), four(k + 2, c.x), four(k + 3, c.x)); }
       return transpose(mat4x4f(four(c.x, k), four(c.y, k), four(c.z, k), four(c.w, k)));
     }`,
-    body: /* wgsl */ `
+  body: /* wgsl */ `
     let lanes = THREADS / (p.down * p.across);
     let lane = t % lanes; let cell = t / lanes;
     let tilesAcross = (p.columns / 4 + p.across - 1) / p.across;
@@ -120,8 +93,7 @@ const PRODUCT = shader(
         y[at] = sum[j] + select(0.0, y[at], p.add != 0);
       }
     }`,
-  },
-);
+});
 
 export const MATRIX_SHADERS = [EMBED, PRODUCT];
 
@@ -203,19 +175,15 @@ export class ShardedMatrix implements Matrix {
       this.product(rows, { ...flow, stored, depth: count, xFirst: first });
   }
 
-  /** What is not given is 0, or null. */
-  private product(rows: number, given: ProductArguments): void {
-    const { dtype, inputs } = this;
-    const args: Record<string, number | undefined> = {
+  /** Takes the shader's arguments by name. What is not given is 0, or null. */
+  private product(rows: number, given: Partial<Arguments>): void {
+    const all = {
       ...given,
-      dtype,
-      inputs,
-      ...tileFor(given.columns, given.depth),
+      dtype: this.dtype,
+      inputs: this.inputs,
+      ...tileFor(given.columns!, given.depth!),
     };
-    this.device.dispatch(
-      PRODUCT,
-      rows,
-      PRODUCT_NAMES.map((name) => args[name] ?? 0),
-    );
+    const args = PRODUCT.parameters.map(({ name }) => all[name as keyof typeof all] ?? 0);
+    this.device.dispatch(PRODUCT, rows, args);
   }
 }
