@@ -7,7 +7,7 @@ import { differences } from "../../schema/config";
 import { MAX_ARMS, NO_ANSWERS, specsOf } from "../../schema/formats/experiment";
 import { readLink, writeFragment } from "../../schema/formats/link";
 import { loadRegistry } from "../../schema/plugins/module";
-import { registry, valueOf } from "../../schema/registry";
+import { valueOf } from "../../schema/registry";
 import { Autosave } from "./storage/autosave";
 import { armOf, changeArm, forkArm, replaceFuture, scheduleOf, withoutArm } from "./arms";
 import { withRamp } from "./changes";
@@ -70,7 +70,8 @@ const ACTION = fc.oneof(
 /** The arm's settings, trained from step 0 with no lab around them. */
 async function plainRun(experiment, arm, last) {
   const trainer = localTrainer();
-  await trainer.open({ backend: "wasm", baseUrl: "", specs: specsOf(experiment, arm) }, () => undefined);
+  const [environments, specs] = [[moduleOf(RESCUE)], specsOf(experiment, arm)];
+  await trainer.open({ backend: "wasm", baseUrl: "", environments, specs }, () => undefined);
   const metrics = [];
   while (metrics.length <= last) {
     const { steps } = await trainer.advance(arm.changes, last);
