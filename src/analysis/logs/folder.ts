@@ -154,7 +154,8 @@ export class LogFiles {
   }
 
   private columns(): string[] {
-    return [...new Set(this.all(MetricsReader).flatMap(({ collector }) => collector.columns))];
+    const read = [...this.files.values()].filter((one) => one instanceof MetricsReader);
+    return [...new Set(read.flatMap(({ collector }) => collector.columns))];
   }
 
   /** A mapped column that no file of metrics has may be one of the rollouts. */

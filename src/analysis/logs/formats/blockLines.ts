@@ -2,7 +2,7 @@
 import { UNUSED, type Collector } from "./collector";
 import type { Entries } from "./entries";
 
-const HEADING = /\bTrain step (\d+)\/\d+ done|={3} Step (\d+)(?:\/\d+)? ={3}/;
+const HEADING = /\bTrain\sstep\s(\d+)\/\d+\sdone|={3}\sStep\s(\d+)(?:\/\d+)?\s={3}/;
 const BULLET = /•\s*([^:]{1,60}):\s*(\S+)\s*$/;
 
 export class BlockLines {
@@ -15,7 +15,7 @@ export class BlockLines {
 
   /** Whether the line was a heading, or held numbers under one. */
   read(line: string, ended: boolean): boolean {
-    const heading = line.includes("tep ") ? HEADING.exec(line) : null;
+    const heading = line.includes("tep") ? HEADING.exec(line) : null;
     if (heading) [this.step, this.prefix] = [Number(heading[1] ?? heading[2]), ""];
     if (heading || this.step === undefined) return heading !== null;
     if (line.includes("Results:")) this.prefix = /validation/i.test(line) ? "val_" : "";
