@@ -91,3 +91,8 @@ test("a fork's label leaves out only what it shares with its parent's at that st
   const markers = labels.map((label, armId) => ({ armId, step: 33, label }));
   expect(markers.map((marker) => shortLabel(marker, markers, arms))).toEqual(labels.with(1, "+ Filter on"));
 });
+
+test("a ramp's label keeps its target and its last step", () => {
+  const marker = { armId: 0, step: 2, label: "Entropy bonus 0.1 → 0.02 over steps 2–50" };
+  expect(shortLabel(marker, [marker], [{ id: 0 }])).toBe("Entropy bonus 0.1 → 0.02 by step 50");
+});

@@ -32,5 +32,6 @@ export function shortLabel(
   const parts = label.split(", ");
   const own = parts.filter((part) => !shared.includes(part));
   const extendsParent = shared.length > 0 && own.length > 0 && shared.every((part) => parts.includes(part));
-  return extendsParent ? `+ ${own.join(", ")}` : label;
+  // The marker stands at a ramp's first step.
+  return (extendsParent ? `+ ${own.join(", ")}` : label).replace(/over steps \d+–/g, "by step ");
 }
