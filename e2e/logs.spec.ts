@@ -92,7 +92,7 @@ test("a refused or cancelled file leaves the open log alone, and a run file open
   await expect(page.getByText("verl.log, read as console output")).toBeVisible();
   await expect(page.getByRole("alert")).toHaveCount(0);
 
-  train("--steps", "3", "--set", "groups=8", "--out", path);
+  train("--steps", "3", "--set", "groups=8", "--out", path, "--force");
   await drop(page, "run.json", await readFile(path, "utf8"));
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect.poll(() => shownStep(page)).toBe(3);
