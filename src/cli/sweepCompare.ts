@@ -10,9 +10,8 @@ import {
 } from "../schema/sweeps/comparison";
 import { InputError } from "../schema/errors";
 import { SUITE } from "../schema/sweeps/suite";
-import type { Registry } from "../schema/registry";
-import { addOwnFlags } from "./own";
-import { changesOf, collect, parseSet, rampOption } from "./spec";
+import { addRunFlags } from "./own";
+import { changesOf, collect, settingsOf } from "./spec";
 import { addStudyFlags, runStudy, type StudyOptions } from "./sweepRun";
 
 const DEFAULT_OUT = "compare";
@@ -24,14 +23,9 @@ interface CompareOptions extends StudyOptions {
   readonly task?: readonly string[];
 }
 
-function parseArm(text: string, registry?: Registry): unknown {
-  const { name, settings } = splitName(text);
-  return { name, ...splitSettings(settings, registry) };
-}
-
 function comparisonOf(options: CompareOptions): Comparison {
   const { preset, task, arm = [], baseline = [""], seed, seeds, steps, registry } = options;
-  const set = Object.fromEntries((options.set ?? []).map(parseSet));
+  const set = settingsOf(options);
   if (arm.length === 0)
     throw new InputError("Name what to compare with the baseline, such as --arm 'Mine:advantage=rloo'.");
   if (baseline.length > 1) throw new InputError("A comparison has one --baseline; give the others as --arm.");
@@ -45,7 +39,9 @@ function comparisonOf(options: CompareOptions): Comparison {
     preset === undefined
       ? suiteTasks(task?.flatMap((names) => names.split(",")) ?? TASK_NAMES)
       : [presetTask(preset, set, steps ?? OWN_TASK_STEPS, registry)];
-  const arms = [...baseline, ...arm].map((text) => parseArm(text, registry));
+  const arms = [...baseline, ...arm]
+    .map(splitName)
+    .map(({ name, settings }) => ({ name, ...splitSettings(settings, registry) }));
   return parseComparison({ tasks, set, changes: changesOf(options), arms, seed, seeds }, registry);
 }
 
@@ -60,20 +56,13 @@ export function addCompare(program: Command): void {
     )
     .option("--baseline <[name:]path=value,...>", "what the arms are compared with (default: GRPO)", collect)
     .option("--task <name>", `only this task; may be repeated (default: ${TASK_NAMES.join(", ")})`, collect)
-    .option("--set <path=value>", "change a setting in every arm and the baseline; may be repeated", collect)
-    .option(
-      "--at <step:path=value>",
-      "change a setting in all of them from that step on; may be repeated",
-      collect,
-    )
-    .addOption(rampOption())
     .option("--preset <name>", "compare on this preset in place of the suite")
     .option("--steps <number>", `the last step on a preset or your own task (default: ${OWN_TASK_STEPS})`)
     .option("--seeds <count>", "how many seeds each arm gets on each task", String(COMPARISON_SEEDS.seeds))
     .option("--seed <number>", "the first of them", String(COMPARISON_SEEDS.seed))
-    .option("--metric <key>", "score every task by this metric, not by its own; may be repeated", collect)
+    .option("--metric <key>", "report this metric in place of success; may be repeated", collect)
     .addOption(new Option("--json", "print the differences as JSON").conflicts("shard"));
-  addStudyFlags(addOwnFlags(command), DEFAULT_OUT, ["arm", "baseline", "task"]).action(
+  addStudyFlags(addRunFlags(command), DEFAULT_OUT, ["arm", "baseline", "task"]).action(
     (flags: CompareOptions) => runStudy(flags, DEFAULT_OUT, comparisonOf),
   );
 }
