@@ -134,6 +134,19 @@ describe("each trainer's lines", () => {
     ]);
   });
 
+  it.each([
+    [
+      "rollout 7: {'rollout/zero_std/count_0.0': 3, 'rollout/zero_std/count_1.0': 2}",
+      "rollout/filter_zero_count",
+      5,
+    ],
+    ["Global step 7: {'rollout/truncated_rate': 0.25}", "response_length/clip_ratio", 0.25],
+    ["step:7 - train/Toy/manager_invalid_action:0.75", "train/format_valid", 0.25],
+    ["step:7 - val-aux/riddles/score/mean@8:-1", "val/reward", -1],
+  ])("such as %s give %s", async (line, key, value) => {
+    expect((await steps({ text: `${line}\n` }))[0][key]).toBe(value);
+  });
+
   it("are not mixed with what an agent prints", async () => {
     const text =
       'Step 1 | reward 9 |\n{"step": 2, "reward": 9}\nstep:1 - critic/score/mean:0.5 - actor/entropy:1\n';

@@ -12,7 +12,7 @@ import { Chooser } from "./Chooser";
 import { ColumnPickers } from "./ColumnPickers";
 import { LogCharts } from "./LogCharts";
 import { closeLog, showRun, stopReading, titleOf, useOpened, type Shown } from "./opened";
-import { Reading } from "./Reading";
+import { HowRead } from "./HowRead";
 import { Findings, Summary } from "./Verdict";
 import { Welcome } from "./Welcome";
 import styles from "./logs.module.css";
@@ -160,7 +160,7 @@ export function LogsDialog(props: DialogProps): ReactElement {
             <div className={styles.log}>
               <div className="stack">
                 <Findings report={report} />
-                <Reading log={log} report={report} />
+                <HowRead log={log} report={report} />
               </div>
               <LogCharts report={report} curves={shown.curves} />
             </div>

@@ -37,7 +37,7 @@ function Advice({ remedy: { advice, settings } }: { remedy: Remedy }): ReactElem
 }
 
 /** An arm's verdict, with the numbers behind it. */
-export function Evidence({ arm, verdict: { title, evidence } }: ArmVerdict): ReactElement {
+export function Grounds({ arm, verdict: { title, evidence } }: ArmVerdict): ReactElement {
   return (
     <div className={styles.verdictEvidence}>
       <h3>
@@ -75,7 +75,7 @@ export function DiagnosisChip(judged: ArmVerdict): ReactElement {
       <ArmMark index={judged.arm.colour} />
       <Popover label="Diagnosis" align="end" trigger={chip}>
         <div className="stack">
-          <Evidence {...judged} />
+          <Grounds {...judged} />
           <Basis {...judged} />
           {remedy && <Advice remedy={remedy} />}
         </div>

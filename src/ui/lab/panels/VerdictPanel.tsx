@@ -7,7 +7,7 @@ import { useAbsence } from "../../state";
 import { useSelectedArm } from "../../state/selected";
 import { Panel } from "./Panel";
 import { useScreen } from "../../state/screen";
-import { Basis, DiagnosisChip, Evidence } from "./DiagnosisChip";
+import { Basis, DiagnosisChip, Grounds } from "./DiagnosisChip";
 import { RegimeMap } from "./RegimeMap";
 import { useVerdicts } from "./useVerdicts";
 import styles from "./verdict.module.css";
@@ -58,7 +58,7 @@ export function VerdictPanel(): ReactElement {
         {enlarged && !unnamed && (
           <div className={`stack ${styles.list}`} role="group" aria-label="Each arm's evidence" tabIndex={0}>
             {verdicts.map((verdict) => (
-              <Evidence key={verdict.arm.id} {...verdict} />
+              <Grounds key={verdict.arm.id} {...verdict} />
             ))}
             {verdicts.length > 0 && <Basis {...verdicts[0]} />}
           </div>

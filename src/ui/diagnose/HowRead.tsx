@@ -8,7 +8,7 @@ import type { Choice } from "./opened";
 import { Points } from "./Verdict";
 
 /** Which files and columns a report rests on, with the means to correct that. */
-export function Reading({
+export function HowRead({
   log,
   report,
 }: {
