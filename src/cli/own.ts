@@ -6,7 +6,7 @@ import { OWN_PRESET } from "../schema/presets";
 import { modelSettings, type ModelFlags } from "./modelFlags";
 import { loadModules, type ModuleFlags } from "./plugins";
 import { onFile } from "../node/write";
-import { collect, rampOption, type SpecOptions } from "./spec";
+import { collect, type SpecOptions } from "./spec";
 
 export interface OwnOptions extends SpecOptions, ModuleFlags, ModelFlags {
   readonly levels?: string;
@@ -14,9 +14,16 @@ export interface OwnOptions extends SpecOptions, ModuleFlags, ModelFlags {
   readonly resume?: string;
 }
 
-/** The flags that bring the user's own task, methods and model. */
-export function addOwnFlags(command: Command): Command {
+/** The flags that say what `train`, `sweep` and `compare` train: settings, and the user's own task, methods and model. */
+export function addRunFlags(command: Command): Command {
   return command
+    .option("--set <path=value>", "change a setting in every run; may be repeated", collect)
+    .option("--at <step:path=value>", "change a setting from that step on; may be repeated", collect)
+    .option(
+      "--ramp <first:last:path=from:to>",
+      "move a setting in a straight line between two steps, as in 0:300:entropyCoef=0.025:0.001; may be repeated",
+      collect,
+    )
     .option(
       "--plugin <file>",
       "load the methods or environments that this module exports; may be repeated",
@@ -27,14 +34,6 @@ export function addOwnFlags(command: Command): Command {
     .option("--payoffs <file>", "train on your own bandit: a name, a payoff and its chance on each line")
     .option("--model <name>", "train a pretrained language model: its name on Hugging Face, or its folder")
     .option("--adapter <folder>", "start the language model from this LoRA adapter, as PEFT saves it");
-}
-
-/** The flags that say what `train`, `sweep` and `compare` train. */
-export function addRunFlags(command: Command): Command {
-  return addOwnFlags(command)
-    .option("--set <path=value>", "change a setting in every run; may be repeated", collect)
-    .option("--at <step:path=value>", "change a setting from that step on; may be repeated", collect)
-    .addOption(rampOption());
 }
 
 /** Reads a file of levels or arms, says what it found, and gives the settings as `--set` takes them. */

@@ -1,4 +1,3 @@
-import { Option } from "commander";
 import { InputError, quote } from "../schema/errors";
 import { idleSettings } from "../schema/config/idle";
 import { unusedPlugins } from "../schema/plugins/use";
@@ -31,7 +30,7 @@ export function partsOf(text: string, pattern: RegExp, form: string): string[] {
   return parts;
 }
 
-export function parseSet(text: string): [path: string, value: string] {
+function parseSet(text: string): [path: string, value: string] {
   const [path, value] = partsOf(text, /^([^=]*)=(.*)$/s, "--set takes PATH=VALUE, such as entropyCoef=0.01");
   return [path.trim(), value];
 }
@@ -51,13 +50,6 @@ function parseRamp(text: string): GivenChange {
   const form = "--ramp takes FIRST:LAST:PATH=FROM:TO, such as 0:300:entropyCoef=0.025:0.001";
   const [step, until, path, value, to] = partsOf(text, /^([^:=]*):([^:=]*):([^:=]*)=([^:]*):([^:]*)$/, form);
   return { step, path: path.trim(), value, ramp: { until, to } };
-}
-
-export function rampOption(): Option {
-  const help = "move a setting in a straight line between two steps, as in 0:300:entropyCoef=0.025:0.001";
-  return new Option("--ramp <first:last:path=from:to>", `${help}; may be repeated`).argParser<string[]>(
-    collect,
-  );
 }
 
 /** The changes of all `--at` and `--ramp` flags. */
