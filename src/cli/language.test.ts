@@ -107,7 +107,9 @@ it("diagnose measures rollouts under the model", () => {
   expect(run(["diagnose", "rollouts", "--model", "tiny"])).toMatch(/measured under the given model/i);
   cpSync(join(folder, "adapter"), join(folder, "saved/checkpoint-0"), { recursive: true });
   const saved = [program, "diagnose", "rollouts", "--model", "tiny", "--adapter", "saved"];
-  expect(spawnSync(process.execPath, saved, there()).stderr).toMatch(/Scoring step 0 under saved.checkpoint-0/);
+  expect(spawnSync(process.execPath, saved, there()).stderr).toMatch(
+    /Scoring step 0 under saved.checkpoint-0/,
+  );
 });
 
 it("bench times a step by phase, with twice the replies too", () => {

@@ -1,6 +1,6 @@
 /** Runs a command of the manual, made short, and checks what it did. One that nothing here knows is a failure. */
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import Papa from "papaparse";
@@ -27,7 +27,7 @@ export const FLAGS_RUN = new Set<string>();
 
 const OURS =
   /^((?:[A-Z_]+=\S+ +)*)(?:npx collapse-lab|collapse-lab|npm run -s cli --) +([^|;&<>$`]*?)(?: +> *(\S+))?$/;
-const SWITCHES = ["json", "list", "yes", "force", "help", "version"];
+const SWITCHES = ["json", "list", "yes", "force", "watch", "serve", "help", "version"];
 const TINY_BATCH = [
   "groups=2",
   "groupSize=2",
@@ -160,6 +160,10 @@ const CHECKS: Record<string, Check> = {
   },
   diagnose: {
     check({ desk, stdout, all, one }) {
+      if (one("html")) expect(desk.read(one("html")!)).toContain(one("baseline") ? "runs part" : "<svg");
+      if (one("tensorboard"))
+        expect(readdirSync(desk.at(one("tensorboard")!), { recursive: true }).join()).toContain("tfevents");
+      if (one("fail-on")) return expect(stdout).toMatch(/stopped depending on the prompt|ignores the prompt/);
       if (one("json")) return expect(JSON.parse(stdout).runs[0].steps).not.toEqual([]);
       expect(stdout).toMatch(/\(\d+ steps?\b|Does the reasoning depend on the prompt/);
       if (one("figure")) expect(desk.read(one("figure")!)).toContain("<path");
@@ -200,7 +204,9 @@ export async function perform(desk: Desk, args: string[], env = {}): Promise<End
     });
     return { status: 0, stdout: "", stderr: "" };
   }
-  const ended = await desk.run(PROGRAM, args, env);
+  const ended = await desk.try(PROGRAM, args, env);
+  // A watch ends only by a finding, so the logs that stand in for the reader's have one.
+  expect(ended.status, ended.stderr).toBe(flags.one("fail-on") ? 3 : 0);
   if (flags.one("help")) expect(ended.stdout).toContain("Usage:");
   else await CHECKS[args[0]].check({ ...ended, ...flags, desk });
   return ended;
@@ -251,6 +257,7 @@ export async function follow(desk: Desk, command: string): Promise<Ended | undef
   const given = split.split("\0").slice(0, -1);
   const written = ["--out", "--rollouts", "--adapter-out", "--figure"];
   for (const [place, word] of given.entries()) if (!written.includes(given[place - 1])) desk.provide(word);
+  if (given.some((word) => /^https?:/.test(word))) throw new Error(`No test knows this address: ${command}`);
   const args = shrunk(given);
   const env = Object.fromEntries(
     variables

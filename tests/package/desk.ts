@@ -43,6 +43,7 @@ const asLines = (rows: readonly unknown[]): string => rows.map((row) => `${JSON.
 const OWN_FILES: Record<string, (desk: Desk, name: string) => void> = {
   "path/to/model": (desk, name) => cpSync(SNAPSHOT, desk.at(name), { recursive: true }),
   "path/to/your/run": (desk, name) => desk.write(`${name}/log.csv`, log()),
+  "runs/today": (desk, name) => cpSync(example("logs/ragen2-no-filter.csv"), desk.at(name, "log.csv")),
   "scores.csv": (desk, name) => desk.write(name, log().replace("reward/mean", "pts")),
   "train.log"(desk, name) {
     const rows = log()
@@ -99,7 +100,7 @@ export class Desk {
   }
 
   start(program: string, args: readonly string[], env = {}): ChildProcessWithoutNullStreams {
-    return spawn(program, args, { cwd: this.folder, env: { ...ENV, ...env } });
+    return spawn(program, args, { cwd: this.folder, env: { ...ENV, ...env }, timeout: 240_000 });
   }
 
   async try(program: string, args: readonly string[], env = {}): Promise<Ended> {

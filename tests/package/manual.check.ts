@@ -1,7 +1,10 @@
 /** The manual, done with the installed package. `scripts/check-package.mjs` runs this. */
 import { once } from "node:events";
 import { cpSync, readdirSync, utimesSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { chromium, expect as expectOfPage } from "@playwright/test";
 import { describe, expect, it } from "vitest";
 import { findBrowser } from "../../scripts/browser.mjs";
@@ -92,6 +95,20 @@ describe.concurrent("each page, from top to bottom in a new folder", () => {
       await follow(desk, `collapse-lab ${line}`);
     const piped = await desk.run("bash", ["-c", "collapse-lab diagnose - < examples/logs/ragen2-top-p.csv"]);
     expect(piped.stdout).toMatch(/^The run improved/);
+  });
+
+  it("diagnose shares what it finds, in every way at once", async () => {
+    const posted: string[] = [];
+    const hook = createServer(async (request, response) => {
+      posted.push(JSON.parse(await text(request)).text);
+      response.end();
+    });
+    await once(hook.listen(0, "127.0.0.1"), "listening");
+    const logs = "examples/logs/ragen2-no-filter.csv --baseline examples/logs/ragen2-top-p.csv";
+    const address = `http://127.0.0.1:${(hook.address() as AddressInfo).port}/`;
+    const ways = `--serve --port 0 --fail-on any --html report.html --tensorboard events --webhook ${address}`;
+    await perform(new Desk(), words(`diagnose ${logs} ${ways}`)).finally(() => hook.close());
+    expect(posted.join()).toMatch(/crashed/);
   });
 
   it("a TypeScript user compiles against the shipped types, and runs", async () => {
