@@ -51,6 +51,8 @@ export abstract class Device {
   abstract readonly run: Routines;
   /** How many multiplications to ask for before waiting for them, so that a pause is never far off. */
   abstract readonly backlog: number;
+  /** Whether copying a block's activations costs far less than computing them. On a GPU, each copy breaks a pass. */
+  abstract readonly copiesCheaply: boolean;
   private readonly spare = new Map<number, Pointer[]>();
   private readonly temporaries: [Pointer, count: number][] = [];
 

@@ -30,7 +30,25 @@ export interface Pass {
 }
 
 /** What the backward pass needs of the forward one. `q` is as attention reads it. */
-export type Tape = Record<"input" | "qkv" | "q" | "attended" | "middle" | "gateUp" | "active", Pointer>;
+export type Tape = readonly [
+  input: Pointer,
+  qkv: Pointer,
+  q: Pointer,
+  attended: Pointer,
+  middle: Pointer,
+  gateUp: Pointer,
+];
+
+export function tapeWidths({
+  hiddenSize,
+  intermediateSize,
+  heads,
+  kvHeads,
+  headDim,
+}: Architecture): number[] {
+  const queries = heads * headDim;
+  return [hiddenSize, queries + 2 * kvHeads * headDim, queries, queries, hiddenSize, 2 * intermediateSize];
+}
 
 export const headsOf = ({ heads, kvHeads, headDim }: Architecture): Heads => [heads, kvHeads, headDim];
 
@@ -62,7 +80,7 @@ function attention(
   { cache, headGains }: Block,
   qkv: Pointer,
   independent: boolean,
-): Pick<Tape, "q" | "attended"> {
+): Record<"q" | "attended", Pointer> {
   const { device, rows, paths, angles, architecture } = pass;
   const { heads, kvHeads, headDim, rmsNormEps } = architecture;
   const shape = headsOf(architecture);
@@ -86,10 +104,10 @@ export function forward(pass: Pass, block: Block, x: Pointer): void {
   project(pass, block, "down", project(pass, block, "gateUp", x, { gated: true }), { onto: x });
 }
 
-/** The same, for a backward pass. The last block's output is in the cache already, so `x` is left short of it. */
+/** The same, for a backward pass. */
 export function taped(pass: Pass, block: Block, x: Pointer): Tape {
   const { device, rows, architecture } = pass;
-  const { hiddenSize, intermediateSize, layers } = architecture;
+  const { hiddenSize, intermediateSize } = architecture;
   const [input, middle] = [device.temporary(rows * hiddenSize), device.temporary(rows * hiddenSize)];
   device.copy(input, x, rows * hiddenSize);
   const qkv = project(pass, block, "qkv", x);
@@ -98,6 +116,6 @@ export function taped(pass: Pass, block: Block, x: Pointer): Tape {
   device.copy(middle, x, rows * hiddenSize);
   const [gateUp, active] = [project(pass, block, "gateUp", x), device.temporary(rows * intermediateSize)];
   device.run.swiglu(rows, active, gateUp, intermediateSize);
-  if (block.index + 1 < layers) project(pass, block, "down", active, { onto: x });
-  return { input, qkv, q, attended, middle, gateUp, active };
+  project(pass, block, "down", active, { onto: x });
+  return [input, qkv, q, attended, middle, gateUp];
 }

@@ -40,16 +40,18 @@ export function backward(pass: BackwardPass, block: Block, tape: Tape, dCache: P
     device.run.normaliseBackward(rows, dx, dNormed, x, gain, hiddenSize, rmsNormEps);
   }
 
-  const dActive = projectBackward(pass, block, "down", tape.active, dx);
+  const [input, qkv, q, attended, middle, gateUp] = tape;
+  const active = device.temporary(rows * intermediateSize);
+  device.run.swiglu(rows, active, gateUp, intermediateSize);
+  const dActive = projectBackward(pass, block, "down", active, dx);
   const dGateUp = device.temporary(rows * 2 * intermediateSize);
-  device.run.swigluBackward(rows, dGateUp, dActive, tape.gateUp, intermediateSize);
-  throughNorm("gateUp", tape.middle, dGateUp);
+  device.run.swigluBackward(rows, dGateUp, dActive, gateUp, intermediateSize);
+  throughNorm("gateUp", middle, dGateUp);
 
   // Attention is computed again, since keeping every block's would take too much memory.
-  const { q } = tape;
   const [dq, attention] = [device.temporary(rows * heads * headDim), device.temporary(pass.entries * heads)];
   device.run.attend(rows * heads, dq, attention, 1, q, block.cache, ...paths, ...shape);
-  const dy = projectBackward(pass, block, "o", tape.attended, dx);
+  const dy = projectBackward(pass, block, "o", attended, dx);
   attentionBackward(device, shape, paths, pass.attenders, {
     q,
     cache: block.cache,
@@ -67,11 +69,11 @@ export function backward(pass: BackwardPass, block: Block, tape: Tape, dCache: P
     dQkv,
     dq,
     dKeys,
-    tape.qkv,
+    qkv,
     pass.angles,
     block.headGains,
     ...shape,
     rmsNormEps,
   );
-  throughNorm("qkv", tape.input, dQkv);
+  throughNorm("qkv", input, dQkv);
 }

@@ -1,13 +1,14 @@
 /** The blocks and their cache. A token passes the frozen blocks once, and the trained ones once for each adapter. */
+import { chunk as inChunks } from "simple-statistics";
 import { pathsOf } from "../device/attention";
 import { uploadLists } from "../device/lists";
 import type { Pointer } from "../device/routines";
 import type { DeviceAdapter } from "./adapter";
-import { blockCost, forward, type Block, type Pass } from "./block";
+import { blockCost, forward, taped, tapeWidths, type Block, type Pass, type Tape } from "./block";
 import { TokenCache, type CachedNode } from "./cache";
 import { chunksOf } from "./chunk";
 import type { Architecture } from "./contract";
-import { KeptRows } from "./keptRows";
+import { KEPT_BYTES, KeptRows } from "./keptRows";
 import { rotaryTable } from "./rotary";
 import type { Weights } from "./weights";
 import type { Workspace } from "./workspace";
@@ -19,6 +20,7 @@ export class Decoder {
   readonly frozenOutputs: Pointer;
   readonly outputs: Pointer;
   readonly keptLogits: KeptRows;
+  private readonly keptTapes: KeptRows;
   /** How many blocks count as frozen in the cache. */
   private frozenBlocks = 0;
   private readonly anglesAt: (position: number) => Float32Array;
@@ -38,7 +40,8 @@ export class Decoder {
       cache: table(2 * kvHeads * headDim),
     }));
     [this.frozenOutputs, this.outputs] = [table(hiddenSize), table(hiddenSize)];
-    this.keptLogits = new KeptRows(work.device, weights.head.outputs);
+    this.keptLogits = new KeptRows(work.device, KEPT_BYTES.logits);
+    this.keptTapes = new KeptRows(work.device, KEPT_BYTES.tapes);
     this.anglesAt = rotaryTable(architecture);
   }
 
@@ -70,8 +73,11 @@ export class Decoder {
     };
   }
 
-  /** Fills in whatever the cache lacks of these nodes, among which every node's parent comes before it. */
-  async compute(nodes: readonly CachedNode[], adapter: DeviceAdapter): Promise<void> {
+  /**
+   * Fills in whatever the cache lacks of these nodes, among which every node's parent comes before it. With
+   * `keeping`, their tapes are kept for a gradient.
+   */
+  async compute(nodes: readonly CachedNode[], adapter: DeviceAdapter, keeping = false): Promise<void> {
     const { work } = this;
     const { hiddenSize } = this.architecture;
     for (const chunk of chunksOf(nodes.filter(({ frozen }) => !frozen))) {
@@ -86,19 +92,49 @@ export class Decoder {
     for (const chunk of chunksOf(nodes.filter(({ version }) => version !== adapter.version))) {
       // If the call is given up halfway, their keys are of two versions.
       for (const node of chunk) node.version = undefined;
+      const widths = this.trained.flatMap(() => tapeWidths(this.architecture));
+      const kept =
+        keeping && work.device.copiesCheaply
+          ? this.keptTapes.reserve(chunk, adapter.version, widths)
+          : undefined;
       await work.scope(() => {
         const pass = this.passOf(chunk, adapter);
         const x = work.gather(this.frozenOutputs, pass.slots, pass.rows, hiddenSize);
-        return this.through(this.trained, pass, x, this.outputs);
+        return this.through(this.trained, pass, x, this.outputs, kept?.to);
       });
+      kept?.confirm();
       for (const node of chunk) node.version = adapter.version;
     }
   }
 
-  private async through(blocks: readonly Block[], pass: Pass, x: Pointer, table: Pointer): Promise<void> {
-    const [{ work }, { rows, slots }] = [this, pass];
+  /** Of each trained block, for a chunk of computed nodes. */
+  async tapesOf(nodes: readonly CachedNode[], pass: Pass): Promise<Tape[]> {
+    const { work, architecture, keptTapes } = this;
+    if (keptTapes.missing(nodes, pass.adapter.version).length === 0)
+      return inChunks(keptTapes.recall(nodes), tapeWidths(architecture).length) as unknown as Tape[];
+    const x = work.gather(this.frozenOutputs, pass.slots, pass.rows, architecture.hiddenSize);
+    const tapes: Tape[] = [];
+    for (const block of this.trained)
+      tapes.push(await work.piece(pass.rows * blockCost(block), () => taped(pass, block, x)));
+    return tapes;
+  }
+
+  /** Takes x through the blocks and into a table. Any `tapes` are where the parts of theirs go, one after another. */
+  private async through(
+    blocks: readonly Block[],
+    pass: Pass,
+    x: Pointer,
+    table: Pointer,
+    tapes?: Pointer[],
+  ): Promise<void> {
+    const [{ work, architecture }, { device, rows, slots }] = [this, pass];
+    const widths = tapeWidths(architecture);
+    const take = (block: Block): void =>
+      tapes
+        ? taped(pass, block, x).forEach((part, i) => device.copy(tapes.shift()!, part, rows * widths[i]))
+        : forward(pass, block, x);
     for (const block of blocks)
-      await work.scope(() => work.piece(rows * blockCost(block), () => forward(pass, block, x)));
-    work.device.run.scatter(rows, table, x, slots, this.architecture.hiddenSize);
+      await work.scope(() => work.piece(rows * blockCost(block), () => take(block)));
+    device.run.scatter(rows, table, x, slots, architecture.hiddenSize);
   }
 }

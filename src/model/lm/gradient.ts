@@ -6,7 +6,7 @@
 import { attendersOf, pathsOf } from "../device/attention";
 import { roundUp } from "../device/device";
 import type { Pointer } from "../device/routines";
-import { blockCost, taped, type Tape } from "./block";
+import { blockCost } from "./block";
 import { backward } from "./blockBackward";
 import { batches, type CachedNode } from "./cache";
 import { CHUNK_ROWS, chunksOf, nodesOf } from "./chunk";
@@ -26,7 +26,7 @@ async function backThrough(
 ): Promise<void> {
   const { decoder, adapter } = call;
   const { work, trained } = decoder;
-  const { hiddenSize, kvHeads, headDim } = decoder.architecture;
+  const { kvHeads, headDim } = decoder.architecture;
   const keyOfSlot = new Int32Array(decoder.tree.capacity);
   nodes.forEach(({ slot }, key) => (keyOfSlot[slot] = key));
   const dCaches = trained.map(() => work.device.zeros(nodes.length * 2 * kvHeads * headDim));
@@ -46,9 +46,7 @@ async function backThrough(
         ownKeys: work.integers(ownKeys),
       };
       const cost = chunk.length * blockCost(trained[0]);
-      const x = work.gather(decoder.frozenOutputs, pass.slots, chunk.length, hiddenSize);
-      const tapes: Tape[] = [];
-      for (const block of trained) tapes.push(await work.piece(cost, () => taped(pass, block, x)));
+      const tapes = await decoder.tapesOf(chunk, pass);
       for (let i = trained.length - 1; i >= 0; i--)
         await work.scope(() => work.piece(cost, () => backward(pass, trained[i], tapes[i], dCaches[i], dx)));
     });

@@ -111,13 +111,15 @@ const dot = (x: Float32Array, y: Float32Array): number => x.reduce((sum, each, i
  * `keeping`, their logits are kept for a gradient.
  */
 export async function ask(call: Call, questions: readonly Question[], keeping = false): Promise<Answer[]> {
-  const { work, keptLogits, architecture } = call.decoder;
+  const { work, keptLogits, architecture, weights } = call.decoder;
   const found: Answer[] = new Array(questions.length);
   for (const group of groupsOf(call, questions)) {
     await work.scope(async () => {
       const { nodes, asked } = group;
-      const kept = keeping ? keptLogits.reserve(nodes, call.adapter.version) : undefined;
-      const { hidden, logits } = await logitsOf(call, nodes, kept?.to);
+      const kept = keeping
+        ? keptLogits.reserve(nodes, call.adapter.version, [weights.head.outputs])
+        : undefined;
+      const { hidden, logits } = await logitsOf(call, nodes, kept?.to[0]);
       kept?.confirm();
       const { answers } = judge(call, group, logits);
       const read = await work.read(
@@ -137,8 +139,9 @@ export async function ask(call: Call, questions: readonly Question[], keeping = 
 /** Those that sampling kept, and the others computed. */
 async function recalledLogits(call: Call, nodes: readonly CachedNode[]): Promise<Pointer> {
   const { work, keptLogits, weights } = call.decoder;
-  const all = work.device.temporary(nodes.length * weights.head.outputs);
-  const missing = keptLogits.recall(nodes, call.adapter.version, all);
+  const missing = keptLogits.missing(nodes, call.adapter.version);
+  if (missing.length === nodes.length) return (await logitsOf(call, nodes)).logits;
+  const [all] = keptLogits.recall(nodes);
   if (missing.length === 0) return all;
   await work.scope(async () => {
     const absent = missing.map((i) => nodes[i]);

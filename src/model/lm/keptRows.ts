@@ -1,46 +1,61 @@
+import { sumSimple } from "simple-statistics";
 import type { Device } from "../device/device";
 import { at, type Pointer } from "../device/routines";
 import type { CachedNode } from "./cache";
 
-/** Enough for the logits of a usual step, and within what any GPU lets one binding be. */
-export const KEPT_BYTES = 2 ** 27;
-const MOST_ROWS = 2 ** 12;
+/** Enough for a usual step. The logits are within what any GPU lets one binding be. */
+export const KEPT_BYTES = { logits: 2 ** 27, tapes: 3 * 2 ** 26 };
 
 /**
- * A row for each of the first nodes that are sampled under one version of the adapter, so that the gradient need not
- * compute it again. A row has the same bits either way, so nothing depends on which were kept.
+ * Rows of some matrices for the first nodes that are sampled under one version of the adapter, so that the gradient
+ * need not compute them again. A row has the same bits either way, so nothing depends on which were kept.
  */
 export class KeptRows {
-  private readonly capacity: number;
-  private readonly table: Pointer;
+  private memory?: Pointer;
   private readonly rows = new Map<CachedNode, number>();
   private used = 0;
   private version?: number;
+  private tables: { start: Pointer; width: number }[] = [];
 
   constructor(
     private readonly device: Device,
-    private readonly width: number,
-  ) {
-    this.capacity = Math.min(MOST_ROWS, Math.floor(KEPT_BYTES / 4 / width));
-    this.table = device.allocate(this.capacity * width);
-  }
+    private readonly bytes: number,
+  ) {}
 
-  /** Where a product may write these nodes' rows, if there is room. They count as kept once that is confirmed. */
-  reserve(nodes: readonly CachedNode[], version: number): { to: Pointer; confirm(): void } | undefined {
+  /** Where these nodes' rows of each matrix may be written, if there is room. They are kept once that is confirmed. */
+  reserve(
+    nodes: readonly CachedNode[],
+    version: number,
+    widths: number[],
+  ): { to: Pointer[]; confirm(): void } | undefined {
+    const capacity = Math.floor(this.bytes / 4 / sumSimple(widths));
     if (version !== this.version) {
+      const memory = (this.memory ??= this.device.allocate(this.bytes / 4));
+      this.tables = widths.map((width, i) => ({
+        start: at(memory, capacity * sumSimple(widths.slice(0, i))),
+        width,
+      }));
       this.rows.clear();
       [this.used, this.version] = [0, version];
     }
-    if (this.used + nodes.length > this.capacity) return undefined;
+    if (this.used + nodes.length > capacity) return undefined;
     const confirm = (): void => nodes.forEach((node) => this.rows.set(node, this.used++));
-    return { to: at(this.table, this.used * this.width), confirm };
+    return { to: this.tables.map(({ start, width }) => at(start, this.used * width)), confirm };
   }
 
-  /** Copies the rows that were kept to `out`, and gives the places of the others. */
-  recall(nodes: readonly CachedNode[], version: number, out: Pointer): number[] {
-    const { device, width } = this;
-    const rows = nodes.map((node) => (version === this.version ? (this.rows.get(node) ?? -1) : -1));
-    device.run.gather(nodes.length, out, this.table, device.upload(new Int32Array(rows)), width, width, 0);
-    return rows.flatMap((row, i) => (row < 0 ? i : []));
+  /** The places of those nodes that were not kept. */
+  missing(nodes: readonly CachedNode[], version: number): number[] {
+    return nodes.flatMap((node, i) => (version === this.version && this.rows.has(node) ? [] : i));
+  }
+
+  /** Each matrix for these nodes, in new memory, with zeros for those that are missing. */
+  recall(nodes: readonly CachedNode[]): Pointer[] {
+    const { device } = this;
+    const rows = device.upload(Int32Array.from(nodes, (node) => this.rows.get(node) ?? -1));
+    return this.tables.map(({ start, width }) => {
+      const out = device.temporary(nodes.length * width);
+      device.run.gather(nodes.length, out, start, rows, width, width, 0);
+      return out;
+    });
   }
 }

@@ -37,6 +37,13 @@ export function estimateMemory(architecture: Architecture, shape: AdapterShape):
   const cacheBytes = cacheTokens(architecture) * tokenBytes(architecture);
   return {
     weightBytes,
-    totalBytes: weightBytes + transposedBytes + adapterBytes + cacheBytes + KEPT_BYTES + WORKING_BYTES,
+    totalBytes:
+      weightBytes +
+      transposedBytes +
+      adapterBytes +
+      cacheBytes +
+      KEPT_BYTES.logits +
+      KEPT_BYTES.tapes +
+      WORKING_BYTES,
   };
 }

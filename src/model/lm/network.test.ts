@@ -93,24 +93,27 @@ describe("the same bits", () => {
     expect(await fresh.network.save()).toEqual(await network.save());
   });
 
-  it("come from a gradient whether or not sampling kept its logits, which spares the head's product", async () => {
+  it("come from a gradient whether sampling kept all, some or none of its work", async () => {
     const { model, network, passages } = await open();
     const replies = await network.sample([3, 9].map((length, i) => writer(passages[i].prompt, length)));
-    const weighted = [...replies.map((reply) => ({ ...reply, byLogProb: reply.logProbs })), passages[0]];
+    const sampled = replies.map((reply) => ({ ...reply, byLogProb: reply.logProbs }));
     const fresh = await open();
-    await Promise.all([network, fresh.network].map((each) => each.score(weighted)));
-    const [kept, computed] = await Promise.all(
-      [{ model, network }, fresh].map(async (each) => {
-        const before = each.model.multiplications();
-        return {
-          gradient: await each.network.gradient(weighted),
-          cost: each.model.multiplications() - before,
-        };
-      }),
-    );
-    expect(kept.gradient).toEqual(computed.gradient);
-    // Fourteen tokens were drawn, and the head has 320 × 32 weights.
-    expect(computed.cost - kept.cost).toBe(14 * 320 * 32);
+    async function spared(weighted) {
+      const [kept, computed] = await Promise.all(
+        [{ model, network }, fresh].map(async (each) => {
+          await each.network.score(weighted);
+          const before = each.model.multiplications();
+          const gradient = await each.network.gradient(weighted);
+          return { gradient, cost: each.model.multiplications() - before };
+        }),
+      );
+      expect(kept.gradient).toEqual(computed.gradient);
+      return { share: 1 - kept.cost / computed.cost, count: computed.cost - kept.cost };
+    }
+    // All of the forward pass is spared, which is as much as the backward one.
+    expect((await spared(sampled)).share).toBe(0.5);
+    // With another passage in the chunk, only the logits of the 14 drawn tokens are, at 320 × 32 weights each.
+    expect((await spared([...sampled, passages.at(-1)])).count).toBe(14 * 320 * 32);
   });
 
   it("come after a call was given up, which moves no weight", async () => {

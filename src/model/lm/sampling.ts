@@ -63,7 +63,7 @@ class Draft {
 
 async function drawNext(call: Call, drafts: readonly Draft[], greedy: boolean): Promise<void> {
   const paths = call.decoder.tree.visit(drafts.map(({ sequence }) => sequence));
-  await call.decoder.compute(nodesOf(paths), call.adapter);
+  await call.decoder.compute(nodesOf(paths), call.adapter, !greedy);
   const questions = drafts.map(({ pending }, i) => ({
     ...pending!,
     ...(greedy && { uniform: -1 }),

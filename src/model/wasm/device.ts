@@ -13,6 +13,7 @@ abstract class WasmDevice extends Device {
   threads!: Threads;
   /** One core does so many in about a twentieth of a second. */
   readonly backlog = 2e9;
+  readonly copiesCheaply = true;
   // The product of floats takes four rows at a time.
   readonly run = routinesBy((name, items, args) =>
     this.threads.run(name, items, args, name === "matmul" ? 4 : 1),

@@ -29,6 +29,7 @@ class DeviceLostError extends Error {
 export class GpuDevice extends Device implements Dispatcher {
   /** A weak card does so many in a few tenths of a second, which is far from any driver's watchdog. */
   readonly backlog = 2e10;
+  readonly copiesCheaply = false;
   readonly run = routinesBy((name, items, args) => ROUTINES[name].call(this, items, args));
   private readonly compiled = new Map<Shader, { pipeline: GPUComputePipeline; layout: GPUBindGroupLayout }>();
   private readonly bindGroups = new Map<string, GPUBindGroup>();
