@@ -1,27 +1,8 @@
 // What SmolLM2-135M asks of WebGPU for each token of 32 replies, on a device that only counts.
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
-import type { Architecture, Writer } from "../lm/contract";
-import { adapterLayout, requiredTensors } from "../lm/layout";
-import { openModel } from "../lm/open";
-import { freshState } from "../policy";
+import { requiredTensors } from "../lm/layout";
+import { openBlank, SMOLLM2_135M, writersOf } from "../lm/trial";
 import { MATRIX_SHADERS } from "./matrix";
-
-const SMOLLM2: Architecture = {
-  family: "llama",
-  vocabSize: 49152,
-  hiddenSize: 576,
-  intermediateSize: 1536,
-  layers: 30,
-  heads: 9,
-  kvHeads: 3,
-  headDim: 64,
-  rmsNormEps: 1e-5,
-  ropeTheta: 100_000,
-  tieWordEmbeddings: true,
-  maxPositions: 8192,
-};
-const SHAPE = { trainedBlocks: 6, rank: 8, scale: 2 };
-const ROWS = 32;
 
 interface Counts {
   dispatches: number;
@@ -81,18 +62,8 @@ beforeAll(async () => {
   vi.stubGlobal("GPUBufferUsage", { UNIFORM: 1, STORAGE: 2, MAP_READ: 4 });
   vi.stubGlobal("GPUShaderStage", {});
   vi.stubGlobal("GPUMapMode", {});
-  const zeros = new Uint8Array(2 ** 23);
-  const bytes = async (from, to) => zeros.subarray(0, to - from);
-  const tensors = new Map(
-    [...requiredTensors(SMOLLM2)].map(([name, shape]) => [name, { dtype: "bf16" as const, shape, bytes }]),
-  );
-  const model = await openModel(SMOLLM2, tensors, { backend: "webgpu" });
-  const network = model.adapt(SHAPE, freshState(new Float32Array(adapterLayout(SMOLLM2, SHAPE).size)));
-  const writers = Array.from({ length: ROWS }, (_, row): Writer => ({
-    prompt: Array(100).fill(row),
-    next: ({ length }) => (length < 12 ? { draw: "any", uniform: 0.5 } : undefined),
-  }));
-  await network.sample(writers);
+  const { network } = await openBlank(SMOLLM2_135M, { backend: "webgpu" });
+  await network.sample(writersOf(100, 12));
 });
 afterAll(() => vi.unstubAllGlobals());
 
@@ -110,7 +81,7 @@ it("spreads each product over at least 128 workgroups, and has each weight read 
   const { products } = tokens[5];
   for (const { groups } of products) expect(groups).toBeGreaterThanOrEqual(128);
   const read = products.map(({ groups, across, depth }) => groups * 4 * across * depth);
-  const matrices = [...requiredTensors(SMOLLM2).values()].filter((shape) => shape.length === 2);
+  const matrices = [...requiredTensors(SMOLLM2_135M).values()].filter((shape) => shape.length === 2);
   expect(read.reduce((a, b) => a + b)).toBe(
     matrices.reduce((sum, [rows, columns]) => sum + rows * columns, 0),
   );

@@ -75,6 +75,13 @@ export function checkLanguageModel(deadline: AbortSignal): Promise<void> {
   );
 }
 
+/** The time of a language model's token on each backend. WASM goes first, so that a late card cannot slow it. */
+export async function timeLanguageModel(patienceMs: number): Promise<Record<"wasmMs" | "webgpuMs", number>> {
+  const { msAToken } = await import("../lm/trial");
+  const wasmMs = await msAToken("wasm");
+  return { wasmMs, webgpuMs: await inTime(AbortSignal.timeout(patienceMs), msAToken("webgpu")) };
+}
+
 /**
  * Makes WebGPU the active backend, with the shaders of these shapes compiled. With `check`, it first compares
  * all that their policies compute with WASM. After a `NoGpuError`, another backend has to be started.

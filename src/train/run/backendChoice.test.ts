@@ -1,7 +1,13 @@
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { timeBackends } from "../../bench/trial";
 import { startWasm } from "../../model/wasm";
-import { findGraphics, NoGpuError, startWebGpu } from "../../model/webgpu/start";
+import {
+  checkLanguageModel,
+  findGraphics,
+  NoGpuError,
+  startWebGpu,
+  timeLanguageModel,
+} from "../../model/webgpu/start";
 import { workloadOf } from "../../schema/messages/backend";
 import { presetConfig } from "../../schema/presets";
 import { startBackend } from "./backend";
@@ -57,6 +63,29 @@ describe("auto", () => {
     });
     expect(timeout.mock.lastCall![0] - 3000).toBeLessThan(1000);
     expect(vi.mocked(startWebGpu).mock.lastCall![2].deadline).toBe(timeout.mock.results.at(-1)!.value);
+  });
+});
+
+describe("a language model", () => {
+  const start = (choice) => startBackend(choice, { config: presetConfig("lm-collapse") });
+  beforeEach(() => {
+    vi.mocked(checkLanguageModel).mockResolvedValue();
+    vi.mocked(timeLanguageModel).mockReset();
+  });
+
+  it.each([
+    [20, "webgpu", "2.5 times as fast"],
+    [60, "wasm", "faster than the graphics card"],
+  ])("is timed by auto, and at %i ms against WASM's 50 takes %s", async (webgpuMs, name, why) => {
+    vi.mocked(timeLanguageModel).mockResolvedValue({ wasmMs: 50, webgpuMs });
+    expect(await start("auto")).toMatchObject({ name, reason: expect.stringContaining(why) });
+  });
+
+  it("takes WebGPU by name without timing it, unless its numbers are wrong", async () => {
+    expect((await start("webgpu")).name).toBe("webgpu");
+    vi.mocked(checkLanguageModel).mockRejectedValue(new NoGpuError("unfit", "they differ"));
+    expect(await start("webgpu")).toMatchObject({ name: "wasm", fellBack: true });
+    expect(timeLanguageModel).not.toHaveBeenCalled();
   });
 });
 

@@ -1,9 +1,17 @@
 import type { PolicyFactory, PolicyShape } from "../../model/policy";
-import { checkLanguageModel, findGraphics, NoGpuError, startWebGpu } from "../../model/webgpu/start";
+import {
+  checkLanguageModel,
+  findGraphics,
+  NoGpuError,
+  startWebGpu,
+  timeLanguageModel,
+} from "../../model/webgpu/start";
 import { favoursWebGpu, type StartedBackend, type Trial } from "../../schema/messages/backend";
 
 /** The most that `auto` may delay the first step. Whoever asks for WebGPU by name is willing to wait. */
 const PATIENCE_MS = { auto: 800, webgpu: 120_000 };
+/** A language model's first step takes seconds anyway, so its trial is waited for. */
+const LANGUAGE_TRIAL_MS = 10_000;
 
 export interface Decision {
   readonly backend: StartedBackend;
@@ -62,7 +70,7 @@ export async function chooseFaster(shape: PolicyShape, trial?: Trial): Promise<D
   }
 }
 
-/** A language model takes any graphics card that agrees with WASM on a tiny model, since it has work to fill one. */
+/** A language model may take a graphics card that agrees with WASM on a tiny model. With `auto`, it must be faster too. */
 export async function chooseForLanguageModel(choice: "auto" | "wasm" | "webgpu"): Promise<Decision> {
   const cores = globalThis.crossOriginIsolated
     ? "It uses every core."
@@ -77,7 +85,11 @@ export async function chooseForLanguageModel(choice: "auto" | "wasm" | "webgpu")
     if (software && choice === "auto")
       throw new NoGpuError("absent", "WebGPU is only emulated in software here");
     await checkLanguageModel(deadline);
-    const reason = "It runs on the graphics card (WebGPU), which agreed with WASM on a small model.";
+    if (choice === "webgpu") return { backend: { name: choice, reason: "You chose WebGPU." } };
+    const { wasmMs, webgpuMs } = await timeLanguageModel(LANGUAGE_TRIAL_MS);
+    if (wasmMs <= webgpuMs)
+      throw new NoGpuError("unfit", "that was faster than the graphics card when both were timed");
+    const reason = `It runs on the graphics card (WebGPU), which was ${(wasmMs / webgpuMs).toFixed(1)} times as fast when both were timed.`;
     return { backend: { name: "webgpu", reason } };
   } catch (error) {
     if (!(error instanceof NoGpuError)) throw error;
