@@ -1,6 +1,6 @@
 // Finds template collapse in the text of a run's rollouts, with no model.
 import { quote } from "../../schema/errors";
-import { diagnose, type Finding } from "../diagnosis";
+import { diagnoseTrends, TrendTracker, type Finding } from "../diagnosis";
 import { listed } from "../diagnosis/words";
 import { describeFlaws } from "../read/flaws";
 import type { Columns } from "./columns";
@@ -57,7 +57,9 @@ function compare(step: number, pool: Pool | undefined): RolloutStep {
 
 /** What the diagnosis finds in the text alone. */
 export function findingsIn(steps: readonly RolloutStep[]): Finding[] {
-  const { findings } = diagnose(steps.map(({ step, values }) => ({ step, metrics: values })));
+  const tracker = new TrendTracker();
+  for (const { step, values } of steps) tracker.add({ step, metrics: values });
+  const { findings } = diagnoseTrends(tracker.trends);
   return findings.filter(({ kind }) => kind === "input-independent" || kind === "identical-replies");
 }
 
@@ -141,7 +143,8 @@ export async function reportOnRollouts(
     const [of, known] = [`${one.replies} ${one.characters} ${pool?.from}`, earlier?.get(one.step)];
     const step = known?.of === of ? known.step : compare(one.step, pool);
     earlier?.set(one.step, { of, step });
-    return { ...step, values: { ...step.values, ...totalsOf(one, scale), ...further.get(one.step) } };
+    Object.assign(step.values, totalsOf(one, scale), further.get(one.step));
+    return step;
   });
   const hasMatch = steps.some(({ values }) => "text/match" in values);
   return {

@@ -33,15 +33,19 @@ function poolOf(steps: readonly StoredStep[]): Pool {
   return { from: steps[0].step, to: steps.at(-1)!.step, groups: evenedOut([...groups.values()]) };
 }
 
+const isUnreasoned = ({ unreasoned }: Group, reply: number): boolean => ((unreasoned >> reply) & 1) === 1;
+
 /** Whether the run begins with a reasoning in most replies. If not, it has none to lose, and its replies are judged. */
 export function reasons([{ groups }]: readonly StoredStep[]): boolean {
-  const replies = [...groups.values()].flatMap(({ unreasoned }) => unreasoned);
+  const replies = [...groups.values()].flatMap((group) =>
+    group.reasonings.map((_, at) => isUnreasoned(group, at)),
+  );
   return replies.filter(Boolean).length < replies.length / 2;
 }
 
 function withoutReplies(group: Group): Group {
-  if (!group.unreasoned.includes(true)) return group;
-  return { ...group, reasonings: group.reasonings.map((text, at) => (group.unreasoned[at] ? "" : text)) };
+  if (group.unreasoned === 0) return group;
+  return { ...group, reasonings: group.reasonings.map((text, at) => (isUnreasoned(group, at) ? "" : text)) };
 }
 
 export function poolsOf(steps: readonly StoredStep[]): Pool[] {

@@ -1,7 +1,7 @@
 // Which files of rollouts are of one run: those whose paths differ only in a number that counts the steps.
 import type { RolloutFile } from "./files";
 import { NO_STEP } from "./rows";
-import type { RolloutStore, StoredStep } from "./store";
+import type { RolloutStore, Steps, StoredStep } from "./store";
 
 /** The share of a step that one process wrote. */
 const RANK = /(?:rank|shard|worker|gpu|proc)[-_= ]?\d+/gi;
@@ -83,16 +83,19 @@ function seriesAmongAlike(alike: readonly Numbered[]): RolloutSeries[] {
 
 /** The steps of a run, in order. Where one is in two files, the later stands, unless each is one process's share. */
 export function stepsOf(series: RolloutSeries, store: RolloutStore): StoredStep[] {
-  const all = series.flatMap(({ file, named = 0 }) =>
-    Array.from(file.steps.values(), (stored) => ({
-      rank: file.name.match(RANK)?.join(),
-      stored: stored.step === NO_STEP ? { ...stored, step: named } : stored,
-    })),
-  );
-  return groupsOf(all, ({ stored }) => stored.step)
-    .map((twins) => [...new Map(twins.map(({ rank, stored }) => [rank, stored])).values()])
-    .map((shares) => (shares.length === 1 ? shares[0] : store.merged(shares)))
-    .sort((a, b) => a.step - b.step);
+  const byRank = groupsOf(series, ({ file }) => file.name.match(RANK)?.join()).map((files) => {
+    const steps: Steps = new Map();
+    for (const { file, named = 0 } of files) {
+      for (const [step, stored] of file.steps)
+        steps.set(step === NO_STEP ? named : step, step === NO_STEP ? { ...stored, step: named } : stored);
+    }
+    return [...steps.values()];
+  });
+  const whole =
+    byRank.length === 1
+      ? byRank[0]
+      : groupsOf(byRank.flat(), ({ step }) => step).map((shares) => store.merged(shares));
+  return whole.sort((a, b) => a.step - b.step);
 }
 
 /** Whether most of one series' steps are in the other too, as when a trainer saves its replies in two formats. */

@@ -28,8 +28,8 @@ export interface Group {
   readonly id: number;
   prompt: string;
   reasonings: string[];
-  /** For each reply, whether it has no reasoning, so that its other words stand in `reasonings`. */
-  readonly unreasoned: boolean[];
+  /** Bit k is set if reply k has no reasoning, so that its other words stand in `reasonings`. */
+  unreasoned: number;
   readonly rewards: number[];
 }
 
@@ -107,14 +107,14 @@ export class RolloutStore {
 
     let group = stored.groups.get(id);
     if (!group) {
-      group = { id, prompt: this.shortPrompt(prompt), reasonings: [], unreasoned: [], rewards: [] };
+      group = { id, prompt: this.shortPrompt(prompt), reasonings: [], unreasoned: 0, rewards: [] };
       stored.groups.set(id, group);
       this.weight += weightOf(group);
     }
     if (group.reasonings.length < MAX_REPLIES) {
       const written = reasoningOf(reply);
       const reasoning = this.shortReasoning(written || wordsOf(reply));
-      group.unreasoned.push(written === "");
+      if (written === "") group.unreasoned |= 1 << group.reasonings.length;
       group.reasonings.push(reasoning);
       group.rewards.push(reward);
       this.weight += reasoning.length + REPLY_OVERHEAD;
@@ -134,7 +134,7 @@ export class RolloutStore {
       groups.set(group.id, {
         ...group,
         reasonings: both(known?.reasonings, group.reasonings),
-        unreasoned: both(known?.unreasoned, group.unreasoned),
+        unreasoned: (known?.unreasoned ?? 0) | (group.unreasoned << (known?.reasonings.length ?? 0)),
         rewards: both(known?.rewards, group.rewards),
       });
     }
