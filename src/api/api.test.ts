@@ -6,6 +6,7 @@ import { DEFAULTS } from "../schema/config";
 import { readLink, writeFragment } from "../schema/formats/link";
 import { presetExperiment } from "../ui/state/experiments";
 import * as api from ".";
+import { registryFor } from "./entries";
 import * as maths from "./maths";
 
 // The shipped base policies are found beside the bundle, and there is none here.
@@ -87,9 +88,10 @@ describe("the guide's example", () => {
   });
 
   it("puts its settings in its own links, and in no others", async () => {
-    await reportsOf({ env: thermostat, steps: 0 });
+    const registry = registryFor({ env: thermostat });
     const configOf = (env) =>
-      readLink(writeFragment(presetExperiment("unstaged", { overrides: { env } }))).experiment.config;
+      readLink(writeFragment(presetExperiment("unstaged", { overrides: { env }, registry })), registry)
+        .experiment.config;
     expect(configOf("thermostat")["thermostat.stuck"]).toBe(0);
     expect(Object.keys(configOf("math"))).toEqual(Object.keys(DEFAULTS));
   });
