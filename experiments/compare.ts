@@ -6,6 +6,7 @@ import {
   methodNote,
   scoreText,
   type Scored,
+  type Tuned,
 } from "../src/analysis/sweep/differences";
 import { shortRuns } from "../src/analysis/sweep/notes";
 import { COMPARISON_SEEDS } from "../src/schema/sweeps/comparison";
@@ -18,12 +19,14 @@ import { table } from "./tables";
 const FIGURE = new URL("../docs/figures/compare.svg", import.meta.url);
 const TRIAL = { tasks: SUITE, ...COMPARISON_SEEDS, train: recordsOf };
 
+const marked = ({ learningRate }: Tuned, cell: string): string => (learningRate > 0 ? cell : `${cell} †`);
+
 function tableOf(heading: string, [first, ...more]: readonly (readonly Scored[])[]): string {
   const rows = [first, ...more].flatMap((scored) =>
     scored[0].rows.map(({ arm }, place) => [
       arm,
       ...scored.map(({ rows: { [place]: row } }) =>
-        row.verdict === "tie" ? differenceText(row) : `**${differenceText(row)}**`,
+        marked(row, row.verdict === "tie" ? differenceText(row) : `**${differenceText(row)}**`),
       ),
     ]),
   );
@@ -31,7 +34,10 @@ function tableOf(heading: string, [first, ...more]: readonly (readonly Scored[])
     [heading, ...first.map(({ task }) => task.title)],
     [
       ["_Before training_", ...first.map(({ baseline, decimals }) => scoreText(baseline.start, decimals))],
-      ["_GRPO_", ...first.map(({ baseline, decimals }) => scoreText(baseline.mean, decimals))],
+      [
+        "_GRPO_",
+        ...first.map(({ baseline, decimals }) => marked(baseline, scoreText(baseline.mean, decimals))),
+      ],
       ...rows,
     ],
   );
@@ -64,7 +70,7 @@ export async function compare(): Promise<string> {
   const notes = [methodNote(scored), ...shortRuns(plan, digests, [...plan.arms.keys()])];
   return [
     tableOf("Method", [scored]),
-    `A difference in bold is higher or lower. ${notes.join(" ")}`,
+    `A difference in bold is higher or lower, and † marks an arm that counts as untrained. ${notes.join(" ")}`,
     tableOf("Placebo, each in a comparison of its own", placebos),
   ].join("\n\n");
 }
