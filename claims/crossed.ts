@@ -1,4 +1,4 @@
-import type { Claim, Panel, PaperFigure } from "../src/analysis/claims/claim";
+import type { Claim, Panel, PaperFigure } from "../src/sweeps/claims/claim";
 import { SUCCESS } from "./setups";
 
 /** An arm for each pair, named "row, column". */

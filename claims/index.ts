@@ -1,4 +1,4 @@
-import type { Claim } from "../src/analysis/claims/claim";
+import type { Claim } from "../src/sweeps/claims/claim";
 import arewAlgorithms from "./arew/arew-algorithms";
 import arewModes from "./arew/arew-modes";
 import arewPreference from "./arew/arew-preference";

@@ -1,4 +1,4 @@
-import type { PaperFigure, PaperSeries } from "../src/analysis/claims/claim";
+import type { PaperFigure, PaperSeries } from "../src/sweeps/claims/claim";
 import { ENTROPY, MI, RETRIEVAL, SUCCESS } from "./setups";
 
 /** For a figure of one metric: the paper's panel and series for each of our arms. */

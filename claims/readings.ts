@@ -1,6 +1,6 @@
 // The papers' figures as numbers. They were read from the published pictures, and are not the authors' logs.
-import type { Claim } from "../src/analysis/claims/claim";
-import type { Reading } from "../src/analysis/papers/reading";
+import type { Claim } from "../src/sweeps/claims/claim";
+import type { PublishedFigure } from "../src/sweeps/papers/published";
 import ragenBaselines from "./readings/ragen-baselines.json";
 import ragenCollapseIndicators from "./readings/ragen-collapse-indicators.json";
 import ragenFiltering from "./readings/ragen-filtering.json";
@@ -18,7 +18,7 @@ import ragen2TopPSweep from "./readings/ragen2-top-p-sweep.json";
 import ragen2TrainingDynamics from "./readings/ragen2-training-dynamics.json";
 
 /** By the `id` of a claim's `paperFigure`. */
-export const READINGS: Readonly<Record<string, Reading>> = {
+export const READINGS: Readonly<Record<string, PublishedFigure>> = {
   "ragen-baselines": ragenBaselines,
   "ragen-collapse-indicators": ragenCollapseIndicators,
   "ragen-filtering": ragenFiltering,
@@ -36,6 +36,6 @@ export const READINGS: Readonly<Record<string, Reading>> = {
   "ragen2-training-dynamics": ragen2TrainingDynamics,
 };
 
-export function readingOf({ paperFigure }: Claim): Reading | undefined {
+export function readingOf({ paperFigure }: Claim): PublishedFigure | undefined {
   return paperFigure && READINGS[paperFigure.id];
 }

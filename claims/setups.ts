@@ -1,5 +1,5 @@
 // What several claims share. Arms with equal settings under one setup are one run, trained once.
-import type { Claim, Setup } from "../src/analysis/claims/claim";
+import type { Claim, Setup } from "../src/sweeps/claims/claim";
 
 export const SUCCESS = "val/success";
 export const IN_REACH = "train/success_in_reach";

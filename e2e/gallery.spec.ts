@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import Papa from "papaparse";
 import { CLAIMS } from "../claims";
-import { judge } from "../src/analysis/claims/verdict";
+import { judge } from "../src/sweeps/claims/verdict";
 import { seriousFaults } from "./support/axe";
 import { button, exported, open, passes, shownStep } from "./support/lab";
 

@@ -8,7 +8,7 @@ import { unzipSync } from "fflate";
 import { DEFAULT_MODEL } from "../src/agents/language/settings";
 import { openModelFiles, writeFolder } from "../src/hub/node";
 import { TINY_RUN, tinyModelFolder } from "../src/hub/testing";
-import { writeFragment } from "../src/schema/formats/link";
+import { writeFragment } from "../src/formats/link";
 import { presetExperiment } from "../src/ui/state/experiments";
 import { seriousFaults } from "./support/axe";
 import { train } from "./support/cli";

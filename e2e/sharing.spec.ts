@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
-import { writeFragment } from "../src/schema/formats/link";
+import { writeFragment } from "../src/formats/link";
 import { plainCurve, train } from "./support/cli";
 import {
   arms,

@@ -1,7 +1,7 @@
 import { sparse } from "./arms";
 import { freshSeeds, trainArms, type Arm } from "./runs";
 import { minus, table, valuesAt, withRange } from "./tables";
-import { BUILT_IN_REGISTRY } from "../src/schema/registry";
+import { BUILT_IN_REGISTRY } from "../src/config/registry";
 
 const STEPS = 300;
 const SETTINGS = ["entropyCoef=0.001", "outOfReach=0"];

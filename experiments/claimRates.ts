@@ -1,9 +1,9 @@
 // The pilot that chooses a learning rate for each of RAGEN's tasks. It trains the baseline alone, on pilot seeds.
 import { mean } from "simple-statistics";
 import { RAGEN, GAE, SUCCESS, THREE_TASKS } from "../claims/setups";
-import type { Claim } from "../src/analysis/claims/claim";
-import { curveOf, planClaim } from "../src/analysis/claims/runs";
-import { evaluate, final, peak, start } from "../src/analysis/claims/statistics";
+import type { Claim } from "../src/sweeps/claims/claim";
+import { curveOf, planClaim } from "../src/sweeps/claims/runs";
+import { evaluate, final, peak, start } from "../src/sweeps/claims/statistics";
 import { recordsOf } from "./studies";
 import { figure, table } from "./tables";
 

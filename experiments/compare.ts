@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { COMPARISON_FIGURES } from "../src/analysis/sweep/comparisonFigures";
+import { COMPARISON_FIGURES } from "../src/sweeps/results/comparisonFigures";
 import {
   differencesOf,
   differenceText,
@@ -7,11 +7,11 @@ import {
   scoreText,
   type Scored,
   type Tuned,
-} from "../src/analysis/sweep/differences";
-import { shortRuns } from "../src/analysis/sweep/notes";
-import { COMPARISON_SEEDS } from "../src/schema/sweeps/comparison";
-import { SUITE } from "../src/schema/sweeps/suite";
-import { BUILT_IN_REGISTRY } from "../src/schema/registry";
+} from "../src/sweeps/results/differences";
+import { shortRuns } from "../src/sweeps/results/notes";
+import { COMPARISON_SEEDS } from "../src/sweeps/plan/comparison";
+import { SUITE } from "../src/sweeps/plan/suite";
+import { BUILT_IN_REGISTRY } from "../src/config/registry";
 import { against, PLACEBOS, tryPlacebo } from "./placebos";
 import { recordsOf } from "./studies";
 import { table } from "./tables";

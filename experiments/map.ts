@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
-import { ENDINGS } from "../src/analysis/sweep/ending";
-import { digestOf, finalOf } from "../src/analysis/sweep/record";
-import { drawRecordedMap, RECORDED_MAPS_FILE, type RecordedMap } from "../src/analysis/sweep/recordedMaps";
-import { parseSweep, planSweep } from "../src/schema/sweeps/plan";
+import { ENDINGS } from "../src/sweeps/results/ending";
+import { digestOf, finalOf } from "../src/sweeps/results/record";
+import { drawRecordedMap, RECORDED_MAPS_FILE, type RecordedMap } from "../src/sweeps/results/recordedMaps";
+import { parseSweep, planSweep } from "../src/sweeps/plan/plan";
 import { recordsOf } from "./studies";
 import { table } from "./tables";
 

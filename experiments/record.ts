@@ -1,8 +1,8 @@
 // The record of the claims: a file of results and a figure for each, and the tables that follow from them.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { CLAIMS } from "../claims";
-import type { Claim } from "../src/analysis/claims/claim";
-import { claimFigure, noteOf } from "../src/analysis/claims/figure";
+import type { Claim } from "../src/sweeps/claims/claim";
+import { claimFigure, noteOf } from "../src/sweeps/claims/figure";
 import {
   claimMetrics,
   planClaim,
@@ -10,10 +10,10 @@ import {
   resultsOf,
   type ClaimResults,
   type Recorded,
-} from "../src/analysis/claims/runs";
-import { originText } from "../src/analysis/claims/words";
-import { digestOf } from "../src/analysis/sweep/record";
-import { runsHash, runsOfArm } from "../src/schema/sweeps/runs";
+} from "../src/sweeps/claims/runs";
+import { originText } from "../src/sweeps/claims/words";
+import { digestOf } from "../src/sweeps/results/record";
+import { runsHash, runsOfArm } from "../src/sweeps/plan/runs";
 import { rewrite } from "./pages";
 import { recordsOf } from "./studies";
 import { headlineTable, marginTable, tallyTable, verdictTables } from "./verdictTables";

@@ -1,8 +1,8 @@
-import { describeMetric, NAMED_METRICS } from "../src/schema/metrics";
-import { PRESETS } from "../src/schema/presets";
-import { type Config } from "../src/schema/settings";
-import { allowedValues } from "../src/schema/config/values";
-import { BUILT_IN_REGISTRY } from "../src/schema/registry";
+import { describeMetric, NAMED_METRICS } from "../src/messages/metrics";
+import { PRESETS } from "../src/config/presets";
+import { type Config } from "../src/config/settings";
+import { allowedValues } from "../src/config/values";
+import { BUILT_IN_REGISTRY } from "../src/config/registry";
 import { table } from "./tables";
 
 const code = (text: unknown): string => `\`${text}\``;

@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { CLAIMS } from "../claims";
-import { claimArm, curveOf, metricsOf, pointsOf, seedsOf } from "../src/analysis/claims/runs";
-import { recordOf } from "../src/analysis/sweep/record";
+import { claimArm, curveOf, metricsOf, pointsOf, seedsOf } from "../src/sweeps/claims/runs";
+import { recordOf } from "../src/sweeps/results/record";
 import { trainJob } from "../src/train/run/job";
 import { claimHash, docsFigure, readRecord, TABLES } from "./record";
 

@@ -2,12 +2,12 @@
 import { isMainThread } from "node:worker_threads";
 import { Command } from "commander";
 import { CLAIMS } from "../claims";
-import type { Claim } from "../src/analysis/claims/claim";
-import { planClaim } from "../src/analysis/claims/runs";
-import { judge } from "../src/analysis/claims/verdict";
-import { parseChoice } from "../src/schema/config/values";
-import { InputError } from "../src/schema/errors";
-import { trainsLanguageModel } from "../src/schema/sweeps/runs";
+import type { Claim } from "../src/sweeps/claims/claim";
+import { planClaim } from "../src/sweeps/claims/runs";
+import { judge } from "../src/sweeps/claims/verdict";
+import { parseChoice } from "../src/config/values";
+import { InputError } from "../src/config/errors";
+import { trainsLanguageModel } from "../src/sweeps/plan/runs";
 import { publish, record } from "./record";
 import { serveJobs } from "./runs";
 

@@ -1,8 +1,8 @@
-import type { RunRecord } from "../src/analysis/sweep/record";
+import type { RunRecord } from "../src/sweeps/results/record";
 import { specOf } from "../src/cli/spec";
-import type { StepReport } from "../src/schema/messages/report";
-import { parsePreset } from "../src/schema/presets";
-import { runsOfArm, withRuns } from "../src/schema/sweeps/runs";
+import type { StepReport } from "../src/messages/report";
+import { parsePreset } from "../src/config/presets";
+import { runsOfArm, withRuns } from "../src/sweeps/plan/runs";
 import { recordsOf } from "./studies";
 
 export { serveJobs } from "../src/cli/sweepPool";

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
-import type { RunRecord } from "../src/analysis/sweep/record";
+import type { RunRecord } from "../src/sweeps/results/record";
 import { parseJobs, refuseFailures, RunFolder } from "../src/cli/runFolder";
-import type { Plan } from "../src/schema/sweeps/runs";
+import type { Plan } from "../src/sweeps/plan/runs";
 
 export const cacheFolder = (name: string): string =>
   fileURLToPath(new URL(`../.cache/${name}`, import.meta.url));

@@ -1,12 +1,12 @@
 import { CLAIMS, HEADLINES } from "../claims";
 import { readingOf } from "../claims/readings";
-import { PAPERS, type Claim } from "../src/analysis/claims/claim";
-import { MARGINS } from "../src/analysis/claims/margins";
-import type { Recorded, ClaimResults } from "../src/analysis/claims/runs";
-import { STAGINGS, tally } from "../src/analysis/claims/tally";
-import { judge, VERDICTS } from "../src/analysis/claims/verdict";
-import { testRows, needText, signedText } from "../src/analysis/claims/words";
-import { onPaperText } from "../src/analysis/papers/onPaper";
+import { PAPERS, type Claim } from "../src/sweeps/claims/claim";
+import { MARGINS } from "../src/sweeps/claims/margins";
+import type { Recorded, ClaimResults } from "../src/sweeps/claims/runs";
+import { STAGINGS, tally } from "../src/sweeps/claims/tally";
+import { judge, VERDICTS } from "../src/sweeps/claims/verdict";
+import { testRows, needText, signedText } from "../src/sweeps/claims/words";
+import { onPaperText } from "../src/sweeps/papers/onPaper";
 import { table } from "./tables";
 
 const capital = (text: string): string => text[0].toUpperCase() + text.slice(1);

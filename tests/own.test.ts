@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { readRunFile } from "../src/schema/formats/runFile";
+import { readRunFile } from "../src/formats/runFile";
 
 const SMALL = "--set groups=8 --set metrics.validationSize=16";
 const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));

@@ -1,4 +1,4 @@
-import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
+import { firstSeeds, type Claim } from "../../src/sweeps/claims/claim";
 import { LOCKING } from "../setups";
 import modes from "./arew-modes";
 

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below, shown } from "../../src/analysis/claims/comparisons";
-import { final, trend } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, below, shown } from "../../src/sweeps/claims/comparisons";
+import { final, trend } from "../../src/sweeps/claims/statistics";
 import { LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
 
 const NOISES = [0, 0.1, 0.3, 0.5];

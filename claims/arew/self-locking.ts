@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, near } from "../../src/analysis/claims/comparisons";
-import { final, start } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, near } from "../../src/sweeps/claims/comparisons";
+import { final, start } from "../../src/sweeps/claims/statistics";
 import { LOCKING, LOCKING_DIFFERS, SUCCESS } from "../setups";
 
 const ARM = "Outcome only";

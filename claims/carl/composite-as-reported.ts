@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { near } from "../../src/analysis/claims/comparisons";
-import { final } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { near } from "../../src/sweeps/claims/comparisons";
+import { final } from "../../src/sweeps/claims/statistics";
 import { TRAP, TRAP_DIFFERS } from "../setups";
 
 export default {

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { below, over, shown } from "../../src/analysis/claims/comparisons";
-import { final, start } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { below, over, shown } from "../../src/sweeps/claims/comparisons";
+import { final, start } from "../../src/sweeps/claims/statistics";
 import { IDENTICAL, SUCCESS, TRAP, TRAP_DIFFERS } from "../setups";
 
 export default {

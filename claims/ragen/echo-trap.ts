@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, under } from "../../src/analysis/claims/comparisons";
-import { final, kept, start } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, under } from "../../src/sweeps/claims/comparisons";
+import { final, kept, start } from "../../src/sweeps/claims/statistics";
 import { ECHO, ENTROPY, IDENTICAL } from "../setups";
 
 export default {

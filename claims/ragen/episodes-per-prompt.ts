@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { near } from "../../src/analysis/claims/comparisons";
-import { average, final } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { near } from "../../src/sweeps/claims/comparisons";
+import { average, final } from "../../src/sweeps/claims/statistics";
 import { GAE, RAGEN, SUCCESS, THREE_TASKS } from "../setups";
 
 const SIZES = [1, 2, 4, 8, 16, 32];

@@ -1,6 +1,6 @@
-import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
-import { above } from "../../src/analysis/claims/comparisons";
-import { lasts, type Statistic } from "../../src/analysis/claims/statistics";
+import { firstSeeds, type Claim } from "../../src/sweeps/claims/claim";
+import { above } from "../../src/sweeps/claims/comparisons";
+import { lasts, type Statistic } from "../../src/sweeps/claims/statistics";
 import { curvesOfMetric } from "../paperCurves";
 import { GAE, SUCCESS, TOP_K, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";
 

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below } from "../../src/analysis/claims/comparisons";
-import { lasts, type Statistic } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, below } from "../../src/sweeps/claims/comparisons";
+import { lasts, type Statistic } from "../../src/sweeps/claims/statistics";
 import { crossed, curvesByTask, panelsByTask } from "../crossed";
 import { GAE, SUCCESS, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";
 

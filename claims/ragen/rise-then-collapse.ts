@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, under } from "../../src/analysis/claims/comparisons";
-import { final, peak, ratio, start } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, under } from "../../src/sweeps/claims/comparisons";
+import { final, peak, ratio, start } from "../../src/sweeps/claims/statistics";
 import { ECHO, SUCCESS } from "../setups";
 
 export default {

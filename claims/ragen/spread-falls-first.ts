@@ -1,6 +1,6 @@
-import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
-import { above } from "../../src/analysis/claims/comparisons";
-import { fall, lasts } from "../../src/analysis/claims/statistics";
+import { firstSeeds, type Claim } from "../../src/sweeps/claims/claim";
+import { above } from "../../src/sweeps/claims/comparisons";
+import { fall, lasts } from "../../src/sweeps/claims/statistics";
 import { GAE, UNSTABLE, UNSTABLE_DIFFERS, UNSTABLE_TASKS } from "../setups";
 
 const SPREAD = "rollout/in_group_reward_std";

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below } from "../../src/analysis/claims/comparisons";
-import { final, kept, spread, start, type Statistic } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, below } from "../../src/sweeps/claims/comparisons";
+import { final, kept, spread, start, type Statistic } from "../../src/sweeps/claims/statistics";
 import { fig13 } from "../paperCurves";
 import { ENTROPY, ENTROPY_SWEEP, MI, RAGEN2_DIFFERS, RAGEN2_PROBED, SUCCESS } from "../setups";
 

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, shown } from "../../src/analysis/claims/comparisons";
-import { peak } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, shown } from "../../src/sweeps/claims/comparisons";
+import { peak } from "../../src/sweeps/claims/statistics";
 import { crossed } from "../crossed";
 import { RAGEN2, RAGEN2_DIFFERS, SUCCESS, TOP_P } from "../setups";
 

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, near } from "../../src/analysis/claims/comparisons";
-import { average, overall, ratio, trend, type Statistic } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, near } from "../../src/sweeps/claims/comparisons";
+import { average, overall, ratio, trend, type Statistic } from "../../src/sweeps/claims/statistics";
 
 const BUCKETS = [
   "Bucket 1, least variance",

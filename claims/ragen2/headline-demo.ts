@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below, over, shown } from "../../src/analysis/claims/comparisons";
-import { final, kept, lowest, start } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, below, over, shown } from "../../src/sweeps/claims/comparisons";
+import { final, kept, lowest, start } from "../../src/sweeps/claims/statistics";
 import { FIG_5 } from "../paperCurves";
 import { DEMO, DEMO_DIFFERS, ENTROPY, FIG_5_PANELS, fourRuns, RETRIEVAL, SUCCESS } from "../setups";
 

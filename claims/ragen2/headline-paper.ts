@@ -1,4 +1,4 @@
-import type { Claim } from "../../src/analysis/claims/claim";
+import type { Claim } from "../../src/sweeps/claims/claim";
 import { fourRuns, PAPER, PAPER_DIFFERS } from "../setups";
 import demo from "./headline-demo";
 

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, shown } from "../../src/analysis/claims/comparisons";
-import { final, trend, type Statistic } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, shown } from "../../src/sweeps/claims/comparisons";
+import { final, trend, type Statistic } from "../../src/sweeps/claims/statistics";
 import { curvesOfMetric } from "../paperCurves";
 import { KEEP_SWEEP, MI, RAGEN2_DIFFERS, RAGEN2_PROBED, SUCCESS } from "../setups";
 

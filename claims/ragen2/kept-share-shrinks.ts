@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below } from "../../src/analysis/claims/comparisons";
-import { early, final } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, below } from "../../src/sweeps/claims/comparisons";
+import { early, final } from "../../src/sweeps/claims/statistics";
 import { KEPT, RAGEN2, RAGEN2_DIFFERS, TOP_P } from "../setups";
 
 const ZERO = "rollout/filter_zero_count";

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, shown } from "../../src/analysis/claims/comparisons";
-import { kept, spread, trend, type Statistic } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, shown } from "../../src/sweeps/claims/comparisons";
+import { kept, spread, trend, type Statistic } from "../../src/sweeps/claims/statistics";
 import { fig13 } from "../paperCurves";
 import { ENTROPY, KL_SWEEP, MI, RAGEN2_DIFFERS, RAGEN2_PROBED, SUCCESS } from "../setups";
 

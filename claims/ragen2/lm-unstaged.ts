@@ -1,6 +1,6 @@
-import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
-import { above, below, shown } from "../../src/analysis/claims/comparisons";
-import { final, start } from "../../src/analysis/claims/statistics";
+import { firstSeeds, type Claim } from "../../src/sweeps/claims/claim";
+import { above, below, shown } from "../../src/sweeps/claims/comparisons";
+import { final, start } from "../../src/sweeps/claims/statistics";
 import { fig5 } from "../paperCurves";
 import { ENTROPY, IN_REACH, LANGUAGE_DIFFERS, LANGUAGE_PANELS, MI, RETRIEVAL, TOP_P } from "../setups";
 

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above } from "../../src/analysis/claims/comparisons";
-import { fall, lasts } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above } from "../../src/sweeps/claims/comparisons";
+import { fall, lasts } from "../../src/sweeps/claims/statistics";
 import { FIG_5_UNFILTERED } from "../paperCurves";
 import { DEMO, DEMO_DIFFERS, MI, RETRIEVAL, SUCCESS } from "../setups";
 

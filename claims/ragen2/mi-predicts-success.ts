@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below, shown } from "../../src/analysis/claims/comparisons";
-import { correlation, type Statistic } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, below, shown } from "../../src/sweeps/claims/comparisons";
+import { correlation, type Statistic } from "../../src/sweeps/claims/statistics";
 import { ENTROPY_SWEEP, KEEP_SWEEP, KL_SWEEP, RAGEN2_DIFFERS, RAGEN2_PROBED, SUCCESS } from "../setups";
 
 /** Without the two arms that repeat another. */

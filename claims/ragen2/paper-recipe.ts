@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { over, shown, under } from "../../src/analysis/claims/comparisons";
-import { after, gap, start } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { over, shown, under } from "../../src/sweeps/claims/comparisons";
+import { after, gap, start } from "../../src/sweeps/claims/statistics";
 import { fig5 } from "../paperCurves";
 import { AT_RANDOM, ENTROPY, FIG_5_PANELS, RETRIEVAL, SUCCESS, TOP_P } from "../setups";
 

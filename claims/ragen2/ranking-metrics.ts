@@ -1,6 +1,6 @@
-import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
-import { above } from "../../src/analysis/claims/comparisons";
-import { peak } from "../../src/analysis/claims/statistics";
+import { firstSeeds, type Claim } from "../../src/sweeps/claims/claim";
+import { above } from "../../src/sweeps/claims/comparisons";
+import { peak } from "../../src/sweeps/claims/statistics";
 import { DEMO, DEMO_DIFFERS, RETRIEVAL, SUCCESS, TOP_K } from "../setups";
 
 const ARMS = {

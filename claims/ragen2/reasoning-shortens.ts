@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { below } from "../../src/analysis/claims/comparisons";
-import { final, start } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { below } from "../../src/sweeps/claims/comparisons";
+import { final, start } from "../../src/sweeps/claims/statistics";
 import { RAGEN2, RAGEN2_DIFFERS, SUCCESS } from "../setups";
 
 const LENGTH = "train/reasoning_length";

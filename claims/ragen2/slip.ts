@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, below, shown } from "../../src/analysis/claims/comparisons";
-import { average, final, gap, trend, type Statistic } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, below, shown } from "../../src/sweeps/claims/comparisons";
+import { average, final, gap, trend, type Statistic } from "../../src/sweeps/claims/statistics";
 import { crossed } from "../crossed";
 import { curvesOfMetric } from "../paperCurves";
 import { SUCCESS, TOP_P } from "../setups";

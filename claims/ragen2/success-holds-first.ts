@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, over, shown } from "../../src/analysis/claims/comparisons";
-import { final, lasts, lowest, ratio, start } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, over, shown } from "../../src/sweeps/claims/comparisons";
+import { final, lasts, lowest, ratio, start } from "../../src/sweeps/claims/statistics";
 import { FIG_5_UNFILTERED } from "../paperCurves";
 import { PAPER, PAPER_DIFFERS, RETRIEVAL, SUCCESS } from "../setups";
 

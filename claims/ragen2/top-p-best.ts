@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above } from "../../src/analysis/claims/comparisons";
-import { final } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above } from "../../src/sweeps/claims/comparisons";
+import { final } from "../../src/sweeps/claims/statistics";
 import { DEMO, DEMO_DIFFERS, KEPT, SUCCESS, TOP_K, TOP_P } from "../setups";
 
 export default {

@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { over, under } from "../../src/analysis/claims/comparisons";
-import { final, kept } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { over, under } from "../../src/sweeps/claims/comparisons";
+import { final, kept } from "../../src/sweeps/claims/statistics";
 import { DEMO, DEMO_DIFFERS, MI } from "../setups";
 
 export default {

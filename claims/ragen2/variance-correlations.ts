@@ -1,6 +1,6 @@
-import { firstSeeds, type Claim } from "../../src/analysis/claims/claim";
-import { over, under } from "../../src/analysis/claims/comparisons";
-import { overall, size } from "../../src/analysis/claims/statistics";
+import { firstSeeds, type Claim } from "../../src/sweeps/claims/claim";
+import { over, under } from "../../src/sweeps/claims/comparisons";
+import { overall, size } from "../../src/sweeps/claims/statistics";
 import { RAGEN2_DIFFERS, RAGEN2_PROBED } from "../setups";
 
 const [reward, length, entropy] = ["reward", "length", "entropy"].map((quantity) =>

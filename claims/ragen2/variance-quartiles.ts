@@ -1,6 +1,6 @@
-import type { Claim } from "../../src/analysis/claims/claim";
-import { above, shown } from "../../src/analysis/claims/comparisons";
-import { average, final, type Statistic } from "../../src/analysis/claims/statistics";
+import type { Claim } from "../../src/sweeps/claims/claim";
+import { above, shown } from "../../src/sweeps/claims/comparisons";
+import { average, final, type Statistic } from "../../src/sweeps/claims/statistics";
 import { MI, RAGEN2, RAGEN2_DIFFERS, SUCCESS } from "../setups";
 
 const QUARTILES = ["Highest", "Second", "Third", "Lowest"];

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import Papa from "papaparse";
-import { writeFragment } from "../../src/schema/formats/link";
+import { writeFragment } from "../../src/formats/link";
 import { presetExperiment } from "../../src/ui/state/experiments";
 
 /** A quarter of the usual batch, so that steps are quick. */

@@ -9,7 +9,7 @@ import { benchLanguageModel, languageSpec, languageTable } from "../../src/bench
 import { baseStore } from "../../src/node/files";
 import { openModelFiles } from "../../src/hub/node";
 import { stream } from "../../src/rl/random";
-import { adapterShapeOf, setupOf } from "../../src/schema/config/environment";
+import { adapterShapeOf, setupOf } from "../../src/config/environment";
 import { startBackend } from "../../src/train/run/backend";
 import { table } from "../tables";
 import { inPython } from "./peer";

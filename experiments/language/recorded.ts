@@ -1,12 +1,12 @@
 // Trains the runs that the page shows before a model is downloaded, and writes each as a run file without weights.
 import { writeFile } from "node:fs/promises";
 import { baseStore } from "../../src/node/files";
-import { NO_ANSWERS, specsOf } from "../../src/schema/formats/experiment";
-import { History, type Recording } from "../../src/schema/formats/history";
-import type { Origin } from "../../src/schema/formats/run";
-import { writeRunFile } from "../../src/schema/formats/runFile";
-import type { StepRecord } from "../../src/schema/messages/views";
-import type { PresetName } from "../../src/schema/presets";
+import { NO_ANSWERS, specsOf } from "../../src/formats/experiment";
+import { History, type Recording } from "../../src/formats/history";
+import type { Origin } from "../../src/config/run";
+import { writeRunFile } from "../../src/formats/runFile";
+import type { StepRecord } from "../../src/messages/views";
+import type { PresetName } from "../../src/config/presets";
 import { startBackend } from "../../src/train/run/backend";
 import { openRun } from "../../src/train/run/run";
 import { recordedExperiment, recordingFile, RECORDINGS } from "../../src/ui/state/recordings";

@@ -1,11 +1,11 @@
 /** Arms that learn no better than the baseline, and so must never be called higher. */
-import { differencesOf, type ComparisonResults, type Scored } from "../../src/analysis/sweep/differences";
-import { digestOf, type RunRecord } from "../../src/analysis/sweep/record";
+import { differencesOf, type ComparisonResults, type Scored } from "../../src/sweeps/results/differences";
+import { digestOf, type RunRecord } from "../../src/sweeps/results/record";
 import { loadModules } from "../../src/cli/plugins";
-import type { Overrides } from "../../src/schema/config";
-import { parseComparison, planComparison, type Comparison } from "../../src/schema/sweeps/comparison";
-import type { Plan, Seeds } from "../../src/schema/sweeps/runs";
-import type { Registry } from "../../src/schema/registry";
+import type { Overrides } from "../../src/config";
+import { parseComparison, planComparison, type Comparison } from "../../src/sweeps/plan/comparison";
+import type { Plan, Seeds } from "../../src/sweeps/plan/runs";
+import type { Registry } from "../../src/config/registry";
 
 const PLUGIN = "experiments/placebos/scaled.js";
 

@@ -1,10 +1,10 @@
 /** Small trials of the suite. `npm run results -- compare` makes them at full size. */
 import { describe, expect, it } from "vitest";
-import { differencesOf } from "../../src/analysis/sweep/differences";
-import { recordOf } from "../../src/analysis/sweep/record";
-import { presetTask, suiteTasks } from "../../src/schema/sweeps/comparison";
-import { jobOf } from "../../src/schema/sweeps/runs";
-import { SUITE } from "../../src/schema/sweeps/suite";
+import { differencesOf } from "../../src/sweeps/results/differences";
+import { recordOf } from "../../src/sweeps/results/record";
+import { presetTask, suiteTasks } from "../../src/sweeps/plan/comparison";
+import { jobOf } from "../../src/sweeps/plan/runs";
+import { SUITE } from "../../src/sweeps/plan/suite";
 import { trainJob } from "../../src/train/run/job";
 import { testStore } from "../../src/train/testing";
 import { against, PLACEBOS, tryPlacebo } from ".";

@@ -2,7 +2,7 @@
 import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, it } from "vitest";
-import { createRegistry } from "../schema/registry";
+import { createRegistry } from "../config/registry";
 import { BUILT_IN_POLICIES } from ".";
 import { ask, viewPolicy } from "../train/inspect/replies";
 import { viewMechanism, viewUpdate, viewWhy } from "../train/inspect/update";

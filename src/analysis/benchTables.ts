@@ -6,7 +6,7 @@ import {
   type Comparison,
   type Implementation,
   type Spread,
-} from "../schema/messages/bench";
+} from "../messages/bench";
 
 export const IMPLEMENTATION_NAMES: Record<Implementation, string> = {
   tuned: "Tuned SIMD kernels",

@@ -2,10 +2,10 @@
 import { fileURLToPath } from "node:url";
 import type { Author } from "../../envs/own/guard";
 import { guardedFunction } from "../methods/guard";
-import { InputError, quote } from "../schema/errors";
-import { checkEntry, completeEntry } from "../schema/plugins/entries";
-import { withPlugin } from "../schema/plugins/register";
-import { BUILT_IN_REGISTRY, type Entry, type Registry } from "../schema/registry";
+import { InputError, quote } from "../config/errors";
+import { checkEntry, completeEntry } from "../config/plugins/entries";
+import { withPlugin } from "../config/plugins/register";
+import { BUILT_IN_REGISTRY, type Entry, type Registry } from "../config/registry";
 import type { TrainOptions, Value } from "./types";
 
 /** The `filter` and `rewardTerms` options may have any name, so they are listed under names that no plugin can have. */

@@ -1,5 +1,5 @@
 import { findScorer, type Scorer } from "../node/scorer";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 import type { LoadedModel, ModelOptions } from "./types";
 
 const isName = (value: unknown): boolean => typeof value === "string" && value.trim() !== "";

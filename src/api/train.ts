@@ -1,11 +1,11 @@
 import { baseStore } from "../node/files";
-import type { Path } from "../schema/config";
-import { InputError, quote } from "../schema/errors";
-import { idleSettings } from "../schema/config/idle";
-import { DEFAULT_PRESET, OWN_PRESET, parsePreset, presetConfig } from "../schema/presets";
-import { MAX_SEED, MAX_STEPS, parseChange, type Change } from "../schema/formats/run";
-import { parseWhole } from "../schema/config/values";
-import { registryOf, type Registry } from "../schema/registry";
+import type { Path } from "../config";
+import { InputError, quote } from "../config/errors";
+import { idleSettings } from "../config/idle";
+import { DEFAULT_PRESET, OWN_PRESET, parsePreset, presetConfig } from "../config/presets";
+import { MAX_SEED, MAX_STEPS, parseChange, type Change } from "../config/run";
+import { parseWhole } from "../config/values";
+import { registryOf, type Registry } from "../config/registry";
 import { startBackend } from "../train/run/backend";
 import type { BaseStore } from "../train/run/base";
 import { openRun, type Run } from "../train/run/run";

@@ -13,10 +13,10 @@ import {
   type MemoryUse,
   type PhaseTimes,
   type Timing,
-} from "../schema/messages/bench";
+} from "../messages/bench";
 import { IMPLEMENTATION_NAMES } from "../analysis/benchTables";
-import type { Overrides } from "../schema/config";
-import type { RunSpec } from "../schema/formats/run";
+import type { Overrides } from "../config";
+import type { RunSpec } from "../config/run";
 import type { BaseStore } from "../train/run/base";
 import { openRun } from "../train/run/run";
 import { interleave, phaseMedians, spreadOf, totalOf, type Clock, type Rounds } from "./timing";

@@ -1,10 +1,10 @@
 /** Times a language model's step by phase, on the batch of the preset `lm-collapse`. */
 import { mean } from "simple-statistics";
 import type { BenchTable } from "../analysis/benchTables";
-import type { Overrides } from "../schema/config";
-import type { RunSpec } from "../schema/formats/run";
-import { BENCH_PHASES, type PhaseTimes } from "../schema/messages/bench";
-import { presetConfig } from "../schema/presets";
+import type { Overrides } from "../config";
+import type { RunSpec } from "../config/run";
+import { BENCH_PHASES, type PhaseTimes } from "../messages/bench";
+import { presetConfig } from "../config/presets";
 import { measurePolicy } from "../train/measure";
 import type { BaseStore } from "../train/run/base";
 import { openRun } from "../train/run/run";

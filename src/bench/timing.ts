@@ -1,6 +1,6 @@
 import { median, quantile, sumSimple } from "simple-statistics";
-import { BENCH_PHASES, type PhaseTimes, type Spread } from "../schema/messages/bench";
-import type { StepReport } from "../schema/messages/report";
+import { BENCH_PHASES, type PhaseTimes, type Spread } from "../messages/bench";
+import type { StepReport } from "../messages/report";
 import type { Run } from "../train/run/run";
 
 /** In milliseconds. */

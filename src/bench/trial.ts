@@ -1,6 +1,6 @@
 import { mean } from "simple-statistics";
-import type { Trial } from "../schema/messages/backend";
-import type { RunSpec } from "../schema/formats/run";
+import type { Trial } from "../messages/backend";
+import type { RunSpec } from "../config/run";
 import { startBackend } from "../train/run/backend";
 import type { BaseStore } from "../train/run/base";
 import { openRun } from "../train/run/run";

@@ -7,10 +7,10 @@ import {
   type Sample,
   type WeightedSample,
 } from "../model/policy";
-import type { Overrides } from "../schema/config";
-import { policyOf, setupOf } from "../schema/config/environment";
-import { presetConfig } from "../schema/presets";
-import type { RunSpec } from "../schema/formats/run";
+import type { Overrides } from "../config";
+import { policyOf, setupOf } from "../config/environment";
+import { presetConfig } from "../config/presets";
+import type { RunSpec } from "../config/run";
 import { loadBase, type BaseStore } from "../train/run/base";
 import { openRun } from "../train/run/run";
 import { weightedReplies } from "../train/step/loss";

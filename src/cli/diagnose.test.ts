@@ -9,7 +9,7 @@ import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { asConsole, COLLAPSED, HEALTHY, MI, ragenRun } from "../analysis/logs/testing";
 import { asLines, generic, specific, stepOf } from "../analysis/rollouts/testing";
-import { readRunFile } from "../schema/formats/runFile";
+import { readRunFile } from "../formats/runFile";
 import { metricsCsv } from "../ui/lab/export/csv";
 
 const folder = mkdtempSync(join(tmpdir(), "diagnose-"));

@@ -12,7 +12,7 @@ import { reportOn, type RunReport } from "../analysis/logs/report";
 import type { Mapping } from "../analysis/read/cells";
 import type { Source } from "../analysis/read/input";
 import { FORCE_HELP } from "../node/outputs";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 import { sourcesAt } from "./diagnoseFiles";
 import { withModel } from "./diagnoseModel";
 import { asAlarm, asJson, asReport, MAP_HINT } from "./diagnoseOutput";

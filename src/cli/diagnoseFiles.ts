@@ -5,7 +5,7 @@ import { join, normalize, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { checkFileCount, isHidden } from "../analysis/logs/file";
 import type { Source } from "../analysis/read/input";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import { onFile } from "../node/write";
 
 export interface FileSource extends Source {

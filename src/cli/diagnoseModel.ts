@@ -7,7 +7,7 @@ import type { Source } from "../analysis/read/input";
 import type { Log, ReadOptions } from "../analysis/logs/folder";
 import { shownAmong, type Pool } from "../analysis/rollouts";
 import { informationMetrics } from "../rl/information";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import { sourcesAt } from "./diagnoseFiles";
 import { modelSettings, type ModelFlags } from "./modelFlags";
 import { findScorer, type Scorer } from "../node/scorer";

@@ -9,7 +9,7 @@ import type { RunReport } from "../analysis/logs/report";
 import type { LoggedRun } from "../analysis/logs/run";
 import { otherWork, takeOutputs } from "../node/outputs";
 import { onFile, writeWhole } from "../node/write";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import { headOf } from "./diagnoseFiles";
 
 export interface ShareFlags {

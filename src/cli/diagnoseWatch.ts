@@ -6,7 +6,7 @@ import { LogFiles, type Log } from "../analysis/logs/folder";
 import type { Mapping } from "../analysis/read/cells";
 import { checkLogSize, feed, HEAD_BYTES, openInput, type Reader } from "../analysis/read/input";
 import { holdsRollouts, isRollouts } from "../analysis/rollouts";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import { sourcesAt, type FileSource } from "./diagnoseFiles";
 
 const POLL_MS = 1000;

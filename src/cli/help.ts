@@ -1,6 +1,6 @@
-import { PRESETS } from "../schema/presets";
-import { allowedValues } from "../schema/config/values";
-import { BUILT_IN_REGISTRY } from "../schema/registry";
+import { PRESETS } from "../config/presets";
+import { allowedValues } from "../config/values";
+import { BUILT_IN_REGISTRY } from "../config/registry";
 
 /** The end of `train --help`, made from the schema. */
 export function settingsHelp(): string {

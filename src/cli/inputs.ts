@@ -1,8 +1,8 @@
 import { modelFolders } from "../hub/node";
-import type { Config } from "../schema/config";
-import { policyOf } from "../schema/config/environment";
-import { pluginSources } from "../schema/plugins/use";
-import { registryOf } from "../schema/registry";
+import type { Config } from "../config";
+import { policyOf } from "../config/environment";
+import { pluginSources } from "../config/plugins/use";
+import { registryOf } from "../config/registry";
 import type { OwnOptions } from "./own";
 
 /** What runs with these flags and configs read: the user's task, modules with all their imports, models and adapters. */

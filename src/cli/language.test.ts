@@ -8,7 +8,7 @@ import { cli } from "../../scripts/build.mjs";
 import { loadModel } from "../api";
 import { writeFolder } from "../hub/node";
 import { TINY_RUN, tinyModelFolder } from "../hub/testing";
-import { readRunFile } from "../schema/formats/runFile";
+import { readRunFile } from "../formats/runFile";
 
 const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
 const SET = Object.entries(TINY_RUN).flatMap(([path, value]) => ["--set", `${path}=${value}`]);

@@ -2,9 +2,9 @@
 import { Command, Option } from "commander";
 import { description, version } from "../../package.json";
 import { FORCE_HELP } from "../node/outputs";
-import { InputError, quote } from "../schema/errors";
-import { DEFAULT_PRESET, OWN_PRESET } from "../schema/presets";
-import { BACKENDS } from "../schema/messages/report";
+import { InputError, quote } from "../config/errors";
+import { DEFAULT_PRESET, OWN_PRESET } from "../config/presets";
+import { BACKENDS } from "../messages/report";
 import { bench } from "./bench";
 import { addDiagnose } from "./diagnose";
 import { settingsHelp } from "./help";

@@ -1,7 +1,7 @@
 /** What `--model` and `--adapter` mean as settings. */
 import { languageModel } from "../agents/language/kind";
-import { configure, type Config } from "../schema/config";
-import { InputError } from "../schema/errors";
+import { configure, type Config } from "../config";
+import { InputError } from "../config/errors";
 
 export interface ModelFlags {
   readonly model?: string;

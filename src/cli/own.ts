@@ -1,8 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import type { Command } from "commander";
-import { InputError } from "../schema/errors";
-import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../schema/config/ownTasks";
-import { OWN_PRESET } from "../schema/presets";
+import { InputError } from "../config/errors";
+import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../config/ownTasks";
+import { OWN_PRESET } from "../config/presets";
 import { modelSettings, type ModelFlags } from "./modelFlags";
 import { loadModules, type ModuleFlags } from "./plugins";
 import { onFile } from "../node/write";

@@ -2,14 +2,14 @@ import { stat } from "node:fs/promises";
 import { SourceMap } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import type { BuildFailure, Message } from "esbuild";
-import { InputError, quote } from "../schema/errors";
-import { loadPlugin } from "../schema/plugins/module";
-import type { PluginSource } from "../schema/plugins/source";
+import { InputError, quote } from "../config/errors";
+import { loadPlugin } from "../config/plugins/module";
+import type { PluginSource } from "../config/plugins/source";
 import { MODULE_IMPORTS } from "../node/files";
-import { digestOf } from "../node/outputs";
+import { contentHash } from "../node/outputs";
 import { onFile } from "../node/write";
-import { withPlugin } from "../schema/plugins/register";
-import { BUILT_IN_REGISTRY, type Registry } from "../schema/registry";
+import { withPlugin } from "../config/plugins/register";
+import { BUILT_IN_REGISTRY, type Registry } from "../config/registry";
 
 const MAX_CODE_BYTES = 20e6;
 /** The bundle's comments say where packages lie, which must not make one module two on two machines. */
@@ -73,7 +73,7 @@ export async function bundle(file: string, flag: string): Promise<PluginSource> 
   const [map, { text: code, contents }] = outputFiles;
   if (contents.length > MAX_CODE_BYTES)
     throw new InputError(`${file} and its imports are over the limit of ${MAX_CODE_BYTES / 1e6} MB.`);
-  const digest = digestOf(Buffer.from(code.replace(INSTALLED_PATHS, "")));
+  const digest = contentHash(Buffer.from(code.replace(INSTALLED_PATHS, "")));
   return { file, code, digest, places: placesOf(code, new SourceMap(JSON.parse(map.text)), dirname(file)) };
 }
 

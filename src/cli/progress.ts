@@ -1,4 +1,4 @@
-import { timeLeft, type Progress } from "../analysis/sweep/progress";
+import { timeLeft, type Progress } from "../sweeps/results/progress";
 
 const PROGRESS_EVERY_MS = { terminal: 250, log: 10_000 };
 

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { CLAIMS } from "../../claims";
 import { readingOf } from "../../claims/readings";
-import { claimMetrics, planClaim, resultsOf, type ClaimResults } from "../analysis/claims/runs";
-import { stagingOf } from "../analysis/claims/tally";
-import { judge } from "../analysis/claims/verdict";
-import { testRows } from "../analysis/claims/words";
+import { claimMetrics, planClaim, resultsOf, type ClaimResults } from "../sweeps/claims/runs";
+import { stagingOf } from "../sweeps/claims/tally";
+import { judge } from "../sweeps/claims/verdict";
+import { testRows } from "../sweeps/claims/words";
 import {
   originOf,
   pairsOf,
@@ -15,16 +15,16 @@ import {
   variantOf,
   type Changes,
   type Variant,
-} from "../analysis/papers/changes";
-import { claimFiles } from "../analysis/papers/figure";
-import { onPaperText } from "../analysis/papers/onPaper";
-import type { OutputFile } from "../analysis/sweep/outputs";
-import { timeWarning } from "../analysis/sweep/progress";
-import { readDigests } from "../analysis/sweep/stored";
-import { digestOf, FORCE_HELP, otherWork, takeOutputs } from "../node/outputs";
+} from "../sweeps/papers/changes";
+import { claimFiles } from "../sweeps/papers/figure";
+import { onPaperText } from "../sweeps/papers/onPaper";
+import type { OutputFile } from "../sweeps/results/outputs";
+import { timeWarning } from "../sweeps/results/progress";
+import { readDigests } from "../sweeps/results/stored";
+import { contentHash, FORCE_HELP, otherWork, takeOutputs } from "../node/outputs";
 import { stopSignal } from "../node/stop";
-import { InputError, quote } from "../schema/errors";
-import { trainsLanguageModel } from "../schema/sweeps/runs";
+import { InputError, quote } from "../config/errors";
+import { trainsLanguageModel } from "../sweeps/plan/runs";
 import { columns } from "./columns";
 import { inputsOf } from "./inputs";
 import { parseJobs, refuseFailures, RunFolder } from "./runFolder";
@@ -75,7 +75,7 @@ function verdictText(variant: Variant, results: ClaimResults): string {
 function filesOf(variant: Variant, results: ClaimResults): OutputFile[] {
   const { claim, changes, words } = variant;
   const query = new TextEncoder().encode(queryOf(claim.id, changes));
-  const base = words.length > 0 ? `${claim.id}-${digestOf(query).slice(0, 6)}` : claim.id;
+  const base = words.length > 0 ? `${claim.id}-${contentHash(query).slice(0, 6)}` : claim.id;
   const verdict = { name: `${base}.txt`, make: () => verdictText(variant, results) };
   return [...claimFiles(base, variant, results, readingOf(claim)), verdict];
 }

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { cli } from "../../scripts/build.mjs";
-import { History } from "../schema/formats/history";
-import { readRunFile, writeRunFile } from "../schema/formats/runFile";
+import { History } from "../formats/history";
+import { readRunFile, writeRunFile } from "../formats/runFile";
 
 const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
 const file = (name) => join(folder, name);

@@ -6,19 +6,19 @@ import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { version } from "../../package.json";
-import type { OutputFile } from "../analysis/sweep/outputs";
-import { timeWarning } from "../analysis/sweep/progress";
-import { isSettled } from "../analysis/sweep/record";
-import { schedule, workersFor, type Pool } from "../analysis/sweep/schedule";
-import { parseRecord, type RunStore, type StoredRecord } from "../analysis/sweep/stored";
-import { digestOf } from "../node/outputs";
+import type { OutputFile } from "../sweeps/results/outputs";
+import { timeWarning } from "../sweeps/results/progress";
+import { isSettled } from "../sweeps/results/record";
+import { schedule, workersFor, type Pool } from "../sweeps/results/schedule";
+import { parseRecord, type RunStore, type StoredRecord } from "../sweeps/results/stored";
+import { contentHash } from "../node/outputs";
 import { forgetJob } from "../node/recorder";
 import { onFile, writeTogether, type Contents } from "../node/write";
-import { parseWhole } from "../schema/config/values";
-import { InputError } from "../schema/errors";
-import { checkDepth } from "../schema/formats/json";
-import { jobOf, runName, runsHash, type Plan, type SweepRun } from "../schema/sweeps/runs";
-import { registryOf } from "../schema/registry";
+import { parseWhole } from "../config/values";
+import { InputError } from "../config/errors";
+import { checkDepth } from "../formats/json";
+import { jobOf, runName, runsHash, type Plan, type SweepRun } from "../sweeps/plan/runs";
+import { registryOf } from "../config/registry";
 import { modelFingerprint } from "../node/languageHost";
 import { progressLine } from "./progress";
 import { threads } from "./sweepPool";
@@ -70,7 +70,7 @@ export class RunFolder<Of extends Plan = Plan> implements RunStore {
   /** A folder for any number of plans. A run is named after all that decides it, so they share what they can. */
   static async shared(path: string, plan: Plan): Promise<RunFolder> {
     const models = await modelsOf(plan);
-    return new RunFolder(path, plan, (run) => digestOf([version, models[run.arm], runsHash(plan, [run])]));
+    return new RunFolder(path, plan, (run) => contentHash([version, models[run.arm], runsHash(plan, [run])]));
   }
 
   /** File names alone tell whether a run is settled, or has failed. */

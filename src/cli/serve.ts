@@ -4,18 +4,18 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import sirv from "sirv";
-import { InputError } from "../schema/errors";
-import { ISOLATION_HEADERS } from "../schema/isolation";
-import { oneAtATime } from "../schema/messages";
-import { loadPlugin } from "../schema/plugins/module";
-import { BUILT_IN_REGISTRY, type Plugin } from "../schema/registry";
-import { parseWhole } from "../schema/config/values";
-import { SERVED_ENVIRONMENTS, type ServedEnvironments } from "../schema/plugins/source";
+import { InputError } from "../config/errors";
+import { ISOLATION_HEADERS } from "../messages/isolation";
+import { oneAtATime } from "../messages";
+import { loadPlugin } from "../config/plugins/module";
+import { BUILT_IN_REGISTRY, type Plugin } from "../config/registry";
+import { parseWhole } from "../config/values";
+import { SERVED_ENVIRONMENTS, type ServedEnvironments } from "../config/plugins/source";
 import { bundle, loadModules, type ModuleFlags } from "./plugins";
-import { digestOf } from "../node/outputs";
+import { contentHash } from "../node/outputs";
 import { PAGE_FOLDER } from "../node/files";
-import { withPlugin } from "../schema/plugins/register";
-import { pluginSources } from "../schema/plugins/use";
+import { withPlugin } from "../config/plugins/register";
+import { pluginSources } from "../config/plugins/use";
 
 export const DEFAULT_PORT = 5173;
 
@@ -74,7 +74,7 @@ export async function servePage(
       return response.writeHead(403).end("Your own files are served only at localhost.\n");
     // An open page asks every second, so that it follows each saved edit.
     const body = JSON.stringify(await routes[route]());
-    const ETag = `"${digestOf(body)}"`;
+    const ETag = `"${contentHash(body)}"`;
     if (request.headers["if-none-match"] === ETag) return response.writeHead(304, { ETag }).end();
     response
       .writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store", ETag })

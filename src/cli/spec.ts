@@ -1,17 +1,10 @@
-import { InputError, quote } from "../schema/errors";
-import { idleSettings } from "../schema/config/idle";
-import { unusedPlugins } from "../schema/plugins/use";
-import { DEFAULT_PRESET, parsePreset, presetConfig } from "../schema/presets";
-import {
-  MAX_SEED,
-  parseChange,
-  timeline,
-  type Change,
-  type GivenChange,
-  type RunSpec,
-} from "../schema/formats/run";
-import { parsePath, parseWhole } from "../schema/config/values";
-import { BUILT_IN_REGISTRY, registryOf, type Registry } from "../schema/registry";
+import { InputError, quote } from "../config/errors";
+import { idleSettings } from "../config/idle";
+import { unusedPlugins } from "../config/plugins/use";
+import { DEFAULT_PRESET, parsePreset, presetConfig } from "../config/presets";
+import { MAX_SEED, parseChange, timeline, type Change, type GivenChange, type RunSpec } from "../config/run";
+import { parsePath, parseWhole } from "../config/values";
+import { BUILT_IN_REGISTRY, registryOf, type Registry } from "../config/registry";
 
 export interface SpecOptions {
   /** What the flags may name, once the user's modules are loaded. */

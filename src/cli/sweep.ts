@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { isMainThread } from "node:worker_threads";
-import { SWEEP_METRICS } from "../analysis/sweep/figures";
-import { DEFAULT_PRESET, OWN_PRESET } from "../schema/presets";
-import { parseSweep, splitValues, type Sweep } from "../schema/sweeps/plan";
+import { SWEEP_METRICS } from "../sweeps/results/figures";
+import { DEFAULT_PRESET, OWN_PRESET } from "../config/presets";
+import { parseSweep, splitValues, type Sweep } from "../sweeps/plan/plan";
 import { addRunFlags } from "./own";
 import { changesOf, collect, partsOf, settingsOf } from "./spec";
 import { serveJobs } from "./sweepPool";

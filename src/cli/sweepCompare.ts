@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { splitName, splitSettings } from "../schema/sweeps/armText";
+import { splitName, splitSettings } from "../sweeps/plan/armText";
 import {
   COMPARISON_SEEDS,
   OWN_TASK_STEPS,
@@ -7,9 +7,9 @@ import {
   presetTask,
   suiteTasks,
   type Comparison,
-} from "../schema/sweeps/comparison";
-import { InputError } from "../schema/errors";
-import { SUITE } from "../schema/sweeps/suite";
+} from "../sweeps/plan/comparison";
+import { InputError } from "../config/errors";
+import { SUITE } from "../sweeps/plan/suite";
 import { addRunFlags } from "./own";
 import { changesOf, collect, settingsOf } from "./spec";
 import { addStudyFlags, runStudy, type StudyOptions } from "./sweepRun";

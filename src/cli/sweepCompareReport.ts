@@ -6,9 +6,9 @@ import {
   methodNote,
   rowsOf,
   type ComparisonResults,
-} from "../analysis/sweep/differences";
-import { compareCommand } from "../schema/sweeps/comparison";
-import { seedList, seedsName } from "../schema/sweeps/runs";
+} from "../sweeps/results/differences";
+import { compareCommand } from "../sweeps/plan/comparison";
+import { seedList, seedsName } from "../sweeps/plan/runs";
 import { columns } from "./columns";
 
 export function comparisonOverview(results: ComparisonResults): string {

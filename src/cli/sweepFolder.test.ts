@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterEach, beforeEach, expect, it } from "vitest";
-import { planOf } from "../schema/sweeps/study";
+import { planOf } from "../sweeps/plan/study";
 import { RunFolder } from "./runFolder";
 import { readManifest } from "./sweepFolder";
 

@@ -3,12 +3,12 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { otherWork, type Output } from "../node/outputs";
-import { InputError } from "../schema/errors";
-import { checkVersion, parseShape } from "../schema/formats/parseExperiment";
-import { changedModel } from "../schema/sweeps/modules";
-import type { Plan } from "../schema/sweeps/runs";
-import { commandOf, isComparison, parseStudy, type Study } from "../schema/sweeps/study";
-import { BUILT_IN_REGISTRY, registryOf } from "../schema/registry";
+import { InputError } from "../config/errors";
+import { checkVersion, parseShape } from "../formats/parseExperiment";
+import { changedModel } from "../sweeps/plan/modules";
+import type { Plan } from "../sweeps/plan/runs";
+import { commandOf, isComparison, parseStudy, type Study } from "../sweeps/plan/study";
+import { BUILT_IN_REGISTRY, registryOf } from "../config/registry";
 import { readJson, type RunFolder } from "./runFolder";
 
 /** The second version added comparisons, and the third their learning rates. A sweep is still written as the first. */

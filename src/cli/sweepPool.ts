@@ -1,12 +1,12 @@
 /** The threads that train a set of runs. */
 import { availableParallelism } from "node:os";
 import { parentPort, Worker, workerData } from "node:worker_threads";
-import type { Spawn } from "../analysis/sweep/schedule";
+import type { Spawn } from "../sweeps/results/schedule";
 import { keepJobsIn } from "../node/recorder";
-import { loadRegistry } from "../schema/plugins/module";
-import type { Job } from "../schema/sweeps/sweep";
-import { pluginSources } from "../schema/plugins/use";
-import { withRegistry, type Registry } from "../schema/registry";
+import { loadRegistry } from "../config/plugins/module";
+import type { Job } from "../messages/job";
+import { pluginSources } from "../config/plugins/use";
+import { withRegistry, type Registry } from "../config/registry";
 import type { BaseStore } from "../train/run/base";
 import { answerJob } from "../train/run/job";
 import { baseStore } from "../node/files";

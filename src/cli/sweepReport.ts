@@ -1,17 +1,17 @@
 import { meanInterval } from "../analysis/figure";
-import { earlyValues } from "../analysis/sweep/notes";
+import { earlyValues } from "../sweeps/results/notes";
 import {
   defaultMetrics,
   drawnMetrics,
   shownOf,
   studyFiles,
   type StudyResults,
-} from "../analysis/sweep/outputs";
-import { finalOf, isSettled, metricKeys } from "../analysis/sweep/record";
-import { readDigests } from "../analysis/sweep/stored";
-import { InputError } from "../schema/errors";
-import { comparesArms, type Study } from "../schema/sweeps/study";
-import { runsOfArm, type Plan } from "../schema/sweeps/runs";
+} from "../sweeps/results/outputs";
+import { finalOf, isSettled, metricKeys } from "../sweeps/results/record";
+import { readDigests } from "../sweeps/results/stored";
+import { InputError } from "../config/errors";
+import { comparesArms, type Study } from "../sweeps/plan/study";
+import { runsOfArm, type Plan } from "../sweeps/plan/runs";
 import { columns } from "./columns";
 import { refuseFailures, type RunFolder } from "./runFolder";
 import { comparisonJson, comparisonOverview } from "./sweepCompareReport";

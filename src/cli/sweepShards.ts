@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { takeOutputs } from "../node/outputs";
-import { InputError, quote } from "../schema/errors";
-import { planOf, type Study } from "../schema/sweeps/study";
-import { MAX_RUNS, type Plan, type SweepRun } from "../schema/sweeps/runs";
-import { parseWhole } from "../schema/config/values";
-import type { Registry } from "../schema/registry";
+import { InputError, quote } from "../config/errors";
+import { planOf, type Study } from "../sweeps/plan/study";
+import { MAX_RUNS, type Plan, type SweepRun } from "../sweeps/plan/runs";
+import { parseWhole } from "../config/values";
+import type { Registry } from "../config/registry";
 import { RunFolder } from "./runFolder";
 import { claimFolder, otherStudy, readManifest, SHARDS, studyOutput, type Manifest } from "./sweepFolder";
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { mean } from "simple-statistics";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { cli } from "../../scripts/build.mjs";
-import { readRunFile } from "../schema/formats/runFile";
+import { readRunFile } from "../formats/runFile";
 
 const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
 const read = (name) => readFileSync(join(folder, name), "utf8");

@@ -2,14 +2,14 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { adapterFiles } from "../hub/peft";
-import { digestOf, otherWork, takeOutputs, type Output } from "../node/outputs";
+import { contentHash, otherWork, takeOutputs, type Output } from "../node/outputs";
 import type { Recorder } from "../node/recorder";
 import { writeTogether, type Contents } from "../node/write";
-import { policyOf } from "../schema/config/environment";
-import { InputError } from "../schema/errors";
-import type { Recording } from "../schema/formats/history";
-import { timeline, type RunSpec } from "../schema/formats/run";
-import { MAX_FILE_BYTES } from "../schema/formats/runFile";
+import { policyOf } from "../config/environment";
+import { InputError } from "../config/errors";
+import type { Recording } from "../formats/history";
+import { timeline, type RunSpec } from "../config/run";
+import { MAX_FILE_BYTES } from "../formats/runFile";
 import type { EpisodeText } from "../train/run/rollouts";
 import type { Run } from "../train/run/run";
 import { inputsOf } from "./inputs";
@@ -75,7 +75,7 @@ async function contentsOf(
     .catch(() => undefined);
   if (!label || !works.includes(label.work)) return { names };
   for (const name of names.filter((each) => label.digests?.[each]))
-    if (digestOf(await readFile(join(folder.path, name))) !== label.digests[name]) return { names };
+    if (contentHash(await readFile(join(folder.path, name))) !== label.digests[name]) return { names };
   return { names, step: label.step };
 }
 
@@ -178,7 +178,7 @@ export class TrainOutputs {
       if (isBroken && folder.held === "adapter") continue;
       const fresh = Object.entries(folder.held === "adapter" ? await adapterOf(run) : this.rollouts);
       for (const [name, bytes] of fresh) files.push([join(folder.path, name), bytes]);
-      const digests = Object.fromEntries(fresh.map(([name, bytes]) => [name, digestOf(bytes)]));
+      const digests = Object.fromEntries(fresh.map(([name, bytes]) => [name, contentHash(bytes)]));
       const label: Label = { work: recorder.work, step: recorder.history.head, digests };
       labels.push([labelPath(folder), JSON.stringify(label)]);
     }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import type { Architecture, RopeScaling } from "../model/lm/contract";
 import { checkArchitecture } from "../model/lm/weights";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 import { checked, readJson, type Folder } from "./folder";
 
 const FAMILIES = ["llama", "qwen2", "qwen3"] as const;

@@ -1,6 +1,6 @@
 /** Models in the browser: kept in IndexedDB, where the page and its workers both find them. */
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import type { Folder, StoredFile } from "./folder";
 import type { Manifest, ModelStore } from "./store";
 

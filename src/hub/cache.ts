@@ -6,7 +6,7 @@ import { constants, createWriteStream, existsSync } from "node:fs";
 import { access, mkdir, readFile, rename, rm, statfs, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import { offeredModel, splitName } from "./catalogue";
 import { diskFile, diskFolder } from "./disk";
 import { download, type DownloadOptions } from "./download";

@@ -1,6 +1,6 @@
 /** The models that the lab offers. Each is pinned to a revision, and each of its files to a hash. */
 import { DEFAULT_MODEL } from "../agents/language/settings";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 
 export interface ListedFile {
   readonly name: string;

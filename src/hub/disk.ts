@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { open, readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import type { Folder, StoredFile } from "./folder";
 
 /** Nothing if no file is there. Hugging Face's own cache is made of links, which `stat` follows. */

@@ -1,7 +1,7 @@
 /** Brings a model's files into a store. It can be cancelled at any point, and then resumes where it stopped. */
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, concatBytes } from "@noble/hashes/utils.js";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import { readArchitecture } from "./architecture";
 import { sizeOf, type ListedFile, type Listing } from "./catalogue";
 import { PIECE, piecesOf, sizeInWords, type Folder } from "./folder";

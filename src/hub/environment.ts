@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import type { HubOptions } from "./remote";
 
 const { env } = process;

@@ -2,7 +2,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { z } from "zod";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 
 export interface StoredFile {
   readonly size: number;
@@ -75,7 +75,7 @@ export function blaming<T>(what: string, work: () => T): T {
 }
 
 /** The start of the SHA-256 of a text, or of other data as JSON. */
-export function digestOf(value: unknown): string {
+export function shortHash(value: unknown): string {
   const text = typeof value === "string" ? value : JSON.stringify(value);
   return bytesToHex(sha256(new TextEncoder().encode(text))).slice(0, 16);
 }

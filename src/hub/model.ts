@@ -4,10 +4,10 @@ import type { PretrainedModel } from "../agents/language/host";
 import type { Architecture, StoredTensor, TensorSource } from "../model/lm/contract";
 import { requiredTensors } from "../model/lm/layout";
 import { estimateMemory } from "../model/lm/memory";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 import { readArchitecture } from "./architecture";
 import type { ListedFile } from "./catalogue";
-import { digestOf, PIECE, readJson, sizeInWords, type Folder } from "./folder";
+import { shortHash, PIECE, readJson, sizeInWords, type Folder } from "./folder";
 import { byteCount, readSafetensors } from "./safetensors";
 import { readTokenizer } from "./tokenizer";
 
@@ -134,7 +134,7 @@ export async function readSettings(folder: Folder, memory?: number): Promise<Mod
   const architecture = await readArchitecture(folder);
   checkMemory(folder.name, architecture, memory);
   const { tokenizer, hash } = await readTokenizer(folder, architecture.vocabSize);
-  return { architecture, tokenizer, hash: `config:${digestOf(architecture)}+${hash}` };
+  return { architecture, tokenizer, hash: `config:${shortHash(architecture)}+${hash}` };
 }
 
 /** `hashed` lists the weights' files with their SHA-256. The values are read when they are asked for. */
@@ -149,7 +149,7 @@ export async function withWeights(
   const architecture = { ...settings.architecture, tieWordEmbeddings };
   await checkTensors(folder, architecture, tensors);
   const hashes = hashed.filter(({ name }) => holdsWeights(name)).map((file) => file.sha256 ?? "");
-  const weights = hashes.length === 1 ? hashes[0].slice(0, 16) : digestOf(hashes.join());
+  const weights = hashes.length === 1 ? hashes[0].slice(0, 16) : shortHash(hashes.join());
   return { ...settings, architecture, tensors, hash: `${weights}+${settings.hash}` };
 }
 

@@ -4,7 +4,7 @@ import type { Adapter } from "../agents/language/host";
 import type { AdapterShape, Architecture } from "../model/lm/contract";
 import { adapterLayout, initialAdapter, PROJECTIONS } from "../model/lm/layout";
 import type { Random } from "../rl/random";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 import { readJson, type Folder } from "./folder";
 import { readSafetensors, valueCount, valuesOf, writeSafetensors, type WrittenTensor } from "./safetensors";
 

@@ -1,6 +1,6 @@
 /** Asks Hugging Face, or a mirror of it, for a model's files. */
 import { z } from "zod";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 import { offeredModel, splitName, type ListedFile, type Listing } from "./catalogue";
 import { holdsWeights, neededFiles } from "./model";
 

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { bytesOf, DTYPES, toFloats } from "../model/device/stored";
 import type { StoredTensor } from "../model/lm/contract";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 import { refuseLfsPointer, sizeInWords, type Folder } from "./folder";
 
 const LONGEST_HEADER = 100e6;

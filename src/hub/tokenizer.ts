@@ -2,8 +2,8 @@
 import { Tokenizer as Tokenizers } from "@huggingface/tokenizers";
 import { z } from "zod";
 import type { Tokenizer } from "../agents/language/host";
-import { InputError } from "../schema/errors";
-import { blaming, digestOf, readJson, type Folder } from "./folder";
+import { InputError } from "../config/errors";
+import { blaming, shortHash, readJson, type Folder } from "./folder";
 import { readTemplate, TEMPLATES } from "./template";
 
 const ADDED = z.looseObject({ content: z.string() });
@@ -128,6 +128,6 @@ export async function readTokenizer(
   const isSpecial = (id: number): boolean => Boolean(added.get(id)?.special) || ends.includes(id);
   return {
     tokenizer: { encode, encodeAfter, decode, isSpecial, chat },
-    hash: `tokenizer:${digestOf([written, tokenSettings, ends])}+template:${digestOf(source)}`,
+    hash: `tokenizer:${shortHash([written, tokenSettings, ends])}+template:${shortHash(source)}`,
   };
 }

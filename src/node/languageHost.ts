@@ -10,8 +10,8 @@ import { findModelFiles } from "../hub/node";
 import { readAdapter } from "../hub/peft";
 import { openModel } from "../model/lm/open";
 import { stream } from "../rl/random";
-import type { Config } from "../schema/config";
-import { parseWhole } from "../schema/config/values";
+import type { Config } from "../config";
+import { parseWhole } from "../config/values";
 
 const PROGRESS_LINES = 10;
 const MAX_THREADS = 256;

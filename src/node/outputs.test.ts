@@ -12,7 +12,7 @@ import {
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { digestOf, takeOutputs } from "./outputs";
+import { contentHash, takeOutputs } from "./outputs";
 import { writeTogether } from "./write";
 
 let folder;
@@ -100,6 +100,6 @@ it("changes no file if the disk fills during the last", async () => {
 });
 
 it("names data by its values, whatever the order of its keys", () => {
-  expect(digestOf([{ a: 1, b: 2 }])).toBe(digestOf([{ b: 2, a: 1 }]));
-  expect(digestOf([{ a: 1, b: 2 }])).not.toBe(digestOf([{ a: 2, b: 1 }]));
+  expect(contentHash([{ a: 1, b: 2 }])).toBe(contentHash([{ b: 2, a: 1 }]));
+  expect(contentHash([{ a: 1, b: 2 }])).not.toBe(contentHash([{ a: 2, b: 1 }]));
 });

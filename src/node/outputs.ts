@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { access, constants, mkdir, readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 import { onFile, removeDrafts } from "./write";
 
 /** A file or a folder that a flag names. */
@@ -151,7 +151,7 @@ export function otherWork({ flag, path }: Pick<Output, "flag" | "path">, held: s
 }
 
 /** A short name for bytes, or for plain data whatever the order of its keys. */
-export function digestOf(work: unknown): string {
+export function contentHash(work: unknown): string {
   const sorted = (_: string, value: unknown): unknown =>
     value?.constructor === Object
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))

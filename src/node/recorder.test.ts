@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { afterAll, expect, it, vi } from "vitest";
-import { presetConfig } from "../schema/presets";
+import { presetConfig } from "../config/presets";
 import { trainJob } from "../train/run/job";
 import { Run } from "../train/run/run";
 import { testStore } from "../train/testing";

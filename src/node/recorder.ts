@@ -1,19 +1,19 @@
 /** A run's way to outlive its process: its run file, written again every few seconds while it trains. */
 import { mkdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { NO_ANSWERS, type Arm, type Experiment } from "../schema/formats/experiment";
-import { History, type Recording } from "../schema/formats/history";
-import type { Checkpoint, RunSpec } from "../schema/formats/run";
-import { checkFileSize, readRunFile, writeRunFile, type StoredRun } from "../schema/formats/runFile";
-import type { StepReport } from "../schema/messages/report";
-import type { StepRecord } from "../schema/messages/views";
-import { pluginsUsedBy } from "../schema/plugins/use";
-import { DEFAULT_PRESET } from "../schema/presets";
-import type { Job } from "../schema/sweeps/sweep";
-import { registryOf, type Registry } from "../schema/registry";
+import { NO_ANSWERS, type Arm, type Experiment } from "../formats/experiment";
+import { History, type Recording } from "../formats/history";
+import type { Checkpoint, RunSpec } from "../config/run";
+import { checkFileSize, readRunFile, writeRunFile, type StoredRun } from "../formats/runFile";
+import type { StepReport } from "../messages/report";
+import type { StepRecord } from "../messages/views";
+import { pluginsUsedBy } from "../config/plugins/use";
+import { DEFAULT_PRESET } from "../config/presets";
+import type { Job } from "../messages/job";
+import { registryOf, type Registry } from "../config/registry";
 import type { JobHost } from "../train/run/job";
 import type { Run } from "../train/run/run";
-import { digestOf } from "./outputs";
+import { contentHash } from "./outputs";
 import { onFile, removeDrafts, writeWhole } from "./write";
 
 /** With the step in hand, a kill costs at most twice this, or that one step if it takes longer. */
@@ -39,7 +39,7 @@ export function workOf(
   { origin, backend, plugins = [] }: Pick<StoredRun, "origin" | "backend" | "plugins">,
 ): string {
   const timed = changes.toSorted((a, b) => a.step - b.step);
-  return digestOf([config, seed, timed, origin, backend, plugins.map(({ digest }) => digest).sort()]);
+  return contentHash([config, seed, timed, origin, backend, plugins.map(({ digest }) => digest).sort()]);
 }
 
 export class Recorder {
@@ -114,7 +114,7 @@ export class Recorder {
   }
 }
 
-const jobFile = (folder: string, job: Job): string => join(folder, `${digestOf(job)}.json`);
+const jobFile = (folder: string, job: Job): string => join(folder, `${contentHash(job)}.json`);
 
 const OF_A_JOB: About = {
   experiment: { title: "Unfinished", preset: DEFAULT_PRESET, backend: "wasm" },

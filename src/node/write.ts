@@ -4,7 +4,7 @@ import { renameSync, rmSync } from "node:fs";
 import { readdir, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 
 export type Contents = string | Uint8Array | AsyncIterable<string>;
 

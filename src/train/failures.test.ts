@@ -1,8 +1,8 @@
 import { mean } from "simple-statistics";
 import { describe, expect, it } from "vitest";
 import { coherenceSignatures, diagnose } from "../analysis/diagnosis";
-import { describeMetric } from "../schema/metrics";
-import { PRESETS } from "../schema/presets";
+import { describeMetric } from "../messages/metrics";
+import { PRESETS } from "../config/presets";
 import { advanceTo, testRun, UNMEASURED } from "./testing";
 
 const IDENTICAL = "rollout/identical_group_ratio";

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { findTinyModel, TINY_RUN } from "../hub/testing";
 import { caseOf } from "../model/lm/comparison";
-import { presetConfig } from "../schema/presets";
+import { presetConfig } from "../config/presets";
 import { openRun } from "./run/run";
 import { advanceTo, testStore } from "./testing";
 

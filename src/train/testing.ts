@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
-import type { Overrides } from "../schema/config";
-import { presetConfig, type PresetName } from "../schema/presets";
-import type { StepReport } from "../schema/messages/report";
-import type { Change } from "../schema/formats/run";
-import type { Registry } from "../schema/registry";
+import type { Overrides } from "../config";
+import { presetConfig, type PresetName } from "../config/presets";
+import type { StepReport } from "../messages/report";
+import type { Change } from "../config/run";
+import type { Registry } from "../config/registry";
 import { startBackend } from "./run/backend";
 import type { BaseStore } from "./run/base";
 import { openRun, type Run } from "./run/run";

@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
 import { ENVIRONMENTS } from "../../envs/registry";
 import { layoutOf } from "../model/networks";
-import { configure, DEFAULTS } from "../schema/config";
-import { baseName, environmentOf } from "../schema/config/environment";
-import { presetConfig } from "../schema/presets";
-import { BUILT_IN_REGISTRY } from "../schema/registry";
+import { configure, DEFAULTS } from "../config";
+import { baseName, environmentOf } from "../config/environment";
+import { presetConfig } from "../config/presets";
+import { BUILT_IN_REGISTRY } from "../config/registry";
 import { transformerCost, transformerShape } from "../agents/phrases/transformer";
 import { alternatives, viewContext, viewPolicy } from "./inspect/replies";
 import { advanceTo, testRun, UNMEASURED } from "./testing";

@@ -1,7 +1,7 @@
 // eslint-disable-next-line no-restricted-imports -- only the address of a file, which the bundler fills in
 import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
 import { expose } from "comlink";
-import type { ArmWorker } from "../schema/messages";
+import type { ArmWorker } from "../messages";
 import { browserBaseStore } from "./baseStore";
 import { createTrainer } from "./trainer";
 

@@ -3,10 +3,10 @@ import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.w
 import { expose } from "comlink";
 import { benchmark } from "../bench/benchmark";
 import { timeBackends } from "../bench/trial";
-import type { TrialWorker } from "../schema/messages/backend";
-import type { BenchWorker } from "../schema/messages/bench";
-import { loadRegistry } from "../schema/plugins/module";
-import { withRegistry } from "../schema/registry";
+import type { TrialWorker } from "../messages/backend";
+import type { BenchWorker } from "../messages/bench";
+import { loadRegistry } from "../config/plugins/module";
+import { withRegistry } from "../config/registry";
 import { browserBaseStore } from "./baseStore";
 
 const now = (): number => performance.now();

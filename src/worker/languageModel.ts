@@ -4,7 +4,7 @@ import { browserStore, deviceMemory } from "../hub/browser";
 import { openKept } from "../hub/store";
 import type { OpenOptions } from "../model/lm/contract";
 import { openModel } from "../model/lm/open";
-import { InputError, quote } from "../schema/errors";
+import { InputError, quote } from "../config/errors";
 
 export async function findKeptModel(name: string, options: OpenOptions): Promise<PretrainedModel> {
   const files = await openKept(browserStore(), name, deviceMemory());

@@ -5,7 +5,7 @@ import { readLog, UnmatchedError, type Log } from "../analysis/logs/folder";
 import type { Source } from "../analysis/read/input";
 import type { Chosen, LogWorker } from "../analysis/logs/messages";
 import { reportOn, type RunReport } from "../analysis/logs/report";
-import { InputError } from "../schema/errors";
+import { InputError } from "../config/errors";
 
 const FIRST_PIECE_BYTES = 2 ** 16;
 const PIECE_BYTES = 2 ** 20;

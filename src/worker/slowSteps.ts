@@ -2,9 +2,9 @@
 import type { LanguageHost, PretrainedModel } from "../agents/language/host";
 import type { OpenOptions } from "../model/lm/contract";
 import { nextTask } from "../model/nextTask";
-import type { Activity, Batch } from "../schema/messages";
-import type { StepReport } from "../schema/messages/report";
-import type { StepRecord } from "../schema/messages/views";
+import type { Activity, Batch } from "../messages";
+import type { StepReport } from "../messages/report";
+import type { StepRecord } from "../messages/views";
 import type { Run } from "../train/run/run";
 
 export type FindModel = (name: string, options: OpenOptions) => Promise<PretrainedModel>;

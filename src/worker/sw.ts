@@ -1,6 +1,6 @@
 /** The service worker: it answers with the files of the build, so that the lab works offline. */
 import { PrecacheController, type PrecacheEntry } from "workbox-precaching";
-import { ISOLATION_HEADERS } from "../schema/isolation";
+import { ISOLATION_HEADERS } from "../messages/isolation";
 
 type WorkerEvent = Parameters<PrecacheController["install"]>[0];
 interface FetchEvent {

@@ -1,9 +1,9 @@
 // eslint-disable-next-line no-restricted-imports -- only the address of a file, which the bundler fills in
 import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
 import type { PretrainedModel } from "../agents/language/host";
-import { loadRegistry } from "../schema/plugins/module";
-import type { JobRequest } from "../schema/sweeps/sweep";
-import { withRegistry, type Registry } from "../schema/registry";
+import { loadRegistry } from "../config/plugins/module";
+import type { JobRequest } from "../messages/job";
+import { withRegistry, type Registry } from "../config/registry";
 import type { BaseStore } from "../train/run/base";
 import { answerJob } from "../train/run/job";
 import { browserBaseStore } from "./baseStore";

@@ -1,18 +1,18 @@
-import { DivergedError, OwnCodeError } from "../schema/errors";
+import { DivergedError, OwnCodeError } from "../config/errors";
 import {
   oneAtATime,
   type Batch,
-  type Findings,
+  type InspectionResults,
   type Inspected,
   type Inspection,
   type Question,
   type Trainer,
-} from "../schema/messages";
-import { policyOf } from "../schema/config/environment";
-import { loadRegistry } from "../schema/plugins/module";
-import type { StepReport } from "../schema/messages/report";
-import type { Change } from "../schema/formats/run";
-import { withRegistry } from "../schema/registry";
+} from "../messages";
+import { policyOf } from "../config/environment";
+import { loadRegistry } from "../config/plugins/module";
+import type { StepReport } from "../messages/report";
+import type { Change } from "../config/run";
+import { withRegistry } from "../config/registry";
 import { startBackend, tensorMemory } from "../train/run/backend";
 import type { BaseStore } from "../train/run/base";
 import { alternatives, ask, viewContext, viewPolicy } from "../train/inspect/replies";
@@ -25,7 +25,7 @@ const REPLAY_SLICE_MS = 60;
 
 const VIEWS = { policy: viewPolicy, why: viewWhy, mechanism: viewMechanism, update: viewUpdate };
 
-function answer(run: Run, question: Question): Promise<Findings[keyof Findings]> {
+function answer(run: Run, question: Question): Promise<InspectionResults[keyof InspectionResults]> {
   if (question.kind === "ask") return ask(run, question.state, question.attempt);
   if (question.kind === "alternatives") return alternatives(run, question.handle, question.token);
   if (question.kind === "context") return viewContext(run, question.handle);

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { offeredModel } from "../../src/hub/catalogue";
 import { tinyModelFolder } from "../../src/hub/testing";
-import { DEFAULTS } from "../../src/schema/config";
+import { DEFAULTS } from "../../src/config";
 
 const HOME = process.env.USER_FOLDER!;
 export const INSTALLED = join(HOME, "node_modules/collapse-lab");

@@ -9,8 +9,8 @@ import { openDB } from "idb";
 import Papa from "papaparse";
 import { expect, it, onTestFinished } from "vitest";
 import { cli } from "../../scripts/build.mjs";
-import { differenceRecords, differencesOf } from "../../src/analysis/sweep/differences";
-import { parseStudy, planOf } from "../../src/schema/sweeps/study";
+import { differenceRecords, differencesOf } from "../../src/sweeps/results/differences";
+import { parseStudy, planOf } from "../../src/sweeps/plan/study";
 import { listSets, RunSet, useSets } from "../../src/ui/experiments/runSet";
 
 const RELEASED = "tests/released/comparison-v2";

@@ -9,7 +9,7 @@ import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { cli } from "../../scripts/build.mjs";
-import { readRunFile } from "../../src/schema/formats/runFile";
+import { readRunFile } from "../../src/formats/runFile";
 
 const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
 const read = (name) => readFileSync(join(folder, name));

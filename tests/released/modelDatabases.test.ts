@@ -66,8 +66,11 @@ it("goes on training with the model that the browser kept", async () => {
   expect(await keptModels(browserStore())).toMatchObject([{ name: "./model", complete: true }]);
   const { lab, state } = await reopened();
   const steps = [];
+  // A worker tells of its activity only so often, so each look at the clock must find that time has passed.
+  let now = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => (now += 1000));
   lab.coordinator.activity.subscribe(
-    (arms) => arms[0]?.phase !== "loading" && steps.push(arms[0]?.step ?? 4),
+    (arms) => arms[0] && arms[0].phase !== "loading" && steps.push(arms[0].step),
   );
   expect([await lab.runTo(5, "max"), state().fault]).toEqual([true, undefined]);
   expect(Math.min(...steps)).toBe(4);

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { openDB } from "idb";
 import { expect, it } from "vitest";
-import { readLink } from "../../src/schema/formats/link";
-import { readRunFile } from "../../src/schema/formats/runFile";
+import { readLink } from "../../src/formats/link";
+import { readRunFile } from "../../src/formats/runFile";
 import { emptyLab } from "../../src/ui/state/testing";
 import { loadRun } from "../../src/ui/state/storage/database";
 

@@ -16,7 +16,7 @@ import type {
 } from "../contract";
 import { finishReplies } from "./finishReplies";
 import { PhraseReply, tokenScores, weightedTurn, type PhraseHandle } from "./PhraseReply";
-import { contextTokens } from "./reading";
+import { contextTokens } from "./contextTokens";
 import type { PhraseSetup } from "./settings";
 
 /** Weights this many times the size of the base policy's have blown up: every softmax is saturated. */

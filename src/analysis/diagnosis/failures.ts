@@ -1,5 +1,5 @@
 // The four failures of the papers: which findings make each, what else bears on it, and what cures it.
-import type { Config } from "../../schema/config";
+import type { Config } from "../../config";
 import type { Evidence, Finding, FindingKind } from "./evidence";
 import { MI } from "./metrics";
 import { regimeOf, sharesOf, THRESHOLDS } from "./regimes";

@@ -1,5 +1,5 @@
 // The metrics that a run is judged by. Most are the lab's own; the rest exist only in other trainers' logs.
-import { describeMetric } from "../../schema/metrics";
+import { describeMetric } from "../../messages/metrics";
 
 export const REWARD = "reward/mean";
 export const KEPT_REWARD = "reward/kept_mean";

@@ -1,4 +1,4 @@
-import { countUpTo } from "../../schema/formats/history";
+import { countUpTo } from "../../formats/history";
 import { drawAxes, PLOT, type Point } from "./axes";
 import type { Pen } from "./pen";
 import type { Band } from "./series";

@@ -1,6 +1,6 @@
 import { chunk } from "simple-statistics";
-import { describeMetric } from "../../schema/metrics";
-import type { Registry } from "../../schema/registry";
+import { describeMetric } from "../../messages/metrics";
+import type { Registry } from "../../config/registry";
 import { curvesSvg, type Curves } from "./curves";
 import { finalsHeight, finalsSvg, type Finals } from "./finals";
 import { PANEL, Pen, type FigureArm, type FigureTheme } from "./pen";

@@ -1,6 +1,6 @@
 import { max, mean, min } from "simple-statistics";
 import { pairedDifference, type Interval } from "../../rl/stats";
-import type { StepReport } from "../../schema/messages/report";
+import type { StepReport } from "../../messages/report";
 
 /** One metric of one run, at the steps where it was due. Null or NaN is "could not be computed". */
 export interface Track {

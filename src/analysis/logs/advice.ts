@@ -1,5 +1,5 @@
 // For each kind of finding: its name, what to try, and the lab's experiment that shows the same failure.
-import type { PresetName } from "../../schema/presets";
+import type { PresetName } from "../../config/presets";
 import { REMEDIES, type Finding, type FindingKind } from "../diagnosis";
 import { CLIPPED, KL, TRUNCATED } from "../diagnosis/metrics";
 import { atStep } from "../diagnosis/words";

@@ -1,5 +1,5 @@
 // What can be told of a file before it is read, and how one that is not read is spoken of.
-import { InputError } from "../../schema/errors";
+import { InputError } from "../../config/errors";
 import { listed } from "../diagnosis/words";
 
 const MAX_FILES = 20_000;

@@ -1,5 +1,5 @@
 // Reads all that a user hands over, be it one file or a folder of runs, and says what it skipped.
-import { InputError, quote } from "../../schema/errors";
+import { InputError, quote } from "../../config/errors";
 import {
   isRollouts,
   reportOnRollouts,

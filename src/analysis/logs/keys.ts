@@ -1,6 +1,6 @@
 // Which keys of a log are read, and which of ours each stands for.
-import { InputError, quote } from "../../schema/errors";
-import { NAMED_METRICS } from "../../schema/metrics";
+import { InputError, quote } from "../../config/errors";
+import { NAMED_METRICS } from "../../messages/metrics";
 import {
   ENTROPY,
   isOurs,

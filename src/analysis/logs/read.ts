@@ -1,5 +1,5 @@
 // Reads one file of metrics as it arrives, whichever trainer or tracker wrote it.
-import { InputError } from "../../schema/errors";
+import { InputError } from "../../config/errors";
 import { NUMERIC, type Fields, type Mapping } from "../read/cells";
 import { describeFlaws } from "../read/flaws";
 import type { Head, Reader } from "../read/input";

@@ -1,5 +1,5 @@
 // What a cell or a field says, however it was typed or saved.
-import { InputError, quote } from "../../schema/errors";
+import { InputError, quote } from "../../config/errors";
 
 export type Fields = Readonly<Record<string, unknown>>;
 

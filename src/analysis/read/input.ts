@@ -1,6 +1,6 @@
 // A file that a user hands us, the same for the page and the command line.
 import { Gunzip } from "fflate";
-import { InputError } from "../../schema/errors";
+import { InputError } from "../../config/errors";
 
 export interface InputFile {
   /** Its path, from the folder that was handed over if there is one, with "/" between parts and no ".gz". */

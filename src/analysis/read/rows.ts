@@ -1,7 +1,7 @@
 // The one reader of text, for metrics and for rollouts. It is fed a file's bytes in pieces of any size, as they
 // come, and hands over each row as soon as that is whole.
 import Papa from "papaparse";
-import { InputError } from "../../schema/errors";
+import { InputError } from "../../config/errors";
 import { isFields, type Fields } from "./cells";
 import type { Flaws } from "./flaws";
 import type { Reader } from "./input";

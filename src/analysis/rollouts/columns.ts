@@ -1,5 +1,5 @@
 // Which of a file's columns hold the prompt, the reply, the reward and the step.
-import { InputError, quote } from "../../schema/errors";
+import { InputError, quote } from "../../config/errors";
 import { isFields, normalName, sameColumn, type Fields, type Mapping } from "../read/cells";
 
 const ROLLOUT_ROLES = ["prompt", "reply", "reward", "step"] as const;

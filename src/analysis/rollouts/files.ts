@@ -1,5 +1,5 @@
 // Which files hold rollouts, and how each is read.
-import { InputError, quote } from "../../schema/errors";
+import { InputError, quote } from "../../config/errors";
 import type { Mapping } from "../read/cells";
 import { describeFlaws } from "../read/flaws";
 import { feed, type Head, type InputFile, type Reader } from "../read/input";

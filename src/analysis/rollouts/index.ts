@@ -1,5 +1,5 @@
 // Finds template collapse in the text of a run's rollouts, with no model.
-import { quote } from "../../schema/errors";
+import { quote } from "../../config/errors";
 import { diagnoseTrends, TrendTracker, type Finding } from "../diagnosis";
 import { listed } from "../diagnosis/words";
 import { describeFlaws } from "../read/flaws";

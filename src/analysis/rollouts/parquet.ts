@@ -1,7 +1,7 @@
 // Rows in Parquet, as TRL writes its completions.
 import { parquetMetadataAsync, parquetReadObjects, parquetSchema, type AsyncBuffer } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import { InputError } from "../../schema/errors";
+import { InputError } from "../../config/errors";
 import type { InputFile } from "../read/input";
 import type { RolloutRows } from "./rows";
 

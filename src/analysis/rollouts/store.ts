@@ -1,6 +1,6 @@
 // What is kept of a run while its files are read: every reward, and a bounded sample of the text.
 import { sum } from "simple-statistics";
-import { InputError } from "../../schema/errors";
+import { InputError } from "../../config/errors";
 import { detached } from "../read/cells";
 import { hashText } from "./grams";
 import type { Rollout } from "./rows";

@@ -1,7 +1,7 @@
 // What the rewards of a step leave to learn from.
 import { groupScore, selectGroups, type Selection } from "../../rl/filters";
 import { stream } from "../../rl/random";
-import { DEFAULTS } from "../../schema/config";
+import { DEFAULTS } from "../../config";
 import type { RolloutValues } from "./report";
 import type { StoredStep } from "./store";
 

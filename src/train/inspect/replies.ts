@@ -2,7 +2,7 @@
 import type { Alternative, ContextView, Reply } from "../../agents/contract";
 import { orderParameter } from "../../rl/coherence";
 import { stream } from "../../rl/random";
-import type { EpisodeView, PolicyView, TokenView } from "../../schema/messages/views";
+import type { EpisodeView, PolicyView, TokenView } from "../../messages/views";
 import { probe } from "../measure/probe";
 import { episodeRecord, probeRecord } from "../run/record";
 import type { Run } from "../run/run";

@@ -1,5 +1,5 @@
 /** The run's next update, for the page. Nothing here changes the run. */
-import type { MechanismView, TokenTerm, UpdateView, WhyView } from "../../schema/messages/views";
+import type { MechanismView, TokenTerm, UpdateView, WhyView } from "../../messages/views";
 import { forecast } from "../measure/batch";
 import { gradientBuckets, gradientSizes } from "../measure/gradients";
 import { probe } from "../measure/probe";

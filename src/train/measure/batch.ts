@@ -2,7 +2,7 @@ import { mean } from "simple-statistics";
 import { allIdentical } from "../../rl/diversity";
 import { filterForecast } from "../../rl/snr";
 import { groupStd, meanOf, spearman } from "../../rl/stats";
-import type { Metrics } from "../../schema/messages/report";
+import type { Metrics } from "../../messages/report";
 import type { StepContext } from "../step/context";
 import { tokenCount } from "../step/episode";
 import type { ScoredEpisode, ScoredGroup } from "../step/scoring";

@@ -1,4 +1,4 @@
-import type { Metrics } from "../../schema/messages/report";
+import type { Metrics } from "../../messages/report";
 import { infoFor, type StepContext } from "../step/context";
 import type { ScoredGroup } from "../step/scoring";
 

@@ -1,7 +1,7 @@
 import { signalAndNoise, signalToNoise, varianceBuckets } from "../../rl/snr";
 import { meanOf } from "../../rl/stats";
-import type { Metrics } from "../../schema/messages/report";
-import type { BucketView, GradientSizes } from "../../schema/messages/views";
+import type { Metrics } from "../../messages/report";
+import type { BucketView, GradientSizes } from "../../messages/views";
 import { aside, type StepContext } from "../step/context";
 import { credit, type Sample } from "../step/credit";
 import { lossOf, policyLossOf, weightedReplies, type MinibatchLoss } from "../step/loss";

@@ -1,4 +1,4 @@
-import type { Metrics } from "../../schema/messages/report";
+import type { Metrics } from "../../messages/report";
 import { isDue, type StepContext } from "../step/context";
 import type { ScoredGroup } from "../step/scoring";
 import { batchMetrics, successInReach, varianceCorrelations } from "./batch";

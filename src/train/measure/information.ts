@@ -2,7 +2,7 @@ import type { Reply } from "../../agents/contract";
 import { informationMetrics } from "../../rl/information";
 import { shuffled } from "../../rl/random";
 import { meanOf } from "../../rl/stats";
-import type { Metrics } from "../../schema/messages/report";
+import type { Metrics } from "../../messages/report";
 import type { StepContext } from "../step/context";
 import type { Group, Turn } from "../step/episode";
 import { crossScores, type Asked } from "./probe";

@@ -1,7 +1,7 @@
 // The measures of information self-locking (AReW, arXiv:2603.12109), on held-out problems.
 import type { Inquiry, Task } from "../../../envs/contract";
 import { meanOf } from "../../rl/stats";
-import type { Metrics } from "../../schema/messages/report";
+import type { Metrics } from "../../messages/report";
 import type { Episode, Turn } from "../step/episode";
 
 /** A query, and the update of the belief that followed its reply. */

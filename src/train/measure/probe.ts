@@ -2,7 +2,7 @@ import { mean } from "simple-statistics";
 import type { Reply } from "../../agents/contract";
 import { informationMetrics, type CrossScores } from "../../rl/information";
 import { meanOf } from "../../rl/stats";
-import type { Metrics } from "../../schema/messages/report";
+import type { Metrics } from "../../messages/report";
 import type { StepContext } from "../step/context";
 
 /** A reply, and which of the prompts it was written for. */

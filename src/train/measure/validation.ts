@@ -1,5 +1,5 @@
 import { meanOf } from "../../rl/stats";
-import type { Metrics } from "../../schema/messages/report";
+import type { Metrics } from "../../messages/report";
 import type { StepContext } from "../step/context";
 import type { Episode } from "../step/episode";
 import { playEpisodes } from "../step/rollout";

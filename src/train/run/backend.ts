@@ -2,11 +2,11 @@ import type { Networks } from "../../agents/contract";
 import { initialWeights, layoutOf } from "../../model/networks";
 import type { PolicyFactory } from "../../model/policy";
 import { onWasm, startPlainWasm, startWasm } from "../../model/wasm";
-import { workloadOf, type StartedBackend, type Trials } from "../../schema/messages/backend";
-import type { Config } from "../../schema/config";
-import { policyOf, setupOf } from "../../schema/config/environment";
-import { InputError } from "../../schema/errors";
-import type { BackendChoice } from "../../schema/messages/report";
+import { workloadOf, type StartedBackend, type Trials } from "../../messages/backend";
+import type { Config } from "../../config";
+import { policyOf, setupOf } from "../../config/environment";
+import { InputError } from "../../config/errors";
+import type { BackendChoice } from "../../messages/report";
 import { chooseFaster, chooseForLanguageModel, chooseWebGpu, type Decision } from "./backendChoice";
 
 export { tensorMemory } from "../../model/wasm";

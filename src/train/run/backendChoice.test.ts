@@ -8,8 +8,8 @@ import {
   startWebGpu,
   timeLanguageModel,
 } from "../../model/webgpu/start";
-import { workloadOf } from "../../schema/messages/backend";
-import { presetConfig } from "../../schema/presets";
+import { workloadOf } from "../../messages/backend";
+import { presetConfig } from "../../config/presets";
 import { startBackend } from "./backend";
 import { testStore, UNMEASURED } from "../testing";
 

@@ -6,7 +6,7 @@ import {
   startWebGpu,
   timeLanguageModel,
 } from "../../model/webgpu/start";
-import { favoursWebGpu, type StartedBackend, type Trial } from "../../schema/messages/backend";
+import { favoursWebGpu, type StartedBackend, type Trial } from "../../messages/backend";
 
 /** The most that `auto` may delay the first step. Whoever asks for WebGPU by name is willing to wait. */
 const PATIENCE_MS = { auto: 800, webgpu: 120_000 };

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, it } from "vitest";
-import { presetConfig } from "../../schema/presets";
+import { presetConfig } from "../../config/presets";
 import { startBackend } from "./backend";
 import { baseFile, buildBase, loadBase, SHIPPED } from "./base";
 import { openRun } from "./run";

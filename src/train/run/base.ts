@@ -1,7 +1,7 @@
 import { ENVIRONMENTS } from "../../../envs/registry";
 import type { WarmStartedKind } from "../../agents/contract";
 import type { LanguageHost } from "../../agents/language/host";
-import { DEFAULTS, type Config } from "../../schema/config";
+import { DEFAULTS, type Config } from "../../config";
 import {
   baseName,
   baseSettings,
@@ -9,10 +9,10 @@ import {
   environmentOf,
   policyOf,
   setupOf,
-} from "../../schema/config/environment";
-import { InputError } from "../../schema/errors";
-import { hashOf } from "../../schema/formats/storedCheckpoint";
-import { registryOf, withRegistry } from "../../schema/registry";
+} from "../../config/environment";
+import { InputError } from "../../config/errors";
+import { hashOf } from "../../formats/storedCheckpoint";
+import { registryOf, withRegistry } from "../../config/registry";
 import { activeFactory, networksOn, reproducibly } from "./backend";
 
 /** Where base policies come from. A file holds the flat weights, as little-endian float32. */

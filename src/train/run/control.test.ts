@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { presetExperiment } from "../../ui/state/experiments";
-import { configure } from "../../schema/config";
-import { readLink, writeFragment } from "../../schema/formats/link";
-import { loadRegistry } from "../../schema/plugins/module";
+import { configure } from "../../config";
+import { readLink, writeFragment } from "../../formats/link";
+import { loadRegistry } from "../../config/plugins/module";
 import { viewMechanism, viewUpdate, viewWhy } from "../inspect/update";
 import { advanceTo, testRun, UNMEASURED } from "../testing";
 

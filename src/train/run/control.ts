@@ -1,14 +1,14 @@
 /** Controllers change settings as a run goes. What they set lies in its memory, so it rewinds and forks with it. */
 import * as z from "zod/mini";
 import type { SettingValue } from "../../../envs/settings";
-import { configure, differences, type Config, type Path } from "../../schema/config";
-import { findConflict } from "../../schema/config/conflicts";
-import { InputError, OwnCodeError, quote } from "../../schema/errors";
-import type { Metrics, Notice, StepReport } from "../../schema/messages/report";
-import { configIn, parseChange, type Change, type Period } from "../../schema/formats/run";
-import { settingKey, settingNumber } from "../../schema/metrics/settingMetrics";
-import { registryOf, settingOf, valueOf } from "../../schema/registry";
-import { pluginOf } from "../../schema/plugins/use";
+import { configure, differences, type Config, type Path } from "../../config";
+import { findConflict } from "../../config/conflicts";
+import { InputError, OwnCodeError, quote } from "../../config/errors";
+import type { Metrics, Notice, StepReport } from "../../messages/report";
+import { configIn, parseChange, type Change, type Period } from "../../config/run";
+import { settingKey, settingNumber } from "../../messages/metrics/settingMetrics";
+import { registryOf, settingOf, valueOf } from "../../config/registry";
+import { pluginOf } from "../../config/plugins/use";
 import { infoFor, type Memory, type StepContext } from "../step/context";
 
 /** The settings that the schedule sets or moves at a step. */

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { presetConfig } from "../../schema/presets";
+import { presetConfig } from "../../config/presets";
 import { trainJob } from "./job";
 import { testStore } from "../testing";
 

@@ -1,5 +1,5 @@
-import { DivergedError } from "../../schema/errors";
-import type { StepReport } from "../../schema/messages/report";
+import { DivergedError } from "../../config/errors";
+import type { StepReport } from "../../messages/report";
 import {
   failure,
   measuringAt,
@@ -7,7 +7,7 @@ import {
   type JobError,
   type JobMessage,
   type JobResult,
-} from "../../schema/sweeps/sweep";
+} from "../../messages/job";
 import { startBackend } from "./backend";
 import type { BaseStore } from "./base";
 import { measurePolicy } from "../measure";

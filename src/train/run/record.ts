@@ -6,7 +6,7 @@ import type {
   ProbeRecord,
   ReasoningRecord,
   StepRecord,
-} from "../../schema/messages/views";
+} from "../../messages/views";
 import { rewardStd } from "../measure/batch";
 import type { Probed } from "../measure/probe";
 import { aside, type StepContext } from "../step/context";

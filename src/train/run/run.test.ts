@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { DivergedError } from "../../schema/errors";
-import { describeMetric } from "../../schema/metrics";
-import { PRESET_NAMES } from "../../schema/presets";
-import { BUILT_IN_REGISTRY } from "../../schema/registry";
+import { DivergedError } from "../../config/errors";
+import { describeMetric } from "../../messages/metrics";
+import { PRESET_NAMES } from "../../config/presets";
+import { BUILT_IN_REGISTRY } from "../../config/registry";
 import { tensorMemory } from "./backend";
 import { alternatives, ask, viewPolicy } from "../inspect/replies";
 import { viewMechanism, viewUpdate, viewWhy } from "../inspect/update";

@@ -2,13 +2,13 @@ import type { Task } from "../../../envs/contract";
 import type { Agent, StartedAgent } from "../../agents/contract";
 import type { PolicyFactory } from "../../model/policy";
 import { stream } from "../../rl/random";
-import type { Config, Path } from "../../schema/config";
-import { divergenceAdvice } from "../../schema/config/divergence";
-import { definitionOf, environmentOf, policyOf, setupOf } from "../../schema/config/environment";
-import { DivergedError, InputError, OwnCodeError } from "../../schema/errors";
-import { methodsInUse } from "../../schema/config/methods";
-import type { StepReport } from "../../schema/messages/report";
-import type { StepRecord } from "../../schema/messages/views";
+import type { Config, Path } from "../../config";
+import { divergenceAdvice } from "../../config/divergence";
+import { definitionOf, environmentOf, policyOf, setupOf } from "../../config/environment";
+import { DivergedError, InputError, OwnCodeError } from "../../config/errors";
+import { methodsInUse } from "../../config/methods";
+import type { StepReport } from "../../messages/report";
+import type { StepRecord } from "../../messages/views";
 import {
   timeline,
   type Change,
@@ -16,7 +16,7 @@ import {
   type Origin,
   type Period,
   type RunSpec,
-} from "../../schema/formats/run";
+} from "../../config/run";
 import { activeFactory, networksOn } from "./backend";
 import { loadBase, type BaseStore } from "./base";
 import { checkMemories, controlledConfig, runControllers, settingMetrics } from "./control";

@@ -5,9 +5,9 @@ import type { Method, MethodKind, StepInfo } from "../../methods/contract";
 import { INITIAL_EARLY_STOPS, type EarlyStopState } from "../../rl/earlyStop";
 import type { InformationEma } from "../../rl/information";
 import type { Random } from "../../rl/random";
-import type { Config } from "../../schema/config";
-import { ownValues, type MethodsInUse } from "../../schema/config/methods";
-import type { Notice } from "../../schema/messages/report";
+import type { Config } from "../../config";
+import { ownValues, type MethodsInUse } from "../../config/methods";
+import type { Notice } from "../../messages/report";
 import type { HeldOut } from "./heldOut";
 
 /** What a run remembers beside its weights. It is JSON-safe, since checkpoints hold it. */

@@ -1,5 +1,5 @@
 import { advanceEarlyStops } from "../../rl/earlyStop";
-import type { Metrics, Notice } from "../../schema/messages/report";
+import type { Metrics, Notice } from "../../messages/report";
 import type { StepContext } from "./context";
 
 type Kind = Exclude<Notice["kind"], "controller">;

@@ -1,7 +1,7 @@
 import type { BatchRewardTerm, RewardTerm } from "../../methods/contract";
 import { groupingIds, normalizeRewards } from "../../rl/rewards";
 import { meanOf } from "../../rl/stats";
-import type { Metrics } from "../../schema/messages/report";
+import type { Metrics } from "../../messages/report";
 import { infoFor, type StepContext } from "./context";
 import type { Episode, Group } from "./episode";
 

@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import type { Kept } from "../../methods/contract";
 import { FILTER_QUANTITY, filterMetrics, groupScore } from "../../rl/filters";
-import type { Metrics } from "../../schema/messages/report";
+import type { Metrics } from "../../messages/report";
 import { infoFor, type StepContext } from "./context";
 import { sampledScores, tokenCount } from "./episode";
 import type { ScoredEpisode, ScoredGroup } from "./scoring";

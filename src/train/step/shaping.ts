@@ -4,7 +4,7 @@ import { arewBonus, flipCritiques } from "../../rl/arew";
 import type { Random } from "../../rl/random";
 import { lengthWeights, lossScale, softReweights } from "../../rl/shaping";
 import type { Rows } from "../../rl/stats";
-import type { Config } from "../../schema/config";
+import type { Config } from "../../config";
 import type { StepContext } from "./context";
 import type { Episode, Group } from "./episode";
 

@@ -1,4 +1,4 @@
-import type { Metrics, StepReport } from "../../schema/messages/report";
+import type { Metrics, StepReport } from "../../messages/report";
 import { measureBatch, measurePolicy } from "../measure";
 import { zeroGradientRatio } from "../measure/batch";
 import { gradientNorm } from "../measure/gradients";

@@ -1,7 +1,7 @@
 import { FolderOpen, Pencil, Trash2 } from "lucide-react";
 import { useCallback, useEffect, useEffectEvent, useState, type ReactElement } from "react";
 import { useStore } from "zustand";
-import { cleanName, MAX_NAME_LENGTH } from "../../schema/formats/experiment";
+import { cleanName, MAX_NAME_LENGTH } from "../../formats/experiment";
 import { Badge, Button, Callout, DraftField, FileButton, IconButton } from "../kit";
 import { lab } from "../state";
 import { autosave } from "../state/instance";

@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import type { Control } from "../../schema/formats/experiment";
+import type { Control } from "../../formats/experiment";
 import { lab } from "../state";
 import { isRemedyOn } from "../state/arms";
 import { togglePlay } from "../lab/controls/Transport";

@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from "react";
 import type { AdvisedFinding } from "../../analysis/logs/advice";
 import type { RunOutcome } from "../../analysis/diagnosis/outcome";
 import { describeSpan, groundsOf, type RunReport } from "../../analysis/logs/report";
-import { PRESETS, type PresetName } from "../../schema/presets";
+import { PRESETS, type PresetName } from "../../config/presets";
 import { formatStep } from "../kit/format";
 import { Button, type Mood } from "../kit";
 import { lab } from "../state";

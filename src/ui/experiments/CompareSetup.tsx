@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Comparison } from "../../schema/sweeps/comparison";
-import { SUITE } from "../../schema/sweeps/suite";
+import type { Comparison } from "../../sweeps/plan/comparison";
+import { SUITE } from "../../sweeps/plan/suite";
 import { pageRegistry } from "../state";
 import { Choices, IconButton, Select, TextField } from "../kit";
 import { suggestedArms, type CompareDraft, type DraftArm } from "./compareDraft";

@@ -1,6 +1,6 @@
 import { useMemo, type ReactElement } from "react";
-import { differencesOf, HEADINGS, rowsOf, type ComparisonResults } from "../../analysis/sweep/differences";
-import { describeMetric } from "../../schema/metrics";
+import { differencesOf, HEADINGS, rowsOf, type ComparisonResults } from "../../sweeps/results/differences";
+import { describeMetric } from "../../messages/metrics";
 import { pageRegistry } from "../state";
 import { Table } from "./Table";
 

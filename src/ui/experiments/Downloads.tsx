@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import type { ReactElement } from "react";
-import type { OutputFile } from "../../analysis/sweep/outputs";
+import type { OutputFile } from "../../sweeps/results/outputs";
 import { Button, Menu, MenuItem } from "../kit";
 import { download, pngOf } from "../lab/export/download";
 import { lab } from "../state";

@@ -1,8 +1,8 @@
 /** What stands above and below the figures of any set of runs. */
 import type { ReactElement } from "react";
-import type { Digests } from "../../analysis/sweep/record";
-import { inScreenWords } from "../../schema/config/screenWords";
-import { runName, type Plan } from "../../schema/sweeps/runs";
+import type { Digests } from "../../sweeps/results/record";
+import { inScreenWords } from "../../config/screenWords";
+import { runName, type Plan } from "../../sweeps/plan/runs";
 import { pageRegistry } from "../state";
 import { Callout } from "../kit";
 import styles from "./sweep.module.css";

@@ -1,11 +1,11 @@
 import { X } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import type { Look } from "../../analysis/figure";
-import { figuresOf, studyFiles, type StudyResults } from "../../analysis/sweep/outputs";
-import { metricKeys } from "../../analysis/sweep/record";
-import { describeMetric } from "../../schema/metrics";
-import { placesOf } from "../../schema/sweeps/comparison";
-import { comparesArms } from "../../schema/sweeps/study";
+import { figuresOf, studyFiles, type StudyResults } from "../../sweeps/results/outputs";
+import { metricKeys } from "../../sweeps/results/record";
+import { describeMetric } from "../../messages/metrics";
+import { placesOf } from "../../sweeps/plan/comparison";
+import { comparesArms } from "../../sweeps/plan/study";
 import { pageRegistry } from "../state";
 import { Button, Select, type Option } from "../kit";
 import { DifferencesTable } from "./ComparisonResults";

@@ -1,7 +1,7 @@
 import { Check, Ellipsis, OctagonX, Square, TriangleAlert, type LucideIcon } from "lucide-react";
 import { useState, type ReactElement, type ReactNode } from "react";
-import type { Digests, RunRecord } from "../../analysis/sweep/record";
-import { armLabel, runName, runsOfArm, type Plan, type SweepRun } from "../../schema/sweeps/runs";
+import type { Digests, RunRecord } from "../../sweeps/results/record";
+import { armLabel, runName, runsOfArm, type Plan, type SweepRun } from "../../sweeps/plan/runs";
 import { Button, Select } from "../kit";
 import { useLocked } from "../state";
 import { openInLab } from "./actions";

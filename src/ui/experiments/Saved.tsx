@@ -1,6 +1,6 @@
 import { Trash2 } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import type { Seeds } from "../../schema/sweeps/runs";
+import type { Seeds } from "../../sweeps/plan/runs";
 import { Button, IconButton } from "../kit";
 import { lab } from "../state";
 import { pauseSet, useTraining } from "./actions";

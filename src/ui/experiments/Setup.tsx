@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
-import type { Config } from "../../schema/config";
-import { settingOf } from "../../schema/registry";
+import type { Config } from "../../config";
+import { settingOf } from "../../config/registry";
 import { TextField } from "../kit";
 import { suggestedAxis, type Draft, type DraftAxis } from "./draft";
 import { aboutSetting, SettingLine, SettingPicker, Sizes, Toggles } from "./fields";

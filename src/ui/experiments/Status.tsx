@@ -1,8 +1,8 @@
 import { Pause, Play } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import { brokenRuns, standingOf } from "../../analysis/sweep/notes";
-import { timeLeft } from "../../analysis/sweep/progress";
-import { isSettled } from "../../analysis/sweep/record";
+import { brokenRuns, standingOf } from "../../sweeps/results/notes";
+import { timeLeft } from "../../sweeps/results/progress";
+import { isSettled } from "../../sweeps/results/record";
 import { Bar, Button } from "../kit";
 import { pauseSet, trainSet, useTraining } from "./actions";
 import type { RunSet, SetState } from "./runSet";

@@ -1,11 +1,11 @@
 import { useEffect, useMemo, type ReactElement } from "react";
 import { create } from "zustand";
-import { defaultMetrics, drawnMetrics } from "../../analysis/sweep/outputs";
-import { timeWarning } from "../../analysis/sweep/progress";
-import { inScreenWords } from "../../schema/config/screenWords";
-import { opening } from "../../schema/formats/parseExperiment";
-import type { Comparison } from "../../schema/sweeps/comparison";
-import type { Plan, Seeds } from "../../schema/sweeps/runs";
+import { defaultMetrics, drawnMetrics } from "../../sweeps/results/outputs";
+import { timeWarning } from "../../sweeps/results/progress";
+import { inScreenWords } from "../../config/screenWords";
+import { opening } from "../../formats/parseExperiment";
+import type { Comparison } from "../../sweeps/plan/comparison";
+import type { Plan, Seeds } from "../../sweeps/plan/runs";
 import {
   commandOf,
   detailsOf,
@@ -16,8 +16,8 @@ import {
   runCount,
   titleOf,
   type Study,
-} from "../../schema/sweeps/study";
-import { warningsOf } from "../../schema/sweeps/warnings";
+} from "../../sweeps/plan/study";
+import { warningsOf } from "../../sweeps/plan/warnings";
 import { Button, Callout, Choices, Dialog, type DialogProps } from "../kit";
 import { pageRegistry, useLab } from "../state";
 import { armOf } from "../state/arms";

@@ -1,4 +1,4 @@
-import { splitSettings } from "../../schema/sweeps/armText";
+import { splitSettings } from "../../sweeps/plan/armText";
 import {
   COMPARISON_SEEDS,
   OWN_TASK_STEPS,
@@ -6,10 +6,10 @@ import {
   presetTask,
   suiteTasks,
   type Comparison,
-} from "../../schema/sweeps/comparison";
-import type { Experiment } from "../../schema/formats/experiment";
-import { SUITE } from "../../schema/sweeps/suite";
-import { registryOf, type Registry } from "../../schema/registry";
+} from "../../sweeps/plan/comparison";
+import type { Experiment } from "../../formats/experiment";
+import { SUITE } from "../../sweeps/plan/suite";
+import { registryOf, type Registry } from "../../config/registry";
 import type { Option } from "../kit";
 import { settingsOf } from "./draft";
 

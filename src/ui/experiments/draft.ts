@@ -1,12 +1,12 @@
-import { algorithmOf, type AlgorithmName } from "../../schema/config/algorithms";
-import { differences, type Config, type Path } from "../../schema/config";
-import { defaultsOf, definitionOf } from "../../schema/config/environment";
-import type { Arm, Experiment } from "../../schema/formats/experiment";
-import { presetConfig, PRESETS } from "../../schema/presets";
-import type { Change } from "../../schema/formats/run";
-import { type SettingValue } from "../../schema/settings";
-import { parseSweep, splitValues, type Sweep } from "../../schema/sweeps/plan";
-import { registryOf, settingOf, valueOf } from "../../schema/registry";
+import { algorithmOf, type AlgorithmName } from "../../config/algorithms";
+import { differences, type Config, type Path } from "../../config";
+import { defaultsOf, definitionOf } from "../../config/environment";
+import type { Arm, Experiment } from "../../formats/experiment";
+import { presetConfig, PRESETS } from "../../config/presets";
+import type { Change } from "../../config/run";
+import { type SettingValue } from "../../config/settings";
+import { parseSweep, splitValues, type Sweep } from "../../sweeps/plan/plan";
+import { registryOf, settingOf, valueOf } from "../../config/registry";
 import { presetExperiment } from "../state/experiments";
 
 /** An axis as typed. An empty step is the start. */

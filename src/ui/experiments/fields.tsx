@@ -1,9 +1,9 @@
 /** Parts that the forms of a sweep, a comparison and a claim share. */
 import { Check, X } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import type { Config, Path } from "../../schema/config";
-import { allowedValues } from "../../schema/config/values";
-import { type Setting } from "../../schema/settings";
+import type { Config, Path } from "../../config";
+import { allowedValues } from "../../config/values";
+import { type Setting } from "../../config/settings";
 import { pageRegistry, useRegistry } from "../state";
 import { Button, IconButton, Select, TextField, type Option } from "../kit";
 import styles from "./sweep.module.css";

@@ -1,9 +1,9 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { studyFiles } from "../../analysis/sweep/outputs";
-import { configAt } from "../../schema/formats/run";
-import { commandOf, planOf } from "../../schema/sweeps/study";
+import { studyFiles } from "../../sweeps/results/outputs";
+import { configAt } from "../../config/run";
+import { commandOf, planOf } from "../../sweeps/plan/study";
 import { changeArm } from "../state/arms";
 import { presetExperiment } from "../state/experiments";
 import { firstDraft, sweepOf } from "./draft";

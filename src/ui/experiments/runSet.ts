@@ -1,13 +1,13 @@
 /** A set of runs in the page: a sweep, a comparison or a claim. All that is said of one follows from its own runs. */
 import { create, createStore, type StoreApi } from "zustand";
-import type { Progress } from "../../analysis/sweep/progress";
-import { digestOf, isSettled, recordOf, type Digest, type Digests } from "../../analysis/sweep/record";
-import { schedule, workersFor, type Spawn } from "../../analysis/sweep/schedule";
-import { readDigests, type RunStore, type StoredRecord } from "../../analysis/sweep/stored";
-import { oneAtATime } from "../../schema/messages";
-import type { StepReport } from "../../schema/messages/report";
-import { changedModel, checkModules } from "../../schema/sweeps/modules";
-import { trainsLanguageModel, type Plan, type Seeds, type SweepRun } from "../../schema/sweeps/runs";
+import type { Progress } from "../../sweeps/results/progress";
+import { digestOf, isSettled, recordOf, type Digest, type Digests } from "../../sweeps/results/record";
+import { schedule, workersFor, type Spawn } from "../../sweeps/results/schedule";
+import { readDigests, type RunStore, type StoredRecord } from "../../sweeps/results/stored";
+import { oneAtATime } from "../../messages";
+import type { StepReport } from "../../messages/report";
+import { changedModel, checkModules } from "../../sweeps/plan/modules";
+import { trainsLanguageModel, type Plan, type Seeds, type SweepRun } from "../../sweeps/plan/runs";
 import { describeStorageError } from "../state/storage/autosave";
 import { listShelf, runsOf, shelf, unshelve } from "./shelf";
 

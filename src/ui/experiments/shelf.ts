@@ -1,7 +1,7 @@
 /** The browser's database of sweeps, comparisons and claims, with their runs. */
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
-import type { StoredRecord } from "../../analysis/sweep/stored";
-import type { Seeds } from "../../schema/sweeps/runs";
+import type { StoredRecord } from "../../sweeps/results/stored";
+import type { Seeds } from "../../sweeps/plan/runs";
 
 export interface Shelved<Of extends Seeds = Seeds> {
   readonly id: string;

@@ -1,8 +1,8 @@
 import type { ReactElement, ReactNode } from "react";
 import type { NumberSetting } from "../../../envs/settings";
-import type { Path } from "../../schema/config";
-import { DEFAULT_PRESET, presetConfig, PRESETS } from "../../schema/presets";
-import { SHARED_SETTINGS } from "../../schema/settings";
+import type { Path } from "../../config";
+import { DEFAULT_PRESET, presetConfig, PRESETS } from "../../config/presets";
+import { SHARED_SETTINGS } from "../../config/settings";
 import { Dialog, type DialogProps } from "../kit";
 import { Terms } from "../kit/Term";
 import styles from "./learn.module.css";

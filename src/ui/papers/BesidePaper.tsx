@@ -1,10 +1,10 @@
 import { useCallback, useMemo, type ReactElement, type ReactNode } from "react";
 import { readingOf } from "../../../claims/readings";
-import type { Claim } from "../../analysis/claims/claim";
-import type { ClaimResults } from "../../analysis/claims/runs";
+import type { Claim } from "../../sweeps/claims/claim";
+import type { ClaimResults } from "../../sweeps/claims/runs";
 import type { Look } from "../../analysis/figure";
-import { overlayCaption, overlayFigure, sidesOf } from "../../analysis/papers/figure";
-import { creditOf } from "../../analysis/papers/reading";
+import { overlayCaption, overlayFigure, sidesOf } from "../../sweeps/papers/figure";
+import { creditOf } from "../../sweeps/papers/published";
 import { Figure } from "../experiments/Figure";
 import { Choices } from "../kit";
 import { ClaimFigure } from "./ClaimFigure";

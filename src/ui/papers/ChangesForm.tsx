@@ -1,6 +1,6 @@
 import { Dices, Undo2 } from "lucide-react";
 import type { ReactElement } from "react";
-import { planClaim, seedsOf } from "../../analysis/claims/runs";
+import { planClaim, seedsOf } from "../../sweeps/claims/runs";
 import {
   armsKeeping,
   isSchedule,
@@ -11,10 +11,10 @@ import {
   splitSetting,
   type Changes,
   type SettingChange,
-} from "../../analysis/papers/changes";
-import { timeWarning } from "../../analysis/sweep/progress";
-import type { Path } from "../../schema/config";
-import type { Seeds } from "../../schema/sweeps/runs";
+} from "../../sweeps/papers/changes";
+import { timeWarning } from "../../sweeps/results/progress";
+import type { Path } from "../../config";
+import type { Seeds } from "../../sweeps/plan/runs";
 import { aboutSetting, SettingLine, SettingPicker, Sizes } from "../experiments/fields";
 import { Command, Warnings } from "../experiments/Notices";
 import { Saved, type Listing } from "../experiments/Saved";

@@ -1,11 +1,11 @@
 import { useCallback, useMemo, useState, type MouseEvent, type ReactElement } from "react";
-import type { Claim } from "../../analysis/claims/claim";
-import { claimFigure, namesOf } from "../../analysis/claims/figure";
-import { planClaim, type ClaimResults } from "../../analysis/claims/runs";
-import { curvesOf } from "../../analysis/claims/statistics";
-import { brief } from "../../analysis/claims/words";
+import type { Claim } from "../../sweeps/claims/claim";
+import { claimFigure, namesOf } from "../../sweeps/claims/figure";
+import { planClaim, type ClaimResults } from "../../sweeps/claims/runs";
+import { curvesOf } from "../../sweeps/claims/statistics";
+import { brief } from "../../sweeps/claims/words";
 import type { Look } from "../../analysis/figure";
-import { trainsLanguageModel } from "../../schema/sweeps/runs";
+import { trainsLanguageModel } from "../../sweeps/plan/runs";
 import { Figure, type Dot } from "../experiments/Figure";
 import { lab } from "../state";
 import styles from "./gallery.module.css";

@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from "lucide-react";
 import type { ReactElement } from "react";
-import { trainsLanguageModel } from "../../schema/sweeps/runs";
+import { trainsLanguageModel } from "../../sweeps/plan/runs";
 import { sizeText, StartButton, Status } from "../experiments/Status";
 import { Button } from "../kit";
 import styles from "./gallery.module.css";

@@ -1,9 +1,9 @@
 import { useState, type ReactElement } from "react";
 import { readingOf } from "../../../claims/readings";
-import { PAPERS, type Claim } from "../../analysis/claims/claim";
-import { captionOf } from "../../analysis/claims/figure";
-import { originOf, queryOf } from "../../analysis/papers/changes";
-import { trainsLanguageModel } from "../../schema/sweeps/runs";
+import { PAPERS, type Claim } from "../../sweeps/claims/claim";
+import { captionOf } from "../../sweeps/claims/figure";
+import { originOf, queryOf } from "../../sweeps/papers/changes";
+import { trainsLanguageModel } from "../../sweeps/plan/runs";
 import { Faults } from "../experiments/Notices";
 import { Runs } from "../experiments/Runs";
 import { Table } from "../experiments/Table";

@@ -1,8 +1,8 @@
 import { useCallback, useMemo, useState, type ReactElement } from "react";
 import type { Look } from "../../analysis/figure";
-import { axisTitle, tileText } from "../../analysis/sweep/map";
-import { drawRecordedMap, planOfMap, type RecordedMaps } from "../../analysis/sweep/recordedMaps";
-import { sweepCommand } from "../../schema/sweeps/plan";
+import { axisTitle, tileText } from "../../sweeps/results/map";
+import { drawRecordedMap, planOfMap, type RecordedMaps } from "../../sweeps/results/recordedMaps";
+import { sweepCommand } from "../../sweeps/plan/plan";
 import { Figure } from "../experiments/Figure";
 import { Command } from "../experiments/Notices";
 import { openDot, Runs } from "../experiments/Runs";

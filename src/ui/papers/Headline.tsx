@@ -1,9 +1,9 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactElement } from "react";
 import { FIGURE_5 } from "../../../claims";
-import type { Recorded } from "../../analysis/claims/runs";
-import { judge } from "../../analysis/claims/verdict";
-import { originText } from "../../analysis/claims/words";
+import type { Recorded } from "../../sweeps/claims/runs";
+import { judge } from "../../sweeps/claims/verdict";
+import { originText } from "../../sweeps/claims/words";
 import { Button, Card, Choices } from "../kit";
 import { BesidePaper } from "./BesidePaper";
 import { showClaim, useGallery } from "./store";

@@ -1,11 +1,11 @@
 import { Grid3x3 } from "lucide-react";
 import { memo, useMemo, type ReactElement } from "react";
 import { CLAIMS } from "../../../claims";
-import { PAPERS, type Claim, type Paper } from "../../analysis/claims/claim";
-import { claimFigure } from "../../analysis/claims/figure";
-import type { Recorded, ClaimResults } from "../../analysis/claims/runs";
-import { STAGINGS, tally } from "../../analysis/claims/tally";
-import { judge, VERDICTS, type ClaimVerdict } from "../../analysis/claims/verdict";
+import { PAPERS, type Claim, type Paper } from "../../sweeps/claims/claim";
+import { claimFigure } from "../../sweeps/claims/figure";
+import type { Recorded, ClaimResults } from "../../sweeps/claims/runs";
+import { STAGINGS, tally } from "../../sweeps/claims/tally";
+import { judge, VERDICTS, type ClaimVerdict } from "../../sweeps/claims/verdict";
 import { svgAddress } from "../../analysis/figure";
 import { Button, Choices } from "../kit";
 import { useTheme } from "../kit/theme/theme";

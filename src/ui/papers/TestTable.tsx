@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
 import { readingOf } from "../../../claims/readings";
-import type { Claim } from "../../analysis/claims/claim";
-import { MIN_SEEDS, type Judgement } from "../../analysis/claims/verdict";
-import { brief, differenceText, meansText, needText } from "../../analysis/claims/words";
-import { onPaperText, testOnPaper } from "../../analysis/papers/onPaper";
+import type { Claim } from "../../sweeps/claims/claim";
+import { MIN_SEEDS, type Judgement } from "../../sweeps/claims/verdict";
+import { brief, differenceText, meansText, needText } from "../../sweeps/claims/words";
+import { onPaperText, testOnPaper } from "../../sweeps/papers/onPaper";
 import { Table } from "../experiments/Table";
 import { Callout } from "../kit";
 import { VerdictBadge } from "./VerdictBadge";

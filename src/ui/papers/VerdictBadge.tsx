@@ -1,7 +1,7 @@
 import { Check, CircleHelp, X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Claim } from "../../analysis/claims/claim";
-import type { ClaimVerdict } from "../../analysis/claims/verdict";
+import type { Claim } from "../../sweeps/claims/claim";
+import type { ClaimVerdict } from "../../sweeps/claims/verdict";
 import { Badge } from "../kit";
 
 export const VERDICT_LOOKS = {

@@ -1,8 +1,8 @@
-import type { Claim, Panel } from "../../analysis/claims/claim";
-import { claimArm, linesOf, pointsOf, reuseOf, type ClaimResults } from "../../analysis/claims/runs";
+import type { Claim, Panel } from "../../sweeps/claims/claim";
+import { claimArm, linesOf, pointsOf, reuseOf, type ClaimResults } from "../../sweeps/claims/runs";
 import { scale } from "../../analysis/figure/axes";
 import { ticksOver } from "../../analysis/figure/ticks";
-import { usesCritic } from "../../schema/config/algorithms";
+import { usesCritic } from "../../config/algorithms";
 import { openInLab } from "../experiments/actions";
 import { intervalOf } from "../state/measurements";
 

@@ -2,11 +2,11 @@
 import * as z from "zod/mini";
 import { create } from "zustand";
 import { CLAIMS } from "../../../claims";
-import type { Paper } from "../../analysis/claims/claim";
-import { recordedFile, type Recorded } from "../../analysis/claims/runs";
-import type { ClaimVerdict } from "../../analysis/claims/verdict";
-import { queryOf, type Changes } from "../../analysis/papers/changes";
-import { RECORDED_MAPS_FILE, type RecordedMaps } from "../../analysis/sweep/recordedMaps";
+import type { Paper } from "../../sweeps/claims/claim";
+import { recordedFile, type Recorded } from "../../sweeps/claims/runs";
+import type { ClaimVerdict } from "../../sweeps/claims/verdict";
+import { queryOf, type Changes } from "../../sweeps/papers/changes";
+import { RECORDED_MAPS_FILE, type RecordedMaps } from "../../sweeps/results/recordedMaps";
 import { preference } from "../kit/preferences";
 import { useQuery } from "./link";
 

@@ -1,10 +1,10 @@
 // All that a claim's page says follows from the changes in its form, and from the stored runs of just those changes.
 import { useMemo, useState } from "react";
-import type { Claim } from "../../analysis/claims/claim";
-import { claimMetrics, resultsOf, reuseOf, type ClaimResults } from "../../analysis/claims/runs";
-import { judge, type Judgement } from "../../analysis/claims/verdict";
-import { changesInQuery, variantOf, type Changes, type Variant } from "../../analysis/papers/changes";
-import { isSettled, type Digests } from "../../analysis/sweep/record";
+import type { Claim } from "../../sweeps/claims/claim";
+import { claimMetrics, resultsOf, reuseOf, type ClaimResults } from "../../sweeps/claims/runs";
+import { judge, type Judgement } from "../../sweeps/claims/verdict";
+import { changesInQuery, variantOf, type Changes, type Variant } from "../../sweeps/papers/changes";
+import { isSettled, type Digests } from "../../sweeps/results/record";
 import { checked, useRunSet } from "../experiments/actions";
 import { useGallery } from "./store";
 import { pageRegistry } from "../state";

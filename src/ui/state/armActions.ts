@@ -1,10 +1,10 @@
-import { withCompanions, type Accompanied } from "../../schema/config/companions";
-import { configure, differences, type Overrides, type Path } from "../../schema/config";
-import { InputError } from "../../schema/errors";
-import { cleanName, type Experiment } from "../../schema/formats/experiment";
-import { MAX_STEPS, parseChange, type Change } from "../../schema/formats/run";
-import { parseWhole } from "../../schema/config/values";
-import { settingOf } from "../../schema/registry";
+import { withCompanions, type Accompanied } from "../../config/companions";
+import { configure, differences, type Overrides, type Path } from "../../config";
+import { InputError } from "../../config/errors";
+import { cleanName, type Experiment } from "../../formats/experiment";
+import { MAX_STEPS, parseChange, type Change } from "../../config/run";
+import { parseWhole } from "../../config/values";
+import { settingOf } from "../../config/registry";
 import { armOf, changeArm, forkArm, replaceFuture, scheduleOf, withoutArm, withRandomControl } from "./arms";
 import { withoutOldBundle } from "./bundles";
 import { addsNothing, frozenAt, mayMove, merged, withoutRamp, withRamp, type Schedule } from "./changes";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { readLink, writeFragment } from "../../schema/formats/link";
+import { readLink, writeFragment } from "../../formats/link";
 import { usualConfig } from "../lab/settings/usual";
 import { armConfig, armDifferences } from "./arms";
 import { presetExperiment } from "./experiments";

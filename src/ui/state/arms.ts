@@ -1,11 +1,11 @@
 /** Pure edits of an experiment's arms. Each throws an InputError, or gives an experiment that can run. */
-import { withCompanions } from "../../schema/config/companions";
-import { differences, type Config, type Overrides, type Path } from "../../schema/config";
-import { InputError } from "../../schema/errors";
-import { MAX_ARMS, type Arm, type Experiment } from "../../schema/formats/experiment";
-import { configAt, type Change } from "../../schema/formats/run";
-import { type SettingValue } from "../../schema/settings";
-import { valueOf } from "../../schema/registry";
+import { withCompanions } from "../../config/companions";
+import { differences, type Config, type Overrides, type Path } from "../../config";
+import { InputError } from "../../config/errors";
+import { MAX_ARMS, type Arm, type Experiment } from "../../formats/experiment";
+import { configAt, type Change } from "../../config/run";
+import { type SettingValue } from "../../config/settings";
+import { valueOf } from "../../config/registry";
 import { inherited, merged, type Schedule } from "./changes";
 
 export { isRemedyOn } from "./remedy";

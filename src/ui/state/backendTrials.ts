@@ -1,16 +1,10 @@
 /** The timings of the two backends on this device: taken in the background, and kept from visit to visit. */
 import { wrap } from "comlink";
 import { createStore, type StoreApi } from "zustand/vanilla";
-import {
-  trialsSchema,
-  workloadOf,
-  type Trial,
-  type Trials,
-  type TrialWorker,
-} from "../../schema/messages/backend";
-import type { Config } from "../../schema/config";
-import { pluginSources } from "../../schema/plugins/use";
-import { registryOf } from "../../schema/registry";
+import { trialsSchema, workloadOf, type Trial, type Trials, type TrialWorker } from "../../messages/backend";
+import type { Config } from "../../config";
+import { pluginSources } from "../../config/plugins/use";
+import { registryOf } from "../../config/registry";
 import { BROWSER } from "./platform";
 import { preference } from "../kit/preferences";
 import { Task } from "./task";

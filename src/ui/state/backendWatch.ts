@@ -1,5 +1,5 @@
-import { favoursWebGpu, stepTime, workloadOf, type StartedBackend } from "../../schema/messages/backend";
-import type { Config } from "../../schema/config";
+import { favoursWebGpu, stepTime, workloadOf, type StartedBackend } from "../../messages/backend";
+import type { Config } from "../../config";
 import { runTrial } from "./backendTrials";
 import type { Lab } from "./createLab";
 

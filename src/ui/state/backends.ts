@@ -1,6 +1,6 @@
-import type { StartedBackend, Trials } from "../../schema/messages/backend";
-import { oneAtATime, type Opened } from "../../schema/messages";
-import type { BackendChoice, BackendInfo } from "../../schema/messages/report";
+import type { StartedBackend, Trials } from "../../messages/backend";
+import { oneAtATime, type Opened } from "../../messages";
+import type { BackendChoice, BackendInfo } from "../../messages/report";
 import { useTrials } from "./backendTrials";
 
 const DEVICE_LOST: BackendInfo = {

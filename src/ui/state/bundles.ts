@@ -1,9 +1,9 @@
-import { parseOverrides, type Config, type Overrides, type Path } from "../../schema/config";
-import type { Arm, Experiment } from "../../schema/formats/experiment";
-import { presetConfig } from "../../schema/presets";
-import { timeline } from "../../schema/formats/run";
-import { registryOf } from "../../schema/registry";
-import { algorithmOf } from "../../schema/config/algorithms";
+import { parseOverrides, type Config, type Overrides, type Path } from "../../config";
+import type { Arm, Experiment } from "../../formats/experiment";
+import { presetConfig } from "../../config/presets";
+import { timeline } from "../../config/run";
+import { registryOf } from "../../config/registry";
+import { algorithmOf } from "../../config/algorithms";
 
 /**
  * `overrides` for an arm's `step`. If they choose another algorithm, whatever the old one brought and the new one

@@ -1,25 +1,11 @@
 /** Pure edits of one arm's timed changes. Each throws an InputError, or gives changes that can run. */
-import { algorithmOf, type AlgorithmName } from "../../schema/config/algorithms";
-import {
-  configure,
-  differences,
-  parseOverrides,
-  type Config,
-  type Overrides,
-  type Path,
-} from "../../schema/config";
-import { InputError } from "../../schema/errors";
-import { MAX_CHANGES } from "../../schema/formats/experiment";
-import { methodsInUse } from "../../schema/config/methods";
-import {
-  configAt,
-  configIn,
-  parseChange,
-  timeline,
-  type Change,
-  type RunSpec,
-} from "../../schema/formats/run";
-import { registryOf, valueOf } from "../../schema/registry";
+import { algorithmOf, type AlgorithmName } from "../../config/algorithms";
+import { configure, differences, parseOverrides, type Config, type Overrides, type Path } from "../../config";
+import { InputError } from "../../config/errors";
+import { MAX_CHANGES } from "../../formats/experiment";
+import { methodsInUse } from "../../config/methods";
+import { configAt, configIn, parseChange, timeline, type Change, type RunSpec } from "../../config/run";
+import { registryOf, valueOf } from "../../config/registry";
 
 /** An arm's starting config and its changes. */
 export type Schedule = Omit<RunSpec, "seed">;

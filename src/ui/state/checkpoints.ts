@@ -1,4 +1,4 @@
-import type { Checkpoint } from "../../schema/formats/run";
+import type { Checkpoint } from "../../config/run";
 
 /** One checkpoint for each seed, all of one step. */
 type Together = readonly Checkpoint[];

@@ -1,4 +1,4 @@
-import type { Opened, Trainer } from "../../schema/messages";
+import type { Opened, Trainer } from "../../messages";
 import type { Platform, Spawned } from "./platform";
 
 /** The worker was given up on purpose: its arm was removed, another run began, or its loading was paused. */

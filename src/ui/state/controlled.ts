@@ -1,11 +1,11 @@
 /** What controllers have made of an arm's settings. Each step records that in its metrics; this reads the first seed's. */
-import type { Config, Path } from "../../schema/config";
-import { countUpTo } from "../../schema/formats/history";
-import { methodsInUse } from "../../schema/config/methods";
-import { configIn, timeline, type Change, type Period } from "../../schema/formats/run";
-import { settingKey, settingNumber, settingValue } from "../../schema/metrics/settingMetrics";
-import { type SettingValue } from "../../schema/settings";
-import { registryOf, settingOf, valueOf } from "../../schema/registry";
+import type { Config, Path } from "../../config";
+import { countUpTo } from "../../formats/history";
+import { methodsInUse } from "../../config/methods";
+import { configIn, timeline, type Change, type Period } from "../../config/run";
+import { settingKey, settingNumber, settingValue } from "../../messages/metrics/settingMetrics";
+import { type SettingValue } from "../../config/settings";
+import { registryOf, settingOf, valueOf } from "../../config/registry";
 import type { Schedule } from "./changes";
 import type { Series } from "./types";
 

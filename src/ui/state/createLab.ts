@@ -1,10 +1,10 @@
 import type { StoreApi } from "zustand/vanilla";
 import { clamp } from "../../rl/stats";
-import { cleanName, NO_ANSWERS, type Experiment } from "../../schema/formats/experiment";
-import type { Findings, Question } from "../../schema/messages";
-import type { BackendChoice } from "../../schema/messages/report";
-import type { Views } from "../../schema/messages/views";
-import { DEFAULT_PRESET } from "../../schema/presets";
+import { cleanName, NO_ANSWERS, type Experiment } from "../../formats/experiment";
+import type { InspectionResults, Question } from "../../messages";
+import type { BackendChoice } from "../../messages/report";
+import type { Views } from "../../messages/views";
+import { DEFAULT_PRESET } from "../../config/presets";
 import { armActions } from "./armActions";
 import { ClosedError } from "./connection";
 import { Coordinator } from "./coordinator";
@@ -87,7 +87,7 @@ export function createLab(platform: Platform): Lab {
     question: Asked,
     armId: number,
     step = coordinator.state.cursor,
-  ): Promise<Findings[Asked["kind"]] | undefined> {
+  ): Promise<InspectionResults[Asked["kind"]] | undefined> {
     const session = coordinator.sessions.get(armId);
     if (!session || step < 0 || step > Math.max(0, coordinator.state.head)) return undefined;
     try {

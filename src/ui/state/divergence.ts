@@ -1,8 +1,8 @@
-import { divergenceAdvice } from "../../schema/config/divergence";
-import type { Arm, Experiment } from "../../schema/formats/experiment";
-import { configAt } from "../../schema/formats/run";
-import { inScreenWords } from "../../schema/config/screenWords";
-import { registryOf } from "../../schema/registry";
+import { divergenceAdvice } from "../../config/divergence";
+import type { Arm, Experiment } from "../../formats/experiment";
+import { configAt } from "../../config/run";
+import { inScreenWords } from "../../config/screenWords";
+import { registryOf } from "../../config/registry";
 import type { Fault } from "./types";
 
 /** A change this recent is taken for the cause. */

@@ -1,21 +1,14 @@
-import {
-  configure,
-  differences,
-  parseOverrides,
-  type Config,
-  type Overrides,
-  type Path,
-} from "../../schema/config";
-import { policyOf } from "../../schema/config/environment";
-import { InputError } from "../../schema/errors";
-import { cleanName, MAX_SEEDS, type Experiment } from "../../schema/formats/experiment";
-import { pluginsUsedBy } from "../../schema/plugins/use";
-import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../schema/presets";
-import { MAX_SEED, timeline, type Change } from "../../schema/formats/run";
-import type { PluginVersion } from "../../schema/formats/runFile";
-import { parseWhole } from "../../schema/config/values";
-import { registryOf, settingOf, valueOf } from "../../schema/registry";
-import { algorithmOf } from "../../schema/config/algorithms";
+import { configure, differences, parseOverrides, type Config, type Overrides, type Path } from "../../config";
+import { policyOf } from "../../config/environment";
+import { InputError } from "../../config/errors";
+import { cleanName, MAX_SEEDS, type Experiment } from "../../formats/experiment";
+import { pluginsUsedBy } from "../../config/plugins/use";
+import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../config/presets";
+import { MAX_SEED, timeline, type Change } from "../../config/run";
+import type { PluginVersion } from "../../formats/runFile";
+import { parseWhole } from "../../config/values";
+import { registryOf, settingOf, valueOf } from "../../config/registry";
+import { algorithmOf } from "../../config/algorithms";
 import { withNames } from "./names";
 import type { LoadOptions } from "./types";
 

@@ -1,4 +1,4 @@
-import type { Views } from "../../schema/messages/views";
+import type { Views } from "../../messages/views";
 import { ClosedError } from "./connection";
 import type { Coordinator } from "./coordinator";
 import type { Session } from "./session";

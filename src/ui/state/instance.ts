@@ -1,7 +1,7 @@
 import { Autosave } from "./storage/autosave";
 import { createLab, type Lab } from "./createLab";
 import { BROWSER } from "./platform";
-import type { Registry } from "../../schema/registry";
+import type { Registry } from "../../config/registry";
 
 /** The page's one lab. */
 export const lab: Lab = createLab(BROWSER);

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { readRunFile, writeRunFile } from "../../schema/formats/runFile";
+import { readRunFile, writeRunFile } from "../../formats/runFile";
 import { armDifferences } from "./arms";
 import { markersOf } from "./markers";
 import { stepsPerSecond } from "./player";

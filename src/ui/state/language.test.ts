@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { expect, it } from "vitest";
 import { findTinyModel, TINY_RUN } from "../../hub/testing";
-import { readRunFile, writeRunFile } from "../../schema/formats/runFile";
+import { readRunFile, writeRunFile } from "../../formats/runFile";
 import { curve, emptyLab } from "./testing";
 
 function languageLab(hash?: string) {

@@ -1,6 +1,6 @@
-import { InputError, quote } from "../../schema/errors";
-import type { Experiment } from "../../schema/formats/experiment";
-import { writeFragment } from "../../schema/formats/link";
+import { InputError, quote } from "../../config/errors";
+import type { Experiment } from "../../formats/experiment";
+import { writeFragment } from "../../formats/link";
 import { lab } from "./instance";
 import { preference } from "../kit/preferences";
 

@@ -1,10 +1,10 @@
-import { policyOf } from "../../schema/config/environment";
-import { specsOf, type Experiment } from "../../schema/formats/experiment";
-import type { Recording } from "../../schema/formats/history";
-import type { Origin } from "../../schema/formats/run";
-import { checkOrigin, readRunFile, type StoredRun } from "../../schema/formats/runFile";
-import type { Activity } from "../../schema/messages";
-import type { Abilities } from "../../schema/messages/views";
+import { policyOf } from "../../config/environment";
+import { specsOf, type Experiment } from "../../formats/experiment";
+import type { Recording } from "../../formats/history";
+import type { Origin } from "../../config/run";
+import { checkOrigin, readRunFile, type StoredRun } from "../../formats/runFile";
+import type { Activity } from "../../messages";
+import type { Abilities } from "../../messages/views";
 import { armOf } from "./arms";
 import { RunBackend } from "./backends";
 import type { Platform } from "./platform";

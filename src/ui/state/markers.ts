@@ -1,8 +1,8 @@
 /** What the charts and figures say about each change of setting. */
-import type { Config } from "../../schema/config";
-import type { Arm, Experiment } from "../../schema/formats/experiment";
-import type { Change } from "../../schema/formats/run";
-import { settingOf } from "../../schema/registry";
+import type { Config } from "../../config";
+import type { Arm, Experiment } from "../../formats/experiment";
+import type { Change } from "../../config/run";
+import { settingOf } from "../../config/registry";
 import { controllerChanges, controllerTitles, settingsAt, type Recorded } from "./controlled";
 import { describeChange, describeValue, impliedBy } from "./names";
 import type { Marker, Series } from "./types";

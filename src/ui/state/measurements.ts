@@ -1,6 +1,6 @@
 /** Which measurement, if any, stands for a step. Some metrics are measured only every few steps. */
-import type { Config } from "../../schema/config";
-import { countUpTo } from "../../schema/formats/history";
+import type { Config } from "../../config";
+import { countUpTo } from "../../formats/history";
 import type { Measurement, Series } from "./types";
 
 type Schedule = keyof Config & `metrics.${string}Every`;

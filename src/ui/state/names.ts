@@ -1,12 +1,12 @@
 /** The words for settings and arms. An arm's name is worked out from what sets it apart, unless the user typed one. */
-import { differences, type Config, type Path } from "../../schema/config";
-import { methodsInUse } from "../../schema/config/methods";
-import { MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/formats/experiment";
-import type { Change } from "../../schema/formats/run";
-import { PRESETS, type PresetName } from "../../schema/presets";
-import { type SettingValue } from "../../schema/settings";
-import { settingOf, valueOf } from "../../schema/registry";
-import { algorithmOf } from "../../schema/config/algorithms";
+import { differences, type Config, type Path } from "../../config";
+import { methodsInUse } from "../../config/methods";
+import { MAX_NAME_LENGTH, type Arm, type Experiment } from "../../formats/experiment";
+import type { Change } from "../../config/run";
+import { PRESETS, type PresetName } from "../../config/presets";
+import { type SettingValue } from "../../config/settings";
+import { settingOf, valueOf } from "../../config/registry";
+import { algorithmOf } from "../../config/algorithms";
 import { controllerTitles, planOf } from "./controlled";
 import { isRemedyOn, remedySettings } from "./remedy";
 

@@ -1,9 +1,9 @@
 /** The ways to replace the open run. Each says why if it cannot, and then leaves the open run alone. */
-import { definitionOf } from "../../schema/config/environment";
-import { InputError } from "../../schema/errors";
-import { readLink } from "../../schema/formats/link";
-import { checkFileSize, readRunFile } from "../../schema/formats/runFile";
-import { inScreenWords } from "../../schema/config/screenWords";
+import { definitionOf } from "../../config/environment";
+import { InputError } from "../../config/errors";
+import { readLink } from "../../formats/link";
+import { checkFileSize, readRunFile } from "../../formats/runFile";
+import { inScreenWords } from "../../config/screenWords";
 import { describeStorageError } from "./storage/autosave";
 import { autosave, lab, pageRegistry } from "./instance";
 import { uniqueId } from "./platform";

@@ -1,5 +1,5 @@
 import { proxy, wrap } from "comlink";
-import type { ArmWorker, Trainer } from "../../schema/messages";
+import type { ArmWorker, Trainer } from "../../messages";
 
 export interface Spawned {
   readonly trainer: Trainer;

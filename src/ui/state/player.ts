@@ -1,5 +1,5 @@
 import { clamp } from "../../rl/stats";
-import { MAX_STEPS } from "../../schema/formats/run";
+import { MAX_STEPS } from "../../config/run";
 import type { Session } from "./session";
 import type { Speed } from "./types";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { readLink, writeFragment } from "../../schema/formats/link";
-import { readRunFile, writeRunFile } from "../../schema/formats/runFile";
+import { readLink, writeFragment } from "../../formats/link";
+import { readRunFile, writeRunFile } from "../../formats/runFile";
 import { listedSections } from "../lab/settings/sections";
 import { markersOf } from "./markers";
 import { adoptPlugin } from "./plugins";

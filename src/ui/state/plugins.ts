@@ -1,15 +1,15 @@
 /** Brings the user's plugins into the page, and the open run up to date when one of them has been edited. */
-import { InputError } from "../../schema/errors";
-import type { Experiment } from "../../schema/formats/experiment";
-import { parseExperiment } from "../../schema/formats/parseExperiment";
-import { loadPlugin } from "../../schema/plugins/module";
-import { type Path } from "../../schema/settings";
-import type { PluginSource } from "../../schema/plugins/source";
+import { InputError } from "../../config/errors";
+import type { Experiment } from "../../formats/experiment";
+import { parseExperiment } from "../../formats/parseExperiment";
+import { loadPlugin } from "../../config/plugins/module";
+import { type Path } from "../../config/settings";
+import type { PluginSource } from "../../config/plugins/source";
 import type { Lab } from "./createLab";
 import { pluginsOf, presetExperiment } from "./experiments";
 import type { LabState } from "./types";
-import { withPlugin } from "../../schema/plugins/register";
-import { settingOf, withRegistry, type Registry } from "../../schema/registry";
+import { withPlugin } from "../../config/plugins/register";
+import { settingOf, withRegistry, type Registry } from "../../config/registry";
 
 /**
  * An experiment for the settings that there are now. Those that have gone are left out, and one that stood at its

@@ -2,12 +2,12 @@
  * The runs that come with the lab, for policies that are a download. Each is an ordinary run file without weights.
  * An experiment with its settings and seed shows its steps, as far as each arm's changes agree with a recorded arm's.
  */
-import { differences, type Overrides } from "../../schema/config";
-import { MAX_NAME_LENGTH, type Arm, type Experiment } from "../../schema/formats/experiment";
-import { pastUntil, type Recording } from "../../schema/formats/history";
-import type { Change } from "../../schema/formats/run";
-import type { StoredRun } from "../../schema/formats/runFile";
-import type { PresetName } from "../../schema/presets";
+import { differences, type Overrides } from "../../config";
+import { MAX_NAME_LENGTH, type Arm, type Experiment } from "../../formats/experiment";
+import { pastUntil, type Recording } from "../../formats/history";
+import type { Change } from "../../config/run";
+import type { StoredRun } from "../../formats/runFile";
+import type { PresetName } from "../../config/presets";
 import { forkArm } from "./arms";
 import { presetExperiment } from "./experiments";
 import { withNames } from "./names";

@@ -1,6 +1,6 @@
 /** The preset's main switch. */
-import type { Config, Overrides, Path } from "../../schema/config";
-import { presetConfig, PRESETS, type PresetName } from "../../schema/presets";
+import type { Config, Overrides, Path } from "../../config";
+import { presetConfig, PRESETS, type PresetName } from "../../config/presets";
 
 export function isRemedyOn(preset: PresetName, config: Config): boolean {
   return Object.entries(PRESETS[preset].remedy.settings).every(

@@ -1,5 +1,5 @@
-import { definitionOf } from "../../schema/config/environment";
-import type { Arm } from "../../schema/formats/experiment";
+import { definitionOf } from "../../config/environment";
+import type { Arm } from "../../formats/experiment";
 import { useLab } from ".";
 
 /** The environment's word for one problem, such as "board". */

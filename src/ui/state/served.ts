@@ -1,7 +1,7 @@
 /** Follows the modules that `serve --plugin` and `serve --env` were given. */
 import { createStore, type StoreApi } from "zustand/vanilla";
 import { KINDS } from "../../methods/kinds";
-import { SERVED_ENVIRONMENTS, type PluginSource, type ServedEnvironments } from "../../schema/plugins/source";
+import { SERVED_ENVIRONMENTS, type PluginSource, type ServedEnvironments } from "../../config/plugins/source";
 import { lab, pageRegistry } from "./instance";
 import { isLocal } from "./links";
 

@@ -1,5 +1,5 @@
-import { OwnCodeError } from "../../schema/errors";
-import { History, pastUntil, type Recording } from "../../schema/formats/history";
+import { OwnCodeError } from "../../config/errors";
+import { History, pastUntil, type Recording } from "../../formats/history";
 import {
   oneAtATime,
   type Activity,
@@ -8,11 +8,11 @@ import {
   type Opened,
   type Question,
   type Trainer,
-} from "../../schema/messages";
-import type { Abilities } from "../../schema/messages/views";
-import type { Checkpoint, RunSpec } from "../../schema/formats/run";
-import { pluginSources } from "../../schema/plugins/use";
-import { registryOf } from "../../schema/registry";
+} from "../../messages";
+import type { Abilities } from "../../messages/views";
+import type { Checkpoint, RunSpec } from "../../config/run";
+import { pluginSources } from "../../config/plugins/use";
+import { registryOf } from "../../config/registry";
 import type { RunBackend } from "./backends";
 import { ARM_BUDGET, isDue, thinned } from "./checkpoints";
 import { ClosedError, Connection, WorkerDiedError } from "./connection";

@@ -1,6 +1,6 @@
-import type { Experiment } from "../../schema/formats/experiment";
-import { hasExperiment, writeFragment } from "../../schema/formats/link";
-import { DEFAULT_PRESET, OWN_PRESET } from "../../schema/presets";
+import type { Experiment } from "../../formats/experiment";
+import { hasExperiment, writeFragment } from "../../formats/link";
+import { DEFAULT_PRESET, OWN_PRESET } from "../../config/presets";
 import { preference } from "../kit/preferences";
 import { watchBackend } from "./backendWatch";
 import { autosave, lab, pageRegistry } from "./instance";

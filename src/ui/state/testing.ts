@@ -1,8 +1,8 @@
 /** For tests: a lab whose workers are real trainers in this thread, and can be made to fail. */
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import type { Trainer } from "../../schema/messages";
-import type { PluginSource } from "../../schema/plugins/source";
+import type { Trainer } from "../../messages";
+import type { PluginSource } from "../../config/plugins/source";
 // eslint-disable-next-line no-restricted-imports -- it stands in for the message channel
 import { createTrainer } from "../../worker/trainer";
 import type { FindModel } from "../../worker/slowSteps"; // eslint-disable-line no-restricted-imports -- as above

@@ -2,13 +2,13 @@
  * The lab's state and actions. No action throws or rejects on the user's input: what is refused changes
  * nothing, adds a one-line message to `messages`, and gives false or undefined.
  */
-import type { Config, Overrides, Path } from "../../schema/config";
-import type { Answers, Experiment } from "../../schema/formats/experiment";
-import type { PresetName } from "../../schema/presets";
-import type { Change } from "../../schema/formats/run";
-import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../schema/messages/report";
-import type { Alternative, ContextView, EpisodeView, Views } from "../../schema/messages/views";
-import type { Registry } from "../../schema/registry";
+import type { Config, Overrides, Path } from "../../config";
+import type { Answers, Experiment } from "../../formats/experiment";
+import type { PresetName } from "../../config/presets";
+import type { Change } from "../../config/run";
+import type { BackendChoice, BackendInfo, Notice, StepReport } from "../../messages/report";
+import type { Alternative, ContextView, EpisodeView, Views } from "../../messages/views";
+import type { Registry } from "../../config/registry";
 
 /**
  * `ready` is paused at step 0. `diverged` and `failed` come with a `fault`. `stopped` means that an

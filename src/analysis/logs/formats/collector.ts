@@ -1,5 +1,5 @@
 // What the readers of all formats share: names of runs and keys, and the numbers under them.
-import { InputError, quote } from "../../../schema/errors";
+import { InputError, quote } from "../../../config/errors";
 import { uniqueNames } from "../../diagnosis/words";
 import { detached, isClosed, parseValue, type Mapping } from "../../read/cells";
 import { Flaws } from "../../read/flaws";

@@ -1,5 +1,5 @@
 // Logs as CSV: the exports of Weights & Biases, TensorBoard and MLflow, our own, and home-made ones.
-import { InputError, quote } from "../../../schema/errors";
+import { InputError, quote } from "../../../config/errors";
 import { bare, detached, NUMERIC, parseStep } from "../../read/cells";
 import { checkWidth } from "../../read/rows";
 import { stemOf } from "../file";

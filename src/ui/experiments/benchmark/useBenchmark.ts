@@ -1,6 +1,6 @@
 import { proxy, wrap } from "comlink";
 import { useEffect, useRef, useState } from "react";
-import type { BenchProgress, BenchReport, BenchWorker } from "../../../schema/messages/bench";
+import type { BenchProgress, BenchReport, BenchWorker } from "../../../messages/bench";
 import { lab } from "../../state";
 import { BROWSER } from "../../state/platform";
 

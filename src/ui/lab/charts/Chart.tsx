@@ -1,5 +1,5 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
-import { describeMetric } from "../../../schema/metrics";
+import { describeMetric } from "../../../messages/metrics";
 import { useSize } from "../../kit";
 import { lab, pageRegistry, useArms, useLab, useSeries, type Series } from "../../state";
 import { Term } from "../../kit/Term";

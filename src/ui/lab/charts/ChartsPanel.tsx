@@ -1,6 +1,6 @@
 import { ChartLine, Spline } from "lucide-react";
 import { useEffect, useMemo, useState, type ReactElement } from "react";
-import { describeMetric } from "../../../schema/metrics";
+import { describeMetric } from "../../../messages/metrics";
 import { ArmName, Choices, IconButton, useSize } from "../../kit";
 import { pageRegistry, useArms, useLab, useMetricKeys } from "../../state";
 import { EnlargeButton, Panel } from "../panels/Panel";

@@ -30,7 +30,7 @@ export const usePaper = create<{ readonly figure?: LaidFigure }>(() => ({}));
 async function lay(): Promise<void> {
   const [{ default: reading }, { creditOf, pointsIn }] = await Promise.all([
     import("../../../../claims/readings/ragen2-training-dynamics.json"),
-    import("../../../analysis/papers/reading"),
+    import("../../../sweeps/papers/published"),
   ]);
   const lineOf = (panel: string, run: string): Line => {
     const points = pointsIn(reading, [panel, run]);

@@ -1,6 +1,6 @@
 import { Check } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
-import { describeMetric, NAMED_METRICS } from "../../../schema/metrics";
+import { describeMetric, NAMED_METRICS } from "../../../messages/metrics";
 import { ArmName, Button, Dialog, Switch, TextField, type DialogProps } from "../../kit";
 import { lab, pageRegistry, useArms, useConfig, useLocked, useMetricKeys } from "../../state";
 import { matches } from "../../kit/search";

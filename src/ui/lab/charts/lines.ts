@@ -1,5 +1,5 @@
 /** From a metric's measurements to the points that a chart draws. NaN is a value that could not be computed. */
-import { countUpTo } from "../../../schema/formats/history";
+import { countUpTo } from "../../../formats/history";
 
 export type Line = [steps: number[], values: (number | null)[]];
 

@@ -1,4 +1,4 @@
-import type { Arm } from "../../../schema/formats/experiment";
+import type { Arm } from "../../../formats/experiment";
 import type { Marker } from "../../state";
 
 /** More rows of labels than this would hide the curves. */

@@ -1,4 +1,4 @@
-import type { PresetName } from "../../../schema/presets";
+import type { PresetName } from "../../../config/presets";
 import type { TermId } from "../../kit/glossary";
 
 export interface ChartSpec {

@@ -1,10 +1,10 @@
 import { useState, type ReactElement } from "react";
 import type { NumberSetting } from "../../../../envs/settings";
-import type { Path } from "../../../schema/config";
-import { definitionOf, ownTitle } from "../../../schema/config/environment";
-import type { Preset } from "../../../schema/presets/preset";
-import { PRESETS } from "../../../schema/presets";
-import { SHARED_SETTINGS } from "../../../schema/settings";
+import type { Path } from "../../../config";
+import { definitionOf, ownTitle } from "../../../config/environment";
+import type { Preset } from "../../../config/presets/preset";
+import { PRESETS } from "../../../config/presets";
+import { SHARED_SETTINGS } from "../../../config/settings";
 import { ArmName, Button, Hint, Popover, Slider, Switch } from "../../kit";
 import {
   lab,

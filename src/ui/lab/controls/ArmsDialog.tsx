@@ -1,8 +1,8 @@
 import { Trash2 } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { range } from "../../../../envs/chance";
-import { MAX_SEEDS } from "../../../schema/formats/experiment";
-import { describeMetric } from "../../../schema/metrics";
+import { MAX_SEEDS } from "../../../formats/experiment";
+import { describeMetric } from "../../../messages/metrics";
 import { formatShare, formatStep, formatValue } from "../../kit/format";
 import { chartsFor, type ChartSpec } from "../charts/stories";
 import { ArmMark, Choices, Dialog, DraftField, IconButton, type DialogProps } from "../../kit";

@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import { useStore } from "zustand";
-import { stepTime, workloadOf, type Trial } from "../../../schema/messages/backend";
-import { BACKENDS, type BackendChoice } from "../../../schema/messages/report";
-import { PRESETS } from "../../../schema/presets";
+import { stepTime, workloadOf, type Trial } from "../../../messages/backend";
+import { BACKENDS, type BackendChoice } from "../../../messages/report";
+import { PRESETS } from "../../../config/presets";
 import { Button, Choices, Popover } from "../../kit";
 import { lab, useAbilities, useLab, useLocked } from "../../state";
 import { runTrial, trialStore, useTrials } from "../../state/backendTrials";

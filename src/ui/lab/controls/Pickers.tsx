@@ -1,9 +1,9 @@
 import { Plus } from "lucide-react";
 import type { ReactElement } from "react";
 import type { EnvironmentName } from "../../../../envs/registry";
-import { type AlgorithmName } from "../../../schema/config/algorithms";
-import { differences, type Config, type Path } from "../../../schema/config";
-import { ownTask, ownTitle } from "../../../schema/config/environment";
+import { type AlgorithmName } from "../../../config/algorithms";
+import { differences, type Config, type Path } from "../../../config";
+import { ownTask, ownTitle } from "../../../config/environment";
 import {
   OWN_PRESET,
   PRESET_NAMES,
@@ -11,9 +11,9 @@ import {
   PRESETS,
   suitedPreset,
   type PresetName,
-} from "../../../schema/presets";
-import { registryOf, settingOf, type Registry } from "../../../schema/registry";
-import { ownEnvironment } from "../../../schema/plugins/use";
+} from "../../../config/presets";
+import { registryOf, settingOf, type Registry } from "../../../config/registry";
+import { ownEnvironment } from "../../../config/plugins/use";
 import { IconButton, Select, type Option } from "../../kit";
 import { lab, useAbilities, useConfig, useLab, useLocked, useRegistry } from "../../state";
 import { keptTask, usePastedTasks } from "../own/tasks";

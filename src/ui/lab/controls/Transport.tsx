@@ -1,7 +1,7 @@
 import { Columns3, GitFork, Pause, Play, RotateCcw, Shuffle, StepForward } from "lucide-react";
 import type { ReactElement } from "react";
-import { MAX_ARMS } from "../../../schema/formats/experiment";
-import { PRESETS } from "../../../schema/presets";
+import { MAX_ARMS } from "../../../formats/experiment";
+import { PRESETS } from "../../../config/presets";
 import { Button, Hint, IconButton, Select, type Option } from "../../kit";
 import { lab, useArms, useLab, useLocked, type Speed } from "../../state";
 import { ArmChoice } from "./ArmChoice";

@@ -1,7 +1,7 @@
 import { Check, CornerDownRight, Ellipsis, X } from "lucide-react";
 import { Fragment, type ComponentProps, type ReactElement, type ReactNode } from "react";
 import type { Verdict } from "../../../../envs/play/reply";
-import type { ReasoningRecord } from "../../../schema/messages/views";
+import type { ReasoningRecord } from "../../../messages/views";
 import { useAbilities } from "../../state";
 
 const SYMBOLS = { true: Check, false: X, generic: Ellipsis };

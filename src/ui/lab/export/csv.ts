@@ -1,5 +1,5 @@
-import { csvLines } from "../../../analysis/sweep/csv";
-import type { StoredRun } from "../../../schema/formats/runFile";
+import { csvLines } from "../../../sweeps/results/csv";
+import type { StoredRun } from "../../../formats/runFile";
 
 /**
  * A row for each arm, seed and step, with a column for each metric. A cell is empty where nothing was measured.

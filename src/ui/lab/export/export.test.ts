@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
-import { History } from "../../../schema/formats/history";
+import { History } from "../../../formats/history";
 import { forkArm } from "../../state/arms";
 import { presetExperiment } from "../../state/experiments";
 import { metricsCsv } from "./csv";

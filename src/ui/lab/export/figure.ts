@@ -1,8 +1,8 @@
 import { drawFigure, metricTitle } from "../../../analysis/figure";
-import { definitionOf } from "../../../schema/config/environment";
-import type { Experiment } from "../../../schema/formats/experiment";
-import { algorithmOf } from "../../../schema/config/algorithms";
-import { registryOf } from "../../../schema/registry";
+import { definitionOf } from "../../../config/environment";
+import type { Experiment } from "../../../formats/experiment";
+import { algorithmOf } from "../../../config/algorithms";
+import { registryOf } from "../../../config/registry";
 import { markersOf } from "../../state/markers";
 import type { Series } from "../../state/types";
 

@@ -1,7 +1,7 @@
 /** Two pictures of an update's groups, in either of which one can be chosen. */
 import { RadioGroup } from "radix-ui";
 import type { CSSProperties, ReactElement } from "react";
-import type { UpdateView } from "../../../schema/messages/views";
+import type { UpdateView } from "../../../messages/views";
 import { formatValue } from "../../kit/format";
 import type { Slide } from "./slides";
 import { fine, rankingOf, scoreName } from "./working/filtering";

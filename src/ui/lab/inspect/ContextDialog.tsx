@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight, RefreshCw, RotateCcw } from "lucide-react";
 import { useCallback, useRef, useState, type ReactElement } from "react";
-import type { Config } from "../../../schema/config";
-import { isInspectable } from "../../../schema/messages/views";
+import type { Config } from "../../../config";
+import { isInspectable } from "../../../messages/views";
 import { formatStep } from "../../kit/format";
 import { Picture } from "../drawing";
 import { Button, Choices, Dialog, IconButton, type DialogProps } from "../../kit";
@@ -9,7 +9,7 @@ import { lab, useConfig, useEnvironment, useLab, useLocked } from "../../state";
 import { Waiting } from "../panels/Waiting";
 import { ArmChoice } from "../controls/ArmChoice";
 import { useNoun } from "../../state/selected";
-import { Reading, type Focus } from "./Reading";
+import { ContextTokens, type Focus } from "./ContextTokens";
 import { useAsked } from "./useAsked";
 import styles from "./context.module.css";
 
@@ -94,7 +94,7 @@ function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): Rea
           Update
         </Button>
       </div>
-      {view && <Reading view={view} turn={index} {...{ focus, onFocus }} />}
+      {view && <ContextTokens view={view} turn={index} {...{ focus, onFocus }} />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
-import { isInspectable } from "../../../schema/messages/views";
+import { isInspectable } from "../../../messages/views";
 import { Button, Dialog, type DialogProps } from "../../kit";
 import { lab, useEnvironment, useView } from "../../state";
 import { ArmChoice } from "../controls/ArmChoice";

@@ -1,7 +1,7 @@
 import { Minus, Plus } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Critique, Inquiry } from "../../../../envs/contract";
-import type { EpisodeView } from "../../../schema/messages/views";
+import type { EpisodeView } from "../../../messages/views";
 import { formatValue } from "../../kit/format";
 import { Picture } from "../drawing";
 import { Badge } from "../../kit";

@@ -1,7 +1,7 @@
 import { ArrowRight, Check, Dices, X } from "lucide-react";
 import { useCallback, useEffect, useMemo, useRef, useState, type ReactElement } from "react";
 import { stream } from "../../../rl/random";
-import type { ProbeRecord } from "../../../schema/messages/views";
+import type { ProbeRecord } from "../../../messages/views";
 import { formatShare } from "../../kit/format";
 import { Phrases, Picture } from "../drawing";
 import { Badge, Bar, Button, Choices, Dialog, type DialogProps } from "../../kit";

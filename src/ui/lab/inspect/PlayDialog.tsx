@@ -10,9 +10,9 @@ import {
 } from "react";
 import type { EnvironmentName } from "../../../../envs/registry";
 import { stream } from "../../../rl/random";
-import { environmentOf } from "../../../schema/config/environment";
-import { presetConfig, suitedPreset } from "../../../schema/presets";
-import { registryOf } from "../../../schema/registry";
+import { environmentOf } from "../../../config/environment";
+import { presetConfig, suitedPreset } from "../../../config/presets";
+import { registryOf } from "../../../config/registry";
 import { formatValue } from "../../kit/format";
 import { Picture } from "../drawing";
 import { ArmName, Badge, Button, Choices, Dialog, Select, type DialogProps } from "../../kit";

@@ -2,7 +2,7 @@ import { RadioGroup } from "radix-ui";
 import { useCallback, useState, type ReactElement } from "react";
 import { mean, mode } from "simple-statistics";
 import { range } from "../../../../envs/chance";
-import type { TurnView } from "../../../schema/messages/views";
+import type { TurnView } from "../../../messages/views";
 import { formatValue } from "../../kit/format";
 import { Phrases, Picture } from "../drawing";
 import { lab, useEnvironment } from "../../state";

@@ -2,7 +2,7 @@ import katex from "katex";
 import "katex/dist/katex.min.css";
 import { ArrowRight, StepForward } from "lucide-react";
 import { cloneElement, Fragment, useEffect, useRef, useState, type ReactElement } from "react";
-import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../schema/messages/views";
+import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../messages/views";
 import { Phrases, Picture } from "../drawing";
 import { Badge, Button, Choices, Dialog, type DialogProps } from "../../kit";
 import { lab, useEnvironment, useView } from "../../state";

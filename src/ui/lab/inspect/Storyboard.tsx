@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { Environment } from "../../../../envs/contract";
-import type { EpisodeView } from "../../../schema/messages/views";
+import type { EpisodeView } from "../../../messages/views";
 import { Phrases, Picture } from "../drawing";
 import styles from "./storyboard.module.css";
 

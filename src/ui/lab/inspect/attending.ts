@@ -1,5 +1,5 @@
 import { mean } from "simple-statistics";
-import type { ContextView } from "../../../schema/messages/views";
+import type { ContextView } from "../../../messages/views";
 
 /** A layer's or a head's index, or all of them. */
 export type Part = number | "all";

@@ -1,6 +1,6 @@
 import { range } from "../../../../envs/chance";
 import { shuffled, type Random } from "../../../rl/random";
-import type { ProbeRecord } from "../../../schema/messages/views";
+import type { ProbeRecord } from "../../../messages/views";
 
 const ROUNDS = 8;
 const CANDIDATES = 4;

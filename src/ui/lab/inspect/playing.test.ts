@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { ENVIRONMENTS } from "../../../../envs/registry";
 import { stream } from "../../../rl/random";
-import { environmentOf } from "../../../schema/config/environment";
-import { presetConfig } from "../../../schema/presets";
+import { environmentOf } from "../../../config/environment";
+import { presetConfig } from "../../../config/presets";
 import { click, NEW_GAME, remark, send, standingOf } from "./playing";
 
 function tableOf(overrides = {}) {

@@ -1,6 +1,6 @@
 import { sum } from "simple-statistics";
 import { selectionOf } from "../../../methods/filters/ranking";
-import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../schema/messages/views";
+import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../messages/views";
 import { formatValue } from "../../kit/format";
 import { credit } from "./working/crediting";
 import { descend } from "./working/descending";

@@ -1,9 +1,9 @@
 import { Download, Play, Search, X } from "lucide-react";
 import { useEffect, type ReactElement } from "react";
 import { sizeInWords } from "../../../hub/folder";
-import { configure, type Config } from "../../../schema/config";
-import { briefingOf } from "../../../schema/config/environment";
-import { SHARED_SETTINGS } from "../../../schema/settings";
+import { configure, type Config } from "../../../config";
+import { briefingOf } from "../../../config/environment";
+import { SHARED_SETTINGS } from "../../../config/settings";
 import { Bar, Button, Callout, Dialog, TextField, type DialogProps } from "../../kit";
 import { lab, useAbilities, useLab, useLocked } from "../../state";
 import { closeDialog, useScreen } from "../../state/screen";

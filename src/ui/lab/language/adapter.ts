@@ -2,7 +2,7 @@ import { zipSync } from "fflate";
 import { readArchitecture } from "../../../hub/architecture";
 import { adapterFiles } from "../../../hub/peft";
 import { keptFolder } from "../../../hub/store";
-import { adapterShapeOf } from "../../../schema/config/environment";
+import { adapterShapeOf } from "../../../config/environment";
 import { lab } from "../../state";
 import { store } from "./models";
 

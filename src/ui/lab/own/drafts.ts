@@ -1,8 +1,8 @@
 import { armsText } from "../../../../envs/bandit/typed";
 import { levelsText } from "../../../../envs/sokoban/own";
-import { ownTitle } from "../../../schema/config/environment";
-import type { Config } from "../../../schema/config";
-import { OWN_PRESET, presetConfig } from "../../../schema/presets";
+import { ownTitle } from "../../../config/environment";
+import type { Config } from "../../../config";
+import { OWN_PRESET, presetConfig } from "../../../config/presets";
 import { lab } from "../../state";
 import { closeDialog } from "../../state/screen";
 import { preference } from "../../kit/preferences";

@@ -1,9 +1,9 @@
 /** The levels and the arms that were last trained on. They outlast other experiments, and reloads. */
 import { useMemo } from "react";
-import type { Config } from "../../../schema/config";
-import { ownTask, ownTitle } from "../../../schema/config/environment";
-import { PRESETS, type PresetName } from "../../../schema/presets";
-import { ownEnvironment } from "../../../schema/plugins/use";
+import type { Config } from "../../../config";
+import { ownTask, ownTitle } from "../../../config/environment";
+import { PRESETS, type PresetName } from "../../../config/presets";
+import { ownEnvironment } from "../../../config/plugins/use";
 import { lab } from "../../state";
 import { preference } from "../../kit/preferences";
 

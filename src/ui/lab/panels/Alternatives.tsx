@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactElement } from "react";
 import type { Verdict } from "../../../../envs/play/reply";
-import type { Arm } from "../../../schema/formats/experiment";
-import type { Alternative, TurnView } from "../../../schema/messages/views";
+import type { Arm } from "../../../formats/experiment";
+import type { Alternative, TurnView } from "../../../messages/views";
 import { formatStep, formatValue } from "../../kit/format";
 import { Phrase, VerdictMark } from "../drawing";
 import { Bar, Button, Tabs } from "../../kit";

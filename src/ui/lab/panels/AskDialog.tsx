@@ -1,7 +1,7 @@
 import { Dices, Undo2 } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
-import type { EpisodeView } from "../../../schema/messages/views";
+import type { Arm } from "../../../formats/experiment";
+import type { EpisodeView } from "../../../messages/views";
 import { Button, Dialog, type DialogProps } from "../../kit";
 import { lab, useAbilities, useAbsence, useArms, useEnvironment, useLab } from "../../state";
 import { useNoun } from "../../state/selected";

@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactElement, ReactNode } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
+import type { Arm } from "../../../formats/experiment";
 import { ArmName, Popover } from "../../kit";
 import { useEnvironment } from "../../state";
 import { Picture } from "../drawing";

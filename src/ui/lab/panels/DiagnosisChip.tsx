@@ -1,7 +1,7 @@
 import { CircleCheck, GitFork, Stethoscope, TrendingDown, TrendingUp, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Remedy } from "../../../analysis/diagnosis";
-import type { Path } from "../../../schema/config";
+import type { Path } from "../../../config";
 import { formatStep } from "../../kit/format";
 import { ArmMark, ArmName, Button, Popover } from "../../kit";
 import { lab, useConfig, useLocked } from "../../state";

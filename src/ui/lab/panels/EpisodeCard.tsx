@@ -1,7 +1,7 @@
 import { Play, Square } from "lucide-react";
 import { memo, useState, type ReactElement } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
-import type { EpisodeView } from "../../../schema/messages/views";
+import type { Arm } from "../../../formats/experiment";
+import type { EpisodeView } from "../../../messages/views";
 import { Actions, Phrases } from "../drawing";
 import { Badge, Choices, IconButton, Popover } from "../../kit";
 import { useEnvironment } from "../../state";

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { GroupSummary } from "../../../schema/messages/views";
+import type { GroupSummary } from "../../../messages/views";
 import type { Ranking } from "./groups";
 import styles from "./why.module.css";
 

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
-import type { Activity } from "../../../schema/messages";
-import { isInspectable, type GroupRecord } from "../../../schema/messages/views";
+import type { Arm } from "../../../formats/experiment";
+import type { Activity } from "../../../messages";
+import { isInspectable, type GroupRecord } from "../../../messages/views";
 import { Badge } from "../../kit";
 import { formatShare, formatValue } from "../../kit/format";
 import { Phrases } from "../drawing";

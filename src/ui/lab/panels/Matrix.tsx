@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactElement } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
-import type { ProbeRecord } from "../../../schema/messages/views";
+import type { Arm } from "../../../formats/experiment";
+import type { ProbeRecord } from "../../../messages/views";
 import { formatShare, formatValue } from "../../kit/format";
 import { ArmName, Choices, Popover } from "../../kit";
 import { useNoun } from "../../state/selected";

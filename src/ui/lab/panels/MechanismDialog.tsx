@@ -1,5 +1,5 @@
 import { useEffect, type ReactElement } from "react";
-import type { BucketView } from "../../../schema/messages/views";
+import type { BucketView } from "../../../messages/views";
 import { formatValue } from "../../kit/format";
 import { Badge, Bar, Dialog, type DialogProps } from "../../kit";
 import { lab, useAbsence, useConfig, useView } from "../../state";

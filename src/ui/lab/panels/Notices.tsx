@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect, type ReactElement } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
+import type { Arm } from "../../../formats/experiment";
 import { formatStep } from "../../kit/format";
 import { indexAt } from "../charts/lines";
 import { Popover } from "../../kit";

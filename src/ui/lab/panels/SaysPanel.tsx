@@ -9,9 +9,9 @@ import {
 } from "lucide-react";
 import { useState, type CSSProperties, type ReactElement } from "react";
 import { clamp } from "../../../rl/stats";
-import { definitionOf } from "../../../schema/config/environment";
-import type { Arm } from "../../../schema/formats/experiment";
-import type { GroupRecord, PolicyView } from "../../../schema/messages/views";
+import { definitionOf } from "../../../config/environment";
+import type { Arm } from "../../../formats/experiment";
+import type { GroupRecord, PolicyView } from "../../../messages/views";
 import { Button, IconButton, useSize } from "../../kit";
 import { lab, useAbilities, useActivity, useArms, useEnvironment, useLab, useView } from "../../state";
 import { useNoun } from "../../state/selected";

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
+import type { Arm } from "../../../formats/experiment";
 import { ArmName, Bar } from "../../kit";
 import { lab, useAbilities, useAbsence, useActivity, useLab } from "../../state";
 import { activityText } from "./GroupCard";

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { GradientSizes, WhyView } from "../../../schema/messages/views";
+import type { GradientSizes, WhyView } from "../../../messages/views";
 import { formatValue } from "../../kit/format";
 import { failureOf } from "../charts/stories";
 import { ArmName, Bar, Button } from "../../kit";

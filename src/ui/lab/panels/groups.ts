@@ -1,8 +1,8 @@
 import type { Environment } from "../../../../envs/contract";
 import { stream } from "../../../rl/random";
-import { isGroupRelative } from "../../../schema/config/algorithms";
-import type { Config } from "../../../schema/config";
-import type { BucketView, GroupRecord, GroupSummary } from "../../../schema/messages/views";
+import { isGroupRelative } from "../../../config/algorithms";
+import type { Config } from "../../../config";
+import type { BucketView, GroupRecord, GroupSummary } from "../../../messages/views";
 
 /** A group's problem, to put to the policy again. An older record has only its text, so another stands in. */
 export function problemOf(env: Environment, { episodes }: GroupRecord): unknown {

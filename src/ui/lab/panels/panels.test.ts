@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { sokoban } from "../../../../envs/sokoban";
 import { diagnoseAt } from "../../../analysis/diagnosis";
-import { presetConfig } from "../../../schema/presets";
+import { presetConfig } from "../../../config/presets";
 import { ArmJudge } from "./ArmJudge";
 import { pointing, posterior } from "./crossScores";
 import { describeTies, rank } from "./groups";

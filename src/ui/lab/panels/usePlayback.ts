@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { EpisodeView } from "../../../schema/messages/views";
+import type { EpisodeView } from "../../../messages/views";
 
 /** A turn stays up before its moves, since its claims are about the state that it began in. */
 const HOLD_MS = { reading: 2000, move: 450, end: 900 };

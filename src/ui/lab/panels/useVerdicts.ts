@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Arm } from "../../../schema/formats/experiment";
+import type { Arm } from "../../../formats/experiment";
 import { lab, useArms, useLab } from "../../state";
 import { ArmJudge, type Judged } from "./ArmJudge";
 

@@ -1,8 +1,8 @@
 import { GitFork, Pause, Trash2, TrendingDown } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { create } from "zustand";
-import type { Path } from "../../../schema/config";
-import type { Change } from "../../../schema/formats/run";
+import type { Path } from "../../../config";
+import type { Change } from "../../../config/run";
 import { Button, TextField } from "../../kit";
 import { lab, pageRegistry, useConfig, useLab } from "../../state";
 import { USUAL_RAMP_STEPS } from "../../state/armActions";

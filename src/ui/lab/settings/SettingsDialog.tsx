@@ -1,9 +1,9 @@
 import { useMemo, useState, type ReactElement } from "react";
-import type { Path } from "../../../schema/config";
-import { MAX_SEEDS } from "../../../schema/formats/experiment";
-import { MAX_SEED } from "../../../schema/formats/run";
-import { parseWhole } from "../../../schema/config/values";
-import { settingOf, valueOf } from "../../../schema/registry";
+import type { Path } from "../../../config";
+import { MAX_SEEDS } from "../../../formats/experiment";
+import { MAX_SEED } from "../../../config/run";
+import { parseWhole } from "../../../config/values";
+import { settingOf, valueOf } from "../../../config/registry";
 import { Dialog, DraftField, Switch, TextField, type DialogProps } from "../../kit";
 import { lab, useConfig, useLab, useLocked } from "../../state";
 import { ArmChoice } from "../controls/ArmChoice";

@@ -1,8 +1,8 @@
 import { KINDS } from "../../../methods/kinds";
-import { isInUse } from "../../../schema/config/methods";
-import { type Config, type Path } from "../../../schema/settings";
-import { registryOf, type Section } from "../../../schema/registry";
-import { pluginOf } from "../../../schema/plugins/use";
+import { isInUse } from "../../../config/methods";
+import { type Config, type Path } from "../../../config/settings";
+import { registryOf, type Section } from "../../../config/registry";
+import { pluginOf } from "../../../config/plugins/use";
 
 /**
  * The sections that All settings lists. Each plugin comes first, with the settings that choose its methods and those

@@ -1,8 +1,8 @@
-import type { Config, Path } from "../../../schema/config";
-import { defaultsOf, definitionOf } from "../../../schema/config/environment";
-import type { Experiment } from "../../../schema/formats/experiment";
-import { OWN_PRESET, presetConfig } from "../../../schema/presets";
-import { registryOf } from "../../../schema/registry";
+import type { Config, Path } from "../../../config";
+import { defaultsOf, definitionOf } from "../../../config/environment";
+import type { Experiment } from "../../../formats/experiment";
+import { OWN_PRESET, presetConfig } from "../../../config/presets";
+import { registryOf } from "../../../config/registry";
 import { CLOSE_WATCH } from "../../state/experiments";
 
 /** The values that count as unchanged: the preset's, with the page's own schedules where the run began with those. */

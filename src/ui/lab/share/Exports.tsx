@@ -1,7 +1,7 @@
 import { Download, X } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
-import { describeMetric } from "../../../schema/metrics";
-import { checkFileSize, writeRunFile, type StoredRun } from "../../../schema/formats/runFile";
+import { describeMetric } from "../../../messages/metrics";
+import { checkFileSize, writeRunFile, type StoredRun } from "../../../formats/runFile";
 import { metricsCsv } from "../export/csv";
 import { download, fileName, pngOf } from "../export/download";
 import { FIGURE_METRICS, figureSvg, svgAddress } from "../export/figure";

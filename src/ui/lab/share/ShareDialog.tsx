@@ -1,13 +1,8 @@
 import { Check, Copy } from "lucide-react";
 import { useId, useState, type ReactElement } from "react";
-import { InputError } from "../../../schema/errors";
-import {
-  CONTROLS,
-  MAX_QUESTION_LENGTH,
-  MAX_QUESTIONS,
-  type Control,
-} from "../../../schema/formats/experiment";
-import { MAX_LINK_LENGTH } from "../../../schema/formats/link";
+import { InputError } from "../../../config/errors";
+import { CONTROLS, MAX_QUESTION_LENGTH, MAX_QUESTIONS, type Control } from "../../../formats/experiment";
+import { MAX_LINK_LENGTH } from "../../../formats/link";
 import { Button, Callout, Dialog, Switch, TextField, type DialogProps } from "../../kit";
 import { currentLink, useLab } from "../../state";
 import { pluginsOf } from "../../state/experiments";

@@ -1,4 +1,4 @@
-import type { Control, Experiment } from "../../../schema/formats/experiment";
+import type { Control, Experiment } from "../../../formats/experiment";
 import { preference } from "../../kit/preferences";
 
 /** What the Share dialog adds to a link. */

@@ -1,4 +1,4 @@
-import { PRESETS } from "../../../schema/presets";
+import { PRESETS } from "../../../config/presets";
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { isWell, KEPT, MI, pct, shows, type Reading } from "../lessons/reading";
 import { choice, FILTER, moment, PAPER_BONUS, write } from "./pages";

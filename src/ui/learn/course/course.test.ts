@@ -1,10 +1,10 @@
 import { mean } from "simple-statistics";
 import { describe, expect, it } from "vitest";
 import { DIAGNOSIS_TITLES } from "../../../analysis/diagnosis";
-import { configure } from "../../../schema/config";
-import { presetConfig } from "../../../schema/presets";
+import { configure } from "../../../config";
+import { presetConfig } from "../../../config/presets";
 import { isTermId, splitTerms, withoutTerms } from "../../kit/glossary";
-import { NO_ANSWERS } from "../../../schema/formats/experiment";
+import { NO_ANSWERS } from "../../../formats/experiment";
 import { planAt, resolve } from "../lessons/lesson";
 import { placeOf } from "../lessons/place";
 import { readingOf, went } from "../lessons/reading";

@@ -1,4 +1,4 @@
-import { PRESETS } from "../../../schema/presets";
+import { PRESETS } from "../../../config/presets";
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { ENTROPY, GROUNDED, IDENTICAL, shows, SUCCESS, type Reading } from "../lessons/reading";
 import { choice, measuredEvery, moment, write } from "./pages";

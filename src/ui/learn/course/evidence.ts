@@ -1,5 +1,5 @@
 /** Searches of one update for real episodes that make a lesson's point. Each gives none if there are none. */
-import type { CreditedEpisode, TurnView, UpdateView } from "../../../schema/messages/views";
+import type { CreditedEpisode, TurnView, UpdateView } from "../../../messages/views";
 
 type Episodes = readonly CreditedEpisode[];
 

@@ -1,7 +1,7 @@
 /** What the closing questions take for granted or ask the student to try, done on the lessons' own runs. */
 import { expect, it } from "vitest";
 import { diagnose } from "../../../analysis/diagnosis";
-import { PRESETS } from "../../../schema/presets";
+import { PRESETS } from "../../../config/presets";
 import { advanceTo, testRun, UNMEASURED } from "../../../train/testing";
 import { BANDIT } from "./bandit";
 import { CAUSES } from "./causes";

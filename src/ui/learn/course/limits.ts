@@ -1,4 +1,4 @@
-import { DEFAULTS } from "../../../schema/config";
+import { DEFAULTS } from "../../../config";
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
 import { KEPT, MI, num, pct, SUCCESS, type Reading } from "../lessons/reading";
 import { advantageOf, luckAlone } from "./evidence";

@@ -1,5 +1,5 @@
 import { DIAGNOSIS_TITLES, REMEDIES, type Failure } from "../../../analysis/diagnosis";
-import type { PresetName } from "../../../schema/presets";
+import type { PresetName } from "../../../config/presets";
 import { seen, unseen, type Sighting, type Lesson, type Scene } from "../lessons/lesson";
 import {
   ENTROPY,

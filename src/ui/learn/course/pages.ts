@@ -1,7 +1,7 @@
 /** The pages that lessons are made of. */
 import type { NumberSetting } from "../../../../envs/settings";
-import type { Config } from "../../../schema/config";
-import { SHARED_SETTINGS } from "../../../schema/settings";
+import type { Config } from "../../../config";
+import { SHARED_SETTINGS } from "../../../config/settings";
 import type { ChoicePage, MomentPage, PlainPage } from "../lessons/lesson";
 
 type Moment = Omit<MomentPage, "kind" | "id" | "explain" | "lead" | "text"> & { readonly text?: string };

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
-import { NO_ANSWERS } from "../../../schema/formats/experiment";
-import { readLink } from "../../../schema/formats/link";
+import { NO_ANSWERS } from "../../../formats/experiment";
+import { readLink } from "../../../formats/link";
 import { armConfig } from "../../state/arms";
 import { emptyLab } from "../../state/testing";
 import { LANGUAGE } from "../course/language";

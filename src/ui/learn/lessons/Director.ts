@@ -1,5 +1,5 @@
-import { NO_ANSWERS, type Answers, type Experiment } from "../../../schema/formats/experiment";
-import { writeFragment } from "../../../schema/formats/link";
+import { NO_ANSWERS, type Answers, type Experiment } from "../../../formats/experiment";
+import { writeFragment } from "../../../formats/link";
 import type { Lab } from "../../state/createLab";
 import type { LabState } from "../../state/types";
 import { planAt, type Lesson } from "./lesson";

@@ -85,7 +85,7 @@ function Onward({ place, waiting }: Omit<PageProps, "page">): ReactElement {
 }
 
 /** The episodes that a moment has found. They open by themselves, once. */
-function Evidence({ page }: { page: Page }): ReactElement | null {
+function EvidenceButton({ page }: { page: Page }): ReactElement | null {
   const { exhibit } = useRunner();
   const answers = useLab((state) => state.answers);
   const finding = sightingIn(answers, page.id);
@@ -113,7 +113,7 @@ export function PageActions({ page, place, waiting }: PageProps): ReactElement {
     <>
       {page.kind === "write" && <Answer page={page} />}
       {page.opens && place.isOpen && !isOnItsWay && <Offer {...page.opens} />}
-      {page.kind === "moment" && !waiting && <Evidence key={place.visit} page={page} />}
+      {page.kind === "moment" && !waiting && <EvidenceButton key={place.visit} page={page} />}
       {page.kind === "choice" ? (
         <Options page={page} />
       ) : page.kind === "end" ? (

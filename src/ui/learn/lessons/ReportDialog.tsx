@@ -1,7 +1,7 @@
 import { Printer } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
 import { createPortal } from "react-dom";
-import { MAX_NAME_LENGTH, type Answers } from "../../../schema/formats/experiment";
+import { MAX_NAME_LENGTH, type Answers } from "../../../formats/experiment";
 import { svgAddress } from "../../lab/export/figure";
 import { Button, Dialog, TextField, type DialogProps } from "../../kit";
 import { lab, useLab } from "../../state";

@@ -1,6 +1,6 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
-import type { Experiment } from "../../../schema/formats/experiment";
-import { writeFragment } from "../../../schema/formats/link";
+import type { Experiment } from "../../../formats/experiment";
+import { writeFragment } from "../../../formats/link";
 import { figureSvg } from "../../lab/export/figure";
 import { armOf } from "../../state/arms";
 import type { Lab } from "../../state/createLab";

@@ -1,8 +1,8 @@
 /** A lesson is data: a list of pages for the guide strip. In any text, `[words](id)` is a glossary term. */
-import type { Config } from "../../../schema/config";
-import type { Alias } from "../../../schema/formats/experiment";
-import type { PresetName } from "../../../schema/presets";
-import type { UpdateView } from "../../../schema/messages/views";
+import type { Config } from "../../../config";
+import type { Alias } from "../../../formats/experiment";
+import type { PresetName } from "../../../config/presets";
+import type { UpdateView } from "../../../messages/views";
 import type { Speed } from "../../state/types";
 import type { DialogName, Spot } from "../../state/screen";
 import type { Choices, Exhibit, Reading } from "./reading";

@@ -7,7 +7,7 @@
  *   PAGE.run                           the key of that finding's record; without it, the plan's key
  *   RECORD.figure, RECORD.link         a run as it stood when it gave its findings
  */
-import type { Answers } from "../../../schema/formats/experiment";
+import type { Answers } from "../../../formats/experiment";
 import { planAt, resolve, type Sighting, type Page } from "./lesson";
 
 type Notes = Answers["notes"];

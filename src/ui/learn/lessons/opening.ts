@@ -1,10 +1,10 @@
 /** How a lesson's run begins: the scene's own settings, or those that a teacher or the student gave it. */
-import type { Config, Path } from "../../../schema/config";
-import { InputError } from "../../../schema/errors";
-import type { Experiment } from "../../../schema/formats/experiment";
-import { readLink } from "../../../schema/formats/link";
-import { presetConfig } from "../../../schema/presets";
-import { registryOf } from "../../../schema/registry";
+import type { Config, Path } from "../../../config";
+import { InputError } from "../../../config/errors";
+import type { Experiment } from "../../../formats/experiment";
+import { readLink } from "../../../formats/link";
+import { presetConfig } from "../../../config/presets";
+import { registryOf } from "../../../config/registry";
 import { armConfig } from "../../state/arms";
 import { presetExperiment } from "../../state/experiments";
 import { withNames } from "../../state/names";

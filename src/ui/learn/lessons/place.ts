@@ -1,7 +1,7 @@
 /** Where the student is in a lesson. Pure, so that a reload or a link finds the same. */
 import { clamp } from "../../../rl/stats";
-import type { Answers, Experiment } from "../../../schema/formats/experiment";
-import { presetConfig } from "../../../schema/presets";
+import type { Answers, Experiment } from "../../../formats/experiment";
+import { presetConfig } from "../../../config/presets";
 import { planAt, type Lesson, type Page, type RunPlan, type Scene } from "./lesson";
 import { sightingIn } from "./notebook";
 import { castOf, type Cast } from "./roles";

@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { diagnoseAt, type Diagnosis, type Failure } from "../../../analysis/diagnosis";
-import type { Config } from "../../../schema/config";
-import type { CreditedEpisode } from "../../../schema/messages/views";
+import type { Config } from "../../../config";
+import type { CreditedEpisode } from "../../../messages/views";
 import type { Focus } from "../../lab/inspect/SlowMotionDialog";
 import type { Series } from "../../state/types";
 import { formatShare, formatValue } from "../../kit/format";

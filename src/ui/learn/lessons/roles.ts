@@ -1,6 +1,6 @@
 /** Which arm plays which part in a finding. An arm is known by its settings, so the user's own can play one too. */
-import { differences, type Config, type Path } from "../../../schema/config";
-import { MAX_ARMS, type Arm, type Experiment } from "../../../schema/formats/experiment";
+import { differences, type Config, type Path } from "../../../config";
+import { MAX_ARMS, type Arm, type Experiment } from "../../../formats/experiment";
 import { armConfig } from "../../state/arms";
 import type { Fork } from "./lesson";
 

@@ -1,9 +1,9 @@
 /** Whatever a student does, in whatever order: nothing answered is lost, and every number is of the run it names. */
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { differences } from "../../../schema/config";
-import { readLink } from "../../../schema/formats/link";
-import { readRunFile, writeRunFile } from "../../../schema/formats/runFile";
+import { differences } from "../../../config";
+import { readLink } from "../../../formats/link";
+import { readRunFile, writeRunFile } from "../../../formats/runFile";
 import { advanceTo, testRun } from "../../../train/testing";
 import { armConfig, armOf } from "../../state/arms";
 import { emptyLab } from "../../state/testing";

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { NO_ANSWERS } from "../../../schema/formats/experiment";
+import { NO_ANSWERS } from "../../../formats/experiment";
 import type { Coordinator } from "../coordinator";
 import type { LabState } from "../types";
 import { deleteRun, loadRun, type SavedRun } from "./database";

@@ -1,11 +1,11 @@
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
-import { InputError } from "../../../schema/errors";
-import { History, type Recording, type Stretch } from "../../../schema/formats/history";
-import { migrateCheckpoint, migrateStretch } from "../../../schema/formats/migrate";
-import { opening, parseExperiment } from "../../../schema/formats/parseExperiment";
-import type { Checkpoint } from "../../../schema/formats/run";
-import type { StoredRun } from "../../../schema/formats/runFile";
-import type { Registry } from "../../../schema/registry";
+import { InputError } from "../../../config/errors";
+import { History, type Recording, type Stretch } from "../../../formats/history";
+import { migrateCheckpoint, migrateStretch } from "../../../formats/migrate";
+import { opening, parseExperiment } from "../../../formats/parseExperiment";
+import type { Checkpoint } from "../../../config/run";
+import type { StoredRun } from "../../../formats/runFile";
+import type { Registry } from "../../../config/registry";
 
 /** Answers may come before step 0, and so before it is known what the run begins from, and where it trains. */
 export type SavedRun = Omit<StoredRun, "origin" | "backend"> & Partial<StoredRun>;

@@ -1,7 +1,7 @@
 import type { IDBPTransaction } from "idb";
 import { clamp } from "../../../rl/stats";
-import { MAX_NAME_LENGTH } from "../../../schema/formats/experiment";
-import type { History, Recording } from "../../../schema/formats/history";
+import { MAX_NAME_LENGTH } from "../../../formats/experiment";
+import type { History, Recording } from "../../../formats/history";
 import { thinned } from "../checkpoints";
 import { uniqueId } from "../platform";
 import { PARTS, partsOf, STORES, withDatabase, type SavedRun, type Schema } from "./database";

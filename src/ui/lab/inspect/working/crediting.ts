@@ -3,9 +3,9 @@ import { mean, sum } from "simple-statistics";
 import { ranked } from "../../../../rl/filters";
 import { klEstimate } from "../../../../rl/kl";
 import { groupStd } from "../../../../rl/stats";
-import type { Config } from "../../../../schema/config";
-import type { TokenTerm } from "../../../../schema/messages/views";
-import { registryOf } from "../../../../schema/registry";
+import type { Config } from "../../../../config";
+import type { TokenTerm } from "../../../../messages/views";
+import { registryOf } from "../../../../config/registry";
 import { digitsFor, DROPPED, groupLines, isPenalised, klLines, line, n, operand, over, raw } from "./sums";
 import type { Line, Subject, Working } from "./sums";
 

@@ -3,9 +3,9 @@ import { sum } from "simple-statistics";
 import { klEstimate } from "../../../../rl/kl";
 import { clamp } from "../../../../rl/stats";
 import { bindingBranch, clippedTerm, sequenceRatio, tokenRatio } from "../../../../rl/surrogate";
-import type { Config, Path } from "../../../../schema/config";
-import type { TokenTerm } from "../../../../schema/messages/views";
-import { registryOf } from "../../../../schema/registry";
+import type { Config, Path } from "../../../../config";
+import type { TokenTerm } from "../../../../messages/views";
+import { registryOf } from "../../../../config/registry";
 import { DROPPED, klLines, line, n, operand, raw, type Line, type Subject, type Working } from "./sums";
 
 /** A ratio is near 1, so it needs more figures. */

@@ -3,7 +3,7 @@ import katex from "katex";
 import { expect, it } from "vitest";
 import { selectGroups } from "../../../../rl/filters";
 import { stream } from "../../../../rl/random";
-import { presetConfig } from "../../../../schema/presets";
+import { presetConfig } from "../../../../config/presets";
 import { filter, rankingOf } from "./filtering";
 
 const RULE = {

@@ -2,9 +2,9 @@
 import { sum } from "simple-statistics";
 import { selectionOf } from "../../../../methods/filters/ranking";
 import { candidatesOf, cutOf, ranked, type Cut } from "../../../../rl/filters";
-import type { Config } from "../../../../schema/config";
-import type { GroupSummary } from "../../../../schema/messages/views";
-import { registryOf } from "../../../../schema/registry";
+import type { Config } from "../../../../config";
+import type { GroupSummary } from "../../../../messages/views";
+import { registryOf } from "../../../../config/registry";
 import { cleaned, raw, type Subject, type Working } from "./sums";
 
 export interface Ranking extends Cut {

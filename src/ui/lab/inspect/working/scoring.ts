@@ -1,8 +1,8 @@
 /** The first stages of an update, on an episode's real numbers: its likelihood, its score and its group's spread. */
 import { mean, sum } from "simple-statistics";
 import { groupStd } from "../../../../rl/stats";
-import type { Config } from "../../../../schema/config";
-import type { CreditedEpisode } from "../../../../schema/messages/views";
+import type { Config } from "../../../../config";
+import type { CreditedEpisode } from "../../../../messages/views";
 import { digitsFor, groupLines, isPenalised, line, n, operand, over, raw } from "./sums";
 import type { Line, Subject, Working } from "./sums";
 

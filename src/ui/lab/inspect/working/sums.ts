@@ -2,8 +2,8 @@
 import { mean } from "simple-statistics";
 import { klEstimate } from "../../../../rl/kl";
 import { groupStd } from "../../../../rl/stats";
-import type { Config } from "../../../../schema/config";
-import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../../schema/messages/views";
+import type { Config } from "../../../../config";
+import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../../messages/views";
 
 export type Group = UpdateView["groups"][number];
 export type Line = readonly [label: string, tex: string];
