@@ -31,6 +31,11 @@ export function parseShape<T>(shape: z.ZodMiniType<T>, given: unknown): T {
   throw new InputError(`${part} ${fault}.`);
 }
 
+/** Values by path. They may come from a config at hand, whose registry is no part of them. */
+export const VALUES = z.pipe(
+  z.transform((given) => (given?.constructor === Object ? Object.fromEntries(Object.entries(given)) : given)),
+  z.record(z.string(), z.unknown()),
+);
 export const STEP = z.int().check(z.gte(0), z.lte(MAX_STEPS));
 const NAME = z.string().check(
   z.maxLength(MAX_NAME_LENGTH),
@@ -41,7 +46,7 @@ const ARM = z.object({
   id: z.int(),
   name: NAME,
   typed: z.optional(z.boolean()),
-  alias: z.optional(z.object({ name: NAME, settings: z.record(z.string(), z.unknown()) })),
+  alias: z.optional(z.object({ name: NAME, settings: VALUES })),
   colour: z.int().check(z.gte(0), z.lte(MAX_ARMS - 1)),
   fork: z.optional(z.object({ parent: z.int(), step: STEP })),
   changes: z
@@ -59,7 +64,7 @@ const ARM = z.object({
 const EXPERIMENT = z.object({
   title: NAME,
   preset: z.string(),
-  config: z.record(z.string(), z.unknown()),
+  config: VALUES,
   seed: z.unknown(),
   seeds: z.unknown(),
   arms: z.array(ARM).check(z.minLength(1), z.maxLength(MAX_ARMS)),

@@ -1,4 +1,4 @@
-/** A setting that a ramp or a controller moves is recorded at every step, as the metric `setting/PATH`. */
+/** A setting that a ramp or a controller moves is recorded while they do, as the metric `setting/PATH`. */
 import { type Path, type Setting, type SettingValue } from "../../config/settings";
 import type { Registry } from "../../config/registry";
 

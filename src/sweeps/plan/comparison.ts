@@ -4,7 +4,7 @@ import type { Config, Overrides, Path } from "../../config";
 import { definitionOf } from "../../config/environment";
 import { InputError, quote } from "../../config/errors";
 import { cleanName } from "../../formats/experiment";
-import { parseShape } from "../../formats/parseExperiment";
+import { parseShape, VALUES } from "../../formats/parseExperiment";
 import { OWN_PRESET, parsePreset, presetConfig, PRESETS } from "../../config/presets";
 import { timeline, type Change } from "../../config/run";
 import { RATES, SUITE, type Task } from "./suite";
@@ -53,11 +53,10 @@ export interface Comparison extends Method, Seeds, WithModules {
   readonly arms: readonly NamedArm[];
 }
 
-const SET = z.record(z.string(), z.unknown());
-const METHOD = { set: SET, changes: z._default(CHANGES, []) };
+const METHOD = { set: VALUES, changes: z._default(CHANGES, []) };
 const TEXT = z.string().check(z.overwrite(cleanName));
 const FACTORS = z.array(z.number().check(z.positive())).check(z.minLength(1), z.maxLength(MAX_NAMED_ARMS));
-const TASK = { name: TEXT, title: TEXT, preset: z.string(), set: SET, steps: z.unknown(), metric: TEXT };
+const TASK = { name: TEXT, title: TEXT, preset: z.string(), set: VALUES, steps: z.unknown(), metric: TEXT };
 const COMPARISON = z.object({
   tasks: z.array(z.object({ ...TASK, rates: z.optional(FACTORS) })).check(z.maxLength(MAX_NAMED_ARMS)),
   ...METHOD,

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Config, Overrides, Path } from "../../config";
 import { InputError, quote } from "../../config/errors";
-import { parseShape } from "../../formats/parseExperiment";
+import { parseShape, VALUES } from "../../formats/parseExperiment";
 import { parsePreset, presetConfig, type PresetName } from "../../config/presets";
 import { parseChange, timeline, type Change } from "../../config/run";
 import { type SettingValue } from "../../config/settings";
@@ -29,7 +29,7 @@ export interface Sweep extends Seeds, WithModules {
 
 const SWEEP = z.object({
   preset: z.string(),
-  set: z.record(z.string(), z.unknown()),
+  set: VALUES,
   changes: CHANGES,
   axes: z.array(z.object({ path: z.string(), step: z.optional(z.unknown()), values: z.array(z.unknown()) })),
   seed: z.unknown(),

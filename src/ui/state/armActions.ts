@@ -75,7 +75,7 @@ export function armActions(coordinator: Coordinator): ArmActions {
   function reasonToFork(step: number): string | undefined {
     const { experiment, selected } = coordinator.state;
     if ((coordinator.sessions.get(selected)?.claimed ?? 0) < step) return undefined;
-    const past = `“${armOf(experiment, selected).name}” has already trained past step ${step - 1}`;
+    const past = `That arm has already trained past step ${step - 1}`;
     if (!experiment.locked.includes("arms")) return `${past}, so the change went to a new arm.`;
     throw new InputError(`${past}, and this link locks forking. Move the time cursor to the end first.`);
   }

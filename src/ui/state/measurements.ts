@@ -13,8 +13,12 @@ const SCHEDULES: readonly (readonly [RegExp, Schedule])[] = [
   [/^grad_norm\//, "metrics.gradientsEvery"],
 ];
 
+/** It has no value in a step that drew no problem within reach, so its last value stands until the next. */
+export const isOccasional = (key: string): boolean => key === "train/success_in_reach";
+
 /** The steps between a metric's measurements under these settings. It is 0 while there are none. */
 export function intervalOf(key: string, config: Config): number {
+  if (isOccasional(key)) return Infinity;
   const schedule = SCHEDULES.find(([pattern]) => pattern.test(key))?.[1];
   return schedule ? config[schedule] : 1;
 }
@@ -25,7 +29,8 @@ export function measurementAt(
   step: number,
   interval: number,
 ): Measurement | undefined {
-  const index = countUpTo(steps, step) - 1;
+  let index = countUpTo(steps, step) - 1;
+  while (interval === Infinity && index > 0 && !Number.isFinite(mean[index])) index--;
   const holds = step - steps[index] < Math.max(1, interval);
   return holds && Number.isFinite(mean[index]) ? { value: mean[index], step: steps[index] } : undefined;
 }

@@ -5,6 +5,8 @@ import { listedSections } from "../lab/settings/sections";
 import { markersOf } from "./markers";
 import { adoptPlugin } from "./plugins";
 import { curve, moduleOf, readyLab } from "./testing";
+import { methodsInUse } from "../../config/methods";
+import { parseStudy } from "../../sweeps/plan/study";
 
 async function labWith(code) {
   const test = await readyLab({ overrides: { groups: 4 } });
@@ -23,6 +25,26 @@ const advantage = ({ name = "mine", scale = 1, failAt = -1 } = {}) => `export de
     return scores.map((score, index) => settings.scale * (score + index));
   },
 };`;
+
+it("knows a plugin in what a worker sends back, and in a sweep that is read twice", async () => {
+  const { lab, state } = await labWith(advantage());
+  lab.set({ advantage: "mine" });
+  await lab.runTo(1);
+  const { config } = await lab.view("update", 0, 1);
+  expect(methodsInUse(config).advantage.name).toBe("mine");
+  const { registry } = state();
+  const given = {
+    preset: "unstaged",
+    set: { advantage: "mine" },
+    changes: [],
+    axes: [],
+    seed: 1,
+    seeds: 1,
+    steps: 1,
+  };
+  const sweep = parseStudy(given, registry);
+  expect(parseStudy(sweep, registry)).toEqual(sweep);
+});
 
 describe("a ramp", () => {
   const RAMP = { path: "entropyCoef", from: 1, until: "5", start: "0.1", end: 0.02 };

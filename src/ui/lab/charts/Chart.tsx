@@ -5,13 +5,14 @@ import { lab, pageRegistry, useArms, useLab, useSeries, type Series } from "../.
 import { Term } from "../../kit/Term";
 import { useNoun } from "../../state/selected";
 import { useLaid } from "./LaidLog";
-import { horizonOf, indexAt, rangeOf, smooth, thin, type Line } from "./lines";
+import { horizonOf, indexAt, rangeOf, smooth, thin, withoutGaps, type Line } from "./lines";
 import { Overlay } from "./Overlay";
 import { paperLines, usePaper } from "./LaidPaper";
 import { LOG_STROKE, Plot, type Stroke } from "./Plot";
 import { useChartView } from "./chartView";
 import { Readout } from "./Readout";
 import type { ChartSpec } from "./stories";
+import { isOccasional } from "../../state/measurements";
 import styles from "./charts.module.css";
 
 /** Steps are thinned to at most twice this many points a curve. */
@@ -90,7 +91,8 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
         if (!own) return [[], []];
         const steps = own.steps.slice(0, indexAt(own.steps, last) + 1);
         // A fork's past is its parent's, so its curve begins where they part.
-        return thin(steps, values(own, horizon), fork?.step ?? 0, Math.ceil(horizon / COLUMNS));
+        const line = thin(steps, values(own, horizon), fork?.step ?? 0, Math.ceil(horizon / COLUMNS));
+        return isOccasional(key) ? withoutGaps(line) : line;
       }),
     );
     lines.unshift(...under);

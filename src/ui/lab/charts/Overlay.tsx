@@ -3,9 +3,10 @@ import { ArmMark } from "../../kit";
 import { lab, useArms, useLab, useMarkers } from "../../state";
 import { armColour } from "../../kit/theme/arms";
 import { useLaid } from "./LaidLog";
-import { labelRows, shortLabel } from "./markers";
+import { labelRows, MOST_ROWS, shortLabel } from "./markers";
 import { useChartView } from "./chartView";
 import { Ceiling, placesOn, Sheet, type SheetProps } from "./Sheet";
+import type { Marker } from "../../state";
 import styles from "./charts.module.css";
 
 interface OverlayProps extends Omit<SheetProps, "reach" | "onPick" | "children"> {
@@ -37,30 +38,36 @@ export function Overlay({ metric, ceiling, logCeiling, labelled, ...axes }: Over
     markers.every(
       ({ armId, step }) => (lab.measurement(armId, metric, step - 1)?.value ?? 0) > (range[0] + range[1]) / 2,
     );
+  const keyOf = ({ armId, step }: Marker): string => `${armId} ${step}`;
+  const colourOf = ({ armId }: Marker): string => armColour(arms.find(({ id }) => id === armId)?.colour ?? 0);
   return (
     <Sheet {...axes} reach={reach} onPick={(picked) => lab.setCursor(picked)}>
-      {markers.map((marker, index) => {
-        const along = (marker.step - 1) / horizon;
-        const row = labelled ? rows[index] : undefined;
-        const colour = arms.find(({ id }) => id === marker.armId)?.colour ?? 0;
-        return (
-          <div
-            key={`${marker.armId} ${marker.step}`}
-            className={styles.overlayMarker}
-            data-flipped={along > 0.5}
-            data-low={low}
-            style={{ left: x(marker.step - 1), color: armColour(colour) }}
-          >
-            {row !== undefined && (
-              <span
-                style={{ marginBlock: `${1.25 * row}em`, maxWidth: `${100 * Math.max(along, 1 - along)}cqw` }}
-              >
-                {shortLabel(marker, markers, arms)}
-              </span>
-            )}
-          </div>
-        );
-      })}
+      {markers.map((marker) => (
+        <div
+          key={keyOf(marker)}
+          className={styles.overlayMarker}
+          style={{ left: x(marker.step - 1), color: colourOf(marker) }}
+        />
+      ))}
+      <p className={styles.labels} data-low={low}>
+        {markers.map((marker, index) => {
+          const row = labelled ? rows[index] : undefined;
+          if (row === undefined) return null;
+          const left = x(marker.step - 1);
+          const place =
+            marker.step - 1 > horizon / 2
+              ? { justifySelf: "end", marginRight: `calc(100% - ${left})` }
+              : { marginLeft: left };
+          return (
+            <span
+              key={keyOf(marker)}
+              style={{ ...place, gridRow: low ? MOST_ROWS - row : row + 1, color: colourOf(marker) }}
+            >
+              {shortLabel(marker, markers, arms)}
+            </span>
+          );
+        })}
+      </p>
       {ceiling !== undefined && <Ceiling value={ceiling} top={y(ceiling)} />}
       {logCeiling !== undefined && logCeiling !== ceiling && (
         <Ceiling value={logCeiling} top={y(logCeiling)} ofLog />

@@ -77,3 +77,7 @@ export function rangeOf(lines: readonly Line[], top = 0): [number, number] {
   if (low < -0.03 * high) return [-roundUp(-low), high];
   return [0, high || 1];
 }
+
+export function withoutGaps([steps, values]: Line): Line {
+  return [steps.filter((_, index) => values[index] !== null), values.filter((value) => value !== null)];
+}

@@ -2,7 +2,7 @@ import type { Arm } from "../../../formats/experiment";
 import type { Marker } from "../../state";
 
 /** More rows of labels than this would hide the curves. */
-const MOST_ROWS = 4;
+export const MOST_ROWS = 4;
 
 /**
  * The row of each marker's label, so that labels within `near` steps of each other do not overprint. The latest
