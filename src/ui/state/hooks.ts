@@ -77,10 +77,6 @@ export function useMeasurement(armId: number, key: string): Measurement | undefi
   return useLab(useShallow(() => lab.measurement(armId, key)));
 }
 
-export function useValue(armId: number, key: string): number | undefined {
-  return useMeasurement(armId, key)?.value;
-}
-
 /** Why an arm has no value and no view at the cursor. Undefined if it is there, and while the run loads. */
 export function useAbsence(armId: number): string | undefined {
   return useLab(({ progress, cursor, recorded }) => {

@@ -3,7 +3,7 @@ import { InputError } from "../../config/errors";
 import type { Experiment } from "../../formats/experiment";
 import { parseExperiment } from "../../formats/parseExperiment";
 import { loadPlugin } from "../../config/plugins/module";
-import { type Path } from "../../config/settings";
+import type { Path } from "../../config/settings";
 import type { PluginSource } from "../../config/plugins/source";
 import type { Lab } from "./createLab";
 import { pluginsOf, presetExperiment } from "./experiments";
