@@ -10,13 +10,20 @@ function addDots(sums: v128, x: v128, weights: v128): v128 {
   return i32x4.add(sums, i32x4.dot_i16x8_s(x, weights));
 }
 
-/** Adds a block's sums for one row to that row of the tile. */
+/**
+ * Adds a block's sums for one row to that row of the tile. Both halves are loaded before either is stored, which
+ * lets V8 join each pair of vectors in the whole product into one of 256 bits, where it has been told that it may.
+ */
 function addScaled(row: usize, low: v128, high: v128, xScale: usize, weightScales: usize): void {
   const scale = v128.load32_splat(xScale);
-  const first = f32x4.mul(scale, v128.load(weightScales));
-  const second = f32x4.mul(scale, v128.load(weightScales, 16));
-  v128.store(row, addProduct(v128.load(row), f32x4.convert_i32x4_s(low), first));
-  v128.store(row, addProduct(v128.load(row, 16), f32x4.convert_i32x4_s(high), second), 16);
+  const lowScales = v128.load(weightScales);
+  const highScales = v128.load(weightScales, 16);
+  const lowBefore = v128.load(row);
+  const highBefore = v128.load(row, 16);
+  const lowAfter = addProduct(lowBefore, f32x4.convert_i32x4_s(low), f32x4.mul(scale, lowScales));
+  const highAfter = addProduct(highBefore, f32x4.convert_i32x4_s(high), f32x4.mul(scale, highScales));
+  v128.store(row, lowAfter);
+  v128.store(row, highAfter, 16);
 }
 
 /** Adds to a tile of 4 rows and 8 columns. A block's sums are exact, and the blocks are added in order. */
