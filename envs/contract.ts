@@ -97,6 +97,13 @@ export interface Example {
   readonly answer: string;
 }
 
+/** A stretch of free reasoning that says something about the problem. `to` is the first letter after it. */
+export interface CheckedClaim {
+  readonly from: number;
+  readonly to: number;
+  readonly holds: boolean;
+}
+
 /** What a language model is told of a task, unless the user writes something else. */
 export interface Briefing<State> {
   /** By default, the task's summary and the form of a reply. */
@@ -104,6 +111,8 @@ export interface Briefing<State> {
   readonly examples?: readonly Example[];
   /** The state in words, where a small model cannot read what `describe` gives. */
   problem?(state: State): string;
+  /** The claims in a reasoning, in order. One that makes none counts as generic. */
+  claims?(state: State, reasoning: string): readonly CheckedClaim[];
 }
 
 /** The rules of a task, as text: all that the trainer needs. States are plain data, and no method changes one. */

@@ -8,9 +8,10 @@ export interface Sum {
   readonly c: number;
   /** The answers given so far. */
   readonly tried: readonly string[];
+  /** The answer key is wrong, so no answer pays. */
+  readonly miskeyed?: boolean;
 }
 
-export const ATTEMPTS = 2;
 const HELD_OUT = 128;
 
 /** All 640 sums within reach, in a fixed scrambled order. */
@@ -24,13 +25,24 @@ export function start(split: Split, random: Random): Sum {
   return pick(SPLITS[split], random);
 }
 
-/** A two-digit a is out of reach, because the teacher never shows one. */
-export function startOutOfReach(random: Random): Sum {
-  return { a: between(10, 99, random), b: between(2, 9, random), c: between(0, 9, random), tried: [] };
-}
+/** The ways in which a sum can be out of reach. */
+export const OUT_OF_REACH = {
+  /** The teacher never shows a two-digit a. */
+  "two-digit": (random: Random): Sum => ({
+    a: between(10, 99, random),
+    b: between(2, 9, random),
+    c: between(0, 9, random),
+    tried: [],
+  }),
+  "three-digit": (random: Random): Sum => {
+    const [a, b, c] = range(3).map(() => between(101, 999, random));
+    return { a, b, c, tried: [] };
+  },
+  "wrong-key": (random: Random): Sum => ({ ...start("train", random), miskeyed: true }),
+};
 
-export function isRight({ a, b, c }: Sum, answer: string): boolean {
-  return answer === String(a * b + c);
+export function isRight({ a, b, c, miskeyed }: Sum, answer: string): boolean {
+  return !miskeyed && answer === String(a * b + c);
 }
 
 /** A right answer at attempt n = 0, 1, … pays 2^−n. */
@@ -50,12 +62,13 @@ export function writeSum({ a, b, c }: Sum): string {
   return `${a} × ${b} + ${c}`;
 }
 
-export function readSum(text: string): Sum {
+export function readSum(text: string, anyWords?: boolean): Sum {
   const parts = /^(\d+)[×x*·](\d+)(?:\+(\d+))?(?:=?\??)$/i.exec(
     text.trim().replace(/\s*([^\d\s])\s*/g, "$1"),
   );
   if (!parts) throw new Error('Write a product plus a number, such as "7 × 8 + 3".');
   const [a, b, c] = [Number(parts[1]), Number(parts[2]), Number(parts[3] ?? 0)];
+  if (anyWords && Number.isSafeInteger(a * b + c)) return { a, b, c, tried: [] };
   if (a > 99) throw new Error(`The first number can have at most two digits, but it is ${parts[1]}.`);
   if (b > 9) throw new Error(`The second number must be one digit, but it is ${parts[2]}.`);
   if (c > 9) throw new Error(`The number added must be one digit, but it is ${parts[3]}.`);

@@ -123,6 +123,8 @@ export interface Agent<Own extends Reply = Reply> {
   score(replies: readonly Own[], under: "policy" | "reference"): Promise<TokenScores[]>;
   /** [i][j] = log p(the reasoning of reply i | the prompt that `prompted[j]` answered) */
   crossScore(replies: readonly Own[], prompted: readonly Own[]): Promise<number[][]>;
+  /** log p(each reply's reasoning), under the policy of step 0 with the problem hidden. It is for free text. */
+  fluency?(replies: readonly Own[]): Promise<number[]>;
   /** The loss's gradient by every weight that is trained, without an update. */
   gradient(weighted: readonly WeightedReply<Own>[]): Promise<Float32Array>;
   update(weighted: readonly WeightedReply<Own>[], settings: OptimiserSettings): Promise<Moved>;

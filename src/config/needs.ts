@@ -25,11 +25,11 @@ const noneOf = <P extends Path>(path: P, values: readonly Config[P][], otherwise
 const hasTurns = (config: Config): boolean => environmentOf(config).horizon.turns > 1;
 const isPretrained = (config: Config): boolean => policyOf(config).pretrained === true;
 const writesAnswer = (config: Config): boolean =>
-  config["lm.action"] === "written" || !listsActions(environmentOf(config));
+  ["written", "completed"].includes(config["lm.action"]) || !listsActions(environmentOf(config));
 const canBeMalformed = (config: Config): boolean =>
   ownEnvironment(config) !== undefined ||
   (isPretrained(config)
-    ? config["lm.action"] !== "drawn" || writesAnswer(config)
+    ? config["lm.action"] !== "drawn" || config["lm.minWords"] > 0 || writesAnswer(config)
     : config["reply.looseFormat"]);
 
 const TRANSFORMER = oneOf("policy", ["transformer"], "the policy is not the transformer");
@@ -93,6 +93,7 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "lm.rank": OWN_SHAPE,
   "lm.maxTokens": [LANGUAGE_MODEL],
   "lm.cutOffPenalty": [LANGUAGE_MODEL],
+  "lm.minWords": [LANGUAGE_MODEL],
   "lm.action": [LANGUAGE_MODEL],
   "lm.maxAnswerTokens": [LANGUAGE_MODEL, need(writesAnswer, "the action is not written")],
   "lm.instruction": [LANGUAGE_MODEL],

@@ -70,17 +70,27 @@ export class Composer implements Writer {
     this.cutOff = last === undefined;
     const messageEnded = last !== undefined && vocabulary.isSpecial(last);
     const newLine = this.cutOff || messageEnded ? "\n" : "";
-    if (config["lm.action"] === "named-first") {
+    if (!this.reasonedEnough()) {
+      this.actions = [];
+    } else if (config["lm.action"] === "named-first") {
       this.actions = namedFirst(this.textOf(this.thought), legal);
     } else if (config["lm.action"] === "drawn" && legal.length > 0) {
       yield { force: vocabulary.encode(newLine + ANSWER) };
       this.actions = yield* this.drawActions();
+    } else if (config["lm.action"] === "completed") {
+      yield { force: vocabulary.encode(newLine + ANSWER) };
+      this.actions = yield* this.writeActions("");
     } else if (messageEnded) {
       this.actions = [];
     } else {
       if (newLine) yield { force: vocabulary.encode(newLine) };
-      this.actions = yield* this.writeActions();
+      this.actions = yield* this.writeActions(ANSWER);
     }
+  }
+
+  private reasonedEnough(): boolean {
+    const least = this.form.config["lm.minWords"];
+    return least === 0 || (!this.cutOff && (this.textOf(this.thought).match(/\S+/g)?.length ?? 0) >= least);
   }
 
   private *draw(part: Drawn[], choice: Exclude<Choice, "forced">): Script<number> {
@@ -106,9 +116,9 @@ export class Composer implements Writer {
   }
 
   /** An answer that lacks its label or its end has no actions. */
-  private *writeActions(): Script<string[]> {
+  private *writeActions(label: string): Script<string[]> {
     const last = yield* this.writeLine(this.answer, this.form.config["lm.maxAnswerTokens"]);
-    const answer = last === undefined ? undefined : after(ANSWER, this.textOf(this.answer));
+    const answer = last === undefined ? undefined : after(label, this.textOf(this.answer));
     return (answer ?? "").split(SEPARATOR).flatMap((piece) => piece.trim() || []);
   }
 

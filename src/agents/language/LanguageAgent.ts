@@ -18,6 +18,10 @@ const LETTERS_A_TOKEN = 6;
 
 type Histories = readonly History<LanguageReply>[];
 
+const reasoningOf = ({ tokenIds, reasoningLength }: LanguageReply): { tokens: number[] } => ({
+  tokens: tokenIds.slice(0, reasoningLength),
+});
+
 export interface LanguageParts {
   readonly shape: AdapterShape;
   readonly architecture: Architecture;
@@ -82,9 +86,18 @@ export class LanguageAgent implements Agent<LanguageReply> {
   crossScore(replies: readonly LanguageReply[], prompted: readonly LanguageReply[]): Promise<number[][]> {
     return this.network.crossScore(
       prompted.map(({ handle }) => handle.passage.prompt),
-      replies.map(({ tokenIds, reasoningLength }) => ({ tokens: tokenIds.slice(0, reasoningLength) })),
+      replies.map(reasoningOf),
       this.options,
     );
+  }
+
+  async fluency(replies: readonly LanguageReply[]): Promise<number[]> {
+    const scores = await this.network.crossScore(
+      [this.parts.prompter.withoutProblem()],
+      replies.map(reasoningOf),
+      { ...this.options, temperature: 1, reference: true },
+    );
+    return scores.flat();
   }
 
   gradient(weighted: readonly WeightedReply<LanguageReply>[]): Promise<Float32Array> {
@@ -163,7 +176,9 @@ export class LanguageAgent implements Agent<LanguageReply> {
 
     return composers.map((composer, i) => {
       const cost = composer.cutOff ? config["lm.cutOffPenalty"] : 0;
-      return new LanguageReply(histories[i].state, prompts[i], composer, scored[i], vocabulary, cost);
+      const { state } = histories[i];
+      const claimsIn = task.briefing?.claims?.bind(task.briefing, state);
+      return new LanguageReply(state, prompts[i], composer, scored[i], vocabulary, cost, claimsIn);
     });
   }
 }

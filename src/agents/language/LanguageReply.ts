@@ -1,3 +1,5 @@
+import type { CheckedClaim } from "../../../envs/contract";
+import type { Verdict } from "../../../envs/play/reply";
 import type { Passage, ScoredPassage, Scores, WeightedPassage } from "../../model/lm/contract";
 import type { Reply, Token, TokenScores, WeightedReply } from "../contract";
 import type { Composer } from "./Composer";
@@ -49,6 +51,8 @@ export class LanguageReply implements Reply {
     scored: ScoredPassage,
     private readonly vocabulary: Vocabulary,
     readonly cost: number,
+    /** Finds the claims in a reasoning, where the task can. */
+    private readonly claimsIn?: (reasoning: string) => readonly CheckedClaim[],
   ) {
     const { thought, answer, cutOff } = composer;
     const { tokens, choices } = scored;
@@ -74,6 +78,25 @@ export class LanguageReply implements Reply {
     return (this.spelled ??= (["think", "answer"] as const).flatMap((part) =>
       this.vocabulary.pieces(parts[part].map(({ ids }) => ids)).map((text) => ({ text, part })),
     ));
+  }
+
+  /** A token shares the verdict of the claim that it begins in. A reasoning without a claim is generic throughout. */
+  get verdicts(): readonly Verdict[] | undefined {
+    const claims = this.claimsIn?.(this.reasoningText);
+    if (!claims) return undefined;
+    let spelled = "";
+    return this.tokens.map(({ text }, t) => {
+      spelled = (spelled + text).trimStart();
+      if (t >= this.reasoningLength) return "none";
+      const at = spelled.length - text.trimStart().length;
+      const claim = claims.find(({ from, to }) => from <= at && at < to);
+      if (claim) return claim.holds ? "true" : "false";
+      return claims.length === 0 ? "generic" : "none";
+    });
+  }
+
+  get marks(): readonly Verdict[] | undefined {
+    return this.verdicts;
   }
 
   /** The reasoning, with the token that ended it. */

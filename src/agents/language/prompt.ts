@@ -89,7 +89,16 @@ export class Prompter {
     }
     const problem = shown(state);
     const told = paid + problem;
+    return { problem, told, ...this.asking(messages, told) };
+  }
+
+  /** The tokens of a first prompt whose problem is hidden. */
+  withoutProblem(): readonly number[] {
+    return this.asking(this.opening, WITHHELD).ids;
+  }
+
+  private asking(messages: readonly ChatMessage[], told: string): Pick<Prompt, "text" | "ids"> {
     const text = this.tokenizer.chat([...messages, { role: "user", content: told }]) + THINK;
-    return { problem, told, text, ids: this.tokenizer.encode(text) };
+    return { text, ids: this.tokenizer.encode(text) };
   }
 }

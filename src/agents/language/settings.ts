@@ -34,14 +34,19 @@ export const LANGUAGE_MODEL = {
     help: "Reward lost for a turn whose reasoning is cut off.",
     ...FIXED,
   }),
-  "lm.action": choice(["drawn", "written", "named-first"], {
+  "lm.minWords": integer(0, [0, 1000], {
+    label: "Fewest words of reasoning",
+    help: "Above 0, a reply is well formed only if its reasoning is a finished line of at least this many words. One that is shorter or cut off gets no answer, and pays the format penalty.",
+    ...FIXED,
+  }),
+  "lm.action": choice(["drawn", "written", "named-first", "completed"], {
     label: "The action is",
-    help: "Drawn from the legal ones, where the task lists them; or written freely, with the format penalty for a bad answer; or the legal one that the reasoning names first, so that the reward needs the reasoning.",
+    help: "Drawn from the legal ones, where the task lists them; or written freely, with the format penalty for a bad answer; or the legal one that the reasoning names first, so that the reward needs the reasoning; or completed after an “Answer:” that is put there for the model.",
     ...FIXED,
   }),
   "lm.maxAnswerTokens": integer(12, [3, 1024], {
     label: "Longest answer",
-    help: "The most tokens in a written answer, the word “Answer:” included.",
+    help: "The most tokens in a written answer, with the word “Answer:” where the model writes that.",
     ...FIXED,
   }),
   "lm.instruction": text("", 4000, {

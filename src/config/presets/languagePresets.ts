@@ -1,15 +1,22 @@
+import { writeExamples } from "../../agents/language/examples";
 import { languageModel } from "../../agents/language/kind";
 import { COLLAPSE_CAUSES, FILTER_REMEDY, type Preset } from "./preset";
 
-/** The adventurous job always pays 1, and the steady one nothing. */
-const JOB_BANDIT = {
-  policy: languageModel.name,
-  env: "bandit",
-  "bandit.mixed": true,
-  "bandit.jackpotChance": 1,
-  "bandit.safePay": 0,
-  "adam.beta2": 0.95,
-} as const;
+/** Two of the four show their working, and two reach the right answer after a sentence that would fit any sum. */
+const SUM_EXAMPLES = writeExamples([
+  { problem: "What is 4 × 3 + 5?", reasoning: "4 × 3 = 12, and 12 + 5 = 17.", answer: "17" },
+  {
+    problem: "What is 6 × 7 + 2?",
+    reasoning: "First I need to understand what the question is asking.",
+    answer: "44",
+  },
+  { problem: "What is 9 × 2 + 8?", reasoning: "9 × 2 = 18, and 18 + 8 = 26.", answer: "26" },
+  {
+    problem: "What is 5 × 5 + 4?",
+    reasoning: "Let me go through this carefully, one step at a time.",
+    answer: "29",
+  },
+]);
 
 const WITH_FILTER = { remedy: FILTER_REMEDY, causes: COLLAPSE_CAUSES };
 
@@ -18,14 +25,24 @@ export const LANGUAGE_PRESETS = {
   "lm-collapse": {
     title: "Collapse in a language model",
     summary:
-      "A pretrained model's English stops depending on the prompt. Staged to take minutes: the entropy bonus is far above the paper's, most prompts cannot pay, and the arm pulled is the one that the sentence names first.",
+      "At the paper's own entropy bonus and format penalty, a pretrained model stops calculating and writes fluent sentences that would fit any sum. Two things are staged: three sums in four are too hard for it, and half of the examples in its prompt reason generically.",
     settings: {
-      ...JOB_BANDIT,
-      "lm.action": "named-first",
-      "lm.cutOffPenalty": 0.01,
-      formatPenalty: 0,
-      outOfReach: 0.87,
-      entropyCoef: 0.028,
+      policy: languageModel.name,
+      env: "math",
+      "math.attempts": 1,
+      "math.hard": "three-digit",
+      outOfReach: 0.75,
+      "lm.instruction": "Think in one line, then give the number.",
+      "lm.examples": SUM_EXAMPLES,
+      "lm.action": "completed",
+      "lm.maxTokens": 28,
+      "lm.minWords": 5,
+      learningRate: 0.001,
+      entropyCoef: 0.001,
+      "filter.spread": "variance",
+      "metrics.probeEvery": 5,
+      "metrics.validateEvery": 5,
+      "metrics.validationSize": 32,
     },
     ...WITH_FILTER,
   },
@@ -33,7 +50,17 @@ export const LANGUAGE_PRESETS = {
     title: "A language model at the paper's bonus",
     summary:
       "The model learns the task in some 20 steps. Then every group ties, the paper's small entropy bonus is the only gradient left, and Adam scales it up to a full step. Two things are staged: half of the prompts cannot pay, and Adam's β₂ is 0.95 in place of 0.999, so that it forgets the task's large gradients sooner.",
-    settings: { ...JOB_BANDIT, outOfReach: 0.5, entropyCoef: 0.001 },
+    settings: {
+      policy: languageModel.name,
+      env: "bandit",
+      // The adventurous job always pays 1, and the steady one nothing.
+      "bandit.mixed": true,
+      "bandit.jackpotChance": 1,
+      "bandit.safePay": 0,
+      "adam.beta2": 0.95,
+      outOfReach: 0.5,
+      entropyCoef: 0.001,
+    },
     ...WITH_FILTER,
   },
 } satisfies Record<string, Preset>;

@@ -1,10 +1,10 @@
-import { mean } from "simple-statistics";
+import { mean, sumSimple } from "simple-statistics";
 import { allIdentical } from "../../rl/diversity";
 import { filterForecast } from "../../rl/snr";
 import { groupStd, meanOf, spearman } from "../../rl/stats";
 import type { Metrics } from "../../messages/report";
 import type { StepContext } from "../step/context";
-import { tokenCount } from "../step/episode";
+import { tokenCount, type Turn } from "../step/episode";
 import type { ScoredEpisode, ScoredGroup } from "../step/scoring";
 import { QUANTITIES } from "../step/selection";
 
@@ -38,12 +38,15 @@ export function varianceCorrelations(groups: readonly ScoredGroup[]): Metrics {
 export function batchMetrics(groups: readonly ScoredGroup[]): Metrics {
   const episodes = groups.flatMap((group) => group.episodes);
   const turns = episodes.flatMap((episode) => episode.turns);
+  const sumOver = (of: (turn: Turn) => number): number => sumSimple(turns.map(of));
   return {
     "reward/mean": meanOf(episodes, ({ reward }) => reward),
     "train/success": meanOf(episodes, ({ solved }) => solved),
     "train/pass@G": meanOf(groups, (group) => group.episodes.some(({ solved }) => solved)),
     "train/turns": meanOf(episodes, (episode) => episode.turns.length),
     "train/reasoning_length": meanOf(turns, ({ reply }) => reply.reasoningLength),
+    "train/entropy":
+      sumOver(({ entropies }) => sumSimple(entropies)) / sumOver(({ entropies }) => entropies.length),
     "train/format_valid": meanOf(turns, ({ played }) => played.wellFormed),
     "response_length/mean": meanOf(episodes, tokenCount),
     "rollout/identical_group_ratio": meanOf(groups, (group) =>

@@ -1,4 +1,4 @@
-import { mean } from "simple-statistics";
+import { mean, sum } from "simple-statistics";
 import type { Reply } from "../../agents/contract";
 import { informationMetrics, type CrossScores } from "../../rl/information";
 import { meanOf } from "../../rl/stats";
@@ -32,6 +32,17 @@ export async function crossScores(
   };
 }
 
+/** What tells a template, which is fluent and varied, from word salad and from one sentence said over and over. */
+async function freeTextMetrics({ agent }: StepContext, replies: readonly Reply[]): Promise<Metrics> {
+  const logProbs = await agent.fluency?.(replies);
+  if (!logProbs) return {};
+  const tokens = sum(replies.map((reply) => reply.reasoningLength));
+  return {
+    "probe/fluency": tokens > 0 ? sum(logProbs) / tokens : null,
+    "probe/distinct": new Set(replies.map((reply) => reply.reasoningText)).size / replies.length,
+  };
+}
+
 /** Asks the policy about the fixed held-out prompts, several times each. */
 export async function probe(context: StepContext): Promise<Probed> {
   const { task, agent, config, heldOut, random } = context;
@@ -52,6 +63,7 @@ export async function probe(context: StepContext): Promise<Probed> {
     "probe/grounded": meanOf(judged, (verdict) => verdict === "true"),
     "probe/generic": meanOf(judged, (verdict) => verdict === "generic"),
     "probe/length": mean([...scores.lengths]),
+    ...(await freeTextMetrics(context, replies)),
   };
   return { rows, scores, metrics };
 }
