@@ -21,7 +21,9 @@ const LAYERS = {
   node: ["rl", "model", "agents", "config", "messages", "formats", "hub", "train"],
   worker: ["model", "agents", "config", "messages", "hub", "analysis", "train", "bench"],
   cli: [
+    "envs",
     "rl",
+    "methods",
     "agents",
     "config",
     "messages",
