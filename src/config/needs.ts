@@ -25,7 +25,7 @@ const noneOf = <P extends Path>(path: P, values: readonly Config[P][], otherwise
 const hasTurns = (config: Config): boolean => environmentOf(config).horizon.turns > 1;
 const isPretrained = (config: Config): boolean => policyOf(config).pretrained === true;
 const writesAnswer = (config: Config): boolean =>
-  ["written", "completed"].includes(config["lm.action"]) || !listsActions(environmentOf(config));
+  ["written", "number"].includes(config["lm.action"]) || !listsActions(environmentOf(config));
 const canBeMalformed = (config: Config): boolean =>
   ownEnvironment(config) !== undefined ||
   (isPretrained(config)

@@ -77,14 +77,16 @@ export class Composer implements Writer {
     } else if (config["lm.action"] === "drawn" && legal.length > 0) {
       yield { force: vocabulary.encode(newLine + ANSWER) };
       this.actions = yield* this.drawActions();
-    } else if (config["lm.action"] === "completed") {
-      yield { force: vocabulary.encode(newLine + ANSWER) };
-      this.actions = yield* this.writeActions("");
+    } else if (config["lm.action"] === "number") {
+      // Digits are tokens without a space, so after a space little else is likely.
+      yield { force: vocabulary.encode(`${newLine}${ANSWER} `) };
+      yield* this.writeLine(this.answer, config["lm.maxAnswerTokens"]);
+      this.actions = [this.textOf(this.answer)].filter(Boolean);
     } else if (messageEnded) {
       this.actions = [];
     } else {
       if (newLine) yield { force: vocabulary.encode(newLine) };
-      this.actions = yield* this.writeActions(ANSWER);
+      this.actions = yield* this.writeActions();
     }
   }
 
@@ -116,9 +118,9 @@ export class Composer implements Writer {
   }
 
   /** An answer that lacks its label or its end has no actions. */
-  private *writeActions(label: string): Script<string[]> {
+  private *writeActions(): Script<string[]> {
     const last = yield* this.writeLine(this.answer, this.form.config["lm.maxAnswerTokens"]);
-    const answer = last === undefined ? undefined : after(label, this.textOf(this.answer));
+    const answer = last === undefined ? undefined : after(ANSWER, this.textOf(this.answer));
     return (answer ?? "").split(SEPARATOR).flatMap((piece) => piece.trim() || []);
   }
 

@@ -17,8 +17,8 @@ export function longestReply(
   const count = (text: string): number => tokenizer.encodeAfter(text).length;
   const reasoning = config["lm.maxTokens"];
   if (config["lm.action"] === "named-first") return reasoning;
-  if (config["lm.action"] === "completed")
-    return reasoning + count(`\n${ANSWER}`) + config["lm.maxAnswerTokens"];
+  if (config["lm.action"] === "number")
+    return reasoning + count(`\n${ANSWER} `) + config["lm.maxAnswerTokens"];
   if (config["lm.action"] === "written" || legal.length === 0)
     return reasoning + count("\n") + config["lm.maxAnswerTokens"];
   const action = Math.max(...legal.map((name) => count(` ${name}`))) + count(` ${SEPARATOR}`);

@@ -39,9 +39,9 @@ export const LANGUAGE_MODEL = {
     help: "Above 0, a reply is well formed only if its reasoning is a finished line of at least this many words. One that is shorter or cut off gets no answer, and pays the format penalty.",
     ...FIXED,
   }),
-  "lm.action": choice(["drawn", "written", "named-first", "completed"], {
+  "lm.action": choice(["drawn", "written", "named-first", "number"], {
     label: "The action is",
-    help: "Drawn from the legal ones, where the task lists them; or written freely, with the format penalty for a bad answer; or the legal one that the reasoning names first, so that the reward needs the reasoning; or completed after an “Answer:” that is put there for the model.",
+    help: "Drawn from the legal ones, where the task lists them; or written freely, with the format penalty for a bad answer; or the legal one that the reasoning names first, so that the reward needs the reasoning; or a number, written after an “Answer:” that is put there for the model, and taken as far as it gets.",
     ...FIXED,
   }),
   "lm.maxAnswerTokens": integer(12, [3, 1024], {
