@@ -97,6 +97,15 @@ export interface Example {
   readonly answer: string;
 }
 
+/** A reasoning of one line and its answer, or the whole text of a free reply. */
+export type Demonstration = Omit<Example, "problem"> | string;
+
+/** One message of a chat. */
+export interface ChatMessage {
+  readonly role: "system" | "user" | "assistant";
+  readonly content: string;
+}
+
 /** A stretch of free reasoning that says something about the problem. `to` is the first letter after it. */
 export interface CheckedClaim {
   readonly from: number;
@@ -111,8 +120,14 @@ export interface Briefing<State> {
   readonly examples?: readonly Example[];
   /** The state in words, where a small model cannot read what `describe` gives. */
   problem?(state: State): string;
+  /** The state as a chat, in place of `problem`. The model goes on with a last message that is the assistant's. */
+  messages?(state: State): readonly ChatMessage[] | undefined;
+  /** A reply to imitate, if this state has one. Only the warm start calls it. By default, the teacher's phrases. */
+  teach?(state: State, random: Random): Demonstration | undefined;
+  /** The problems likeliest not to fit in the model. */
+  longest?(): readonly State[];
   /** The claims in a reasoning, in order. One that makes none counts as generic. */
-  claims?(state: State, reasoning: string): readonly CheckedClaim[];
+  claims?(state: State, reasoning: string, actions?: readonly string[]): readonly CheckedClaim[];
 }
 
 /** The rules of a task, as text: all that the trainer needs. States are plain data, and no method changes one. */
@@ -134,6 +149,17 @@ export interface Task<State = unknown> {
   draw?(state: State): Drawing;
   /** The actions that a person gets buttons for, and a language model draws from. By default, `actionNames`. */
   choices?(state: State): readonly string[];
+  /** Every problem of a split, where there are only so many. */
+  problems?(split: Split): readonly State[];
+  /** Where a problem comes from, for messages, as "line 7 of words.csv". */
+  locate?(state: State): string;
+  /** What reward functions are given of a problem that is a row of data. They then take the place of its grader. */
+  row?(state: State): {
+    readonly prompt: string | readonly ChatMessage[];
+    readonly columns: Readonly<Record<string, unknown>>;
+  };
+  /** Set where `act` cannot tell a right answer, so that the first reward function says what success is. */
+  readonly ungraded?: boolean;
   readonly briefing?: Briefing<State>;
   readonly editor?: Editor<State>;
   readonly inquiry?: Inquiry<State>;
