@@ -1,5 +1,5 @@
 /** All that the trainer, the metrics and the page know of a policy: it replies to a task in tokens that have text. */
-import type { Critique, Environment, Random, Task } from "../../envs/contract";
+import type { ChatMessage, Critique, Environment, Random, Task } from "../../envs/contract";
 import type { Verdict } from "../../envs/play/reply";
 import type { SettingTable, SettingValue, ValuesOf } from "../../envs/settings";
 import type { Architecture } from "../model/lm/contract";
@@ -32,11 +32,15 @@ export interface Reply extends TokenScores {
   readonly tokens: readonly Token[];
   /** How many of the tokens are reasoning that says something. */
   readonly reasoningLength: number;
-  /** The whole reply, in RAGEN's format. */
+  /** The whole reply: a language model's as it wrote it, and phrases in RAGEN's format. */
   readonly text: string;
   /** The reasoning alone, where that is not its tokens with a space between them. */
   readonly reasoningText?: string;
   readonly actions: readonly string[];
+  /** Whether it ran out of tokens, in its reasoning or its answer. */
+  readonly cutOff?: boolean;
+  /** The prompt that it answered, for a policy that reads a chat. */
+  readonly messages?: readonly ChatMessage[];
   /** Reward that the reply loses for its form, beside the format penalty. */
   readonly cost?: number;
   /** The state that the actions start from. It differs from the prompt's where the reasoning is also a memory. */

@@ -95,7 +95,11 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "lm.cutOffPenalty": [LANGUAGE_MODEL],
   "lm.minWords": [LANGUAGE_MODEL],
   "lm.action": [LANGUAGE_MODEL],
-  "lm.maxAnswerTokens": [LANGUAGE_MODEL, need(writesAnswer, "the action is not written")],
+  "lm.maxAnswerTokens": [
+    LANGUAGE_MODEL,
+    noneOf("lm.action", ["free"], "a free reply has one limit for all of it"),
+    need(writesAnswer, "the action is not written"),
+  ],
   "lm.instruction": [LANGUAGE_MODEL],
   "lm.examples": [LANGUAGE_MODEL],
   "context.mode": [READS_CONTEXT, TURNS],

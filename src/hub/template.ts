@@ -43,8 +43,9 @@ export async function readTemplate(
     tools: null,
     documents: null,
     add_generation_prompt: true,
-    enable_thinking: false,
     fixedDate,
   };
-  return { source, chat: (messages) => blaming(what, () => template.render({ ...given, messages })) };
+  const chat: Tokenizer["chat"] = (messages, asUsual) =>
+    blaming(what, () => template.render({ ...given, ...(!asUsual && { enable_thinking: false }), messages }));
+  return { source, chat };
 }

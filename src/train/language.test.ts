@@ -98,24 +98,47 @@ describe("a tiny language model", () => {
     },
   );
 
-  it("scores its replies as it drew them, and starts as its reference", async () => {
-    const run = await open({ env: "sokoban", klCoef: 0.1, klType: "k3" }, "unstaged");
-    await run.advance();
-    const terms = (await viewUpdate(run)).groups.flatMap(({ episodes }) =>
-      episodes.flatMap(({ tokens }) => tokens),
-    );
-    expect(terms.some(({ turn }) => turn > 0)).toBe(true);
-    for (const { oldLogProb, logProb, refLogProb } of terms)
-      expect([logProb, refLogProb]).toEqual([oldLogProb, oldLogProb]);
-    expect(terms.some(({ oldLogProb, newLogProb }) => newLogProb !== oldLogProb)).toBe(true);
+  it("saves its free replies as it wrote them, with nothing put before them", async () => {
+    const run = await open({ env: "math", "lm.action": "free", "lm.maxTokens": 12 }, "unstaged");
+    const context = run.contextAt(0);
+    const played = (await rollOut(context)).flatMap(({ episodes }) => episodes);
+    const { decode, isSpecial } = found.tokenizer;
+    for (const [i, saved] of (await comingEpisodes(run)).entries()) {
+      const [first, second] = played[i].turns.map(({ state, reply: { handle } }) => ({
+        read: decode(handle.passage.prompt),
+        told: context.task.describe(state),
+        wrote: decode(handle.passage.tokens.filter((id) => !isSpecial(id))),
+      }));
+      expect(saved.prompt).toBe(first.read);
+      expect(saved.reply).toBe(`${first.wrote}\nuser\n${second.told}\nassistant\n${second.wrote}`);
+      expect(second.read).toBe(
+        `${first.read}${first.wrote}<|im_end|>\n<|im_start|>user\n${second.told}<|im_end|>\n<|im_start|>assistant\n`,
+      );
+    }
   });
+
+  it.each(["drawn", "free"])(
+    "scores its %s replies as it drew them, and starts as its reference",
+    async (action) => {
+      const env = action === "free" ? "math" : "sokoban";
+      const run = await open({ env, "lm.action": action, klCoef: 0.1, klType: "k3" }, "unstaged");
+      await run.advance();
+      const terms = (await viewUpdate(run)).groups.flatMap(({ episodes }) =>
+        episodes.flatMap(({ tokens }) => tokens),
+      );
+      expect(terms.some(({ turn }) => turn > 0)).toBe(true);
+      for (const { oldLogProb, logProb, refLogProb } of terms)
+        expect([logProb, refLogProb]).toEqual([oldLogProb, oldLogProb]);
+      expect(terms.some(({ oldLogProb, newLogProb }) => newLogProb !== oldLogProb)).toBe(true);
+    },
+  );
 
   it("trains the same after being looked at, and from a checkpoint", async () => {
     const plain = await advanceTo(await open(), 4);
     const watched = await open();
     await advanceTo(watched, 2);
     await viewPolicy(watched);
-    await ask(watched, watched.contextAt(2).heldOut.probeProblems[0], 0);
+    await ask(watched, (await watched.contextAt(2).heldOut.probeProblems)[0], 0);
     await viewUpdate(watched);
     const restored = await open();
     restored.restore(await watched.checkpoint());

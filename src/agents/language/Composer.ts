@@ -1,7 +1,8 @@
 import type { Random } from "../../../envs/contract";
 import type { Choice, Move, Writer } from "../../model/lm/contract";
-import { after, ANSWER, SEPARATOR } from "./examples";
-import type { LanguageSetup } from "./settings";
+import { actionsOf, after, ANSWER, SEPARATOR } from "./examples";
+import { freeActions, readFreeReply } from "./freeReply";
+import { repliesFreely, type LanguageSetup } from "./settings";
 import type { Vocabulary } from "./vocabulary";
 
 /** Yields moves, and is sent all the tokens so far after each. */
@@ -34,15 +35,27 @@ export function namedFirst(text: string, legal: readonly string[]): string[] {
     .map(({ action }) => action);
 }
 
-/** Leads the model through one reply: a line of free reasoning, and then its answer. */
+/** How many of these pieces of a text begin before its letter `end`. */
+function piecesBefore(pieces: readonly string[], end: number): number {
+  let count = 0;
+  for (let spelled = 0; spelled < end; count++) spelled += pieces[count].length;
+  return count;
+}
+
+/** Leads the model through one reply: a line of reasoning and then its answer, or a whole message of its own. */
 export class Composer implements Writer {
   readonly thought: Drawn[] = [];
   readonly answer: Drawn[] = [];
-  /** Whether the reasoning ran out of tokens before its line ended. */
+  /** Whether the reasoning, or a free reply, ran out of tokens before it ended. */
   cutOff = false;
+  /** The same of an answer on a line of its own. */
+  answerCutOff = false;
+  /** How many tokens of the thought say something. */
+  reasoningLength = 0;
   /** Set when the reply is finished. */
   actions?: string[];
-  private readonly script = this.compose();
+  private readonly isFree: boolean;
+  private readonly script: Script<void>;
 
   constructor(
     readonly prompt: readonly number[],
@@ -50,38 +63,71 @@ export class Composer implements Writer {
     private readonly random: Random,
     /** The tokens of a reasoning to take over, in place of writing one. */
     private readonly given?: readonly number[],
-  ) {}
+  ) {
+    this.isFree = repliesFreely(form.config);
+    this.script = this.isFree ? this.composeFreely() : this.composeLines();
+  }
 
   next(tokens: readonly number[]): Move | undefined {
     const { done, value } = this.script.next(tokens);
     return done ? undefined : value;
   }
 
-  /** What one part of the reply says so far. */
-  textOf(part: readonly Drawn[]): string {
-    return this.form.vocabulary.line(part.flatMap(({ ids }) => ids)).trim();
+  /** What the reasoning says so far. */
+  get reasoning(): string {
+    const text = this.textOf(this.thought);
+    return this.isFree ? readFreeReply(text).reasoning : text;
   }
 
-  private *compose(): Script<void> {
+  /** What each token adds to one part of the reply. */
+  piecesOf(part: readonly Drawn[]): string[] {
+    return this.form.vocabulary.pieces(part.map(({ ids }) => ids)).map((piece) => this.withinPart(piece));
+  }
+
+  private textOf(part: readonly Drawn[]): string {
+    return this.withinPart(this.form.vocabulary.text(part.flatMap(({ ids }) => ids))).trim();
+  }
+
+  /** The token that ends a line may spell more after it. */
+  private withinPart(text: string): string {
+    return this.isFree ? text : text.split("\n")[0];
+  }
+
+  /** All is written as thought, and what follows a closing tag then becomes the answer. */
+  private *composeFreely(): Script<void> {
+    const { config, actionsPerTurn } = this.form;
+    const ending = this.given && (yield* this.takeOver(this.given));
+    this.cutOff = (ending ?? (yield* this.write(this.thought, config["lm.maxTokens"]))) === undefined;
+    const pieces = this.piecesOf(this.thought);
+    const text = pieces.join("");
+    const { reasoningEnd, thoughtEnd } = readFreeReply(text);
+    if (thoughtEnd) this.answer.push(...this.thought.splice(piecesBefore(pieces, thoughtEnd)));
+    this.reasoningLength = piecesBefore(pieces, reasoningEnd);
+    this.actions = this.reasonedEnough() ? freeActions(text, actionsPerTurn) : [];
+  }
+
+  private *composeLines(): Script<void> {
     const { config, vocabulary, legal } = this.form;
     const last = yield* this.given
       ? this.takeOver(this.given)
-      : this.writeLine(this.thought, config["lm.maxTokens"]);
+      : this.write(this.thought, config["lm.maxTokens"]);
     this.cutOff = last === undefined;
+    // The token that ends the line counts only if it says something too, as ".\n" does.
+    const silentEnd = !this.cutOff && this.textOf(this.thought.slice(-1)) === "";
+    this.reasoningLength = this.reasoning ? this.thought.length - Number(silentEnd) : 0;
     const messageEnded = last !== undefined && vocabulary.isSpecial(last);
     const newLine = this.cutOff || messageEnded ? "\n" : "";
     if (!this.reasonedEnough()) {
       this.actions = [];
     } else if (config["lm.action"] === "named-first") {
-      this.actions = namedFirst(this.textOf(this.thought), legal);
+      this.actions = namedFirst(this.reasoning, legal);
     } else if (config["lm.action"] === "drawn" && legal.length > 0) {
       yield { force: vocabulary.encode(newLine + ANSWER) };
       this.actions = yield* this.drawActions();
     } else if (config["lm.action"] === "number") {
       // Digits are tokens without a space, so after a space little else is likely.
       yield { force: vocabulary.encode(`${newLine}${ANSWER} `) };
-      yield* this.writeLine(this.answer, config["lm.maxAnswerTokens"]);
-      this.actions = [this.textOf(this.answer)].filter(Boolean);
+      this.actions = [yield* this.writeAnswer()].filter(Boolean);
     } else if (messageEnded) {
       this.actions = [];
     } else {
@@ -92,7 +138,7 @@ export class Composer implements Writer {
 
   private reasonedEnough(): boolean {
     const least = this.form.config["lm.minWords"];
-    return least === 0 || (!this.cutOff && (this.textOf(this.thought).match(/\S+/g)?.length ?? 0) >= least);
+    return least === 0 || (!this.cutOff && (this.reasoning.match(/\S+/g)?.length ?? 0) >= least);
   }
 
   private *draw(part: Drawn[], choice: Exclude<Choice, "forced">): Script<number> {
@@ -102,11 +148,15 @@ export class Composer implements Writer {
     return tokens[at];
   }
 
-  /** Gives the token that ended the line, or nothing if none did in time. */
-  private *writeLine(part: Drawn[], most: number): Script<number | undefined> {
+  private endsPart(id: number): boolean {
+    return this.isFree ? this.form.vocabulary.isSpecial(id) : this.form.vocabulary.endsLine(id);
+  }
+
+  /** Gives the token that ended the part, or nothing if none did in time. */
+  private *write(part: Drawn[], most: number): Script<number | undefined> {
     while (part.length < most) {
       const id = yield* this.draw(part, "any");
-      if (this.form.vocabulary.endsLine(id)) return id;
+      if (this.endsPart(id)) return id;
     }
     return undefined;
   }
@@ -114,14 +164,19 @@ export class Composer implements Writer {
   private *takeOver(given: readonly number[]): Script<number | undefined> {
     yield { force: given };
     this.thought.push(...given.map((id, at) => ({ at, ids: [id] })));
-    return given.slice(-1).find((id) => this.form.vocabulary.endsLine(id));
+    return given.slice(-1).find((id) => this.endsPart(id));
+  }
+
+  private *writeAnswer(): Script<string> {
+    const last = yield* this.write(this.answer, this.form.config["lm.maxAnswerTokens"]);
+    this.answerCutOff = last === undefined;
+    return this.textOf(this.answer);
   }
 
   /** An answer that lacks its label or its end has no actions. */
   private *writeActions(): Script<string[]> {
-    const last = yield* this.writeLine(this.answer, this.form.config["lm.maxAnswerTokens"]);
-    const answer = last === undefined ? undefined : after(ANSWER, this.textOf(this.answer));
-    return (answer ?? "").split(SEPARATOR).flatMap((piece) => piece.trim() || []);
+    const line = yield* this.writeAnswer();
+    return this.answerCutOff ? [] : actionsOf(after(ANSWER, line) ?? "");
   }
 
   /** Each action is followed by the end of the message or, while the turn allows another, by the separator. */

@@ -60,7 +60,8 @@ export class LanguageAgent implements Agent<LanguageReply> {
   }
 
   appearance(task: Task, state: unknown): string {
-    return problemText(task, state);
+    const messages = task.briefing?.messages?.(state);
+    return messages ? JSON.stringify(messages) : problemText(task, state);
   }
 
   reply(task: Task, histories: Histories, random: Random, temperature?: number): Promise<LanguageReply[]> {
@@ -153,7 +154,8 @@ export class LanguageAgent implements Agent<LanguageReply> {
     const { vocabulary, setup, parts } = this;
     const { config } = setup;
     const prompts = histories.map((history) => parts.prompter.promptFor(task, history));
-    for (const { ids } of prompts) refuseTooLong(ids.length, this.longestReply, parts.architecture);
+    for (const [i, { ids }] of prompts.entries())
+      refuseTooLong(ids.length, this.longestReply, parts.architecture, task.locate?.(histories[i].state));
 
     // Each reply has a stream of its own, so the order in which the network works on them cannot matter.
     const composers = histories.map(({ state }, i) => {
@@ -162,12 +164,8 @@ export class LanguageAgent implements Agent<LanguageReply> {
     });
     const showDrafts = (): void =>
       parts.host.onDrafts?.(
-        composers.map((composer, i) => {
-          return {
-            problem: prompts[i].problem,
-            text: composer.textOf(composer.thought),
-            done: !!composer.actions,
-          };
+        composers.map(({ reasoning, actions }, i) => {
+          return { problem: prompts[i].problem, text: reasoning, done: !!actions };
         }),
       );
     const between = (): void | Promise<void> => (showDrafts(), parts.host.between?.());

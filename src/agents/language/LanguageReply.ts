@@ -1,4 +1,4 @@
-import type { CheckedClaim } from "../../../envs/contract";
+import type { ChatMessage, CheckedClaim } from "../../../envs/contract";
 import type { Verdict } from "../../../envs/play/reply";
 import type { Passage, ScoredPassage, Scores, WeightedPassage } from "../../model/lm/contract";
 import type { Reply, Token, TokenScores, WeightedReply } from "../contract";
@@ -41,7 +41,9 @@ export class LanguageReply implements Reply {
   readonly reasoningText: string;
   readonly reasoningLength: number;
   readonly actions: readonly string[];
+  readonly cutOff: boolean;
   readonly promptKey: string;
+  readonly messages: readonly ChatMessage[];
   private spelled?: Token[];
 
   constructor(
@@ -52,9 +54,9 @@ export class LanguageReply implements Reply {
     private readonly vocabulary: Vocabulary,
     readonly cost: number,
     /** Finds the claims in a reasoning, where the task can. */
-    private readonly claimsIn?: (reasoning: string) => readonly CheckedClaim[],
+    private readonly claimsIn?: (reasoning: string, actions: readonly string[]) => readonly CheckedClaim[],
   ) {
-    const { thought, answer, cutOff } = composer;
+    const { thought, answer } = composer;
     const { tokens, choices } = scored;
     const drawn = [...thought, ...answer].map(({ at }) => at);
     this.handle = { passage: { prompt: prompt.ids, tokens, choices }, drawn };
@@ -64,31 +66,33 @@ export class LanguageReply implements Reply {
       entropies: this.entropies,
       values: this.values,
     } = drawnScores(this.handle, scored));
-    this.reasoningText = composer.textOf(thought);
-    // The token that ends the line counts only if it says something too, as ".\n" does.
-    const silentEnd = !cutOff && composer.textOf(thought.slice(-1)) === "";
-    this.reasoningLength = this.reasoningText ? thought.length - Number(silentEnd) : 0;
+    this.reasoningText = composer.reasoning;
+    this.reasoningLength = composer.reasoningLength;
     this.actions = composer.actions!;
+    this.cutOff = composer.cutOff || composer.answerCutOff;
     this.promptKey = prompt.text;
+    this.messages = prompt.messages;
   }
 
   /** Their texts carry their own spaces. */
   get tokens(): readonly Token[] {
     const parts = { think: this.composer.thought, answer: this.composer.answer };
     return (this.spelled ??= (["think", "answer"] as const).flatMap((part) =>
-      this.vocabulary.pieces(parts[part].map(({ ids }) => ids)).map((text) => ({ text, part })),
+      this.composer.piecesOf(parts[part]).map((text) => ({ text, part })),
     ));
   }
 
   /** A token shares the verdict of the claim that it begins in. A reasoning without a claim is generic throughout. */
   get verdicts(): readonly Verdict[] | undefined {
-    const claims = this.claimsIn?.(this.reasoningText);
+    const claims = this.claimsIn?.(this.reasoningText, this.actions);
     if (!claims) return undefined;
-    let spelled = "";
+    const said = this.tokens.slice(0, this.reasoningLength).map(({ text }) => text);
+    // Spaces or a tag may come before the reasoning's first letter.
+    let spelled = -said.join("").lastIndexOf(this.reasoningText);
     return this.tokens.map(({ text }, t) => {
-      spelled = (spelled + text).trimStart();
+      spelled += text.length;
       if (t >= this.reasoningLength) return "none";
-      const at = spelled.length - text.trimStart().length;
+      const at = spelled - text.trimStart().length;
       const claim = claims.find(({ from, to }) => from <= at && at < to);
       if (claim) return claim.holds ? "true" : "false";
       return claims.length === 0 ? "generic" : "none";

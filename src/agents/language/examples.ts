@@ -12,6 +12,10 @@ export function replyLines(reasoning: string, answer: string): string {
   return `${`${THINK} ${reasoning}`.trim()}\n${`${ANSWER} ${answer}`.trim()}`;
 }
 
+export function actionsOf(answer: string): string[] {
+  return answer.split(SEPARATOR).flatMap((piece) => piece.trim() || []);
+}
+
 export function writeExamples(examples: readonly Example[]): string {
   const written = examples.map(
     ({ problem, reasoning, answer }) => `${problem}\n${replyLines(reasoning, answer)}`,

@@ -1,11 +1,8 @@
 /** What the command line or a worker lends a language model's agent: files, a pace, and someone to read along. */
-import type { Random } from "../../../envs/contract";
+import type { ChatMessage, Random } from "../../../envs/contract";
 import type { AdapterShape, Architecture, LanguageModel } from "../../model/lm/contract";
 
-export interface ChatMessage {
-  readonly role: "system" | "user" | "assistant";
-  readonly content: string;
-}
+export type { ChatMessage };
 
 export interface Tokenizer {
   /** The beginning of a text. It adds no special token, but the name of one in the text becomes that token. */
@@ -14,8 +11,11 @@ export interface Tokenizer {
   encodeAfter(text: string, before?: string): number[];
   /** What these tokens add to a text. Special ones are spelled out, and an id that has no token adds nothing. */
   decode(ids: readonly number[]): string;
-  /** The conversation in the model's chat template, up to where the assistant's next words go. */
-  chat(messages: readonly ChatMessage[]): string;
+  /**
+   * The conversation in the model's chat template, up to where the assistant's next words go. A template that can
+   * turn thinking off does so, unless it is left `asUsual`, as other trainers leave it.
+   */
+  chat(messages: readonly ChatMessage[], asUsual?: boolean): string;
   /** Whether a token marks the structure of a chat, as the end of a message does. */
   isSpecial(id: number): boolean;
 }

@@ -43,7 +43,7 @@ async function open(setup: LanguageSetup, host: LanguageHost, random: Random): P
   const found = await host.findModel(setup.config["lm.model"]);
   const { architecture, tokenizer } = found;
   const prompter = new Prompter(setup, tokenizer);
-  const longestReply = checkLengths(setup, prompter, found, stream(0, "prompt-lengths"));
+  const longestReply = await checkLengths(setup, prompter, found, stream(0, "prompt-lengths"));
   const { shape, weights } = await startingAdapter(setup, host, architecture, random);
 
   const loaded = await found.load();

@@ -1,11 +1,13 @@
 /** What a language model reads before it replies. */
-import type { Example, Task } from "../../../envs/contract";
-import type { History, Reply } from "../contract";
+import type { ChatMessage, Example, Task } from "../../../envs/contract";
+import type { Reply } from "../contract";
 import { ANSWER, readExamples, replyLines, SEPARATOR, THINK, writeExamples } from "./examples";
-import type { ChatMessage, Tokenizer } from "./host";
-import type { LanguageSetup } from "./settings";
+import { writeFreeReply } from "./freeReply";
+import type { Tokenizer } from "./host";
+import { repliesFreely, type LanguageSetup } from "./settings";
 
 const WITHHELD = "The problem is hidden.";
+const NO_INSTRUCTION = "none";
 
 export function listsActions({ choices, actionNames }: Task): boolean {
   return (choices ?? actionNames) !== undefined;
@@ -17,6 +19,7 @@ export function legalActions(task: Task, state: unknown): string[] {
 }
 
 function instructionOf({ config, env, summary }: LanguageSetup): string {
+  if (repliesFreely(config)) return config["lm.instruction"] || env.briefing?.instruction || NO_INSTRUCTION;
   const { actionsPerTurn } = env.horizon;
   const answer =
     actionsPerTurn > 1 ? `up to ${actionsPerTurn} actions with ${SEPARATOR} between them` : "your action";
@@ -41,64 +44,97 @@ export function problemText(task: Task, state: unknown): string {
   return task.briefing?.problem?.(state) ?? task.describe(state);
 }
 
-/** What a transcript holds of an earlier reply. */
-export type Remembered = Reply & { readonly reasoningText: string };
+function shownProblem({ config }: LanguageSetup, task: Task, state: unknown): string {
+  return config.blind ? WITHHELD : problemText(task, state);
+}
 
-export interface Prompt {
+/** What a transcript holds of an earlier reply. */
+export type Remembered = Pick<Reply, "noted" | "text" | "actions"> & { readonly reasoningText: string };
+
+/** An episode so far, as much of it as a prompt needs. */
+export interface Transcript {
+  readonly state: unknown;
+  readonly earlier: readonly { readonly reply: Remembered; readonly reward: number }[];
+}
+
+/** A prompt before the chat template. */
+export interface Chat {
+  /** The last is the user's: what the turn before paid, unless replies are free, and the problem. */
+  readonly messages: readonly ChatMessage[];
+  /** What is put at the start of the reply for the model: “Think:”, or nothing before a free one. */
+  readonly begun: string;
+}
+
+export interface Prompt extends Chat {
   readonly problem: string;
-  /** The last message: what the turn before paid, and the problem. */
-  readonly told: string;
-  /** It ends with “Think:”, where the model takes over. */
+  /** It ends where the model takes over. */
   readonly text: string;
   readonly ids: readonly number[];
 }
 
-/** Makes the prompts of one run. */
-export class Prompter {
-  private readonly opening: readonly ChatMessage[];
-  /** How many earlier turns a prompt holds at most. */
-  readonly memory: number;
+/** A whole reply in the form that the run asks for, with the label that begins it. */
+export function replyText({ config }: LanguageSetup, reasoning: string, answer: string): string {
+  return (repliesFreely(config) ? writeFreeReply : replyLines)(reasoning, answer);
+}
 
+/** How many earlier turns a prompt holds at most. */
+export function turnsRemembered({ config, env }: LanguageSetup): number {
+  const turns = { current: 1, "last-k": config["context.turns"], transcript: Infinity };
+  return Math.min(turns[config["context.mode"]], env.horizon.turns) - 1;
+}
+
+/** The system message and the examples, and then `told`. A problem's own system message gives way only to the user's. */
+function briefed(setup: LanguageSetup, told: readonly ChatMessage[]): Chat {
+  const { config } = setup;
+  const own = told[0].role === "system" ? told[0] : undefined;
+  const content = own && !config["lm.instruction"] ? own.content : instructionOf(setup);
+  const isFree = repliesFreely(config);
+  const system: ChatMessage[] = isFree && content === NO_INSTRUCTION ? [] : [{ role: "system", content }];
+  const examples = examplesOf(setup).flatMap(({ problem, reasoning, answer }): ChatMessage[] => [
+    { role: "user", content: problem },
+    { role: "assistant", content: replyText(setup, reasoning, answer) },
+  ]);
+  return { messages: [...system, ...examples, ...told.slice(own ? 1 : 0)], begun: isFree ? "" : THINK };
+}
+
+/** What the model is asked at one turn of an episode. */
+export function chatFor(setup: LanguageSetup, task: Task, { state, earlier }: Transcript): Chat {
+  const isFree = repliesFreely(setup.config);
+  const told: ChatMessage[] = [];
+  let paid = "";
+  function tell(of: unknown): void {
+    const own = setup.config.blind ? undefined : task.briefing?.messages?.(of);
+    told.push(...(own ?? [{ role: "user", content: paid + shownProblem(setup, task, of) }]));
+  }
+  for (const { reply, reward } of earlier.slice(Math.max(0, earlier.length - turnsRemembered(setup)))) {
+    tell(reply.noted);
+    const answer = reply.actions.join(` ${SEPARATOR} `);
+    told.push({ role: "assistant", content: isFree ? reply.text : replyLines(reply.reasoningText, answer) });
+    if (!isFree) paid = `Reward: ${Number(reward.toFixed(3))}\n`;
+  }
+  tell(state);
+  return briefed(setup, told);
+}
+
+/** Puts the chats of one run in its model's template. */
+export class Prompter {
   constructor(
     private readonly setup: LanguageSetup,
     private readonly tokenizer: Tokenizer,
-  ) {
-    const { config, env } = setup;
-    this.opening = [
-      { role: "system", content: instructionOf(setup) },
-      ...examplesOf(setup).flatMap(({ problem, reasoning, answer }): ChatMessage[] => [
-        { role: "user", content: problem },
-        { role: "assistant", content: replyLines(reasoning, answer) },
-      ]),
-    ];
-    const turns = { current: 1, "last-k": config["context.turns"], transcript: Infinity }[
-      config["context.mode"]
-    ];
-    this.memory = Math.min(turns, env.horizon.turns) - 1;
-  }
+  ) {}
 
-  promptFor(task: Task, { state, earlier }: History<Remembered>): Prompt {
-    const shown = (of: unknown): string => (this.setup.config.blind ? WITHHELD : problemText(task, of));
-    const messages = [...this.opening];
-    let paid = "";
-    for (const { reply, reward } of earlier.slice(Math.max(0, earlier.length - this.memory))) {
-      const answer = reply.actions.join(` ${SEPARATOR} `);
-      messages.push({ role: "user", content: paid + shown(reply.noted) });
-      messages.push({ role: "assistant", content: replyLines(reply.reasoningText, answer) });
-      paid = `Reward: ${Number(reward.toFixed(3))}\n`;
-    }
-    const problem = shown(state);
-    const told = paid + problem;
-    return { problem, told, ...this.asking(messages, told) };
+  promptFor(task: Task, transcript: Transcript): Prompt {
+    const chat = chatFor(this.setup, task, transcript);
+    return { problem: shownProblem(this.setup, task, transcript.state), ...chat, ...this.templated(chat) };
   }
 
   /** The tokens of a first prompt whose problem is hidden. */
   withoutProblem(): readonly number[] {
-    return this.asking(this.opening, WITHHELD).ids;
+    return this.templated(briefed(this.setup, [{ role: "user", content: WITHHELD }])).ids;
   }
 
-  private asking(messages: readonly ChatMessage[], told: string): Pick<Prompt, "text" | "ids"> {
-    const text = this.tokenizer.chat([...messages, { role: "user", content: told }]) + THINK;
+  templated({ messages, begun }: Chat): Pick<Prompt, "text" | "ids"> {
+    const text = this.tokenizer.chat(messages, repliesFreely(this.setup.config)) + begun;
     return { text, ids: this.tokenizer.encode(text) };
   }
 }

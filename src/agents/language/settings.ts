@@ -26,12 +26,12 @@ export const LANGUAGE_MODEL = {
   }),
   "lm.maxTokens": integer(20, [1, 4096], {
     label: "Longest reasoning",
-    help: "The reasoning ends with its line, or is cut off after this many tokens.",
+    help: "The reasoning ends with its line, and a free reply with its message. Either is cut off after this many tokens.",
     ...FIXED,
   }),
   "lm.cutOffPenalty": number(0, [0, 10], {
     label: "Cut-off penalty",
-    help: "Reward lost for a turn whose reasoning is cut off.",
+    help: "Reward lost for a turn whose reasoning, or free reply, is cut off.",
     ...FIXED,
   }),
   "lm.minWords": integer(0, [0, 1000], {
@@ -39,9 +39,9 @@ export const LANGUAGE_MODEL = {
     help: "Above 0, a reply is well formed only if its reasoning is a finished line of at least this many words. One that is shorter or cut off gets no answer, and pays the format penalty.",
     ...FIXED,
   }),
-  "lm.action": choice(["drawn", "written", "named-first", "number"], {
+  "lm.action": choice(["drawn", "written", "named-first", "number", "free"], {
     label: "The action is",
-    help: "Drawn from the legal ones, where the task lists them; or written freely, with the format penalty for a bad answer; or the legal one that the reasoning names first, so that the reward needs the reasoning; or a number, written after an “Answer:” that is put there for the model, and taken as far as it gets.",
+    help: "Drawn from the legal ones, where the task lists them; or written freely, with the format penalty for a bad answer; or the legal one that the reasoning names first, so that the reward needs the reasoning; or a number, written after an “Answer:” that is put there for the model, and taken as far as it gets; or a free reply: the model's whole message, after any reasoning in <think> tags, with no label put there.",
     ...FIXED,
   }),
   "lm.maxAnswerTokens": integer(12, [3, 1024], {
@@ -51,7 +51,7 @@ export const LANGUAGE_MODEL = {
   }),
   "lm.instruction": text("", 4000, {
     label: "Instruction",
-    help: "The system message. If it is empty, the environment's own is used.",
+    help: "The system message. If it is empty, the environment's own is used. With free replies, the word “none” gives none.",
   }),
   "lm.examples": text("", 8000, {
     label: "Examples",
@@ -60,3 +60,7 @@ export const LANGUAGE_MODEL = {
 };
 
 export type LanguageSetup = Setup<typeof LANGUAGE_MODEL>;
+
+export function repliesFreely(config: Pick<LanguageSetup["config"], "lm.action">): boolean {
+  return config["lm.action"] === "free";
+}

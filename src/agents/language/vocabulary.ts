@@ -35,19 +35,15 @@ export class Vocabulary {
     return this.tokenizer.decode(ids.filter((id) => !this.isSpecial(id)));
   }
 
-  /** The first line that these tokens spell. */
-  line(ids: readonly number[]): string {
-    return this.text(ids).split("\n")[0];
-  }
-
-  /** What each run of tokens adds to their line. A letter that takes several tokens goes to the last of them. */
+  /** What each run of tokens adds to their text. A letter that takes several tokens goes to the last of them. */
   pieces(runs: readonly (readonly number[])[]): string[] {
-    let spelled = 0;
+    // The runs from `first` on are spelled together, since they share a letter.
+    let [first, spelled] = [0, 0];
     return runs.map((_, i) => {
-      const line = this.line(runs.slice(0, i + 1).flat());
-      const whole = i === runs.length - 1 ? line : line.replace(/\uFFFD+$/, "");
+      const text = this.text(runs.slice(first, i + 1).flat());
+      const whole = i === runs.length - 1 ? text : text.replace(/\uFFFD+$/, "");
       const piece = whole.slice(spelled);
-      spelled += piece.length;
+      [first, spelled] = whole === text ? [i + 1, 0] : [first, whole.length];
       return piece;
     });
   }

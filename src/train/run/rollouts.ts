@@ -1,4 +1,3 @@
-import { THINK } from "../../agents/language/examples";
 import { LanguageReply } from "../../agents/language/LanguageReply";
 import type { Run } from "./run";
 import { isDue } from "../step/context";
@@ -24,7 +23,8 @@ export async function comingEpisodes(run: Run): Promise<EpisodeText[] | undefine
     const [prompt, ...rest] = turns.flatMap(({ state, reply }, turn) => {
       const asked = (told: string): string => `${turn ? "\n" : ""}user\n${told}\nassistant\n`;
       if (!(reply instanceof LanguageReply)) return [asked(context.task.describe(state)), reply.text];
-      return [turn ? asked(reply.prompt.told) + THINK : reply.prompt.text, reply.text];
+      const { messages, begun, text } = reply.prompt;
+      return [turn ? asked(messages.at(-1)!.content) + begun : text, reply.text];
     });
     return { prompt, reply: rest.join(""), reward: reward + penalty };
   });
