@@ -30,7 +30,7 @@ export function range(n: number): number[] {
 }
 
 /** Mixes whole numbers into 32 bits. The held-out splits rest on it, so it must never change. */
-export function hash(parts: readonly number[]): number {
+export function hash(parts: Iterable<number>): number {
   let mixed = 0x9e3779b9;
   for (const part of parts) {
     mixed = Math.imul(mixed ^ part, 0x85ebca6b);

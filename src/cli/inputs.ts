@@ -17,5 +17,6 @@ export function inputsOf(
   const models = configs
     .filter((config) => "lm.model" in policyOf(config).settings)
     .flatMap((config) => [...modelFolders(config["lm.model"]), config["lm.adapter"]]);
-  return [levels, payoffs, ...modules, ...models];
+  const data = registryOf(configs[0]).dataFiles.map(({ file }) => file);
+  return [...data, levels, payoffs, ...modules, ...models];
 }

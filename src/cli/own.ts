@@ -1,14 +1,17 @@
 import { readFile, stat } from "node:fs/promises";
 import type { Command } from "commander";
+import { printable } from "../analysis/logs/file";
 import { InputError } from "../config/errors";
 import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../config/ownTasks";
-import { OWN_PRESET } from "../config/presets";
+import { OWN_PRESET, parsePreset, PRESETS } from "../config/presets";
+import { loadData } from "../node/data";
+import { addDataFlags, withDataSettings, type DataFlags } from "./dataFlags";
 import { modelSettings, type ModelFlags } from "./modelFlags";
 import { loadModules, type ModuleFlags } from "./plugins";
 import { onFile } from "../node/write";
-import { collect, type SpecOptions } from "./spec";
+import { collect, settingsOf, type SpecOptions } from "./spec";
 
-export interface OwnOptions extends SpecOptions, ModuleFlags, ModelFlags {
+export interface OwnOptions extends SpecOptions, ModuleFlags, ModelFlags, DataFlags {
   readonly levels?: string;
   readonly payoffs?: string;
   readonly resume?: string;
@@ -16,7 +19,7 @@ export interface OwnOptions extends SpecOptions, ModuleFlags, ModelFlags {
 
 /** The flags that say what `train`, `sweep` and `compare` train: settings, and the user's own task, methods and model. */
 export function addRunFlags(command: Command): Command {
-  return command
+  return addDataFlags(command)
     .option("--set <path=value>", "change a setting in every run; may be repeated", collect)
     .option("--at <step:path=value>", "change a setting from that step on; may be repeated", collect)
     .option(
@@ -36,6 +39,8 @@ export function addRunFlags(command: Command): Command {
     .option("--adapter <folder>", "start the language model from this LoRA adapter, as PEFT saves it");
 }
 
+const asFlags = (settings: object): string[] => Object.entries(settings).map((setting) => setting.join("="));
+
 /** Reads a file of levels or arms, says what it found, and gives the settings as `--set` takes them. */
 async function settingsIn(file: string, read: (text: string) => OwnTask): Promise<string[]> {
   const bytes = await onFile("read", file, async () => {
@@ -47,25 +52,33 @@ async function settingsIn(file: string, read: (text: string) => OwnTask): Promis
     const { settings, remarks } = read(new TextDecoder().decode(bytes));
     for (const remark of settings ? remarks : remarks.slice(0, -1)) console.error(remark);
     if (!settings) throw new Error(remarks.at(-1));
-    return Object.entries(settings).map(([path, value]) => `${path}=${value}`);
+    return asFlags(settings);
   } catch (error) {
     throw new InputError(`${file}: ${(error as Error).message}`, { cause: error });
   }
 }
 
 /** Loads the user's own task, and gives the same flags with the preset and the settings that choose it. */
-export async function withOwnTask<Options extends OwnOptions>(options: Options): Promise<Options> {
-  const { levels, payoffs, resume } = options;
-  if ([options.env, levels, payoffs].filter((flag) => flag !== undefined).length > 1)
-    throw new InputError("A run has one task, so give only one of --env, --levels and --payoffs.");
-  const registry = await loadModules(options);
+export async function withOwnTask<Options extends OwnOptions>(flags: Options): Promise<Options> {
+  const options = withDataSettings(flags);
+  const { data, testData, levels, payoffs, resume } = options;
+  if ([data, options.env, levels, payoffs].filter((flag) => flag !== undefined).length > 1)
+    throw new InputError("A run has one task, so give only one of --data, --env, --levels and --payoffs.");
+  let registry = await loadModules(options);
   const named = registry.plugins.find(({ file }) => file === options.env?.[0]);
   const env = named?.entries.find(({ kind }) => kind === "environment")?.name;
   let task = env === undefined || resume !== undefined ? [] : [`env=${env}`];
   if (levels !== undefined) task = await settingsIn(levels, levelsTask);
   if (payoffs !== undefined) task = await settingsIn(payoffs, armsTask);
-  const model = resume === undefined ? Object.entries(modelSettings(options)) : [];
-  const set = [...model.map((setting) => setting.join("=")), ...(options.set ?? [])];
+  if (data !== undefined && resume === undefined) {
+    const loaded = await loadData({ data, testData }, registry, { given: settingsOf(options) });
+    for (const remark of loaded.remarks) console.error(printable(remark));
+    // What suits a file gives way to a preset's own values.
+    const kept = PRESETS[parsePreset(options.preset ?? OWN_PRESET)].settings;
+    const suits = Object.entries(loaded.settings).filter(([path]) => path === "env" || !(path in kept));
+    [registry, task] = [loaded.registry, asFlags(Object.fromEntries(suits))];
+  }
+  const set = [...(resume === undefined ? asFlags(modelSettings(options)) : []), ...(options.set ?? [])];
   if (task.length === 0) return { ...options, registry, set };
   // The algorithm that suits a task gives way to that of a preset or a run file.
   if ((options.preset ?? resume) !== undefined)

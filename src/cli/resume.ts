@@ -1,5 +1,7 @@
 import { realpath, stat } from "node:fs/promises";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { withStoredData, type DataPaths } from "../node/data";
 import { openRunFile, workOf } from "../node/recorder";
 import { onFile } from "../node/write";
 import { configure, differences } from "../config";
@@ -14,7 +16,7 @@ import { BUILT_IN_REGISTRY, settingOf } from "../config/registry";
 import { withMovedModel, type ModelFlags } from "./modelFlags";
 import { changesOf, settingsOf, type SpecOptions } from "./spec";
 
-export interface ResumeOptions extends SpecOptions, ModelFlags {
+export interface ResumeOptions extends SpecOptions, ModelFlags, DataPaths {
   readonly arm?: string;
 }
 
@@ -26,7 +28,7 @@ export interface Resumed extends Recording {
   readonly savedAt: number;
   readonly stored: StoredRun;
   readonly arm: Arm;
-  /** The name of the run as the file has it, before any flag moved its model or added a change. */
+  /** The name of the run as the file has it, before any flag moved its files or added a change. */
   readonly work: string;
   readonly spec: RunSpec;
 }
@@ -80,7 +82,7 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
     );
   }
   const spec = {
-    config: withMovedModel(experiment.config, options),
+    config: await withStoredData(withMovedModel(experiment.config, options), dirname(file), options),
     seed,
     changes: [...arm.changes, ...added],
   };

@@ -1,5 +1,7 @@
 import { hash } from "../../envs/chance";
 import type { Environment, EnvironmentDefinition } from "../../envs/contract";
+import { DATASET, datasetIn, missingFile, type DataSettings } from "../../envs/data";
+import type { Dataset } from "../../envs/data/dataset";
 import { withEarlyEnd, withLooseFormat } from "../../envs/play/options";
 import type { SettingTable } from "../../envs/settings";
 import type { PolicyKind, Setup } from "../agents/contract";
@@ -31,6 +33,23 @@ export function environmentOf(config: Config): Environment {
   }
   if (config["reply.earlyEnd"]) env = withEarlyEnd(env);
   return config["reply.looseFormat"] ? withLooseFormat(env) : env;
+}
+
+/** What a config says of its data, if it trains on a file of the user's. */
+export function dataSettingsOf(config: Config): DataSettings | undefined {
+  return config.env === DATASET ? (config as Config & DataSettings) : undefined;
+}
+
+/** The name of a file that a config trains on, if its registry lacks one. */
+export function missingData(config: Config): string | undefined {
+  const values = dataSettingsOf(config);
+  return values && missingFile(values, registryOf(config).dataFiles);
+}
+
+/** The rows that a config trains on, if its task is a file of the user's. */
+export function datasetOf(config: Config): Dataset | undefined {
+  const values = dataSettingsOf(config);
+  return values && datasetIn(values, registryOf(config).dataFiles);
 }
 
 export function policyOf(config: Pick<Config, "policy">): PolicyKind {
@@ -83,9 +102,10 @@ export function baseName(config: Config): string {
 /** The settings that make a config's task the user's own, or nothing if it is one of ours. */
 export function ownTask(config: Config): Partial<Config> | undefined {
   const paths = Object.keys(definitionOf(config).settings) as Path[];
-  const own = ownEnvironment(config)
-    ? paths
-    : paths.filter((path) => settingOf(config, path).type === "text" && config[path] !== "");
+  const own =
+    ownEnvironment(config) || config.env === DATASET
+      ? paths
+      : paths.filter((path) => settingOf(config, path).type === "text" && config[path] !== "");
   if (own.length === 0 && !ownEnvironment(config)) return undefined;
   return { env: config.env, ...Object.fromEntries(own.map((path) => [path, config[path]])) };
 }
@@ -93,6 +113,7 @@ export function ownTask(config: Config): Partial<Config> | undefined {
 /** What to call a run of the user's own task. */
 export function ownTitle(config: Config): string | undefined {
   if (ownEnvironment(config)) return definitionOf(config).title;
+  if (config.env === DATASET) return dataSettingsOf(config)!["data.file"].replace(/^.*[\\/]/, "");
   const [, path] = Object.keys(ownTask(config) ?? {}) as Path[];
   return path && settingOf(config, path).label;
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { walk } from "../../envs/play/reply";
 import { playReply } from "../../envs/play/turn";
+import { ENVIRONMENTS } from "../../envs/registry";
 import { stream } from "../rl/random";
 import { advanceTo, testRun, UNMEASURED } from "../train/testing";
 import { environmentOf } from "./environment";
@@ -69,18 +70,15 @@ it("gives runs one key only if they differ in nothing that acts", () => {
   expect(key({}, [[5, "filter.enabled", true]])).not.toBe(key({}, [[6, "filter.enabled", true]]));
 });
 
-it.each(BUILT_IN_REGISTRY.settings.env.choices)(
-  "is right that no reply of %s earns the format penalty",
-  (name) => {
-    const env = environmentOf(presetConfig("unstaged", { env: name }));
-    const random = stream(1, "replies");
-    for (let tries = 0; tries < 100; tries++) {
-      const reply = walk(env.grammar, (place) => Math.floor(random() * env.grammar[place].tokens.length));
-      const rules = { stepCost: 0, formatPenalty: 1 };
-      expect(playReply(env, env.start("train", random), reply, 9, rules, random).penalty).toBe(0);
-    }
-  },
-);
+it.each(Object.keys(ENVIRONMENTS))("is right that no reply of %s earns the format penalty", (name) => {
+  const env = environmentOf(presetConfig("unstaged", { env: name }));
+  const random = stream(1, "replies");
+  for (let tries = 0; tries < 100; tries++) {
+    const reply = walk(env.grammar, (place) => Math.floor(random() * env.grammar[place].tokens.length));
+    const rules = { stepCost: 0, formatPenalty: 1 };
+    expect(playReply(env, env.start("train", random), reply, 9, rules, random).penalty).toBe(0);
+  }
+});
 
 function another(setting, value) {
   if (setting.type === "boolean") return !value;

@@ -1,5 +1,7 @@
 /** All that settings can name: what is built in, and what a user's plugins add. A registry never changes. */
 import type { EnvironmentDefinition } from "../../envs/contract";
+import { DATASET, datasetEnvironment } from "../../envs/data";
+import type { DataFile } from "../../envs/data/rows";
 import { ENVIRONMENTS, type EnvironmentName } from "../../envs/registry";
 import type { SettingTable } from "../../envs/settings";
 import { BUILT_IN_POLICIES } from "../agents";
@@ -10,6 +12,8 @@ import type { Method, MethodKind, Methods } from "../methods/contract";
 import { METHOD_KINDS, methodSettings } from "../methods/kinds";
 import type { PluginSource } from "./plugins/source";
 import { COMMON_SECTIONS, SHARED_SETTINGS, type Config, type Path, type Setting } from "./settings";
+
+export type { DataFile };
 
 /** An environment or a method, under the name that settings give it. */
 export type Entry =
@@ -34,6 +38,8 @@ export interface Section {
 
 export interface Registry {
   readonly plugins: readonly Plugin[];
+  /** The user's files of prompts, which settings name by their digests. */
+  readonly dataFiles: readonly DataFile[];
   readonly environments: Readonly<Record<EnvironmentName, EnvironmentDefinition>>;
   readonly policies: ReadonlyMap<string, PolicyKind>;
   readonly methods: { readonly [Kind in MethodKind]: ReadonlyMap<string, Methods[Kind]> };
@@ -56,9 +62,6 @@ function sectionOf(entry: Entry): SectionWithTable {
   return { title: definition.title ?? name, table: settingsOf(entry), ...owner };
 }
 
-const OUR_ENVIRONMENTS = Object.entries(ENVIRONMENTS).map(
-  ([name, definition]) => ({ kind: "environment", name, definition }) as Entry,
-);
 const OUR_METHODS = METHOD_KINDS.flatMap((kind) =>
   BUILT_IN[kind].map((definition): Entry => ({ kind, name: definition.name, definition })),
 );
@@ -66,10 +69,14 @@ const OUR_METHODS = METHOD_KINDS.flatMap((kind) =>
 export function createRegistry(
   plugins: readonly Plugin[],
   kinds: readonly PolicyKind[] = BUILT_IN_POLICIES,
+  dataFiles: readonly DataFile[] = [],
 ): Registry {
+  const ourEnvironments = Object.entries({ ...ENVIRONMENTS, [DATASET]: datasetEnvironment(dataFiles) }).map(
+    ([name, definition]) => ({ kind: "environment", name, definition }) as Entry,
+  );
   const added = plugins.flatMap(({ entries }) => entries);
   const listed = (kind: Entry["kind"]): [string, Entry["definition"]][] =>
-    [...OUR_ENVIRONMENTS, ...OUR_METHODS, ...added]
+    [...ourEnvironments, ...OUR_METHODS, ...added]
       .filter((entry) => entry.kind === kind)
       .map(({ name, definition }) => [name, definition]);
   const environments = Object.fromEntries(listed("environment")) as Registry["environments"];
@@ -84,7 +91,7 @@ export function createRegistry(
   const { task, learning, rest } = COMMON_SECTIONS;
   const sections: SectionWithTable[] = [
     task,
-    ...[...added, ...OUR_ENVIRONMENTS].map(sectionOf),
+    ...[...added, ...ourEnvironments].map(sectionOf),
     ...ofPolicies.values(),
     ...learning,
     ...OUR_METHODS.map(sectionOf),
@@ -104,6 +111,7 @@ export function createRegistry(
 
   return {
     plugins,
+    dataFiles,
     environments,
     policies,
     methods,
@@ -116,6 +124,15 @@ export function createRegistry(
 }
 
 export const BUILT_IN_REGISTRY = createRegistry([]);
+
+/** A registry with these files too, each in place of any that has the same rows. */
+export function withDataFiles(
+  { plugins, policies, dataFiles }: Registry,
+  added: readonly DataFile[],
+): Registry {
+  const files = new Map([...dataFiles, ...added].map((file) => [file.digest, file]));
+  return createRegistry(plugins, [...policies.values()], [...files.values()]);
+}
 
 /**
  * A config carries the registry that gives its names their meaning. The key is a symbol, so `{ ...config }` keeps

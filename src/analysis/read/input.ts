@@ -25,6 +25,31 @@ export interface Source extends Pick<InputFile, "name" | "size" | "slice"> {
   readonly pipe?: boolean;
 }
 
+const FIRST_PIECE_BYTES = 2 ** 16;
+const PIECE_BYTES = 2 ** 20;
+
+export function blobSource(name: string, blob: Blob): Source {
+  // Browsers refuse to read on in a file that has changed, as that of a running job does.
+  const slice = (start: number, end?: number): Promise<ArrayBuffer> =>
+    blob
+      .slice(start, end)
+      .arrayBuffer()
+      .catch((cause: unknown) => {
+        throw new InputError("It cannot be read, or changed while it was read. Open a copy of it.", {
+          cause,
+        });
+      });
+  return {
+    name,
+    size: blob.size,
+    slice,
+    async *stream() {
+      for (let at = 0, size = FIRST_PIECE_BYTES; at < blob.size; at += size, size = PIECE_BYTES)
+        yield new Uint8Array(await slice(at, at + size));
+    },
+  };
+}
+
 /** Is fed a file's unpacked bytes in pieces of any size, so it can follow one that grows. */
 export interface Reader {
   push(bytes: Uint8Array): void;

@@ -18,6 +18,25 @@ export function parseJson(text: string): unknown {
   }
 }
 
+const PYTHON_PART = /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|None|True|False|\}\s+\{/g;
+const AS_JSON: Readonly<Record<string, string>> = {
+  None: "null",
+  True: "true",
+  False: "false",
+  "\\'": "'",
+  '"': '\\"',
+  "\\x": "\\u00",
+};
+
+/** A list or a dict as pandas writes one into a cell of CSV. NumPy leaves out the commas between a list's items. */
+export function parsePython(text: string): unknown {
+  const quoted = (part: string): string =>
+    `"${part.slice(1, -1).replace(/\\.|"/g, (mark) => AS_JSON[mark] ?? mark)}"`;
+  return parseJson(
+    text.replace(PYTHON_PART, (part) => AS_JSON[part] ?? (part[0] === "}" ? "},{" : quoted(part))),
+  );
+}
+
 /** Hands over the values at a path of one document, or of several in a row. No more than one is ever held. */
 export class DocumentRows {
   private readonly parser: JSONParser;
