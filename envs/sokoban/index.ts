@@ -1,7 +1,8 @@
 import { range } from "../chance";
 import type { Environment, EnvironmentDefinition, Observation } from "../contract";
+import { choice } from "../settingBuilders";
 import type { TextSetting } from "../settings";
-import { BRIEFING } from "./briefing";
+import { boardOfSomeTurn, BRIEFING, SHORT_BRIEFING } from "./briefing";
 import { draw } from "./draw";
 import { drawLevel, INNER, MOVE_BUDGET, readLevel, SIDE } from "./levels";
 import { MAX_LEVELS, withLevels } from "./own";
@@ -41,6 +42,11 @@ const settings = {
     help: "Levels to play in place of generated ones, as the page and --levels store them: rows in RAGEN's symbols with a bar between them, and a space between levels.",
     live: false,
   } as TextSetting,
+  "sokoban.briefing": choice(["examples", "short"], {
+    label: "A language model's briefing",
+    help: "Each board in whole sentences, after two examples; or in few words and with no example, for a model that is warm-started.",
+    live: false,
+  }),
 };
 
 const environment: Environment<Board> = {
@@ -75,9 +81,10 @@ const environment: Environment<Board> = {
 /** Every check of a config creates its environment, and solving hundreds of levels each time would show. */
 let latest = { levels: "", environment };
 
-function create({ "sokoban.levels": levels = "" } = {}): Environment<Board> {
+function create({ "sokoban.levels": levels = "", "sokoban.briefing": briefing = "examples" } = {}): Environment<Board> {
   if (levels && levels !== latest.levels) latest = { levels, environment: withLevels(environment, levels) };
-  return levels ? latest.environment : environment;
+  const played = levels ? latest.environment : environment;
+  return briefing === "short" ? { ...played, briefing: SHORT_BRIEFING, teachingState: boardOfSomeTurn } : played;
 }
 
 export const sokoban = {

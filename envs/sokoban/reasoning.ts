@@ -13,8 +13,8 @@ import { bearing, bearingWordings } from "../drawing/grid";
 import { ANALYSING, CONCLUDING, PLANNING, UNDERSTANDING } from "../phrases/template";
 import { drawLevel, movesToGo } from "./levels";
 import { act, type Board, moved, MOVES } from "./rules";
+import { WAYS } from "./words";
 
-const WAYS = MOVES.map((move) => move.toLowerCase());
 const [FIRST_MOVE, FIRST_ACTION] = [3, 5];
 const NO_ACTION = MOVES.length;
 const NO_SECOND_MOVE = 2 * MOVES.length;
