@@ -67,7 +67,8 @@ export function Phrases({ reasoning, tokens, unmarked, actions, wrap }: PhrasesP
           </Fragment>
         );
       })}
-      {actions && <Actions actions={actions} />}
+      {/* A free reply without a reasoning of its own is its action, and is shown once. */}
+      {actions && (!reasoning || actions.join() !== reasoning) && <Actions actions={actions} />}
     </p>
   );
 }

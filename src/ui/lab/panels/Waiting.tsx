@@ -10,6 +10,7 @@ export function Waiting({ arm }: { arm?: Arm }): ReactElement {
   const armId = useLab((state) => arm?.id ?? state.selected);
   const [absence, activity, can] = [useAbsence(armId), useActivity(armId), useAbilities()];
   const warmStart = useLab((state) => state.warmStart);
+  const paused = useLab((state) => state.status === "paused");
   const idle = useLab(({ recorded, awaitsModel, status }) => {
     if (!can.replay && lab.hasReached(armId)) return "No replies were stored for this step.";
     if (status === "failed") return "It could not start.";
@@ -27,10 +28,11 @@ export function Waiting({ arm }: { arm?: Arm }): ReactElement {
   const { done, total } = warmStart;
   return (
     <div className={styles.episodeWait}>
-      These settings need a base policy of their own. Training it now…
+      These settings need a base policy of their own. {paused ? "Its training is paused." : "Training it now…"}
       <Bar share={done / total} />
       <span className="numeric">
-        Step {done.toLocaleString("en")} of {total.toLocaleString("en")}. It is kept for next time.
+        Step {done.toLocaleString("en")} of {total.toLocaleString("en")}. It is kept for next time
+        {can.replay ? "." : ", and goes on after a pause."}
       </span>
     </div>
   );
