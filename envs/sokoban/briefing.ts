@@ -41,7 +41,7 @@ function shortProblem(board: Board): string {
 function teach(start: Board, random: Random): Demonstration {
   const aimless = random() < AIMLESS_SHARE;
   const [said, answer]: string[][] = [[], []];
-  for (let board = start; answer.length < 2 && board.boxes[0] !== board.targets[0]; ) {
+  for (let board = start; answer.length < 2 && board.boxes[0] !== board.targets[0];) {
     const after = range(MOVES.length).map((move) => moved(board, move));
     const left = movesToGo(after);
     const open = range(MOVES.length).filter((move) => after[move] !== board);

@@ -81,10 +81,15 @@ const environment: Environment<Board> = {
 /** Every check of a config creates its environment, and solving hundreds of levels each time would show. */
 let latest = { levels: "", environment };
 
-function create({ "sokoban.levels": levels = "", "sokoban.briefing": briefing = "examples" } = {}): Environment<Board> {
+function create({
+  "sokoban.levels": levels = "",
+  "sokoban.briefing": briefing = "examples",
+} = {}): Environment<Board> {
   if (levels && levels !== latest.levels) latest = { levels, environment: withLevels(environment, levels) };
   const played = levels ? latest.environment : environment;
-  return briefing === "short" ? { ...played, briefing: SHORT_BRIEFING, teachingState: boardOfSomeTurn } : played;
+  return briefing === "short"
+    ? { ...played, briefing: SHORT_BRIEFING, teachingState: boardOfSomeTurn }
+    : played;
 }
 
 export const sokoban = {

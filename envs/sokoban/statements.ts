@@ -34,8 +34,10 @@ export function checkStatements(board: Board, reasoning: string, actions: readon
   const { player, boxes, targets } = board;
   const deeds = deedsOf(board, actions);
   function holds({ box, legs, verb, object, way, twice }: Record<string, string>): boolean {
-    if (legs) return box ? liesAsSaid(board, player, boxes[0], legs) : liesAsSaid(board, boxes[0], targets[0], legs);
-    const kinds = object || /push/i.test(verb) ? ["push"] : /walk|step/i.test(verb) ? ["walk"] : ["walk", "push"];
+    if (legs)
+      return box ? liesAsSaid(board, player, boxes[0], legs) : liesAsSaid(board, boxes[0], targets[0], legs);
+    const kinds =
+      object || /push/i.test(verb) ? ["push"] : /walk|step/i.test(verb) ? ["walk"] : ["walk", "push"];
     const done = twice ? [deeds.shift(), deeds.shift()] : [deeds.shift()];
     return done.every((deed) => kinds.some((kind) => deed === `${kind} ${way.toLowerCase()}`));
   }

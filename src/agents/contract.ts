@@ -209,6 +209,19 @@ export interface WarmStartedKind<Table extends SettingTable = SettingTable> exte
   open(setup: Setup<Table>, networks: Networks, weights: Float32Array): Agent;
 }
 
+/** Where base policies come from, and who hears of one being made. */
+export interface BaseFiles {
+  /** Reads a shipped file of `public/base`, such as `sokoban-v1.bin`. */
+  read(file: string): Promise<Uint8Array>;
+  /** Keeps the base policies that are not shipped, so that each is warm-started once. */
+  readonly cache?: {
+    get(key: string): Promise<Uint8Array | undefined>;
+    set(key: string, bytes: Uint8Array): Promise<void>;
+  };
+  /** A language model's warm start gives its loss at some steps, in nats a token. */
+  onWarmStart?(done: number, total: number, loss?: number): void;
+}
+
 /** An agent before its first step. */
 export interface StartedAgent {
   readonly agent: Agent;
@@ -221,7 +234,7 @@ export interface StartedAgent {
 /** A kind whose base policy is a model from elsewhere. It needs neither a grammar nor a teacher. */
 export interface PretrainedKind<Table extends SettingTable = SettingTable> extends Kind<Table> {
   readonly pretrained: true;
-  open(setup: Setup<Table>, host: LanguageHost, random: Random): Promise<StartedAgent>;
+  open(setup: Setup<Table>, host: LanguageHost, random: Random, files?: BaseFiles): Promise<StartedAgent>;
 }
 
 /** What a folder of `agents` exports, and `policy` chooses among. */

@@ -81,6 +81,7 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "bandit.mixed": [BUILT_IN_ARMS],
   "bandit.reversed": [BUILT_IN_ARMS],
   "bandit.safePay": [BUILT_IN_ARMS],
+  "sokoban.briefing": [LANGUAGE_MODEL],
   "preference.focus": [oneOf("preference.variant", ["pe-g"], "a PE-F question compares all attributes")],
 
   "transformer.depth": [TRANSFORMER],
@@ -91,6 +92,8 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "lm.adapter": [LANGUAGE_MODEL],
   "lm.trainedBlocks": OWN_SHAPE,
   "lm.rank": OWN_SHAPE,
+  "lm.warmStartSteps": [LANGUAGE_MODEL],
+  "lm.warmStartRate": [LANGUAGE_MODEL, noneOf("lm.warmStartSteps", [0], "there is no warm start")],
   "lm.maxTokens": [LANGUAGE_MODEL],
   "lm.cutOffPenalty": [LANGUAGE_MODEL],
   "lm.minWords": [LANGUAGE_MODEL],

@@ -44,9 +44,11 @@ export const baseStore: BaseStore = {
     },
   },
   language: languageHost(),
-  onWarmStart(done, total) {
+  onWarmStart(done, total, loss) {
     if (done === 1)
       console.error(`No base policy is shipped for these settings. Warm-starting one (${total} steps)…`);
-    else if (done % Math.ceil(total / PROGRESS_LINES) === 0) console.error(`warm start ${done}/${total}`);
+    if (loss !== undefined) console.error(`warm start ${done}/${total}  loss ${loss.toFixed(3)}`);
+    else if (done > 1 && done % Math.ceil(total / PROGRESS_LINES) === 0)
+      console.error(`warm start ${done}/${total}`);
   },
 };

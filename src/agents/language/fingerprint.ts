@@ -11,6 +11,10 @@ export function withAdapter(model: string, { shape, weights }: Adapter): string 
   return `${model}+${values}+adapter:${shape.rank}x${shape.scale}`;
 }
 
+export function hashOfTexts(texts: readonly string[]): string {
+  return hash(texts.map((text) => hash(Array.from(text, (letter) => letter.codePointAt(0)!)))).toString(16);
+}
+
 /** What has changed since `stored` was taken, if anything. Older runs hold fewer hashes, and are held to those. */
 export function changedPart(stored: string, here: string): string | undefined {
   const changed = stored.split("+").find((part) => !here.split("+").includes(part));

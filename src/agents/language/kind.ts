@@ -3,14 +3,15 @@ import type { AdapterShape, Architecture } from "../../model/lm/contract";
 import { initialAdapter } from "../../model/lm/layout";
 import { freshState } from "../../model/policy";
 import { stream } from "../../rl/random";
-import type { PretrainedKind, StartedAgent } from "../contract";
+import type { BaseFiles, PretrainedKind, StartedAgent } from "../contract";
 import { readExamples } from "./examples";
-import { withAdapter } from "./fingerprint";
+import { hashOfTexts, withAdapter } from "./fingerprint";
 import type { Adapter, LanguageHost } from "./host";
 import { LanguageAgent } from "./LanguageAgent";
 import { checkLengths } from "./length";
 import { listsActions, Prompter } from "./prompt";
 import { LANGUAGE_MODEL, type LanguageSetup } from "./settings";
+import { syllabusOf, WARM_START_SEED, WarmStart } from "./warmStart";
 
 const LORA_SCALE = 2;
 
@@ -39,15 +40,33 @@ async function startingAdapter(
 }
 
 /** All that can be refused is refused before the weights are loaded. */
-async function open(setup: LanguageSetup, host: LanguageHost, random: Random): Promise<StartedAgent> {
-  const found = await host.findModel(setup.config["lm.model"]);
+async function open(
+  setup: LanguageSetup,
+  host: LanguageHost,
+  random: Random,
+  files?: BaseFiles,
+): Promise<StartedAgent> {
+  const { config } = setup;
+  const found = await host.findModel(config["lm.model"]);
   const { architecture, tokenizer } = found;
   const prompter = new Prompter(setup, tokenizer);
   const longestReply = await checkLengths(setup, prompter, found, stream(0, "prompt-lengths"));
-  const { shape, weights } = await startingAdapter(setup, host, architecture, random);
+  const warmStart =
+    config["lm.warmStartSteps"] > 0 && new WarmStart(setup, await syllabusOf(setup), prompter, found);
+  const drawing = warmStart ? stream(WARM_START_SEED, "adapter") : random;
+  const { shape, weights } = await startingAdapter(setup, host, architecture, drawing);
 
-  const loaded = await found.load();
-  const network = loaded.model.adapt(shape, freshState(weights));
+  const { model, hash } = await found.load();
+  let network = model.adapt(shape, freshState(weights));
+  let baseHash = config["lm.adapter"] ? withAdapter(hash, { shape, weights }) : hash;
+  if (warmStart) {
+    const { hash: taught } = warmStart.syllabus;
+    const file = `language-model-${hashOfTexts([withAdapter(hash, { shape, weights })])}-${taught}.bf16`;
+    const warmed = await warmStart.weights(network, file, files!, { between: () => host.between?.() });
+    // The KL term pulls towards this, and RL's Adam begins afresh.
+    network = model.adapt(shape, freshState(warmed));
+    baseHash += `+teaching:${taught}`;
+  }
   const agent = new LanguageAgent(setup, {
     shape,
     architecture,
@@ -57,7 +76,6 @@ async function open(setup: LanguageSetup, host: LanguageHost, random: Random): P
     longestReply,
     host,
   });
-  const baseHash = setup.config["lm.adapter"] ? withAdapter(loaded.hash, { shape, weights }) : loaded.hash;
   return { agent, weightCount: weights.length, baseHash };
 }
 

@@ -24,6 +24,16 @@ export const LANGUAGE_MODEL = {
     help: "The rank of each adapter. Its alpha is twice the rank.",
     ...FIXED,
   }),
+  "lm.warmStartSteps": integer(0, [0, 10_000], {
+    label: "Warm-start steps",
+    help: "Supervised steps before RL, each on 16 replies of the environment's teacher or 16 worked solutions. They are the same for every seed, so their result is kept and used again.",
+    ...FIXED,
+  }),
+  "lm.warmStartRate": number(0.003, [1e-6, 1], {
+    label: "Warm-start learning rate",
+    help: "Adam's rate at the start of the warm start. It then falls to nothing.",
+    ...FIXED,
+  }),
   "lm.maxTokens": integer(20, [1, 4096], {
     label: "Longest reasoning",
     help: "The reasoning ends with its line, and a free reply with its message. Either is cut off after this many tokens.",

@@ -7,7 +7,7 @@ import type { Networks } from "../contract";
 const SEED = 0;
 const BATCH = 256;
 const PEAK_RATE = 6e-3;
-const NO_COSTS = { stepCost: 0, formatPenalty: 0 };
+export const NO_COSTS = { stepCost: 0, formatPenalty: 0 };
 
 /**
  * The teacher's replies, without end: on states that the environment picks, or else in its own episodes. For a

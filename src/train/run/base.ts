@@ -1,5 +1,5 @@
 import { ENVIRONMENTS } from "../../../envs/registry";
-import type { WarmStartedKind } from "../../agents/contract";
+import type { BaseFiles, WarmStartedKind } from "../../agents/contract";
 import type { LanguageHost } from "../../agents/language/host";
 import { DEFAULTS, type Config } from "../../config";
 import {
@@ -15,18 +15,10 @@ import { hashOf } from "../../formats/storedCheckpoint";
 import { registryOf, withRegistry } from "../../config/registry";
 import { activeFactory, networksOn, reproducibly } from "./backend";
 
-/** Where base policies come from. A file holds the flat weights, as little-endian float32. */
-export interface BaseStore {
-  /** Reads a shipped file of `public/base`, such as `sokoban-v1.bin`. */
-  read(file: string): Promise<Uint8Array>;
-  /** Keeps the base policies that are not shipped, so that each is warm-started once. */
-  readonly cache?: {
-    get(key: string): Promise<Uint8Array | undefined>;
-    set(key: string, bytes: Uint8Array): Promise<void>;
-  };
+/** A small policy's file holds its flat weights, as little-endian float32. */
+export interface BaseStore extends BaseFiles {
   /** Where pretrained models come from. */
   readonly language?: LanguageHost;
-  onWarmStart?(done: number, total: number): void;
 }
 
 /** A config for each shipped base policy: every environment, Sokoban with each reply option, and transformers. */

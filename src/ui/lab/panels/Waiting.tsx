@@ -28,7 +28,8 @@ export function Waiting({ arm }: { arm?: Arm }): ReactElement {
   const { done, total } = warmStart;
   return (
     <div className={styles.episodeWait}>
-      These settings need a base policy of their own. {paused ? "Its training is paused." : "Training it now…"}
+      These settings need a base policy of their own.{" "}
+      {paused ? "Its training is paused." : "Training it now…"}
       <Bar share={done / total} />
       <span className="numeric">
         Step {done.toLocaleString("en")} of {total.toLocaleString("en")}. It is kept for next time
