@@ -9,6 +9,11 @@ import { adaptedNetwork, type InTurn } from "./network";
 import { checkArchitecture, checkTensors, loadWeights } from "./weights";
 import { Workspace } from "./workspace";
 
+/** A thread holds two rows of any matrix, or 9 numbers for each key in the lists of up to 5 rows that attend together. */
+function scratchSize({ vocabSize, hiddenSize, intermediateSize, heads, headDim }: Architecture, capacity: number): number {
+  return 2 * Math.max(vocabSize, hiddenSize, intermediateSize, 3 * heads * headDim) + 45 * capacity + 2 ** 14;
+}
+
 export async function openModel(
   architecture: Architecture,
   tensors: TensorSource,
@@ -18,18 +23,9 @@ export async function openModel(
   checkTensors(architecture, tensors);
   const { backend = "wasm", cacheTokens: capacity = cacheTokens(architecture) } = options;
   const threads = backend === "wasm" ? usableThreads(options.threads) : 1;
-  const { vocabSize, hiddenSize, intermediateSize, heads, headDim } = architecture;
-  const longestRow = Math.max(
-    vocabSize,
-    hiddenSize,
-    intermediateSize,
-    3 * heads * headDim,
-    capacity,
-    2 ** 13,
-  );
   const device: Device =
     backend === "wasm"
-      ? await openShared(2 * (longestRow + 32), threads)
+      ? await openShared(scratchSize(architecture, capacity), threads)
       : await (await import("../webgpu/device")).openForLanguageModel(options.shardBytes);
   let decoder: Decoder | undefined;
   try {

@@ -1,4 +1,5 @@
 // AssemblyScript. Attention along lists of rows of a cache.
+import { attendGrouped } from "./grouped";
 import { addProduct, addRows, at, clear, exponentiate, integer, maxOf, scratch } from "./vectors";
 
 /** So many attenders of a key are gathered in the scratch space at a time. */
@@ -71,6 +72,7 @@ export function attend(
   kvHeads: i32,
   headSize: i32,
 ): void {
+  if (heads > kvHeads && !keep) return attendGrouped(from, to, out, q, cache, starts, items, heads, kvHeads, headSize);
   const half = kvHeads * headSize;
   const scale = <f32>(1 / sqrt<f64>(headSize));
   for (let item = from; item < to; item++) {

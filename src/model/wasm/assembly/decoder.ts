@@ -112,11 +112,18 @@ function sigmoid(x: v128): v128 {
   return f32x4.div(one, f32x4.add(one, inline.always(exp(f32x4.pmin(f32x4.neg(x), f32x4.splat(40))))));
 }
 
+function gated(gate: v128, up: v128): v128 {
+  return f32x4.mul(f32x4.mul(gate, up), inline.always(sigmoid(gate)));
+}
+
 export function swiglu(from: i32, to: i32, out: usize, x: usize, width: i32): void {
   for (let row = from; row < to; row++) {
-    for (let i = row * width, end = i + width; i < end; i += 4) {
-      const gate = v128.load(at(x, i + row * width)), up = v128.load(at(x, i + end)); // prettier-ignore
-      v128.store(at(out, i), f32x4.mul(f32x4.mul(gate, up), inline.always(sigmoid(gate))));
+    for (let i = row * width, end = i + width; i < end; i += 8) {
+      const gates = at(x, i + row * width), ups = at(x, i + end), into = at(out, i); // prettier-ignore
+      const low = inline.always(gated(v128.load(gates), v128.load(ups)));
+      const high = inline.always(gated(v128.load(gates, 16), v128.load(ups, 16)));
+      v128.store(into, low);
+      v128.store(into, high, 16);
     }
   }
 }

@@ -1,20 +1,25 @@
 // AssemblyScript. The softmax over a vocabulary. `width` is a multiple of 32.
-import { addProduct, at, clear, exponentiate, integer, log, maxOf, scratch, sumOf } from "./vectors";
-
-const BARRED: f32 = -1e30;
+import { addProduct, at, BARRED, clear, exponentiate, integer, log, maxOf, scratch, sumOf } from "./vectors";
 
 /** Leaves a question's z = logits / T in the scratch space, with barred tokens far below, and gives the largest. */
 function temper(question: usize, logits: usize, masks: usize, width: i32, inverseTemperature: f32): f32 {
   const row = at(logits, width * integer(question, 0));
   const mask = at(masks, integer(question, 1));
   let largest = f32x4.splat(BARRED);
-  for (let i = 0; i < width; i += 4) {
-    const bits = i32x4.splat(integer(mask, i >> 5) >> (i & 31));
-    const barred = i32x4.eq(v128.and(bits, i32x4(1, 2, 4, 8)), i32x4.splat(0));
-    const tempered = f32x4.mul(v128.load(at(row, i)), f32x4.splat(inverseTemperature));
-    const z = v128.bitselect(f32x4.splat(BARRED), tempered, barred);
-    v128.store(at(scratch, i), z);
-    largest = f32x4.pmax(largest, z);
+  const factor = f32x4.splat(inverseTemperature);
+  for (let start = 0; start < width; start += 32) {
+    const allowed = integer(mask, start >> 5);
+    let top = f32x4.splat(BARRED);
+    for (let i = 0; i < 32; i += 4) {
+      let z = f32x4.mul(v128.load(at(row, start + i)), factor);
+      if (allowed != -1) {
+        const barred = i32x4.eq(v128.and(i32x4.splat(allowed >> i), i32x4(1, 2, 4, 8)), i32x4.splat(0));
+        z = v128.bitselect(f32x4.splat(BARRED), z, barred);
+      }
+      v128.store(at(scratch, start + i), z);
+      top = f32x4.pmax(top, z);
+    }
+    largest = f32x4.pmax(largest, top);
   }
   return maxOf(largest);
 }

@@ -35,6 +35,9 @@ export function addProduct(sum: v128, x: v128, y: v128): v128 {
 /** Adding 1.5·2²³ to a float leaves the nearest integer in its low bits. */
 export const ROUNDER: f32 = 12582912;
 
+/** A score that gets no weight in a softmax. */
+export const BARRED: f32 = -1e30;
+
 /** Below e to this power a probability is 0, which keeps slow subnormal numbers out of later products. */
 const EXP_FLOOR: f32 = -40;
 
@@ -53,10 +56,14 @@ export function exp(x: v128): v128 {
   return v128.andnot(i32x4.add(series, i32x4.shl(shifted, 23)), f32x4.le(x, floor));
 }
 
-/** out = e^(x − shift) */
+/** out = e^(x − shift), up to a multiple of 8. */
 export function exponentiate(out: usize, x: usize, width: i32, shift: f32): void {
-  for (let i = 0; i < width; i += 4)
-    v128.store(at(out, i), inline.always(exp(f32x4.sub(v128.load(at(x, i)), f32x4.splat(shift)))));
+  for (const end = at(x, width), by = f32x4.splat(shift); x < end; x += 32, out += 32) {
+    const low = inline.always(exp(f32x4.sub(v128.load(x), by)));
+    const high = inline.always(exp(f32x4.sub(v128.load(x, 16), by)));
+    v128.store(out, low);
+    v128.store(out, high, 16);
+  }
 }
 
 /** ln x for x ≥ 1, from x = 2ⁿ·m with m near 1 and ln m = 2·artanh((m − 1)/(m + 1)). */
