@@ -108,15 +108,17 @@ export class Decoder {
   }
 
   /** Of each trained block, for a chunk of computed nodes. */
-  async tapesOf(nodes: readonly CachedNode[], pass: Pass): Promise<Tape[]> {
+  async tapesOf(nodes: readonly CachedNode[], adapter: DeviceAdapter): Promise<Tape[]> {
     const { work, architecture, keptTapes } = this;
-    if (keptTapes.missing(nodes, pass.adapter.version).length === 0)
-      return inChunks(keptTapes.recall(nodes), tapeWidths(architecture).length) as unknown as Tape[];
-    const x = work.gather(this.frozenOutputs, pass.slots, pass.rows, architecture.hiddenSize);
-    const tapes: Tape[] = [];
-    for (const block of this.trained)
-      tapes.push(await work.piece(pass.rows * blockCost(block), () => taped(pass, block, x)));
-    return tapes;
+    const parts = await keptTapes.recall(nodes, adapter.version, async (missing) => {
+      const pass = this.passOf(missing, adapter);
+      const x = work.gather(this.frozenOutputs, pass.slots, pass.rows, architecture.hiddenSize);
+      const tapes: Tape[] = [];
+      for (const block of this.trained)
+        tapes.push(await work.piece(pass.rows * blockCost(block), () => taped(pass, block, x)));
+      return tapes.flat();
+    });
+    return inChunks(parts, tapeWidths(architecture).length) as unknown as Tape[];
   }
 
   /** Takes x through the blocks and into a table. Any `tapes` are where the parts of theirs go, one after another. */

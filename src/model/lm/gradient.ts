@@ -46,7 +46,7 @@ async function backThrough(
         ownKeys: work.integers(ownKeys),
       };
       const cost = chunk.length * blockCost(trained[0]);
-      const tapes = await decoder.tapesOf(chunk, pass);
+      const tapes = await decoder.tapesOf(chunk, adapter);
       for (let i = trained.length - 1; i >= 0; i--)
         await work.scope(() => work.piece(cost, () => backward(pass, trained[i], tapes[i], dCaches[i], dx)));
     });
@@ -74,7 +74,7 @@ export async function gradientOf(call: Call, passages: readonly WeightedPassage[
       places.map((place) => ({ ...place, ...slopesAt(passage, place.index), node: paths[i][place.after] })),
     );
     const nodes = nodesOf(paths);
-    await decoder.compute(nodes, adapter);
+    await decoder.compute(nodes, adapter, true);
     await work.scope(() => backThrough(call, nodes, questions, { gradient, byCritic }));
   }
   const [values] = await work.read([gradient, layout.size]);

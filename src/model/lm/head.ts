@@ -136,21 +136,6 @@ export async function ask(call: Call, questions: readonly Question[], keeping = 
   return found;
 }
 
-/** Those that sampling kept, and the others computed. */
-async function recalledLogits(call: Call, nodes: readonly CachedNode[]): Promise<Pointer> {
-  const { work, keptLogits, weights } = call.decoder;
-  const missing = keptLogits.missing(nodes, call.adapter.version);
-  if (missing.length === nodes.length) return (await logitsOf(call, nodes)).logits;
-  const [all] = keptLogits.recall(nodes);
-  if (missing.length === 0) return all;
-  await work.scope(async () => {
-    const absent = missing.map((i) => nodes[i]);
-    const { logits } = await logitsOf(call, absent);
-    work.device.run.scatter(missing.length, all, logits, work.integers(missing), weights.head.outputs);
-  });
-  return all;
-}
-
 /** Gives the loss's slope by the last block's output for each of `members`, and adds to the value head's gradient. */
 export async function askBackward(
   call: Call,
@@ -158,7 +143,7 @@ export async function askBackward(
   all: readonly WeightedQuestion[],
   byCritic: Float32Array,
 ): Promise<Pointer> {
-  const { work, weights, architecture } = call.decoder;
+  const { work, weights, architecture, keptLogits } = call.decoder;
   const [{ device }, { head, finalNorm }] = [work, weights];
   const { outputs, inputs } = head;
   const [table, rowOf] = [
@@ -170,7 +155,9 @@ export async function askBackward(
     await work.scope(async () => {
       const { nodes, asked } = group;
       const rows = nodes.length;
-      const logits = await recalledLogits(call, nodes);
+      const [logits] = await keptLogits.recall(nodes, call.adapter.version, async (missing) => [
+        (await logitsOf(call, missing)).logits,
+      ]);
       const { questions, masks, answers } = judge(call, group, logits);
       const starts = work.integers([
         ...nodes.map((_, i) => asked.findIndex(({ row }) => row === i)),

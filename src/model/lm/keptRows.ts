@@ -7,13 +7,15 @@ import type { CachedNode } from "./cache";
 export const KEPT_BYTES = { logits: 2 ** 27, tapes: 3 * 2 ** 26 };
 
 /**
- * Rows of some matrices for the first nodes that are sampled under one version of the adapter, so that the gradient
+ * Rows of some matrices for the latest nodes that were computed under one version of the adapter, so that the gradient
  * need not compute them again. A row has the same bits either way, so nothing depends on which were kept.
  */
 export class KeptRows {
   private memory?: Pointer;
   private readonly rows = new Map<CachedNode, number>();
-  private used = 0;
+  /** The node of each row, which are used in turn and then from the first again. */
+  private readonly owners: CachedNode[] = [];
+  private next = 0;
   private version?: number;
   private tables: { start: Pointer; width: number }[] = [];
 
@@ -36,26 +38,46 @@ export class KeptRows {
         width,
       }));
       this.rows.clear();
-      [this.used, this.version] = [0, version];
+      this.owners.length = 0;
+      [this.next, this.version] = [0, version];
     }
-    if (this.used + nodes.length > capacity) return undefined;
-    const confirm = (): void => nodes.forEach((node) => this.rows.set(node, this.used++));
-    return { to: this.tables.map(({ start, width }) => at(start, this.used * width)), confirm };
+    if (nodes.length > capacity) return undefined;
+    if (this.next + nodes.length > capacity) this.next = 0;
+    for (const owner of this.owners.slice(this.next, this.next + nodes.length)) this.rows.delete(owner);
+    const confirm = (): void =>
+      nodes.forEach((node) => {
+        this.owners[this.next] = node;
+        this.rows.set(node, this.next++);
+      });
+    return { to: this.tables.map(({ start, width }) => at(start, this.next * width)), confirm };
   }
 
-  /** The places of those nodes that were not kept. */
-  missing(nodes: readonly CachedNode[], version: number): number[] {
-    return nodes.flatMap((node, i) => (version === this.version && this.rows.has(node) ? [] : i));
-  }
-
-  /** Each matrix for these nodes, in new memory, with zeros for those that are missing. */
-  recall(nodes: readonly CachedNode[]): Pointer[] {
-    const { device } = this;
-    const rows = device.upload(Int32Array.from(nodes, (node) => this.rows.get(node) ?? -1));
-    return this.tables.map(({ start, width }) => {
+  /** Each matrix for these nodes, in new memory. `compute` gives the same for those that were not kept. */
+  async recall(
+    nodes: readonly CachedNode[],
+    version: number,
+    compute: (nodes: readonly CachedNode[]) => Promise<Pointer[]>,
+  ): Promise<Pointer[]> {
+    const { device, tables } = this;
+    const rows = Int32Array.from(nodes, (node) =>
+      version === this.version ? (this.rows.get(node) ?? -1) : -1,
+    );
+    const missing = [...rows.keys()].filter((i) => rows[i] < 0);
+    if (missing.length === nodes.length) return compute(nodes);
+    const uploaded = device.upload(rows);
+    const recalled = tables.map(({ start, width }) => {
       const out = device.temporary(nodes.length * width);
-      device.run.gather(nodes.length, out, start, rows, width, width, 0);
+      device.run.gather(nodes.length, out, start, uploaded, width, width, 0);
       return out;
     });
+    if (missing.length === 0) return recalled;
+    const endScope = device.beginScope();
+    const places = device.upload(Int32Array.from(missing));
+    const computed = await compute(missing.map((i) => nodes[i]));
+    computed.forEach((part, i) =>
+      device.run.scatter(missing.length, recalled[i], part, places, tables[i].width),
+    );
+    endScope();
+    return recalled;
   }
 }

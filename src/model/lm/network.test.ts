@@ -111,9 +111,10 @@ describe("the same bits", () => {
       return { share: 1 - kept.cost / computed.cost, count: computed.cost - kept.cost };
     }
     // All of the forward pass is spared, which is as much as the backward one.
-    expect((await spared(sampled)).share).toBe(0.5);
-    // With another passage in the chunk, only the logits of the 14 drawn tokens are, at 320 × 32 weights each.
-    expect((await spared([...sampled, passages.at(-1)])).count).toBe(14 * 320 * 32);
+    const { share, count } = await spared(sampled);
+    expect(share).toBe(0.5);
+    // With another passage in the chunk, only that one's is computed.
+    expect((await spared([...sampled, passages.at(-1)])).count).toBe(count);
   });
 
   it("come after a call was given up, which moves no weight", async () => {

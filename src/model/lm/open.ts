@@ -10,7 +10,10 @@ import { checkArchitecture, checkTensors, loadWeights } from "./weights";
 import { Workspace } from "./workspace";
 
 /** A thread holds two rows of any matrix, or 9 numbers for each key in the lists of up to 5 rows that attend together. */
-function scratchSize({ vocabSize, hiddenSize, intermediateSize, heads, headDim }: Architecture, capacity: number): number {
+function scratchSize(
+  { vocabSize, hiddenSize, intermediateSize, heads, headDim }: Architecture,
+  capacity: number,
+): number {
   return 2 * Math.max(vocabSize, hiddenSize, intermediateSize, 3 * heads * headDim) + 45 * capacity + 2 ** 14;
 }
 

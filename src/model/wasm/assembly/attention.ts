@@ -72,7 +72,8 @@ export function attend(
   kvHeads: i32,
   headSize: i32,
 ): void {
-  if (heads > kvHeads && !keep) return attendGrouped(from, to, out, q, cache, starts, items, heads, kvHeads, headSize);
+  if (heads > kvHeads && !keep)
+    return attendGrouped(from, to, out, q, cache, starts, items, heads, kvHeads, headSize);
   const half = kvHeads * headSize;
   const scale = <f32>(1 / sqrt<f64>(headSize));
   for (let item = from; item < to; item++) {

@@ -76,7 +76,7 @@ function sharedLength(starts: usize, items: usize, first: i32, last: i32): i32 {
   let shared = integer(starts, first + 1) - integer(starts, first);
   for (let row = first + 1; row <= last; row++) {
     const start = integer(starts, row), most = min(shared, integer(starts, row + 1) - start); // prettier-ignore
-    for (shared = 0; shared < most && integer(list, shared) == integer(items, start + shared); ) shared++;
+    for (shared = 0; shared < most && integer(list, shared) == integer(items, start + shared);) shared++;
   }
   return shared;
 }
@@ -125,7 +125,9 @@ function attendTogether(
   for (let key = 0; key < count; key += VALUES_AT_ONCE) {
     const some = min(VALUES_AT_ONCE, count - key);
     for (let i = 0; i < headSize; i += 4)
-      inline.always(addFour(at(x, LANES * i), at(scores, LANES * key), some, at(rows, key), false, at(0, half + i)));
+      inline.always(
+        addFour(at(x, LANES * i), at(scores, LANES * key), some, at(rows, key), false, at(0, half + i)),
+      );
   }
   for (let lane = 0; lane < lanes; lane++) {
     const own = at(out, integer(scratch, lane) * headSize), inverse: f32 = 1 / load<f32>(at(totals, lane)); // prettier-ignore
@@ -148,7 +150,7 @@ export function attendGrouped(
   const group = heads / kvHeads;
   for (let kvHead = 0; kvHead < kvHeads; kvHead++) {
     const keys = at(cache, kvHead * headSize);
-    for (let item = from; item < to; ) {
+    for (let item = from; item < to;) {
       let lanes = 0;
       for (; item < to && lanes < LANES; item++)
         if ((item % heads) / group == kvHead) store<i32>(at(scratch, lanes++), item);
