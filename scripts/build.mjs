@@ -63,6 +63,22 @@ export async function kernels() {
   writeAtomically(join(ROOT, output), text);
 }
 
+/** Node's `import` scans all of a CommonJS package for its exports, which for TensorFlow.js takes 0.2 s. */
+const REQUIRED = {
+  name: "required",
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /^@tensorflow\/tfjs-(core|backend-wasm)$/ }, ({ path }) => ({
+      path,
+      namespace: "required",
+    }));
+    esbuild.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+      contents: `module.exports = requirePackage(${JSON.stringify(path)});`,
+    }));
+  },
+};
+const REQUIRE_PACKAGE = `import { createRequire as requireFrom } from "node:module";
+const requirePackage = requireFrom(import.meta.url);`;
+
 /** Bundles a program for Node, and returns its path. Packages stay outside the bundle. */
 export async function bundle(entry, output) {
   await kernels();
@@ -76,11 +92,15 @@ export async function bundle(entry, output) {
         ? undefined
         : { path, external: true },
     );
+  // A user's own bundler must still see what the library imports.
+  const isCommand = !entry.startsWith("src/api/");
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     entryPoints: [`./${entry}`],
-    plugins: [{ name: "packages", setup: packages }],
+    plugins: [...(isCommand ? [REQUIRED] : []), { name: "packages", setup: packages }],
+    banner: { js: isCommand ? REQUIRE_PACKAGE : "" },
     bundle: true,
+    loader: { ".py": "text" },
     platform: "node",
     format: "esm",
     target: "node20",
