@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { writeFragment } from "../src/formats/link";
+import { seriousFaults } from "./support/axe";
 import { plainCurve, train } from "./support/cli";
 import {
   arms,
@@ -20,8 +20,7 @@ import {
 } from "./support/lab";
 
 async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).include("[role=dialog]").analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(await seriousFaults(page, "[role=dialog]")).toEqual([]);
 }
 
 test("a rewind walks the same curve, a fork shares its past, and a link trains both again", async ({

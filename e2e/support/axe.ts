@@ -2,7 +2,9 @@ import AxeBuilder from "@axe-core/playwright";
 
 /** What axe finds serious or worse in a part of the page, one line each. */
 export async function seriousFaults(page, within = "body") {
-  const { violations } = await new AxeBuilder({ page })
+  // The builder would load axe anew for each look, which takes longer than the look.
+  const axeSource = (await page.evaluate(() => "axe" in window)) ? "void 0" : undefined;
+  const { violations } = await new AxeBuilder({ page, axeSource })
     .setLegacyMode()
     .options({ resultTypes: ["violations"] })
     .include(within)
