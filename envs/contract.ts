@@ -4,6 +4,8 @@ import type { SettingTable, ValuesOf } from "./settings";
 /** Uniform in [0, 1), always from a seeded stream. */
 export type Random = () => number;
 
+export type Awaitable<Value> = Value | Promise<Value>;
+
 /** One categorical slot of an observation, with values 0 … size − 1. */
 export interface Field {
   readonly name: string;
@@ -138,11 +140,11 @@ export interface Task<State = unknown> {
   /** These and `choices` match ignoring case, and unknown actions are dropped. Without names, any text is an action. */
   readonly actionNames?: readonly string[];
   /** Draws a problem within reach. All episodes of a group begin from this one state. */
-  start(split: Split, random: Random): State;
+  start(split: Split, random: Random): Awaitable<State>;
   /** Draws a training problem that the policy cannot solve, where the environment has such. */
   startOutOfReach?(random: Random): State;
   /** Runs one action. Without `actionNames`, text that makes no sense is an ordinary move, never an exception. */
-  act(state: State, action: string, random: Random): Outcome<State>;
+  act(state: State, action: string, random: Random): Awaitable<Outcome<State>>;
   /** The state as the text that a language model would be shown. */
   describe(state: State): string;
   /** Without a drawing, the page shows `describe`. */
@@ -160,6 +162,11 @@ export interface Task<State = unknown> {
   };
   /** Set where `act` cannot tell a right answer, so that the first reward function says what success is. */
   readonly ungraded?: boolean;
+  /** Has `play` play an episode from each start, for a task that cannot always hold them all at once. */
+  conduct?<Episode>(
+    starts: readonly State[],
+    play: (starts: readonly State[]) => Promise<Episode[]>,
+  ): Promise<Episode[]>;
   readonly briefing?: Briefing<State>;
   readonly editor?: Editor<State>;
   readonly inquiry?: Inquiry<State>;
@@ -189,8 +196,11 @@ export interface PhraseCodec<State = unknown> {
   teachingState?(random: Random): State;
 }
 
-/** A task that every kind of policy can play. */
-export interface Environment<State = unknown> extends Task<State>, PhraseCodec<State> {}
+/** A task that every kind of policy can play. The small ones take thousands of actions a step, so it never waits. */
+export interface Environment<State = unknown> extends Task<State>, PhraseCodec<State> {
+  start(split: Split, random: Random): State;
+  act(state: State, action: string, random: Random): Outcome<State>;
+}
 
 /** What an environment's folder exports, and the registry lists. */
 export interface EnvironmentDefinition<Table extends SettingTable = SettingTable> {

@@ -19,8 +19,8 @@ describe.each(Object.entries(ENVIRONMENTS))("%s", (_, { settings, create }) => {
     Object.entries(settings).map(([path, { default: value }]) => [path, value]),
   );
 
-  it.each(Object.entries(OPTIONS))("keeps the contract: %s", (_, wrap) => {
-    expect(conformanceFaults(wrap(create(defaults)), seeded)).toEqual([]);
+  it.each(Object.entries(OPTIONS))("keeps the contract: %s", async (_, wrap) => {
+    expect(await conformanceFaults(wrap(create(defaults)), seeded)).toEqual([]);
   });
 });
 
@@ -60,7 +60,7 @@ describe("the suite", () => {
       { editor: { ...env.editor, read: () => env.start("train", seeded(0)) } },
       "undo write",
     ],
-  ])("catches %s", (_, fault, message) => {
-    expect(conformanceFaults({ ...env, ...fault }, seeded).join("\n")).toContain(message);
+  ])("catches %s", async (_, fault, message) => {
+    expect((await conformanceFaults({ ...env, ...fault }, seeded)).join("\n")).toContain(message);
   });
 });

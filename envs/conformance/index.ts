@@ -1,16 +1,27 @@
 import { below, pick, range } from "../chance";
-import { BLANK, type Environment, type EnvironmentDefinition, type Random, type Reply } from "../contract";
+import { BLANK, type Environment, type EnvironmentDefinition, type Random, type Reply, type Split, type Task } from "../contract";
 import { OwnCodeError } from "../own/guard";
 import { hasPhrases } from "../phrases/none";
 import { isGrammatical, parseReply, replyText, thinkPlaces, verdicts, walk } from "../play/reply";
 import type { Setting, SettingValue } from "../settings";
 import { isOver, playActions, playReply } from "../play/turn";
 
-/** A check yields what to fix. `seeded` gives a fresh stream, the same one for the same seed. */
-type Check = (env: Environment, seeded: (seed: number) => Random) => Iterable<string>;
+/** How a task is tried. One that waits may take long over each call, and may ask the outside world. */
+interface Trial {
+  /** Gives a fresh stream, the same one for the same seed. */
+  seeded(seed: number): Random;
+  readonly waits: boolean;
+  readonly episodes: number;
+  readonly draws: number;
+  /** How many states are given text that makes no sense. */
+  readonly typedAt: number;
+}
 
-const EPISODES = 60;
-const SPLIT_DRAWS = 1500;
+/** A check yields what to fix. */
+type Check = (env: Environment, trial: Trial) => Iterable<string> | AsyncIterable<string>;
+
+const THOROUGH = { waits: false, episodes: 60, draws: 1500, typedAt: 12 };
+const BRIEF = { waits: true, episodes: 2, draws: 8, typedAt: 1 };
 const FREE_RULES = { stepCost: 0, formatPenalty: 0 };
 
 const GARBAGE = [
@@ -56,16 +67,17 @@ function anyAction(env: Environment, state: unknown, random: Random): string[] {
 }
 
 /** Episodes played half by the teacher and half at random, as the states met and the replies made. */
-function play(
+async function play(
   env: Environment,
+  episodes: number,
   random: Random,
-): { states: unknown[]; turns: { state: unknown; reply: Reply }[] } {
+): Promise<{ states: unknown[]; turns: { state: unknown; reply: Reply }[] }> {
   const states: unknown[] = [];
   const turns: { state: unknown; reply: Reply }[] = [];
   const babble = (place: number): number => below(env.grammar[place].tokens.length, random);
-  for (const episode of range(EPISODES)) {
+  for (const episode of range(episodes)) {
     const hard = episode % 5 === 0 ? env.startOutOfReach?.(random) : undefined;
-    let state = frozen(hard ?? env.start(episode % 3 ? "train" : "heldOut", random));
+    let state = frozen(hard ?? (await env.start(episode % 3 ? "train" : "heldOut", random)));
     let actionsLeft = env.horizon.actions;
     states.push(state);
     for (let turn = 0; turn < env.horizon.turns; turn++) {
@@ -74,7 +86,7 @@ function play(
       const played = frozen(
         hasPhrases(env)
           ? playReply(env, state, reply, actionsLeft, FREE_RULES, random)
-          : playActions(env, state, anyAction(env, state, random), actionsLeft, FREE_RULES, random),
+          : await playActions(env as Task, state, anyAction(env, state, random), actionsLeft, FREE_RULES, random),
       );
       if (!Number.isFinite(played.reward)) throw new Error(`act paid ${played.reward}`);
       ({ state, actionsLeft } = played);
@@ -83,6 +95,20 @@ function play(
     }
   }
   return { states, turns };
+}
+
+async function draw(task: Task, split: Split, count: number, random: Random): Promise<unknown[]> {
+  const states: unknown[] = [];
+  while (states.length < count) states.push(await task.start(split, random));
+  return states;
+}
+
+/** Whether a problem or a first action comes as a promise. */
+async function waits(env: Environment, random: Random): Promise<boolean> {
+  const started = env.start("train", random);
+  const state = await started;
+  const acted = playActions(env as Task, state, anyAction(env, state, random), 1, FREE_RULES, random);
+  return (await acted) !== acted || state !== started;
 }
 
 /** What is wrong with a state, or with the ways that it is shown. */
@@ -124,17 +150,18 @@ const CHECKS: Record<string, Check> = {
     }
   },
 
-  *determinism(env, seeded) {
-    if (!same(play(env, seeded(1)), play(env, seeded(1))))
+  async *determinism(env, { seeded, episodes, waits }) {
+    if (!waits && !same(await play(env, episodes, seeded(1)), await play(env, episodes, seeded(1))))
       yield "Take all chance from the `random` argument.";
   },
 
-  *states(env, seeded) {
-    for (const state of play(env, seeded(2)).states) yield* stateFaults(env, state);
+  async *states(env, { seeded, episodes }) {
+    for (const state of (await play(env, episodes, seeded(2))).states) yield* stateFaults(env, state);
   },
 
-  *replies(env, seeded) {
-    for (const { state, reply } of play(env, seeded(3)).turns) {
+  async *replies(env, { seeded, episodes }) {
+    if (!hasPhrases(env)) return;
+    for (const { state, reply } of (await play(env, episodes, seeded(3))).turns) {
       const judged = verdicts(env, state, reply);
       if (!same(judged, verdicts(env, JSON.parse(JSON.stringify(state)), reply)))
         yield "Judge a copy of a state as the original.";
@@ -150,9 +177,11 @@ const CHECKS: Record<string, Check> = {
     }
   },
 
-  *teacher(env, seeded) {
+  async *teacher(env, { seeded, episodes }) {
+    if (!hasPhrases(env)) return;
     const random = seeded(4);
-    const states = play(env, random).turns.map(({ state }) => frozen(env.teachingState?.(random) ?? state));
+    const { turns } = await play(env, episodes, random);
+    const states = turns.map(({ state }) => frozen(env.teachingState?.(random) ?? state));
     for (const state of states) {
       yield* stateFaults(env, state);
       if (!isGrammatical(env.grammar, env.teach(state, random)))
@@ -160,35 +189,37 @@ const CHECKS: Record<string, Check> = {
     }
   },
 
-  *splits(env, seeded) {
+  async *splits(env, { seeded, draws }) {
     const random = seeded(5);
-    const heldOut = new Set(range(SPLIT_DRAWS).map(() => JSON.stringify(env.start("heldOut", random))));
-    const training = range(SPLIT_DRAWS).flatMap(() => [
-      env.start("train", random),
-      env.startOutOfReach?.(random),
-    ]);
+    const drawn = await draw(env, "heldOut", draws, random);
+    // Where all open alike, a model can learn none by heart, and would learn never to try those that are held out.
+    if (!hasPhrases(env) && new Set(drawn.map((state) => env.describe(state))).size === 1) return;
+    const heldOut = new Set(drawn.map((state) => JSON.stringify(state)));
+    const training = [
+      ...(await draw(env, "train", draws, random)),
+      ...range(draws).map(() => env.startOutOfReach?.(random)),
+    ];
     if (training.some((state) => heldOut.has(JSON.stringify(state))))
       yield "Keep held-out problems out of training: start(split) must draw only problems of that split. splitOf helps.";
   },
 
-  *typing(env, seeded) {
+  async *typing(env, { seeded, episodes, typedAt }) {
     const random = seeded(6);
     // Where actions have names, the turn drops any other text before `act` sees it.
     const typed = env.actionNames ?? GARBAGE;
-    for (const { state } of play(env, random).turns.slice(0, 12)) {
+    for (const { state } of (await play(env, episodes, random)).turns.slice(0, typedAt)) {
       for (const action of [...typed, ...(env.choices?.(state) ?? [])]) {
-        const outcome = env.act(state, action, random);
+        const outcome = await env.act(state, action, random);
         if (!Number.isFinite(outcome.reward)) yield "Pay a finite reward for any text.";
         yield* stateFaults(env, outcome.state);
       }
     }
   },
 
-  *editor(env, seeded) {
+  async *editor(env, { seeded, episodes }) {
     const { editor } = env;
     if (!editor) return;
-    const random = seeded(7);
-    for (const state of range(EPISODES).map(() => env.start("heldOut", random))) {
+    for (const state of await draw(env, "heldOut", episodes, seeded(7))) {
       const text = editor.write(state);
       const read = editor.read(text);
       if (editor.write(read) !== text || !same(env.observe(read), env.observe(state)))
@@ -214,14 +245,17 @@ function advice(check: string, error: unknown): string {
  * Everything that an environment must fix to keep the contract, or nothing. States and replies are frozen, so
  * a method that changes one throws. The checks end at the first error, which the later ones would only meet again.
  */
-export function conformanceFaults(env: Environment, seeded: (seed: number) => Random): string[] {
+export async function conformanceFaults(env: Environment, seeded: Trial["seeded"]): Promise<string[]> {
   const faults = new Set<string>();
-  for (const [name, check] of Object.entries(CHECKS)) {
-    try {
-      for (const fault of check(env, seeded)) faults.add(fault);
-    } catch (error) {
-      return [...faults, advice(name, error)];
+  let current = "";
+  try {
+    const trial = { seeded, ...(!hasPhrases(env) && (await waits(env, seeded(0))) ? BRIEF : THOROUGH) };
+    for (const [name, check] of Object.entries(CHECKS)) {
+      current = name;
+      for await (const fault of check(env, trial)) faults.add(fault);
     }
+  } catch (error) {
+    return [...faults, advice(current, error)];
   }
   return [...faults];
 }

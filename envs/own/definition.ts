@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import type { Environment, EnvironmentDefinition } from "../contract";
-import { withoutPhrases } from "../phrases/none";
 import type { SettingValue } from "../settings";
 import { guarded, guardedEnvironment, OwnCodeError, shown, type Author } from "./guard";
 import { pathOf, settingsOf } from "./specs";
@@ -91,15 +90,12 @@ const PLACE = z.object(
   "a place, such as claimPlace and answerPlace make",
 );
 const EXAMPLE = z.object({ problem: text, reasoning: text, answer: text }, "{ problem, reasoning, answer }");
+const HORIZON = z.object(
+  { turns: whole(1, MAX_TURNS), actionsPerTurn: whole(1, MAX_TURNS), actions: whole(1, MAX_TURNS ** 2) },
+  "{ turns, actionsPerTurn, actions }",
+);
 const TASK = {
-  horizon: z.object(
-    {
-      turns: whole(1, MAX_TURNS),
-      actionsPerTurn: whole(1, MAX_TURNS),
-      actions: whole(1, MAX_TURNS ** 2),
-    },
-    "{ turns, actionsPerTurn, actions }",
-  ),
+  horizon: z.optional(z.partial(HORIZON)),
   actionNames: z.optional(listOf(text, "strings")),
   briefing: z.optional(
     z.object(
@@ -130,7 +126,7 @@ const PHRASE_CODEC = {
 const bringsPhrases = (env: object): boolean => Object.keys(PHRASE_CODEC).some((key) => key in Object(env));
 
 function environmentShape(env: object): z.ZodMiniType {
-  const members = bringsPhrases(env) ? { ...TASK, ...PHRASE_CODEC } : TASK;
+  const members = bringsPhrases(env) ? { ...TASK, horizon: HORIZON, ...PHRASE_CODEC } : TASK;
   return z.object(members, "an object with the environment's fields, grammar and functions");
 }
 
@@ -179,8 +175,7 @@ export function completeDefinition(given: object, author: Author): EnvironmentDe
     create(values): Environment {
       const own = Object.fromEntries(Object.keys(settings).map((key) => [key, values[pathOf(name, key)]]));
       const given = create(own);
-      const env = guardedEnvironment(given, author);
-      return bringsPhrases(given) ? env : withoutPhrases(env);
+      return guardedEnvironment(given, author, !bringsPhrases(given));
     },
   };
 }

@@ -1,5 +1,7 @@
 import { BLANK, type Environment, type Outcome } from "../contract";
+import { withoutPhrases } from "../phrases/none";
 import { isGrammatical } from "../play/reply";
+import { bare, describedAhead, inTime, LateError } from "./waiting";
 
 /** The user's code threw, or broke its contract. The message names the function and its file. */
 export class OwnCodeError extends Error {
@@ -39,24 +41,36 @@ export function thrown(error: unknown, { locate }: Author): string {
 /** What is wrong with a function's result, in words that follow its name. */
 type Fault = (result: never) => string | false;
 
-/** The user's function, with whatever it throws or gets wrong turned into an error that names it. */
+/**
+ * The user's function, with whatever it throws or gets wrong turned into an error that names it. One that `mayWait`
+ * may give a promise, which has a time limit.
+ */
 export function guarded<Given extends unknown[], Result>(
   name: string,
   author: Author | undefined,
   call: (...given: Given) => Result,
   faultOf?: Fault,
+  mayWait = false,
 ): (...given: Given) => Result {
   const subject = author?.file ? `${name} in ${author.file}` : name;
+  function blame(error: unknown): never {
+    const what = error instanceof LateError ? error.message : `threw ${thrown(error, author ?? {})}`;
+    throw new OwnCodeError(`${subject} ${what}.`, { cause: error });
+  }
+  function checked(result: Result): Result {
+    const fault = result instanceof Promise ? `returned ${shown(result)}` : faultOf?.(result as never);
+    if (fault) throw new OwnCodeError(`${subject} ${fault}.`);
+    return result;
+  }
   return (...given) => {
     let result: Result;
     try {
       result = call(...given);
     } catch (error) {
-      throw new OwnCodeError(`${subject} threw ${thrown(error, author ?? {})}.`, { cause: error });
+      blame(error);
     }
-    const fault = result instanceof Promise ? `returned ${shown(result)}` : faultOf?.(result as never);
-    if (fault) throw new OwnCodeError(`${subject} ${fault}.`);
-    return result;
+    const waits = mayWait && typeof Object(result).then === "function";
+    return waits ? (inTime(result).then(checked, blame) as Result) : checked(result);
   };
 }
 
@@ -91,49 +105,64 @@ const STATE = must((state) => state !== undefined, "a state");
 const TEXT = must(isText, "text");
 const TEXTS = must((texts) => Array.isArray(texts) && texts.every(isText), "an array of strings");
 
+const DEFAULT_TURNS = 10;
+
+function filledIn(horizon: Partial<Environment["horizon"]> = {}): Environment["horizon"] {
+  const { turns = DEFAULT_TURNS, actionsPerTurn = 1, actions = turns * actionsPerTurn } = horizon;
+  return { turns, actionsPerTurn, actions };
+}
+
+/** What a task in text may wait for. */
+const MAY_WAIT = ["start", "describe", "act"];
+
 /** `methods` with each of its functions guarded. They may be a class's, and may use `this`. */
 function withGuards<Methods extends object>(
   methods: Methods,
   author: Author,
   faults: { readonly [Name in keyof Methods]?: Fault | undefined },
+  inText = false,
 ): Methods {
   const names = new Set([...Object.keys(methods), ...Object.keys(faults)]) as Set<keyof Methods & string>;
   const entries = [...names].map((name) => {
     const member = methods[name];
-    return [
-      name,
-      typeof member === "function" ? guarded(name, author, member.bind(methods), faults[name]) : member,
-    ];
+    if (typeof member !== "function") return [name, member];
+    const call = inText ? (...given: unknown[]) => member.apply(methods, given.map(bare)) : member.bind(methods);
+    return [name, guarded(name, author, call, faults[name], inText && MAY_WAIT.includes(name))];
   });
   return Object.fromEntries(entries);
 }
 
-/** The same environment, from which no exception and no malformed result reaches training unnamed. */
-export function guardedEnvironment(env: Environment, author: Author): Environment {
+/**
+ * The same environment, from which no exception and no malformed result reaches training unnamed. One `inText` has
+ * no phrases.
+ */
+export function guardedEnvironment(env: Environment, author: Author, inText: boolean): Environment {
   const { horizon, fields, grammar = [], actionNames } = env;
-  return {
-    ...withGuards(env, author, {
-      start: STATE,
-      startOutOfReach: STATE,
-      teachingState: STATE,
-      observe: (values) => observationFault(env, values),
-      actions: TEXTS,
-      choices: TEXTS,
-      act: outcomeFault,
-      check: must((verdict) => typeof verdict === "boolean", "true or false"),
-      teach: must(
-        (reply) => Array.isArray(reply) && isGrammatical(grammar, reply),
-        `a token's index for each of the grammar's ${grammar.length} places (speak gives -1 for a meaning that a place lacks)`,
-      ),
-      text: TEXT,
-      describe: TEXT,
-      draw: must((drawing) => Array.isArray(Object(drawing).shapes), "{ width, height, shapes }"),
-    }),
+  const faults = {
+    start: STATE,
+    startOutOfReach: STATE,
+    teachingState: STATE,
+    observe: (values: readonly number[]) => observationFault(env, values),
+    actions: TEXTS,
+    choices: TEXTS,
+    act: outcomeFault,
+    check: must((verdict) => typeof verdict === "boolean", "true or false"),
+    teach: must(
+      (reply) => Array.isArray(reply) && isGrammatical(grammar, reply),
+      `a token's index for each of the grammar's ${grammar.length} places (speak gives -1 for a meaning that a place lacks)`,
+    ),
+    text: TEXT,
+    describe: TEXT,
+    draw: must((drawing) => Array.isArray(Object(drawing).shapes), "{ width, height, shapes }"),
+  };
+  const safe = {
+    ...withGuards(env, author, faults, inText),
     horizon,
     fields,
     grammar,
     actionNames,
-    briefing: env.briefing && withGuards(env.briefing, author, { problem: TEXT }),
+    briefing: env.briefing && withGuards(env.briefing, author, { problem: TEXT }, inText),
     inquiry: env.inquiry && withGuards(env.inquiry, author, {}),
   };
+  return inText ? withoutPhrases({ ...safe, ...describedAhead(safe), horizon: filledIn(horizon) }) : safe;
 }

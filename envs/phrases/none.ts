@@ -1,10 +1,13 @@
 import type { Environment, Task } from "../contract";
 
-/** A task that brings no phrases, as an environment with no fields and an empty grammar. */
+/**
+ * A task that brings no phrases, as an environment with no fields and an empty grammar. It may still wait, so
+ * whatever plays one takes it as a `Task`.
+ */
 export function withoutPhrases<State>(task: Task<State>): Environment<State> {
   const nothing = (): never[] => [];
   return {
-    ...task,
+    ...(task as Environment<State>),
     fields: [],
     grammar: [],
     observe: nothing,
@@ -14,6 +17,6 @@ export function withoutPhrases<State>(task: Task<State>): Environment<State> {
   };
 }
 
-export function hasPhrases({ fields }: Environment): boolean {
+export function hasPhrases({ fields = [] }: Task & Partial<Environment>): boolean {
   return fields.length > 0;
 }

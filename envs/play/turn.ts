@@ -1,4 +1,4 @@
-import type { Environment, Outcome, Random, Reply, Task } from "../contract";
+import type { Awaitable, Environment, Outcome, Random, Reply, Task } from "../contract";
 
 /** What the rollout adds to an environment's own rewards. */
 export interface TurnRules {
@@ -23,6 +23,8 @@ export interface PlayedTurn<State = unknown> extends Outcome<State> {
   readonly actionsLeft: number;
 }
 
+type Changing<Fixed> = { -readonly [Key in keyof Fixed]: Fixed[Key] };
+
 function known(names: readonly string[] | undefined, piece: string): string | undefined {
   if (!names || names.includes(piece)) return piece;
   return names.find((name) => name.toLowerCase() === piece.toLowerCase());
@@ -31,42 +33,52 @@ function known(names: readonly string[] | undefined, piece: string): string | un
 /**
  * One turn of StarPO (RAGEN, arXiv:2504.20073), the same for a policy and for a person: cut the answer to
  * the per-turn limit, drop unknown actions, and run the rest until the episode or its budget ends.
+ * It gives a promise only if `act` does.
  */
-export function playActions<State>(
-  env: Task<State>,
+export function playActions<State, Played extends Task<State>>(
+  env: Played,
   start: State,
   pieces: readonly string[],
   actionsLeft: number,
   rules: TurnRules,
   random: Random,
-): PlayedTurn<State> {
+): Played extends Environment<State> ? PlayedTurn<State> : Awaitable<PlayedTurn<State>> {
   const parsed = pieces.slice(0, env.horizon.actionsPerTurn);
   const moves: Move<State>[] = [];
-  let wellFormed = parsed.length > 0;
-  let state = start;
-  let status: Outcome<State>["status"] = "ongoing";
-  let reward = 0;
-  for (const piece of parsed) {
-    const action = known(env.actionNames, piece) ?? known(env.choices?.(state) ?? [], piece);
-    if (action === undefined) wellFormed = false;
-    else if (status === "ongoing" && moves.length < actionsLeft) {
-      const outcome: Outcome<State> = env.act(state, action, random);
-      ({ state, status } = outcome);
-      moves.push({ action, state, status, reward: outcome.reward - rules.stepCost });
-      reward += outcome.reward - rules.stepCost;
-    }
-  }
-  const penalty = wellFormed ? 0 : 0 - rules.formatPenalty;
-  return {
-    state,
-    status,
-    reward,
+  const turn: Changing<PlayedTurn<State>> = {
+    state: start,
+    status: "ongoing",
+    reward: 0,
     parsed,
     moves,
-    wellFormed,
-    penalty,
-    actionsLeft: actionsLeft - moves.length,
+    wellFormed: parsed.length > 0,
+    penalty: 0,
+    actionsLeft,
   };
+
+  function take(action: string, { state, status, reward }: Outcome<State>): void {
+    moves.push({ action, state, status, reward: reward - rules.stepCost });
+    turn.state = state;
+    turn.status = status;
+    turn.reward += reward - rules.stepCost;
+    turn.actionsLeft--;
+  }
+
+  function playFrom(first: number): Awaitable<PlayedTurn<State>> {
+    for (let at = first; at < parsed.length; at++) {
+      const action = known(env.actionNames, parsed[at]) ?? known(env.choices?.(turn.state) ?? [], parsed[at]);
+      if (action === undefined) turn.wellFormed = false;
+      else if (turn.status === "ongoing" && turn.actionsLeft > 0) {
+        const outcome = env.act(turn.state, action, random);
+        if (outcome instanceof Promise) return outcome.then((came) => (take(action, came), playFrom(at + 1)));
+        take(action, outcome);
+      }
+    }
+    turn.penalty = turn.wellFormed ? 0 : 0 - rules.formatPenalty;
+    return turn;
+  }
+
+  return playFrom(0) as PlayedTurn<State>;
 }
 
 /** Plays a policy's reply. Where the reasoning is also the agent's memory, it is written down first. */

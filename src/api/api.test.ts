@@ -88,7 +88,7 @@ describe("the guide's example", () => {
   });
 
   it("puts its settings in its own links, and in no others", async () => {
-    const registry = registryFor({ env: thermostat });
+    const registry = await registryFor({ env: thermostat });
     const configOf = (env) =>
       readLink(writeFragment(presetExperiment("unstaged", { overrides: { env }, registry })), registry)
         .experiment.config;

@@ -25,13 +25,13 @@ function checkHook(hook: unknown, option: string, method: string): void {
     throw new InputError(`${option} must be an object with a name and a function ${method}.`);
 }
 
-function checked(given: unknown, file: string): Entry {
+async function checked(given: unknown, file: string): Promise<Entry> {
   const entry = completeEntry(given, { file, locate });
-  checkEntry(given, entry, { file, locate });
+  await checkEntry(given, entry, { file, locate });
   return entry;
 }
 
-export function registryFor({ env, plugins = [], filter, rewardTerms = [] }: TrainOptions): Registry {
+export async function registryFor({ env, plugins = [], filter, rewardTerms = [] }: TrainOptions): Promise<Registry> {
   if (filter !== undefined) checkHook(filter, "filter", "keep");
   for (const term of rewardTerms) checkHook(term, "Each of rewardTerms", "score");
   const twice = rewardTerms.find(
@@ -43,8 +43,8 @@ export function registryFor({ env, plugins = [], filter, rewardTerms = [] }: Tra
     ...rewardTerms.map((given) => ({ kind: "rewardTerm", given, name: given.name }) as const),
   ];
   const entries = [
-    ...(env ? [checked(env, `the environment ${quote(env.name)}`)] : []),
-    ...plugins.flat().map((given) => checked(given, "plugins")),
+    ...(env ? [await checked(env, `the environment ${quote(env.name)}`)] : []),
+    ...(await Promise.all(plugins.flat().map((given) => checked(given, "plugins")))),
     ...hooks.map(({ kind, given, name }) => {
       const { settings, crossScored } = Object(given);
       const definition = {

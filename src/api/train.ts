@@ -77,7 +77,7 @@ async function open(options: TrainOptions, steps: number): Promise<Run> {
   const { env, filter, plugins = [], settings = {}, seed = 1, onWarmStart } = options;
   const task = { ...(env && { env: env.name }), ...(filter && { "filter.enabled": true }) };
   const preset = parsePreset(options.preset ?? (env ? OWN_PRESET : DEFAULT_PRESET));
-  const registry = registryFor(options);
+  const registry = await registryFor(options);
   const spec = {
     config: presetConfig(preset, { ...task, ...settings, ...hookSettings(options) }, registry),
     seed: parseWhole("seed", seed, 0, MAX_SEED),

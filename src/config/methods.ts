@@ -2,30 +2,34 @@
 import { pathOf } from "../../envs/own/specs";
 import type {
   Advantage,
+  BatchRewardTerm,
   Controller,
   Filter,
   Loss,
   Method,
-  Methods,
   Metric,
+  RewardTerm,
   StepInfo,
 } from "../methods/contract";
 import { isSwitchedOn, KINDS } from "../methods/kinds";
 import { type Config, type Path } from "./settings";
 import { registryOf, valueOf, type Section } from "./registry";
+import { rewardsInUse, type RewardInUse } from "./rewards";
 
 export interface MethodsInUse {
   readonly advantage: Advantage;
   readonly loss: Loss;
   readonly filter: Filter;
-  readonly rewardTerms: readonly { readonly term: Methods["rewardTerm"]; readonly weight: number }[];
+  readonly rewards: readonly RewardInUse[];
+  readonly rewardTerms: readonly { readonly term: RewardTerm | BatchRewardTerm; readonly weight: number }[];
   readonly metrics: readonly Metric[];
   readonly controllers: readonly Controller[];
 }
 
 export function methodsInUse(config: Config): MethodsInUse {
   const { methods } = registryOf(config);
-  const weighted = [...methods.rewardTerm.values()].map((term) => {
+  const weighted = [...methods.rewardTerm.values()].flatMap((term) => {
+    if ("pay" in term) return [];
     const { path } = KINDS.rewardTerm.switchOf!(term);
     return { term, weight: valueOf(config, path as Path) as number };
   });
@@ -33,6 +37,7 @@ export function methodsInUse(config: Config): MethodsInUse {
     advantage: methods.advantage.get(config.advantage)!,
     loss: methods.loss.get(config.loss)!,
     filter: methods.filter.get(config["filter.strategy"])!,
+    rewards: rewardsInUse(config),
     rewardTerms: weighted.filter(({ term, weight }) => weight !== 0 || "scoreBatch" in term),
     metrics: [...methods.metric.values()],
     controllers: [...methods.controller.values()].filter((each) => isSwitchedOn("controller", each, config)),

@@ -1,5 +1,5 @@
 /** The kinds of method. Ours and those of a user's plugin are the same sort of entry. */
-import type { Random } from "../../envs/contract";
+import type { ChatMessage, Random } from "../../envs/contract";
 import type { SettingSpecs, SpecValues } from "../../envs/own/specs";
 import type { SettingValue } from "../../envs/settings";
 import type { Aggregation } from "../rl/aggregation";
@@ -111,6 +111,23 @@ export interface BatchRewardTerm extends Method {
   ): { readonly scores?: TokenRows; readonly metrics: MetricValues };
 }
 
+/** One episode, as a reward function is given it. */
+export interface RewardInput {
+  readonly prompt: string | readonly ChatMessage[];
+  /** The policy's replies, with a line break between them. */
+  readonly completion: string;
+  readonly tokenIds: readonly number[];
+  readonly columns: Readonly<Record<string, unknown>>;
+  /** What messages call its problem, as "line 7 of words.csv". */
+  readonly place: string;
+}
+
+/** A term of the task's reward itself, listed in `reward.functions`. Its mean is reported as `reward/term/NAME`. */
+export interface RewardFunction extends Method {
+  /** A finite number for each input, or null where the function does not apply. */
+  readonly pay: (inputs: readonly RewardInput[], step: number) => Promise<(number | null)[]>;
+}
+
 /** Measured on every batch, before the filter, and reported as `custom/NAME` or `custom/NAME/KEY`. */
 export interface Metric<Settings extends SettingSpecs = SettingSpecs> extends Method<Settings> {
   /** Null says that it cannot be computed, and undefined that it is not due. */
@@ -131,7 +148,7 @@ export interface Methods {
   readonly advantage: Advantage;
   readonly loss: Loss;
   readonly filter: Filter;
-  readonly rewardTerm: RewardTerm | BatchRewardTerm;
+  readonly rewardTerm: RewardTerm | BatchRewardTerm | RewardFunction;
   readonly metric: Metric;
   readonly controller: Controller;
 }

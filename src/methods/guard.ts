@@ -1,5 +1,6 @@
 /** Makes a user's method an entry like ours: it sees copies, and nothing that it throws or gets wrong goes unnamed. */
 import { guarded, shown, type Author } from "../../envs/own/guard";
+import { bare } from "../../envs/own/waiting";
 import { differentiate, type TokenLoss } from "../rl/losses";
 import type {
   Advantage,
@@ -19,7 +20,7 @@ function copyOfTurn(turn: TurnRecord): TurnRecord {
   let state: unknown;
   return {
     get state() {
-      return (state ??= structuredClone(turn.state));
+      return (state ??= structuredClone(bare(turn.state)));
     },
     get phrases() {
       return turn.phrases;

@@ -34,7 +34,10 @@ export const KINDS: Readonly<Record<MethodKind, Kind>> = {
   rewardTerm: {
     noun: "reward term",
     method: "score",
-    switchOf: ({ name, weight }) => ({ path: weight ?? pathOf(name, "weight") }),
+    switchOf: (term) =>
+      "pay" in term
+        ? { path: "reward.functions", value: term.name }
+        : { path: term.weight ?? pathOf(term.name, "weight") },
     ownSwitch: (title) => ({
       type: "number",
       default: 0,
@@ -66,7 +69,7 @@ export const METHOD_KINDS = Object.keys(KINDS) as MethodKind[];
 export function methodSettings(kind: MethodKind, method: Method): SettingTable {
   const { switchOf, ownSwitch } = KINDS[kind];
   const own = settingsOf(method.name, method.settings ?? {}, true);
-  if (!ownSwitch || "scoreBatch" in method) return own;
+  if (!ownSwitch || "scoreBatch" in method || "pay" in method) return own;
   return { [switchOf!(method).path]: ownSwitch(method.title ?? method.name), ...own };
 }
 

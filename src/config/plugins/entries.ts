@@ -29,8 +29,15 @@ const FUNCTIONS: readonly (readonly [Entry["kind"], string])[] = [
   ...METHOD_KINDS.map((kind) => [kind, KINDS[kind].method] as const),
 ];
 
+/** A task that has no settings needs no `create`. */
+export function isBareTask(given: unknown): boolean {
+  const { create, start, act } = Object(given);
+  return create === undefined && typeof start === "function" && typeof act === "function";
+}
+
 /** An entry's kind is told by its function, so plain objects do as well as those from `defineAdvantage` and the like. */
 export function kindsOf(given: unknown): Entry["kind"][] {
+  if (isBareTask(given)) return ["environment"];
   return FUNCTIONS.filter(([, name]) => typeof Object(given)[name] === "function").map(([kind]) => kind);
 }
 
@@ -54,7 +61,8 @@ export function completeEntry(given: unknown, author: Author): Entry {
   const [kind, second] = kindsOf(given);
   // An environment may have other functions beside `create`.
   if (kind === "environment") {
-    const definition = completeDefinition(given as object, author);
+    const spec = isBareTask(given) ? Object.create(given as object, { create: { value: () => given } }) : given;
+    const definition = completeDefinition(spec, author);
     return { kind, name: definition.name, definition };
   }
   if (kind && !second) {
@@ -88,12 +96,12 @@ function checkLoss(given: Loss, author: Author): void {
 }
 
 /** The checks that take time, which workers leave to the thread that read the file. Throws what must be fixed. */
-export function checkEntry(given: unknown, { kind, definition }: Entry, author: Author): void {
+export async function checkEntry(given: unknown, { kind, definition }: Entry, author: Author): Promise<void> {
   if (kind === "loss") checkLoss(given as Loss, author);
   if (kind !== "environment") return;
   const defaults = defaultsOf(definition.settings);
   const faults = [
-    ...conformanceFaults(definition.create(defaults), (seed) => stream(seed, "conformance")),
+    ...(await conformanceFaults(definition.create(defaults), (seed) => stream(seed, "conformance"))),
     ...liveSettingFaults(definition, defaults),
   ];
   if (faults.length === 0) return;

@@ -1,35 +1,39 @@
 /** Runs a plugin's code in this thread, and reads what it exports. */
 import { thrown, type Author } from "../../../envs/own/guard";
 import { InputError } from "../errors";
-import { checkEntry, completeEntry, kindsOf } from "./entries";
+import { checkEntry, completeEntry, isBareTask, kindsOf } from "./entries";
 import { withPlugin } from "./register";
 import { BUILT_IN_REGISTRY, type Plugin, type Registry } from "../registry";
 import type { PluginSource } from "./source";
 
 /** `My Env.js` gives `my-env`. */
-function nameOf(file: string): string {
+export function nameOf(file: string): string {
   const stem = file.replace(/^.*[\\/]|\.\w+$/g, "");
   return (stem.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-");
 }
 
-/** The default export, which is a list or one entry. Without one, whichever named exports are entries. */
+/** The default export, which is a list or one entry. Without one, whichever named exports are entries, or a task's functions. */
 function entriesIn(exported: Record<string, unknown>, file: string): unknown[] {
-  const named = Object.values(exported).filter((value) => kindsOf(value).length > 0);
+  const named = isBareTask(exported)
+    ? [{ ...exported }]
+    : Object.values(exported).filter((value) => kindsOf(value).length > 0);
   const listed = exported.default === undefined ? named : [exported.default].flat();
   if (listed.length === 0 || listed.some((entry) => typeof entry !== "object" || entry === null)) {
     throw new InputError(
-      `${file} must export its environment, as in: export default { name, create() { … } }, or a list, as in: export default [defineAdvantage({ name, estimate })].`,
+      `${file} must export its environment, as in: export default { start, describe, act }, or a list, as in: export default [defineAdvantage({ name, estimate })].`,
     );
   }
   // A lone entry may take its name from the file.
   const [lone] = listed as { name?: unknown }[];
-  return listed.length > 1 || "name" in lone
-    ? listed
-    : [Object.create(lone, { name: { value: nameOf(file) } })];
+  if (listed.length > 1 || "name" in lone) return listed;
+  const create = isBareTask(lone) && { create: { value: () => lone } };
+  return [Object.create(lone, { name: { value: nameOf(file) }, ...create })];
 }
 
-/** With `check`, environments play their conformance checks and losses have their derivatives checked first. */
-export async function loadPlugin(source: PluginSource, { check = false } = {}): Promise<Plugin> {
+/** What a module exports, and how to name its lines. */
+export async function runModule(
+  source: PluginSource,
+): Promise<{ exported: Record<string, unknown>; author: Author }> {
   const { file, code, digest, places } = source;
   const locate = (stack: string): string | undefined =>
     [...stack.matchAll(new RegExp(`${digest}:(\\d+)`, "g"))]
@@ -43,9 +47,15 @@ export async function loadPlugin(source: PluginSource, { check = false } = {}): 
       throw new InputError(`While it was loading, ${file} threw ${thrown(error, author)}.`, { cause: error });
     },
   );
-  const given = entriesIn(exported, file);
+  return { exported, author };
+}
+
+/** With `check`, environments play their conformance checks and losses have their derivatives checked first. */
+export async function loadPlugin(source: PluginSource, { check = false } = {}): Promise<Plugin> {
+  const { exported, author } = await runModule(source);
+  const given = entriesIn(exported, source.file);
   const entries = given.map((each) => completeEntry(each, author));
-  if (check) entries.forEach((entry, i) => checkEntry(given[i], entry, author));
+  if (check) for (const [i, entry] of entries.entries()) await checkEntry(given[i], entry, author);
   return { ...source, entries };
 }
 

@@ -2,6 +2,7 @@
 import { KINDS } from "../../methods/kinds";
 import { InputError, quote } from "../errors";
 import { registryOf, settingsOf, type Entry, type Plugin, type Registry } from "../registry";
+import { wordsOf } from "../rewards";
 import type { Config, Path } from "../settings";
 import type { PluginSource } from "./source";
 
@@ -46,6 +47,7 @@ function switchFor(entry: Entry): string | undefined {
 function callsOn(values: Values, entry: Entry): boolean {
   const [path, value] = switchFor(entry)?.split("=") ?? [];
   if (path === undefined) return true;
+  if (path === "reward.functions") return wordsOf(String(values[path] ?? "")).includes(value);
   const own = entry.kind === "environment" ? [] : Object.keys(settingsOf(entry));
   const bundled = (path === "advantage" || path === "loss") && values.algorithm === value;
   return bundled || values[path] === value || own.some((each) => each in values);

@@ -1,5 +1,5 @@
 import type { EnvironmentName } from "../../../envs/registry";
-import { choice, integer, listed, number, toggle } from "../../../envs/settingBuilders";
+import { choice, integer, listed, number, text, toggle } from "../../../envs/settingBuilders";
 
 export const MAX_EPISODES = 4096;
 
@@ -71,6 +71,16 @@ export const ROLLOUT = {
 };
 
 export const REWARD = {
+  "reward.functions": text("", 2000, {
+    label: "Reward functions",
+    help: "The names of the functions that --reward has loaded. Their sum takes the place of a data file's grader, or is added to an environment's reward.",
+    upstream: "reward_funcs",
+  }),
+  "reward.weights": text("", 2000, {
+    label: "Weights of the reward functions",
+    help: "A number for each reward function, with spaces between them. If it is empty, each has the weight 1.",
+    upstream: "reward_weights",
+  }),
   "reward.taskWeight": number(1, [0, 100], {
     label: "Task weight",
     help: "Multiplies the task's reward before coherence and diversity are added to it.",

@@ -56,7 +56,7 @@ async function play(
 /** One try at each of the first held-out problems, with the same luck at every step. */
 export async function viewPolicy(run: Run): Promise<PolicyView> {
   const context = present(run);
-  const episodes = await play(run, context.heldOut.probeProblems.slice(0, SHOWN_PROBLEMS), "shown");
+  const episodes = await play(run, (await context.heldOut.probeProblems).slice(0, SHOWN_PROBLEMS), "shown");
   return {
     step: context.step,
     groups: episodes.map((episode) => ({ episodes: [episode] })),

@@ -27,7 +27,7 @@ describe("mutual information", () => {
       crossScore: async (replies, prompted) =>
         replies.map((reply) => prompted.map(({ promptKey }) => (promptKey === reply.promptKey ? 0 : -1e4))),
     };
-    expect(heldOut.probeProblems).toHaveLength(prompts);
+    expect(await heldOut.probeProblems).toHaveLength(prompts);
     const { metrics } = await probe({ ...context, agent: naming });
     expect(metrics["probe/mi"]).toBeCloseTo(Math.log(prompts), 9);
     expect(metrics["probe/retrieval"]).toBe(1);
@@ -38,7 +38,7 @@ describe("mutual information", () => {
     const { rows, scores } = await probe(context);
     const [{ logProbs }] = await context.agent.policy.score([
       {
-        observation: context.task.observe(context.heldOut.probeProblems[3]),
+        observation: context.task.observe((await context.heldOut.probeProblems)[3]),
         reply: rows[0].reply.turn.reply,
       },
     ]);

@@ -1,9 +1,12 @@
 import { mean, sum } from "simple-statistics";
-import type { Reply } from "../../agents/contract";
+import { range } from "../../../envs/chance";
+import { hasPhrases } from "../../../envs/phrases/none";
+import type { History, Reply } from "../../agents/contract";
 import { informationMetrics, type CrossScores } from "../../rl/information";
 import { meanOf } from "../../rl/stats";
 import type { Metrics } from "../../messages/report";
 import type { StepContext } from "../step/context";
+import { historyOf, playEpisodes } from "../step/rollout";
 
 /** A reply, and which of the prompts it was written for. */
 export interface Asked {
@@ -12,6 +15,8 @@ export interface Asked {
 }
 
 export interface Probed {
+  /** The state that each prompt ends in. */
+  readonly states: readonly unknown[];
   readonly rows: readonly Asked[];
   readonly scores: CrossScores;
   readonly metrics: Metrics;
@@ -43,10 +48,26 @@ async function freeTextMetrics({ agent }: StepContext, replies: readonly Reply[]
   };
 }
 
-/** Asks the policy about the fixed held-out prompts, several times each. */
+/** Plays held-out episodes, and takes one later turn of each. Gives those of them that read differently. */
+async function laterTurns(context: StepContext): Promise<History[]> {
+  const random = context.random("probe-turns");
+  const problems = await context.heldOut.validationProblems;
+  const starts = range(context.config["metrics.probePrompts"]).map((i) => problems[i % problems.length]);
+  const distinct = new Map<string, History>();
+  for (const { turns } of await playEpisodes(context, starts, random)) {
+    const at = 1 + Math.floor(random() * (turns.length - 1));
+    if (turns[at]) distinct.set(turns[at].reply.promptKey, historyOf(turns[at].state, turns.slice(0, at)));
+  }
+  return [...distinct.values()];
+}
+
+/** Asks the policy about the fixed held-out prompts several times each, or about later turns where all open alike. */
 export async function probe(context: StepContext): Promise<Probed> {
   const { task, agent, config, heldOut, random } = context;
-  const histories = heldOut.probeProblems.map((state) => ({ state, earlier: [] }));
+  const openings = (await heldOut.probeProblems).map((state) => historyOf(state, []));
+  const opensAlike = openings.length === 1 && task.horizon.turns > 1 && !hasPhrases(task);
+  const later = opensAlike ? await laterTurns(context) : [];
+  const histories = later.length > 0 ? later : openings;
   const repeated = Array.from({ length: config["metrics.probeSamples"] }, () => histories).flat();
   const replies = await agent.reply(task, repeated, random("probe"));
   const rows = replies.map((reply, i) => ({ problem: i % histories.length, reply }));
@@ -65,5 +86,5 @@ export async function probe(context: StepContext): Promise<Probed> {
     "probe/length": mean([...scores.lengths]),
     ...(await freeTextMetrics(context, replies)),
   };
-  return { rows, scores, metrics };
+  return { states: histories.map(({ state }) => state), rows, scores, metrics };
 }

@@ -52,7 +52,7 @@ it("draws an answer with the chance that sampling gives it, whatever the run's o
   const { agent, task, heldOut } = (await testRun("unstaged", { env: "bandit", temperature: 2 })).contextAt(
     0,
   );
-  const histories = firstTurns(new Array(3000).fill(heldOut.probeProblems[0]));
+  const histories = firstTurns(new Array(3000).fill((await heldOut.probeProblems)[0]));
   const sampled = await agent.reply(task, histories, stream(1, "sampled"), 4);
   const redrawn = await agent.answerAfter(task, histories, sampled, stream(1, "redrawn"), 4);
   // A draw that is too sharp or too flat would be more or less likely, on average, than a sampled one.
@@ -67,7 +67,7 @@ it.each([
   { env: "doors", policy: "transformer", "context.mode": "transcript" },
 ])("keeps the handed reasoning and follows the grammar with %j", async (settings) => {
   const { agent, task, heldOut } = (await testRun("unstaged", settings)).contextAt(0);
-  const histories = firstTurns(heldOut.probeProblems.slice(0, 8));
+  const histories = firstTurns((await heldOut.probeProblems).slice(0, 8));
   const reasoned = (await agent.reply(task, histories, stream(1, "sampled"))).toReversed();
   const replies = await agent.answerAfter(task, histories, reasoned, stream(1, "redrawn"), 0.5);
   expect(replies.map(({ reasoning }) => reasoning)).toEqual(reasoned.map(({ reasoning }) => reasoning));

@@ -12,12 +12,13 @@ export async function validate(context: StepContext): Promise<Metrics> {
   const { task, config, heldOut, random } = context;
   const play = (problems: readonly unknown[]): Promise<Episode[]> =>
     playEpisodes(context, problems, random("validation"), TEMPERATURE);
-  const episodes = await play(heldOut.validationProblems);
+  const problems = await heldOut.validationProblems;
+  const episodes = await play(problems);
   return {
     "val/success": meanOf(episodes, ({ solved }) => solved),
     ...(config["metrics.swapReasoning"] && {
       "val/success_swapped": await swappedSuccess(context, episodes, TEMPERATURE),
     }),
-    ...(await inquiryMetrics(task, episodes, (change) => play(heldOut.validationProblems.map(change)))),
+    ...(await inquiryMetrics(task, episodes, (change) => play(problems.map(change)))),
   };
 }

@@ -27,8 +27,7 @@ export function episodeRecord({ task }: StepContext, episode: Episode): EpisodeR
   return { turns, reward: episode.reward + episode.penalty, solved: episode.solved };
 }
 
-export function probeRecord({ step, task, heldOut }: StepContext, { rows, scores }: Probed): ProbeRecord {
-  const states = heldOut.probeProblems;
+export function probeRecord({ step, task }: StepContext, { states, rows, scores }: Probed): ProbeRecord {
   return {
     step,
     problems: states.map((state) => task.describe(state)),

@@ -151,7 +151,9 @@ export async function openRun(
   store: BaseStore,
   factory: PolicyFactory = activeFactory(),
 ): Promise<Run> {
+  // What cannot work is refused before the policy is loaded.
   timeline(spec);
+  methodsInUse(spec.config);
   const { agent, weightCount, baseHash } = await startAgent(spec, store, factory);
   return new Run(spec, { envVersion: definitionOf(spec.config).version, baseHash }, agent, weightCount);
 }

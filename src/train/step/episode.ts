@@ -43,6 +43,8 @@ export interface Episode {
   reward: number;
   penalty: number;
   solved: boolean;
+  /** What each reward function gave it, by name. Null says that the function does not apply. */
+  values?: Readonly<Record<string, number | null>>;
 }
 
 /** The G episodes of one problem. */

@@ -4,6 +4,7 @@ import { meanOf } from "../../rl/stats";
 import type { Metrics } from "../../messages/report";
 import { infoFor, type StepContext } from "./context";
 import type { Episode, Group } from "./episode";
+import { rewardMetrics } from "./rewards";
 
 /** A reward term's part in one episode's score. */
 export interface PaidTerm {
@@ -54,7 +55,7 @@ export async function scoreGroups(
   const members = sound.map(({ episodes }) => episodes);
   const episodes = members.flat();
 
-  const metrics: Metrics = {};
+  const metrics = rewardMetrics(context, episodes);
   const paid = episodes.map((): PaidTerm[] => []);
   for (const { term, weight } of methods.rewardTerms) {
     const { scores = [], metrics: measured } = await scoreTerm(context, term, members);
