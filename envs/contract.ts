@@ -122,14 +122,14 @@ export interface Briefing<State> {
   readonly examples?: readonly Example[];
   /** The state in words, where a small model cannot read what `describe` gives. */
   problem?(state: State): string;
-  /** The state as a chat, in place of `problem`. The model goes on with a last message that is the assistant's. */
+  /** The state as a chat, in place of `problem`. It ends with the user's message. */
   messages?(state: State): readonly ChatMessage[] | undefined;
   /** A reply to imitate, if this state has one. Only the warm start calls it. By default, the teacher's phrases. */
   teach?(state: State, random: Random): Demonstration | undefined;
   /** The problems likeliest not to fit in the model. */
   longest?(): readonly State[];
   /** The claims in a reasoning, in order. One that makes none counts as generic. */
-  claims?(state: State, reasoning: string, actions?: readonly string[]): readonly CheckedClaim[];
+  claims?(state: State, reasoning: string, actions: readonly string[]): readonly CheckedClaim[];
 }
 
 /** The rules of a task, as text: all that the trainer needs. States are plain data, and no method changes one. */
@@ -215,6 +215,8 @@ export interface EnvironmentDefinition<Table extends SettingTable = SettingTable
   readonly settings: Table;
   /** Adam steps of the warm start. */
   readonly warmStartSteps: number;
+  /** Set where it needs a file or a server of the user's, so that the page does not offer it. */
+  readonly unlisted?: boolean;
   /** Cheap, since a live change of setting calls it again. Throws a clear error for impossible settings. */
   create(values: ValuesOf<Table>): Environment;
 }

@@ -1,4 +1,4 @@
-import type { Environment, Task } from "../contract";
+import type { Environment, PhraseCodec, Task } from "../contract";
 
 /**
  * A task that brings no phrases, as an environment with no fields and an empty grammar. It may still wait, so
@@ -17,6 +17,6 @@ export function withoutPhrases<State>(task: Task<State>): Environment<State> {
   };
 }
 
-export function hasPhrases({ fields = [] }: Task & Partial<Environment>): boolean {
+export function hasPhrases({ fields = [] }: Task & Partial<PhraseCodec>): boolean {
   return fields.length > 0;
 }

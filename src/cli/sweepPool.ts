@@ -3,10 +3,11 @@ import { availableParallelism } from "node:os";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Spawn } from "../sweeps/results/schedule";
 import { keepJobsIn } from "../node/recorder";
+import { loadModules } from "../node/modules";
 import { loadRegistry } from "../config/plugins/module";
 import type { Job } from "../messages/job";
-import { pluginSources } from "../config/plugins/use";
-import { withRegistry, type Registry } from "../config/registry";
+import { flagOf, pluginSources } from "../config/plugins/use";
+import { withDataFiles, withRegistry, type Registry } from "../config/registry";
 import type { BaseStore } from "../train/run/base";
 import { answerJob } from "../train/run/job";
 import { baseStore } from "../node/files";
@@ -20,11 +21,15 @@ const resourceLimits = { maxYoungGenerationSizeMb: 192 };
  */
 export function threads(count: number, unfinished: string, registry: Registry): Spawn {
   const cores = process.env.COLLAPSE_LAB_THREADS || String(Math.ceil(availableParallelism() / count));
+  // These hold a process or a session, so each thread loads them for itself.
+  const named = (flag: string): string[] =>
+    registry.plugins.flatMap((plugin) => (flagOf(plugin) === flag ? plugin.file : []));
+  const flags = { reward: named("--reward"), openenv: named("--openenv")[0] };
   return (onMessage, onDeath) => {
     const worker = new Worker(new URL(import.meta.url), {
       argv: ["sweep"],
       env: { ...process.env, COLLAPSE_LAB_THREADS: cores },
-      workerData: { plugins: pluginSources(registry), unfinished },
+      workerData: { plugins: pluginSources(registry), dataFiles: registry.dataFiles, flags, unfinished },
       resourceLimits,
     })
       .on("message", onMessage)
@@ -45,7 +50,7 @@ export function serveJobs(): void {
     },
   };
   const host = { store: { ...baseStore, cache }, keep: keepJobsIn(workerData.unfinished) };
-  const loaded = loadRegistry(workerData.plugins);
+  const loaded = loadRegistry(workerData.plugins).then((registry) => loadModules(workerData.flags, { registry: withDataFiles(registry, workerData.dataFiles) }));
   parentPort!.on("message", async (job: Job) => {
     const config = withRegistry(job.config, await loaded);
     await answerJob({ ...job, config }, host, (message) => parentPort!.postMessage(message));

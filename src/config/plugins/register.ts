@@ -1,3 +1,4 @@
+import { OPENENV } from "../../../envs/openEnv";
 import { KINDS } from "../../methods/kinds";
 import { InputError, quote } from "../errors";
 import { createRegistry, settingsOf, type Entry, type Plugin, type Registry } from "../registry";
@@ -12,6 +13,8 @@ function refuseClashes(others: Registry, { file, entries }: Plugin): void {
     const other = pluginOf(others, entry)?.file;
     if (other !== undefined)
       throw new InputError(`${other} and ${file} both have the name ${quote(name)}; rename one.`);
+    // Ours of this name only stands in until a server is named.
+    if (kind === "environment" && name === OPENENV) return;
     if (kind === "environment" ? Object.hasOwn(others.environments, name) : others.methods[kind].has(name))
       throw new InputError(
         `In ${file}, the name ${quote(name)} is a built-in ${nounOf(kind)}'s; give it another name.`,
@@ -27,8 +30,8 @@ function refuseClashes(others: Registry, { file, entries }: Plugin): void {
 }
 
 /** A registry with this plugin too, in place of any earlier version of its file. Throws if a name is taken. */
-export function withPlugin({ plugins, policies }: Registry, plugin: Plugin): Registry {
+export function withPlugin({ plugins, policies, dataFiles }: Registry, plugin: Plugin): Registry {
   const others = plugins.filter(({ file }) => file !== plugin.file);
   refuseClashes(createRegistry(others), plugin);
-  return createRegistry([...others, plugin], [...policies.values()]);
+  return createRegistry([...others, plugin], [...policies.values()], dataFiles);
 }

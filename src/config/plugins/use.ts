@@ -1,4 +1,5 @@
 /** Which plugins some settings call on, and what to say when one is missing or goes unused. */
+import { OPENENV } from "../../../envs/openEnv";
 import { KINDS } from "../../methods/kinds";
 import { InputError, quote } from "../errors";
 import { registryOf, settingsOf, type Entry, type Plugin, type Registry } from "../registry";
@@ -35,6 +36,14 @@ export function pluginSources({ plugins }: Registry): PluginSource[] {
   return plugins.flatMap(({ file, digest, code, places = {} }) =>
     code === undefined ? [] : { file, digest, code, places },
   );
+}
+
+/** The flag that loads a plugin. */
+export function flagOf({ entries, code }: Plugin): string {
+  const [{ kind, name, definition }, second] = entries;
+  if ("pay" in definition) return "--reward";
+  if (name === OPENENV && code === undefined) return "--openenv";
+  return kind === "environment" && !second ? "--env" : "--plugin";
 }
 
 /** The `--set` that puts an entry to work. A metric needs none. */

@@ -2,7 +2,7 @@
 import { changedPart } from "../../agents/language/fingerprint";
 import type { Overrides } from "../../config";
 import { InputError } from "../../config/errors";
-import { checkKnown, pluginsUsedBy } from "../../config/plugins/use";
+import { checkKnown, flagOf, pluginsUsedBy } from "../../config/plugins/use";
 import type { Plan, Seeds } from "./runs";
 import { registryOf, type Plugin, type Registry } from "../../config/registry";
 
@@ -31,10 +31,7 @@ export function digestsOf(settings: readonly Overrides[], registry: Registry): s
 }
 
 export function moduleFlags(settings: readonly Overrides[], registry: Registry): string[][] {
-  return modulesOf(settings, registry).map(({ file, entries }) => [
-    entries.length === 1 && entries[0].kind === "environment" ? "--env" : "--plugin",
-    file,
-  ]);
+  return modulesOf(settings, registry).map((plugin) => [flagOf(plugin), plugin.file]);
 }
 
 /** To be called before a stored sweep's settings are read, since those of a missing module are unknown. */
@@ -46,7 +43,7 @@ export function checkLoaded(
   if (modules.length === 0) return;
   if (registry.plugins.length === 0)
     throw new InputError(
-      "It trains with a module of your own, which is not loaded; add --env FILE or --plugin FILE.",
+      "It trains with a module of your own, which is not loaded; add --env FILE or --plugin FILE, or the --reward or --openenv that it began with.",
     );
   for (const values of settings) checkKnown(values, registry);
 }

@@ -138,7 +138,7 @@ async function startAgent(
   const kind = policyOf(config);
   if (kind.pretrained) {
     if (!store.language) throw new InputError("A language model cannot be loaded here.");
-    return kind.open(setupOf(config), store.language, stream(seed, "adapter"));
+    return kind.open(setupOf(config), store.language, stream(seed, "adapter"), store);
   }
   const { weights, hash } = await loadBase(config, store).catch(stoppedIn("in the warm start"));
   const agent = kind.open(setupOf(config), networksOn(factory), weights);
