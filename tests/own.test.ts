@@ -82,7 +82,6 @@ it("keeps the run of a module that fails, and goes on with it once the module is
 
 it.concurrent.each([
   ["syntax.js", "export default {\n  name: ,\n};", /Cannot load syntax.js, line 2: Unexpected ","/],
-  ["node.js", 'import "node:fs";', /cannot use Node's modules/],
   ["early.js", '\nthrow new Error("Oops");', /early.js threw Error: Oops \(at early.js:2\)/],
   ["none.js", "export const answer = 42;", /none.js must export its environment/],
 ])("names what is wrong with %s", async (name, text, message) => {

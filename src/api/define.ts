@@ -4,6 +4,7 @@
  */
 import type {
   Advantage,
+  BareTaskSpec,
   Controller,
   EnvironmentSpec,
   Filter,
@@ -27,6 +28,7 @@ export function defineEnvironment<State, const Settings extends SettingSpecs = N
 export function defineEnvironment<State, const Settings extends SettingSpecs = None>(
   environment: TaskSpec<State, Settings>,
 ): TaskSpec<State, Settings>;
+export function defineEnvironment<State>(environment: BareTaskSpec<State>): BareTaskSpec<State>;
 export function defineEnvironment(environment: object): object {
   return environment;
 }

@@ -1,4 +1,4 @@
-import type { Environment, Task } from "../../envs/contract";
+import type { Awaitable, Environment, Task } from "../../envs/contract";
 import type { SettingSpecs, SpecValues } from "../../envs/own/specs";
 import type { Advantage, Controller, Filter, Loss, Metric, RewardTerm } from "../methods/contract";
 
@@ -27,13 +27,32 @@ export interface EnvironmentSpec<State = unknown, Settings extends SettingSpecs 
   create(values: SpecValues<Settings>): Environment<State>;
 }
 
+/** A task in text. `start`, `describe` and `act` may be async. */
+export interface TextTask<State = unknown> extends Omit<Task<State>, "horizon" | "describe" | "conduct"> {
+  /** By default, 10 turns of one action each. */
+  readonly horizon?: Partial<Task["horizon"]>;
+  describe(state: State): Awaitable<string>;
+}
+
 /** An environment with no fields, grammar or teacher, which only a language model can play. */
 export interface TaskSpec<State = unknown, Settings extends SettingSpecs = SettingSpecs> extends Omit<
   EnvironmentSpec<State, Settings>,
   "create" | "warmStartSteps"
 > {
-  create(values: SpecValues<Settings>): Task<State>;
+  create(values: SpecValues<Settings>): TextTask<State>;
 }
+
+/** One that has no settings needs no `create`. */
+export interface BareTaskSpec<State = unknown> extends TextTask<State> {
+  readonly name?: string;
+}
+
+/** It gives null where it does not apply. The sample holds the other columns of its row too. */
+export type Reward = (sample: {
+  readonly prompt: string;
+  readonly completion: string;
+  readonly [column: string]: unknown;
+}) => Awaitable<number | boolean | null>;
 
 export type Value = number | boolean | string;
 
@@ -43,10 +62,19 @@ export type PluginEntry =
 
 export interface TrainOptions<State = unknown, Settings extends SettingSpecs = SettingSpecs> {
   /** An environment of your own. Choose a built-in one with `settings: { env }`. */
-  readonly env?: EnvironmentSpec<State, Settings> | TaskSpec<State, Settings>;
+  readonly env?: EnvironmentSpec<State, Settings> | TaskSpec<State, Settings> | BareTaskSpec<State>;
+  /** A file of prompts and answers, as with `--data`. */
+  readonly data?: string;
+  readonly testData?: string;
+  /** The address of an OpenEnv server. */
+  readonly openenv?: string;
+  /** Functions, or `FILE[:NAME]` as `--reward` takes it. */
+  readonly rewards?: readonly (Reward | string)[];
+  /** A folder in which a language model's adapter is saved after each step, as PEFT loads it. */
+  readonly adapterOut?: string;
   /** Entries, or the lists that plugins export. `settings` then choose among them, as `--set` does after `--plugin`. */
   readonly plugins?: readonly (PluginEntry | readonly PluginEntry[])[];
-  /** By default `unstaged` with `env`, and otherwise `template-collapse`. */
+  /** By default `unstaged` with a task of your own, and otherwise `template-collapse`. */
   readonly preset?: string;
   /** By path, as `--set` takes them. */
   readonly settings?: Readonly<Record<string, Value>>;

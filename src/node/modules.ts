@@ -1,4 +1,5 @@
 /** Loads what only a flag or an option can bring into a run: the user's code, and their server. */
+import type { Overrides } from "../config";
 import { InputError, quote } from "../config/errors";
 import { loadPlugin } from "../config/plugins/module";
 import { withPlugin } from "../config/plugins/register";
@@ -6,7 +7,7 @@ import { BUILT_IN_REGISTRY, type Plugin, type Registry } from "../config/registr
 import { BUILT_IN_REWARD, splitRewardFlag } from "../config/rewards";
 import type { RewardFunction } from "../methods/contract";
 import { bundle, bundleForNode } from "./bundle";
-import { loadOpenEnv } from "./openEnv";
+import { loadOpenEnv, OPENENV_SETTINGS } from "./openEnv";
 import { contentHash } from "./outputs";
 import { loadJavaScript } from "./rewards/javaScript";
 import { loadPython } from "./rewards/python";
@@ -62,6 +63,13 @@ export async function loadModules(
   for (const flag of new Set(reward))
     if (flag !== BUILT_IN_REWARD) registry = withPlugin(registry, await loadRewards(flag));
   return openenv === undefined ? registry : withPlugin(registry, await loadOpenEnv(openenv));
+}
+
+/** The settings that choose the environment of `--env` or `--openenv`, once it is loaded. */
+export function environmentSettings({ env, openenv }: ModuleFlags, { plugins }: Registry): Overrides {
+  if (openenv !== undefined) return OPENENV_SETTINGS;
+  const entries = plugins.find(({ file }) => file === env?.[0])?.entries;
+  return entries ? { env: entries.find(({ kind }) => kind === "environment")!.name } : {};
 }
 
 /** A command may leave this to its end, since neither a process nor a session keeps it alive. */
