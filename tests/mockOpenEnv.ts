@@ -12,7 +12,7 @@ const ACTION = {
 export const guessIn = (message: string): number => 1 + ((message.codePointAt(0)! + message.length) % 7);
 
 /** `meddle` sees each request first, and gives true if it has dealt with it. */
-export async function mockOpenEnv({ seeded = true, action = ACTION, meddle = (_request, _socket) => false } = {}) {
+export async function mockOpenEnv({ seeded = true, action = ACTION, meddle = undefined } = {}) {
   const requests = [];
   let resets = 0;
   const http = createServer(({ url }, response) =>
@@ -29,7 +29,7 @@ export async function mockOpenEnv({ seeded = true, action = ACTION, meddle = (_r
     socket.on("message", (text) => {
       const request = JSON.parse(text);
       requests.push(request);
-      if (meddle(request, socket)) return;
+      if (meddle?.(request, socket)) return;
       const { seed, message } = request.data;
       if (request.type === "reset") {
         game = { secret: 1 + ((seeded ? seed : 3 * resets++) % 7), lines: ["Guess my number."], done: false };

@@ -1,5 +1,13 @@
 import { below, pick, range } from "../chance";
-import { BLANK, type Environment, type EnvironmentDefinition, type Random, type Reply, type Split, type Task } from "../contract";
+import {
+  BLANK,
+  type Environment,
+  type EnvironmentDefinition,
+  type Random,
+  type Reply,
+  type Split,
+  type Task,
+} from "../contract";
 import { OwnCodeError } from "../own/guard";
 import { hasPhrases } from "../phrases/none";
 import { isGrammatical, parseReply, replyText, thinkPlaces, verdicts, walk } from "../play/reply";
@@ -86,7 +94,14 @@ async function play(
       const played = frozen(
         hasPhrases(env)
           ? playReply(env, state, reply, actionsLeft, FREE_RULES, random)
-          : await playActions(env as Task, state, anyAction(env, state, random), actionsLeft, FREE_RULES, random),
+          : await playActions(
+              env as Task,
+              state,
+              anyAction(env, state, random),
+              actionsLeft,
+              FREE_RULES,
+              random,
+            ),
       );
       if (!Number.isFinite(played.reward)) throw new Error(`act paid ${played.reward}`);
       ({ state, actionsLeft } = played);

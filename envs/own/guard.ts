@@ -126,7 +126,9 @@ function withGuards<Methods extends object>(
   const entries = [...names].map((name) => {
     const member = methods[name];
     if (typeof member !== "function") return [name, member];
-    const call = inText ? (...given: unknown[]) => member.apply(methods, given.map(bare)) : member.bind(methods);
+    const call = inText
+      ? (...given: unknown[]) => member.apply(methods, given.map(bare))
+      : member.bind(methods);
     return [name, guarded(name, author, call, faults[name], inText && MAY_WAIT.includes(name))];
   });
   return Object.fromEntries(entries);

@@ -1,19 +1,32 @@
+import { loadData } from "../node/data";
 import { baseStore } from "../node/files";
-import type { Path } from "../config";
+import { closeModules, environmentSettings } from "../node/modules";
+import type { Overrides, Path } from "../config";
 import { InputError, quote } from "../config/errors";
 import { idleSettings } from "../config/idle";
-import { DEFAULT_PRESET, OWN_PRESET, parsePreset, presetConfig } from "../config/presets";
+import {
+  DEFAULT_PRESET,
+  OWN_PRESET,
+  parsePreset,
+  presetConfig,
+  PRESETS,
+  type PresetName,
+} from "../config/presets";
 import { MAX_SEED, MAX_STEPS, parseChange, type Change } from "../config/run";
 import { parseWhole } from "../config/values";
 import { registryOf, type Registry } from "../config/registry";
 import { startBackend } from "../train/run/backend";
 import type { BaseStore } from "../train/run/base";
 import { openRun, type Run } from "../train/run/run";
-import { hookSettings, registryFor } from "./entries";
+import { environmentName, hookSettings, registryFor, rewardsOption } from "./entries";
 import type { Report, SettingSpecs, TrainOptions } from "./types";
 
 const OPTIONS = [
   "env",
+  "data",
+  "testData",
+  "openenv",
+  "rewards",
   "plugins",
   "preset",
   "settings",
@@ -41,13 +54,29 @@ function checkOptions(options: TrainOptions): void {
       `train has no option ${quote(unknown)}. Its options are ${OPTIONS.join(", ")}; a setting goes in settings.`,
     );
   }
-  const { env, plugins = [], changes = [], rewardTerms = [] } = options;
+  const {
+    env,
+    data,
+    testData,
+    openenv,
+    plugins = [],
+    changes = [],
+    rewards = [],
+    rewardTerms = [],
+  } = options;
   if (env !== undefined && typeof env !== "object")
     throw new InputError(
       "env takes an environment of your own, as an object. Name a built-in one in settings.env.",
     );
-  if (![changes, rewardTerms, plugins].every(Array.isArray))
-    throw new InputError("changes, rewardTerms and plugins must be arrays.");
+  if ([env, data, openenv].filter((task) => task !== undefined).length > 1)
+    throw new InputError("A run has one task, so give only one of env, data and openenv.");
+  if ([data, testData, openenv].some((given) => given !== undefined && typeof given !== "string"))
+    throw new InputError("data and testData take a file's name, and openenv an address, as strings.");
+  if (testData !== undefined && data === undefined) throw new InputError("testData needs data.");
+  if (![changes, rewards, rewardTerms, plugins].every(Array.isArray))
+    throw new InputError("changes, rewards, rewardTerms and plugins must be arrays.");
+  if (!rewards.every((given) => ["function", "string"].includes(typeof given)))
+    throw new InputError("Each of rewards must be a function, or the name of a file.");
 }
 
 /** The `filter` option takes the place of `filter.strategy` for the whole run. */
@@ -73,13 +102,38 @@ function follow(run: Run, options: TrainOptions): void {
   run.setChanges(changes);
 }
 
-async function open(options: TrainOptions, steps: number): Promise<Run> {
-  const { env, filter, plugins = [], settings = {}, seed = 1, onWarmStart } = options;
-  const task = { ...(env && { env: env.name }), ...(filter && { "filter.enabled": true }) };
-  const preset = parsePreset(options.preset ?? (env ? OWN_PRESET : DEFAULT_PRESET));
-  const registry = await registryFor(options);
+/** The settings that choose the user's own task, if there is one, and what to say of how a file was read. */
+async function taskOf(
+  { env, data, testData, openenv, rewards = [], settings }: TrainOptions,
+  registry: Registry,
+  preset: PresetName,
+): Promise<{ registry: Registry; settings: Overrides; remarks: readonly string[] }> {
+  if (data === undefined) {
+    const chosen = env ? { env: environmentName(env) } : environmentSettings({ openenv }, registry);
+    return { registry, settings: chosen, remarks: [] };
+  }
+  const loaded = await loadData({ data, testData }, registry, {
+    given: settings,
+    rewarded: rewards.length > 0,
+  });
+  // What suits a file gives way to a preset's own values.
+  const suits = Object.entries(loaded.settings).filter(
+    ([path]) => path === "env" || !(path in PRESETS[preset].settings),
+  );
+  return { ...loaded, settings: Object.fromEntries(suits) };
+}
+
+async function open(
+  options: TrainOptions,
+  modules: Registry,
+  steps: number,
+): Promise<{ run: Run; remarks: readonly string[] }> {
+  const { env, data, openenv, filter, plugins = [], settings = {}, seed = 1, onWarmStart } = options;
+  const preset = parsePreset(options.preset ?? ((env ?? data ?? openenv) ? OWN_PRESET : DEFAULT_PRESET));
+  const { registry, settings: task, remarks } = await taskOf(options, modules, preset);
+  const usual = { ...task, ...rewardsOption(options, registry), ...(filter && { "filter.enabled": true }) };
   const spec = {
-    config: presetConfig(preset, { ...task, ...settings, ...hookSettings(options) }, registry),
+    config: presetConfig(preset, { ...usual, ...settings, ...hookSettings(options) }, registry),
     seed: parseWhole("seed", seed, 0, MAX_SEED),
     changes: changesOf(options, registry),
   };
@@ -94,7 +148,8 @@ async function open(options: TrainOptions, steps: number): Promise<Run> {
   const own = [env, ...plugins.flat()].find(
     (entry) => entry && "create" in entry && entry.name === spec.config.env,
   );
-  return openRun(spec, { ...baseStore, onWarmStart, ...(own && { cache: cacheOf(own) }) });
+  const store = { ...baseStore, onWarmStart, ...(own && { cache: cacheOf(own) }) };
+  return { run: await openRun(spec, store), remarks };
 }
 
 /**
@@ -109,16 +164,21 @@ export async function* train<State = unknown, Settings extends SettingSpecs = Se
   const given = options as unknown as TrainOptions;
   checkOptions(given);
   const steps = parseWhole("steps", given.steps ?? 600, 0, MAX_STEPS);
-  const run = await open(given, steps);
-  let followed = JSON.stringify(given.changes);
+  const modules = await registryFor(given);
+  let run: Run | undefined;
   try {
+    const opened = await open(given, modules, steps);
+    const told = opened.remarks.map((message) => ({ kind: "data", message }));
+    let followed = JSON.stringify(given.changes);
+    run = opened.run;
     while (run.step < steps) {
       if (followed !== (followed = JSON.stringify(given.changes))) follow(run, given);
       const { step, metrics, notices, stopped } = await run.advance();
-      yield { step, metrics, notices };
+      yield { step, metrics, notices: [...told.splice(0), ...notices] };
       if (stopped) return;
     }
   } finally {
-    run.dispose();
+    run?.dispose();
+    closeModules(modules);
   }
 }

@@ -70,8 +70,6 @@ export interface TrainOptions<State = unknown, Settings extends SettingSpecs = S
   readonly openenv?: string;
   /** Functions, or `FILE[:NAME]` as `--reward` takes it. */
   readonly rewards?: readonly (Reward | string)[];
-  /** A folder in which a language model's adapter is saved after each step, as PEFT loads it. */
-  readonly adapterOut?: string;
   /** Entries, or the lists that plugins export. `settings` then choose among them, as `--set` does after `--plugin`. */
   readonly plugins?: readonly (PluginEntry | readonly PluginEntry[])[];
   /** By default `unstaged` with a task of your own, and otherwise `template-collapse`. */

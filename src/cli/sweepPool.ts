@@ -50,7 +50,9 @@ export function serveJobs(): void {
     },
   };
   const host = { store: { ...baseStore, cache }, keep: keepJobsIn(workerData.unfinished) };
-  const loaded = loadRegistry(workerData.plugins).then((registry) => loadModules(workerData.flags, { registry: withDataFiles(registry, workerData.dataFiles) }));
+  const loaded = loadRegistry(workerData.plugins).then((registry) =>
+    loadModules(workerData.flags, { registry: withDataFiles(registry, workerData.dataFiles) }),
+  );
   parentPort!.on("message", async (job: Job) => {
     const config = withRegistry(job.config, await loaded);
     await answerJob({ ...job, config }, host, (message) => parentPort!.postMessage(message));

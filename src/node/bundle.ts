@@ -97,5 +97,10 @@ export function bundleForNode(file: string, flag: string): Promise<PluginSource>
   const filename = resolve(file);
   const meta = JSON.stringify({ url: pathToFileURL(filename), filename, dirname: dirname(filename) });
   const js = `var { filename: __filename, dirname: __dirname } = Object.assign(import.meta, ${meta}), require = (await import("node:module")).createRequire(__filename); // where it lies`;
-  return bundle(file, flag, { platform: "node", conditions: [], banner: { js }, plugins: [PACKAGES_IN_PLACE] });
+  return bundle(file, flag, {
+    platform: "node",
+    conditions: [],
+    banner: { js },
+    plugins: [PACKAGES_IN_PLACE],
+  });
 }

@@ -59,7 +59,10 @@ export async function loadModules(
   { registry = BUILT_IN_REGISTRY, forPage = false } = {},
 ): Promise<Registry> {
   for (const file of [...env, ...plugin])
-    registry = withPlugin(registry, await loadModule(file, env.includes(file) ? "--env" : "--plugin", forPage));
+    registry = withPlugin(
+      registry,
+      await loadModule(file, env.includes(file) ? "--env" : "--plugin", forPage),
+    );
   for (const flag of new Set(reward))
     if (flag !== BUILT_IN_REWARD) registry = withPlugin(registry, await loadRewards(flag));
   return openenv === undefined ? registry : withPlugin(registry, await loadOpenEnv(openenv));

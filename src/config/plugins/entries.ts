@@ -57,12 +57,17 @@ function completeMethod(kind: MethodKind, given: object, author: Author): Method
   };
 }
 
-export function completeEntry(given: unknown, author: Author): Entry {
+/** An entry that has no name takes `usualName`. */
+export function completeEntry(entry: unknown, author: Author, usualName?: string): Entry {
+  const added = {
+    ...(usualName !== undefined && !("name" in Object(entry)) && { name: { value: usualName } }),
+    ...(isBareTask(entry) && { create: { value: () => entry } }),
+  };
+  const given = Object.keys(added).length > 0 ? Object.create(entry as object, added) : entry;
   const [kind, second] = kindsOf(given);
   // An environment may have other functions beside `create`.
   if (kind === "environment") {
-    const spec = isBareTask(given) ? Object.create(given as object, { create: { value: () => given } }) : given;
-    const definition = completeDefinition(spec, author);
+    const definition = completeDefinition(given, author);
     return { kind, name: definition.name, definition };
   }
   if (kind && !second) {

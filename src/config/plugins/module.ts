@@ -23,11 +23,7 @@ function entriesIn(exported: Record<string, unknown>, file: string): unknown[] {
       `${file} must export its environment, as in: export default { start, describe, act }, or a list, as in: export default [defineAdvantage({ name, estimate })].`,
     );
   }
-  // A lone entry may take its name from the file.
-  const [lone] = listed as { name?: unknown }[];
-  if (listed.length > 1 || "name" in lone) return listed;
-  const create = isBareTask(lone) && { create: { value: () => lone } };
-  return [Object.create(lone, { name: { value: nameOf(file) }, ...create })];
+  return listed;
 }
 
 /** What a module exports, and how to name its lines. */
@@ -54,7 +50,9 @@ export async function runModule(
 export async function loadPlugin(source: PluginSource, { check = false } = {}): Promise<Plugin> {
   const { exported, author } = await runModule(source);
   const given = entriesIn(exported, source.file);
-  const entries = given.map((each) => completeEntry(each, author));
+  // A lone entry may take its name from the file.
+  const usualName = given.length === 1 ? nameOf(source.file) : undefined;
+  const entries = given.map((each) => completeEntry(each, author, usualName));
   if (check) for (const [i, entry] of entries.entries()) await checkEntry(given[i], entry, author);
   return { ...source, entries };
 }

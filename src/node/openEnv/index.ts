@@ -5,7 +5,13 @@
 import { setTimeout } from "node:timers/promises";
 import { below } from "../../../envs/chance";
 import type { Outcome, Task } from "../../../envs/contract";
-import { OPENENV, openEnv, resetOptions, type OpenEnvSettings, type RemoteState } from "../../../envs/openEnv";
+import {
+  OPENENV,
+  openEnv,
+  resetOptions,
+  type OpenEnvSettings,
+  type RemoteState,
+} from "../../../envs/openEnv";
 import type { Plugin } from "../../config/registry";
 import { oneAtATime } from "../../messages";
 import { contentHash } from "../outputs";

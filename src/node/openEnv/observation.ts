@@ -8,7 +8,9 @@ export type Fields = Readonly<Record<string, string>>;
 function textOf(name: string, value: unknown): string {
   if (typeof value === "string") return value;
   const said: unknown[] = [value ?? []].flat().map((item) => Object(item).content ?? item);
-  return said.every((text) => typeof text === "string") ? said.join("\n") : `${name}: ${JSON.stringify(value)}`;
+  return said.every((text) => typeof text === "string")
+    ? said.join("\n")
+    : `${name}: ${JSON.stringify(value)}`;
 }
 
 /** Text and lists of messages stand as they are, and other values follow their field's name. */

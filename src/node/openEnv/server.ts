@@ -20,7 +20,10 @@ const ANSWER = z.object({
 });
 const MESSAGE = z.discriminatedUnion("type", [
   z.object({ type: z.literal("observation"), data: ANSWER }),
-  z.object({ type: z.literal("error"), data: z.object({ message: z.string(), code: z.optional(z.string()) }) }),
+  z.object({
+    type: z.literal("error"),
+    data: z.object({ message: z.string(), code: z.optional(z.string()) }),
+  }),
 ]);
 
 export type Answer = z.infer<typeof ANSWER>;
@@ -52,7 +55,9 @@ export async function actionOf(address: string): Promise<{ field: string; names?
     (await fetch(`${address}/schema`, { signal: asking.signal })).json().catch(() => undefined);
   const schema = await inTime(read()).catch((error: unknown) => {
     asking.abort();
-    throw new InputError(`Cannot reach the OpenEnv server at ${address}: ${reasonOf(error)}.`, { cause: error });
+    throw new InputError(`Cannot reach the OpenEnv server at ${address}: ${reasonOf(error)}.`, {
+      cause: error,
+    });
   });
   const action = SCHEMA.safeParse(schema).data?.action;
   if (!action) throw new InputError(`${address} is no OpenEnv server: its /schema describes no action.`);
@@ -137,7 +142,9 @@ export class Session {
       const { code, message: said } = message.data;
       if (code === "VALIDATION_ERROR" && type === "step") return REFUSED_ACTION;
       if (code === "CAPACITY_REACHED")
-        throw new LostSessionError(`${this.name} is full: other clients hold all the sessions that it allows.`);
+        throw new LostSessionError(
+          `${this.name} is full: other clients hold all the sessions that it allows.`,
+        );
       const advice = type === "reset" ? " The setting openenv.reset gives it options." : "";
       throw new OwnCodeError(
         `${this.name} failed at the ${type} ${quote(data)}: ${said.replace(/\.?$/, ".")}${advice}`,

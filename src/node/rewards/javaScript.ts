@@ -8,7 +8,8 @@ import type { RewardFunction, RewardInput } from "../../methods/contract";
 import { bundleForNode } from "../bundle";
 import { faultAt, notANumber, type RewardFile } from "./file";
 
-type Given = (sample: Record<string, unknown>) => unknown;
+type Sample = { prompt: string; completion: string };
+type Given = (sample: Sample) => unknown;
 
 const CALL = new Script("call()");
 let context: object | undefined;
@@ -23,8 +24,8 @@ function interruptibly(call: () => unknown): unknown {
   }
 }
 
-function sampleOf({ prompt, completion, columns }: RewardInput): Record<string, unknown> {
-  const text = typeof prompt === "string" ? prompt : prompt.at(-1)?.content;
+function sampleOf({ prompt, completion, columns }: RewardInput): Sample {
+  const text = typeof prompt === "string" ? prompt : prompt.at(-1)!.content;
   return { ...structuredClone(columns), prompt: text, completion };
 }
 
