@@ -44,7 +44,7 @@ async function open(
   setup: LanguageSetup,
   host: LanguageHost,
   random: Random,
-  files?: BaseFiles,
+  files: Partial<BaseFiles> = {},
 ): Promise<StartedAgent> {
   const { config } = setup;
   const found = await host.findModel(config["lm.model"]);
@@ -62,7 +62,7 @@ async function open(
   if (warmStart) {
     const { hash: taught } = warmStart.syllabus;
     const file = `language-model-${hashOfTexts([withAdapter(hash, { shape, weights })])}-${taught}.bf16`;
-    const warmed = await warmStart.weights(network, file, files!, { between: () => host.between?.() });
+    const warmed = await warmStart.weights(network, file, files, { between: () => host.between?.() });
     // The KL term pulls towards this, and RL's Adam begins afresh.
     network = model.adapt(shape, freshState(warmed));
     baseHash += `+teaching:${taught}`;

@@ -16,9 +16,9 @@ import { Vocabulary } from "./vocabulary";
 export const WARM_START_SEED = 0;
 
 const BATCH = 16;
-/** A pool of this many batches is gone through several times, while the frozen blocks' outputs are still cached. */
+/** A pool of this many batches is gone through twice, while the frozen blocks' outputs are still cached. */
 const POOL_STEPS = 8;
-const PASSES = 3;
+const PASSES = 2;
 const POOL = BATCH * POOL_STEPS;
 const RISING_STEPS = 10;
 const ADAM = { criticLearningRate: 0, beta1: 0.9, beta2: 0.999, weightDecay: 0, maxGradNorm: 1 };
@@ -107,7 +107,7 @@ export class WarmStart {
   async weights(
     network: LanguageNetwork,
     file: string,
-    files: BaseFiles,
+    files: Partial<BaseFiles>,
     pacing: Pacing,
   ): Promise<Float32Array> {
     const { steps } = this.syllabus;
