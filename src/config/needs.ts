@@ -1,5 +1,6 @@
 /** What each setting needs of the others before it can act. A setting that is not listed here always acts. */
 import { listsActions } from "../agents/language/prompt";
+import { isWarmStarted } from "../agents/language/settings";
 import { KINDS } from "../methods/kinds";
 import { usesCritic } from "./algorithms";
 import { environmentOf, policyOf } from "./environment";
@@ -92,8 +93,8 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "lm.adapter": [LANGUAGE_MODEL],
   "lm.trainedBlocks": OWN_SHAPE,
   "lm.rank": OWN_SHAPE,
-  "lm.warmStartSteps": [LANGUAGE_MODEL],
-  "lm.warmStartRate": [LANGUAGE_MODEL, noneOf("lm.warmStartSteps", [0], "there is no warm start")],
+  "lm.warmStartSteps": [LANGUAGE_MODEL, oneOf("lm.adapter", [""], "the adapter to start from takes its place")],
+  "lm.warmStartRate": [LANGUAGE_MODEL, need(isWarmStarted, "there is no warm start")],
   "lm.maxTokens": [LANGUAGE_MODEL],
   "lm.cutOffPenalty": [LANGUAGE_MODEL],
   "lm.minWords": [LANGUAGE_MODEL],

@@ -10,7 +10,7 @@ export const TEMPLATES = z
   .nullish();
 
 /** For a base model, which has no template of its own. */
-const PLAIN_TEMPLATE =
+export const PLAIN_TEMPLATE =
   "{{ bos_token }}{% for m in messages %}{{ m.role | capitalize }}: {{ m.content }}\n\n{% endfor %}Assistant: ";
 
 /** A run must not depend on the day, so it is always the one that Llama 3.1's template assumes. */

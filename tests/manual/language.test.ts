@@ -105,6 +105,20 @@ it("resumes only on the model that a run began with, wherever that lies now", as
   expect(await trained("--resume run.json --model moved --steps 1")).toMatchObject([{ step: 1 }]);
 });
 
+it("warm-starts on a file's worked solutions, and neither a resumed run nor its adapter repeats that", async () => {
+  const rows = Array.from({ length: 20 }, (_, n) => ({ question: `${n} + 1?`, answer: `Add.\n#### ${n + 1}` }));
+  writeFileSync(at("sums.jsonl"), rows.map((row) => JSON.stringify(row)).join("\n"));
+  const flags = `--data sums.jsonl --model tiny ${SMALL} --set lm.maxTokens=16 --set lm.warmStartSteps=2 --set klCoef=0.1`;
+  const env = { COLLAPSE_LAB_CACHE: at("cache") };
+  const first = await train(`${flags} --steps 1 --out warm.json --adapter-out warm`, env);
+  expect(first.stderr).toMatch(/warm start 2\/2 {2}loss \d/);
+  const resumed = await train("--resume warm.json --steps 2", env);
+  expect([...first.lines, ...resumed.lines]).toEqual(await trained(`${flags} --steps 2`, env));
+  const adapted = await train(`${flags} --adapter warm --steps 0`, env);
+  expect(adapted).toMatchObject({ status: 0, stderr: expect.stringContaining("takes its place") });
+  expect(resumed.stderr + adapted.stderr).not.toMatch(/warm start \d/);
+});
+
 it("downloads a revision past a busy server, and then works offline", async () => {
   const { env, asked } = await mockHub({
     "model.safetensors": [(response) => response.writeHead(429).end()],

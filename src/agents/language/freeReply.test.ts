@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { configure, DEFAULTS } from "../../config";
 import { setupOf } from "../../config/environment";
-import { tinyModelFiles } from "../../hub/testing";
+import { readModel } from "../../hub/model";
+import { folderOf, tinyModelFiles, tinyModelFolder } from "../../hub/testing";
 import { Composer } from "./Composer";
 import { LanguageReply } from "./LanguageReply";
 import { chatFor, Prompter } from "./prompt";
@@ -90,6 +91,21 @@ describe("the prompt of a free reply", () => {
     expect(text).toBe("<|im_start|>user\nNow?<|im_end|>\n<|im_start|>assistant\n");
     for (const saved of [text.trim(), "user\nNow?\nassistant", "Now?"])
       expect(restorePrompt(saved, tokenizer)).toBe(text);
+  });
+
+  it("leaves a model's thinking on, which a reply in lines turns off", async () => {
+    const template = new TextEncoder().encode(
+      "<|im_start|>assistant\n{% if enable_thinking is false %}<think></think>\n\n{% endif %}",
+    );
+    const files = { ...(await tinyModelFolder()), "chat_template.jinja": template };
+    const thinker = (await readModel(folderOf("thinker", files), [])).tokenizer;
+    const [free, lines] = ["free", "written"].map((action) => {
+      const prompter = new Prompter(setupWith({ "lm.action": action }), thinker);
+      return prompter.promptFor({ describe: String }, { state: "", earlier: [] }).text;
+    });
+    expect([free, lines]).toEqual(["<|im_start|>assistant\n", `${free}<think></think>\n\nThink:`]);
+    expect(restorePrompt("user\n?\nassistant", thinker)).toBe(free);
+    expect(restorePrompt("user\n?\nassistant\n<think></think>", thinker)).toBe(`${free}<think></think>\n\n`);
   });
 
   it("holds earlier turns as they were written, and no reward", () => {

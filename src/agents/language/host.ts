@@ -2,8 +2,6 @@
 import type { ChatMessage, Random } from "../../../envs/contract";
 import type { AdapterShape, Architecture, LanguageModel } from "../../model/lm/contract";
 
-export type { ChatMessage };
-
 export interface Tokenizer {
   /** The beginning of a text. It adds no special token, but the name of one in the text becomes that token. */
   encode(text: string): number[];

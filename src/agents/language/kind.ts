@@ -10,7 +10,7 @@ import type { Adapter, LanguageHost } from "./host";
 import { LanguageAgent } from "./LanguageAgent";
 import { checkLengths } from "./length";
 import { listsActions, Prompter } from "./prompt";
-import { LANGUAGE_MODEL, type LanguageSetup } from "./settings";
+import { isWarmStarted, LANGUAGE_MODEL, type LanguageSetup } from "./settings";
 import { syllabusOf, WARM_START_SEED, WarmStart } from "./warmStart";
 
 const LORA_SCALE = 2;
@@ -51,8 +51,7 @@ async function open(
   const { architecture, tokenizer } = found;
   const prompter = new Prompter(setup, tokenizer);
   const longestReply = await checkLengths(setup, prompter, found, stream(0, "prompt-lengths"));
-  const warmStart =
-    config["lm.warmStartSteps"] > 0 && new WarmStart(setup, await syllabusOf(setup), prompter, found);
+  const warmStart = isWarmStarted(config) && new WarmStart(setup, await syllabusOf(setup), prompter, found);
   const drawing = warmStart ? stream(WARM_START_SEED, "adapter") : random;
   const { shape, weights } = await startingAdapter(setup, host, architecture, drawing);
 

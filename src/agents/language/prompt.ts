@@ -7,7 +7,7 @@ import type { Tokenizer } from "./host";
 import { repliesFreely, type LanguageSetup } from "./settings";
 
 const WITHHELD = "The problem is hidden.";
-const NO_INSTRUCTION = "none";
+export const NO_INSTRUCTION = "none";
 
 export function listsActions({ choices, actionNames }: Task): boolean {
   return (choices ?? actionNames) !== undefined;

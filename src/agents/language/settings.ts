@@ -12,7 +12,7 @@ export const LANGUAGE_MODEL = {
   }),
   "lm.adapter": text("", 1000, {
     label: "Adapter to start from",
-    help: "The folder of a LoRA adapter from PEFT or from --adapter-out. It brings its own blocks and rank.",
+    help: "The folder of a LoRA adapter from PEFT or from --adapter-out. It brings its own blocks and rank, and takes the place of a warm start.",
   }),
   "lm.trainedBlocks": integer(6, [1, 256], {
     label: "Trained blocks",
@@ -70,6 +70,11 @@ export const LANGUAGE_MODEL = {
 };
 
 export type LanguageSetup = Setup<typeof LANGUAGE_MODEL>;
+
+/** An adapter to start from has had its training, perhaps under these very settings. */
+export function isWarmStarted(config: LanguageSetup["config"]): boolean {
+  return config["lm.warmStartSteps"] > 0 && !config["lm.adapter"];
+}
 
 export function repliesFreely(config: Pick<LanguageSetup["config"], "lm.action">): boolean {
   return config["lm.action"] === "free";
