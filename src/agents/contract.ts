@@ -174,6 +174,8 @@ export interface Abilities {
   readonly startUnasked: boolean;
   /** Write phrases whose claims the environment checks. One that cannot writes free text. */
   readonly checkClaims: boolean;
+  /** Read earlier turns of its episode, as `context.mode` says. */
+  readonly readEarlierTurns: boolean;
   /** Hand over what it has trained as a LoRA adapter, through `Agent.adapter`. */
   readonly exportAdapter: boolean;
 }

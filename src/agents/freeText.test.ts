@@ -110,7 +110,7 @@ const BABBLER = {
   name: "babbler",
   title: "Babbler",
   summary: "Writes free text.",
-  can: { replay: true, startUnasked: true, checkClaims: false, exportAdapter: false },
+  can: { replay: true, startUnasked: true, checkClaims: false, readEarlierTurns: false, exportAdapter: false },
   settings: {},
   baseOptions: () => ["babbler"],
   weightCount: () => WEIGHTS,

@@ -35,9 +35,9 @@ const canBeMalformed = (config: Config): boolean =>
 
 const TRANSFORMER = oneOf("policy", ["transformer"], "the policy is not the transformer");
 const LANGUAGE_MODEL = need(isPretrained, "the policy is not a language model");
-const PHRASES = need((config) => !isPretrained(config), "a language model has no grammar");
+const PHRASES = need((config) => policyOf(config).can.checkClaims, "a language model has no grammar");
 const OWN_SHAPE = [LANGUAGE_MODEL, oneOf("lm.adapter", [""], "the adapter to start from brings its own")];
-const READS_CONTEXT = noneOf("policy", ["compact"], "the policy is not the transformer");
+const READS_CONTEXT = need((config) => policyOf(config).can.readEarlierTurns, "the policy is not the transformer");
 const TURNS = need(hasTurns, "an episode of this environment has only one turn");
 const BUILT_IN_ARMS = oneOf("bandit.arms", [""], "your own arms replace the built-in ones");
 

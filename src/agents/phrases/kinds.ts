@@ -11,13 +11,14 @@ export interface PhraseKind extends WarmStartedKind<typeof TRANSFORMER> {
   shape(setup: PhraseSetup): PolicyShape;
 }
 
+const CAN = { replay: true, startUnasked: true, checkClaims: true, exportAdapter: false };
+
 /** The two networks differ in their shape, and in how long they imitate the teacher. */
 function onNetwork(
   shape: PhraseKind["shape"],
   warmStartSteps: (setup: PhraseSetup, usual: number) => number,
-): Pick<PhraseKind, "can" | "settings" | "shape" | "weightCount" | "warmStart" | "open"> {
+): Pick<PhraseKind, "settings" | "shape" | "weightCount" | "warmStart" | "open"> {
   return {
-    can: { replay: true, startUnasked: true, checkClaims: true, exportAdapter: false },
     settings: TRANSFORMER,
     shape,
     weightCount: (setup, networks) => networks.weightCount(shape(setup)),
@@ -41,6 +42,7 @@ export const compact: PhraseKind = {
   name: "compact",
   title: "Compact",
   summary: "A small, quick network that reads only the current turn.",
+  can: { ...CAN, readEarlierTurns: false },
   brings: { "context.mode": "current" },
   conflict: (setup) => grammarConflict(setup) ?? contextConflict(setup),
   baseOptions: () => [],
@@ -54,6 +56,7 @@ export const transformer: PhraseKind = {
   name: "transformer",
   title: "Transformer",
   summary: "A causal transformer, which can read its own transcript. A step takes several times as long.",
+  can: { ...CAN, readEarlierTurns: true },
   conflict: (setup) => grammarConflict(setup) ?? transformerConflict(setup),
   baseOptions: transformerOptions,
   ...onNetwork(transformerShape, ({ config }, usual) => config["transformer.warmStartSteps"] || 3 * usual),
