@@ -236,7 +236,12 @@ export interface StartedAgent {
 /** A kind whose base policy is a model from elsewhere. It needs neither a grammar nor a teacher. */
 export interface PretrainedKind<Table extends SettingTable = SettingTable> extends Kind<Table> {
   readonly pretrained: true;
-  open(setup: Setup<Table>, host: LanguageHost, random: Random, files?: Partial<BaseFiles>): Promise<StartedAgent>;
+  open(
+    setup: Setup<Table>,
+    host: LanguageHost,
+    random: Random,
+    files?: Partial<BaseFiles>,
+  ): Promise<StartedAgent>;
 }
 
 /** What a folder of `agents` exports, and `policy` chooses among. */

@@ -37,7 +37,10 @@ const TRANSFORMER = oneOf("policy", ["transformer"], "the policy is not the tran
 const LANGUAGE_MODEL = need(isPretrained, "the policy is not a language model");
 const PHRASES = need((config) => policyOf(config).can.checkClaims, "a language model has no grammar");
 const OWN_SHAPE = [LANGUAGE_MODEL, oneOf("lm.adapter", [""], "the adapter to start from brings its own")];
-const READS_CONTEXT = need((config) => policyOf(config).can.readEarlierTurns, "the policy is not the transformer");
+const READS_CONTEXT = need(
+  (config) => policyOf(config).can.readEarlierTurns,
+  "the policy is not the transformer",
+);
 const TURNS = need(hasTurns, "an episode of this environment has only one turn");
 const BUILT_IN_ARMS = oneOf("bandit.arms", [""], "your own arms replace the built-in ones");
 
@@ -93,7 +96,10 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "lm.adapter": [LANGUAGE_MODEL],
   "lm.trainedBlocks": OWN_SHAPE,
   "lm.rank": OWN_SHAPE,
-  "lm.warmStartSteps": [LANGUAGE_MODEL, oneOf("lm.adapter", [""], "the adapter to start from takes its place")],
+  "lm.warmStartSteps": [
+    LANGUAGE_MODEL,
+    oneOf("lm.adapter", [""], "the adapter to start from takes its place"),
+  ],
   "lm.warmStartRate": [LANGUAGE_MODEL, need(isWarmStarted, "there is no warm start")],
   "lm.maxTokens": [LANGUAGE_MODEL],
   "lm.cutOffPenalty": [LANGUAGE_MODEL],

@@ -106,7 +106,10 @@ it("resumes only on the model that a run began with, wherever that lies now", as
 });
 
 it("warm-starts on a file's worked solutions, and neither a resumed run nor its adapter repeats that", async () => {
-  const rows = Array.from({ length: 20 }, (_, n) => ({ question: `${n} + 1?`, answer: `Add.\n#### ${n + 1}` }));
+  const rows = Array.from({ length: 20 }, (_, n) => ({
+    question: `${n} + 1?`,
+    answer: `Add.\n#### ${n + 1}`,
+  }));
   writeFileSync(at("sums.jsonl"), rows.map((row) => JSON.stringify(row)).join("\n"));
   const flags = `--data sums.jsonl --model tiny ${SMALL} --set lm.maxTokens=16 --set lm.warmStartSteps=2 --set klCoef=0.1`;
   const env = { COLLAPSE_LAB_CACHE: at("cache") };

@@ -98,7 +98,13 @@ export const languageModel = {
   summary:
     "A pretrained model that reasons in free text, trained through LoRA. It is a download, and a step takes seconds.",
   pretrained: true,
-  can: { replay: false, startUnasked: false, checkClaims: false, readEarlierTurns: true, exportAdapter: true },
+  can: {
+    replay: false,
+    startUnasked: false,
+    checkClaims: false,
+    readEarlierTurns: true,
+    exportAdapter: true,
+  },
   settings: LANGUAGE_MODEL,
   // Sizes at which a step takes seconds, and the measurements add less than a third to that.
   brings: {

@@ -12,12 +12,16 @@ export function VerdictMark({ verdict }: { verdict: Verdict }): ReactElement | n
   return <Symbol className="verdict-mark" data-verdict={verdict} role="img" aria-label={`${verdict}:`} />;
 }
 
-/** One phrase. With `onClick` it acts as a button, yet still wraps like text, which a real one cannot. */
+/**
+ * One phrase, or a token that has `continued` one and shares its mark. With `onClick` it acts as a button, yet still
+ * wraps like text, which a real one cannot.
+ */
 export function Phrase({
   verdict,
+  continued,
   children,
   ...rest
-}: ComponentProps<"span"> & { verdict: Verdict }): ReactElement {
+}: ComponentProps<"span"> & { verdict: Verdict; continued?: boolean }): ReactElement {
   const pressable: ComponentProps<"span"> | undefined = rest.onClick && {
     role: "button",
     tabIndex: 0,
@@ -29,7 +33,7 @@ export function Phrase({
   };
   return (
     <span className="phrase" data-verdict={verdict} {...rest} {...pressable}>
-      {verdict !== "none" && (
+      {verdict !== "none" && !continued && (
         // The word joiner keeps the mark on the line of the first word.
         <span className="phrase-start">
           <VerdictMark verdict={verdict} />
@@ -52,18 +56,24 @@ interface PhrasesProps extends Partial<ReasoningRecord> {
 
 /** A reply's reasoning as running text. Where it has its `tokens`, each is marked true, false or generic. */
 export function Phrases({ reasoning, tokens, unmarked, actions, wrap }: PhrasesProps): ReactElement {
-  // The tokens of free text carry their own spaces.
-  const between = useAbilities().checkClaims ? " " : "";
+  // The tokens of free text carry their own spaces, and a claim takes several.
+  const isFreeText = !useAbilities().checkClaims;
   return (
-    <p className="phrases">
+    <p className="phrases" data-free-text={isFreeText}>
       {!tokens && <bdi>{reasoning} </bdi>}
       {tokens?.map(({ text, part, verdict }, index) => {
         if (part !== "think" || !text) return null;
-        const phrase = <Phrase verdict={unmarked ? "none" : verdict}>{text}</Phrase>;
+        const continued =
+          isFreeText && tokens.slice(0, index).findLast((token) => token.text)?.verdict === verdict;
+        const phrase = (
+          <Phrase verdict={unmarked ? "none" : verdict} continued={continued}>
+            {text}
+          </Phrase>
+        );
         return (
           <Fragment key={index}>
             {wrap ? wrap(phrase, index) : phrase}
-            {between}
+            {!isFreeText && " "}
           </Fragment>
         );
       })}
