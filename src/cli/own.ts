@@ -3,11 +3,12 @@ import type { Command } from "commander";
 import { printable } from "../analysis/logs/file";
 import { InputError } from "../config/errors";
 import { armsTask, levelsTask, MAX_TEXT_LENGTH, type OwnTask } from "../config/ownTasks";
-import { OWN_PRESET, parsePreset, PRESETS } from "../config/presets";
+import { OWN_PRESET, parsePreset } from "../config/presets";
+import { rewardSettings } from "../config/rewards";
 import { loadData } from "../node/data";
+import { environmentSettings, loadModules, type ModuleFlags } from "../node/modules";
 import { addDataFlags, withDataSettings, type DataFlags } from "./dataFlags";
 import { modelSettings, type ModelFlags } from "./modelFlags";
-import { loadModules, type ModuleFlags } from "./plugins";
 import { onFile } from "../node/write";
 import { collect, settingsOf, type SpecOptions } from "./spec";
 
@@ -33,6 +34,12 @@ export function addRunFlags(command: Command): Command {
       collect,
     )
     .option("--env <file>", "train on an environment of your own, which this module exports", collect)
+    .option("--openenv <url>", "train on the environment of this OpenEnv server")
+    .option(
+      "--reward <file[:name]>",
+      "train on the reward functions of a JavaScript, TypeScript or Python file; may be repeated",
+      collect,
+    )
     .option("--levels <file>", "train on your own Sokoban levels, in XSB or in RAGEN's symbols")
     .option("--payoffs <file>", "train on your own bandit: a name, a payoff and its chance on each line")
     .option("--model <name>", "train a pretrained language model: its name on Hugging Face, or its folder")
@@ -62,23 +69,30 @@ async function settingsIn(file: string, read: (text: string) => OwnTask): Promis
 export async function withOwnTask<Options extends OwnOptions>(flags: Options): Promise<Options> {
   const options = withDataSettings(flags);
   const { data, testData, levels, payoffs, resume } = options;
-  if ([data, options.env, levels, payoffs].filter((flag) => flag !== undefined).length > 1)
-    throw new InputError("A run has one task, so give only one of --data, --env, --levels and --payoffs.");
+  if ([data, options.env, options.openenv, levels, payoffs].filter((flag) => flag !== undefined).length > 1)
+    throw new InputError(
+      "A run has one task, so give only one of --data, --env, --openenv, --levels and --payoffs.",
+    );
   let registry = await loadModules(options);
-  const named = registry.plugins.find(({ file }) => file === options.env?.[0]);
-  const env = named?.entries.find(({ kind }) => kind === "environment")?.name;
-  let task = env === undefined || resume !== undefined ? [] : [`env=${env}`];
+  let task = resume === undefined ? asFlags(environmentSettings(options, registry)) : [];
   if (levels !== undefined) task = await settingsIn(levels, levelsTask);
   if (payoffs !== undefined) task = await settingsIn(payoffs, armsTask);
   if (data !== undefined && resume === undefined) {
-    const loaded = await loadData({ data, testData }, registry, { given: settingsOf(options) });
+    const loaded = await loadData({ data, testData }, registry, {
+      given: settingsOf(options),
+      preset: parsePreset(options.preset ?? OWN_PRESET),
+      rewarded: options.reward !== undefined,
+    });
     for (const remark of loaded.remarks) console.error(printable(remark));
-    // What suits a file gives way to a preset's own values.
-    const kept = PRESETS[parsePreset(options.preset ?? OWN_PRESET)].settings;
-    const suits = Object.entries(loaded.settings).filter(([path]) => path === "env" || !(path in kept));
-    [registry, task] = [loaded.registry, asFlags(Object.fromEntries(suits))];
+    if (loaded.settings["data.solution"] && data !== testData && !("lm.warmStartSteps" in settingsOf(options)))
+      console.error("To imitate the solutions before RL begins, add --set lm.warmStartSteps=50.");
+    [registry, task] = [loaded.registry, asFlags(loaded.settings)];
   }
-  const set = [...(resume === undefined ? asFlags(modelSettings(options)) : []), ...(options.set ?? [])];
+  const set = [
+    ...asFlags(rewardSettings(registry, options.reward)),
+    ...(resume === undefined ? asFlags(modelSettings(options)) : []),
+    ...(options.set ?? []),
+  ];
   if (task.length === 0) return { ...options, registry, set };
   // The algorithm that suits a task gives way to that of a preset or a run file.
   if ((options.preset ?? resume) !== undefined)

@@ -2,6 +2,7 @@
 import type { EnvironmentDefinition } from "../../envs/contract";
 import { DATASET, datasetEnvironment } from "../../envs/data";
 import type { DataFile } from "../../envs/data/rows";
+import { OPENENV, openEnv } from "../../envs/openEnv";
 import { ENVIRONMENTS, type EnvironmentName } from "../../envs/registry";
 import type { SettingTable } from "../../envs/settings";
 import { BUILT_IN_POLICIES } from "../agents";
@@ -71,10 +72,15 @@ export function createRegistry(
   kinds: readonly PolicyKind[] = BUILT_IN_POLICIES,
   dataFiles: readonly DataFile[] = [],
 ): Registry {
-  const ourEnvironments = Object.entries({ ...ENVIRONMENTS, [DATASET]: datasetEnvironment(dataFiles) }).map(
-    ([name, definition]) => ({ kind: "environment", name, definition }) as Entry,
-  );
   const added = plugins.flatMap(({ entries }) => entries);
+  // A server's environment takes the place of the one that stands in for it.
+  const ourEnvironments = Object.entries({
+    ...ENVIRONMENTS,
+    [DATASET]: datasetEnvironment(dataFiles),
+    [OPENENV]: openEnv,
+  })
+    .map(([name, definition]) => ({ kind: "environment", name, definition }) as Entry)
+    .filter(({ kind, name }) => !added.some((entry) => entry.kind === kind && entry.name === name));
   const listed = (kind: Entry["kind"]): [string, Entry["definition"]][] =>
     [...ourEnvironments, ...OUR_METHODS, ...added]
       .filter((entry) => entry.kind === kind)
