@@ -72,7 +72,7 @@ test("the second half of a double click does not move the slider that the first 
   await open(page);
   const slider = page.getByRole("slider", { name: "Entropy bonus" });
   const track = await page.locator(".slider", { has: slider }).boundingBox();
-  await button(page, "Your own levels, arms or code").click();
+  await button(page, "Your own data, levels, arms or code").click();
   await page.getByRole("textbox", { name: "Levels" }).fill("#####\n#@$.#\n#####");
   const train = await button(page, "Train on these levels").boundingBox();
   const [x, y] = [track.x + track.width - 4, track.y + track.height / 2];

@@ -2,8 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
+import { readLink } from "../src/formats/link";
+import { writeFolder } from "../src/hub/node";
+import { tinyModelFolder } from "../src/hub/testing";
 import { seriousFaults } from "./support/axe";
-import { button, curves, open, passes, pause, ready, shownStep } from "./support/lab";
+import { train } from "./support/cli";
+import { button, curves, open, passes, pause, playPast, ready, shownStep } from "./support/lab";
 
 const picker = (page, name) => page.getByRole("combobox", { name, exact: true });
 
@@ -33,7 +37,7 @@ test("pasted levels and typed arms are previewed, train, and travel in the link"
   await pick(page, "Algorithm", "RLOO");
   await expect(page.getByText("in 1 level of your own")).toBeVisible();
 
-  await button(page, "Your own levels, arms or code").click();
+  await button(page, "Your own data, levels, arms or code").click();
   await page.getByRole("tab", { name: "Bandit arms" }).click();
   await page.getByRole("textbox", { name: "Arms" }).fill("=Sure; 0,1\nLong shot; 1; 25");
   await expect(page.getByRole("alert")).toContainText("Line 2: a chance is from 0 to 1");
@@ -111,4 +115,54 @@ export default { ...thermostat, warmStartSteps: 20, create(values) {
       server.kill();
     }
   });
+});
+
+test("a dropped file of prompts trains as on the command line, outlasts a reload, and stays out of the link", async ({
+  page,
+  browser,
+}, info) => {
+  const [folder, file] = [info.outputPath("tiny"), info.outputPath("letters.csv")];
+  await writeFolder(folder, await tinyModelFolder("llama", { layers: 6 }));
+  const rows = Array.from({ length: 20 }, (_, n) => `<b>${n}</b>;/[${n % 2 ? "a-z" : "A-Z"}]/;/1/\n`);
+  writeFileSync(file, `prompt;wanted;label\n${rows.join("")}`);
+  await open(page);
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "letters.csv"));
+      return transfer;
+    },
+    readFileSync(file, "utf8"),
+  );
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+  await expect(page.getByRole("row").nth(1)).toContainText("<b>0</b>/1/");
+  await pick(page, "Answer", "wanted");
+  await expect(page.getByRole("row").nth(1)).toContainText("<b>0</b>/[A-Z]/");
+  await expect(page.getByRole("dialog")).toContainText("The grader is pattern");
+  expect(await seriousFaults(page, "[role=dialog]")).toEqual([]);
+  await button(page, "See what the model answers").click();
+  await page.locator("input[webkitdirectory]").setInputFiles(folder);
+  await expect(page.getByRole("radio", { name: /tiny/ })).toBeChecked();
+  await button(page, "Start").click();
+  await expect(page.getByRole("article").first()).toContainText(/<b>\d+<\/b>.*earns/s);
+  const reached = await playPast(page, 1);
+
+  await page.reload();
+  await expect.poll(() => shownStep(page)).toBeGreaterThanOrEqual(reached - 1);
+  await playPast(page, reached + 1);
+  const [inPage] = Object.values(await curves(page));
+  const flags = ["--data", file, "--column", "answer=wanted", "--model", folder];
+  const lines = train(...flags, "--steps", String(inPage.length - 1));
+  expect(inPage).toEqual(lines.map((line) => line["actor/grad_norm"]));
+  expect(JSON.stringify(readLink(page.url()))).not.toContain("<b>");
+
+  const elsewhere = await browser.newPage();
+  await elsewhere.goto(page.url());
+  await button(elsewhere, "Open the file").click();
+  await button(elsewhere, "Use an example").click();
+  await expect(elsewhere.getByRole("dialog")).toContainText("words.csv has other rows");
+  await elsewhere.locator("input[type=file]").first().setInputFiles(file);
+  await expect(elsewhere.getByText("letters.csv has the rows that this run names.")).toBeVisible();
+  await expect(button(elsewhere, "Open the file")).toBeHidden();
+  await elsewhere.close();
 });

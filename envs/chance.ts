@@ -30,7 +30,7 @@ export function range(n: number): number[] {
 }
 
 /** Mixes whole numbers into 32 bits. The held-out splits rest on it, so it must never change. */
-export function hash(parts: Iterable<number>): number {
+export function hash(parts: readonly number[]): number {
   let mixed = 0x9e3779b9;
   for (const part of parts) {
     mixed = Math.imul(mixed ^ part, 0x85ebca6b);
@@ -38,6 +38,17 @@ export function hash(parts: Iterable<number>): number {
     mixed ^= mixed >>> 16;
   }
   return mixed >>> 0;
+}
+
+/** Mixes a long text into 53 bits, quickly, going on from an `earlier` result. Runs name their data by it, so it must never change. */
+export function hashText(text: string, earlier = 0): number {
+  let [low, high] = [earlier | 0, (earlier / 2 ** 32) | 0];
+  for (let at = 0; at < text.length; at++) {
+    const letter = text.charCodeAt(at);
+    low = Math.imul(low ^ (low >>> 15) ^ letter, 0x85ebca6b);
+    high = Math.imul(high ^ (high >>> 13) ^ letter, 0xc2b2ae35);
+  }
+  return (hash([high, low, text.length]) >>> 11) * 2 ** 32 + hash([low, high]);
 }
 
 /** Holds out one problem in eight by the numbers that identify it, so that the splits can never meet. */

@@ -5,7 +5,7 @@ import { OR, plain, type Grader } from "./graders";
 import { promptText, type Row } from "./rows";
 
 const MOST_EXAMPLES = 6;
-const ROWS_TRIED = 200;
+const ROWS_TRIED = 50;
 const LONGEST_PROBLEM = 300;
 const LONGEST_ANSWER = 40;
 const MOST_LISTED = 1000;

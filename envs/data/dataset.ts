@@ -1,5 +1,5 @@
 /** The rows of a file and of any test file, checked and split. */
-import { hash } from "../chance";
+import { hashText } from "../chance";
 import type { Split } from "../contract";
 import { shown } from "../own/guard";
 import { OR, patternOf, plain, type Grader } from "./graders";
@@ -30,11 +30,16 @@ export const MOST_CHOICES = 200;
 const FEWEST_IN_SPLIT = 2;
 const LONGEST_TRIED = 8;
 
-const ENCODER = new TextEncoder();
-
 /** A place in [0, 1) that depends on the prompt alone, so copies of one stay together, and new rows move no other. */
-function lotOf(bytes: Uint8Array): number {
-  return (hash(bytes) + hash(bytes.reverse()) / 2 ** 32) / 2 ** 32;
+function lotOf(prompt: Row["prompt"]): number {
+  return (
+    hashText(
+      promptText(prompt)
+        .toLowerCase()
+        .replace(/\s{2,}|[^\S ]/g, " "),
+    ) /
+    2 ** 53
+  );
 }
 
 function splitByLot(lots: readonly number[], share: number): Dataset["splits"] {
@@ -57,14 +62,15 @@ function checkAnswer({ place, answer }: Row, reading: Reading): void {
 function build(data: DataFile, test: DataFile | undefined, reading: Reading): Dataset {
   const size = data.rows.length;
   const apart = test?.digest === data.digest ? undefined : test;
-  const row = (index: number): Row =>
-    index < size ? rowOf(data, index, reading) : rowOf(apart!, index - size, reading);
+  const rowWith = (roles: Roles, index: number): Row =>
+    index < size ? rowOf(data, index, roles) : rowOf(apart!, index - size, roles);
+  const unworked = { ...reading, solution: "" };
 
   const given = reading.choices.split(OR.trim()).flatMap((choice) => choice.trim() || []);
   const choices = new Map(given.map((choice) => [plain(choice), choice]));
   const [lots, lengths]: number[][] = [[], []];
   for (let index = 0; index < size + (apart?.rows.length ?? 0); index++) {
-    const read = row(index);
+    const read = rowWith(unworked, index);
     if (reading.grader !== "none") checkAnswer(read, reading);
     for (const answer of reading.grader === "choice" ? read.answer!.split(OR) : []) {
       if (choices.has(plain(answer))) continue;
@@ -73,15 +79,15 @@ function build(data: DataFile, test: DataFile | undefined, reading: Reading): Da
       if (choices.set(plain(answer), answer).size > MOST_CHOICES)
         throw new Error(`${data.file} has over ${MOST_CHOICES} different answers, too many to choose among.`);
     }
-    const whole = [read.prompt].flat().map((part) => (typeof part === "string" ? part : part.content));
-    lengths.push(whole.join("").length);
-    lots.push(lotOf(ENCODER.encode(promptText(read.prompt).toLowerCase().replace(/\s+/g, " "))));
+    const { prompt } = read;
+    lengths.push((typeof prompt === "string" ? prompt : JSON.stringify(prompt)).length);
+    lots.push(lotOf(prompt));
   }
 
   const all = [...lots.keys()];
   const trained = new Set(apart && lots.slice(0, size));
   return {
-    row,
+    row: (index) => rowWith(reading, index),
     splits: apart
       ? { train: all.slice(0, size), heldOut: all.slice(size) }
       : splitByLot(lots, test ? 0 : reading.heldOut),

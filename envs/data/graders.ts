@@ -23,7 +23,11 @@ function inLastBox(text: string): string | undefined {
   return undefined;
 }
 
-const last = (text: string, mark: RegExp): string | undefined => [...text.matchAll(mark)].at(-1)?.[1];
+function last(text: string, mark: RegExp): string | undefined {
+  let found: string | undefined;
+  for (let match = mark.exec(text); match; match = mark.exec(text)) found = match[1];
+  return found;
+}
 
 /** What a text marks as its final answer: in tags, in a box as MATH does, or after #### as GSM8K does. */
 export function markedIn(text: string): string | undefined {

@@ -1,9 +1,9 @@
 /** Which columns and which grader a file seems to want. */
-import { isPattern, markedIn, numberIn, OR, plain, type Grader } from "./graders";
+import { isPattern, keyOf, numberIn, OR, plain, type Grader } from "./graders";
 import {
   cellIn,
   columnKey,
-  columnsOf,
+  cellsOf,
   isChat,
   rowOf,
   type DataFile,
@@ -18,7 +18,8 @@ const NAMES: Readonly<Record<Role, string>> = {
     "prompt question problem instruction query input message conversation text sentence review word term item",
   answer:
     "answer reward_model.ground_truth ground_truth final_answer correct_answer expected_answer answer_key label target expected expected_output gold category kind class sentiment solution output completion response result type",
-  solution: "solution worked_solution working reasoning rationale explanation completion response",
+  solution:
+    "solution worked_solution working reasoning rationale explanation extra_info.answer completion response",
 };
 
 const SAMPLED = 2000;
@@ -28,18 +29,23 @@ const LONGEST_CHOICE = 40;
 const spellings = (role: Role): string[] => NAMES[role].split(" ").flatMap((name) => [name, `${name}s`]);
 
 export function goesBy(role: Role, column: string): boolean {
-  return spellings(role).some((name) => columnKey(name) === columnKey(column));
+  return spellings(role).some((name) => columnKey(name.split(".")[0]) === columnKey(column));
 }
 
 /** Rows from all over a file, since many are sorted. */
-export function sampleOf({ rows }: DataFile): number[] {
+function sampleOf({ rows }: DataFile): number[] {
   const count = Math.min(rows.length, SAMPLED);
   return Array.from({ length: count }, (_, at) => Math.floor((at * rows.length) / count));
 }
 
-/** `named` are the user's own choices, which stand. */
-export function guessRoles(file: DataFile, named: Partial<Roles> = {}): Roles {
-  const first = columnsOf(file, 0);
+/** The columns that the user has `chosen` stand. */
+export function guessRoles(file: DataFile, chosen: Partial<Record<`data.${Role}`, string>>): Roles {
+  const named = {
+    prompt: chosen["data.prompt"],
+    answer: chosen["data.answer"],
+    solution: chosen["data.solution"],
+  };
+  const first = cellsOf(file, 0);
   const asSpelled = (name: string): string =>
     file.columns.find((each) => columnKey(each) === columnKey(name)) ?? name;
   const find = (role: Role, ...taken: (string | undefined)[]): string =>
@@ -58,8 +64,8 @@ export function guessRoles(file: DataFile, named: Partial<Roles> = {}): Roles {
   const answer = named.answer ?? (find("answer", prompt) || (holdsReply ? prompt : ""));
   const cell = cellIn(first, answer);
   const reply = String(isChat(cell) ? (cell.at(-1)!.content ?? cell.at(-1)!.value) : cell);
-  const isWorked =
-    !isPattern(reply) && markedIn(reply) !== undefined && !/^\W*(####|boxed\{|answer>)/.test(reply);
+  const key = keyOf(reply);
+  const isWorked = key !== reply && /\w/.test(reply.replace(key, "").replace(/boxed|<\/?answer>/g, ""));
   return {
     prompt,
     answer,

@@ -1,6 +1,6 @@
 /** The user's own file of prompts and answers, as a task of one turn. Settings name the file, and never hold it. */
 import { pick } from "../chance";
-import type { EnvironmentDefinition, Example, Task } from "../contract";
+import type { EnvironmentDefinition, Task } from "../contract";
 import { withoutPhrases } from "../phrases/none";
 import type { EnvironmentName } from "../registry";
 import { choice, number, text } from "../settingBuilders";
@@ -55,19 +55,24 @@ export interface DataState {
   readonly row: number;
 }
 
-/** The name of a file that these settings need and that is not at hand, if there is one. */
-export function missingFile(values: DataSettings, files: readonly DataFile[]): string | undefined {
-  const lacks = (wanted: string): boolean => !files.some(({ digest }) => digest === wanted);
-  if (lacks(values["data.digest"])) return values["data.file"];
-  return values["data.testDigest"] && lacks(values["data.testDigest"]) ? values["data.testFile"] : undefined;
+/** The files that these settings name and that are not at hand. */
+export function missingFiles(
+  values: DataSettings,
+  files: readonly DataFile[],
+): Pick<DataFile, "file" | "digest">[] {
+  const named = [
+    { file: values["data.file"], digest: values["data.digest"] },
+    { file: values["data.testFile"], digest: values["data.testDigest"] },
+  ];
+  return named.filter(({ file, digest }) => file && !files.some((each) => each.digest === digest));
 }
 
 /** Throws an error that names a missing file, or a row that cannot be used. */
 export function datasetIn(values: DataSettings, files: readonly DataFile[]): Dataset {
-  const missing = missingFile(values, files);
-  if (missing !== undefined)
+  const [missing] = missingFiles(values, files);
+  if (missing)
     throw new Error(
-      `This run trains on ${missing}, which links and run files only name. Open that file under “Your own task”, or give it to --data.`,
+      `This run trains on ${missing.file}, which links and run files only name. Open that file under “Your own task”, or give it to --data.`,
     );
   const [data, test] = [values["data.digest"], values["data.testDigest"]].map((wanted) =>
     files.find(({ digest }) => digest === wanted),
@@ -85,10 +90,8 @@ export function datasetIn(values: DataSettings, files: readonly DataFile[]): Dat
 /** It can be made without its files, so that a stored run opens anywhere. */
 function taskOf(values: DataSettings, files: readonly DataFile[]): Task<DataState> {
   const grader = values["data.grader"];
-  const isHere = missingFile(values, files) === undefined;
-  let read: Dataset | undefined;
-  let examples: Example[] | undefined;
-  const dataset = (): Dataset => (read ??= datasetIn(values, files));
+  const read = missingFiles(values, files).length === 0 ? datasetIn(values, files) : undefined;
+  const dataset = (): Dataset => read ?? datasetIn(values, files);
   const rowAt = ({ row }: DataState): Row => dataset().row(row);
   const states = (rows: readonly number[]): DataState[] => rows.map((row) => ({ row }));
   return {
@@ -99,18 +102,14 @@ function taskOf(values: DataSettings, files: readonly DataFile[]): Task<DataStat
       const right = isRight(grader, reply, rowAt(state).answer!, dataset().choices);
       return { state, reward: Number(right), status: right ? "solved" : "failed" };
     },
-    describe: (state) => (isHere ? promptText(rowAt(state).prompt) : `A row of ${values["data.file"]}`),
+    describe: (state) => (read ? promptText(rowAt(state).prompt) : `A row of ${values["data.file"]}`),
     locate: (state) => rowAt(state).place,
     row: rowAt,
     ungraded: grader === "none",
     ...(grader === "choice" && { choices: () => dataset().choices }),
     briefing: {
-      get instruction() {
-        return isHere ? instructionFor(dataset(), grader) : undefined;
-      },
-      get examples() {
-        return (examples ??= isHere ? examplesFor(dataset(), grader) : []);
-      },
+      instruction: read && instructionFor(read, grader),
+      examples: read && examplesFor(read, grader),
       messages(state) {
         const { prompt } = rowAt(state);
         return typeof prompt === "string" ? undefined : prompt;
@@ -128,6 +127,7 @@ export function datasetEnvironment(files: readonly DataFile[]): EnvironmentDefin
     noun: "prompt",
     summary: "Answer a prompt from a file of your own.",
     settings: SETTINGS,
+    unlisted: true,
     warmStartSteps: 0,
     create(values) {
       if (!values["data.file"]) throw new Error(`env=${DATASET} needs a file; name it with --data.`);

@@ -7,16 +7,16 @@ import { keyOf, OR, statedIn } from "./graders";
 export interface DataFile {
   /** As the user named it. */
   readonly file: string;
-  /** The number of rows and a hash of their content, as in `60-3fa9c2d1e07b5a48`. */
+  /** The number of rows and a hash of their content, as in `60-1fa9c2d1e07b5a`. */
   readonly digest: string;
   readonly columns: readonly string[];
-  /** The cells of each row as JSON, which takes a fraction of the memory that objects would. */
-  readonly rows: readonly string[];
+  /** The cells of each row, as JSON in UTF-8. That takes a fraction of the memory that objects would. */
+  readonly rows: readonly Uint8Array[];
   /** Where each row stands in the file, and what such a place is called there. */
   readonly lines: readonly number[];
   readonly unit: "line" | "row";
-  /** The columns of a CSV file that hold only numbers, though as text. */
-  readonly numeric: readonly string[];
+  /** The columns of a CSV file that hold only numbers, though as text, each with its decimal mark. */
+  readonly numeric: Readonly<Record<string, "." | ",">>;
 }
 
 export const ROLES = ["prompt", "answer", "solution"] as const;
@@ -46,20 +46,39 @@ const SPEAKERS: Readonly<Record<string, ChatMessage["role"]>> = {
   gpt: "assistant",
 };
 
+const DECODER = new TextDecoder();
+
 /** Without letter case, or what stands between its words. */
 export const columnKey = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, "");
 
-export function columnsOf({ columns, rows, numeric }: DataFile, index: number): Row["columns"] {
-  const cells = JSON.parse(rows[index]);
-  const typed = (name: string, cell: string | null): unknown =>
-    numeric.includes(name) ? (cell?.trim() ? Number(cell) : null) : cell;
-  return Object.fromEntries(columns.map((name, at) => [name, typed(name, cells[at] ?? null)]));
+/** A number without marks between its thousands, and with a point before its decimals. */
+export function withPoint(number: string, decimalMark: "." | ","): string {
+  const thousands = decimalMark === "," ? /[.'\s](?=\d{3}\b)/g : /[,'\s]/g;
+  return number.trim().replace(thousands, "").replace(",", ".");
+}
+
+/** A row as it was written, apart from the marks in its numbers. */
+export function cellsOf({ columns, rows, numeric }: DataFile, index: number): Row["columns"] {
+  const cells: (string | null)[] = JSON.parse(DECODER.decode(rows[index]));
+  const named: Record<string, unknown> = {};
+  for (const [at, name] of columns.entries())
+    named[name] =
+      cells[at] && Object.hasOwn(numeric, name) ? withPoint(cells[at], numeric[name]) : (cells[at] ?? null);
+  return named;
+}
+
+/** Reward functions expect a column of numbers to hold numbers, as Hugging Face's `datasets` gives them. */
+function withNumbers(cells: Row["columns"], { numeric }: DataFile): Row["columns"] {
+  const typed = { ...cells };
+  for (const name in numeric) typed[name] = cells[name] ? Number(cells[name]) : null;
+  return typed;
 }
 
 function fieldIn(fields: unknown, name: string): unknown {
   if (typeof fields !== "object" || fields === null) return undefined;
-  const keys = Object.keys(fields);
-  const key = keys.includes(name) ? name : keys.find((each) => columnKey(each) === columnKey(name));
+  const key = Object.hasOwn(fields, name)
+    ? name
+    : Object.keys(fields).find((each) => columnKey(each) === columnKey(name));
   return key === undefined ? undefined : (fields as Row["columns"])[key];
 }
 
@@ -103,6 +122,7 @@ function messageOf(saved: Row["columns"] | null): ChatMessage {
 function promptIn(columns: Row["columns"], roles: Roles): Row["prompt"] {
   const cells = partsOf(columns, roles.prompt).map((name) => cellIn(columns, name));
   if (!isChat(cells[0])) {
+    // A list of options follows its question, one to a line.
     const text = cells.flat().map(textOf).filter(Boolean).join("\n");
     if (text) return text;
   } else {
@@ -117,6 +137,10 @@ function promptIn(columns: Row["columns"], roles: Roles): Row["prompt"] {
 
 function replyIn(columns: Row["columns"], name: string): string {
   const cell = name && cellIn(columns, name);
+  if (cell?.constructor === Object)
+    throw new Error(
+      `has an answer that is not text; name a field of it, as in ${name}.${Object.keys(cell)[0]}`,
+    );
   if (!isChat(cell)) return textOf(cell);
   const { role, content } = messageOf(cell.at(-1)!);
   return role === "assistant" ? content : "";
@@ -124,14 +148,15 @@ function replyIn(columns: Row["columns"], name: string): string {
 
 /** Throws an error that names the row, if it cannot be asked. */
 export function rowOf(file: DataFile, index: number, roles: Roles): Row {
-  const [line, columns] = [file.lines[index], columnsOf(file, index)];
+  const [line, columns] = [file.lines[index], cellsOf(file, index)];
   const place = `${file.unit} ${line} of ${file.file}`;
   try {
     const answer = keyOf(replyIn(columns, roles.answer)) || undefined;
     const working = replyIn(columns, roles.solution) || undefined;
     const isOpen = working && answer && working !== answer && statedIn(working) === undefined;
     const solution = isOpen ? `${working}\nAnswer: ${answer.split(OR)[0]}` : working;
-    return { place, line, prompt: promptIn(columns, roles), answer, solution, columns };
+    const prompt = promptIn(columns, roles);
+    return { place, line, prompt, answer, solution, columns: withNumbers(columns, file) };
   } catch (error) {
     throw faultAt(place, (error as Error).message);
   }

@@ -1,6 +1,7 @@
 /** What `--model` and `--adapter` mean as settings. */
 import { languageModel } from "../agents/language/kind";
 import { configure, type Config } from "../config";
+import { policyOf } from "../config/environment";
 import { InputError } from "../config/errors";
 
 export interface ModelFlags {
@@ -20,7 +21,7 @@ export function modelSettings({ model, adapter }: ModelFlags): Record<string, st
 export function withMovedModel(config: Config, flags: ModelFlags): Config {
   const settings = modelSettings(flags);
   if (!settings.policy) return config;
-  if (config.policy !== languageModel.name)
+  if (!policyOf(config).pretrained)
     throw new InputError(
       "--model and --adapter cannot change a resumed run, whose policy is no language model.",
     );

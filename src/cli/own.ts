@@ -84,7 +84,11 @@ export async function withOwnTask<Options extends OwnOptions>(flags: Options): P
       rewarded: options.reward !== undefined,
     });
     for (const remark of loaded.remarks) console.error(printable(remark));
-    if (loaded.settings["data.solution"] && data !== testData && !("lm.warmStartSteps" in settingsOf(options)))
+    if (
+      loaded.settings["data.solution"] &&
+      data !== testData &&
+      !("lm.warmStartSteps" in settingsOf(options))
+    )
       console.error("To imitate the solutions before RL begins, add --set lm.warmStartSteps=50.");
     [registry, task] = [loaded.registry, asFlags(loaded.settings)];
   }

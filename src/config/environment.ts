@@ -1,6 +1,6 @@
 import { hash } from "../../envs/chance";
 import type { Environment, EnvironmentDefinition } from "../../envs/contract";
-import { DATASET, datasetIn, missingFile, type DataSettings } from "../../envs/data";
+import { DATASET, datasetIn, missingFiles, type DataSettings } from "../../envs/data";
 import type { Dataset } from "../../envs/data/dataset";
 import { withEarlyEnd, withLooseFormat } from "../../envs/play/options";
 import type { SettingTable } from "../../envs/settings";
@@ -40,11 +40,18 @@ export function dataSettingsOf(config: Config): DataSettings | undefined {
   return config.env === DATASET ? (config as Config & DataSettings) : undefined;
 }
 
-/** The name of a file that a config trains on, if its registry lacks one. */
-export function missingData(config: Config): string | undefined {
+/** The files that a config trains on and that its registry lacks. */
+export function missingData(config: Config): ReturnType<typeof missingFiles> {
   const values = dataSettingsOf(config);
-  return values && missingFile(values, registryOf(config).dataFiles);
+  return values ? missingFiles(values, registryOf(config).dataFiles) : [];
 }
+
+/** What suits every file of prompts: replies as TRL samples them, and enough held-out ones to see a change. */
+export const DATA_DEFAULTS = {
+  "lm.action": "free",
+  formatPenalty: 0,
+  "metrics.validationSize": 64,
+} as const satisfies Partial<Config>;
 
 /** The rows that a config trains on, if its task is a file of the user's. */
 export function datasetOf(config: Config): Dataset | undefined {
@@ -102,6 +109,11 @@ export function baseName(config: Config): string {
 /** The settings that make a config's task the user's own, or nothing if it is one of ours. */
 export function ownTask(config: Config): Partial<Config> | undefined {
   const paths = Object.keys(definitionOf(config).settings) as Path[];
+  // The form of a reply, and the model's prompt, were chosen for the data.
+  const suited = Object.keys(config).filter(
+    (path) => path.startsWith("lm.") || path in DATA_DEFAULTS,
+  ) as Path[];
+  if (config.env === DATASET) paths.push(...suited);
   const own =
     ownEnvironment(config) || config.env === DATASET
       ? paths

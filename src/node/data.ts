@@ -4,10 +4,16 @@ import { stat } from "node:fs/promises";
 import { basename, join, normalize, resolve } from "node:path";
 import { readDataFile } from "../analysis/read/dataFile";
 import { configure, type Config } from "../config";
-import { checkSameData, dataTask, ROLES, type DataChoices } from "../config/dataTask";
+import {
+  checkSameData,
+  dataTask,
+  NoColumnError,
+  ROLES,
+  type DataChoices,
+  type DataTask,
+} from "../config/dataTask";
 import { dataSettingsOf } from "../config/environment";
 import { InputError } from "../config/errors";
-import type { OwnTask } from "../config/ownTasks";
 import { registryOf, withDataFiles, withRegistry, type DataFile, type Registry } from "../config/registry";
 import { onFile } from "./write";
 
@@ -29,14 +35,22 @@ export async function loadData(
   { data, testData }: DataPaths & { readonly data: string },
   registry: Registry,
   choices: DataChoices = {},
-): Promise<Required<OwnTask> & { registry: Registry }> {
+): Promise<DataTask & { registry: Registry }> {
   const file = await readFileAt(data, choices.given);
   const test =
     testData === undefined ? undefined : testData === data ? file : await readFileAt(testData, choices.given);
-  return {
-    ...dataTask(file, test, choices),
-    registry: withDataFiles(registry, test ? [file, test] : [file]),
-  };
+  try {
+    return {
+      ...dataTask(file, test, choices),
+      registry: withDataFiles(registry, test ? [file, test] : [file]),
+    };
+  } catch (cause) {
+    if (!(cause instanceof NoColumnError)) throw cause;
+    const otherwise = cause.role === "answer" ? ", or give --reward" : "";
+    throw new InputError(`${cause.message} Name one with --column ${cause.role}=NAME${otherwise}.`, {
+      cause,
+    });
+  }
 }
 
 /** The first of these files that has the rows of `digest`. */

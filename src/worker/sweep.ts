@@ -1,9 +1,10 @@
 // eslint-disable-next-line no-restricted-imports -- only the address of a file, which the bundler fills in
 import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
 import type { PretrainedModel } from "../agents/language/host";
+import { withKeptData } from "../analysis/read/keptData";
 import { loadRegistry } from "../config/plugins/module";
 import type { JobRequest } from "../messages/job";
-import { withRegistry, type Registry } from "../config/registry";
+import { registryOf, withRegistry, type Registry } from "../config/registry";
 import type { BaseStore } from "../train/run/base";
 import { answerJob } from "../train/run/job";
 import { browserBaseStore } from "./baseStore";
@@ -21,9 +22,9 @@ let registry: Registry | undefined;
 async function answer({ job, baseUrl, environments }: JobRequest): Promise<void> {
   registry ??= await loadRegistry(environments);
   store ??= { ...browserBaseStore(baseUrl), language: { findModel } };
-  await answerJob({ ...job, config: withRegistry(job.config, registry) }, { store, wasmUrl }, (message) =>
-    postMessage(message),
-  );
+  const config = await withKeptData(withRegistry(job.config, registry));
+  registry = registryOf(config);
+  await answerJob({ ...job, config }, { store, wasmUrl }, (message) => postMessage(message));
 }
 
 addEventListener("message", ({ data }) => void answer(data).catch(reportError));

@@ -1,3 +1,4 @@
+import { withKeptData } from "../analysis/read/keptData";
 import { DivergedError, OwnCodeError } from "../config/errors";
 import {
   oneAtATime,
@@ -108,9 +109,10 @@ export function createTrainer({ wasmUrl, baseStore, findModel }: Host): Trainer 
     ) =>
       inTurn(async () => {
         const registry = await loadRegistry(environments);
-        const specs = posted.map((spec) => ({ ...spec, config: withRegistry(spec.config, registry) }));
-        const backend = await startBackend(choice, { wasmUrl, config: specs[0].config, trials });
-        if (findModel && !policyOf(specs[0].config).can.replay)
+        const config = await withKeptData(withRegistry(posted[0].config, registry));
+        const specs = posted.map((spec) => ({ ...spec, config }));
+        const backend = await startBackend(choice, { wasmUrl, config, trials });
+        if (findModel && !policyOf(config).can.replay)
           slow = new SlowSteps(findModel, backend.name === "webgpu" ? "webgpu" : "wasm", onActivity);
         store = { ...baseStore(baseUrl), onWarmStart, language: slow?.host };
         for (const spec of specs) runs.push(await openRun(spec, store));

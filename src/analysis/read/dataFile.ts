@@ -1,22 +1,24 @@
 // A file of prompts to train on, in any of the formats that people keep them in.
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import { goesBy } from "../../config/dataTask";
+import { goesBy, hashText, withPoint } from "../../config/dataTask";
 import { InputError, quote } from "../../config/errors";
 import type { DataFile } from "../../config/registry";
 import { bare, isFields, normalName, sameColumn, type Fields } from "./cells";
 import { Flaws } from "./flaws";
 import { blobSource, openInput, type InputFile } from "./input";
 import { parseJson, parsePython } from "./json";
-import { documentIn, tableIn, type Layout } from "./layout";
+import { documentIn, fieldsIn, tableIn, type Layout } from "./layout";
 import { checkWidth, fieldsOf, rowReader, type RowSink } from "./rows";
 
 /** What pandas calls the row numbers that it saves beside the data. */
 const INDEX = /^(|Unnamed: \d+|__index_level_\d+__)$/;
-/** A table has chat messages, and verl's `reward_model`, as the JSON or the Python in one cell. */
-const PACKED = /^\s*(\[\s*\{\s*["'](role|content|from)["']|\{.*["']ground_truth["']\s*:)/s;
-const PLAIN_NUMBER = /^\s*(-?(0|[1-9]\d{0,14})(\.\d+)?\s*)?$/;
-const DIGEST_LENGTH = 16;
+const CHAT = /^\s*\[\s*\{\s*["'](role|content|from)["']/;
+const PLAIN_NUMBER = /^\s*(-?(0|[1-9]\d{0,14}|[1-9]\d{0,2}([.,'\s]\d{3}){1,4})([.,]\d+)?\s*)?$/;
+/** A number whose comma cannot stand between thousands, or whose points must. */
+const DECIMAL_COMMA = /(^\s*-?0|[.'\s]\d{3}),\d|,(\d\d?|\d{4,})\s*$|\.\d{3}\./;
+const OF_A_LOG = /(step|epoch|reward|score|advantage)s?$|^(completion|response|output)s?$/;
+/** Rows lie side by side in blocks of this size. */
+const BLOCK_BYTES = 2 ** 18;
+const ENCODER = new TextEncoder();
 
 /** Parquet's whole numbers are BigInts, and its fields come in another order than JSON's. */
 function portable(_key: string, value: unknown): unknown {
@@ -26,13 +28,23 @@ function portable(_key: string, value: unknown): unknown {
     : value;
 }
 
-function storable(cell: unknown): unknown {
-  const value =
-    typeof cell === "string" && PACKED.test(cell) ? (parseJson(cell) ?? parsePython(cell) ?? cell) : cell;
+/** A table has chat messages, and verl's records, as the JSON or the Python in one cell. */
+function storable(name: string, cell: unknown): unknown {
+  const isPacked =
+    typeof cell === "string" && (CHAT.test(cell) || name === "reward_model" || name === "extra_info");
+  const value = isPacked ? (parseJson(cell) ?? parsePython(cell) ?? cell) : cell;
   if (typeof value === "number" && !Number.isFinite(value)) return null;
   return value && typeof value === "object"
     ? JSON.parse(JSON.stringify(value, portable))
     : portable("", value);
+}
+
+/** The same for a cell in every format. */
+function meaningOf(cell: unknown): string {
+  if (typeof cell !== "string") return JSON.stringify(cell);
+  const text = cell.trim();
+  if (!text || !PLAIN_NUMBER.test(text)) return text.normalize();
+  return String(Number(withPoint(text, DECIMAL_COMMA.test(text) ? "," : ".")));
 }
 
 /** The rows of one object that holds them all, by column as pandas saves them unless told otherwise, or by number. */
@@ -53,19 +65,22 @@ class DataRows extends Flaws implements RowSink {
   private readonly columns: string[] = [];
   /** For each spelling of a column's name, where it is among `columns`, or −1 if it is left out. */
   private readonly places = new Map<string, number>();
-  private readonly rows: string[] = [];
+  private readonly rows: Uint8Array[] = [];
+  /** What is still free of the last block. */
+  private free = new Uint8Array();
   private readonly lines: number[] = [];
-  private readonly hash = sha256.create();
+  private hash = 0;
   private sorted: { key: string; at: number }[] = [];
   private unit: DataFile["unit"];
   private readonly header: readonly string[];
   private readonly numeric: Set<string>;
+  private readonly withComma = new Set<string>();
 
   constructor(file: string, layout?: Layout) {
     super(file);
     this.unit = layout?.kind === "lines" ? "line" : "row";
     this.header = layout?.kind === "table" ? layout.names : [];
-    this.numeric = new Set(this.header);
+    this.numeric = new Set(this.header.filter((name) => !INDEX.test(name)));
     const twice = this.header.find(
       (name, at) => name && this.header.slice(0, at).some((other) => sameColumn(name, other)),
     );
@@ -74,16 +89,20 @@ class DataRows extends Flaws implements RowSink {
 
   override note(): never {
     throw new InputError(
-      `It is cut short or damaged near ${this.unit} ${this.line}, where a quote or a bracket is not closed.`,
+      `It is cut short or damaged near ${this.unit} ${this.line}. Look for an open quote or bracket, or a stray comma.`,
     );
   }
 
   text(line: string): void {
     const text = line.trim();
-    if (/^(#|\/\/|```|$)/.test(text)) return;
+    if (/^(#|\/\/|```|\[\s*\]$|$)/.test(text)) return;
     const row = parseJson(text);
     if (!isFields(row)) throw new InputError(`Line ${this.line} is not one whole JSON object.`);
     this.fields(row);
+  }
+
+  stray(): never {
+    throw new InputError(`Row ${this.line} is not a JSON object.`);
   }
 
   cells(given: string[]): void {
@@ -92,7 +111,11 @@ class DataRows extends Flaws implements RowSink {
     const cells = given.map((cell) => (/^\s+"/.test(cell) ? bare(cell) : cell));
     if (header.every((name, at) => name === bare(cells[at]))) return;
     checkWidth(cells, header.length, this.line);
-    header.forEach((name, at) => PLAIN_NUMBER.test(cells[at] ?? "") || numeric.delete(name));
+    for (const [at, name] of header.entries()) {
+      const cell = cells[at] ?? "";
+      if (!PLAIN_NUMBER.test(cell)) numeric.delete(name);
+      if (DECIMAL_COMMA.test(cell)) this.withComma.add(name);
+    }
     this.add(fieldsOf(header, cells));
   }
 
@@ -109,8 +132,11 @@ class DataRows extends Flaws implements RowSink {
   result(): DataFile {
     const { file, columns, rows, lines, unit } = this;
     if (rows.length === 0) throw new InputError("It has no rows.");
-    const digest = `${rows.length}-${bytesToHex(this.hash.digest()).slice(0, DIGEST_LENGTH)}`;
-    return { file, digest, columns, rows, lines, unit, numeric: [...this.numeric] };
+    const digest = `${rows.length}-${this.hash.toString(16)}`;
+    const numeric = Object.fromEntries(
+      [...this.numeric].map((name) => [name, this.withComma.has(name) ? "," : "."] as const),
+    );
+    return { file, digest, columns, rows, lines, unit, numeric };
   }
 
   private placeOf(spelled: string): number {
@@ -129,17 +155,23 @@ class DataRows extends Flaws implements RowSink {
     const cells: unknown[] = [];
     for (const [name, cell] of Object.entries(row)) {
       const place = this.places.get(name) ?? this.placeOf(name);
-      if (place >= 0) cells[place] = storable(cell);
+      if (place >= 0) cells[place] = storable(name, cell);
     }
-    let said = "";
+    const before = this.hash;
     for (const { key, at } of this.sorted) {
-      const cell = cells[at] ?? "";
-      const text = typeof cell === "string" ? cell.trim().normalize() : JSON.stringify(cell);
-      if (text) said += `${key}\0${text}\0`;
+      const text = meaningOf(cells[at] ?? "");
+      if (text) this.hash = hashText(text, hashText(key, this.hash));
     }
-    if (!said) return;
-    this.hash.update(utf8ToBytes(`${said}\n`));
-    this.rows.push(JSON.stringify(cells));
+    if (this.hash !== before) this.store(JSON.stringify(cells));
+  }
+
+  private store(json: string): void {
+    // A letter of a string takes at most three bytes.
+    if (this.free.length < 3 * json.length)
+      this.free = new Uint8Array(Math.max(BLOCK_BYTES, 3 * json.length));
+    const { written } = ENCODER.encodeInto(json, this.free);
+    this.rows.push(this.free.subarray(0, written));
+    this.free = this.free.subarray(written);
     this.lines.push(this.line);
   }
 }
@@ -201,5 +233,25 @@ export async function readDataFile(
     return rows.result();
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${name}: ${error.message}`, { cause: error }) : error;
+  }
+}
+
+/** Whether a file holds prompts with their answers, and so is no log. Rollouts have the model's replies or rewards. */
+export async function looksLikeData(blob: Blob, name: string): Promise<boolean> {
+  if (!/\.(jsonl?|ndjson|csv|tsv|parquet)(\.gz)?$/i.test(name)) return false;
+  try {
+    const input = await openInput(blobSource(name, blob), () => undefined);
+    const layout = layoutOf(input.head, []);
+    const names = input.head.startsWith("PAR1")
+      ? await (await import("./parquet")).parquetColumns(input)
+      : ("names" in layout && layout.names) || [...fieldsIn(input.head).keys()];
+    const isAnswer = (column: string): boolean => goesBy("answer", column) || /^(role|from)$/.test(column);
+    return (
+      names.some((each) => goesBy("prompt", each)) &&
+      names.some(isAnswer) &&
+      !names.some((each) => OF_A_LOG.test(normalName(each)))
+    );
+  } catch {
+    return false;
   }
 }

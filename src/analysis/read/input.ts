@@ -26,7 +26,7 @@ export interface Source extends Pick<InputFile, "name" | "size" | "slice"> {
 }
 
 const FIRST_PIECE_BYTES = 2 ** 16;
-const PIECE_BYTES = 2 ** 20;
+const PIECE_BYTES = 2 ** 18;
 
 export function blobSource(name: string, blob: Blob): Source {
   // Browsers refuse to read on in a file that has changed, as that of a running job does.

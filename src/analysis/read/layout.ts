@@ -72,6 +72,7 @@ export function documentIn(head: string): DocumentLayout | undefined {
   if (names) return at("$.data.*", names);
   if (/^\s*\[\s*\{/.test(text)) return at("$.*");
   if (/^\s*\{[^]*?"log_history"\s*:\s*\[/.test(text)) return at("$.log_history.*");
+  if (/^\s*\{\s*"schema"\s*:\s*\{\s*"fields"/.test(text)) return at("$.data.*");
   const list = /\}\s*[\r\n]\s*\{/.test(text) ? undefined : WRAPPED_LIST.exec(text)?.[1];
   if (list) return at(`$.${list}.*`);
   return /^\s*\{[ \t]*[\r\n]/.test(text) ? at("$") : undefined;

@@ -18,6 +18,8 @@ export interface RowSink {
   text(line: string, ended: boolean): void;
   cells(cells: string[], ended: boolean): void;
   fields(fields: Fields): void;
+  /** Is told of an entry of a document that has no fields. */
+  stray?(): void;
 }
 
 interface TextRows {
@@ -123,6 +125,7 @@ function textRows(layout: Layout, flaws: Flaws, sink: RowSink): TextRows {
   return new DocumentRows(layout.path, flaws, (value) => {
     if (isFields(value)) sink.fields(value);
     else if (layout.names && Array.isArray(value)) sink.fields(fieldsOf(layout.names, value));
+    else sink.stray?.();
   });
 }
 

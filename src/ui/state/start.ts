@@ -3,6 +3,7 @@ import { hasExperiment, writeFragment } from "../../formats/link";
 import { DEFAULT_PRESET, OWN_PRESET } from "../../config/presets";
 import { preference } from "../kit/preferences";
 import { watchBackend } from "./backendWatch";
+import { followData } from "./data";
 import { autosave, lab, pageRegistry } from "./instance";
 import { keepOffline } from "./offline";
 import { openLink, openSaved } from "./open";
@@ -132,6 +133,7 @@ export function startLab(): Promise<void> {
     void autosave.flush();
   });
   keepAwakeWhilePlaying(lab.store);
+  followData();
   keepOffline(lab);
   watchBackend(lab);
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];

@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import type { EnvironmentName } from "../../../../envs/registry";
 import { type AlgorithmName } from "../../../config/algorithms";
 import { differences, type Config, type Path } from "../../../config";
-import { ownTask, ownTitle } from "../../../config/environment";
+import { ownTask, ownTitle, policyOf } from "../../../config/environment";
 import {
   OWN_PRESET,
   PRESET_NAMES,
@@ -34,8 +34,8 @@ const PRESET_OPTIONS = optionsOf(PRESET_NAMES, PRESETS);
 
 /** What the user has chosen of the network, over and above the preset. It outlasts a change of task or algorithm. */
 function chosenNetwork(preset: PresetName, config: Config): Partial<Config> {
-  const chosen = differences(presetConfig(preset), config).filter((path) =>
-    /^(policy$|transformer\.|context\.)/.test(path),
+  const chosen = differences(presetConfig(preset), config).filter(
+    (path) => path === "policy" || path in policyOf(config).settings || path.startsWith("context."),
   );
   if (chosen.length === 0) return {};
   return Object.fromEntries(
@@ -46,7 +46,7 @@ function chosenNetwork(preset: PresetName, config: Config): Partial<Config> {
 /** Entries of the environment picker that are no environment's name, which has no colon. */
 const BRING = ":bring";
 const pastedValue = (title: string): string => `:pasted ${title}`;
-const BRING_LABEL = "Your own levels, arms or code";
+const BRING_LABEL = "Your own data, levels, arms or code";
 
 function environmentOptions({ plugins, environments }: Registry, pasted: readonly string[]): Option[] {
   const own = plugins.flatMap(({ entries }) =>
@@ -55,8 +55,15 @@ function environmentOptions({ plugins, environments }: Registry, pasted: readonl
   const names = new Set([...own, ...Object.keys(environments)] as EnvironmentName[]);
   return [
     ...[...new Set(pasted)].map((title) => ({ value: pastedValue(title), label: title })),
-    ...optionsOf([...names], environments),
-    { value: BRING, label: "Your own…", description: "Paste Sokoban levels, or type a bandit's arms." },
+    ...optionsOf(
+      [...names].filter((name) => !environments[name].unlisted),
+      environments,
+    ),
+    {
+      value: BRING,
+      label: "Your own…",
+      description: "Open a file of prompts, paste Sokoban levels, or type a bandit's arms.",
+    },
   ];
 }
 

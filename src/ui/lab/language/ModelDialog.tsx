@@ -2,7 +2,7 @@ import { Download, Play, Search, X } from "lucide-react";
 import { useEffect, type ReactElement } from "react";
 import { sizeInWords } from "../../../hub/folder";
 import { configure, type Config } from "../../../config";
-import { briefingOf } from "../../../config/environment";
+import { briefingOf, dataSettingsOf } from "../../../config/environment";
 import { SHARED_SETTINGS } from "../../../config/settings";
 import { Bar, Button, Callout, Dialog, TextField, type DialogProps } from "../../kit";
 import { lab, useAbilities, useLab, useLocked } from "../../state";
@@ -64,7 +64,8 @@ export function ModelDialog(props: DialogProps): ReactElement {
     closeDialog();
     lab.admit();
     const { experiment, head } = lab.store.getState();
-    if (!experiment.lesson && head < 0) lab.play();
+    // On the user's data, the base model's answers are worth a look first.
+    if (!experiment.lesson && !dataSettingsOf(experiment.config) && head < 0) lab.play();
   }
 
   function action(): ReactElement {

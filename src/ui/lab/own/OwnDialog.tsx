@@ -5,11 +5,15 @@ import { readLevels } from "../../../../envs/sokoban/pasted";
 import LEVELS from "../../../../examples/levels.xsb?raw";
 import ARMS from "../../../../examples/payoffs.csv?raw";
 import type { Config, Path } from "../../../config";
+import { policyOf } from "../../../config/environment";
 import { armSettings, levelSettings, MAX_TEXT_LENGTH } from "../../../config/ownTasks";
 import { Button, Callout, Dialog, FileButton, Tabs, TextField, type DialogProps } from "../../kit";
 import { useLab } from "../../state";
-import { reading, textOf, trainOn, useDrafts, type Kind } from "./drafts";
+import { offerData, tryOn } from "./dataActions";
+import { DataForm } from "./DataForm";
+import { reading, textOf, trainOn, useDrafts, useTab, type Kind, type Tab } from "./drafts";
 import { ArmsPreview, LevelsPreview } from "./Previews";
+import { useDataTask } from "./useDataTask";
 import { useDroppedFile } from "./useDroppedFile";
 import styles from "./own.module.css";
 
@@ -69,7 +73,8 @@ function Form({ kind, text, running, children }: FormProps): ReactElement {
     useDrafts.setState({ [kind]: typed });
   }
 
-  function open(file: File): void {
+  async function open(file: File): Promise<void> {
+    if (await offerData(file, file.name)) return;
     if (file.size > MAX_TEXT_LENGTH)
       return setRefusal(`${file.name} is larger than the limit of ${MAX_TEXT_LENGTH / 1e6} MB.`);
     file.text().then(write, () => setRefusal(`${file.name} cannot be read.`));
@@ -132,11 +137,17 @@ function WithCode(): ReactElement {
   );
 }
 
-/** Levels and arms of the user's own, with a preview of what loads. */
+function firstTab(config: Config): Tab {
+  if (policyOf(config).pretrained) return "data";
+  return config.env === "bandit" ? "arms" : "levels";
+}
+
+/** Prompts, levels and arms of the user's own, with a preview of what loads. */
 export function OwnDialog(props: DialogProps): ReactElement {
   const config = useLab((state) => state.experiment.config);
-  const [tab, setTab] = useState<Kind | "code">(config.env === "bandit" ? "arms" : "levels");
-  const kind = tab === "code" ? undefined : tab;
+  const tab = useTab((chosen) => chosen.tab ?? firstTab(config));
+  const kind = tab === "code" || tab === "data" ? undefined : tab;
+  const draft = useDataTask();
   const text = useDrafts((drafts) => (kind ? (drafts[kind] ?? textOf(kind, config)) : ""));
   const typed = useMemo(() => ({ kind, text }), [kind, text]);
   const settled = useDeferredValue(typed);
@@ -161,26 +172,33 @@ export function OwnDialog(props: DialogProps): ReactElement {
     <Dialog
       {...props}
       title="Your own task"
-      description="Levels and arms travel in the link and in run files, so you can hand them to a class."
+      description="Levels and arms travel in the link, so you can hand them to a class. A file of prompts stays on this device."
       size="full"
       footer={
-        kind && (
-          <Button
-            variant="primary"
-            icon={Play}
-            disabled={!settings}
-            onClick={() => settings && trainOn(settings)}
-          >
-            Train on these {kind}
+        tab === "data" ? (
+          <Button variant="primary" disabled={!draft.task} onClick={() => void tryOn(draft.task!.settings)}>
+            See what the model answers
           </Button>
+        ) : (
+          kind && (
+            <Button
+              variant="primary"
+              icon={Play}
+              disabled={!settings}
+              onClick={() => settings && trainOn(settings)}
+            >
+              Train on these {kind}
+            </Button>
+          )
         )
       }
     >
-      <Tabs<Kind | "code">
+      <Tabs<Tab>
         label="Kind of task"
         value={tab}
-        onValueChange={setTab}
+        onValueChange={(tab) => useTab.setState({ tab })}
         tabs={[
+          { value: "data", label: "Prompts and answers", content: <DataForm {...draft} /> },
           { value: "levels", label: "Sokoban levels", content: form },
           { value: "arms", label: "Bandit arms", content: form },
           { value: "code", label: "With code", content: <WithCode /> },

@@ -2,6 +2,7 @@ import { useState, type ReactElement } from "react";
 import { useStore } from "zustand";
 import { Button, Callout } from "../../kit";
 import { lab, useAbilities, useLab } from "../../state";
+import { useLacking } from "../../state/data";
 import { autosave } from "../../state/instance";
 import { offline, update } from "../../state/offline";
 import { served } from "../../state/served";
@@ -44,6 +45,21 @@ function PluginBanners(): ReactElement[] {
       {fault} Fix the file and save it; until then, any earlier version of it stays in use.
     </Callout>
   ));
+}
+
+function DataBanner(): ReactElement | null {
+  const [lacking] = useLacking((state) => state.files);
+  if (!lacking) return null;
+  const actions = (
+    <Button size="small" onClick={() => openDialog("own")}>
+      Open the file
+    </Button>
+  );
+  return (
+    <Callout mood="warn" actions={actions}>
+      This run trains on {lacking.file}, which links and run files name but do not carry.
+    </Callout>
+  );
 }
 
 function StorageBanner(): ReactElement | null {
@@ -92,6 +108,7 @@ export function Banners(): ReactElement {
   return (
     <div className={styles.banners}>
       <PluginBanners />
+      <DataBanner />
       <FaultBanner />
       <StorageBanner />
       <UpdateBanner />

@@ -1,5 +1,6 @@
 import { Check, Copy } from "lucide-react";
 import { useId, useState, type ReactElement } from "react";
+import { dataSettingsOf } from "../../../config/environment";
 import { InputError } from "../../../config/errors";
 import { CONTROLS, MAX_QUESTION_LENGTH, MAX_QUESTIONS, type Control } from "../../../formats/experiment";
 import { MAX_LINK_LENGTH } from "../../../formats/link";
@@ -78,6 +79,7 @@ function ShareForm(): ReactElement {
   const { questions, error } = questionsOf(typed);
   const backend = pinned ? (running ?? experiment.backend) : "auto";
   const link = currentLink({ backend, locked, questions });
+  const data = dataSettingsOf(experiment.config);
   const files = pluginsOf(experiment).map(({ file }) => file);
   const obstacle =
     link.length > MAX_LINK_LENGTH
@@ -101,6 +103,12 @@ function ShareForm(): ReactElement {
           <Callout mood="warn">
             A link carries no code. Whoever opens this one needs {files.join(" and ")} too, and a lab started
             with <code>collapse-lab serve --plugin</code>.
+          </Callout>
+        )}
+        {data && (
+          <Callout>
+            A link names {data["data.file"]} and carries none of its rows. Whoever opens this one needs that
+            file too.
           </Callout>
         )}
         {isLocal(link) && files.length === 0 && (
