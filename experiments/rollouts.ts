@@ -7,7 +7,6 @@ import { verlLines } from "../src/cli/rolloutDump";
 import { specOf } from "../src/cli/spec";
 import { spearman } from "../src/rl/stats";
 import { startBackend } from "../src/train/run/backend";
-import { comingEpisodes } from "../src/train/run/rollouts";
 import { openRun } from "../src/train/run/run";
 import { freshSeeds } from "./runs";
 import { figure, table } from "./tables";
@@ -51,10 +50,9 @@ async function measure(setup: Setup, seed: number): Promise<Measured> {
   const files: Record<string, string> = {};
   const mi: number[] = [];
   while (run.step < STEPS) {
-    const episodes = await comingEpisodes(run);
-    const { step, metrics } = await run.advance();
-    if (!episodes) continue;
-    files[`${step}.jsonl`] = verlLines(step, episodes);
+    const { step, metrics } = await run.advance(undefined, undefined, (episodes) => {
+      files[`${run.step}.jsonl`] = verlLines(run.step, episodes);
+    });
     mi[step] = metrics[BATCH_MI]!;
   }
   run.dispose();

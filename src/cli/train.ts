@@ -12,7 +12,7 @@ import { MAX_STEPS } from "../config/run";
 import { checkOrigin, pluginNotices } from "../formats/runFile";
 import { parseChoice, parseWhole } from "../config/values";
 import { startBackend } from "../train/run/backend";
-import { comingEpisodes } from "../train/run/rollouts";
+import type { EpisodeText } from "../train/run/rollouts";
 import { openRun, type Run } from "../train/run/run";
 import { baseStore } from "../node/files";
 import { withOwnTask, type OwnOptions } from "./own";
@@ -79,9 +79,13 @@ async function trainUntil(
   while (goesOn && run.step < steps && !stop?.aborted) {
     if (isDue) await outputs?.save(run, recorder);
     try {
-      const episodes = outputs?.flags.rollouts ? await comingEpisodes(run) : undefined;
+      let episodes: EpisodeText[] | undefined;
       let record: StepRecord | undefined;
-      const report = await run.advance(undefined, isSlow ? (written) => (record = written) : undefined);
+      const report = await run.advance(
+        undefined,
+        isSlow ? (written) => (record = written) : undefined,
+        outputs?.flags.rollouts ? (played) => (episodes = played) : undefined,
+      );
       // The line comes first, so that no saved step lacks one.
       goesOn = (await print(report)) && !report.stopped;
       if (record) showReply(report, record, steps);

@@ -7,7 +7,6 @@ import { BUILT_IN_REGISTRY } from "../config/registry";
 import { ask, viewPolicy } from "./inspect/replies";
 import { viewUpdate } from "./inspect/update";
 import { startBackend } from "./run/backend";
-import { comingEpisodes } from "./run/rollouts";
 import { openRun } from "./run/run";
 import { rollOut } from "./step/rollout";
 import { advanceTo, testStore } from "./testing";
@@ -19,6 +18,9 @@ const open = (settings = {}, preset = "lm-unstaged") =>
     { config: presetConfig(preset, { ...TINY_RUN, ...settings }), seed: 1, changes: [] },
     { ...testStore, language: { findModel: async () => found } },
   );
+
+const savedRollouts = (run) =>
+  new Promise((save, fail) => run.advance(undefined, undefined, save).catch(fail));
 
 describe("a tiny language model", () => {
   it.each(Object.keys(BUILT_IN_REGISTRY.algorithms))(
@@ -84,7 +86,7 @@ describe("a tiny language model", () => {
       const run = await open({ env: "sokoban", "lm.action": action, "lm.maxTokens": 3 }, "unstaged");
       const played = (await rollOut(run.contextAt(0))).flatMap(({ episodes }) => episodes);
       const { decode, isSpecial } = found.tokenizer;
-      for (const [i, { prompt, reply }] of (await comingEpisodes(run)).entries()) {
+      for (const [i, { prompt, reply }] of (await savedRollouts(run)).entries()) {
         const replies = played[i].turns.map((turn) => turn.reply);
         expect(prompt).toBe(decode(replies[0].handle.passage.prompt));
         const spelled = (ids) => decode(ids.filter((id) => !isSpecial(id)));
@@ -103,7 +105,7 @@ describe("a tiny language model", () => {
     const context = run.contextAt(0);
     const played = (await rollOut(context)).flatMap(({ episodes }) => episodes);
     const { decode, isSpecial } = found.tokenizer;
-    for (const [i, saved] of (await comingEpisodes(run)).entries()) {
+    for (const [i, saved] of (await savedRollouts(run)).entries()) {
       const [first, second] = played[i].turns.map(({ state, reply: { handle } }) => ({
         read: decode(handle.passage.prompt),
         told: context.task.describe(state),

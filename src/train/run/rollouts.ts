@@ -1,7 +1,6 @@
 import { LanguageReply } from "../../agents/language/LanguageReply";
-import type { Run } from "./run";
-import { isDue } from "../step/context";
-import { rollOut } from "../step/rollout";
+import type { StepContext } from "../step/context";
+import type { Group } from "../step/episode";
 
 /** One episode, as the trainer of a language model would save it. */
 export interface EpisodeText {
@@ -11,14 +10,8 @@ export interface EpisodeText {
   readonly reward: number;
 }
 
-/**
- * The episodes that the run's next step will play, if that step probes. Chance is keyed by step, so playing
- * them here gives the same batch and changes nothing.
- */
-export async function comingEpisodes(run: Run): Promise<EpisodeText[] | undefined> {
-  const context = run.contextAt(run.step + 1);
-  if (!isDue(context, "metrics.probeEvery")) return undefined;
-  const episodes = (await rollOut(context)).flatMap((group) => group.episodes);
+export function episodeTexts(context: StepContext, groups: readonly Group[]): EpisodeText[] {
+  const episodes = groups.flatMap((group) => group.episodes);
   return episodes.map(({ turns, reward, penalty }) => {
     const [prompt, ...rest] = turns.flatMap(({ state, reply }, turn) => {
       const asked = (told: string): string => `${turn ? "\n" : ""}user\n${told}\nassistant\n`;

@@ -21,11 +21,14 @@ import { activeFactory, networksOn } from "./backend";
 import { loadBase, type BaseStore } from "./base";
 import { checkMemories, controlledConfig, runControllers, settingMetrics } from "./control";
 import { stepRecord } from "./record";
-import { freshMemory, type Memory, type StepContext } from "../step/context";
+import { episodeTexts, type EpisodeText } from "./rollouts";
+import { freshMemory, isDue, type Memory, type StepContext } from "../step/context";
 import { HeldOut } from "../step/heldOut";
 import { trainStep, type StepResult } from "../step/step";
 
 type OnRecord = (record: StepRecord) => void;
+/** Is given the episodes of a step that probes. */
+type OnRollouts = (episodes: EpisodeText[]) => void;
 
 /** Adds to a fault of the user's code when it came. */
 function stoppedIn(when: string): (error: unknown) => never {
@@ -83,8 +86,12 @@ export class Run {
     };
   }
 
-  advance(onPhase?: StepContext["onPhase"], onRecord?: OnRecord): Promise<StepReport> {
-    return this.takeStep(onPhase, onRecord).catch(stoppedIn(`at step ${this.step + 1}`));
+  advance(
+    onPhase?: StepContext["onPhase"],
+    onRecord?: OnRecord,
+    onRollouts?: OnRollouts,
+  ): Promise<StepReport> {
+    return this.takeStep(onPhase, onRecord, onRollouts).catch(stoppedIn(`at step ${this.step + 1}`));
   }
 
   async checkpoint(): Promise<Checkpoint> {
@@ -104,7 +111,11 @@ export class Run {
     this.agent.dispose();
   }
 
-  private async takeStep(onPhase?: StepContext["onPhase"], onRecord?: OnRecord): Promise<StepReport> {
+  private async takeStep(
+    onPhase?: StepContext["onPhase"],
+    onRecord?: OnRecord,
+    onRollouts?: OnRollouts,
+  ): Promise<StepReport> {
     const context = { ...this.contextAt(this.step + 1), onPhase };
     const result = await trainStep(context);
     refuseDivergence(result, context);
@@ -115,6 +126,7 @@ export class Run {
     this.step = context.step;
     this.memory = context.memory;
     onRecord?.(stepRecord(context, result));
+    if (isDue(context, "metrics.probeEvery")) onRollouts?.(episodeTexts(context, result.batch.groups));
     return { ...report, notices };
   }
 
