@@ -24,6 +24,7 @@ const DRAWINGS = [
   { option: "html", draw: logPage, isOwn: isLogPage },
 ] as const;
 const DRAWN_RUNS = 50;
+/** It sorts before the trainer's own, since some readers follow only the last file of a folder. */
 const EVENTS = "events.out.tfevents.0.collapse-lab";
 const EVENTS_AT_ONCE = 1000;
 const HOOK_MS = 5000;

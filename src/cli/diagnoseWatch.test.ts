@@ -89,6 +89,35 @@ it("announces a finding once though it comes and goes, and again only after a re
   expect(await due(crashed)).toEqual(["reward-crash"]);
 });
 
+it.each([
+  ["the same file", (before, after) => ({ "a.log": before + after })],
+  ["a new file", (before, after) => ({ "a.log": before, "b.log": after })],
+])("announces a second crash after a roll-back that is logged in %s", async (_, filesOf) => {
+  const alarms = new Alarms();
+  const crashed = lines(1, 30, 0.6) + lines(31, 35, 0.1);
+  const due = async (after) => {
+    const log = await logOf(filesOf(crashed, after));
+    return alarms.due(log.runs[0], reportOf(log)).length;
+  };
+  const mended = lines(21, 50, 0.7);
+  const announced = [await due(""), await due(mended), await due(mended + lines(51, 55, 0.1))];
+  expect(announced).toEqual([1, 0, 1]);
+});
+
+it("waits for a second measurement of a change that lies near the noise, and of no other", async () => {
+  async function delayOf(noise) {
+    const [alarms, found] = [new Alarms(), []];
+    const mi = (step) => (step > 40 ? 0.7 : 1.2) + noise * Math.sin(step);
+    for (const last of range(40, 70)) {
+      const more = (step) => ` - entropy:1${step % 5 === 0 ? ` - probe/mi:${mi(step)}` : ""}`;
+      const log = await logOf({ log: lines(1, last, 0.5, more) });
+      if (reportOf(log).findings.length > 0) found.push(last);
+      if (alarms.due(log.runs[0], reportOf(log)).length > 0) return last - found[0];
+    }
+  }
+  expect([await delayOf(0.01), await delayOf(0.15)]).toEqual([0, 5]);
+});
+
 it("announces tied groups only once they have lasted", async () => {
   const alarms = new Alarms();
   const [found, announced] = [[], []];

@@ -47,7 +47,7 @@ function sampleOf(part: Part, mapping: Mapping): Sample {
 }
 
 /** A console rounds to three decimals or to four figures. */
-const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= 6e-4 + 1e-3 * Math.abs(a);
+export const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= 6e-4 + 1e-3 * Math.abs(a);
 
 /** A job that died and was resumed from a checkpoint differs from its successor in its last steps. */
 function haveSameNumbers(one: Sample, other: Sample, keys: readonly string[]): boolean {

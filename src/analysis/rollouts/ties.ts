@@ -18,7 +18,7 @@ const FILTER: Selection = {
 const NO_CHANCE = stream(0, "filter");
 
 /** Rewards that lie within this share of the reward's scale differ by a small penalty. */
-const SMALL = 0.1001;
+export const SMALL = 0.1001;
 
 /** How far apart the rewards of a run lie, or 1 if that is less: a run that earns nothing does not show its scale. */
 export function scaleOf(steps: readonly StoredStep[]): number {

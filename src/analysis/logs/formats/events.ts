@@ -134,7 +134,8 @@ function checksum(bytes: Uint8Array): number {
 
 function record(write: (pbf: PbfWriter) => void): Uint8Array {
   const pbf = new PbfWriter();
-  pbf.writeDoubleField(EVENT.time, Date.now() / 1000);
+  // Weights & Biases orders events by their times, and loses steps that share one, so milliseconds are too coarse.
+  pbf.writeDoubleField(EVENT.time, (performance.timeOrigin + performance.now()) / 1000);
   write(pbf);
   const event = pbf.finish();
   const framed = new Uint8Array(BEFORE + event.length + AFTER);
