@@ -42,6 +42,10 @@ test("a dropped log is diagnosed and laid over the run, and nothing is sent", as
   await expect(verdict(page)).toContainText("<b>none</b>: 201 steps");
   const dialog = page.getByRole("dialog");
   await expect(dialog.getByRole("figure", { name: "Mutual information" })).toContainText("0.20");
+  // The other run shares the axes.
+  await expect(dialog.getByRole("figure", { name: "Mutual information" })).toContainText("1.90");
+  await expect(dialog.getByRole("region", { name: "Comparison" })).toContainText("The two runs part at step");
+  await expect(dialog.getByText("they part")).toBeVisible();
   expect(await seriousFaults(page, ".dialog")).toEqual([]);
 
   await dialog.getByRole("combobox", { name: /^Run/ }).click();

@@ -3,7 +3,7 @@ import { Option, type Command } from "commander";
 import { ADVICE, type AdvisedFinding } from "../analysis/logs/advice";
 import { Alarms } from "../analysis/logs/alarms";
 import { curvesOf } from "../analysis/logs/curves";
-import { drawnOf, logFigure } from "../analysis/logs/figure";
+import { comparisonOf, figureAmong } from "../analysis/logs/figure";
 import { describeSkipped, printable } from "../analysis/logs/file";
 import { readLog, UnmatchedError, type Log, type ReadOptions } from "../analysis/logs/folder";
 import { parseMapping } from "../analysis/logs/keys";
@@ -147,8 +147,9 @@ async function diagnoseOnce(paths: readonly string[], options: Options): Promise
 }
 
 function watchedOf(log: Log, reports: readonly RunReport[]): Watched {
-  const figures = log.runs.map((run, at) => logFigure([drawnOf(run, reports[at])]));
-  return { ...log, runs: reports, curves: log.runs.map(curvesOf), figures };
+  const { runs } = log;
+  const figures = runs.map((_, at) => figureAmong(runs, reports, at));
+  return { ...log, runs: reports, comparison: comparisonOf(runs, reports), curves: runs.map(curvesOf), figures };
 }
 
 async function watch(paths: readonly string[], options: Options): Promise<void> {

@@ -29,13 +29,11 @@ async function measure(
   const longest = Math.min(SAMPLE.tokens, Math.floor(architecture.maxPositions / 2));
   const prompts = texts.map((text) => tokenizer.encode(text).slice(longest - architecture.maxPositions));
   const rows = sample
-    .flatMap(({ reasonings }, column) =>
-      reasonings.slice(0, SAMPLE.replies).map((reasoning) => {
-        return {
-          column,
-          tokens: tokenizer
-            .encodeAfter(restoreReasoning(reasoning, texts[column]), texts[column])
-            .slice(0, longest),
+    .flatMap(({ reasonings, openings }, column) =>
+      reasonings.slice(0, SAMPLE.replies).map((reasoning, at) => {
+        const written = restoreReasoning(reasoning && openings[at] + reasoning, texts[column]);
+        return { column,
+          tokens: tokenizer.encodeAfter(written, texts[column]).slice(0, longest),
         };
       }),
     )

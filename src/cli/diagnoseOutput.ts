@@ -1,6 +1,6 @@
 // What `diagnose` prints: a report to read, or JSON.
 import type { AdvisedFinding } from "../analysis/logs/advice";
-import { compared, drawnOf, sparklines } from "../analysis/logs/figure";
+import { comparisonOf, drawnOf, sparklines } from "../analysis/logs/figure";
 import { printable } from "../analysis/logs/file";
 import { describeColumns, KEPT_APART, type Log } from "../analysis/logs/folder";
 import { isOurs } from "../analysis/diagnosis/metrics";
@@ -60,13 +60,6 @@ function headOf(report: RunReport): object {
     ...{ diagnosis, course, evidence, missing, keysToLog, sources, caveats },
     rollouts: text && { format: text.format, replies: text.replies, notes: text.notes, templates },
   };
-}
-
-function comparisonOf(
-  runs: readonly LoggedRun[],
-  reports: readonly RunReport[],
-): ReturnType<typeof compared> {
-  return compared(runs.length === 2 ? runs.map((run, at) => drawnOf(run, reports[at])) : []);
 }
 
 export function* asJson({ runs, skipped }: Log, reports: readonly RunReport[]): Generator<string> {

@@ -1,6 +1,6 @@
 import { expose } from "comlink";
 import { curvesOf } from "../analysis/logs/curves";
-import { drawnOf, logFigure } from "../analysis/logs/figure";
+import { comparisonOf, figureAmong } from "../analysis/logs/figure";
 import { readLog, UnmatchedError, type Log } from "../analysis/logs/folder";
 import type { Source } from "../analysis/read/input";
 import type { Chosen, LogWorker } from "../analysis/logs/messages";
@@ -49,10 +49,10 @@ const worker: LogWorker = {
     }
     report(1);
     reports = log.runs.map(reportOn);
-    return { ...log, runs: reports };
+    return { ...log, runs: reports, comparison: comparisonOf(log.runs, reports) };
   },
   curves: (run) => curvesOf(log.runs[run]),
-  figure: (run) => logFigure([drawnOf(log.runs[run], reports[run])]),
+  figure: (run) => figureAmong(log.runs, reports, run),
 };
 
 expose(worker);

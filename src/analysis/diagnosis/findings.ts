@@ -147,7 +147,7 @@ function cutOff(cut: Series): Found {
 }
 
 /** By the rewards of saved rollouts or, in a log, by a tiny spread in groups that do not tie. */
-function onlyNoise({ measured, solved, move }: Evidence): Found {
+function onlyNoise({ measured, solved, learned, move }: Evidence): Found {
   const lastThird = ({ values }: Series): number => mean(values.slice(-Math.ceil(values.length / 3)));
   const [shares, tied, spread] = [
     measured[keys.NOISE_ONLY],
@@ -156,7 +156,9 @@ function onlyNoise({ measured, solved, move }: Evidence): Found {
   ];
   if (solved) return undefined;
   if (shares?.values.length) {
-    const share = Math.max(lastThird(shares), mean(shares.values));
+    // Noise ends in ties once it has done its harm, so any third counts in a run that learned nothing.
+    const thirds = rollingMeans(shares.values, Math.ceil(shares.values.length / 3));
+    const share = Math.max(mean(shares.values), ...(learned ? thirds.slice(-1) : thirds));
     const step = onsetOf(shares, 0.5, 1);
     const evidence = `In ${percent(share)} of groups the rewards differ only by a small amount, which normalisation blows up to a full advantage.`;
     return share > 0.5 ? { step, key: shares.key, numbers: { share }, evidence } : undefined;

@@ -18,6 +18,8 @@ const LIMITS = [0.6, 0.7] as const;
 const COPIES = 0.75;
 /** A last similarity under this is a recovery, and no dip. */
 const RECOVERED = 0.6;
+/** Replies to different prompts share their wording once they are this alike, and this share as alike as those to one. */
+const SHARED = { across: 0.1, ofWithin: 2 / 3 } as const;
 /** How many estimates in a row make a level, such as that at which a run ends. */
 const LEVEL = 5;
 
@@ -77,6 +79,15 @@ export function copiesInText(measured: Measured): Found {
   return copies(measured, TEXT_WITHIN, "one prompt");
 }
 
+/** Says so if wording has come to be shared by all prompts, and is most of what one prompt's replies have in common. */
+function sharedWording(measured: Measured): string | undefined {
+  const [across, within] = [TEXT_ACROSS, TEXT_WITHIN].map((key) => measured[key]?.values.at(-1) ?? NaN);
+  const least = Math.max(SHARED.across, 3 * (measured[TEXT_ACROSS]?.values[0] ?? 0), SHARED.ofWithin * within);
+  return across >= least
+    ? `Replies to different prompts have a similarity of ${figure(across)}, against ${figure(within)} for those to one.`
+    : undefined;
+}
+
 /** With one reply a prompt there is no match, and only a template that is all of each reply can be told. */
 export function templateInText(measured: Measured): Found {
   const match = measured[TEXT_MATCH];
@@ -84,8 +95,10 @@ export function templateInText(measured: Measured): Found {
     const limit = clamp(CHANCE + KEPT_LEAD * (bestOf(match.values) - CHANCE), ...LIMITS);
     const sentence =
       "The match between a reasoning and its own prompt, estimated from text, …, where chance is 0.5.";
-    if (endsUnder(match.values, measured[MATCH_HIGH]?.values ?? [], limit))
-      return lastStretch(measured, match, limit, -1, sentence);
+    // A few dozen replies leave the interval too wide to go by, but they do show a template's words.
+    const shared = match.values.at(-1)! < LIMITS[1] ? sharedWording(measured) : undefined;
+    if (shared || endsUnder(match.values, measured[MATCH_HIGH]?.values ?? [], limit))
+      return lastStretch(measured, match, limit, -1, shared ? `${sentence} ${shared}` : sentence);
     if (match.steps.at(-1) === measured[TEXT_ACROSS]?.steps.at(-1)) return undefined;
   }
   return copies(measured, TEXT_ACROSS, "different prompts");

@@ -9,6 +9,7 @@ import type { LoggedRun } from "./run";
 /** A small batch shows these by chance for a step or two, so each must have held at this many measurements in a row. */
 const PATIENCE: Partial<Record<FindingKind, number>> = {
   "no-signal": 6,
+  "noise-only-groups": 3,
   "length-collapse": 3,
   "length-runaway": 3,
 };

@@ -69,7 +69,12 @@ export function sharingAxes(runs: readonly Drawn[]): (readonly Drawn[])[] {
 }
 
 /** Where two runs part, and that in words. Nothing is said of any other number of runs. */
-export function compared(runs: readonly Drawn[]): { parting?: Parting; sentences: string[] } {
+export interface Comparison {
+  readonly parting?: Parting;
+  readonly sentences: readonly string[];
+}
+
+export function compared(runs: readonly Drawn[]): Comparison {
   if (runs.length !== 2) return { sentences: [] };
   const parting = partingOf(runs[0].curves, runs[1].curves);
   return {
@@ -81,6 +86,10 @@ export function compared(runs: readonly Drawn[]): { parting?: Parting; sentences
       ),
     ],
   };
+}
+
+export function comparisonOf(runs: readonly LoggedRun[], reports: readonly RunReport[]): Comparison {
+  return compared(runs.length === 2 ? runs.map((run, at) => drawnOf(run, reports[at])) : []);
 }
 
 /** These runs on the same axes, with a panel for each metric that any of them has. */
@@ -132,6 +141,11 @@ export function logFigure(runs: readonly Drawn[]): string {
     element("rect", { width: WIDTH, height: top, fill: "#fff" }),
     ...parts,
   );
+}
+
+/** The figure of one of these runs, with the other if there are two. */
+export function figureAmong(runs: readonly LoggedRun[], reports: readonly RunReport[], run: number): string {
+  return logFigure((runs.length === 2 ? [0, 1] : [run]).map((at) => drawnOf(runs[at], reports[at])));
 }
 
 /** Whether a file that begins with this text is such a figure, and so can be drawn again. */

@@ -1,4 +1,5 @@
 import type { Curve } from "./curves";
+import type { Comparison } from "./figure";
 import type { Log } from "./folder";
 import type { Mapping } from "../read/cells";
 import type { RunReport } from "./report";
@@ -11,6 +12,7 @@ export interface Chosen {
 
 export interface LogSummary extends Omit<Log, "runs"> {
   readonly runs: readonly RunReport[];
+  readonly comparison: Comparison;
 }
 
 export interface Refused {

@@ -52,6 +52,6 @@ export function summarise(verdict: Diagnosis): string {
   const rest = listed([...(declined ? [] : describeFall(verdict)), ...clauses]);
   const link = outcome === "crashed" || outcome === "flat" ? ";" : ", but";
   const sentence =
-    outcome === "improved" && isGrave ? `${rest}, although ${main}` : rest ? `${main}${link} ${rest}` : main;
+    isGrave && link !== ";" ? `${rest}, although ${main}` : rest ? `${main}${link} ${rest}` : main;
   return `${sentence[0].toUpperCase()}${sentence.slice(1)}.`;
 }

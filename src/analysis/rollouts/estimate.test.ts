@@ -6,6 +6,7 @@ import { stream } from "../../rl/random";
 import { describeRollouts, findingsIn } from ".";
 import { gramsOf } from "./grams";
 import { closeness, estimate } from "./similarity";
+import { poolsOf } from "./pools";
 import { RolloutStore } from "./store";
 import { asLines, generic, readRollouts, specific, stepOf } from "./testing";
 import { reasoningOf } from "./text";
@@ -199,6 +200,24 @@ describe("a step", () => {
     });
     expect(forwards.map(({ length }) => length)).toEqual([8, 8, 8]);
     expect(backwards).toEqual(forwards);
+  });
+
+  it("keeps the text of evenly spaced steps and every reward, where there are too many steps for all", () => {
+    const store = new RolloutStore(200_000);
+    const steps = store.open();
+    for (let step = 0; step < 500; step++)
+      for (const row of stepOf(step, () => "Hmm", 2, 2)) store.add(steps, { ...row, signal: row.reward });
+    const pooled = poolsOf([...steps.values()]).map(({ from, to }) => [from, to]);
+    expect([store.stride, pooled[0], pooled.at(-1)[1]]).toEqual([4, [0, 3], 496]);
+    expect([...steps.values()].every(({ rewarded }) => rewarded === 4)).toBe(true);
+  });
+
+  it("keeps what stands before each reasoning, for a model to score it by", () => {
+    const store = new RolloutStore();
+    const steps = store.open();
+    for (const reply of ["<think>\nSo. </think>4", " So. Answer: 4", "<think></think>4"])
+      store.add(steps, { step: 0, prompt: "2 + 2?", reply, reward: 1, signal: 1 });
+    expect([...steps.get(0).groups.values()][0].openings).toEqual(["<think>\n", " ", ""]);
   });
 });
 

@@ -7,7 +7,7 @@ import { documentIn, fieldsIn, tableIn, type Layout } from "../read/layout";
 import { rowReader } from "../read/rows";
 import { findColumns, isPromptName } from "./columns";
 import { RolloutRows, type Rollout } from "./rows";
-import type { RolloutStore, Steps, StoredStep } from "./store";
+import { isPassedOver, type RolloutStore, type Steps, type StoredStep } from "./store";
 
 /** A first row longer than this may have its reply beyond the file's head. */
 const LONG_ROW = 30_000;
@@ -127,7 +127,7 @@ export class RolloutFile {
   private add(rollout: Rollout): void {
     const { steps, last } = this;
     if (last && rollout.step !== last.step) {
-      this.inOrder &&= last.groups.size > 1 && last.replies >= FEWEST_IN_STEP;
+      this.inOrder &&= (last.groups.size > 1 || isPassedOver(last)) && last.replies >= FEWEST_IN_STEP;
       if (this.inOrder && steps.has(rollout.step)) {
         this.store.drop(steps, rollout.step);
         this.rows.note(

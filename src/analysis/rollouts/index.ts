@@ -74,12 +74,13 @@ function excerptsOf(pools: readonly Pool[], onsets: readonly number[]): Excerpt[
 }
 
 function methodNotes(
-  { limited, sampleSize }: RolloutStore,
+  { limited, sampleSize, stride }: RolloutStore,
   pools: readonly Pool[],
   hasMatch: boolean,
 ): string[] {
   const pooled = pools.find(({ from, to }) => from < to);
   const limits = [
+    stride > 1 && `one step in ${stride}`,
     limited.prompts && `${sampleSize.prompts} prompts a step`,
     limited.replies && `${MAX_REPLIES} replies a prompt`,
     limited.characters && `the first ${sampleSize.characters.toLocaleString("en")} characters of a reasoning`,

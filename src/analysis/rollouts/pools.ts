@@ -56,7 +56,7 @@ export function poolsOf(steps: readonly StoredStep[]): Pool[] {
     if (waiting.length > 0) runs.push(waiting);
     [waiting, count] = [[], 0];
   };
-  for (const step of steps) {
+  for (const step of steps.filter(({ groups }) => groups.size > 0)) {
     if (step.groups.size >= ENOUGH_PROMPTS) close();
     waiting.push(step);
     count += step.groups.size;

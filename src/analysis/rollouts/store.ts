@@ -4,7 +4,7 @@ import { InputError } from "../../config/errors";
 import { detached } from "../read/cells";
 import { hashText } from "./grams";
 import type { Rollout } from "./rows";
-import { reasoningOf, wordsOf } from "./text";
+import { openingOf, reasoningOf, wordsOf } from "./text";
 
 const MAX_STEPS = 100_000;
 export const MAX_REPLIES = 16;
@@ -18,6 +18,8 @@ const SAMPLE_SIZES = [
   { prompts: 8, characters: 1500 },
   { prompts: 8, characters: 750 },
 ];
+/** Past the last size, a file keeps the text of this many steps, and then of every second one, every fourth, and so on. */
+const WHOLE_STEPS = 100;
 const BUDGET_CHARACTERS = 60e6;
 /** What a kept reply takes beside its text. */
 const REPLY_OVERHEAD = 80;
@@ -28,6 +30,8 @@ export interface Group {
   readonly id: number;
   prompt: string;
   reasonings: string[];
+  /** What each reply has before its reasoning, which a model must be given to score it. */
+  readonly openings: string[];
   /** Bit k is set if reply k has no reasoning, so that its other words stand in `reasonings`. */
   unreasoned: number;
   readonly rewards: number[];
@@ -63,9 +67,14 @@ function weightOf({ prompt, reasonings }: Group): number {
   );
 }
 
+/** Whether a step has been left out of the sample of text. */
+export const isPassedOver = ({ ceiling }: StoredStep): boolean => ceiling === -Infinity;
+
 export class RolloutStore {
   /** Which limits left something out. */
   readonly limited = { prompts: false, replies: false, characters: false };
+  /** One in this many steps of a long file has its text kept. */
+  stride = 1;
   private readonly files = new Set<Steps>();
   private level = 0;
   private weight = 0;
@@ -94,7 +103,8 @@ export class RolloutStore {
   }
 
   add(steps: Steps, { step, prompt, reply, reward, signal }: Rollout): void {
-    const stored = steps.get(step) ?? newStep(steps, step);
+    if (!steps.has(step)) this.sampleStep(newStep(steps, step), steps.size - 1);
+    const stored = steps.get(step)!;
     const id = hashText(prompt);
     stored.replies++;
     stored.characters += reply.length;
@@ -107,7 +117,7 @@ export class RolloutStore {
 
     let group = stored.groups.get(id);
     if (!group) {
-      group = { id, prompt: this.shortPrompt(prompt), reasonings: [], unreasoned: 0, rewards: [] };
+      group = { id, prompt: this.shortPrompt(prompt), reasonings: [], openings: [], unreasoned: 0, rewards: [] };
       stored.groups.set(id, group);
       this.weight += weightOf(group);
     }
@@ -116,11 +126,13 @@ export class RolloutStore {
       const reasoning = this.shortReasoning(written || wordsOf(reply));
       if (written === "") group.unreasoned |= 1 << group.reasonings.length;
       group.reasonings.push(reasoning);
+      group.openings.push(written && detached(openingOf(reply)));
       group.rewards.push(reward);
       this.weight += reasoning.length + REPLY_OVERHEAD;
     } else this.limited.replies = true;
     this.dropExtraPrompts(stored);
     while (this.weight > this.budget && this.level < SAMPLE_SIZES.length - 1) this.shrink();
+    while (this.weight > this.budget && steps.size > WHOLE_STEPS + this.stride) this.thin();
   }
 
   /** One step's replies from the files of several processes. */
@@ -134,6 +146,7 @@ export class RolloutStore {
       groups.set(group.id, {
         ...group,
         reasonings: both(known?.reasonings, group.reasonings),
+        openings: both(known?.openings, group.openings),
         unreasoned: (known?.unreasoned ?? 0) | (group.unreasoned << (known?.reasonings.length ?? 0)),
         rewards: both(known?.rewards, group.rewards),
       });
@@ -170,6 +183,19 @@ export class RolloutStore {
       stored.groups.delete(stored.ceiling);
       this.limited.prompts = true;
     }
+  }
+
+  /** `place` counts a file's steps from 0. */
+  private sampleStep(stored: StoredStep, place: number): void {
+    if (place < WHOLE_STEPS || place % this.stride === 0) return;
+    for (const group of stored.groups.values()) this.weight -= weightOf(group);
+    stored.groups.clear();
+    stored.ceiling = -Infinity;
+  }
+
+  private thin(): void {
+    this.stride *= 2;
+    for (const steps of this.files) [...steps.values()].forEach((one, place) => this.sampleStep(one, place));
   }
 
   private shrink(): void {

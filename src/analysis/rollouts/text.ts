@@ -101,6 +101,11 @@ export function reasoningOf(reply: string): string {
   return rest.length < SHORTEST_WORKING ? "" : rest;
 }
 
+/** What comes before a reasoning: its opening tag, and any spaces. */
+export function openingOf(reply: string): string {
+  return reply.slice(0, reply.length - reply.replace(OPENING, "").trimStart().length);
+}
+
 /** What is compared of a model that writes no reasoning before its answer: its first turn, without the tags. */
 export function wordsOf(reply: string): string {
   return before(reply, NEXT_TURN)

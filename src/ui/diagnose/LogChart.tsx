@@ -1,9 +1,9 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { labelOf, MI, SUCCESS, TIED, TRUNCATED, VAL_SUCCESS, VALID } from "../../analysis/diagnosis/metrics";
-import type { RunReport } from "../../analysis/logs/report";
+import type { LogSummary } from "../../analysis/logs/messages";
 import { formatShare, formatValue } from "../kit/format";
-import { valueOn } from "../lab/charts/lines";
-import { LOG_STROKE, Plot } from "../lab/charts/Plot";
+import { valueOn, type Line } from "../lab/charts/lines";
+import { LOG_STROKE, Plot, type Stroke } from "../lab/charts/Plot";
 import { useChartView } from "../lab/charts/chartView";
 import { Ceiling, placesOn, Sheet } from "../lab/charts/Sheet";
 import { useSize } from "../kit";
@@ -12,40 +12,49 @@ import type { Shown } from "./opened";
 import logsStyles from "./logs.module.css";
 import chartsStyles from "../lab/charts/charts.module.css";
 
-const STROKES = [LOG_STROKE];
+/** The other run lies underneath. */
+const STROKES: readonly Stroke[] = [{ colour: 0, role: "main" }, LOG_STROKE];
+const NO_LINE: Line = [[], []];
 const SHARES = [SUCCESS, VAL_SUCCESS, TIED, TRUNCATED, VALID];
 
 interface LogChartProps {
-  /** One that has a curve. */
   metric: string;
-  report: RunReport;
-  curves: Shown["curves"];
+  log: LogSummary;
+  shown: Shown;
   /** Takes the place of the caption. */
   picker?: ReactNode;
 }
 
 /** One metric of a logged run. Every finding marks its step, and those that this metric shows have their number. */
-export function LogChart({ metric, report, curves, picker }: LogChartProps): ReactElement {
+export function LogChart({ metric, log, shown, picker }: LogChartProps): ReactElement {
   const [ref, size] = useSize();
-  const lastStep = report.span?.last ?? 0;
+  const { curves, other } = shown;
+  const report = log.runs[shown.run];
+  const spans = (other ? log.runs : [report]).flatMap(({ span }) => span ?? []);
+  const [firstStep, lastStep] = [Math.min(...spans.map(({ first }) => first)), Math.max(0, ...spans.map(({ last }) => last))];
   const step = useChartView((state) => state.hovered) ?? lastStep;
-  const curve = curves[metric]!;
+  const [curve, otherCurve] = [curves[metric] ?? NO_LINE, other?.curves[metric] ?? NO_LINE];
   const ceiling = metric === MI ? (curves["probe/mi_ceiling"]?.[1].at(-1) ?? undefined) : undefined;
-  const { lines, range, power } = useMemo(() => axisOf([curve], 1.04 * (ceiling ?? 0)), [curve, ceiling]);
+  const { lines, range, power } = useMemo(
+    () => axisOf([otherCurve, curve], 1.04 * (ceiling ?? 0)),
+    [otherCurve, curve, ceiling],
+  );
   // A run that began at its start keeps 0 on its axis.
-  const origin =
-    report.span && report.span.first > lastStep / 10 && report.span.count > 1 ? report.span.first : 0;
+  const origin = firstStep > lastStep / 10 && firstStep < lastStep ? firstStep : 0;
   const axes = { origin, horizon: Math.max(1, lastStep), range, timeAxis: true };
   const { x, y } = placesOn(axes);
   const label = labelOf(metric);
   const source = report.sources[metric]?.join(", ") ?? metric;
   const isShare = SHARES.includes(metric) && range[1] <= 1;
+  const format = isShare ? formatShare : formatValue;
+  const { parting } = log.comparison;
   return (
     <figure className={logsStyles.chart} aria-label={label}>
       <figcaption className={logsStyles.caption}>
         {picker ?? <h3>{label}</h3>}
         <strong className={`${logsStyles.value} numeric`}>
-          {(isShare ? formatShare : formatValue)(valueOn(curve, step))}
+          {format(valueOn(curve, step))}
+          {other && <span className={logsStyles.other}> {format(valueOn(otherCurve, step))}</span>}
         </strong>
       </figcaption>
       <p className={logsStyles.source} title={source}>
@@ -60,6 +69,11 @@ export function LogChart({ metric, report, curves, picker }: LogChartProps): Rea
         {size.width > 0 && <Plot {...axes} {...{ lines, size }} strokes={STROKES} />}
         <Sheet {...axes} reach={lastStep}>
           {ceiling !== undefined && <Ceiling value={ceiling} top={y(ceiling / 10 ** power)} />}
+          {parting && (
+            <div className={logsStyles.parting} style={{ left: x(parting.step) }}>
+              {parting.key === metric && <span>they part</span>}
+            </div>
+          )}
           {report.findings.map((finding, index) => (
             <div
               key={finding.kind}

@@ -162,7 +162,7 @@ export function LogsDialog(props: DialogProps): ReactElement {
                 <Findings report={report} />
                 <HowRead log={log} report={report} />
               </div>
-              <LogCharts report={report} curves={shown.curves} />
+              <LogCharts log={log} shown={shown} />
             </div>
             {report.text && (
               <RolloutEvidence key={`${report.name} ${report.text.excerpts.length}`} report={report.text} />

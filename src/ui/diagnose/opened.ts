@@ -42,6 +42,8 @@ export interface Shown {
   /** The index of a run. */
   readonly run: number;
   readonly curves: Readonly<Record<string, Curve | undefined>>;
+  /** Where there are two runs, the other, which shares the axes. */
+  readonly other?: Omit<Shown, "other">;
 }
 
 interface Opened {
@@ -72,10 +74,15 @@ export function closeLog(): void {
   useOpened.setState({ log: undefined, shown: undefined });
 }
 
+async function shownOf({ remote }: Reader, { runs }: LogSummary, run: number): Promise<Shown> {
+  const other = runs.length === 2 ? { run: 1 - run, curves: await remote.curves(1 - run) } : undefined;
+  return { run, curves: await remote.curves(run), other };
+}
+
 export async function showRun(run: number): Promise<void> {
   const { log } = useOpened.getState();
-  const curves = await log?.remote.curves(run);
-  if (curves && useOpened.getState().log === log) useOpened.setState({ shown: { run, curves } });
+  const shown = log && (await shownOf(log, log, run));
+  if (shown && useOpened.getState().log === log) useOpened.setState({ shown });
 }
 
 export async function read(choice: Choice): Promise<void> {
@@ -98,11 +105,11 @@ export async function read(choice: Choice): Promise<void> {
       return;
     }
     const run = log?.choice.files === choice.files && shown && shown.run < result.runs.length ? shown.run : 0;
-    const curves = await reading.remote.curves(run);
+    const next = await shownOf(reading, result, run);
     if (!isCurrent()) return;
     closeLog();
     const opened = { ...reading, ...result, choice: { ...choice, columns } };
-    useOpened.setState({ reading: undefined, unmatched: undefined, log: opened, shown: { run, curves } });
+    useOpened.setState({ reading: undefined, unmatched: undefined, log: opened, shown: next });
   } catch (error) {
     if (isCurrent()) stopReading((error as Error).message);
   }
@@ -165,6 +172,6 @@ export async function openWatched(): Promise<void> {
     };
     const run = Math.min(useOpened.getState().shown?.run ?? 0, watched.runs.length - 1);
     const log = { ...watched, choice, worker, remote };
-    useOpened.setState({ problem: undefined, log, shown: { run, curves: watched.curves[run] } });
+    useOpened.setState({ problem: undefined, log, shown: await shownOf(log, log, run) });
   }
 }
