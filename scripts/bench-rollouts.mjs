@@ -35,6 +35,7 @@ await benchReading(
     "16 × 8 replies of 8,000 words": lines(16, 8, () => words(8000)),
     "64 × 8 replies of 5 words": lines(64, 8, () => words(5)),
     "one group of 8 a step, 40 words": lines(1, 8, () => words(40)),
+    "2 × 2 replies a step, 60 words": lines(2, 2, () => words(60)),
     "ms-swift, a step a line": ["", (step) => asLines([asLists(usual(step))])],
     "one W&B table": [
       `{"columns":${JSON.stringify(COLUMNS)},"data":[`,

@@ -1,4 +1,5 @@
 import { pipeline } from "node:stream/promises";
+import { fileURLToPath } from "node:url";
 import { Option, type Command } from "commander";
 import { ADVICE, type AdvisedFinding } from "../analysis/logs/advice";
 import { Alarms } from "../analysis/logs/alarms";
@@ -44,6 +45,8 @@ interface Plan {
   withBaseline(log: Log): Log;
 }
 
+/** How the paths of the two examples begin, from the bundle in `dist`. */
+const EXAMPLES = fileURLToPath(new URL("../examples/logs/lm-", import.meta.url));
 const FAILED = 3;
 /** A job writes such files for as long as it runs, and a watch does not speak of each. */
 const USUAL_SKIP = /^(By its name|It is empty|It is one JSON|It has no step|No rollout)/;
@@ -241,5 +244,9 @@ export function addDiagnose(program: Command): void {
     .option("--figure <file>", "write the curves and findings as SVG")
     .option("--force", FORCE_HELP)
     .option("--json", "print each run's outcome, findings and steps as JSON")
+    .addHelpText(
+      "after",
+      `\nTo try it on a language model's recorded replies, without the filter and with it:\n  collapse-lab diagnose ${JSON.stringify(EXAMPLES)}*`,
+    )
     .action((paths: string[], options: Options) => (options.watch ? watch : diagnoseOnce)(paths, options));
 }

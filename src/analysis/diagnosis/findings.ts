@@ -160,7 +160,7 @@ function onlyNoise({ measured, solved, learned, move }: Evidence): Found {
     const thirds = rollingMeans(shares.values, Math.ceil(shares.values.length / 3));
     const share = Math.max(mean(shares.values), ...(learned ? thirds.slice(-1) : thirds));
     const step = onsetOf(shares, 0.5, 1);
-    const evidence = `In ${percent(share)} of groups the rewards differ only by a small amount, which normalisation blows up to a full advantage.`;
+    const evidence = `For a third of the run or more, the rewards in ${percent(share)} of groups differ only by a small amount, which normalisation blows up to a full advantage.`;
     return share > 0.5 ? { step, key: shares.key, numbers: { share }, evidence } : undefined;
   }
   if (!tied || !spread || !move) return undefined;

@@ -2,7 +2,6 @@
 import type { PresetName } from "../../config/presets";
 import { REMEDIES, type Finding, type FindingKind } from "../diagnosis";
 import { CLIPPED, KL, TRUNCATED } from "../diagnosis/metrics";
-import { atStep } from "../diagnosis/words";
 import type { Range } from "./keys";
 import type { LoggedRun } from "./run";
 import { LAB, TRL, type Lever } from "./trainers";
@@ -194,7 +193,8 @@ export const ADVICE: Readonly<Record<FindingKind, Advice>> = {
 
 export function clauseOf(finding: Finding): string {
   if (wasAlwaysCut(finding)) return "most replies were cut off from the start";
-  return `${ADVICE[finding.kind].clause} ${atStep(finding.step)}`;
+  const { kind, step } = finding;
+  return `${ADVICE[kind].clause} ${kind === "noise-only-groups" ? "from" : "at"} step ${step.toLocaleString("en")}`;
 }
 
 /** A setting with a value, as the trainer takes it. One that comes with a value keeps it. */

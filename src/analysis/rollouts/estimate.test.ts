@@ -137,10 +137,22 @@ describe("findings", () => {
     expect((await read(rows.map((_, at) => rows[(37 * at) % rows.length]))).replies).toBe(128);
   });
 
-  it("finds the collapse in the recorded example", async () => {
-    const bytes = readFileSync(new URL("../../../examples/logs/lab-rollouts.jsonl.gz", import.meta.url));
+  it("sees a template in one small batch, but not in a frame that holds each prompt's own numbers", async () => {
+    const pick = (random, stem) => `${stem} ${Math.floor(3 * random())} is how I would put ${stem}`;
+    const frame = (_, random) => `${pick(random, "first")}. ${pick(random, "then")}. ${pick(random, "last")}.`;
+    const filled = (prompt, random) => `${frame(prompt, random)} ${7 * prompt} + ${prompt} = ${8 * prompt}`;
+    expect(kinds(await run([specific, frame]))).toEqual([["input-independent", 1]]);
+    expect(kinds(await run([specific, filled])).flat()).not.toContain("input-independent");
+  });
+
+  it.each([
+    ["lab-rollouts", ["input-independent"]],
+    ["lm-no-filter", ["input-independent"]],
+    ["lm-top-p", []],
+  ])("finds in the recorded example %s %j", async (name, found) => {
+    const bytes = readFileSync(new URL(`../../../examples/logs/${name}.jsonl.gz`, import.meta.url));
     const report = await readRollouts({ "lab.jsonl": gunzipSync(bytes) });
-    expect(findingsIn(report.steps).map(({ kind }) => kind)).toEqual(["input-independent"]);
+    expect(findingsIn(report.steps).map(({ kind }) => kind)).toEqual(found);
     expect(describeRollouts(report).join("\n")).not.toMatch(/\bMI\b|mutual/i);
   });
 });
@@ -208,7 +220,7 @@ describe("a step", () => {
     for (let step = 0; step < 500; step++)
       for (const row of stepOf(step, () => "Hmm", 2, 2)) store.add(steps, { ...row, signal: row.reward });
     const pooled = poolsOf([...steps.values()]).map(({ from, to }) => [from, to]);
-    expect([store.stride, pooled[0], pooled.at(-1)[1]]).toEqual([4, [0, 3], 496]);
+    expect([store.stride, pooled[0], pooled.at(-1)[1]]).toEqual([8, [0, 3], 496]);
     expect([...steps.values()].every(({ rewarded }) => rewarded === 4)).toBe(true);
   });
 

@@ -57,7 +57,7 @@ export function holdsRollouts(text: Head, map: Mapping): boolean {
 /** Whether the file holds prompts with their replies. It reads no more than the head, or a Parquet file's footer. */
 export async function isRollouts(file: InputFile, map: Mapping = {}): Promise<boolean> {
   if (!isParquet(file)) return holdsRollouts(file, map);
-  const names = await (await import("./parquet")).parquetColumns(file).catch(() => []);
+  const names = await (await import("../read/parquet")).parquetColumns(file).catch(() => []);
   return findColumns(names, map) !== undefined;
 }
 
@@ -117,7 +117,7 @@ export class RolloutFile {
   }
 
   async readWhole(file: InputFile): Promise<void> {
-    await (this.reader ? feed(file, this.reader) : (await import("./parquet")).readParquet(file, this.rows));
+    await (this.reader ? feed(file, this.reader) : (await import("../read/parquet")).readParquet(file, this.rows));
   }
 
   close(): void {

@@ -199,12 +199,15 @@ export class RolloutStore {
   }
 
   private shrink(): void {
-    const { characters } = this.sampleSize;
     this.level++;
+    const { characters } = this.sampleSize;
+    const fits = ({ prompt, reasonings }: Group): boolean =>
+      prompt.length <= characters / 2 && reasonings.every(({ length }) => length <= characters);
     for (const stored of [...this.files].flatMap((steps) => [...steps.values()])) {
       this.dropExtraPrompts(stored);
-      if (this.sampleSize.characters === characters) continue;
       for (const group of stored.groups.values()) {
+        // A needless copy of every text would double the peak of memory.
+        if (fits(group)) continue;
         this.weight -= weightOf(group);
         group.prompt = this.shortPrompt(group.prompt);
         group.reasonings = group.reasonings.map((text) => this.shortReasoning(text));

@@ -13,7 +13,7 @@ import logsStyles from "./logs.module.css";
 import chartsStyles from "../lab/charts/charts.module.css";
 
 /** The other run lies underneath. */
-const STROKES: readonly Stroke[] = [{ colour: 0, role: "main" }, LOG_STROKE];
+const STROKES: readonly Stroke[] = [{ colour: 1, role: "main" }, LOG_STROKE];
 const NO_LINE: Line = [[], []];
 const SHARES = [SUCCESS, VAL_SUCCESS, TIED, TRUNCATED, VALID];
 
