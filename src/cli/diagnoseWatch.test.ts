@@ -57,6 +57,13 @@ it("reads only what is new of a file", async () => {
   expect([steps.length, steps[0]["reward/mean"]]).toEqual([4001, 0.608]);
 });
 
+it("has slime's updates of a rollout before the next one begins", async () => {
+  const path = join(root, "slime.log");
+  const updates = "step 0: {'train/grad_norm': 1}\nstep 1: {'train/grad_norm': 3}\n";
+  writeFileSync(path, `rollout 0: {'rollout/raw_reward': 0.5}\n${updates}perf 0: {'perf/step_time': 9}\n`);
+  expect(stepsOf(await watching(path)())).toMatchObject([{ "reward/mean": 0.5, "actor/grad_norm": 2 }]);
+});
+
 it("takes in the new files of a folder, and waits for a step of rollouts to be whole", async () => {
   const folder = join(root, "run");
   mkdirSync(folder);

@@ -124,6 +124,8 @@ export class DictLines {
       this.endRollout();
       this.rollout = { step, updates: new Map() };
     }
+    // Its timings follow a rollout's last update, so a watch need not wait for the next rollout.
+    if (word === "perf" && step === this.rollout?.step) this.endRollout();
     if (word !== "step" || !this.rollout) return this.putNumbered(step, pairs);
     const { updates } = this.rollout;
     for (const [key, text] of pairs) {
@@ -139,6 +141,7 @@ export class DictLines {
       String(values.reduce((sum, value) => sum + value) / values.length),
     ]);
     this.putNumbered(this.rollout.step, means);
+    this.rollout.updates.clear();
   }
 
   private readPlain(line: string): void {
