@@ -84,7 +84,7 @@ export async function* follow(paths: readonly string[], mapping: Mapping): Async
   const followed = new Map<string, Followed>();
   /** By name, each file's time and size when it was last read. */
   const stamps = new Map<string, string | undefined>();
-  let [changed, pipes, closed] = [true, 0, 0];
+  let [changed, pipes, closed] = [!paths.includes("-"), 0, 0];
   /** The last piece of a pipe that is being taken in, which the runs must wait for. */
   let taking: Promise<unknown> = Promise.resolve();
 

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { PbfWriter } from "pbf";
 import { describe, expect, it } from "vitest";
+import { scalarsEvent } from "./formats/events";
 import { readLog } from "./folder";
 import { parseMapping } from "./keys";
 import { asJsonLines, logOf, reportOf, sourceOf, stepsOf } from "./testing";
@@ -324,4 +325,11 @@ describe("what notebooks and boxed consoles show", () => {
 
   it("is not read from the store of Weights & Biases, which splits its records", () =>
     expect(logOf({ "run.wandb": ":W&B\0step:1 - reward/mean:0.5\n" })).rejects.toThrow("own store"));
+});
+
+it("writes events at rising times, by which Weights & Biases orders them", () => {
+  const times = Array.from({ length: 200 }, (_, step) =>
+    new DataView(scalarsEvent(step, [["a", 1]]).buffer).getFloat64(13, true),
+  );
+  expect(times.filter((time, at) => time <= times[at - 1])).toEqual([]);
 });

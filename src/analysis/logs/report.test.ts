@@ -332,6 +332,14 @@ describe("reward hacking and noise", () => {
   ])("gives %j where %s", async (kinds, _, metrics) => expect(kindsOf(await report(metrics))).toEqual(kinds));
 });
 
+it.each([
+  [["noise-only-groups"], level(0.1)],
+  [[], LEARNS],
+])("gives %j for noise that has passed, unless the run learned", async (kinds, reward) => {
+  const metrics = { reward: wavers(reward), "groups/noise_only_share": jump(70, 0.8, 0.1) };
+  expect(kindsOf(await report(metrics))).toEqual(kinds);
+});
+
 describe("advice", () => {
   const narrowing = { "critic/score/mean": wavers(level(0.4)), "actor/entropy": jump(120, 1, 0.05) };
   const advised = async (metrics) => adviceOf(await report(metrics), "entropy-collapse");

@@ -1,5 +1,5 @@
 // The one sentence with which a report leads.
-import type { Diagnosis, FindingKind } from "../diagnosis";
+import type { Diagnosis, Finding, FindingKind } from "../diagnosis";
 import { labelOf } from "../diagnosis/metrics";
 import { RULES, type Move } from "../diagnosis/outcome";
 import { atStep, listed, lowered, moved } from "../diagnosis/words";
@@ -43,8 +43,9 @@ export function summarise(verdict: Diagnosis): string {
     .filter(({ kind }) => kind !== "reward-crash")
     .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind))
     .slice(0, NAMED_FINDINGS);
+  const rankOf = ({ kind }: Finding): number => Number(!GRAVE.includes(kind));
+  const clauses = named.sort((a, b) => rankOf(a) - rankOf(b) || a.step - b.step).map(clauseOf);
   const isGrave = named.some(({ kind }) => GRAVE.includes(kind));
-  const clauses = named.sort((a, b) => a.step - b.step).map(clauseOf);
   const declined = outcome === "flat" && setback;
   const main = declined
     ? `the run declined from step ${setback.step.toLocaleString("en")}: ${describeMove(setback)}`
