@@ -152,7 +152,13 @@ async function diagnoseOnce(paths: readonly string[], options: Options): Promise
 function watchedOf(log: Log, reports: readonly RunReport[]): Watched {
   const { runs } = log;
   const figures = runs.map((_, at) => figureAmong(runs, reports, at));
-  return { ...log, runs: reports, comparison: comparisonOf(runs, reports), curves: runs.map(curvesOf), figures };
+  return {
+    ...log,
+    runs: reports,
+    comparison: comparisonOf(runs, reports),
+    curves: runs.map(curvesOf),
+    figures,
+  };
 }
 
 async function watch(paths: readonly string[], options: Options): Promise<void> {

@@ -32,9 +32,7 @@ async function measure(
     .flatMap(({ reasonings, openings }, column) =>
       reasonings.slice(0, SAMPLE.replies).map((reasoning, at) => {
         const written = restoreReasoning(reasoning && openings[at] + reasoning, texts[column]);
-        return { column,
-          tokens: tokenizer.encodeAfter(written, texts[column]).slice(0, longest),
-        };
+        return { column, tokens: tokenizer.encodeAfter(written, texts[column]).slice(0, longest) };
       }),
     )
     .filter(({ tokens }) => tokens.length > 0);

@@ -11,7 +11,8 @@ import { loadPlugin } from "../config/plugins/module";
 import { BUILT_IN_REGISTRY, type Plugin } from "../config/registry";
 import { parseWhole } from "../config/values";
 import { SERVED_ENVIRONMENTS, type ServedEnvironments } from "../config/plugins/source";
-import { bundle, loadModules, type ModuleFlags } from "./plugins";
+import { bundle } from "../node/bundle";
+import { loadModules, type ModuleFlags } from "../node/modules";
 import { contentHash } from "../node/outputs";
 import { PAGE_FOLDER } from "../node/files";
 import { withPlugin } from "../config/plugins/register";
@@ -91,7 +92,7 @@ export async function servePage(
 }
 
 export async function serve(options: ModuleFlags & { port: string }): Promise<void> {
-  await loadModules(options);
+  await loadModules(options, { forPage: true });
   const modules = following([...(options.env ?? []), ...(options.plugin ?? [])]);
   const { address } = await servePage(options.port, { [SERVED_ENVIRONMENTS]: modules });
   console.log(`Collapse Lab is at ${address} (Ctrl-C stops it)`);

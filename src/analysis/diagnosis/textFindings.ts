@@ -82,7 +82,11 @@ export function copiesInText(measured: Measured): Found {
 /** Says so if wording has come to be shared by all prompts, and is most of what one prompt's replies have in common. */
 function sharedWording(measured: Measured): string | undefined {
   const [across, within] = [TEXT_ACROSS, TEXT_WITHIN].map((key) => measured[key]?.values.at(-1) ?? NaN);
-  const least = Math.max(SHARED.across, 3 * (measured[TEXT_ACROSS]?.values[0] ?? 0), SHARED.ofWithin * within);
+  const least = Math.max(
+    SHARED.across,
+    3 * (measured[TEXT_ACROSS]?.values[0] ?? 0),
+    SHARED.ofWithin * within,
+  );
   return across >= least
     ? `Replies to different prompts have a similarity of ${figure(across)}, against ${figure(within)} for those to one.`
     : undefined;

@@ -18,7 +18,8 @@ const DOUBTFUL = 5;
 
 function hasLasted(run: LoggedRun, { kind, key, numbers }: Finding): boolean {
   const { steps, values } = track(run, [key]).series(key);
-  const patience = PATIENCE[kind] ?? (Math.abs(numbers.to - numbers.from) < DOUBTFUL * noiseOf(values) ? 2 : 1);
+  const patience =
+    PATIENCE[kind] ?? (Math.abs(numbers.to - numbers.from) < DOUBTFUL * noiseOf(values) ? 2 : 1);
   if (patience === 1) return true;
   const earlier = steps.slice(-patience, -1);
   let held = 1;

@@ -139,7 +139,8 @@ describe("findings", () => {
 
   it("sees a template in one small batch, but not in a frame that holds each prompt's own numbers", async () => {
     const pick = (random, stem) => `${stem} ${Math.floor(3 * random())} is how I would put ${stem}`;
-    const frame = (_, random) => `${pick(random, "first")}. ${pick(random, "then")}. ${pick(random, "last")}.`;
+    const frame = (_, random) =>
+      `${pick(random, "first")}. ${pick(random, "then")}. ${pick(random, "last")}.`;
     const filled = (prompt, random) => `${frame(prompt, random)} ${7 * prompt} + ${prompt} = ${8 * prompt}`;
     expect(kinds(await run([specific, frame]))).toEqual([["input-independent", 1]]);
     expect(kinds(await run([specific, filled])).flat()).not.toContain("input-independent");

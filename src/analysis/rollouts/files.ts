@@ -117,7 +117,9 @@ export class RolloutFile {
   }
 
   async readWhole(file: InputFile): Promise<void> {
-    await (this.reader ? feed(file, this.reader) : (await import("../read/parquet")).readParquet(file, this.rows));
+    await (this.reader
+      ? feed(file, this.reader)
+      : (await import("../read/parquet")).readParquet(file, this.rows));
   }
 
   close(): void {

@@ -117,7 +117,14 @@ export class RolloutStore {
 
     let group = stored.groups.get(id);
     if (!group) {
-      group = { id, prompt: this.shortPrompt(prompt), reasonings: [], openings: [], unreasoned: 0, rewards: [] };
+      group = {
+        id,
+        prompt: this.shortPrompt(prompt),
+        reasonings: [],
+        openings: [],
+        unreasoned: 0,
+        rewards: [],
+      };
       stored.groups.set(id, group);
       this.weight += weightOf(group);
     }

@@ -50,7 +50,7 @@ export function DropZone(): ReactElement | null {
   return (
     <div className={styles.zone}>
       <p className="card">
-        <strong>Drop a training log or its folder to diagnose it, or a run file to open it</strong>
+        <strong>Drop a training log to diagnose it, prompts to train on, or a run file to open it</strong>
         It stays on this device.
       </p>
     </div>

@@ -31,7 +31,10 @@ export function LogChart({ metric, log, shown, picker }: LogChartProps): ReactEl
   const { curves, other } = shown;
   const report = log.runs[shown.run];
   const spans = (other ? log.runs : [report]).flatMap(({ span }) => span ?? []);
-  const [firstStep, lastStep] = [Math.min(...spans.map(({ first }) => first)), Math.max(0, ...spans.map(({ last }) => last))];
+  const [firstStep, lastStep] = [
+    Math.min(...spans.map(({ first }) => first)),
+    Math.max(0, ...spans.map(({ last }) => last)),
+  ];
   const step = useChartView((state) => state.hovered) ?? lastStep;
   const [curve, otherCurve] = [curves[metric] ?? NO_LINE, other?.curves[metric] ?? NO_LINE];
   const ceiling = metric === MI ? (curves["probe/mi_ceiling"]?.[1].at(-1) ?? undefined) : undefined;

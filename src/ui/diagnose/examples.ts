@@ -27,7 +27,10 @@ export const EXAMPLES: readonly Example[] = [
     credit:
       "Recorded from SmolLM2-135M on sums in this lab, without the filter and with it. Only the text and rewards are read.",
     load: () =>
-      Promise.all([fetched("lm-no-filter.jsonl.gz", unfilteredAddress), fetched("lm-top-p.jsonl.gz", filteredAddress)]),
+      Promise.all([
+        fetched("lm-no-filter.jsonl.gz", unfilteredAddress),
+        fetched("lm-top-p.jsonl.gz", filteredAddress),
+      ]),
   },
   {
     title: "RAGEN-2, no filter",

@@ -127,6 +127,7 @@ export async function openAny(files: readonly Chosen[]): Promise<void> {
     const refused = await openFile(lone);
     return refused ? lab.say(refused, "error") : closeDialog();
   }
+  if (lone && (await (await import("../lab/own/dataActions")).offerData(lone, files[0].path))) return;
   openDialog("logs");
   return files.length > 0 ? read({ files, mapping: {} }) : stopReading("There is no file in that folder.");
 }
