@@ -16,7 +16,7 @@ import { useShortcuts } from "./shortcuts";
 import { Toasts } from "./Toasts";
 import { focusPlay, Transport } from "../lab/controls/Transport";
 import { useScreen } from "../state/screen";
-import { Banners } from "../lab/share";
+import { Banners } from "../lab/share/Banners";
 import styles from "./app.module.css";
 
 export function App(): ReactElement {

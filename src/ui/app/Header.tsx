@@ -18,7 +18,7 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import type { ReactElement } from "react";
-import { Button, IconButton, Menu, MenuItem } from "../kit";
+import { Button, IconButton, Menu, MenuItem, Tool } from "../kit";
 import { LessonMenu } from "../learn/lessons/LessonMenu";
 import { chooseTheme, useTheme } from "../kit/theme/theme";
 import { BackendBadge } from "../lab/controls/BackendBadge";
@@ -55,36 +55,10 @@ function Tools(): ReactElement {
   const dark = useTheme() === "dark";
   return (
     <>
-      <Menu
-        trigger={
-          <Button variant="quiet" icon={FlaskConical} className={styles.tool}>
-            <span>Research</span>
-          </Button>
-        }
-      >
-        {items(RESEARCH)}
-      </Menu>
-      <Button
-        variant="quiet"
-        icon={Presentation}
-        className={`${styles.tool} ${styles.minor} ${styles.present}`}
-        title="Present"
-        onClick={() => setPresenting(true)}
-      >
-        <span>Present</span>
-      </Button>
-      <Button variant="quiet" icon={Share2} className={styles.tool} onClick={() => openDialog("share")}>
-        <span>Share</span>
-      </Button>
-      <Button
-        variant="quiet"
-        icon={FolderOpen}
-        className={`${styles.tool} ${styles.minor}`}
-        title="Open"
-        onClick={() => openDialog("runs")}
-      >
-        <span>Open</span>
-      </Button>
+      <Menu trigger={<Tool icon={FlaskConical}>Research</Tool>}>{items(RESEARCH)}</Menu>
+      <Tool icon={Presentation} className={`${styles.minor} ${styles.present}`} title="Present" onClick={() => setPresenting(true)}>Present</Tool>
+      <Tool icon={Share2} onClick={() => openDialog("share")}>Share</Tool>
+      <Tool icon={FolderOpen} className={styles.minor} title="Open" onClick={() => openDialog("runs")}>Open</Tool>
       <IconButton
         icon={dark ? Sun : Moon}
         label={dark ? "Light theme" : "Dark theme"}

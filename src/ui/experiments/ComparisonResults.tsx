@@ -2,7 +2,7 @@ import { useMemo, type ReactElement } from "react";
 import { differencesOf, HEADINGS, rowsOf, type ComparisonResults } from "../../sweeps/results/differences";
 import { describeMetric } from "../../messages/metrics";
 import { pageRegistry } from "../state";
-import { Table } from "./Table";
+import { Table } from "../kit";
 
 /** A table for each task, whose title heads the column of arms. */
 export function DifferencesTable({ plan, digests, metrics }: ComparisonResults): ReactElement[] {

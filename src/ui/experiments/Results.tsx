@@ -1,20 +1,17 @@
-import { X } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import type { Look } from "../../analysis/figure";
 import { figuresOf, studyFiles, type StudyResults } from "../../sweeps/results/outputs";
 import { metricKeys } from "../../sweeps/results/record";
-import { describeMetric } from "../../messages/metrics";
 import { placesOf } from "../../sweeps/plan/comparison";
 import { comparesArms } from "../../sweeps/plan/study";
-import { pageRegistry } from "../state";
-import { Button, Select, type Option } from "../kit";
+import { Select } from "../kit";
+import { metricOption, PanelPicker } from "../lab/export/PanelPicker";
 import { DifferencesTable } from "./ComparisonResults";
 import { Downloads } from "./Downloads";
 import { Figure } from "./Figure";
 import { openDot, Runs } from "./Runs";
 import styles from "./sweep.module.css";
 
-const MAX_PANELS = 9;
 const OWN_METRIC = "own";
 
 interface ResultsProps extends StudyResults {
@@ -23,45 +20,16 @@ interface ResultsProps extends StudyResults {
 
 /** A sweep has a panel for each chosen metric. A comparison is scored by one, or by each task's own. */
 function Metrics({ plan, digests, metrics, onMetrics }: ResultsProps): ReactElement {
-  const options = [...new Set([...metrics, ...metricKeys(digests)])].sort().map((key): Option => ({
-    value: key,
-    label: describeMetric(key, pageRegistry()).label,
-    description: key,
-  }));
-  if (comparesArms(plan)) {
-    return (
-      <Select
-        showLabel
-        label="Score by"
-        value={metrics[0] ?? OWN_METRIC}
-        options={[{ value: OWN_METRIC, label: "Each task's own metric" }, ...options]}
-        onValueChange={(key) => onMetrics(key === OWN_METRIC ? [] : [key])}
-      />
-    );
-  }
+  const available = [...new Set([...metrics, ...metricKeys(digests)])].sort();
+  if (!comparesArms(plan)) return <PanelPicker chosen={metrics} available={available} onChange={onMetrics} />;
   return (
-    <>
-      {metrics.map((key) => (
-        <Button
-          key={key}
-          size="small"
-          icon={X}
-          aria-label={`Remove the panel ${describeMetric(key, pageRegistry()).label}`}
-          disabled={metrics.length === 1}
-          onClick={() => onMetrics(metrics.filter((other) => other !== key))}
-        >
-          {describeMetric(key, pageRegistry()).label}
-        </Button>
-      ))}
-      <Select
-        label="Add a panel"
-        placeholder="Add a panel"
-        value={undefined}
-        disabled={metrics.length >= MAX_PANELS || options.length === metrics.length}
-        options={options.filter(({ value }) => !metrics.includes(value))}
-        onValueChange={(key) => onMetrics([...metrics, key])}
-      />
-    </>
+    <Select
+      showLabel
+      label="Score by"
+      value={metrics[0] ?? OWN_METRIC}
+      options={[{ value: OWN_METRIC, label: "Each task's own metric" }, ...available.map(metricOption)]}
+      onValueChange={(key) => onMetrics(key === OWN_METRIC ? [] : [key])}
+    />
   );
 }
 

@@ -25,6 +25,15 @@ export function Button({
   );
 }
 
+/** A quiet button of a toolbar. Where a style sheet sets `--named: 0`, its name is left to screen readers. */
+export function Tool({ className = "", children, ...rest }: ButtonProps): ReactElement {
+  return (
+    <Button variant="quiet" className={`tool ${className}`} {...rest}>
+      <span>{children}</span>
+    </Button>
+  );
+}
+
 /** A few words on hover and on focus. Never the only place where something is said. */
 export function Hint({ text, children }: { text: ReactNode; children: ReactElement }): ReactElement {
   return (

@@ -1,5 +1,7 @@
+import { Info } from "lucide-react";
 import { Popover as Radix } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
+import { IconButton } from "./Button";
 
 interface PopoverProps {
   /** A button. */
@@ -20,7 +22,7 @@ export function Popover({ trigger, label, side, align, children, ...state }: Pop
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       <Radix.Portal>
         <Radix.Content
-          className="floating popover"
+          className="floating popover stack"
           aria-label={label}
           {...{ side, align }}
           sideOffset={6}
@@ -30,5 +32,14 @@ export function Popover({ trigger, label, side, align, children, ...state }: Pop
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>
+  );
+}
+
+/** A small button that opens an explanation. */
+export function Explained({ label, children }: Pick<PopoverProps, "label" | "children">): ReactElement {
+  return (
+    <Popover label={label} side="left" trigger={<IconButton icon={Info} size="small" label={label} />}>
+      {children}
+    </Popover>
   );
 }

@@ -52,3 +52,8 @@ export function TextField(props: TextFieldProps): ReactElement {
     </div>
   );
 }
+
+/** The box in a dialog's toolbar that narrows its list. */
+export function SearchField(props: TextFieldProps): ReactElement {
+  return <TextField hideLabel type="search" className="search" placeholder={props.label} {...props} />;
+}

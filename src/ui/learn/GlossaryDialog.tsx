@@ -1,5 +1,5 @@
 import { useState, type ReactElement } from "react";
-import { Dialog, TextField, type DialogProps } from "../kit";
+import { Dialog, SearchField, type DialogProps } from "../kit";
 import { matches } from "../kit/search";
 import { SECTIONS } from "../kit/glossary";
 import styles from "./learn.module.css";
@@ -17,15 +17,7 @@ export function GlossaryDialog(props: DialogProps): ReactElement {
       description="A word with a dotted line under it opens its entry in place."
       size="full"
       toolbar={
-        <TextField
-          label="Find a term"
-          hideLabel
-          type="search"
-          placeholder="Find a term"
-          className="search"
-          value={query}
-          onValueChange={setQuery}
-        />
+        <SearchField label="Find a term" value={query} onValueChange={setQuery} />
       }
     >
       {found.map(({ title, entries }) => (

@@ -1,9 +1,9 @@
-import type { ReactElement, ReactNode } from "react";
+import type { ReactElement } from "react";
 import type { NumberSetting } from "../../../envs/settings";
 import type { Path } from "../../config";
 import { DEFAULT_PRESET, presetConfig, PRESETS } from "../../config/presets";
 import { SHARED_SETTINGS } from "../../config/settings";
-import { Dialog, type DialogProps } from "../kit";
+import { Dialog, Table, type DialogProps } from "../kit";
 import { Terms } from "../kit/Term";
 import styles from "./learn.module.css";
 
@@ -37,33 +37,6 @@ const STAGED: readonly (readonly [path: Path, why: string])[] = [
   ["adam.beta2", "A short memory answers the switch sooner"],
 ];
 
-/** Each row begins with its heading. */
-function Table({
-  head,
-  rows,
-}: {
-  head: readonly string[];
-  rows: readonly (readonly ReactNode[])[];
-}): ReactElement {
-  return (
-    <table className="table">
-      <thead>
-        <tr>{head.map((title) => (title ? <th key={title}>{title}</th> : <td key="" />))}</tr>
-      </thead>
-      <tbody>
-        {rows.map(([title, ...cells], row) => (
-          <tr key={row}>
-            <th scope="row">{title}</th>
-            {cells.map((cell, column) => (
-              <td key={column}>{cell}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
 export function LlmDialog(props: DialogProps): ReactElement {
   const config = presetConfig(DEFAULT_PRESET);
   const staged = STAGED.flatMap(([path, why]) => {
@@ -84,7 +57,7 @@ export function LlmDialog(props: DialogProps): ReactElement {
             <Terms text="The [policy](policy) samples its reasoning one [token](token) at a time, and its answer depends on what it wrote. Rewards, [advantages](advantage), the clipped loss, the [filter](filter) and [mutual information](mi) follow the papers' formulas. Every live curve is trained in this tab, now." />
           </p>
           <h3>What is not</h3>
-          <Table head={["", "Here", "In the papers"]} rows={DIFFERENCES} />
+          <Table wordy label="What is not the same" header={["", "Here", "In the papers"]} rows={DIFFERENCES} />
         </section>
         <section className="stack">
           <h3>What is staged</h3>
@@ -93,7 +66,7 @@ export function LlmDialog(props: DialogProps): ReactElement {
             experiment “{PRESETS["paper-coefficients"].title}”, this policy does not collapse. RAGEN-2 itself
             blames low reward variance, not a strong regulariser.
           </p>
-          <Table head={["Setting", "Here", "Paper", "Why"]} rows={staged} />
+          <Table wordy label="What is staged" header={["Setting", "Here", "Paper", "Why"]} rows={staged} />
           <h3>Try a real one</h3>
           <p>
             The experiment “{PRESETS["lm-collapse"].title}” trains a pretrained model of 135 million weights

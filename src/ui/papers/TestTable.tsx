@@ -4,8 +4,7 @@ import type { Claim } from "../../sweeps/claims/claim";
 import { MIN_SEEDS, type Judgement } from "../../sweeps/claims/verdict";
 import { brief, differenceText, meansText, needText } from "../../sweeps/claims/words";
 import { onPaperText, testOnPaper } from "../../sweeps/papers/onPaper";
-import { Table } from "../experiments/Table";
-import { Callout } from "../kit";
+import { Callout, Table } from "../kit";
 import { VerdictBadge } from "./VerdictBadge";
 import styles from "./gallery.module.css";
 

@@ -2,8 +2,7 @@ import { Download, Gauge, Square } from "lucide-react";
 import type { ReactElement } from "react";
 import { benchTables } from "../../../analysis/benchTables";
 import { download } from "../../lab/export/download";
-import { Bar, Button, Callout, Dialog, type DialogProps } from "../../kit";
-import { Table } from "../Table";
+import { Bar, Button, Callout, Dialog, Table, type DialogProps } from "../../kit";
 import { useBenchmark } from "./useBenchmark";
 
 export function BenchmarkDialog(props: DialogProps): ReactElement {

@@ -1,7 +1,7 @@
 import { Check } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import { describeMetric, NAMED_METRICS } from "../../../messages/metrics";
-import { ArmName, Button, Dialog, Switch, TextField, type DialogProps } from "../../kit";
+import { ArmName, Button, Dialog, SearchField, Switch, type DialogProps } from "../../kit";
 import { lab, pageRegistry, useArms, useConfig, useLocked, useMetricKeys } from "../../state";
 import { matches } from "../../kit/search";
 import { Chart } from "./Chart";
@@ -58,15 +58,7 @@ export function MetricsDialog(props: DialogProps): ReactElement {
       size="full"
       toolbar={
         <>
-          <TextField
-            label="Search metrics"
-            hideLabel
-            type="search"
-            placeholder="Search metrics"
-            className="search"
-            value={query}
-            onValueChange={setQuery}
-          />
+          <SearchField label="Search metrics" value={query} onValueChange={setQuery} />
           <Switch
             label="Smooth"
             checked={smoothing}

@@ -1,12 +1,11 @@
 import type { ReactElement } from "react";
 import { ArmMark } from "../../kit";
-import { lab, useArms, useLab, useMarkers } from "../../state";
+import { lab, useArms, useLab, useMarkers, type Marker } from "../../state";
 import { armColour } from "../../kit/theme/arms";
 import { useLaid } from "./LaidLog";
 import { labelRows, MOST_ROWS, shortLabel } from "./markers";
 import { useChartView } from "./chartView";
 import { Ceiling, placesOn, Sheet, type SheetProps } from "./Sheet";
-import type { Marker } from "../../state";
 import styles from "./charts.module.css";
 
 interface OverlayProps extends Omit<SheetProps, "reach" | "onPick" | "children"> {

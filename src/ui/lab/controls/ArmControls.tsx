@@ -106,7 +106,6 @@ export function Causes(): ReactElement {
       {!unnamed && (
         <>
           <Popover label="About this experiment" side="top" trigger={about}>
-            <div className="stack">
               <h3>{title}</h3>
               <p>
                 {asMade
@@ -118,7 +117,6 @@ export function Causes(): ReactElement {
                   <strong>{SHARED_SETTINGS[path].label}.</strong> {SHARED_SETTINGS[path].help}
                 </p>
               ))}
-            </div>
           </Popover>
           {causes.map((cause) => (
             <Cause key={cause.path} {...cause} />

@@ -2,7 +2,7 @@ import { Columns3, GitFork, Pause, Play, RotateCcw, Shuffle, StepForward } from 
 import type { ReactElement } from "react";
 import { MAX_ARMS } from "../../../formats/experiment";
 import { PRESETS } from "../../../config/presets";
-import { Button, Hint, IconButton, Select, type Option } from "../../kit";
+import { Button, Hint, IconButton, Select, Tool, type Option } from "../../kit";
 import { lab, useArms, useLab, useLocked, type Speed } from "../../state";
 import { ArmChoice } from "./ArmChoice";
 import { Causes, Remedy } from "./ArmControls";
@@ -66,43 +66,35 @@ function ArmBar(): ReactElement {
       {count < MAX_ARMS && (
         <>
           <Hint text="Fork here: adds an arm that shares the selected one's past up to the cursor.">
-            <Button
-              size="small"
-              variant="quiet"
+            <Tool size="small"
               icon={GitFork}
-              className={styles.tool}
               disabled={locked}
               onClick={() => lab.fork()}
             >
-              <span>Fork here</span>
-            </Button>
+              Fork here
+</Tool>
           </Hint>
           {filters && !unnamed && (
             <Hint text="Random control: adds an arm that keeps as many groups as the filter, but at random.">
-              <Button
-                size="small"
-                variant="quiet"
+              <Tool size="small"
                 icon={Shuffle}
-                className={styles.tool}
                 disabled={locked}
                 onClick={() => lab.forkRandomControl()}
               >
-                <span>Random control</span>
-              </Button>
+                Random control
+</Tool>
             </Hint>
           )}
         </>
       )}
-      <Button
-        size="small"
-        variant="quiet"
+      <Tool size="small"
         icon={Columns3}
-        className={`${styles.tool} pushed`}
+        className="pushed"
         title="Compare"
         onClick={() => openDialog("arms")}
       >
-        <span>Compare{seeds > 1 && ` · ${seeds} seeds`}</span>
-      </Button>
+        Compare{seeds > 1 && ` · ${seeds} seeds`}
+</Tool>
     </Pointable>
   );
 }

@@ -1,10 +1,10 @@
-import { ChevronLeft, ChevronRight, RefreshCw, RotateCcw } from "lucide-react";
+import { RefreshCw, RotateCcw } from "lucide-react";
 import { useCallback, useRef, useState, type ReactElement } from "react";
 import type { Config } from "../../../config";
 import { isInspectable } from "../../../messages/views";
 import { formatStep } from "../../kit/format";
 import { Picture } from "../drawing";
-import { Button, Choices, Dialog, IconButton, type DialogProps } from "../../kit";
+import { Button, Choices, Dialog, Pager, type DialogProps } from "../../kit";
 import { lab, useConfig, useEnvironment, useLab, useLocked } from "../../state";
 import { Waiting } from "../panels/Waiting";
 import { ArmChoice } from "../controls/ArmChoice";
@@ -73,16 +73,13 @@ function Episodes({ armId, onUpdate }: { armId: number; onUpdate(): void }): Rea
   );
   if (!policy || !turn) return <Waiting />;
   const count = policy.groups.length;
-  const turnPage = (by: number): void => setProblem((problem + by + count) % count);
   return (
     <div className="stack">
       <div className={`row ${styles.readingBar}`} data-repeats>
         <Picture env={env} state={turn.state} />
-        <IconButton icon={ChevronLeft} size="small" label={`Previous ${noun}`} onClick={() => turnPage(-1)} />
-        <span className="numeric" aria-live="polite">
-          {noun} {problem + 1} of {count}
-        </span>
-        <IconButton icon={ChevronRight} size="small" label={`Next ${noun}`} onClick={() => turnPage(1)} />
+        <Pager noun={noun} onTurn={(by) => setProblem((problem + by + count) % count)}>
+          {problem + 1} of {count}
+        </Pager>
         <Choices
           label="Turn"
           value={String(index)}

@@ -2,9 +2,9 @@ import type { CSSProperties, ReactElement } from "react";
 import type { ContextToken, ContextView } from "../../../messages/views";
 import { Choices, Select, type Option } from "../../kit";
 import { mostAttended, sharesOf, type Part } from "./attending";
+import { formatShare } from "../../kit/format";
 import styles from "./context.module.css";
 
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 const textOf = ({ text }: ContextToken): string => (text === undefined ? "(blank)" : text || "(nothing)");
 
 function PartChoice(props: {
@@ -47,7 +47,7 @@ function Chip({ token, share, largest, state }: ChipProps): ReactElement {
           mask {Number(token.inLoss)}
         </span>
         <span className={styles.tokenShare}>
-          {state === "writing" ? "writing" : share !== undefined && percent(share)}
+          {state === "writing" ? "writing" : share !== undefined && formatShare(share)}
         </span>
       </span>
     </li>
@@ -85,7 +85,7 @@ export function ContextTokens({ view, turn, focus, onFocus }: ContextTokensProps
     mostAttended(all, 2)
       .map(
         (i) =>
-          `${percent(all[i])} ${tokens[i].role === "reply" ? `its “${tokens[i].name}”` : tokens[i].name}${turns.length > 1 ? ` (turn ${tokens[i].turn})` : ""}`,
+          `${formatShare(all[i])} ${tokens[i].role === "reply" ? `its “${tokens[i].name}”` : tokens[i].name}${turns.length > 1 ? ` (turn ${tokens[i].turn})` : ""}`,
       )
       .join(", ");
   const stateAt = (position: number): ChipProps["state"] =>

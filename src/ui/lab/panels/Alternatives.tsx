@@ -1,12 +1,13 @@
-import { useEffect, useState, type ReactElement } from "react";
+import { useCallback, useState, type ReactElement } from "react";
 import type { Verdict } from "../../../../envs/play/reply";
 import type { Arm } from "../../../formats/experiment";
-import type { Alternative, TurnView } from "../../../messages/views";
+import type { TurnView } from "../../../messages/views";
 import { formatStep, formatValue } from "../../kit/format";
 import { Phrase, VerdictMark } from "../drawing";
 import { Bar, Button, Tabs } from "../../kit";
 import { lab } from "../../state";
 import { armColour } from "../../kit/theme/arms";
+import { useAsked } from "../inspect/useAsked";
 import styles from "./says.module.css";
 
 const SHORT_LIST = 6;
@@ -23,11 +24,8 @@ interface AlternativesProps {
 
 /** What else the policy might have written for one token of a reply, likeliest first. */
 function TokenAlternatives({ arm, step, turn, index }: AlternativesProps): ReactElement {
-  const [found, setFound] = useState<Alternative[]>();
+  const found = useAsked(useCallback(() => lab.alternatives(arm.id, turn.handle, index, step), [arm.id, turn, index, step]));
   const [all, setAll] = useState(false);
-  useEffect(() => {
-    void lab.alternatives(arm.id, turn.handle, index, step).then(setFound);
-  }, [arm.id, turn, index, step]);
   if (!found) return <p className={`${styles.alternatives} muted`}>Asking the policy…</p>;
 
   const options = found.map((option, token) => ({ ...option, token })).sort((a, b) => b.chance - a.chance);

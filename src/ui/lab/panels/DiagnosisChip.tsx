@@ -43,7 +43,7 @@ export function Grounds({ arm, verdict: { title, evidence } }: ArmVerdict): Reac
       <h3>
         <ArmName index={arm.colour}>{arm.name}:</ArmName> {title}
       </h3>
-      <ul className={styles.evidence}>
+      <ul className="bullets">
         {evidence.map((line, index) => (
           <li key={index}>{line}</li>
         ))}
@@ -74,11 +74,9 @@ export function DiagnosisChip(judged: ArmVerdict): ReactElement {
     <Pointable spot="diagnosis" className={styles.diagnosis}>
       <ArmMark index={judged.arm.colour} />
       <Popover label="Diagnosis" align="end" trigger={chip}>
-        <div className="stack">
           <Grounds {...judged} />
           <Basis {...judged} />
           {remedy && <Advice remedy={remedy} />}
-        </div>
       </Popover>
     </Pointable>
   );

@@ -1,7 +1,7 @@
 import { useEffect, type ReactElement } from "react";
 import type { BucketView } from "../../../messages/views";
 import { formatValue } from "../../kit/format";
-import { Badge, Bar, Dialog, type DialogProps } from "../../kit";
+import { Badge, Bar, Dialog, Table, type DialogProps } from "../../kit";
 import { lab, useAbsence, useConfig, useView } from "../../state";
 import { accent, ArmChoice } from "../controls/ArmChoice";
 import { useSelectedArm } from "../../state/selected";
@@ -30,43 +30,22 @@ function Buckets({ buckets }: { buckets: readonly BucketView[] }): ReactElement 
         buckets.map((bucket) => bucket[measure] ?? 0),
       ),
     ) || 1;
-  return (
-    <div className={styles.buckets} role="group" aria-label="Gradients by bucket" tabIndex={0}>
-      <table className="table">
-        <thead>
-          <tr>
-            <th scope="col">Bucket (groups)</th>
-            {COLUMNS.map(({ title }) => (
-              <th key={title} scope="col">
-                {title}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {buckets.map((bucket) => (
-            <tr key={bucket.name}>
-              <th scope="row">
-                {bucket.name === "all" ? "All" : bucket.name.replace("bucket_", "")}{" "}
-                <span className="muted">({bucket.groups})</span>
-              </th>
-              {COLUMNS.map(({ measure, scale, grey }) => (
-                <td key={measure}>
-                  {formatValue(bucket[measure])}
-                  {bucket[measure] !== null && (
-                    <Bar
-                      share={bucket[measure] / longest(scale)}
-                      colour={grey ? "var(--line-strong)" : "var(--accent)"}
-                    />
-                  )}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
-  );
+  const rows = buckets.map((bucket) => [
+    <>
+      {bucket.name === "all" ? "All" : bucket.name.replace("bucket_", "")}{" "}
+      <span className="muted">({bucket.groups})</span>
+    </>,
+    ...COLUMNS.map(({ measure, scale, grey }) => (
+      <>
+        {formatValue(bucket[measure])}
+        {bucket[measure] !== null && (
+          <Bar share={bucket[measure] / longest(scale)} colour={grey ? "var(--line-strong)" : "var(--accent)"} />
+        )}
+      </>
+    )),
+  ]);
+  const header = ["Bucket (groups)", ...COLUMNS.map(({ title }) => title)];
+  return <Table label="Gradients by bucket" className={styles.buckets} {...{ header, rows }} />;
 }
 
 function Forecast({ forecast }: { forecast: number | null }): ReactElement {

@@ -1,8 +1,8 @@
 import { Maximize2, Minimize2 } from "lucide-react";
 import { useEffect, useId, useRef, type ComponentProps, type ReactElement, type ReactNode } from "react";
-import { IconButton } from "../../kit";
+import { Button, IconButton } from "../../kit";
 import { Pointable } from "./Pointable";
-import { enlarge, useScreen, type Spot } from "../../state/screen";
+import { enlarge, openDialog, useScreen, type DialogName, type Spot } from "../../state/screen";
 
 /** Lets a part of the screen fill the window, and brings the rest back. */
 export function EnlargeButton({ spot, name }: { spot: Spot; name: string }): ReactElement {
@@ -23,6 +23,11 @@ export function EnlargeButton({ spot, name }: { spot: Spot; name: string }): Rea
       onClick={() => enlarge(enlarged ? undefined : spot)}
     />
   );
+}
+
+/** A button in a panel's foot. */
+export function Opener({ dialog, ...rest }: ComponentProps<typeof Button> & { dialog: DialogName }): ReactElement {
+  return <Button size="small" variant="quiet" onClick={() => openDialog(dialog)} {...rest} />;
 }
 
 interface PanelProps extends ComponentProps<typeof Pointable> {

@@ -1,22 +1,14 @@
-import {
-  ChevronLeft,
-  ChevronRight,
-  Gamepad2,
-  Pencil,
-  ScanText,
-  Settings2,
-  type LucideIcon,
-} from "lucide-react";
+import { Gamepad2, Pencil, ScanText, Settings2 } from "lucide-react";
 import { useState, type CSSProperties, type ReactElement } from "react";
 import { clamp } from "../../../rl/stats";
 import { definitionOf } from "../../../config/environment";
 import type { Arm } from "../../../formats/experiment";
 import type { GroupRecord, PolicyView } from "../../../messages/views";
-import { Button, IconButton, useSize } from "../../kit";
+import { Button, Pager, useSize } from "../../kit";
 import { lab, useAbilities, useActivity, useArms, useEnvironment, useLab, useView } from "../../state";
 import { useNoun } from "../../state/selected";
-import { Panel } from "./Panel";
-import { askAbout, openDialog, useScreen, type DialogName } from "../../state/screen";
+import { Opener, Panel } from "./Panel";
+import { askAbout, useScreen } from "../../state/screen";
 import { RunSource } from "../language/RunSource";
 import { ClaimLegend } from "./ClaimLegend";
 import { DraftCard, GroupCard } from "./GroupCard";
@@ -44,12 +36,6 @@ function ArmGroup({ arm, problem }: { arm: Arm; problem: number }): ReactElement
   const group = groupsOf(data)![problem % data.groups.length];
   return <GroupCard {...{ arm, group, activity }} step={data.step} />;
 }
-
-const opener = (dialog: DialogName, icon: LucideIcon, label: string): ReactElement => (
-  <Button size="small" variant="quiet" icon={icon} onClick={() => openDialog(dialog)}>
-    {label}
-  </Button>
-);
 
 export function SaysPanel(): ReactElement {
   const env = useEnvironment();
@@ -95,23 +81,9 @@ export function SaysPanel(): ReactElement {
         )}
       </div>
       <div className="panel-foot">
-        <IconButton
-          icon={ChevronLeft}
-          data-repeats
-          size="small"
-          label={`Previous ${noun}`}
-          onClick={() => turnPage(-1)}
-        />
-        <span className={`${styles.page} numeric`} aria-live="polite">
-          {noun} {shown > 1 ? `${start + 1}–${start + shown}` : start + 1} of {count}
-        </span>
-        <IconButton
-          icon={ChevronRight}
-          data-repeats
-          size="small"
-          label={`Next ${noun}`}
-          onClick={() => turnPage(1)}
-        />
+        <Pager noun={noun} onTurn={turnPage}>
+          {shown > 1 ? `${start + 1}–${start + shown}` : start + 1} of {count}
+        </Pager>
         <span className="pushed" />
         {env.editor && (
           <Button
@@ -124,9 +96,9 @@ export function SaysPanel(): ReactElement {
             Edit the {noun}
           </Button>
         )}
-        {can.replay && opener("context", ScanText, "Context")}
-        {can.replay && opener("play", Gamepad2, "Try it")}
-        {!can.startUnasked && opener("model", Settings2, "Model and prompt")}
+        {can.replay && <Opener dialog="context" icon={ScanText} >Context</Opener>}
+        {can.replay && <Opener dialog="play" icon={Gamepad2} >Try it</Opener>}
+        {!can.startUnasked && <Opener dialog="model" icon={Settings2} >Model and prompt</Opener>}
       </div>
     </Panel>
   );

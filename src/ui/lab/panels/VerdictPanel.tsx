@@ -1,8 +1,7 @@
-import { Info } from "lucide-react";
 import type { ReactElement } from "react";
 import { THRESHOLDS } from "../../../analysis/diagnosis";
 import { formatShare } from "../../kit/format";
-import { IconButton, Popover } from "../../kit";
+import { Explained } from "../../kit";
 import { useAbsence } from "../../state";
 import { useSelectedArm } from "../../state/selected";
 import { Panel } from "./Panel";
@@ -14,7 +13,7 @@ import styles from "./verdict.module.css";
 
 function Explanation(): ReactElement {
   return (
-    <div className="stack">
+    <Explained label="How to read the map">
       <p>
         <strong>The map</strong> shows RAGEN-2's four regimes, and the way that each arm has come. Further
         right, the reasoning depends more on the problem. Further up, it is more varied.
@@ -27,7 +26,7 @@ function Explanation(): ReactElement {
         The paper draws no borders. Ours lie at half of the start's values. While entropy holds, less than{" "}
         {formatShare(THRESHOLDS.miKept)} of the mutual information already counts as a template.
       </p>
-    </div>
+    </Explained>
   );
 }
 
@@ -45,15 +44,7 @@ export function VerdictPanel(): ReactElement {
       <div className={styles.body}>
         <div className={styles.mapHolder}>
           <RegimeMap verdicts={verdicts} />
-          {!unnamed && (
-            <Popover
-              label="How to read the map"
-              side="left"
-              trigger={<IconButton icon={Info} size="small" label="How to read the map" />}
-            >
-              <Explanation />
-            </Popover>
-          )}
+          {!unnamed && <Explanation />}
         </div>
         {enlarged && !unnamed && (
           <div className={`stack ${styles.list}`} role="group" aria-label="Each arm's evidence" tabIndex={0}>

@@ -1,17 +1,15 @@
-import { Info } from "lucide-react";
 import type { ReactElement } from "react";
 import { formatSteps } from "../../kit/format";
-import { Button, IconButton, Popover } from "../../kit";
+import { Explained } from "../../kit";
 import { lab, useArms, useLab } from "../../state";
 import { useNoun } from "../../state/selected";
-import { Panel } from "./Panel";
-import { openDialog } from "../../state/screen";
+import { Opener, Panel } from "./Panel";
 import { MATCHED, Matrix, MATRIX_SIZE } from "./Matrix";
 import styles from "./which.module.css";
 
 function Explanation({ noun }: { noun: string }): ReactElement {
   return (
-    <div className="stack">
+    <Explained label="How to read the matrix">
       <p>
         <strong>The matrix.</strong> Each row is the reasoning written for one {noun}, and each column is a{" "}
         {noun} that it might have been written for. The stronger a cell, the better that {noun} explains that
@@ -21,7 +19,7 @@ function Explanation({ noun }: { noun: string }): ReactElement {
       <p>
         <strong>Matched</strong> is how often a reasoning fits its own {noun} better than any other.
       </p>
-    </div>
+    </Explained>
   );
 }
 
@@ -49,16 +47,8 @@ export function WhichPanel(): ReactElement {
       </div>
       <div className="panel-foot">
         <MatchedAt />
-        <Button size="small" variant="quiet" className="pushed" onClick={() => openDialog("matchGame")}>
-          Guess
-        </Button>
-        <Popover
-          label="How to read the matrix"
-          side="left"
-          trigger={<IconButton icon={Info} size="small" label="How to read the matrix" />}
-        >
-          <Explanation noun={noun} />
-        </Popover>
+        <Opener dialog="matchGame" className="pushed">Guess</Opener>
+        <Explanation noun={noun} />
       </div>
     </Panel>
   );

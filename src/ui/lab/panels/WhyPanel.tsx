@@ -2,14 +2,14 @@ import type { ReactElement } from "react";
 import type { GradientSizes, WhyView } from "../../../messages/views";
 import { formatValue } from "../../kit/format";
 import { failureOf } from "../charts/stories";
-import { ArmName, Bar, Button } from "../../kit";
+import { ArmName, Bar } from "../../kit";
 import { lab, useAbsence, useLab, useView } from "../../state";
 import { Term } from "../../kit/Term";
 import { accent } from "../controls/ArmChoice";
 import { useSelectedArm } from "../../state/selected";
-import { Panel } from "./Panel";
+import { Opener, Panel } from "./Panel";
 import { StepNote } from "./StepNote";
-import { openDialog, useScreen, type DialogName } from "../../state/screen";
+import { useScreen } from "../../state/screen";
 import { GroupBars } from "./GroupBars";
 import { rank } from "./groups";
 import { Notices } from "./Notices";
@@ -59,11 +59,6 @@ export function WhyPanel(): ReactElement {
   const absence = useAbsence(arm.id);
   const ownView = useLab((state) => OWN_VIEWS[failureOf(state.experiment.preset) ?? ""]);
   const unnamed = useScreen((state) => state.unnamed);
-  const opener = (dialog: DialogName, label: string): ReactElement => (
-    <Button size="small" variant="quiet" onClick={() => openDialog(dialog)}>
-      {label}
-    </Button>
-  );
   const head = (
     <>
       <span className={styles.arm}>
@@ -86,9 +81,9 @@ export function WhyPanel(): ReactElement {
         )}
       </div>
       <div className="panel-foot">
-        {opener("slowMotion", "Slow motion")}
-        {opener("mechanism", "Mechanism")}
-        {ownView && !unnamed && opener("failure", ownView)}
+        <Opener dialog="slowMotion">Slow motion</Opener>
+        <Opener dialog="mechanism">Mechanism</Opener>
+        {ownView && !unnamed && <Opener dialog="failure">{ownView}</Opener>}
       </div>
     </Panel>
   );

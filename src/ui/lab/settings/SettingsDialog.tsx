@@ -4,7 +4,7 @@ import { MAX_SEEDS } from "../../../formats/experiment";
 import { MAX_SEED } from "../../../config/run";
 import { parseWhole } from "../../../config/values";
 import { settingOf, valueOf } from "../../../config/registry";
-import { Dialog, DraftField, Switch, TextField, type DialogProps } from "../../kit";
+import { Dialog, DraftField, SearchField, Switch, type DialogProps } from "../../kit";
 import { lab, useConfig, useLab, useLocked } from "../../state";
 import { ArmChoice } from "../controls/ArmChoice";
 import { useSelectedArm } from "../../state/selected";
@@ -88,15 +88,7 @@ export function SettingsDialog(props: DialogProps): ReactElement {
       size="full"
       toolbar={
         <>
-          <TextField
-            label="Search settings"
-            hideLabel
-            type="search"
-            placeholder="Search by name, path or RAGEN's name"
-            className="search"
-            value={query}
-            onValueChange={setQuery}
-          />
+          <SearchField label="Search settings" placeholder="Search by name, path or RAGEN's name" value={query} onValueChange={setQuery} />
           <Switch label="Only those changed" checked={onlyChanged} onCheckedChange={setOnlyChanged} />
           <ArmChoice />
         </>

@@ -1,15 +1,13 @@
-import { Download, X } from "lucide-react";
+import { Download } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
-import { describeMetric } from "../../../messages/metrics";
 import { checkFileSize, writeRunFile, type StoredRun } from "../../../formats/runFile";
 import { metricsCsv } from "../export/csv";
 import { download, fileName, pngOf } from "../export/download";
 import { FIGURE_METRICS, figureSvg, svgAddress } from "../export/figure";
-import { Button, Callout, Select } from "../../kit";
-import { lab, pageRegistry, useAbilities, useLab, useMetricKeys } from "../../state";
+import { Button, Callout } from "../../kit";
+import { lab, useAbilities, useLab, useMetricKeys } from "../../state";
+import { metricOption, PanelPicker } from "../export/PanelPicker";
 import styles from "./share.module.css";
-
-const MAX_PANELS = 9;
 
 /** The run with a checkpoint at each arm's last step, so that whoever resumes it replays nothing. */
 async function runFile(): Promise<Blob> {
@@ -57,8 +55,7 @@ export function Exports(): ReactElement {
     );
   }
 
-  const labels = keys.map((key) => describeMetric(key, pageRegistry()).label);
-  const others = available.filter((key) => !keys.includes(key));
+  const labels = keys.map((key) => metricOption(key).label);
   return (
     <div className={`stack ${styles.exportsTab}`}>
       <img
@@ -67,30 +64,7 @@ export function Exports(): ReactElement {
         alt={`The figure: ${labels.join(", ")}, by training step.`}
       />
       <div className="row">
-        {keys.map((key, index) => (
-          <Button
-            key={key}
-            size="small"
-            icon={X}
-            aria-label={`Remove the panel ${labels[index]}`}
-            disabled={keys.length === 1}
-            onClick={() => setKeys(keys.filter((other) => other !== key))}
-          >
-            {labels[index]}
-          </Button>
-        ))}
-        <Select
-          label="Add a panel"
-          placeholder="Add a panel"
-          value={undefined}
-          disabled={keys.length >= MAX_PANELS}
-          options={others.map((key) => ({
-            value: key,
-            label: describeMetric(key, pageRegistry()).label,
-            description: key,
-          }))}
-          onValueChange={(key) => setKeys([...keys, key])}
-        />
+        <PanelPicker chosen={keys} available={available} onChange={setKeys} />
       </div>
       {problem && <Callout mood="bad">{problem}</Callout>}
       <div className={styles.exports}>
