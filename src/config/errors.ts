@@ -5,6 +5,16 @@ export class InputError extends Error {
   override name = "InputError";
 }
 
+/** What `make` gives, or else the message of its InputError. */
+export function tried<Value>(make: () => Value): { value?: Value; refusal?: string } {
+  try {
+    return { value: make() };
+  } catch (error) {
+    if (error instanceof InputError) return { refusal: error.message };
+    throw error;
+  }
+}
+
 /** The weights or a gradient have blown up. Earlier checkpoints are still good. */
 export class DivergedError extends Error {
   override name = "DivergedError";

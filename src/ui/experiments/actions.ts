@@ -4,7 +4,7 @@ import { standingOf } from "../../sweeps/results/notes";
 import type { Spawn } from "../../sweeps/results/schedule";
 import { differences } from "../../config";
 import { inScreenWords } from "../../config/screenWords";
-import { InputError } from "../../config/errors";
+import { tried } from "../../config/errors";
 import { cleanName } from "../../formats/experiment";
 import { presetConfig } from "../../config/presets";
 import type { Plan, Seeds, SweepArm } from "../../sweeps/plan/runs";
@@ -76,12 +76,8 @@ export function useRunSet<Of extends Seeds>(
 
 /** What a form describes, or why that cannot run. */
 export function checked<Value>(make: () => Value): { value?: Value; refusal?: string } {
-  try {
-    return { value: make() };
-  } catch (error) {
-    if (error instanceof InputError) return { refusal: inScreenWords(error.message, pageRegistry()) };
-    throw error;
-  }
+  const { value, refusal } = tried(make);
+  return { value, refusal: refusal && inScreenWords(refusal, pageRegistry()) };
 }
 
 /**

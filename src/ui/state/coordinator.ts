@@ -1,25 +1,26 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Config } from "../../config";
-import { InputError } from "../../config/errors";
+import { tried } from "../../config/errors";
 import { NO_ANSWERS, type Answers, type Experiment } from "../../formats/experiment";
 import type { Recording } from "../../formats/history";
 import { checkOrigin, pluginNotices, type StoredRun } from "../../formats/runFile";
 import type { Activity } from "../../messages";
 import { inScreenWords } from "../../config/screenWords";
 import { BUILT_IN_REGISTRY, withRegistry } from "../../config/registry";
-import { armOf, openingArms } from "./arms";
+import { openingArms } from "./arms";
 import { ClosedError } from "./connection";
 import { settingsAt } from "./controlled";
-import { divergence } from "./divergence";
 import { pluginsOf } from "./experiments";
+import { failure } from "./faults";
 import { LiveExperiment, type LiveHost } from "./liveExperiment";
+import { mirrored } from "./mirror";
 import { withNames } from "./names";
 import { uniqueId, type Platform } from "./platform";
 import { Player } from "./player";
 import { hasRecording, labelled } from "./recordings";
 import type { Session } from "./session";
 import type { SavedRun } from "./storage/database";
-import type { ArmProgress, LabState, Message, Series, Status } from "./types";
+import type { LabState, Message, Series } from "./types";
 
 const MAX_MESSAGES = 5;
 const NO_SERIES: Series = { steps: [], mean: [], low: [], high: [], bySeed: [] };
@@ -30,7 +31,7 @@ const RESTARTS = {
 
 const hasBegun = (run: SavedRun): run is StoredRun => Boolean(run.origin && run.backend);
 
-/** Keeps a session for each arm of the open experiment, and mirrors them in the store. */
+/** Opens, edits and replaces the experiment that is live, and publishes what its sessions do. */
 export class Coordinator {
   readonly store: StoreApi<LabState>;
   /** By arm id. It changes several times a second, so it is kept apart from the rest. */
@@ -228,44 +229,16 @@ export class Coordinator {
 
   /** Runs an action on the user's input. A refusal goes to `report`, or else becomes a message. */
   attempt<T>(action: () => T, report = (reason: string) => this.say(reason, "error")): T | undefined {
-    try {
-      return action();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      report(inScreenWords(error.message, this.state.registry));
-      return undefined;
-    }
+    const { value, refusal } = tried(action);
+    if (refusal) report(inScreenWords(refusal, this.state.registry));
+    return value;
   }
 
   /** Brings the store up to date with the sessions, with `patch` on top. */
   publish(patch: Partial<LabState> = {}): void {
-    const { experiment, sessions, backend, origin } = this.live;
-    const next = {
-      ...this.state,
-      experiment,
-      backend: origin && backend.info,
-      awaitsModel: !this.live.admitted,
-      recorded: this.live.recorded,
-      ...patch,
-    };
-    const before = next.progress;
-    const entries = [...sessions].map(([id, { head, ended, history }]): [number, ArmProgress] => {
-      const known = before[id];
-      if (known?.head === head && known.ended === ended) return [id, known];
-      if (ended === "diverged" && known?.ended !== ended) {
-        next.fault = divergence(experiment, armOf(experiment, id), head);
-        this.player.pause();
-      }
-      return [id, { head, ended, notices: history.notices }];
-    });
-    const same =
-      entries.length === Object.keys(before).length && entries.every(([id, arm]) => before[id] === arm);
-    if (!same) next.progress = Object.fromEntries(entries);
-    if (next.fault?.kind === "diverged" && !sessions.has(next.fault.armId)) next.fault = undefined;
-    next.head = Math.max(-1, ...entries.map(([, { head }]) => head));
-    next.cursor = Math.max(0, Math.min(next.cursor, next.head));
-    if (next.head >= 0) next.warmStart = undefined;
-    this.store.setState({ ...next, status: this.statusOf(next) });
+    const next = mirrored({ ...this.state, ...patch }, this.live, this.player.playing);
+    if (next.fault?.kind === "diverged" && next.fault !== this.state.fault) this.player.pause();
+    this.store.setState(next);
     this.catchUp();
   }
 
@@ -297,16 +270,6 @@ export class Coordinator {
       () => this.ifOpen(live)?.publish(),
       (error) => this.ifOpen(live)?.fail(error),
     );
-  }
-
-  private statusOf({ fault, head, warmStart, progress }: LabState): Status {
-    if (fault) return fault.kind;
-    // Loading a model takes long enough that it can be paused.
-    if (this.player.playing && (head >= 0 || !this.live.can.replay)) return "playing";
-    if (head < 0 && [...this.sessions.values()].some(({ interrupted }) => interrupted)) return "paused";
-    if (head < 0) return warmStart ? "warming" : "loading";
-    if (Object.values(progress).every(({ ended }) => ended)) return "stopped";
-    return head === 0 ? "ready" : "paused";
   }
 
   private install(live: LiveExperiment, patch: Partial<LabState>): void {
@@ -341,13 +304,7 @@ export class Coordinator {
   private fail(error: unknown): void {
     if (error instanceof ClosedError) return;
     this.player.pause();
-    const { name, message } = error as Error;
-    // By name, since an error loses its class on the way from a worker.
-    const text =
-      name === "OwnCodeError"
-        ? `${message} The run so far is kept. Fix the file and save it, or change the setting that uses it.`
-        : `${this.live.admitted ? "Training cannot go on. " : ""}${inScreenWords(message, this.state.registry)}`;
-    this.publish({ fault: { kind: "failed", text } });
+    this.publish({ fault: failure(error as Error, this.live.admitted, this.state.registry) });
   }
 
   private liveOf(experiment: Experiment, stored?: StoredRun): LiveExperiment {

@@ -1,6 +1,6 @@
 import { configure, differences, parseOverrides, type Config, type Overrides, type Path } from "../../config";
 import { policyOf } from "../../config/environment";
-import { InputError } from "../../config/errors";
+import { tried } from "../../config/errors";
 import { cleanName, MAX_SEEDS, type Experiment } from "../../formats/experiment";
 import { pluginsUsedBy } from "../../config/plugins/use";
 import { parsePreset, presetConfig, PRESETS, type PresetName } from "../../config/presets";
@@ -60,13 +60,7 @@ export function needsRestart(config: Config, overrides: Overrides): boolean {
 }
 
 function canRun(config: Config, changes: readonly Change[]): boolean {
-  try {
-    timeline({ config, changes });
-    return true;
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  return !tried(() => timeline({ config, changes })).refusal;
 }
 
 /**

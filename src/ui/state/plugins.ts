@@ -1,5 +1,5 @@
 /** Brings the user's plugins into the page, and the open run up to date when one of them has been edited. */
-import { InputError } from "../../config/errors";
+import { tried } from "../../config/errors";
 import type { Experiment } from "../../formats/experiment";
 import { parseExperiment } from "../../formats/parseExperiment";
 import { loadPlugin } from "../../config/plugins/module";
@@ -62,16 +62,10 @@ export async function adoptPlugin(lab: Lab, source: PluginSource): Promise<void>
     for (const session of lab.coordinator.sessions.values()) session.replaceWorker();
     return lab.say(`Reloaded ${file}.`);
   }
-  try {
-    trainAgain(lab, file, refitted(experiment, registry));
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const { backend, locked, questions } = experiment;
-    lab.begin(
-      { ...presetExperiment(experiment.preset), backend, locked, questions },
-      lab.store.getState().answers,
-    );
-    const [cause] = error.message.split(" Links and runs");
-    lab.say(`The run that was open does not fit the new ${file}, and is kept under Open. ${cause}`, "error");
-  }
+  const { refusal } = tried(() => trainAgain(lab, file, refitted(experiment, registry)));
+  if (!refusal) return;
+  const { backend, locked, questions } = experiment;
+  lab.begin({ ...presetExperiment(experiment.preset), backend, locked, questions }, lab.store.getState().answers);
+  const [cause] = refusal.split(" Links and runs");
+  lab.say(`The run that was open does not fit the new ${file}, and is kept under Open. ${cause}`, "error");
 }

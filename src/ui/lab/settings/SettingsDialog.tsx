@@ -1,5 +1,6 @@
 import { useMemo, useState, type ReactElement } from "react";
 import type { Path } from "../../../config";
+import { tried } from "../../../config/errors";
 import { MAX_SEEDS } from "../../../formats/experiment";
 import { MAX_SEED } from "../../../config/run";
 import { parseWhole } from "../../../config/values";
@@ -34,14 +35,7 @@ const CHANCE = [
 function ChanceRow({ field, label, help, range: [min, max], set }: (typeof CHANCE)[number]): ReactElement {
   const value = useLab((state) => state.experiment[field]);
   const disabled = useLocked("settings");
-  const apply = (text: string): string | undefined => {
-    try {
-      set(parseWhole(label, text, min, max));
-      return undefined;
-    } catch (error) {
-      return (error as Error).message;
-    }
-  };
+  const apply = (text: string): string | undefined => tried(() => set(parseWhole(label, text, min, max))).refusal;
   return (
     <Row {...{ label, help }} restarts facts={`a whole number from ${min} to ${max.toLocaleString("en")}`}>
       <DraftField hideLabel {...{ label, value, disabled }} onCommit={apply} />

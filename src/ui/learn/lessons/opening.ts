@@ -1,6 +1,6 @@
 /** How a lesson's run begins: the scene's own settings, or those that a teacher or the student gave it. */
 import type { Config, Path } from "../../../config";
-import { InputError } from "../../../config/errors";
+import { tried } from "../../../config/errors";
 import type { Experiment } from "../../../formats/experiment";
 import { readLink } from "../../../formats/link";
 import { presetConfig } from "../../../config/presets";
@@ -18,12 +18,7 @@ export function experimentIn(
   fragment: string | number | undefined,
   { config }: Experiment,
 ): Experiment | undefined {
-  try {
-    return fragment ? readLink(String(fragment), registryOf(config)).experiment : undefined;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  return fragment ? tried(() => readLink(String(fragment), registryOf(config))).value?.experiment : undefined;
 }
 
 /** The settings of the control's first step, but for those that would leave a fork nothing to change. */
