@@ -3,7 +3,7 @@ import { useState, type ReactElement } from "react";
 import type { Seeds } from "../../sweeps/plan/runs";
 import { Button, IconButton } from "../kit";
 import { lab } from "../state";
-import { pauseSet, useTraining } from "./actions";
+import { pauseSet } from "./actions";
 import { removeSet, useSets } from "./runSet";
 import styles from "./sweep.module.css";
 
@@ -18,7 +18,7 @@ export interface Listing {
 /** The sets that this browser keeps, of those that `listing` knows. */
 export function Saved({ listing }: { listing(sweep: Seeds): Listing | false }): ReactElement {
   const saved = useSets((sets) => sets.saved);
-  const runningId = useTraining((training) => training.id);
+  const runningId = useSets((sets) => sets.training?.id);
   const [doomed, setDoomed] = useState<string>();
   async function remove(id: string): Promise<void> {
     if (id === runningId) await pauseSet();

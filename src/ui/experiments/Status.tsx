@@ -4,8 +4,8 @@ import { brokenRuns, standingOf } from "../../sweeps/results/notes";
 import { timeLeft } from "../../sweeps/results/progress";
 import { isSettled } from "../../sweeps/results/record";
 import { Bar, Button } from "../kit";
-import { pauseSet, trainSet, useTraining } from "./actions";
-import type { RunSet, SetState } from "./runSet";
+import { pauseSet, trainSet } from "./actions";
+import { useSets, type RunSet, type SetState } from "./runSet";
 import styles from "./sweep.module.css";
 
 /** "2 arms × 5 seeds". */
@@ -22,7 +22,7 @@ interface StartProps {
 }
 
 export function StartButton({ label, onStart }: StartProps): ReactElement {
-  const other = useTraining((training) => training.title);
+  const other = useSets((sets) => sets.training?.title);
   return (
     <Button variant="primary" icon={Play} disabled={!onStart} title={other} onClick={onStart}>
       {other ? "Pause the other and start" : label}

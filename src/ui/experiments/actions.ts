@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from "react";
-import { create, createStore, useStore } from "zustand";
+import { createStore, useStore } from "zustand";
 import { standingOf } from "../../sweeps/results/notes";
 import type { Spawn } from "../../sweeps/results/schedule";
 import { differences } from "../../config";
@@ -33,17 +33,14 @@ const spawn: Spawn = (onMessage, onDeath) => {
 
 const task = new Task();
 
-/** The one set that has every core. It goes on while its dialog is closed. */
-export const useTraining = create<{ id?: string; title?: string; over?: Promise<void> }>(() => ({}));
-
 export async function pauseSet(): Promise<void> {
   task.stop();
-  await useTraining.getState().over;
+  await useSets.getState().training?.over;
 }
 
 /** Pauses the lab and any other set. It says when this one has ended, if its dialog is closed by then. */
 export async function trainSet(set: RunSet, title: string): Promise<void> {
-  if (useTraining.getState().id === set.id) return;
+  if (useSets.getState().training?.id === set.id) return;
   const { dialog } = useScreen.getState();
   const paused = pauseSet();
   lab.pause();
@@ -55,9 +52,9 @@ export async function trainSet(set: RunSet, title: string): Promise<void> {
     const end = whole ? "finished" : "ended, but some runs broke off";
     lab.say(`“${title}” has ${end}. It is under Research.`, whole ? "info" : "error");
   });
-  useTraining.setState({ id: set.id, title, over });
+  useSets.setState({ training: { id: set.id, title, over } });
   await over;
-  if (!task.running) useTraining.setState({}, true);
+  if (!task.running) useSets.setState({ training: undefined });
 }
 
 const NO_SET = createStore<SetState>(() => ({}));

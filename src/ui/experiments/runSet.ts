@@ -17,6 +17,8 @@ interface Sets {
   readonly saved: Awaited<ReturnType<typeof listShelf>>;
   /** Those that have trained in this tab, by id. They hold whatever the browser would not store. */
   readonly trained: Readonly<Record<string, RunSet | undefined>>;
+  /** The one that has every core. It goes on while its dialog is closed. */
+  readonly training?: { readonly id: string; readonly title: string; readonly over: Promise<void> };
 }
 
 export const useSets = create<Sets>(() => ({ saved: [], trained: {} }));

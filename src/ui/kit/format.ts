@@ -1,7 +1,9 @@
+/** What is left of a sum that cancels, such as 0.1 + 0.2 − 0.3, counts as 0. */
+export const cleaned = (value: number): number => (Math.abs(value) < 1e-12 ? 0 : value);
+
 function digits(value: number): string {
   const size = Math.abs(value);
-  // Values that cancel leave rounding noise, such as 6e-17.
-  if (size < 1e-12) return "0";
+  if (cleaned(value) === 0) return "0";
   if (size >= 1e5) return value.toExponential(1);
   if (size < 0.001) return size < 1e-4 ? value.toExponential(0) : value.toFixed(4);
   return value.toFixed([100, 10, 0.1, 0].findIndex((least) => size >= least));

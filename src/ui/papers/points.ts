@@ -4,7 +4,7 @@ import { scale } from "../../analysis/figure/axes";
 import { ticksOver } from "../../analysis/figure/ticks";
 import { usesCritic } from "../../config/algorithms";
 import { openInLab } from "../experiments/actions";
-import { intervalOf } from "../state/measurements";
+import { intervalOf } from "../../messages/metrics/schedules";
 
 /** A place in one run. `step` is as the figure counts it. */
 export interface Point {

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { DEFAULTS } from "../../config";
-import { intervalOf, measurementAt } from "./measurements";
+import { intervalOf } from "../../messages/metrics/schedules";
+import { measurementAt } from "./measurements";
 
 it("lets success within reach stand over steps that have none, and no other metric", () => {
   const series = { steps: [0, 1, 2, 3], mean: [NaN, 0.5, NaN, NaN] };

@@ -12,12 +12,11 @@ import {
 import type { Abilities } from "../../messages/views";
 import type { Checkpoint, RunSpec } from "../../config/run";
 import { pluginSources } from "../../config/plugins/use";
-import { registryOf, withRegistry } from "../../config/registry";
+import { registryOf } from "../../config/registry";
 import type { RunBackend } from "./backends";
 import { ARM_BUDGET, isDue, thinned } from "./checkpoints";
 import { ClosedError, Connection, WorkerDiedError } from "./connection";
 import type { Platform } from "./platform";
-import type { Config } from "../../config";
 
 /** Restarts without a new step between them, after which a worker's death counts as a failure. */
 const MAX_RESTARTS = 3;
@@ -146,19 +145,11 @@ export class Session implements Recording {
         const reply = await this.call((trainer) =>
           trainer.inspect({ ...request, changes: this.host.specs()[0].changes }),
         );
-        if ("finding" in reply) return this.received(reply) as Found<Asked["kind"]>;
+        if ("finding" in reply) return reply as Found<Asked["kind"]>;
         checkpoint = reply.needs === "checkpoint" ? nearest : undefined;
       }
       return undefined;
     });
-  }
-
-  /** A config comes from a worker without its registry. */
-  private received<Reply extends { readonly finding: unknown }>(reply: Reply): Reply {
-    const { config } = Object(reply.finding) as { config?: Config };
-    if (!config) return reply;
-    const registry = registryOf(this.host.specs()[0].config);
-    return { ...reply, finding: { ...Object(reply.finding), config: withRegistry(config, registry) } };
   }
 
   /** Ends the worker. The next request starts another, with the code and the backend of that moment. */

@@ -7,12 +7,12 @@ import { useNoun } from "../../state/selected";
 import { useLaid } from "./LaidLog";
 import { horizonOf, indexAt, rangeOf, smooth, thin, withoutGaps, type Line } from "./lines";
 import { Overlay } from "./Overlay";
-import { paperLines, usePaper } from "./LaidPaper";
+import { paperLines } from "./LaidPaper";
 import { LOG_STROKE, Plot, type Stroke } from "./Plot";
 import { useChartView } from "./chartView";
 import { Readout } from "./Readout";
 import type { ChartSpec } from "./stories";
-import { isOccasional } from "../../state/measurements";
+import { isOccasional } from "../../../messages/metrics/schedules";
 import styles from "./charts.module.css";
 
 /** Steps are thinned to at most twice this many points a curve. */
@@ -58,7 +58,7 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   const log = useLaid((state) => state.log);
   const logged = log?.lines[spec.key];
   const logCeiling = logged && spec.ceiling ? (log.lines[spec.ceiling]?.[1].at(-1) ?? undefined) : undefined;
-  const paper = usePaper((state) => state.figure);
+  const paper = useChartView((state) => state.paper);
   const horizon = useLab((state) =>
     horizonOf(Math.max(state.head, log?.lastStep ?? 0, paper?.lastStep ?? 0)),
   );

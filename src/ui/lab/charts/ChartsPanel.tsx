@@ -8,7 +8,7 @@ import { Pointable } from "../panels/Pointable";
 import { openDialog, useScreen } from "../../state/screen";
 import { Chart } from "./Chart";
 import { LaidLog } from "./LaidLog";
-import { LaidPaper, PaperButton, usePaper } from "./LaidPaper";
+import { LaidPaper, PaperButton } from "./LaidPaper";
 import { useChartView } from "./chartView";
 import { chartsFor, INFORMATION, withRetrieval, withSwapped, type ChartSpec } from "./stories";
 import styles from "./charts.module.css";
@@ -86,9 +86,9 @@ export function ChartsPanel(): ReactElement {
   const swaps = useMetricKeys().includes("val/success_swapped");
   const told = chartsFor(unnamed ? undefined : preset);
   const offersPaper = !unnamed && told.includes(INFORMATION);
-  const laid = usePaper((state) => !!state.figure);
+  const laid = useChartView((state) => !!state.paper);
   useEffect(() => {
-    if (!offersPaper) usePaper.setState({ figure: undefined });
+    if (!offersPaper) useChartView.setState({ paper: undefined });
   }, [offersPaper, laid]);
   const story = useMemo(
     () =>

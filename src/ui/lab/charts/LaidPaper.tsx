@@ -1,19 +1,12 @@
 // RAGEN-2's Fig. 5 under the live charts.
 import { BookImage, X } from "lucide-react";
 import type { ReactElement } from "react";
-import { create } from "zustand";
 import { IconButton } from "../../kit";
 import { lab } from "../../state";
 import { armColour } from "../../kit/theme/arms";
+import { useChartView, type LaidFigure } from "./chartView";
 import type { Line } from "./lines";
 import styles from "./charts.module.css";
-
-interface LaidFigure {
-  readonly credit: string;
-  readonly lastStep: number;
-  /** By the key of the chart that they belong on, one for each of `RUNS`. */
-  readonly lines: Readonly<Record<string, readonly Line[] | undefined>>;
-}
 
 /** In the colours of the lab's first two arms. */
 const RUNS = ["No filter", "Top-p 0.9"];
@@ -24,8 +17,6 @@ const PANELS = {
   "probe/retrieval": "Retrieval accuracy",
   [ENTROPY]: "Reasoning entropy",
 };
-
-export const usePaper = create<{ readonly figure?: LaidFigure }>(() => ({}));
 
 async function lay(): Promise<void> {
   const [{ default: reading }, { creditOf, pointsIn }] = await Promise.all([
@@ -40,10 +31,10 @@ async function lay(): Promise<void> {
     ([key, panel]) => [key, RUNS.map((run) => lineOf(panel, run))] as const,
   );
   const lastStep = Math.max(...lines.flatMap(([, each]) => each.flatMap(([steps]) => steps)));
-  usePaper.setState({ figure: { credit: creditOf(reading), lastStep, lines: Object.fromEntries(lines) } });
+  useChartView.setState({ paper: { credit: creditOf(reading), lastStep, lines: Object.fromEntries(lines) } });
 }
 
-const remove = (): void => usePaper.setState({ figure: undefined });
+const remove = (): void => useChartView.setState({ paper: undefined });
 
 /** The figure's lines for one chart. Its entropy is in another unit, so that is scaled to begin at `start`. */
 export function paperLines(figure: LaidFigure | undefined, key: string, start?: number): readonly Line[] {
@@ -55,7 +46,7 @@ export function paperLines(figure: LaidFigure | undefined, key: string, start?: 
 }
 
 export function PaperButton(): ReactElement {
-  const laid = usePaper((state) => !!state.figure);
+  const laid = useChartView((state) => !!state.paper);
   const failed = (): void =>
     lab.say("The paper’s figure could not be loaded. Check the connection, and reload.", "error");
   return (
@@ -71,7 +62,7 @@ export function PaperButton(): ReactElement {
 
 /** Names the figure that lies under the charts, and takes it off. */
 export function LaidPaper(): ReactElement | null {
-  const figure = usePaper((state) => state.figure);
+  const figure = useChartView((state) => state.paper);
   if (!figure) return null;
   return (
     <div className={styles.laidLog}>

@@ -2,10 +2,11 @@ import katex from "katex";
 import "katex/dist/katex.min.css";
 import { ArrowRight, StepForward } from "lucide-react";
 import { cloneElement, Fragment, useEffect, useRef, useState, type ReactElement } from "react";
+import { withRegistry } from "../../../config/registry";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../messages/views";
 import { Phrases, Picture } from "../drawing";
 import { Badge, Button, Choices, Dialog, type DialogProps } from "../../kit";
-import { lab, useEnvironment, useView } from "../../state";
+import { lab, useEnvironment, useRegistry, useView } from "../../state";
 import { Terms } from "../../kit/Term";
 import { ArmChoice } from "../controls/ArmChoice";
 import { useSelectedArm } from "../../state/selected";
@@ -98,7 +99,9 @@ interface WalkProps {
   onSlide(slide: number): void;
 }
 
-function Walk({ update, at, focus, onSlide }: WalkProps): ReactElement {
+function Walk({ update: sent, at, focus, onSlide }: WalkProps): ReactElement {
+  // A message leaves the registry behind, and a plugin's methods are described there.
+  const update = { ...sent, config: withRegistry(sent.config, useRegistry()) };
   const { config, groups } = update;
   // Left to itself, it opens on the episode with the most to teach.
   const [p, setGroup] = useState(

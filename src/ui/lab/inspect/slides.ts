@@ -1,12 +1,12 @@
 import { sum } from "simple-statistics";
 import { selectionOf } from "../../../methods/filters/ranking";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../messages/views";
-import { formatValue } from "../../kit/format";
+import { cleaned, formatValue } from "../../kit/format";
 import { credit } from "./working/crediting";
 import { descend } from "./working/descending";
 import { filter, fine } from "./working/filtering";
 import { measure, rollOut, score } from "./working/scoring";
-import { cleaned, type Group, type Subject, type Working } from "./working/sums";
+import type { Group, Subject, Working } from "./working/sums";
 
 /** What an episode's cell shows: a sign, so that colour is never alone, and a mood. */
 export interface Cell {
@@ -48,7 +48,7 @@ const logChange = ({ tokens }: CreditedEpisode): number | undefined =>
   tokens && sum(tokens.map(({ newLogProb, oldLogProb }) => newLogProb - oldLogProb));
 const episodesOf = ({ groups }: UpdateView): CreditedEpisode[] => groups.flatMap(({ episodes }) => episodes);
 const count = <T>(items: readonly T[], fits: (item: T) => unknown): number => items.filter(fits).length;
-const scoreFigure: Slide["figure"] = ({ scores }, index) => `R = ${formatValue(cleaned(scores[index]))}`;
+const scoreFigure: Slide["figure"] = ({ scores }, index) => `R = ${formatValue(scores[index])}`;
 
 /** In the training step's own order. */
 export const SLIDES: readonly Slide[] = [
@@ -64,7 +64,7 @@ export const SLIDES: readonly Slide[] = [
   {
     name: "Score",
     say: ({ metrics }) =>
-      `Each episode is boiled down to one number, for all its turns together. The mean score is ${formatValue(cleaned(metrics["reward/score"]!))}.`,
+      `Each episode is boiled down to one number, for all its turns together. The mean score is ${formatValue(metrics["reward/score"])}.`,
     legend: "+ and − the score's sign",
     cell: ({ scores }, index) => signed(cleaned(scores[index]), "+−"),
     figure: scoreFigure,

@@ -1,9 +1,9 @@
 import { GitFork, Pause, Trash2, TrendingDown } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import { create } from "zustand";
 import type { Path } from "../../../config";
 import type { Change } from "../../../config/run";
 import { Button, TextField } from "../../kit";
+import { preference } from "../../kit/preferences";
 import { lab, pageRegistry, useConfig, useLab } from "../../state";
 import { USUAL_RAMP_STEPS } from "../../state/armActions";
 import { showValue } from "../../state/names";
@@ -16,8 +16,8 @@ type Field = keyof typeof FIELDS;
 /** A field that is left empty follows the run, which may be playing. */
 type Draft = Partial<Record<Field, string>>;
 
-/** A ramp that is half typed outlasts the dialog. */
-const useDrafts = create<Partial<Record<Path, Draft>>>(() => ({}));
+/** A ramp that is half typed outlasts the dialog, and a reload. */
+const useDrafts = preference<Partial<Record<Path, Draft>>>("ramps", {}, { tabOnly: true });
 
 function RampForm({ path, draft }: { path: Path; draft: Draft }): ReactElement {
   const [error, setError] = useState<string>();

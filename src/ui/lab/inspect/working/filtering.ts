@@ -5,7 +5,8 @@ import { candidatesOf, cutOf, ranked, type Cut } from "../../../../rl/filters";
 import type { Config } from "../../../../config";
 import type { GroupSummary } from "../../../../messages/views";
 import { registryOf } from "../../../../config/registry";
-import { cleaned, raw, type Subject, type Working } from "./sums";
+import { cleaned } from "../../../kit/format";
+import { raw, type Subject, type Working } from "./sums";
 
 export interface Ranking extends Cut {
   /** The groups that the rule chooses among, most wanted first. */

@@ -4,6 +4,7 @@ import { klEstimate } from "../../../../rl/kl";
 import { groupStd } from "../../../../rl/stats";
 import type { Config } from "../../../../config";
 import type { CreditedEpisode, TokenTerm, UpdateView } from "../../../../messages/views";
+import { cleaned } from "../../../kit/format";
 
 export type Group = UpdateView["groups"][number];
 export type Line = readonly [label: string, tex: string];
@@ -27,9 +28,6 @@ export const DROPPED: Working = {
   lines: [],
   note: "The filter dropped this episode, so it has no term in the loss, not even for the entropy bonus.",
 };
-
-/** What is left of a sum that cancels, such as 0.1 + 0.2 − 0.3, counts as 0. */
-export const cleaned = (value: number): number => (Math.abs(value) < 1e-12 ? 0 : value);
 
 /** Four figures by default, with no trailing zeros, and an exponent only below a millionth. */
 export function n(value: number, digits = 4): string {

@@ -1,12 +1,38 @@
+import { proxy } from "comlink";
 import { Download, Gauge, Square } from "lucide-react";
-import type { ReactElement } from "react";
-import { benchTables } from "../../../analysis/benchTables";
-import { download } from "../../lab/export/download";
-import { Bar, Button, Callout, Dialog, Table, type DialogProps } from "../../kit";
-import { useBenchmark } from "./useBenchmark";
+import { useEffect, useState, type ReactElement } from "react";
+import { benchTables } from "../../analysis/benchTables";
+import type { BenchProgress, BenchReport } from "../../messages/bench";
+import { Bar, Button, Callout, Dialog, Table, type DialogProps } from "../kit";
+import { download } from "../lab/export/download";
+import { lab } from "../state";
+import { askBenchWorker } from "../state/benchWorker";
+import { BROWSER } from "../state/platform";
+import { Task } from "../state/task";
+
+/** At most one of these is set. */
+type BenchState = Partial<{ progress: BenchProgress; report: BenchReport; error: string }>;
+
+const task = new Task();
+const stop = (): void => task.stop();
+
+async function benchmark(signal: AbortSignal, show: (state: BenchState) => void): Promise<void> {
+  lab.pause();
+  let isOver = false;
+  // Progress has a channel of its own, so it may arrive after the end.
+  const onProgress = (progress: BenchProgress): void => void (isOver || show({ progress }));
+  onProgress({ task: "Loading", done: 0 });
+  await askBenchWorker(signal, (worker) => worker.run(BROWSER.baseUrl(), proxy(onProgress))).then(
+    (report) => show({ report }),
+    (error: Error) => show({ error: error.message }),
+  );
+  isOver = true;
+}
 
 export function BenchmarkDialog(props: DialogProps): ReactElement {
-  const { progress, report, error, start, stop } = useBenchmark();
+  const [{ progress, report, error }, show] = useState<BenchState>({});
+  useEffect(() => stop, []);
+  const start = (): void => void task.run((signal) => benchmark(signal, show));
   const save = (): void =>
     download("benchmark.json", new Blob([JSON.stringify(report, null, 2)], { type: "application/json" }));
   return (
