@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { configure, DEFAULTS } from "../config";
-import { InputError, quote } from "../config/errors";
+import { InputError, quote, tried } from "../config/errors";
 import {
   cleanName,
   CONTROLS,
@@ -19,7 +19,7 @@ import { parsePreset } from "../config/presets";
 import { BACKENDS } from "../messages/report";
 import { MAX_SEED, MAX_STEPS, parseChange, timeline } from "../config/run";
 import { parseWhole } from "../config/values";
-import { BUILT_IN_REGISTRY, withRegistry } from "../config/registry";
+import { BUILT_IN_REGISTRY, registryOf, withRegistry } from "../config/registry";
 
 /** Checks stored data against its shape, and names the first part that does not fit. */
 export function parseShape<T>(shape: z.ZodMiniType<T>, given: unknown): T {
@@ -109,6 +109,11 @@ export function parseExperiment(given: unknown, registry = BUILT_IN_REGISTRY): E
   });
   checkFamily(arms);
   return { ...stored, preset: parsePreset(stored.preset), config, seed, seeds, arms };
+}
+
+/** The arms that a stored run began with. They may need a plugin that the run has since left, so it opens without them. */
+export function parseOpening(arms: unknown, experiment: Experiment): Experiment["arms"] | undefined {
+  return tried(() => parseExperiment({ ...experiment, arms }, registryOf(experiment.config))).value?.arms;
 }
 
 /** Runs a reader of stored data, and says in its refusals what could not be opened. */

@@ -5,7 +5,7 @@ import { NO_ANSWERS, type Answers, type Experiment } from "./experiment";
 import { History, type Recording } from "./history";
 import { checkDepth } from "./json";
 import { migrateCheckpoint, migrateStretch, withChecksum, type OlderStretch } from "./migrate";
-import { checkVersion, opening, parseExperiment, parseShape, STEP } from "./parseExperiment";
+import { checkVersion, opening, parseExperiment, parseOpening, parseShape, STEP } from "./parseExperiment";
 import type { BackendInfo, Notice } from "../messages/report";
 import type { Origin } from "../config/run";
 import { readCheckpoint, STORED_CHECKPOINT, writeCheckpoint } from "./storedCheckpoint";
@@ -22,6 +22,8 @@ export interface StoredRun {
   readonly experiment: Experiment;
   readonly answers: Answers;
   readonly selected: number;
+  /** The arms as they stood when training began in the page, which Reset goes back to. */
+  readonly opening?: Experiment["arms"];
   readonly origin: Origin;
   /** The one that ran. */
   readonly backend: BackendInfo["name"];
@@ -136,6 +138,7 @@ const RECORDING = z.object({
 
 const FILE = z.object({
   experiment: z.unknown(),
+  opening: z.optional(z.unknown()),
   answers: z.optional(
     z.object({
       name: z.string(),
@@ -216,6 +219,13 @@ export function readRunFile(text: string, registry = BUILT_IN_REGISTRY): StoredR
       }),
     );
     const selected = recordings.has(file.selected) ? file.selected : experiment.arms[0].id;
-    return { ...file, experiment, answers, selected, recordings };
+    return {
+      ...file,
+      experiment,
+      opening: parseOpening(file.opening, experiment),
+      answers,
+      selected,
+      recordings,
+    };
   });
 }

@@ -56,9 +56,20 @@ function Tools(): ReactElement {
   return (
     <>
       <Menu trigger={<Tool icon={FlaskConical}>Research</Tool>}>{items(RESEARCH)}</Menu>
-      <Tool icon={Presentation} className={`${styles.minor} ${styles.present}`} title="Present" onClick={() => setPresenting(true)}>Present</Tool>
-      <Tool icon={Share2} onClick={() => openDialog("share")}>Share</Tool>
-      <Tool icon={FolderOpen} className={styles.minor} title="Open" onClick={() => openDialog("runs")}>Open</Tool>
+      <Tool
+        icon={Presentation}
+        className={`${styles.minor} ${styles.present}`}
+        title="Present"
+        onClick={() => setPresenting(true)}
+      >
+        Present
+      </Tool>
+      <Tool icon={Share2} onClick={() => openDialog("share")}>
+        Share
+      </Tool>
+      <Tool icon={FolderOpen} className={styles.minor} title="Open" onClick={() => openDialog("runs")}>
+        Open
+      </Tool>
       <IconButton
         icon={dark ? Sun : Moon}
         label={dark ? "Light theme" : "Dark theme"}

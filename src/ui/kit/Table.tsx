@@ -17,7 +17,15 @@ export function Table({ label, header, rows, wordy = false, className = "" }: Ta
       <table className={`table ${className}`} aria-label={label}>
         <thead>
           <tr>
-            {header.map((name, column) => (name ? <th key={column} scope="col">{name}</th> : <td key={column} />))}
+            {header.map((name, column) =>
+              name ? (
+                <th key={column} scope="col">
+                  {name}
+                </th>
+              ) : (
+                <td key={column} />
+              ),
+            )}
           </tr>
         </thead>
         <tbody>

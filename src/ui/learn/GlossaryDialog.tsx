@@ -16,9 +16,7 @@ export function GlossaryDialog(props: DialogProps): ReactElement {
       title="Glossary"
       description="A word with a dotted line under it opens its entry in place."
       size="full"
-      toolbar={
-        <SearchField label="Find a term" value={query} onValueChange={setQuery} />
-      }
+      toolbar={<SearchField label="Find a term" value={query} onValueChange={setQuery} />}
     >
       {found.map(({ title, entries }) => (
         <section key={title} className={styles.glossary}>

@@ -57,7 +57,12 @@ export function LlmDialog(props: DialogProps): ReactElement {
             <Terms text="The [policy](policy) samples its reasoning one [token](token) at a time, and its answer depends on what it wrote. Rewards, [advantages](advantage), the clipped loss, the [filter](filter) and [mutual information](mi) follow the papers' formulas. Every live curve is trained in this tab, now." />
           </p>
           <h3>What is not</h3>
-          <Table wordy label="What is not the same" header={["", "Here", "In the papers"]} rows={DIFFERENCES} />
+          <Table
+            wordy
+            label="What is not the same"
+            header={["", "Here", "In the papers"]}
+            rows={DIFFERENCES}
+          />
         </section>
         <section className="stack">
           <h3>What is staged</h3>

@@ -146,6 +146,15 @@ describe("a name", () => {
     expect(names(state)).toEqual(["Ada's"]);
   });
 
+  it("tells of a ramp that was ended early as far as it came", async () => {
+    const { lab, state } = await small();
+    lab.fork();
+    lab.addRamp({ path: "entropyCoef", from: 1, until: 9, start: 0.1, end: 0 });
+    await lab.runTo(5);
+    lab.set({ entropyCoef: lab.settings(undefined, 5).entropyCoef });
+    expect(names(state)).toEqual(["No filter", "Entropy bonus 0.1 → 0.05 over steps 1–5"]);
+  });
+
   it("tells of an algorithm's filter, which ends with the algorithm", async () => {
     const { lab, state } = await small();
     lab.set({ algorithm: "dapo" });

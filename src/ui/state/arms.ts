@@ -122,7 +122,13 @@ export function withoutArm(experiment: Experiment, armId: number): Experiment {
   return { ...experiment, arms };
 }
 
-/** The first arm as it began, with nothing that was done to the run later. */
-export function openingArms({ arms: [first] }: Experiment): Arm[] {
-  return [{ ...first, fork: undefined, changes: first.changes.filter(({ step }) => step <= 1) }];
+/** The arms that have been there since step 0, with nothing that was done to the run later. */
+export function openingArms({ arms }: Experiment): Arm[] {
+  const [first, ...others] = arms.filter(({ fork }, index) => index === 0 || !fork?.step);
+  const begun = (arm: Arm, fork?: Arm["fork"]): Arm => ({
+    ...arm,
+    fork,
+    changes: arm.changes.filter(({ step }) => step <= 1),
+  });
+  return [begun(first), ...others.map((arm) => begun(arm, arm.fork && { parent: first.id, step: 0 }))];
 }

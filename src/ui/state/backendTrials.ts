@@ -33,7 +33,9 @@ export function runTrial(config: Config): Promise<Trial | undefined> {
   return timing.run(async (signal) => {
     trialStore.setState({ timing: true, failure: undefined });
     try {
-      const trial = await askBenchWorker(signal, (worker) => worker.trial(config, BROWSER.baseUrl(), pluginSources(registryOf(config))));
+      const trial = await askBenchWorker(signal, (worker) =>
+        worker.trial(config, BROWSER.baseUrl(), pluginSources(registryOf(config))),
+      );
       if (trial) remember(workloadOf(config), trial);
       return trial;
     } catch (error) {

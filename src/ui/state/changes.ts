@@ -85,19 +85,21 @@ export function withRamp({ config, changes }: Schedule, ramp: Change): Change[] 
   return checked(config, [...changes.filter((change) => !within(change)), ramp]);
 }
 
-/** The changes without a ramp, and without the one that ended it early by holding the value that it had reached. */
+/** The change that ended a ramp early by holding the value that it had reached, if one did. */
+export function holdOf(schedule: Schedule, { step, path, ramp }: Change): Change | undefined {
+  const next = ramp && schedule.changes.find((change) => change.path === path && change.step > step);
+  const endsIt = next && !next.ramp && next.step <= ramp.until;
+  return endsIt && next.value === configAt(schedule, next.step - 1)[path] ? next : undefined;
+}
+
+/** The changes without a ramp, and without its hold. */
 export function withoutRamp(schedule: Schedule, { step, path }: Pick<Change, "step" | "path">): Change[] {
   const { config, changes } = schedule;
-  const [ramp, next] = changes.filter((change) => change.path === path && change.step >= step);
-  if (ramp?.step !== step || !ramp.ramp) return [...changes];
-  const isHold =
-    next &&
-    !next.ramp &&
-    next.step <= ramp.ramp.until &&
-    next.value === configAt(schedule, next.step - 1)[path];
+  const ramp = changes.find((change) => change.ramp && change.path === path && change.step === step);
+  const gone = ramp ? [ramp, holdOf(schedule, ramp)] : [];
   return checked(
     config,
-    changes.filter((change) => change !== ramp && !(isHold && change === next)),
+    changes.filter((change) => !gone.includes(change)),
   );
 }
 

@@ -109,11 +109,12 @@ export class Coordinator {
 
   /** Trains the same arms and changes again, with other seeds, fixed settings or backend. */
   restart(experiment: Experiment): void {
-    const { answers, selected, head } = this.state;
-    const sameModel = experiment.config["lm.model"] === this.state.experiment.config["lm.model"];
+    const { answers, selected, head, experiment: before } = this.state;
+    const opening = experiment.config === before.config ? this.opening : openingArms(experiment);
+    const sameModel = experiment.config["lm.model"] === before.config["lm.model"];
     const admitted = !this.live.can.startUnasked && this.live.admitted && sameModel;
     this.begin(experiment, answers, admitted);
-    if (head > 0) this.opening = openingArms(experiment);
+    if (head > 0) this.opening = opening;
     this.publish({ selected });
   }
 
@@ -154,7 +155,7 @@ export class Coordinator {
       else
         checkOrigin(stored.origin, (await Promise.all(sessions.map((session) => session.ready())))[0].origin);
       if (turn !== this.openings) return false;
-      this.opening = openingArms(experiment);
+      this.opening = stored.opening ?? openingArms(experiment);
       // An arm behind the cursor begins to train, which a slow one must not do unasked.
       const slow = sessions.filter(({ canTrain }) => canTrain && !live.can.replay);
       const cursor = Math.min(
@@ -195,6 +196,7 @@ export class Coordinator {
       experiment,
       answers,
       selected,
+      opening: this.opening,
       recordings: new Map(sessions),
       ...(head >= 0 && { origin, backend: backend.info?.name }),
       ...(plugins.length > 0 && { plugins }),

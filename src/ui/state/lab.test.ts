@@ -300,6 +300,27 @@ describe("faults", () => {
     expect(state().progress[0].notices.at(-1).step).toBe(state().head);
   });
 
+  it("resets a stored run, and one on other seeds, to the arms that it began with", async () => {
+    const source = await readyLab();
+    source.lab.fork({ klCoef: 0.1 });
+    await source.lab.runTo(2);
+    source.lab.fork({ entropyCoef: 0 });
+    const link = source.state().experiment;
+    source.lab.begin(link);
+    await source.lab.runTo(3);
+    source.lab.fork({ "filter.enabled": true });
+    const stored = readRunFile(writeRunFile(source.lab.coordinator.snapshot()));
+    const { lab, state } = await readyLab();
+    await lab.coordinator.resume(stored);
+    lab.setSeed(2);
+    lab.reset();
+    expect(state().experiment.arms).toEqual(link.arms);
+    // An older file does not say, so those that left at step 0 stand for them.
+    await lab.coordinator.resume({ ...stored, opening: undefined });
+    lab.reset();
+    expect(state().experiment.arms).toEqual(link.arms.slice(0, 2));
+  });
+
   it("resumes a run file, and keeps the open run if the file's base policy is another", async () => {
     const source = await readyLab();
     await source.lab.runTo(16);

@@ -10,7 +10,8 @@ function progressOf({ sessions }: LiveExperiment, before: LabState["progress"]):
     const isKnown = before[id]?.head === head && before[id].ended === ended;
     return [id, isKnown ? before[id] : { head, ended, notices: history.notices }];
   });
-  const same = entries.length === Object.keys(before).length && entries.every(([id, arm]) => before[id] === arm);
+  const same =
+    entries.length === Object.keys(before).length && entries.every(([id, arm]) => before[id] === arm);
   return same ? before : Object.fromEntries(entries);
 }
 
@@ -21,7 +22,11 @@ function faultOf({ experiment, sessions }: LiveExperiment, { fault, progress }: 
   return fault?.kind === "diverged" && !sessions.has(fault.armId) ? undefined : fault;
 }
 
-function statusOf({ fault, head, warmStart, progress }: LabState, live: LiveExperiment, playing: boolean): Status {
+function statusOf(
+  { fault, head, warmStart, progress }: LabState,
+  live: LiveExperiment,
+  playing: boolean,
+): Status {
   if (fault) return fault.kind;
   // Loading a model takes long enough that it can be paused.
   if (playing && (head >= 0 || !live.can.replay)) return "playing";

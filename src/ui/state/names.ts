@@ -7,6 +7,7 @@ import { PRESETS, type PresetName } from "../../config/presets";
 import { type SettingValue } from "../../config/settings";
 import { settingOf, valueOf } from "../../config/registry";
 import { algorithmOf } from "../../config/algorithms";
+import { holdOf, type Schedule } from "./changes";
 import { controllerTitles, planOf } from "./controlled";
 import { isRemedyOn, remedySettings } from "./remedy";
 
@@ -77,11 +78,26 @@ interface Stage {
   readonly latest: ReadonlyMap<Path, Change>;
 }
 
+/** A ramp that was ended early, and its hold, are told as the one shorter ramp that they come to. */
+function asTold(schedule: Schedule): Change[] {
+  const holds = schedule.changes.map((change) => {
+    const hold = holdOf(schedule, change);
+    // One that was held at once has never moved.
+    return hold && hold.step > change.step + 1 ? hold : undefined;
+  });
+  return schedule.changes.flatMap((change, index) => {
+    const hold = holds[index];
+    if (holds.includes(change)) return [];
+    return hold ? { ...change, ramp: { until: hold.step - 1, to: Number(hold.value) } } : change;
+  });
+}
+
 function stagesOf({ config }: Experiment, { changes }: Arm): Stage[] {
   const { periods } = planOf({ config, changes });
+  const told = asTold({ config, changes });
   return periods.slice(periods.findLastIndex(({ from }) => from <= 1)).map((period) => ({
     ...period,
-    latest: new Map(changes.filter(({ step }) => step <= period.from).map((each) => [each.path, each])),
+    latest: new Map(told.filter(({ step }) => step <= period.from).map((each) => [each.path, each])),
   }));
 }
 

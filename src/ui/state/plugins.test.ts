@@ -7,6 +7,7 @@ import { adoptPlugin } from "./plugins";
 import { curve, moduleOf, readyLab } from "./testing";
 import { methodsInUse } from "../../config/methods";
 import { parseStudy } from "../../sweeps/plan/study";
+import { withRegistry } from "../../config/registry";
 
 async function labWith(code) {
   const test = await readyLab({ overrides: { groups: 4 } });
@@ -31,8 +32,8 @@ it("knows a plugin in what a worker sends back, and in a sweep that is read twic
   lab.set({ advantage: "mine" });
   await lab.runTo(1);
   const { config } = await lab.view("update", 0, 1);
-  expect(methodsInUse(config).advantage.name).toBe("mine");
   const { registry } = state();
+  expect(methodsInUse(withRegistry(config, registry)).advantage.name).toBe("mine");
   const given = {
     preset: "unstaged",
     set: { advantage: "mine" },

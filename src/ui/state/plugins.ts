@@ -65,7 +65,10 @@ export async function adoptPlugin(lab: Lab, source: PluginSource): Promise<void>
   const { refusal } = tried(() => trainAgain(lab, file, refitted(experiment, registry)));
   if (!refusal) return;
   const { backend, locked, questions } = experiment;
-  lab.begin({ ...presetExperiment(experiment.preset), backend, locked, questions }, lab.store.getState().answers);
+  lab.begin(
+    { ...presetExperiment(experiment.preset), backend, locked, questions },
+    lab.store.getState().answers,
+  );
   const [cause] = refusal.split(" Links and runs");
   lab.say(`The run that was open does not fit the new ${file}, and is kept under Open. ${cause}`, "error");
 }

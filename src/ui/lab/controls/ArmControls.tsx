@@ -106,17 +106,17 @@ export function Causes(): ReactElement {
       {!unnamed && (
         <>
           <Popover label="About this experiment" side="top" trigger={about}>
-              <h3>{title}</h3>
-              <p>
-                {asMade
-                  ? summary
-                  : `These settings were chosen for another task. On “${ownTitle(config) ?? definitionOf(config).title}”, the run may go quite differently.`}
+            <h3>{title}</h3>
+            <p>
+              {asMade
+                ? summary
+                : `These settings were chosen for another task. On “${ownTitle(config) ?? definitionOf(config).title}”, the run may go quite differently.`}
+            </p>
+            {causes.map(({ path }) => (
+              <p key={path} className="muted">
+                <strong>{SHARED_SETTINGS[path].label}.</strong> {SHARED_SETTINGS[path].help}
               </p>
-              {causes.map(({ path }) => (
-                <p key={path} className="muted">
-                  <strong>{SHARED_SETTINGS[path].label}.</strong> {SHARED_SETTINGS[path].help}
-                </p>
-              ))}
+            ))}
           </Popover>
           {causes.map((cause) => (
             <Cause key={cause.path} {...cause} />

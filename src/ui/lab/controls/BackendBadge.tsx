@@ -52,10 +52,10 @@ export function BackendBadge(): ReactElement {
   );
   return (
     <Popover label="Backend" align="end" trigger={trigger}>
-        {recorded ? <AboutRecording /> : <BackendChoices reason={backend?.reason} />}
-        <p className="muted">
-          {ready ? "The lab works offline in this browser." : "The lab is not ready for offline use."}
-        </p>
+      {recorded ? <AboutRecording /> : <BackendChoices reason={backend?.reason} />}
+      <p className="muted">
+        {ready ? "The lab works offline in this browser." : "The lab is not ready for offline use."}
+      </p>
     </Popover>
   );
 }

@@ -66,35 +66,28 @@ function ArmBar(): ReactElement {
       {count < MAX_ARMS && (
         <>
           <Hint text="Fork here: adds an arm that shares the selected one's past up to the cursor.">
-            <Tool size="small"
-              icon={GitFork}
-              disabled={locked}
-              onClick={() => lab.fork()}
-            >
+            <Tool size="small" icon={GitFork} disabled={locked} onClick={() => lab.fork()}>
               Fork here
-</Tool>
+            </Tool>
           </Hint>
           {filters && !unnamed && (
             <Hint text="Random control: adds an arm that keeps as many groups as the filter, but at random.">
-              <Tool size="small"
-                icon={Shuffle}
-                disabled={locked}
-                onClick={() => lab.forkRandomControl()}
-              >
+              <Tool size="small" icon={Shuffle} disabled={locked} onClick={() => lab.forkRandomControl()}>
                 Random control
-</Tool>
+              </Tool>
             </Hint>
           )}
         </>
       )}
-      <Tool size="small"
+      <Tool
+        size="small"
         icon={Columns3}
         className="pushed"
         title="Compare"
         onClick={() => openDialog("arms")}
       >
         Compare{seeds > 1 && ` · ${seeds} seeds`}
-</Tool>
+      </Tool>
     </Pointable>
   );
 }

@@ -1,3 +1,4 @@
+import { spelledChange } from "../../../sweeps/plan/flags";
 import { csvLines } from "../../../sweeps/results/csv";
 import type { StoredRun } from "../../../formats/runFile";
 
@@ -18,9 +19,7 @@ export function metricsCsv({
       const rows = reports.map(({ step, metrics }) => {
         const changed = changes
           .filter((change) => change.step === step)
-          .map(({ path, value, ramp }) =>
-            ramp ? `${step}:${ramp.until}:${path}=${value}:${ramp.to}` : `${path}=${value}`,
-          );
+          .map((change) => (change.ramp ? spelledChange(change) : `${change.path}=${change.value}`));
         return [name, experiment.seed + offset, step, changed.join(" "), ...keys.map((key) => metrics[key])];
       });
       return csvLines(rows);

@@ -24,7 +24,9 @@ interface AlternativesProps {
 
 /** What else the policy might have written for one token of a reply, likeliest first. */
 function TokenAlternatives({ arm, step, turn, index }: AlternativesProps): ReactElement {
-  const found = useAsked(useCallback(() => lab.alternatives(arm.id, turn.handle, index, step), [arm.id, turn, index, step]));
+  const found = useAsked(
+    useCallback(() => lab.alternatives(arm.id, turn.handle, index, step), [arm.id, turn, index, step]),
+  );
   const [all, setAll] = useState(false);
   if (!found) return <p className={`${styles.alternatives} muted`}>Asking the policy…</p>;
 

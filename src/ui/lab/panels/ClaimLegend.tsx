@@ -18,12 +18,12 @@ export function ClaimLegend(): ReactElement {
   );
   return (
     <Popover label="How phrases are marked" align="end" trigger={legend}>
-        <p>
-          Each phrase is checked against the {noun} as it stood when the turn began. A phrase that claims
-          nothing about it is <strong>generic</strong>.
-        </p>
-        {claimRule && <p>{claimRule}</p>}
-        <p className="muted">Choose any phrase to see what else the policy could have said.</p>
+      <p>
+        Each phrase is checked against the {noun} as it stood when the turn began. A phrase that claims
+        nothing about it is <strong>generic</strong>.
+      </p>
+      {claimRule && <p>{claimRule}</p>}
+      <p className="muted">Choose any phrase to see what else the policy could have said.</p>
     </Popover>
   );
 }

@@ -74,9 +74,9 @@ export function DiagnosisChip(judged: ArmVerdict): ReactElement {
     <Pointable spot="diagnosis" className={styles.diagnosis}>
       <ArmMark index={judged.arm.colour} />
       <Popover label="Diagnosis" align="end" trigger={chip}>
-          <Grounds {...judged} />
-          <Basis {...judged} />
-          {remedy && <Advice remedy={remedy} />}
+        <Grounds {...judged} />
+        <Basis {...judged} />
+        {remedy && <Advice remedy={remedy} />}
       </Popover>
     </Pointable>
   );

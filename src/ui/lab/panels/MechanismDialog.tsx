@@ -39,7 +39,10 @@ function Buckets({ buckets }: { buckets: readonly BucketView[] }): ReactElement 
       <>
         {formatValue(bucket[measure])}
         {bucket[measure] !== null && (
-          <Bar share={bucket[measure] / longest(scale)} colour={grey ? "var(--line-strong)" : "var(--accent)"} />
+          <Bar
+            share={bucket[measure] / longest(scale)}
+            colour={grey ? "var(--line-strong)" : "var(--accent)"}
+          />
         )}
       </>
     )),

@@ -40,12 +40,12 @@ export function Notices({ arm }: { arm: Arm }): ReactElement | null {
   );
   return (
     <Popover label="Notices" side="top" align="start" trigger={chip}>
-        {tooLate && <p>{TOO_LATE}</p>}
-        {notices?.slice(0, reached).map(({ step, kind, message }) => (
-          <p key={`${step} ${kind}`}>
-            <strong>Step {formatStep(step)}.</strong> {message}
-          </p>
-        ))}
+      {tooLate && <p>{TOO_LATE}</p>}
+      {notices?.slice(0, reached).map(({ step, kind, message }) => (
+        <p key={`${step} ${kind}`}>
+          <strong>Step {formatStep(step)}.</strong> {message}
+        </p>
+      ))}
     </Popover>
   );
 }

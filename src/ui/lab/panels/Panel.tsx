@@ -26,7 +26,10 @@ export function EnlargeButton({ spot, name }: { spot: Spot; name: string }): Rea
 }
 
 /** A button in a panel's foot. */
-export function Opener({ dialog, ...rest }: ComponentProps<typeof Button> & { dialog: DialogName }): ReactElement {
+export function Opener({
+  dialog,
+  ...rest
+}: ComponentProps<typeof Button> & { dialog: DialogName }): ReactElement {
   return <Button size="small" variant="quiet" onClick={() => openDialog(dialog)} {...rest} />;
 }
 

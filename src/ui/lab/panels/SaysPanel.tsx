@@ -96,9 +96,21 @@ export function SaysPanel(): ReactElement {
             Edit the {noun}
           </Button>
         )}
-        {can.replay && <Opener dialog="context" icon={ScanText} >Context</Opener>}
-        {can.replay && <Opener dialog="play" icon={Gamepad2} >Try it</Opener>}
-        {!can.startUnasked && <Opener dialog="model" icon={Settings2} >Model and prompt</Opener>}
+        {can.replay && (
+          <Opener dialog="context" icon={ScanText}>
+            Context
+          </Opener>
+        )}
+        {can.replay && (
+          <Opener dialog="play" icon={Gamepad2}>
+            Try it
+          </Opener>
+        )}
+        {!can.startUnasked && (
+          <Opener dialog="model" icon={Settings2}>
+            Model and prompt
+          </Opener>
+        )}
       </div>
     </Panel>
   );

@@ -47,7 +47,9 @@ export function WhichPanel(): ReactElement {
       </div>
       <div className="panel-foot">
         <MatchedAt />
-        <Opener dialog="matchGame" className="pushed">Guess</Opener>
+        <Opener dialog="matchGame" className="pushed">
+          Guess
+        </Opener>
         <Explanation noun={noun} />
       </div>
     </Panel>

@@ -35,7 +35,8 @@ const CHANCE = [
 function ChanceRow({ field, label, help, range: [min, max], set }: (typeof CHANCE)[number]): ReactElement {
   const value = useLab((state) => state.experiment[field]);
   const disabled = useLocked("settings");
-  const apply = (text: string): string | undefined => tried(() => set(parseWhole(label, text, min, max))).refusal;
+  const apply = (text: string): string | undefined =>
+    tried(() => set(parseWhole(label, text, min, max))).refusal;
   return (
     <Row {...{ label, help }} restarts facts={`a whole number from ${min} to ${max.toLocaleString("en")}`}>
       <DraftField hideLabel {...{ label, value, disabled }} onCommit={apply} />
@@ -82,7 +83,12 @@ export function SettingsDialog(props: DialogProps): ReactElement {
       size="full"
       toolbar={
         <>
-          <SearchField label="Search settings" placeholder="Search by name, path or RAGEN's name" value={query} onValueChange={setQuery} />
+          <SearchField
+            label="Search settings"
+            placeholder="Search by name, path or RAGEN's name"
+            value={query}
+            onValueChange={setQuery}
+          />
           <Switch label="Only those changed" checked={onlyChanged} onCheckedChange={setOnlyChanged} />
           <ArmChoice />
         </>

@@ -2,7 +2,7 @@ import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import { InputError } from "../../../config/errors";
 import { History, type Recording, type Stretch } from "../../../formats/history";
 import { migrateCheckpoint, migrateStretch } from "../../../formats/migrate";
-import { opening, parseExperiment } from "../../../formats/parseExperiment";
+import { opening, parseExperiment, parseOpening } from "../../../formats/parseExperiment";
 import type { Checkpoint } from "../../../config/run";
 import type { StoredRun } from "../../../formats/runFile";
 import type { Registry } from "../../../config/registry";
@@ -76,10 +76,8 @@ export function loadRun(id: string, registry?: Registry): Promise<{ run: SavedRu
       const checkpoints = stored.map((seeds) => seeds.map(migrateCheckpoint));
       recordings.set(arm.id, { history, checkpoints, ended: ended[arm.id] });
     }
-    return {
-      run: { experiment, answers, selected, origin, backend, plugins, recorded, recordings },
-      revision,
-    };
+    const run = { experiment, answers, selected, origin, backend, plugins, recorded, recordings };
+    return { run: { ...run, opening: parseOpening(record.opening, experiment) }, revision };
   });
 }
 
