@@ -1,5 +1,5 @@
 /** Settings that are valid but cannot act. They get a warning and never a refusal. */
-import { definitionOf, environmentOf } from "./environment";
+import { definitionOf, environmentOf, policyOf } from "./environment";
 import { needsOf } from "./needs";
 import { PRESETS, type PresetName } from "./presets";
 import { timeline, type RunSpec } from "./run";
@@ -52,11 +52,10 @@ function droppedFromPreset({ preset, runs, given }: Asked): IdleSetting[] {
   if (!preset) return [];
   const { settings } = PRESETS[preset];
   const solvable = runs.find(({ config }) => !config.outOfReach && !environmentOf(config).startOutOfReach);
+  const forgetful = runs.map(({ config }) => policyOf(config)).find(({ can }) => !can.readEarlierTurns);
   const reasons = {
     outOfReach: solvable && `${definitionOf(solvable.config).title} has no problems that are out of reach`,
-    "context.mode":
-      runs.some(({ config }) => config.policy === "compact") &&
-      "the compact policy reads only the current turn",
+    "context.mode": forgetful && `the ${forgetful.name} policy reads only the current turn`,
   };
   return (["outOfReach", "context.mode"] as const).flatMap((path) => {
     const reason = reasons[path];

@@ -1,10 +1,11 @@
 import { RefreshCw, RotateCcw } from "lucide-react";
 import { useCallback, useRef, useState, type ReactElement } from "react";
 import type { Config } from "../../../config";
+import { registryOf } from "../../../config/registry";
 import { isInspectable } from "../../../messages/views";
 import { formatStep } from "../../kit/format";
 import { Picture } from "../drawing";
-import { Button, Choices, Dialog, Pager, type DialogProps } from "../../kit";
+import { Button, Choices, Dialog, Pager, type DialogProps, type Option } from "../../kit";
 import { lab, useConfig, useEnvironment, useLab, useLocked } from "../../state";
 import { Waiting } from "../panels/Waiting";
 import { ArmChoice } from "../controls/ArmChoice";
@@ -13,35 +14,50 @@ import { ContextTokens, type Focus } from "./ContextTokens";
 import { useAsked } from "./useAsked";
 import styles from "./context.module.css";
 
-type Reader = "compact" | Config["context.mode"];
+interface Reader extends Option {
+  readonly settings: Pick<Config, "policy" | "context.mode">;
+}
 
-/** The compact policy, or the transformer in one of its context modes. A run that has trained is replaced only on request. */
+/** Each quick policy, in each mode of context that it can read. */
+function readersOf(config: Config): Reader[] {
+  return [...registryOf(config).policies.values()].flatMap(({ name, title, can }) => {
+    const labels = can.readEarlierTurns
+      ? {
+          current: `${title}: this turn`,
+          "last-k": `Last ${config["context.turns"]} turns`,
+          transcript: "Whole transcript",
+        }
+      : { current: title };
+    return Object.entries(can.replay ? labels : {}).map(([mode, label]) => ({
+      value: `${name} ${mode}`,
+      label,
+      settings: { policy: name, "context.mode": mode as Config["context.mode"] },
+    }));
+  });
+}
+
+/** A run that has trained is replaced only on request. */
 function ReaderChoice(): ReactElement {
   const config = useConfig();
   const trained = useLab((state) => state.head > 0);
-  const current: Reader = config.policy === "compact" ? "compact" : config["context.mode"];
-  const [wanted, setWanted] = useState<Reader>();
+  const [readers, current] = [readersOf(config), `${config.policy} ${config["context.mode"]}`];
+  const [wanted, setWanted] = useState<string>();
   const choices = useRef<HTMLDivElement>(null);
-  const startWith = (reader: Reader): void => {
-    lab.set(reader === "compact" ? { policy: reader } : { policy: "transformer", "context.mode": reader });
+  const startWith = (reader: string): void => {
+    lab.set(readers.find(({ value }) => value === reader)!.settings);
     setWanted(undefined);
   };
-  const confirm = (reader: Reader): void => {
+  const confirm = (reader: string): void => {
     choices.current?.querySelector<HTMLElement>("[aria-checked=true]")?.focus();
     startWith(reader);
   };
   return (
     <div className="row" ref={choices}>
-      <Choices<Reader>
+      <Choices
         label="Policy and context"
         disabled={useLocked("task")}
         value={wanted ?? current}
-        options={[
-          { value: "compact", label: "Compact" },
-          { value: "current", label: "Transformer: this turn" },
-          { value: "last-k", label: `Last ${config["context.turns"]} turns` },
-          { value: "transcript", label: "Whole transcript" },
-        ]}
+        options={readers}
         onValueChange={trained ? setWanted : startWith}
       />
       {wanted && wanted !== current && (
