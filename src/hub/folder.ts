@@ -74,8 +74,11 @@ export function blaming<T>(what: string, work: () => T): T {
   }
 }
 
-/** The start of the SHA-256 of a text, or of other data as JSON. */
+/** The start of the SHA-256 of bytes, of a text, or of other data as JSON. */
 export function shortHash(value: unknown): string {
-  const text = typeof value === "string" ? value : JSON.stringify(value);
-  return bytesToHex(sha256(new TextEncoder().encode(text))).slice(0, 16);
+  const text = (): string => (typeof value === "string" ? value : JSON.stringify(value));
+  return bytesToHex(sha256(value instanceof Uint8Array ? value : new TextEncoder().encode(text()))).slice(
+    0,
+    16,
+  );
 }

@@ -1,8 +1,8 @@
 /** What every command does before it writes: it keeps off its inputs, off other commands, and off other work. */
-import { createHash } from "node:crypto";
 import { access, constants, mkdir, readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../config/errors";
+import { shortHash } from "../hub/folder";
 import { onFile, removeDrafts } from "./write";
 
 /** A file or a folder that a flag names. */
@@ -156,6 +156,5 @@ export function contentHash(work: unknown): string {
     value?.constructor === Object
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
-  const bytes = work instanceof Uint8Array ? work : JSON.stringify(work, sorted);
-  return createHash("sha256").update(bytes).digest("hex").slice(0, 16);
+  return shortHash(work instanceof Uint8Array ? work : JSON.stringify(work, sorted));
 }
