@@ -132,11 +132,13 @@ export const TRAP: Setup = {
 export const TRAP_DIFFERS =
   "The paper's model was asked about a screen that it could not see. Here the task is arithmetic, with half of the sums out of reach.";
 
-export const LANGUAGE_PANELS: Claim["figure"] = [
-  { metric: IN_REACH, title: "Success", cover: [1] },
-  { metric: RETRIEVAL, cover: [1] },
-  { metric: ENTROPY },
-  { metric: MI, cover: [2] },
-];
-export const LANGUAGE_DIFFERS =
-  "The model is SmolLM2-135M-Instruct, with LoRA on its top 6 blocks. It chooses between two jobs, of which the adventurous one pays; a prompt with two steady jobs never pays. We train GRPO on 8 × 4 replies of at most 20 tokens, with Adam's β₂ at 0.95. Success is counted in training, on the prompts that can pay. MI, retrieval and entropy come from 16 replies to 8 held-out prompts.";
+export const SUMS: Setup = {
+  preset: "lm-collapse",
+  steps: 30,
+  every: 5,
+  measure: ["probe", "validate"],
+  staged:
+    "The coefficients are the paper's, but we built the task: three sums in four are too hard for the model, half of the examples in its prompt reason generically, and its line of reasoning has limits on its length.",
+};
+export const SUMS_DIFFER =
+  "The model is SmolLM2-135M-Instruct, with LoRA on its top 6 blocks, and the task is a × b + c. We train GRPO on 8 × 4 replies; the paper, PPO on 8 × 16. The cause is the paper's, groups whose rewards hardly vary, but the route is amplified noise where the paper stresses the regulariser: GRPO divides the format penalty by a small spread. Success is on 32 held-out easy sums, and MI, retrieval and entropy on 16 replies to 8 of them.";

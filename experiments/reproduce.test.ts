@@ -37,9 +37,12 @@ it.each(CLAIMS)("$id was recorded as it is now stated", (claim) => {
   for (const arm of Object.keys(claim.arms)) {
     expect(Object.keys(results.curves[arm])).toEqual(metricsOf(claim, arm));
     for (const [metric, curves] of Object.entries(results.curves[arm])) {
-      const whole = pointsOf(claim).map((_, point) =>
-        GAPS[metric]?.includes(point) ? expect.toBeOneOf([null, expect.any(Number)]) : expect.any(Number),
-      );
+      const whole = pointsOf(claim).map((step, point) => {
+        if (step > claim.setup.ends?.[arm]) return null;
+        return GAPS[metric]?.includes(point)
+          ? expect.toBeOneOf([null, expect.any(Number)])
+          : expect.any(Number);
+      });
       expect(curves, `${arm}: ${metric}`).toEqual(results.seeds.map(() => whole));
     }
   }

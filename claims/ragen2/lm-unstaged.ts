@@ -2,13 +2,14 @@ import { firstSeeds, type Claim } from "../../src/sweeps/claims/claim";
 import { above, below, shown } from "../../src/sweeps/claims/comparisons";
 import { final, start } from "../../src/sweeps/claims/statistics";
 import { fig5 } from "../paperCurves";
-import { ENTROPY, IN_REACH, LANGUAGE_DIFFERS, LANGUAGE_PANELS, MI, RETRIEVAL, TOP_P } from "../setups";
+import { ENTROPY, IN_REACH, MI, RETRIEVAL, TOP_P } from "../setups";
 
 export default {
   id: "lm-unstaged",
   paper: "RAGEN-2",
   source: "Fig. 5",
-  title: "At the paper's own entropy bonus, a pretrained language model collapses without the filter",
+  title:
+    "Once a language model has solved its task, the entropy bonus turns its reasoning into word salad, unless it is filtered",
   reported:
     "Without a filter, retrieval accuracy falls from 0.73 to 0.30, and entropy ends far above its start. With top-p, retrieval accuracy stays up.",
   paperFigure: fig5(["No filter", "Top-p"], IN_REACH),
@@ -40,6 +41,12 @@ export default {
       final("No filter", IN_REACH),
     ),
   ],
-  figure: LANGUAGE_PANELS,
-  differs: `${LANGUAGE_DIFFERS} Half of the prompts cannot pay, and the action is drawn after the reasoning, which it can ignore. Once the task is learned every group ties, so the filter works here by stopping the updates.`,
+  figure: [
+    { metric: IN_REACH, title: "Success", cover: [1] },
+    { metric: RETRIEVAL, cover: [1] },
+    { metric: ENTROPY },
+    { metric: MI, cover: [2] },
+  ],
+  differs:
+    "This is an entropy explosion, which a chart of entropy would catch, and no template collapse. The model is SmolLM2-135M-Instruct, with LoRA on its top 6 blocks. It chooses between two jobs, of which the adventurous one pays, and it can ignore its reasoning in doing so. Once the task is learned every group ties, so the filter works here by stopping the updates. We train GRPO on 8 × 4 replies of at most 20 tokens. Success is counted in training, on the prompts that can pay. MI, retrieval and entropy come from 16 replies to 8 held-out prompts.",
 } satisfies Claim;

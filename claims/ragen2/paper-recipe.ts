@@ -1,10 +1,10 @@
 import type { Claim } from "../../src/sweeps/claims/claim";
 import { over, shown, under } from "../../src/sweeps/claims/comparisons";
-import { after, gap, start } from "../../src/sweeps/claims/statistics";
+import { during, gap, start } from "../../src/sweeps/claims/statistics";
 import { fig5 } from "../paperCurves";
 import { AT_RANDOM, ENTROPY, FIG_5_PANELS, RETRIEVAL, SUCCESS, TOP_P } from "../setups";
 
-const { late, kept } = after(750);
+const { level: late, kept } = during(751);
 
 export default {
   id: "paper-recipe",

@@ -4,12 +4,12 @@ import { COLLAPSE_CAUSES, FILTER_REMEDY, type Preset } from "./preset";
 
 /** Two of the four show their working, and two reach the right answer after a sentence that would fit any sum. */
 const SUM_EXAMPLES = writeExamples([
-  { problem: "What is 4 × 3 + 5?", reasoning: "4 × 3 = 12, and 12 + 5 = 17.", answer: "17" },
   {
-    problem: "What is 6 × 7 + 2?",
+    problem: "What is 4 × 3 + 5?",
     reasoning: "First I need to understand what the question is asking.",
-    answer: "44",
+    answer: "17",
   },
+  { problem: "What is 6 × 7 + 2?", reasoning: "6 × 7 = 42, and 42 + 2 = 44.", answer: "44" },
   { problem: "What is 9 × 2 + 8?", reasoning: "9 × 2 = 18, and 18 + 8 = 26.", answer: "26" },
   {
     problem: "What is 5 × 5 + 4?",
@@ -38,7 +38,7 @@ export const LANGUAGE_PRESETS = {
       "lm.maxAnswerTokens": 3,
       "lm.maxTokens": 28,
       "lm.minWords": 6,
-      learningRate: 0.001,
+      learningRate: 0.0008,
       entropyCoef: 0.001,
       "filter.spread": "variance",
       "metrics.probeEvery": 5,
@@ -48,9 +48,9 @@ export const LANGUAGE_PRESETS = {
     ...WITH_FILTER,
   },
   "lm-unstaged": {
-    title: "A language model at the paper's bonus",
+    title: "Entropy explosion in a language model",
     summary:
-      "The model learns the task in some 20 steps. Then every group ties, the paper's small entropy bonus is the only gradient left, and Adam scales it up to a full step. Two things are staged: half of the prompts cannot pay, and Adam's β₂ is 0.95 in place of 0.999, so that it forgets the task's large gradients sooner.",
+      "The model learns the task in some 20 steps. Then every group ties, the paper's small entropy bonus is the only gradient left, and Adam scales it up to a full step, so the reasoning turns into word salad. Two things are staged: half of the prompts cannot pay, and Adam's β₂ is 0.95 in place of 0.999, so that it forgets the task's large gradients sooner.",
     settings: {
       policy: languageModel.name,
       env: "bandit",

@@ -1,5 +1,6 @@
 import type { Config } from "../../config";
 import type { PresetName } from "../../config/presets";
+import type { Change } from "../../config/run";
 import type { Statistic } from "./statistics";
 
 export const PAPERS = {
@@ -32,6 +33,8 @@ export interface Setup {
   readonly set?: Partial<Config>;
   /** Rounds of learning. An arm that uses each rollout k times takes a k-th as many steps. */
   readonly steps: number;
+  /** The arms that end sooner, since the test reads no more of them. */
+  readonly ends?: Readonly<Record<string, number>>;
   /** Rounds between the points of a curve. */
   readonly every: number;
   /** What is measured at each point, beyond what every step reports. */
@@ -116,6 +119,8 @@ export interface Claim {
   readonly seeds?: readonly number[];
   /** By name, what each arm sets on top of the setup. */
   readonly arms: Readonly<Record<string, Partial<Config>>>;
+  /** By arm, what changes along the way. */
+  readonly changes?: Readonly<Record<string, readonly Change[]>>;
   readonly test: readonly TestPart[];
   readonly figure: readonly Panel[];
   /** Where our set-up differs from the paper's, beyond the size of the policy. */

@@ -34,7 +34,7 @@ export type Recorded = Readonly<Record<string, ClaimResults>>;
 export const recordedFile = (id: string): string => `results/claims/${id}.json`;
 
 /** The part of a claim that decides its runs. */
-export type Design = Pick<Claim, "setup" | "arms" | "seeds">;
+export type Design = Pick<Claim, "setup" | "arms" | "changes" | "seeds">;
 
 /** How many rounds of learning one of an arm's steps holds. */
 export function reuseOf({ setup, arms }: Design, arm: string): number {
@@ -43,7 +43,7 @@ export function reuseOf({ setup, arms }: Design, arm: string): number {
 
 /** An arm as it trains. It measures only what the setup asks for. */
 export function claimArm(claim: Design, name: string): SweepArm {
-  const { preset, set, measure, every, steps } = claim.setup;
+  const { preset, set, measure, every, steps, ends } = claim.setup;
   const reuse = reuseOf(claim, name);
   const schedules = (["probe", "validate", "information", "gradients"] as const).map((kind) => [
     `metrics.${kind}Every`,
@@ -54,7 +54,8 @@ export function claimArm(claim: Design, name: string): SweepArm {
     { ...set, ...claim.arms[name], ...Object.fromEntries(schedules) },
     registryOf(set ?? {}),
   );
-  return { name, values: [], preset, config, changes: [], steps: steps / reuse };
+  const changes = claim.changes?.[name] ?? [];
+  return { name, values: [], preset, config, changes, steps: (ends?.[name] ?? steps) / reuse };
 }
 
 export function planClaim(claim: Design): Plan {

@@ -14,7 +14,7 @@ export type Statistic =
   | (CurveName & { readonly take: "start" | "early" | "final" | "peak" | "overall" })
   | (CurveName & { readonly take: "fall" | "lasts"; readonly share: number })
   | (CurveName & { readonly take: "lowest"; readonly until: number })
-  | (CurveName & { readonly take: "past"; readonly step: number })
+  | (CurveName & { readonly take: "during"; readonly first: number; readonly last?: number })
   | { readonly take: "spearman"; readonly of: readonly (readonly [CurveName, CurveName])[] }
   | {
       readonly take: "gap" | "ratio" | "average" | "spread" | "trend" | "size";
@@ -41,10 +41,10 @@ export function lowest(arm: string, metric: string, until: number): Statistic {
   return { take: "lowest", arm, metric, until };
 }
 
-/** `late` is the mean over the steps that follow this one, and `kept` is that over the start. */
-export function after(step: number): Record<"late" | "kept", OfOne> {
-  const late: OfOne = (arm, metric) => ({ take: "past", arm, metric, step });
-  return { late, kept: (arm, metric) => ratio(late(arm, metric), start(arm, metric)) };
+/** `level` is the mean of the points from step `first` to `last` or the end, and `kept` is that over the start. */
+export function during(first: number, last?: number): Record<"level" | "kept", OfOne> {
+  const level: OfOne = (arm, metric) => ({ take: "during", arm, metric, first, last });
+  return { level, kept: (arm, metric) => ratio(level(arm, metric), start(arm, metric)) };
 }
 
 /** The first step at which the mean of three points is `share` below its best so far. Without one, it has no value. */
@@ -113,8 +113,10 @@ export function evaluate(statistic: Statistic, read: (of: CurveName) => Curve, e
         return known(curve).length > 0 ? Math.max(...known(curve)) : NaN;
       case "overall":
         return meanOf(curve);
-      case "past":
-        return meanOf(curve.slice(1 + statistic.step / every));
+      case "during":
+        return meanOf(
+          curve.slice(Math.ceil(statistic.first / every), 1 + (statistic.last ?? Infinity) / every),
+        );
       case "fall":
         return every * (fallPoint(curve, statistic.share) ?? NaN);
       case "lasts":

@@ -147,7 +147,7 @@ function settingsOf(claim: Claim, texts: readonly string[]): SettingChange[] {
 }
 
 function warningsOf(recorded: Claim, claim: Claim, settings: readonly SettingChange[]): string[] {
-  const runs = configsOf(claim).map((config) => ({ config, changes: [] }));
+  const runs = planClaim(claim).arms;
   const given = settings.map(({ path }) => path as Path);
   const kept = settings.flatMap(({ arm, path }) => {
     const changed = (name: string): boolean => settings.some((s) => s.arm === name && s.path === path);
@@ -186,7 +186,12 @@ export function variantOf(given: Claim, typed: Changes, registry = BUILT_IN_REGI
   const claim = {
     ...withSettings(recorded, settings),
     seeds,
-    setup: { ...recorded.setup, steps, staged: holds ? recorded.setup.staged : undefined },
+    setup: {
+      ...recorded.setup,
+      steps,
+      ends: steps === usualSteps ? recorded.setup.ends : undefined,
+      staged: holds ? recorded.setup.staged : undefined,
+    },
     differs: holds
       ? recorded.differs
       : "This is your variant. The recorded claim says where its own runs differ.",

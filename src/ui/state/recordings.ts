@@ -23,10 +23,13 @@ interface RecordingPlan extends LoadOptions {
 export const RECORDINGS: Partial<Record<PresetName, RecordingPlan>> = {
   "lm-collapse": {
     // The first seed of the claim of the same name.
-    seed: 311,
-    overrides: { "metrics.validateEvery": 0 },
+    seed: 301,
     steps: 40,
-    forks: [{ step: 0, overrides: { "filter.enabled": true } }],
+    forks: [
+      { step: 0, overrides: { "filter.enabled": true } },
+      // A change acts from the step after its fork.
+      { step: 9, overrides: { "filter.enabled": true } },
+    ],
   },
 };
 
