@@ -3,6 +3,7 @@ import type { Reply } from "../../agents/contract";
 import type {
   EpisodeRecord,
   GroupSummary,
+  MarkedToken,
   ProbeRecord,
   ReasoningRecord,
   StepRecord,
@@ -14,10 +15,22 @@ import type { Episode } from "../step/episode";
 import { select } from "../step/selection";
 import type { Batch, StepResult } from "../step/step";
 
+/** Free text has many tokens to a claim, and a record needs only where the claims begin and end. */
+function joinAlike(tokens: readonly MarkedToken[]): MarkedToken[] {
+  const stretches: MarkedToken[] = [];
+  for (const token of tokens) {
+    const last = stretches.at(-1);
+    const goesOn = last?.part === token.part && last.verdict === token.verdict;
+    stretches.push(goesOn ? { ...token, text: stretches.pop()!.text + token.text } : token);
+  }
+  return stretches;
+}
+
 function reasoningRecord({ reasoningText, tokens, marks }: Reply): ReasoningRecord {
+  const marked = marks && tokens.map((token, t) => ({ ...token, verdict: marks[t] }));
+  if (reasoningText !== undefined) return { reasoning: reasoningText, tokens: marked && joinAlike(marked) };
   const phrases = tokens.flatMap(({ part, text }) => (part === "think" && text) || []);
-  const reasoning = reasoningText ?? phrases.join(" ");
-  return { reasoning, tokens: marks && tokens.map((token, t) => ({ ...token, verdict: marks[t] })) };
+  return { reasoning: phrases.join(" "), tokens: marked };
 }
 
 export function episodeRecord({ task }: StepContext, episode: Episode): EpisodeRecord {
