@@ -6,7 +6,10 @@ import { InputError, quote } from "../config/errors";
 import { DEFAULT_PRESET, OWN_PRESET } from "../config/presets";
 import { BACKENDS } from "../messages/report";
 import { bench } from "./bench";
+import { addCheck } from "./check";
 import { addDiagnose } from "./diagnose";
+import { addEval } from "./eval";
+import { addExport } from "./export";
 import { settingsHelp } from "./help";
 import { addRunFlags } from "./own";
 import { addReproduce } from "./reproduce";
@@ -45,13 +48,18 @@ program
     throw new InputError(`Unknown command ${quote(args[0])}. The commands are ${commands}.`);
   });
 
-addRunFlags(program.command("train"))
+/** A command that works on one run, which its flags describe. */
+function runCommand(name: string): Command {
+  return addRunFlags(program.command(name))
+    .option(
+      "--preset <name>",
+      `where the settings start from (default: ${DEFAULT_PRESET}, or ${OWN_PRESET} for your own task)`,
+    )
+    .option("--seed <number>", "the seed of all chance in the run (default: 1)");
+}
+
+runCommand("train")
   .description("train, and write one JSON object a step to stdout")
-  .option(
-    "--preset <name>",
-    `where the settings start from (default: ${DEFAULT_PRESET}, or ${OWN_PRESET} for your own task)`,
-  )
-  .option("--seed <number>", "the seed of all chance in the run (default: 1)")
   .option("--steps <number>", "the last step", "600")
   .option("--backend <name>", BACKENDS.join(", "), "auto")
   .option("--out <file>", "keep a run file, which the page opens too; the same command goes on from it")
@@ -63,6 +71,9 @@ addRunFlags(program.command("train"))
   .addHelpText("after", settingsHelp)
   .action(train);
 
+addCheck(runCommand("check"));
+addEval(runCommand("eval"));
+addExport(program);
 addSweep(program);
 addCompare(program);
 addReproduce(program);
@@ -79,6 +90,11 @@ program
 // A write to a closed pipe is answered where it is made. Unheard, the stream's own event would crash us.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
+let runsOwnCode = false;
+program.hook("preAction", (_, { options }) => {
+  runsOwnCode = options.some(({ long }) => long === "--reward");
+});
+
 try {
   await program.parseAsync();
 } catch (error) {
@@ -86,3 +102,6 @@ try {
   if (process.env.COLLAPSE_LAB_DEBUG) console.error(error);
   process.exitCode = 1;
 }
+
+// The user's code may have left a timer or a socket behind, which would keep a finished command alive.
+if (runsOwnCode) process.stdout.write("", () => process.stderr.write("", () => process.exit()));

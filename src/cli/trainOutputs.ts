@@ -1,7 +1,8 @@
 /** The run file, adapter and rollouts of `train`. They are saved together, so they always stand at one step. */
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { adapterFiles } from "../hub/peft";
+import { ADAPTER_ENTRIES, CARD_FILE } from "../hub/card";
+import { adapterOf } from "../node/adapter";
 import { contentHash, otherWork, takeOutputs, type Output } from "../node/outputs";
 import type { Recorder } from "../node/recorder";
 import { writeTogether, type Contents } from "../node/write";
@@ -53,8 +54,7 @@ function foldersOf({ adapterOut, rollouts }: OutputFlags, spec: RunSpec): Folder
   if (adapterOut !== undefined) {
     if (!policyOf(spec.config).can.exportAdapter)
       throw new InputError("--adapter-out needs a language model; add --model NAME or --preset lm-collapse.");
-    const entries = /^adapter_(config\.json|model\.(safetensors|bin))$/;
-    folders.push({ flag: "--adapter-out", path: adapterOut, entries, held: "adapter" });
+    folders.push({ flag: "--adapter-out", path: adapterOut, entries: ADAPTER_ENTRIES, held: "adapter" });
   }
   if (rollouts !== undefined) {
     if (timeline(spec).every(({ config }) => config["metrics.probeEvery"] === 0))
@@ -64,25 +64,39 @@ function foldersOf({ adapterOut, rollouts }: OutputFlags, spec: RunSpec): Folder
   return folders;
 }
 
+function labelOf(folder: Folder): Promise<Label | undefined> {
+  return readFile(labelPath(folder), "utf8")
+    .then(JSON.parse)
+    .catch(() => undefined);
+}
+
 /** The folder's files of its kind, and up to which step they go if one of these runs wrote them. */
 async function contentsOf(
   folder: Folder,
   works: readonly unknown[],
 ): Promise<{ names: string[]; step?: number }> {
   const names = (await readdir(folder.path)).filter((name) => folder.entries.test(name));
-  const label: Label | undefined = await readFile(labelPath(folder), "utf8")
-    .then(JSON.parse)
-    .catch(() => undefined);
+  const label = await labelOf(folder);
   if (!label || !works.includes(label.work)) return { names };
   for (const name of names.filter((each) => label.digests?.[each]))
     if (contentHash(await readFile(join(folder.path, name))) !== label.digests[name]) return { names };
   return { names, step: label.step };
 }
 
-async function adapterOf(run: Run): Promise<Record<string, Uint8Array>> {
-  const { agent, config } = run.contextAt(run.step);
-  const { architecture, ...adapter } = await agent.adapter!();
-  return adapterFiles(config["lm.model"], architecture, adapter);
+/** Whether the folder has a README that somebody else has written or edited. */
+async function hasOwnCard(folder: Folder): Promise<boolean> {
+  const card = await readFile(join(folder.path, CARD_FILE)).catch(() => undefined);
+  return card !== undefined && contentHash(card) !== (await labelOf(folder))?.digests?.[CARD_FILE];
+}
+
+async function adapterIn(
+  folder: Folder,
+  run: Run,
+  { history }: Recorder,
+): Promise<Record<string, Uint8Array>> {
+  const files = await adapterOf(run, history.reports(run.step));
+  if (await hasOwnCard(folder)) delete files[CARD_FILE];
+  return files;
 }
 
 export class TrainOutputs {
@@ -139,6 +153,10 @@ export class TrainOutputs {
 
     for (const [place, folder] of this.folders.entries()) {
       const { names, step = Infinity } = found[place];
+      if (folder.held === "adapter" && (await hasOwnCard(folder)))
+        console.error(
+          `warning: ${join(folder.path, CARD_FILE)} is not as train wrote it, so no model card replaces it.`,
+        );
       if (names.length === 0 || step <= head) continue;
       const whose = step < Infinity ? `this run up to step ${step}` : "another run";
       if (!flags.force) throw otherWork(folder, `the ${folder.held} of ${whose}`);
@@ -176,7 +194,9 @@ export class TrainOutputs {
     const labels: typeof files = [];
     for (const folder of this.folders) {
       if (isBroken && folder.held === "adapter") continue;
-      const fresh = Object.entries(folder.held === "adapter" ? await adapterOf(run) : this.rollouts);
+      const fresh = Object.entries(
+        folder.held === "adapter" ? await adapterIn(folder, run, recorder) : this.rollouts,
+      );
       for (const [name, bytes] of fresh) files.push([join(folder.path, name), bytes]);
       const digests = Object.fromEntries(fresh.map(([name, bytes]) => [name, contentHash(bytes)]));
       const label: Label = { work: recorder.work, step: recorder.history.head, digests };

@@ -67,8 +67,10 @@ export function sizeOf({ files }: Pick<Listing, "files">): number {
 }
 
 /** `owner/model`, or `owner/model@revision`, where that is a branch, a tag, a commit or such as `refs/pr/1`. */
+export const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*(@\w[\w.-]*(\/\w[\w.-]*)*)?$/;
+
 export function splitName(name: string): { repository: string; revision: string } {
-  if (!/^\w[\w.-]*\/\w[\w.-]*(@\w[\w.-]*(\/\w[\w.-]*)*)?$/.test(name) || /\.\.|--/.test(name))
+  if (!HUB_NAME.test(name) || /\.\.|--/.test(name))
     throw new InputError(`${quote(name)} is neither a folder nor a Hugging Face name, such as owner/model.`);
   const [repository, revision = "main"] = name.split("@");
   return { repository, revision };

@@ -8,8 +8,11 @@ import { InputError, quote } from "../config/errors";
 import { readJson, type Folder } from "./folder";
 import { readSafetensors, valueCount, valuesOf, writeSafetensors, type WrittenTensor } from "./safetensors";
 
-const CONFIG_FILE = "adapter_config.json";
+export const CONFIG_FILE = "adapter_config.json";
 const WEIGHTS_FILE = "adapter_model.safetensors";
+
+/** The matrices of a block that get an adapter, by PEFT's names. */
+export const TARGET_MODULES = PROJECTIONS.map((projection) => projection.split(".")[1]);
 
 const CONFIG = z.looseObject({
   r: z.int().positive(),
@@ -50,7 +53,7 @@ export function adapterFiles(
     lora_alpha: shape.scale * shape.rank,
     lora_dropout: 0,
     bias: "none",
-    target_modules: PROJECTIONS.map((projection) => projection.split(".")[1]),
+    target_modules: TARGET_MODULES,
     layers_to_transform: [...new Set(matrices.map(({ block }) => block))],
     layers_pattern: "layers",
     inference_mode: true,

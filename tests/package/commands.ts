@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import Papa from "papaparse";
 import { expect } from "vitest";
+import { mockOpenEnv } from "../mockOpenEnv";
 import { Desk, jsonLines, PROGRAM, type Ended } from "./desk";
 
 /** A command as it was run. */
@@ -42,7 +43,7 @@ const setting = (pairs: readonly string[]): string[] => pairs.flatMap((pair) => 
 const rowsOf = (csv: string): Record<string, string>[] =>
   Papa.parse(csv.trim(), { header: true }).data as never;
 const needsModel = (args: readonly string[]): boolean =>
-  /\blm-|--model|--adapter|language-model|parity/.test(args.join(" "));
+  /\blm[-.]|--(model|adapter|data|openenv)|language-model|parity/.test(args.join(" "));
 
 function flagsOf(args: readonly string[]): Pick<Done, "all" | "one" | "args"> {
   const names = args.flatMap((arg) => /^--([\w-]+)/.exec(arg)?.[1] ?? []);
@@ -95,6 +96,14 @@ function checkTraining({ desk, stdout, all, one }: Done): void {
     );
 
   if (one("env")) expect(desk.read(one("env")!)).toContain(`"${config.env}"`);
+  if (one("data")) expect(config["data.file"]).toBe(one("data"));
+  if (one("test-data")) expect(config["data.testFile"]).toBe(one("test-data"));
+  if (one("grader")) expect(config["data.grader"]).toBe(one("grader"));
+  for (const [role, name] of all("column").map((pair) => pair.split("=")))
+    expect(config[`data.${role}`]).toBe(name);
+  if (one("reward"))
+    expect(lines.at(-1)).toHaveProperty([`reward/term/${config["reward.functions"].split(" ")[0]}`]);
+  if (one("openenv")) expect(config.env).toBe("openenv");
   if (one("levels")) expect(config["sokoban.levels"]).toContain("#");
   if (one("payoffs"))
     expect(config["bandit.arms"]).toContain(/^(\w+),.*\d/m.exec(desk.read(one("payoffs")!))![1]);
@@ -120,6 +129,35 @@ const CHECKS: Record<string, Check> = {
       ...(needsModel(args) && !one("resume") ? setting(TINY_BATCH) : []),
     ],
     check: checkTraining,
+  },
+  check: {
+    shorten: ({ one, args }) => [
+      ...(one("prompts") ? [] : ["--prompts", "4"]),
+      ...(needsModel(args) ? setting(TINY_BATCH) : []),
+    ],
+    check({ stdout, one }) {
+      if (one("json"))
+        return expect(JSON.parse(stdout).prompts).toBeGreaterThanOrEqual(Number(one("prompts")));
+      expect(stdout).toMatch(/^Carry a signal +\d+%.*to change|^Carry a signal +\d+%.*Change one/ms);
+    },
+  },
+  eval: {
+    shorten: ({ one }) => [...(one("limit") ? [] : ["--limit", "4"]), ...setting(["lm.maxTokens=6"])],
+    check({ desk, stdout, one }) {
+      if (one("out")) expect(jsonLines(desk.read(one("out")!))[0]).toHaveProperty("reply");
+      if (one("json")) return expect(JSON.parse(stdout).success).toBeTypeOf("number");
+      expect(stdout).toMatch(one("adapter") ? /^Paired difference +\S+ \(/m : /^Base model +\S+ \(/m);
+      if (one("samples")) expect(stdout).toContain(`pass@${one("samples")}`);
+    },
+  },
+  export: {
+    check({ desk, one }) {
+      const [to = "trl", folder = to] = [one("to"), one("out")];
+      expect(desk.read(folder, "reward.py")).toContain("WEIGHTS = {\n");
+      if (to === "verl") return expect(desk.read(folder, "train.parquet")).toMatch(/^PAR1/);
+      expect(desk.read(folder, "train.py")).toContain('"lora_r": ');
+      expect(jsonLines(desk.read(folder, "train.jsonl"))[0]).toHaveProperty("prompt");
+    },
   },
   sweep: {
     shorten: ({ one, args }) =>
@@ -245,6 +283,10 @@ export async function follow(desk: Desk, command: string): Promise<Ended | undef
     expect(runsIn(cluster, /--merge (\S+)/.exec(command)![1]).length).toBeGreaterThan(2);
     return void FLAGS_RUN.add("--shard").add("--merge");
   }
+  // `npm run test:export` runs these, since they need the real trainers.
+  if (/^pip install "?trl\b/.test(command)) return;
+  const [, exported] = /^(?:python|bash|accelerate launch) (\S+\/train\.(?:py|sh))\b/.exec(command) ?? [];
+  if (exported) return void expect(desk.read(exported)).toContain("Collapse Lab");
   const [, variables, words, target] = OURS.exec(command) ?? [];
   if (!words && checkInCheckout(command)) return;
   if (!["serve", ...Object.keys(CHECKS)].includes(words?.split(" ")[0]))
@@ -257,15 +299,22 @@ export async function follow(desk: Desk, command: string): Promise<Ended | undef
   const given = split.split("\0").slice(0, -1);
   const written = ["--out", "--rollouts", "--adapter-out", "--figure"];
   for (const [place, word] of given.entries()) if (!written.includes(given[place - 1])) desk.provide(word);
-  if (given.some((word) => /^https?:/.test(word))) throw new Error(`No test knows this address: ${command}`);
-  const args = shrunk(given);
+  const address = given.indexOf("--openenv") + 1;
+  if (given.some((word, place) => place !== address && /^https?:/.test(word)))
+    throw new Error(`No test knows this address: ${command}`);
+  const server = address > 0 ? await mockOpenEnv() : undefined;
+  const args = shrunk(server ? given.with(address, server.url) : given);
   const env = Object.fromEntries(
     variables
       .split(" ")
       .filter(Boolean)
       .map((pair) => pair.split("=")),
   );
-  const ended = await perform(desk, [...args, ...(CHECKS[args[0]]?.shorten?.(flagsOf(args)) ?? [])], env);
+  const ended = await perform(
+    desk,
+    [...args, ...(CHECKS[args[0]]?.shorten?.(flagsOf(args)) ?? [])],
+    env,
+  ).finally(server?.close);
   if (target && target !== "/dev/null") desk.write(target, ended.stdout);
   return ended;
 }

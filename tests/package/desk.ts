@@ -39,11 +39,16 @@ const rollouts = (): Record<string, unknown>[] =>
   jsonLines(gunzipSync(readFileSync(example("logs/lab-rollouts.jsonl.gz"))).toString());
 const asLines = (rows: readonly unknown[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 
+const sums = (from: number): string =>
+  asLines([0, 1, 2, 3, 4, 5].map((n) => ({ question: `What is ${from} + ${n}?`, answer: from + n })));
+
 /** Stand-ins for the reader's own files. Those of `examples` need none. */
 const OWN_FILES: Record<string, (desk: Desk, name: string) => void> = {
   "path/to/model": (desk, name) => cpSync(SNAPSHOT, desk.at(name), { recursive: true }),
   "path/to/your/run": (desk, name) => desk.write(`${name}/log.csv`, log()),
   "runs/today": (desk, name) => cpSync(example("logs/ragen2-no-filter.csv"), desk.at(name, "log.csv")),
+  "problems.jsonl": (desk, name) => desk.write(name, sums(2)),
+  "test.jsonl": (desk, name) => desk.write(name, sums(3)),
   "scores.csv": (desk, name) => desk.write(name, log().replace("reward/mean", "pts")),
   "train.log"(desk, name) {
     const rows = log()

@@ -91,6 +91,7 @@ describe.concurrent("each page, from top to bottom in a new folder", () => {
       "train --backend wasm-plain --set groups=2 --set metrics.validationSize=2 --steps 0",
       "compare --task lock-in --baseline dr-grpo --arm rloo --metric val/success --json",
       "diagnose examples/logs/ragen2-top-p.csv --json",
+      "train --data problems.jsonl --test-data test.jsonl --column prompt=question --grader exact --steps 0",
     ])
       await follow(desk, `collapse-lab ${line}`);
     const piped = await desk.run("bash", ["-c", "collapse-lab diagnose - < examples/logs/ragen2-top-p.csv"]);
@@ -149,7 +150,7 @@ it("no flag of any command has been left out", async () => {
   expect(flags.filter((flag) => !FLAGS_RUN.has(flag))).toEqual([]);
 });
 
-it.each(["collapse-lab export run.json", "collapse-lab train | head", "pip install trl"])(
+it.each(["collapse-lab publish run.json", "collapse-lab train | head", "python train.py"])(
   "a page that showed `%s` would fail",
   (command) => expect(follow(new Desk(), command)).rejects.toThrow("No test knows"),
 );
