@@ -29,7 +29,7 @@ export function Points({
   return (
     <div>
       {title && <h4 className="eyebrow">{title}</h4>}
-      <ul className={logsStyles.points}>
+      <ul className="bullets">
         {items.map((item, index) => (
           <li key={index}>{item}</li>
         ))}
@@ -110,7 +110,7 @@ export function Findings({ report }: { report: RunReport }): ReactElement {
         <p>Nothing broke in the metrics that were read.</p>
       )}
       {findings.length > 0 && (
-        <ol className={`stack ${logsStyles.findings}`}>
+        <ol className="stack">
           {findings.map((finding, index) => (
             <FindingCard key={finding.kind} finding={finding} number={index + 1} />
           ))}
