@@ -165,7 +165,8 @@ export class LanguageAgent implements Agent<LanguageReply> {
     const showDrafts = (): void =>
       parts.host.onDrafts?.(
         composers.map(({ reasoning, actions }, i) => {
-          return { problem: prompts[i].problem, text: reasoning, done: !!actions };
+          const claims = actions && task.briefing?.claims?.(histories[i].state, reasoning, actions);
+          return { problem: prompts[i].problem, text: reasoning, done: !!actions, claims };
         }),
       );
     const between = (): void | Promise<void> => (showDrafts(), parts.host.between?.());

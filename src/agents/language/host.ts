@@ -1,5 +1,5 @@
 /** What the command line or a worker lends a language model's agent: files, a pace, and someone to read along. */
-import type { ChatMessage, Random } from "../../../envs/contract";
+import type { ChatMessage, CheckedClaim, Random } from "../../../envs/contract";
 import type { AdapterShape, Architecture, LanguageModel } from "../../model/lm/contract";
 
 export interface Tokenizer {
@@ -38,6 +38,8 @@ export interface Draft {
   readonly problem: string;
   readonly text: string;
   readonly done: boolean;
+  /** Those in the text of a finished reply, where the task can check them. */
+  readonly claims?: readonly CheckedClaim[];
 }
 
 export interface LanguageHost {
