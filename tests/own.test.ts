@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { readRunFile } from "../src/formats/runFile";
+import { writeFolder } from "../src/hub/node";
+import { tinyModelFolder } from "../src/hub/testing";
 
 const SMALL = "--set groups=8 --set metrics.validationSize=16";
 const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
@@ -11,17 +13,17 @@ const write = (name, text) => writeFileSync(join(folder, name), text);
 const read = (name) => readFileSync(join(folder, name), "utf8");
 
 /** Runs the command in a folder that has no package installed. */
-function train(flags) {
+function train(flags, command = "train") {
   const options = { cwd: folder, env: { ...process.env, COLLAPSE_LAB_CACHE: join(folder, "cache") } };
   return new Promise((done) =>
     execFile(
       process.execPath,
-      [resolve("dist/cli.js"), "train", ...flags.split(" ")],
+      [resolve("dist/cli.js"), command, ...flags.split(" ")],
       options,
       (error, stdout, stderr) => {
         const lines = stdout
           .split("\n")
-          .filter(Boolean)
+          .filter((line) => line.startsWith("{"))
           .map((line) => JSON.parse(line));
         done({ status: error?.code ?? 0, lines, stderr, last: stderr.trim().split("\n").at(-1) });
       },
@@ -78,6 +80,43 @@ it("keeps the run of a module that fails, and goes on with it once the module is
     true,
     false,
   ]);
+});
+
+it("keeps the run of a reward that fails, runs no code for a run file, and sweeps over weights", async () => {
+  const rewardWith = (line) =>
+    write("brief.js", `let calls = 0;\nexport default async ({ completion }) => {\n${line}\nreturn -completion.length;\n};`);
+  // Step 0 has 8 × 16 episodes and validates on 16.
+  rewardWith("if (++calls > 300) return NaN;");
+  const flags = `--reward brief.js ${SMALL} --set groupSize=16 --steps 3`;
+  const failed = await train(`${flags} --out brief.json`);
+  expect(failed.last).toMatch(/stopped at step 2: on the problem ".*, the reward "brief" in brief.js .* gave NaN/);
+  // The page can chart it without the file.
+  expect(readRunFile(read("brief.json")).recordings.get(0).history.columns.has("reward/term/brief")).toBe(true);
+  expect((await train("--resume brief.json")).last).toMatch(/needs the reward function "brief".*--reward FILE/);
+
+  rewardWith("");
+  const resumed = await train("--resume brief.json --reward brief.js --steps 3");
+  const whole = await train(flags);
+  expect([...failed.lines, ...resumed.lines]).toEqual(whole.lines);
+
+  const swept = await train(`${flags} --grid reward.weights=1,0 --seeds 1 --jobs 1 --metric reward/term/brief`, "sweep");
+  expect(swept.status, swept.stderr).toBe(0);
+  expect(read("sweep/runs.csv")).toContain(String(whole.lines[0]["reward/term/brief"]));
+});
+
+it.concurrent("trains on an async task that uses Node", async () => {
+  await writeFolder(join(folder, "tiny"), await tinyModelFolder("qwen2"));
+  write("pay.txt", "3");
+  write(
+    "reading.js",
+    `import { readFile } from "node:fs/promises";
+     export const start = (split) => split;
+     export const describe = async (split) => split;
+     export const act = async (state) => ({ state, reward: +(await readFile("pay.txt")), status: "solved" });`,
+  );
+  const tiny = "--model tiny --set lm.trainedBlocks=1 --set lm.action=free --set lm.maxTokens=3 --set groups=1";
+  const { lines, stderr } = await train(`--env reading.js ${tiny} --steps 0`);
+  expect(lines[0]?.["reward/mean"], stderr).toBe(3);
 });
 
 it.concurrent.each([

@@ -1,5 +1,8 @@
 import { Bot, Dices, RotateCcw } from "lucide-react";
 import {
+  startTransition,
+  Suspense,
+  use,
   useCallback,
   useEffect,
   useMemo,
@@ -8,6 +11,7 @@ import {
   type KeyboardEvent,
   type ReactElement,
 } from "react";
+import { hasPhrases } from "../../../../envs/phrases/none";
 import type { EnvironmentName } from "../../../../envs/registry";
 import { stream } from "../../../rl/random";
 import { environmentOf } from "../../../config/environment";
@@ -19,7 +23,7 @@ import { ArmName, Badge, Button, Choices, Dialog, Select, type DialogProps } fro
 import { lab, useConfig, useLab } from "../../state";
 import { useSelectedArm } from "../../state/selected";
 import { Clicking, Typing, type Controls } from "./PlayControls";
-import { click, NEW_GAME, remark, standingOf, type Table } from "./playing";
+import { click, NEW_GAME, remark, standingOf, type Game, type Table } from "./playing";
 import { Storyboard } from "./Storyboard";
 import { useAsked } from "./useAsked";
 import { useReachedStep } from "./useReachedStep";
@@ -80,20 +84,25 @@ function Rival({ table: { env, problem, luck } }: { table: Table }): ReactElemen
 }
 
 function Episode({
-  table,
+  drawn,
   typing,
   rivalled,
   onAgain,
 }: {
-  table: Table;
+  /** Its problem may still be a promise. */
+  drawn: Table;
   typing: boolean;
   rivalled: boolean;
   onAgain(): void;
 }): ReactElement {
+  const problem = drawn.problem instanceof Promise ? use(drawn.problem) : drawn.problem;
+  const table = useMemo(() => ({ ...drawn, problem }), [drawn, problem]);
   const { env } = table;
-  const [game, onPlay] = useState(NEW_GAME);
+  const [game, setGame] = useState(NEW_GAME);
+  // While a task in text works out a turn, the last one stays in view.
+  const onPlay = (next: Game): void => (hasPhrases(env) ? setGame(next) : startTransition(() => setGame(next)));
   const [rival, setRival] = useState(false);
-  const standing = standingOf(table, game);
+  const standing = standingOf(table, game, use);
   const { state, over, solved, score } = standing;
   const controls = { table, game, standing, onPlay };
   const side = useRef<HTMLDivElement>(null);
@@ -158,7 +167,12 @@ export function PlayDialog(props: DialogProps): ReactElement {
     const { preset, overrides } = suitedPreset(name, "grpo", registryOf(own));
     const rules = name === own.env ? own : presetConfig(preset, overrides, registryOf(own));
     const env = environmentOf(rules);
-    return { env, rules, luck, problem: env.start("heldOut", stream(seed, "a person's problem", drawn)) };
+    try {
+      return { env, rules, luck, problem: env.start("heldOut", stream(seed, "a person's problem", drawn)) };
+    } catch (error) {
+      // The run's file or server is not here.
+      return { env, rules, luck, problem: error };
+    }
   }, [name, own, seed, drawn, luck]);
   const { environments } = registryOf(own);
   const { summary, noun } = environments[name];
@@ -173,7 +187,7 @@ export function PlayDialog(props: DialogProps): ReactElement {
           <Select<EnvironmentName>
             label="Environment to play"
             value={name}
-            options={Object.entries(environments).map(([value, { title }]) => ({
+            options={Object.entries(environments).filter(([value, { unlisted }]) => !unlisted || value === own.env).map(([value, { title }]) => ({
               value: value as EnvironmentName,
               label: title,
             }))}
@@ -190,13 +204,19 @@ export function PlayDialog(props: DialogProps): ReactElement {
         </>
       }
     >
-      <Episode
-        key={`${name}/${luck}`}
-        table={table}
-        typing={mode === "type"}
-        rivalled={name === own.env}
-        onAgain={() => setTry({ drawn, luck: luck + 1 })}
-      />
+      <Suspense fallback={<p className="muted">Waiting for the {noun}…</p>}>
+        {table.problem instanceof Error ? (
+          <p role="alert">{table.problem.message}</p>
+        ) : (
+          <Episode
+            key={`${name}/${luck}`}
+            drawn={table}
+            typing={mode === "type"}
+            rivalled={name === own.env}
+            onAgain={() => setTry({ drawn, luck: luck + 1 })}
+          />
+        )}
+      </Suspense>
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 /** A person's episode, under the very rules that the policy trains by. */
-import type { Environment } from "../../../../envs/contract";
+import type { Awaitable, Environment, Task } from "../../../../envs/contract";
 import { parseReply } from "../../../../envs/play/reply";
 import { isOver, playActions, type PlayedTurn, type TurnRules } from "../../../../envs/play/turn";
 import { stream } from "../../../rl/random";
@@ -30,13 +30,28 @@ export interface Standing {
   readonly solved: boolean;
 }
 
-export function standingOf({ env, rules, problem, luck }: Table, { turns, pending }: Game): Standing {
+/** By the answers that led to them. A task that waits is asked about each turn once. */
+const turnsAt = new WeakMap<Table, Map<string, Awaitable<PlayedTurn>>>();
+
+/** `wait` gives the value of a turn that has not come yet, as React's `use` does. A game that is shown has none. */
+export function standingOf(
+  table: Table,
+  { turns, pending }: Game,
+  wait?: (turn: Promise<PlayedTurn>) => PlayedTurn,
+): Standing {
+  const { env, rules, problem, luck } = table;
+  const known = turnsAt.get(table) ?? new Map<string, Awaitable<PlayedTurn>>();
+  turnsAt.set(table, known);
+  const answers = pending.length > 0 ? [...turns, pending] : turns;
   const played: PlayedTurn[] = [];
-  for (const pieces of pending.length > 0 ? [...turns, pending] : turns) {
+  for (const [index, pieces] of answers.entries()) {
     const { state, actionsLeft } = played.at(-1) ?? { state: problem, actionsLeft: env.horizon.actions };
-    played.push(
-      playActions(env, state, pieces, actionsLeft, rules, stream(luck, "a person's turn", played.length)),
-    );
+    const key = JSON.stringify(answers.slice(0, index + 1));
+    const random = stream(luck, "a person's turn", index);
+    const turn = known.get(key) ?? playActions(env as Task, state, pieces, actionsLeft, rules, random);
+    known.set(key, turn);
+    played.push(turn instanceof Promise ? wait!(turn) : turn);
+    known.set(key, played[index]);
   }
   const last = played.at(-1);
   return {
