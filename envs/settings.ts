@@ -38,11 +38,17 @@ export interface TextSetting extends Described {
   readonly type: "text";
   readonly default: string;
   readonly maxLength: number;
+  /** Set where the text is a few numbers and no task, so that the runs of a sweep may differ in it. */
+  readonly varies?: boolean;
   readonly paper?: never;
 }
 
 /** One setting, as plain data. Controls, validation, CLI help and the reference are all made from these. */
 export type Setting = NumberSetting | BooleanSetting | ChoiceSetting | TextSetting;
+
+export function holdsTask(setting?: Setting): boolean {
+  return setting?.type === "text" && !setting.varies;
+}
 
 export type SettingTable = { readonly [path: string]: Setting };
 

@@ -87,7 +87,7 @@ it("keeps the run of a reward that fails, runs no code for a run file, and sweep
     write("brief.js", `let calls = 0;\nexport default async ({ completion }) => {\n${line}\nreturn -completion.length;\n};`);
   // Step 0 has 8 × 16 episodes and validates on 16.
   rewardWith("if (++calls > 300) return NaN;");
-  const flags = `--reward brief.js ${SMALL} --set groupSize=16 --steps 3`;
+  const flags = `--reward brief.js --reward built-in ${SMALL} --set groupSize=16 --steps 3`;
   const failed = await train(`${flags} --out brief.json`);
   expect(failed.last).toMatch(/stopped at step 2: on the problem ".*, the reward "brief" in brief.js .* gave NaN/);
   // The page can chart it without the file.
@@ -95,13 +95,13 @@ it("keeps the run of a reward that fails, runs no code for a run file, and sweep
   expect((await train("--resume brief.json")).last).toMatch(/needs the reward function "brief".*--reward FILE/);
 
   rewardWith("");
-  const resumed = await train("--resume brief.json --reward brief.js --steps 3");
+  const resumed = await train("--resume brief.json --reward brief.js --reward built-in --steps 3");
   const whole = await train(flags);
   expect([...failed.lines, ...resumed.lines]).toEqual(whole.lines);
 
-  const swept = await train(`${flags} --grid reward.weights=1,0 --seeds 1 --jobs 1 --metric reward/term/brief`, "sweep");
+  const swept = await train(`${flags} --grid reward.weights=1/1,0/1 --seeds 1 --jobs 1 --metric reward/term/brief`, "sweep");
   expect(swept.status, swept.stderr).toBe(0);
-  expect(read("sweep/runs.csv")).toContain(String(whole.lines[0]["reward/term/brief"]));
+  expect(read("sweep/steps.csv")).toContain(String(whole.lines[3]["reward/mean"]));
 });
 
 it.concurrent("trains on an async task that uses Node", async () => {

@@ -23,7 +23,7 @@ const locate: Author["locate"] = (stack) => {
 };
 
 const rewardName = ({ name }: Reward, index: number): string =>
-  name.replace(/[\s,]/g, "-") || `reward-${index + 1}`;
+  name.replace(/[\s,/]/g, "-") || `reward-${index + 1}`;
 
 /** A task without a name of its own is called "task". */
 export const environmentName = (env: NonNullable<TrainOptions["env"]>): string => env.name ?? "task";

@@ -51,7 +51,7 @@ describe("reward functions", () => {
   const third = ({ prompt, n }) => (prompt === `Word ${n}?` ? 1 / 3 : NaN);
 
   it("take the grader's place by their weights, while it still decides success", async () => {
-    const settings = { "reward.weights": "0.5 3" };
+    const settings = { "reward.weights": "0.5,3" };
     expect((await metricsOf({ data: WORDS, rewards: [two, third], settings }))[0]).toMatchObject({
       "reward/term/two": 2,
       "reward/term/third": expect.closeTo(1 / 3),

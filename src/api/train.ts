@@ -9,7 +9,6 @@ import {
   OWN_PRESET,
   parsePreset,
   presetConfig,
-  PRESETS,
   type PresetName,
 } from "../config/presets";
 import { MAX_SEED, MAX_STEPS, parseChange, type Change } from "../config/run";
@@ -112,15 +111,7 @@ async function taskOf(
     const chosen = env ? { env: environmentName(env) } : environmentSettings({ openenv }, registry);
     return { registry, settings: chosen, remarks: [] };
   }
-  const loaded = await loadData({ data, testData }, registry, {
-    given: settings,
-    rewarded: rewards.length > 0,
-  });
-  // What suits a file gives way to a preset's own values.
-  const suits = Object.entries(loaded.settings).filter(
-    ([path]) => path === "env" || !(path in PRESETS[preset].settings),
-  );
-  return { ...loaded, settings: Object.fromEntries(suits) };
+  return loadData({ data, testData }, registry, { given: settings, preset, rewarded: rewards.length > 0 });
 }
 
 async function open(

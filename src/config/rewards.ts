@@ -17,7 +17,7 @@ export interface RewardInUse extends RewardWeight {
   readonly pay?: RewardFunction["pay"];
 }
 
-export const wordsOf = (list: string): string[] => list.match(/[^\s,]+/g) ?? [];
+export const wordsOf = (list: string): string[] => list.match(/[^\s,/]+/g) ?? [];
 
 /** The parts of `FILE[:NAME]`. */
 export function splitRewardFlag(flag: string): { file: string; name?: string } {

@@ -7,7 +7,7 @@ import { MEASURING } from "./measuring";
 import { AREW, CARL, FILTER } from "./remedies";
 import { REWARD, ROLLOUT, TASK } from "./task";
 
-export type { Setting, SettingValue } from "../../../envs/settings";
+export { holdsTask, type Setting, type SettingValue } from "../../../envs/settings";
 export { MAX_EPISODES } from "./task";
 
 const COMMON = {

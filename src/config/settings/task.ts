@@ -76,11 +76,14 @@ export const REWARD = {
     help: "The names of the functions that --reward has loaded. Their sum takes the place of a data file's grader, or is added to an environment's reward.",
     upstream: "reward_funcs",
   }),
-  "reward.weights": text("", 2000, {
-    label: "Weights of the reward functions",
-    help: "A number for each reward function, with spaces between them. If it is empty, each has the weight 1.",
-    upstream: "reward_weights",
-  }),
+  "reward.weights": {
+    ...text("", 2000, {
+      label: "Weights of the reward functions",
+      help: "A number for each reward function, as in 1,0.5, or 1/0.5 within a grid or an arm. If it is empty, each has the weight 1.",
+      upstream: "reward_weights",
+    }),
+    varies: true,
+  },
   "reward.taskWeight": number(1, [0, 100], {
     label: "Task weight",
     help: "Multiplies the task's reward before coherence and diversity are added to it.",

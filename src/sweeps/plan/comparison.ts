@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { splitName } from "./armText";
 import type { Config, Overrides, Path } from "../../config";
 import { definitionOf } from "../../config/environment";
+import { holdsTask } from "../../config/settings";
 import { InputError, quote } from "../../config/errors";
 import { cleanName } from "../../formats/experiment";
 import { parseShape, VALUES } from "../../formats/parseExperiment";
@@ -114,7 +115,7 @@ function checkComparison(comparison: Comparison, isStored: boolean): void {
   if (set.env && isOnSuite({ tasks }))
     throw new InputError("The suite's tasks have their own environments. For another one, add --preset.");
   for (const [place, arm] of arms.entries()) {
-    if (Object.keys(arm.set).some((path) => path === "env" || settingOf(set, path as Path).type === "text"))
+    if (Object.keys(arm.set).some((path) => path === "env" || holdsTask(settingOf(set, path as Path))))
       throw new InputError(`The arm ${quote(arm.name)} changes the environment, which all arms must share.`);
     if (namedIn(arm).some((set) => "matchScale" in set))
       throw new InputError(`The arm ${quote(arm.name)} sets matchScale, which all arms must share.`);

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { parseOverrides, type Config, type Overrides, type Path } from "../../config";
 import { parseChange, type Change } from "../../config/run";
+import { holdsTask } from "../../config/settings";
 import { settingOf, withRegistry, type Registry } from "../../config/registry";
 
 /** The settings that hold the user's own problems, and the flags that read those from a file. */
@@ -20,7 +21,7 @@ export function sortedSettings(given: Overrides, registry: Registry): Partial<Co
 /** Each as `path=value`, except that the user's own problems are only named. */
 export function settingWords(set: Partial<Config>): string[] {
   return Object.entries(set).map(([path, value]) =>
-    settingOf(set, path as Path)?.type === "text" ? `own ${path}` : `${path}=${value}`,
+    holdsTask(settingOf(set, path as Path)) ? `own ${path}` : `${path}=${value}`,
   );
 }
 

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Config, Overrides, Path } from "../../config";
+import { holdsTask } from "../../config/settings";
 import { InputError, quote } from "../../config/errors";
 import { parseShape, VALUES } from "../../formats/parseExperiment";
 import { parsePreset, presetConfig, type PresetName } from "../../config/presets";
@@ -55,7 +56,7 @@ export function splitValues(path: string, text: string): string[] {
 function parseAxis(given: z.infer<typeof SWEEP>["axes"][number], lastStep: number, registry: Registry): Axis {
   const path = parsePath(given.path, registry);
   const setting = registry.settings[path];
-  if (setting.type === "text")
+  if (holdsTask(setting))
     throw new InputError(`${path} holds your own task, and cannot vary within a sweep.`);
   if (given.values.length === 0) throw new InputError(`${path} has no values to try.`);
   const values = given.values.map((value) => parseValue(path, setting, value));

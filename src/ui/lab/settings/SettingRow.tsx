@@ -14,6 +14,9 @@ import { RampButton, Ramps } from "./Ramps";
 import styles from "./settings.module.css";
 import { showValue } from "../../state/names";
 
+/** These name files, code or a server that the page cannot reach. */
+const BY_FLAG = /^(lm\.adapter|reward\.(functions|weights)|openenv\.reset)$/;
+
 /** The lock that covers a setting. */
 function controlOf(path: Path, { type }: Setting, preset: PresetName): Control {
   const { remedy, causes } = PRESETS[preset];
@@ -100,8 +103,8 @@ export function SettingRow({
         />
       )}
       {numeric && <DraftField hideLabel {...{ label, disabled }} value={showValue(value)} onCommit={apply} />}
-      {path === "lm.adapter" && <span className="small muted">On the command line only</span>}
-      {setting.type === "text" && path !== "lm.adapter" && (
+      {BY_FLAG.test(path) && <span className="small muted">On the command line only</span>}
+      {setting.type === "text" && !BY_FLAG.test(path) && (
         <Button
           size="small"
           disabled={disabled}
