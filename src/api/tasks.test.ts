@@ -162,9 +162,9 @@ def texts(completions): return [c[0]["content"] for c in completions]
 def chat(prompts, completions, n, **kwargs):
     print("Scoring.")
     return [p[-1]["content"] == asked(i) and isinstance(t, str) for p, t, i in zip(prompts, texts(completions), n)]
-async def later(completions, completion_ids, trainer_state, n, **_):
+async def later(completion_ids, trainer_state, n, **_):
     await asyncio.sleep(0)
-    assert len(completion_ids) == len(completions)
+    assert len(completion_ids) == len(n)
     return [None if i == 0 else 3 + trainer_state.global_step for i in n]
 def plain(completions): return [0.5 if isinstance(c, str) else 0 for c in completions]`,
     );

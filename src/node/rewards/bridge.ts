@@ -34,8 +34,9 @@ def answer(work, *given):
         said = {"result": work(*given)}
     except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)
-        own = [f for f in frames if f.filename.startswith(folder + os.sep) and "site-packages" not in f.filename[len(folder):]]
-        place = "".join(f" (at {os.path.dirname(shown) and os.path.dirname(shown) + os.sep}{os.path.relpath(f.filename, folder)}:{f.lineno})" for f in own[-1:])
+        own = [(f.filename[len(folder) + 1 :], f.lineno) for f in frames if f.filename.startswith(folder + os.sep)]
+        places = [f"{os.path.join(os.path.dirname(shown), name)}:{line}" for name, line in own if "site-packages" not in name]
+        place = f" (at {places[-1]})" if places else ""
         said = {"fault": f"threw {type(error).__name__}: {str(error).rstrip('.')}{place}"}
     print(json.dumps(said), file=answers, flush=True)
 
@@ -62,7 +63,8 @@ def load():
     functions = {name: f for name, f in vars(module).items() if callable(f) and not inspect.isclass(f)}
     if wanted in functions:
         return [wanted]
-    return [name for name, f in functions.items() if name[0] != "_" and "completions" in parameters(f) and takes_any(f)]
+    reads_replies = lambda f: {"completions", "completion_ids"} & set(parameters(f))
+    return [name for name, f in functions.items() if name[0] != "_" and reads_replies(f) and takes_any(f)]
 
 
 def plain(value):

@@ -112,7 +112,7 @@ async function pay(
   });
 }
 
-/** The function `wanted`, or else every one that takes `completions` and other keywords. */
+/** The function `wanted`, or else every one that takes the completions or their ids, and any other keywords. */
 export async function loadPython(file: string, wanted?: string): Promise<RewardFile> {
   const digest = contentHash(await onFile("read", file, () => readFile(file)));
   const python = new Python(file, wanted);
