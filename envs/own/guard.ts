@@ -105,6 +105,17 @@ const STATE = must((state) => state !== undefined, "a state");
 const TEXT = must(isText, "text");
 const TEXTS = must((texts) => Array.isArray(texts) && texts.every(isText), "an array of strings");
 
+const hasTexts = (value: unknown, ...keys: string[]): boolean => keys.every((key) => isText(Object(value)[key]));
+const BRIEFING = {
+  problem: TEXT,
+  messages: must(
+    (chat) => chat === undefined || (Array.isArray(chat) && chat.length > 0 && chat.every((each) => hasTexts(each, "role", "content"))),
+    "an array of { role, content }",
+  ),
+  teach: must((reply) => reply === undefined || isText(reply) || hasTexts(reply, "reasoning", "answer"), "text, or { reasoning, answer }"),
+  claims: must(Array.isArray, "an array of { from, to, holds }"),
+};
+
 const DEFAULT_TURNS = 10;
 
 function filledIn(horizon: Partial<Environment["horizon"]> = {}): Environment["horizon"] {
@@ -163,7 +174,7 @@ export function guardedEnvironment(env: Environment, author: Author, inText: boo
     fields,
     grammar,
     actionNames,
-    briefing: env.briefing && withGuards(env.briefing, author, { problem: TEXT }, inText),
+    briefing: env.briefing && withGuards(env.briefing, author, BRIEFING, inText),
     inquiry: env.inquiry && withGuards(env.inquiry, author, {}),
   };
   return inText ? withoutPhrases({ ...safe, ...describedAhead(safe), horizon: filledIn(horizon) }) : safe;

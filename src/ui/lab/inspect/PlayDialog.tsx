@@ -167,12 +167,7 @@ export function PlayDialog(props: DialogProps): ReactElement {
     const { preset, overrides } = suitedPreset(name, "grpo", registryOf(own));
     const rules = name === own.env ? own : presetConfig(preset, overrides, registryOf(own));
     const env = environmentOf(rules);
-    try {
-      return { env, rules, luck, problem: env.start("heldOut", stream(seed, "a person's problem", drawn)) };
-    } catch (error) {
-      // The run's file or server is not here.
-      return { env, rules, luck, problem: error };
-    }
+    return { env, rules, luck, problem: env.start("heldOut", stream(seed, "a person's problem", drawn)) };
   }, [name, own, seed, drawn, luck]);
   const { environments } = registryOf(own);
   const { summary, noun } = environments[name];
@@ -187,7 +182,7 @@ export function PlayDialog(props: DialogProps): ReactElement {
           <Select<EnvironmentName>
             label="Environment to play"
             value={name}
-            options={Object.entries(environments).filter(([value, { unlisted }]) => !unlisted || value === own.env).map(([value, { title }]) => ({
+            options={Object.entries(environments).filter(([, { unlisted }]) => !unlisted).map(([value, { title }]) => ({
               value: value as EnvironmentName,
               label: title,
             }))}
@@ -205,9 +200,6 @@ export function PlayDialog(props: DialogProps): ReactElement {
       }
     >
       <Suspense fallback={<p className="muted">Waiting for the {noun}…</p>}>
-        {table.problem instanceof Error ? (
-          <p role="alert">{table.problem.message}</p>
-        ) : (
           <Episode
             key={`${name}/${luck}`}
             drawn={table}
@@ -215,7 +207,6 @@ export function PlayDialog(props: DialogProps): ReactElement {
             rivalled={name === own.env}
             onAgain={() => setTry({ drawn, luck: luck + 1 })}
           />
-        )}
       </Suspense>
     </Dialog>
   );
