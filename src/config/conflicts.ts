@@ -1,6 +1,7 @@
 import { FILTER_STRATEGIES } from "../rl/filters";
 import { isGroupRelative } from "./algorithms";
 import { definitionOf, environmentOf, policyOf, setupOf } from "./environment";
+import { weightsFault } from "./rewards";
 import { MAX_EPISODES, type Config } from "./settings";
 
 type Rule = readonly [broken: boolean, reason: string];
@@ -131,5 +132,5 @@ export function findConflict(config: Config): string | undefined {
     const broken = rules(config).find(([isBroken]) => isBroken);
     if (broken) return broken[1];
   }
-  return undefined;
+  return weightsFault(config);
 }

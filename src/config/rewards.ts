@@ -26,25 +26,38 @@ export function splitRewardFlag(flag: string): { file: string; name?: string } {
 }
 
 export function rewardWeights(config: Config): RewardWeight[] {
-  const names = wordsOf(config["reward.functions"]);
   const weights = wordsOf(config["reward.weights"]).map(Number);
-  if (weights.length > 0 && !(weights.length === names.length && weights.every(Number.isFinite)))
-    throw new InputError(
-      `reward.weights must be one number for each reward function (${names.join(", ") || "there is none"}); got ${quote(config["reward.weights"])}.`,
-    );
-  return names.map((name, i) => ({ name, weight: weights[i] ?? 1 }));
+  return wordsOf(config["reward.functions"]).map((name, i) => ({ name, weight: weights[i] ?? 1 }));
 }
 
-/** Throws if one is not loaded, since training without it would be another run. */
+/** Why the weights do not suit the functions, if they do not. */
+export function weightsFault(config: Config): string | undefined {
+  const [names, weights] = [wordsOf(config["reward.functions"]), wordsOf(config["reward.weights"])];
+  if (weights.length === 0 || (weights.length === names.length && weights.map(Number).every(Number.isFinite)))
+    return undefined;
+  return `reward.weights must be one number for each reward function (${names.join(", ") || "there is none"}); got ${quote(config["reward.weights"])}.`;
+}
+
+/** Throws if it is not loaded, since training without it would be another run. */
+function payOf(config: Config, name: string): RewardFunction["pay"] {
+  const term = registryOf(config).methods.rewardTerm.get(name);
+  if (term && "pay" in term) return term.pay;
+  throw new InputError(
+    `This run needs the reward function ${quote(name)}, which is not loaded. Links and runs carry no code: get its file, and add --reward FILE to collapse-lab train.`,
+  );
+}
+
+/** One that is not loaded throws only when it is to pay, so that a run of it can be opened and shown. */
 export function rewardsInUse(config: Config): RewardInUse[] {
-  return rewardWeights(config).map(({ name, weight }) => {
-    const term = registryOf(config).methods.rewardTerm.get(name);
-    if (term && "pay" in term) return { name, weight, pay: term.pay };
-    if (name === BUILT_IN_REWARD) return { name, weight };
-    throw new InputError(
-      `This run needs the reward function ${quote(name)}, which is not loaded. Links and runs carry no code: get its file, and add --reward FILE to collapse-lab train.`,
-    );
-  });
+  return rewardWeights(config).map(({ name, weight }) => ({
+    name,
+    weight,
+    pay: name === BUILT_IN_REWARD ? undefined : (...given) => payOf(config, name)(...given),
+  }));
+}
+
+export function refuseMissingRewards(config: Config): void {
+  for (const { name } of rewardWeights(config)) if (name !== BUILT_IN_REWARD) payOf(config, name);
 }
 
 /** The setting that puts the functions of these flags to work, in their order. */

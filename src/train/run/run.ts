@@ -7,6 +7,7 @@ import { divergenceAdvice } from "../../config/divergence";
 import { definitionOf, environmentOf, policyOf, setupOf } from "../../config/environment";
 import { DivergedError, InputError, OwnCodeError } from "../../config/errors";
 import { methodsInUse } from "../../config/methods";
+import { refuseMissingRewards } from "../../config/rewards";
 import type { StepReport } from "../../messages/report";
 import type { StepRecord } from "../../messages/views";
 import {
@@ -150,6 +151,7 @@ async function startAgent(
   const kind = policyOf(config);
   if (kind.pretrained) {
     if (!store.language) throw new InputError("A language model cannot be loaded here.");
+    refuseMissingRewards(config);
     return kind.open(setupOf(config), store.language, stream(seed, "adapter"), store);
   }
   const { weights, hash } = await loadBase(config, store).catch(stoppedIn("in the warm start"));
@@ -163,9 +165,7 @@ export async function openRun(
   store: BaseStore,
   factory: PolicyFactory = activeFactory(),
 ): Promise<Run> {
-  // What cannot work is refused before the policy is loaded.
   timeline(spec);
-  methodsInUse(spec.config);
   const { agent, weightCount, baseHash } = await startAgent(spec, store, factory);
   return new Run(spec, { envVersion: definitionOf(spec.config).version, baseHash }, agent, weightCount);
 }
