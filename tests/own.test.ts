@@ -91,7 +91,8 @@ it("keeps the run of a reward that fails, runs no code for a run file, and sweep
   const failed = await train(`${flags} --out brief.json`);
   expect(failed.last).toMatch(/stopped at step 2: on the problem ".*, the reward "brief" in brief.js .* gave NaN/);
   // The page can chart it without the file.
-  expect(readRunFile(read("brief.json")).recordings.get(0).history.columns.has("reward/term/brief")).toBe(true);
+  const stored = readRunFile(read("brief.json"));
+  expect(stored.recordings.get(0).history.columns.has("reward/term/brief")).toBe(true);
   expect((await train("--resume brief.json")).last).toMatch(/needs the reward function "brief".*--reward FILE/);
 
   rewardWith("");

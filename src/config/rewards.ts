@@ -38,10 +38,13 @@ export function weightsFault(config: Config): string | undefined {
   return `reward.weights must be one number for each reward function (${names.join(", ") || "there is none"}); got ${quote(config["reward.weights"])}.`;
 }
 
-/** Throws if it is not loaded, since training without it would be another run. */
-function payOf(config: Config, name: string): RewardFunction["pay"] {
+function loaded(config: Config, name: string): RewardFunction | undefined {
   const term = registryOf(config).methods.rewardTerm.get(name);
-  if (term && "pay" in term) return term.pay;
+  return term && "pay" in term ? term : undefined;
+}
+
+/** Training without it would be another run. */
+function refuse(name: string): never {
   throw new InputError(
     `This run needs the reward function ${quote(name)}, which is not loaded. Links and runs carry no code: get its file, and add --reward FILE to collapse-lab train.`,
   );
@@ -52,12 +55,17 @@ export function rewardsInUse(config: Config): RewardInUse[] {
   return rewardWeights(config).map(({ name, weight }) => ({
     name,
     weight,
-    pay: name === BUILT_IN_REWARD ? undefined : (...given) => payOf(config, name)(...given),
+    pay: name === BUILT_IN_REWARD ? undefined : (...given) => (loaded(config, name) ?? refuse(name)).pay(...given),
   }));
 }
 
+export function missingReward(config: Config): string | undefined {
+  return wordsOf(config["reward.functions"]).find((name) => name !== BUILT_IN_REWARD && !loaded(config, name));
+}
+
 export function refuseMissingRewards(config: Config): void {
-  for (const { name } of rewardWeights(config)) if (name !== BUILT_IN_REWARD) payOf(config, name);
+  const name = missingReward(config);
+  if (name) refuse(name);
 }
 
 /** The setting that puts the functions of these flags to work, in their order. */

@@ -3,7 +3,7 @@ import { OPENENV } from "../../../envs/openEnv";
 import { KINDS } from "../../methods/kinds";
 import { InputError, quote } from "../errors";
 import { registryOf, settingsOf, type Entry, type Plugin, type Registry } from "../registry";
-import { wordsOf } from "../rewards";
+import { missingReward, wordsOf } from "../rewards";
 import type { Config, Path } from "../settings";
 import type { PluginSource } from "./source";
 
@@ -29,6 +29,11 @@ export function pluginOf(
 /** The plugin that brought a config's environment, unless that is built in. */
 export function ownEnvironment(config: Config): Plugin | undefined {
   return pluginOf(registryOf(config), { kind: "environment", name: config.env });
+}
+
+/** Whether it trains with reward functions or a server that are not here, as they never are in the page. */
+export function needsCommandLine(config: Config): boolean {
+  return missingReward(config) !== undefined || (config.env === OPENENV && !ownEnvironment(config));
 }
 
 /** What to post to a worker, for it to make the same registry. */

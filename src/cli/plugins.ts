@@ -1,2 +1,0 @@
-export { bundle } from "../node/bundle";
-export { loadModules, type ModuleFlags } from "../node/modules";
