@@ -1,7 +1,7 @@
 /** Arms that learn no better than the baseline, and so must never be called higher. */
 import { differencesOf, type ComparisonResults, type Scored } from "../../src/sweeps/results/differences";
 import { digestOf, type RunRecord } from "../../src/sweeps/results/record";
-import { loadModules } from "../../src/cli/plugins";
+import { loadModules } from "../../src/node/modules";
 import type { Overrides } from "../../src/config";
 import { parseComparison, planComparison, type Comparison } from "../../src/sweeps/plan/comparison";
 import type { Plan, Seeds } from "../../src/sweeps/plan/runs";

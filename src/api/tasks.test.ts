@@ -10,7 +10,7 @@ import { WebSocket } from "ws";
 import { guessIn, mockOpenEnv } from "../../tests/mockOpenEnv";
 import { writeFolder } from "../hub/node";
 import { TINY_RUN, tinyModelFolder } from "../hub/testing";
-import { train } from ".";
+import { loadModel, train } from ".";
 
 const folder = mkdtempSync(join(tmpdir(), "collapse-lab-"));
 const TINY = { ...TINY_RUN, "lm.model": join(folder, "tiny"), "lm.action": "free", formatPenalty: 0 };
@@ -187,6 +187,21 @@ def plain(completions): return [0.5 if isinstance(c, str) else 0 for c in comple
     const code = `import os, time\ndef judge(completions, n, **_):\n    return [${value} if i == 1 else 0 for i in n]`;
     await expect(metricsOf({ data: WORDS, rewards: [file("broken.py", code)] })).rejects.toThrow(message);
   });
+});
+
+it("saves an adapter that loads, and over no other", async () => {
+  const adapter = join(folder, "adapter");
+  const options = { data: WORDS, rewards: [({ completion }) => completion.length], steps: 1, settings: TINY };
+  const scores = [];
+  for await (const report of train(options)) {
+    await report.saveAdapter(adapter);
+    const model = await loadModel(TINY["lm.model"], { adapter });
+    scores.push(await model.logProbs("a", "b"));
+    model.dispose();
+  }
+  expect(scores[1]).not.toEqual(scores[0]);
+  for await (const report of train({ ...options, steps: 0 }))
+    await expect(report.saveAdapter(adapter)).rejects.toThrow("another folder");
 });
 
 describe("a task in text", () => {

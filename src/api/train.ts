@@ -17,6 +17,7 @@ import { registryOf, type Registry } from "../config/registry";
 import { startBackend } from "../train/run/backend";
 import type { BaseStore } from "../train/run/base";
 import { openRun, type Run } from "../train/run/run";
+import { AdapterSaver } from "./adapter";
 import { environmentName, hookSettings, registryFor, rewardsOption } from "./entries";
 import type { Report, SettingSpecs, TrainOptions } from "./types";
 
@@ -162,10 +163,16 @@ export async function* train<State = unknown, Settings extends SettingSpecs = Se
     const told = opened.remarks.map((message) => ({ kind: "data", message }));
     let followed = JSON.stringify(given.changes);
     run = opened.run;
+    const saver = new AdapterSaver(run);
     while (run.step < steps) {
       if (followed !== (followed = JSON.stringify(given.changes))) follow(run, given);
-      const { step, metrics, notices, stopped } = await run.advance();
-      yield { step, metrics, notices: [...told.splice(0), ...notices] };
+      const report = await run.advance();
+      const { step, metrics, notices, stopped } = report;
+      saver.note(report);
+      // The method is not enumerable, so that a report can still be compared and cloned as plain data.
+      yield Object.defineProperty({ step, metrics, notices: [...told.splice(0), ...notices] }, "saveAdapter", {
+        value: (folder: string) => saver.save(step, folder),
+      }) as unknown as Report;
       if (stopped) return;
     }
   } finally {

@@ -100,6 +100,8 @@ export interface Report {
   /** By the command line's keys. A key is absent where it was not due, and null where it cannot be computed. */
   readonly metrics: Readonly<Record<string, number | null | undefined>>;
   readonly notices: readonly { readonly kind: string; readonly message: string }[];
+  /** Writes a language model's adapter as `--adapter-out` does. Call it before taking the next report. */
+  saveAdapter(folder: string): Promise<void>;
 }
 
 export interface ModelOptions {
