@@ -84,23 +84,33 @@ it("keeps the run of a module that fails, and goes on with it once the module is
 
 it("keeps the run of a reward that fails, runs no code for a run file, and sweeps over weights", async () => {
   const rewardWith = (line) =>
-    write("brief.js", `let calls = 0;\nexport default async ({ completion }) => {\n${line}\nreturn -completion.length;\n};`);
+    write(
+      "brief.js",
+      `let calls = 0;\nexport default async ({ completion }) => {\n${line}\nreturn -completion.length;\n};`,
+    );
   // Step 0 has 8 × 16 episodes and validates on 16.
   rewardWith("if (++calls > 300) return NaN;");
   const flags = `--reward brief.js --reward built-in ${SMALL} --set groupSize=16 --steps 3`;
   const failed = await train(`${flags} --out brief.json`);
-  expect(failed.last).toMatch(/stopped at step 2: on the problem ".*, the reward "brief" in brief.js .* gave NaN/);
+  expect(failed.last).toMatch(
+    /stopped at step 2: on the problem ".*, the reward "brief" in brief.js .* gave NaN/,
+  );
   // The page can chart it without the file.
   const stored = readRunFile(read("brief.json"));
   expect(stored.recordings.get(0).history.columns.has("reward/term/brief")).toBe(true);
-  expect((await train("--resume brief.json")).last).toMatch(/needs the reward function "brief".*--reward FILE/);
+  expect((await train("--resume brief.json")).last).toMatch(
+    /needs the reward function "brief".*--reward FILE/,
+  );
 
   rewardWith("");
   const resumed = await train("--resume brief.json --reward brief.js --reward built-in --steps 3");
   const whole = await train(flags);
   expect([...failed.lines, ...resumed.lines]).toEqual(whole.lines);
 
-  const swept = await train(`${flags} --grid reward.weights=1/1,0/1 --seeds 1 --jobs 1 --metric reward/term/brief`, "sweep");
+  const swept = await train(
+    `${flags} --grid reward.weights=1/1,0/1 --seeds 1 --jobs 1 --metric reward/term/brief`,
+    "sweep",
+  );
   expect(swept.status, swept.stderr).toBe(0);
   expect(read("sweep/steps.csv")).toContain(String(whole.lines[3]["reward/mean"]));
 });
@@ -115,7 +125,8 @@ it.concurrent("trains on an async task that uses Node", async () => {
      export const describe = async (split) => split;
      export const act = async (state) => ({ state, reward: +(await readFile("pay.txt")), status: "solved" });`,
   );
-  const tiny = "--model tiny --set lm.trainedBlocks=1 --set lm.action=free --set lm.maxTokens=3 --set groups=1";
+  const tiny =
+    "--model tiny --set lm.trainedBlocks=1 --set lm.action=free --set lm.maxTokens=3 --set groups=1";
   const { lines, stderr } = await train(`--env reading.js ${tiny} --steps 0`);
   expect(lines[0]?.["reward/mean"], stderr).toBe(3);
 });

@@ -105,14 +105,20 @@ const STATE = must((state) => state !== undefined, "a state");
 const TEXT = must(isText, "text");
 const TEXTS = must((texts) => Array.isArray(texts) && texts.every(isText), "an array of strings");
 
-const hasTexts = (value: unknown, ...keys: string[]): boolean => keys.every((key) => isText(Object(value)[key]));
+const hasTexts = (value: unknown, ...keys: string[]): boolean =>
+  keys.every((key) => isText(Object(value)[key]));
 const BRIEFING = {
   problem: TEXT,
   messages: must(
-    (chat) => chat === undefined || (Array.isArray(chat) && chat.length > 0 && chat.every((each) => hasTexts(each, "role", "content"))),
+    (chat) =>
+      chat === undefined ||
+      (Array.isArray(chat) && chat.length > 0 && chat.every((each) => hasTexts(each, "role", "content"))),
     "an array of { role, content }",
   ),
-  teach: must((reply) => reply === undefined || isText(reply) || hasTexts(reply, "reasoning", "answer"), "text, or { reasoning, answer }"),
+  teach: must(
+    (reply) => reply === undefined || isText(reply) || hasTexts(reply, "reasoning", "answer"),
+    "text, or { reasoning, answer }",
+  ),
   claims: must(Array.isArray, "an array of { from, to, holds }"),
 };
 

@@ -25,9 +25,12 @@ export class AdapterSaver {
     if (step !== run.step)
       throw new InputError(`The run has left step ${step}, so call saveAdapter on its latest report.`);
     const files = Object.entries(await adapterOf(run, reports));
-    const there = await onFile("write to", folder, () => mkdir(folder, { recursive: true }).then(() => readdir(folder)));
+    const there = await onFile("write to", folder, () =>
+      mkdir(folder, { recursive: true }).then(() => readdir(folder)),
+    );
     const [other] = files.find(([name]) => there.includes(name) && !written.has(resolve(folder, name))) ?? [];
-    if (other) throw new InputError(`${quote(folder)} has a ${other} already; save the adapter in another folder.`);
+    if (other)
+      throw new InputError(`${quote(folder)} has a ${other} already; save the adapter in another folder.`);
     await writeTogether(files.map(([name, bytes]) => [join(folder, name), bytes]));
     for (const [name] of files) written.add(resolve(folder, name));
   }

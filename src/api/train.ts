@@ -4,13 +4,7 @@ import { closeModules, environmentSettings } from "../node/modules";
 import type { Overrides, Path } from "../config";
 import { InputError, quote } from "../config/errors";
 import { idleSettings } from "../config/idle";
-import {
-  DEFAULT_PRESET,
-  OWN_PRESET,
-  parsePreset,
-  presetConfig,
-  type PresetName,
-} from "../config/presets";
+import { DEFAULT_PRESET, OWN_PRESET, parsePreset, presetConfig, type PresetName } from "../config/presets";
 import { MAX_SEED, MAX_STEPS, parseChange, type Change } from "../config/run";
 import { parseWhole } from "../config/values";
 import { registryOf, type Registry } from "../config/registry";
@@ -170,9 +164,13 @@ export async function* train<State = unknown, Settings extends SettingSpecs = Se
       const { step, metrics, notices, stopped } = report;
       saver.note(report);
       // The method is not enumerable, so that a report can still be compared and cloned as plain data.
-      yield Object.defineProperty({ step, metrics, notices: [...told.splice(0), ...notices] }, "saveAdapter", {
-        value: (folder: string) => saver.save(step, folder),
-      }) as unknown as Report;
+      yield Object.defineProperty(
+        { step, metrics, notices: [...told.splice(0), ...notices] },
+        "saveAdapter",
+        {
+          value: (folder: string) => saver.save(step, folder),
+        },
+      ) as unknown as Report;
       if (stopped) return;
     }
   } finally {

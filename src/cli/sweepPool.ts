@@ -39,7 +39,8 @@ export function threads(count: number, unfinished: string, registry: Registry): 
   };
 }
 
-export function serveJobs(): void {
+/** It never finishes, since the program ends when its command does. The thread is ended from outside. */
+export function serveJobs(): Promise<never> {
   // Where the cache on disk cannot be written, a thread still warm-starts each base policy only once.
   const built = new Map<string, Uint8Array>();
   const cache: BaseStore["cache"] = {
@@ -57,4 +58,5 @@ export function serveJobs(): void {
     const config = withRegistry(job.config, await loaded);
     await answerJob({ ...job, config }, host, (message) => parentPort!.postMessage(message));
   });
+  return new Promise(() => {});
 }

@@ -55,12 +55,17 @@ export function rewardsInUse(config: Config): RewardInUse[] {
   return rewardWeights(config).map(({ name, weight }) => ({
     name,
     weight,
-    pay: name === BUILT_IN_REWARD ? undefined : (...given) => (loaded(config, name) ?? refuse(name)).pay(...given),
+    pay:
+      name === BUILT_IN_REWARD
+        ? undefined
+        : (...given) => (loaded(config, name) ?? refuse(name)).pay(...given),
   }));
 }
 
 export function missingReward(config: Config): string | undefined {
-  return wordsOf(config["reward.functions"]).find((name) => name !== BUILT_IN_REWARD && !loaded(config, name));
+  return wordsOf(config["reward.functions"]).find(
+    (name) => name !== BUILT_IN_REWARD && !loaded(config, name),
+  );
 }
 
 export function refuseMissingRewards(config: Config): void {

@@ -100,7 +100,8 @@ function Episode({
   const { env } = table;
   const [game, setGame] = useState(NEW_GAME);
   // While a task in text works out a turn, the last one stays in view.
-  const onPlay = (next: Game): void => (hasPhrases(env) ? setGame(next) : startTransition(() => setGame(next)));
+  const onPlay = (next: Game): void =>
+    hasPhrases(env) ? setGame(next) : startTransition(() => setGame(next));
   const [rival, setRival] = useState(false);
   const standing = standingOf(table, game, use);
   const { state, over, solved, score } = standing;
@@ -182,10 +183,12 @@ export function PlayDialog(props: DialogProps): ReactElement {
           <Select<EnvironmentName>
             label="Environment to play"
             value={name}
-            options={Object.entries(environments).filter(([, { unlisted }]) => !unlisted).map(([value, { title }]) => ({
-              value: value as EnvironmentName,
-              label: title,
-            }))}
+            options={Object.entries(environments)
+              .filter(([, { unlisted }]) => !unlisted)
+              .map(([value, { title }]) => ({
+                value: value as EnvironmentName,
+                label: title,
+              }))}
             onValueChange={setName}
           />
           <Choices<Mode> label="How to play" value={mode} options={MODES} onValueChange={setMode} />
@@ -200,13 +203,13 @@ export function PlayDialog(props: DialogProps): ReactElement {
       }
     >
       <Suspense fallback={<p className="muted">Waiting for the {noun}…</p>}>
-          <Episode
-            key={`${name}/${luck}`}
-            drawn={table}
-            typing={mode === "type"}
-            rivalled={name === own.env}
-            onAgain={() => setTry({ drawn, luck: luck + 1 })}
-          />
+        <Episode
+          key={`${name}/${luck}`}
+          drawn={table}
+          typing={mode === "type"}
+          rivalled={name === own.env}
+          onAgain={() => setTry({ drawn, luck: luck + 1 })}
+        />
       </Suspense>
     </Dialog>
   );
