@@ -2,10 +2,11 @@ import { mkdir, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { policyOf } from "../config/environment";
 import { InputError, quote } from "../config/errors";
-import type { StepReport } from "../messages/report";
 import { adapterOf } from "../node/adapter";
 import { onFile, writeTogether } from "../node/write";
 import type { Run } from "../train/run/run";
+
+type StepReport = Awaited<ReturnType<Run["advance"]>>;
 
 /** Saves a run's adapter, over nothing but what it has saved itself. */
 export class AdapterSaver {

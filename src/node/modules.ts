@@ -1,4 +1,5 @@
 /** Loads what only a flag or an option can bring into a run: the user's code, and their server. */
+import { readFile } from "node:fs/promises";
 import type { Overrides } from "../config";
 import { InputError, quote } from "../config/errors";
 import { loadPlugin } from "../config/plugins/module";
@@ -11,6 +12,7 @@ import { loadOpenEnv, OPENENV_SETTINGS } from "./openEnv";
 import { contentHash } from "./outputs";
 import { loadJavaScript } from "./rewards/javaScript";
 import { loadPython } from "./rewards/python";
+import { onFile } from "./write";
 
 export interface ModuleFlags {
   readonly env?: readonly string[];
@@ -22,6 +24,8 @@ export interface ModuleFlags {
 /** One that holds a process or a connection. */
 type OpenPlugin = Plugin & { close?(): void };
 
+const isPython = (file: string): boolean => /\.py$/i.test(file);
+
 export function rewardEntries(functions: readonly RewardFunction[], file: string): Plugin["entries"] {
   return functions.map((given) => {
     const definition = { ...given, summary: `Your own, from ${file}.` };
@@ -29,13 +33,22 @@ export function rewardEntries(functions: readonly RewardFunction[], file: string
   });
 }
 
+/** Tells one version of the functions of `FILE[:NAME]` from another, without running them. */
+export async function rewardDigest(flag: string): Promise<string> {
+  const { file, name } = splitRewardFlag(flag);
+  const code = isPython(file)
+    ? contentHash(await onFile("read", file, () => readFile(file)))
+    : (await bundleForNode(file, "--reward")).digest;
+  return contentHash([code, name]);
+}
+
 async function loadRewards(flag: string): Promise<OpenPlugin> {
   const { file, name } = splitRewardFlag(flag);
-  const load = /\.py$/i.test(file) ? loadPython : loadJavaScript;
-  const { digest, functions, form, close } = await load(file, name);
+  const digest = await rewardDigest(flag);
+  const { functions, form, close } = await (isPython(file) ? loadPython : loadJavaScript)(file, name);
   const chosen = functions.filter((each) => name === undefined || each.name === name);
   if (chosen.length > 0)
-    return { file: flag, digest: contentHash([digest, name]), entries: rewardEntries(chosen, file), close };
+    return { file: flag, digest, entries: rewardEntries(chosen, file), close };
   close?.();
   const others = functions.map((each) => each.name).join(", ");
   throw new InputError(

@@ -3,7 +3,6 @@ import { OwnCodeError } from "../../config/errors";
 import type { RewardFunction, RewardInput } from "../../methods/contract";
 
 export interface RewardFile {
-  readonly digest: string;
   readonly functions: readonly RewardFunction[];
   /** How one is written, for a file that has none. */
   readonly form: string;

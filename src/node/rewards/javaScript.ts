@@ -59,8 +59,7 @@ export function rewardFunction(name: string, given: Given, author: Author): Rewa
 
 /** The export `wanted`, or else the default export under the file's name, or else every function that is exported. */
 export async function loadJavaScript(file: string, wanted?: string): Promise<RewardFile> {
-  const source = await bundleForNode(file, "--reward");
-  const { exported, author } = await runModule(source);
+  const { exported, author } = await runModule(await bundleForNode(file, "--reward"));
   const { default: usual, ...named } = exported;
   // A CommonJS module's exports are the members of its default.
   const all = { ...(typeof usual === "object" && usual), ...named };
@@ -68,5 +67,5 @@ export async function loadJavaScript(file: string, wanted?: string): Promise<Rew
   const functions = Object.entries(chosen).flatMap(([name, given]) =>
     typeof given === "function" ? rewardFunction(name, given as Given, author) : [],
   );
-  return { digest: source.digest, functions, form: "export function NAME({ completion }) { … }" };
+  return { functions, form: "export function NAME({ completion }) { … }" };
 }

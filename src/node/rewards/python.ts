@@ -1,14 +1,11 @@
 /** TRL's reward functions, run in the user's own Python. */
 import { spawn, type ChildProcess } from "node:child_process";
-import { readFile } from "node:fs/promises";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { inTime } from "../../../envs/own/waiting";
 import { InputError, OwnCodeError, quote } from "../../config/errors";
 import { oneAtATime } from "../../messages";
 import type { RewardFunction, RewardInput } from "../../methods/contract";
-import { contentHash } from "../outputs";
-import { onFile } from "../write";
 import { BRIDGE } from "./bridge";
 import { faultAt, notANumber, type RewardFile } from "./file";
 
@@ -114,7 +111,6 @@ async function pay(
 
 /** The function `wanted`, or else every one that takes the completions or their ids, and any other keywords. */
 export async function loadPython(file: string, wanted?: string): Promise<RewardFile> {
-  const digest = contentHash(await onFile("read", file, () => readFile(file)));
   const python = new Python(file, wanted);
   const { result: names, fault } = await python.start();
   if (!names) throw new InputError(`While it was loading, ${file} ${fault}.`);
@@ -123,5 +119,5 @@ export async function loadPython(file: string, wanted?: string): Promise<RewardF
     const subject = `the reward ${quote(name)} in ${file}`;
     return { name, pay: (...given) => inTurn(() => pay(python, name, subject, ...given)) };
   });
-  return { digest, functions, form: "def NAME(completions, **kwargs)", close: () => python.close() };
+  return { functions, form: "def NAME(completions, **kwargs)", close: () => python.close() };
 }
