@@ -47,8 +47,7 @@ async function loadRewards(flag: string): Promise<OpenPlugin> {
   const digest = await rewardDigest(flag);
   const { functions, form, close } = await (isPython(file) ? loadPython : loadJavaScript)(file, name);
   const chosen = functions.filter((each) => name === undefined || each.name === name);
-  if (chosen.length > 0)
-    return { file: flag, digest, entries: rewardEntries(chosen, file), close };
+  if (chosen.length > 0) return { file: flag, digest, entries: rewardEntries(chosen, file), close };
   close?.();
   const others = functions.map((each) => each.name).join(", ");
   throw new InputError(
