@@ -18,8 +18,6 @@ const SUM_EXAMPLES = writeExamples([
   },
 ]);
 
-const WITH_FILTER = { remedy: FILTER_REMEDY, causes: COLLAPSE_CAUSES };
-
 /** Presets that train a pretrained model. */
 export const LANGUAGE_PRESETS = {
   "lm-collapse": {
@@ -45,7 +43,11 @@ export const LANGUAGE_PRESETS = {
       "metrics.validateEvery": 5,
       "metrics.validationSize": 32,
     },
-    ...WITH_FILTER,
+    remedy: FILTER_REMEDY,
+    causes: [
+      { path: "formatPenalty", max: 0.5 },
+      { path: "outOfReach", max: 1 },
+    ],
   },
   "lm-unstaged": {
     title: "Entropy explosion in a language model",
@@ -62,6 +64,7 @@ export const LANGUAGE_PRESETS = {
       outOfReach: 0.5,
       entropyCoef: 0.001,
     },
-    ...WITH_FILTER,
+    remedy: FILTER_REMEDY,
+    causes: COLLAPSE_CAUSES,
   },
 } satisfies Record<string, Preset>;
