@@ -29,7 +29,7 @@ const COMMON = {
   /**
    * out = softmax(q·Kᵀ / √headSize)·V, over the rows of the cache that the row's list names. Such a row holds keys
    * and then values. `attention` has room for each entry's heads, and with `keep` it is left holding the softmax.
-   * An item is one head of a row.
+   * `out` may then be null. An item is one head of a row.
    */
   attend: "out *out, out *attention, keep, *q, *cache, #starts, #items, heads, kvHeads, headSize",
   /** Gives dq, and the `slopes` by each q·k, laid out as `attention` is. An item is one head of a row. */

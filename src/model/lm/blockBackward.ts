@@ -50,7 +50,7 @@ export function backward(pass: BackwardPass, block: Block, tape: Tape, dCache: P
 
   // Attention is computed again, since keeping every block's would take too much memory.
   const [dq, attention] = [device.temporary(rows * heads * headDim), device.temporary(pass.entries * heads)];
-  device.run.attend(rows * heads, dq, attention, 1, q, block.cache, ...paths, ...shape);
+  device.run.attend(rows * heads, 0, attention, 1, q, block.cache, ...paths, ...shape);
   const dy = projectBackward(pass, block, "o", attended, dx);
   attentionBackward(device, shape, paths, pass.attenders, {
     q,

@@ -73,7 +73,7 @@ export async function logitsOf(
   return { hidden, logits };
 }
 
-/** Gives the answers, and the questions and masks as the routines take them. */
+/** Draws each token that is not given, and scores all. Also gives the questions and masks as the routines take them. */
 function judge(
   { decoder, temperature }: Call,
   { asked }: Group<Question>,

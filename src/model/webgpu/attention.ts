@@ -54,7 +54,7 @@ export const attending = (q: string): string => /* wgsl */ `
   ${inOrder("total", "count", `attention[${share("d")}]`)}
   storageBarrier();
   ${each("j", "count")} { attention[${share("j")}] /= total; }
-  ${sums("out", "attention", "values")}`;
+  if (p.out >= 0) { ${sums("out", "attention", "values")} }`;
 
 const byHead = (body: string): ShaderSource => ({
   derived,

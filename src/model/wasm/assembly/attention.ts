@@ -85,6 +85,7 @@ export function attend(
     softmax(count);
     for (let j = 0; keep && j < count; j++)
       store<f32>(at(attention, (first + j) * heads + head), load<f32>(at(scratch, j)));
+    if (!out) continue;
     clear(at(out, item * headSize), headSize);
     addRows(at(out, item * headSize), headSize, scratch, at(keys, half), 2 * half, at(items, first), count);
   }
