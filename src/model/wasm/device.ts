@@ -110,8 +110,17 @@ export function openOnHeap(heap: Heap): Promise<Device> {
   return new HeapDevice(heap).start(UNSHARED_BASE64, 1, 2 ** 16);
 }
 
+let prepare: (() => void) | undefined;
+
+/** `job` is run before the routines are first compiled for a language model. */
+export function beforeFirstShared(job: () => void): void {
+  prepare = job;
+}
+
 /** Threads on a memory of their own, since TensorFlow.js's cannot be shared. */
 export function openShared(scratchSize: number, threads: number): Promise<Device> {
+  prepare?.();
+  prepare = undefined;
   const memory = new WebAssembly.Memory({ initial: 2, maximum: MAX_PAGES, shared: true });
   return new SharedDevice(memory).start(SHARED_BASE64, threads, scratchSize);
 }
