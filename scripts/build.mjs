@@ -83,11 +83,11 @@ const requirePackage = requireFrom(import.meta.url);`;
 export async function bundle(entry, output) {
   await kernels();
   const { build } = await import("esbuild");
-  // TensorFlow.js ships its gradients only as modules that Node cannot load, so those are bundled.
+  // TensorFlow.js ships its gradients and its bare WebGPU backend only as modules that Node cannot load, so those are bundled.
   const packages = (esbuild) =>
     esbuild.onResolve({ filter: /^[^./]/ }, ({ path, kind, importer }) =>
       kind === "entry-point" ||
-      path.includes("register_all_gradients") ||
+      /register_all_gradients|backend_webgpu/.test(path) ||
       (path === "long" && importer.includes("tfjs"))
         ? undefined
         : { path, external: true },

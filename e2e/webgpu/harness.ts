@@ -1,4 +1,4 @@
-// A module worker that lays the trainer open to the WebGPU tests and benchmark. It is never part of the page.
+// A module worker that lays the trainer open to the WebGPU tests. It is never part of the page.
 import wasmFile from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm";
 import { compactLayout } from "../../src/model/compact/layout";
 import { TINY_RUN, tinyModelFiles } from "../../src/hub/testing";
@@ -7,7 +7,7 @@ import { openModel } from "../../src/model/lm/open";
 import { tinyModel } from "../../src/model/lm/tiny";
 import { freshState } from "../../src/model/policy";
 import { ADAM, differencesFromWasm, languageDifferences } from "../../src/model/webgpu/check";
-import { findGraphics, isSoftware, startWebGpu } from "../../src/model/webgpu/start";
+import { findGraphics, startWebGpu } from "../../src/model/webgpu/start";
 import { stream } from "../../src/rl/random";
 import { environmentOf } from "../../src/config/environment";
 import { presetConfig, suitedPreset } from "../../src/config/presets";
@@ -34,15 +34,13 @@ function open(preset, overrides, seed = 1, factory = onGpu) {
   return openRun({ config: presetConfig(preset, overrides), seed, changes: [] }, store, factory);
 }
 
-/** Each step's metrics, time and use of WebGPU, from step 0. */
+/** Each step's metrics and use of WebGPU, from step 0. */
 async function train(preset, overrides, steps, seed = 1, factory = onGpu) {
   const run = await open(preset, overrides, seed, factory);
   const reports = [];
   while (run.step < steps) {
-    const start = performance.now();
     const report = await counted(() => run.advance());
-    reports.push({ ...report, ms: performance.now() - start, tensors: tensorMemory().tensors });
-    if (run.step % 10 === 0) console.debug(`step ${run.step}/${steps}`);
+    reports.push({ ...report, tensors: tensorMemory().tensors });
   }
   run.dispose();
   return reports;
@@ -104,10 +102,6 @@ globalThis.harness = {
   train,
   trainOnWasm: (preset, overrides, steps, seed) =>
     reproducibly((wasm) => train(preset, overrides, steps, seed, wasm)),
-  async adapter() {
-    const info = (await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" }))?.info;
-    return info && { name: `${info.vendor} ${info.architecture}`, software: isSoftware(info) };
-  },
   counted,
   devices,
   stream,

@@ -7,6 +7,7 @@ import { DEFAULT_MODEL } from "../../src/agents/language/settings";
 import { Vocabulary } from "../../src/agents/language/vocabulary";
 import { benchLanguageModel, languageSpec, languageTable } from "../../src/bench/language";
 import { baseStore } from "../../src/node/files";
+import { allowWideVectors } from "../../src/node/wideVectors";
 import { openModelFiles } from "../../src/hub/node";
 import { stream } from "../../src/rl/random";
 import { adapterShapeOf, setupOf } from "../../src/config/environment";
@@ -18,9 +19,11 @@ const PROMPTS = 64;
 const name = process.argv[2] ?? DEFAULT_MODEL;
 const settings = { "lm.model": name };
 
+allowWideVectors();
 await startBackend("wasm");
 const ours = await benchLanguageModel(settings, {
   store: baseStore,
+  backend: "wasm",
   now: () => performance.now(),
   peakBytes: () => 1024 * process.resourceUsage().maxRSS,
   onProgress: (task) => console.error(`${task}…`),

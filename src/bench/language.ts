@@ -1,4 +1,4 @@
-/** Times a language model's step by phase, on the batch of the preset `lm-collapse`. */
+/** Times a language model's step by phase, on the batch of the preset `lm-unstaged`. */
 import { mean } from "simple-statistics";
 import type { BenchTable } from "../analysis/benchTables";
 import type { Overrides } from "../config";
@@ -15,6 +15,8 @@ const UNMEASURED = { "metrics.probeEvery": 0, "metrics.validateEvery": 0 };
 
 export interface LanguageBenchHost {
   readonly store: BaseStore;
+  /** The name of the one that has been started. */
+  readonly backend: string;
   readonly now: Clock;
   peakBytes(): number;
   onProgress(task: string): void;
@@ -32,6 +34,7 @@ export interface StepCost {
 
 export interface LanguageReport {
   readonly model: string;
+  readonly backend: string;
   readonly threads: number;
   readonly step: StepCost;
   /** With twice the prompts. */
@@ -43,7 +46,7 @@ export interface LanguageReport {
 }
 
 export function languageSpec(settings: Overrides): RunSpec {
-  return { config: presetConfig("lm-collapse", settings), seed: 1, changes: [] };
+  return { config: presetConfig("lm-unstaged", settings), seed: 1, changes: [] };
 }
 
 export async function benchLanguageModel(
@@ -90,6 +93,7 @@ export async function benchLanguageModel(
   const doubled = (await timed(2 * config.groups)).cost;
   return {
     model: config["lm.model"],
+    backend: host.backend,
     threads: model.threads,
     step: usual.cost,
     doubled,
@@ -100,6 +104,7 @@ export async function benchLanguageModel(
 
 export function languageTable({
   model,
+  backend,
   threads,
   step,
   doubled,
@@ -107,8 +112,9 @@ export function languageTable({
   peakBytes,
 }: LanguageReport): BenchTable {
   const added = Math.round((100 * measuring.seconds) / measuring.every / step.seconds);
+  const where = backend === "webgpu" ? "WebGPU" : `${threads} ${threads === 1 ? "thread" : "threads"}`;
   return {
-    title: `Seconds a step of ${model}, on ${threads} ${threads === 1 ? "thread" : "threads"}`,
+    title: `Seconds a step of ${model}, on ${where}`,
     header: ["Replies", "Tokens each", "Sampling", "Credit", "Update", "Metrics", "In all", "GFLOP"],
     rows: [step, doubled].map(({ replies, tokensAReply, phaseSeconds, seconds, gflop }) => [
       String(replies),

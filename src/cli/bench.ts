@@ -1,19 +1,28 @@
 import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { fileURLToPath } from "node:url";
+import { backendsTable, benchBackends } from "../bench/backends";
 import { benchmark, SCALE } from "../bench/benchmark";
-import { benchLanguageModel, languageTable } from "../bench/language";
+import { benchLanguageModel, languageSpec, languageTable } from "../bench/language";
 import { trainingSpec } from "../bench/workload";
 import type { MemoryUse } from "../messages/bench";
 import { benchTables, type BenchTable } from "../analysis/benchTables";
-import { parseWhole } from "../config/values";
+import { parseChoice, parseWhole } from "../config/values";
 import { startBackend } from "../train/run/backend";
 import { openRun } from "../train/run/run";
 import { columns } from "./columns";
+import { offerWebGpu, startCommandBackend } from "../node/backend";
 import { baseStore } from "../node/files";
 import { modelSettings } from "./modelFlags";
 
 const MEMORY_STEPS = 10;
+
+const HOST = {
+  store: baseStore,
+  now: () => performance.now(),
+  peakBytes: () => 1024 * process.resourceUsage().maxRSS,
+  onProgress: (task: string) => console.error(`${task}…`),
+};
 
 /** Trains on `scale` times the preset's batch, and tells what this process has needed. */
 async function ownMemory(scale: number): Promise<MemoryUse> {
@@ -21,7 +30,7 @@ async function ownMemory(scale: number): Promise<MemoryUse> {
   const run = await openRun(trainingSpec({}, scale), baseStore);
   const beforeBytes = process.memoryUsage.rss();
   while (run.step < MEMORY_STEPS) await run.advance();
-  return { beforeBytes, peakBytes: 1024 * process.resourceUsage().maxRSS };
+  return { beforeBytes, peakBytes: HOST.peakBytes() };
 }
 
 /** A peak never falls, so each batch size needs a process of its own. */
@@ -34,27 +43,32 @@ function asText({ title, header, rows, note }: BenchTable): string {
   return [title, columns([header, ...rows]).replace(/^/gm, "  "), note].join("\n");
 }
 
-async function benchModel(name: string, json?: boolean): Promise<void> {
-  await startBackend("wasm");
-  const report = await benchLanguageModel(modelSettings({ model: name }), {
-    store: baseStore,
-    now: () => performance.now(),
-    peakBytes: () => 1024 * process.resourceUsage().maxRSS,
-    onProgress: (task) => console.error(`${task}…`),
-  });
+async function benchModel(model: string, choice: "wasm" | "webgpu", json?: boolean): Promise<void> {
+  const settings = modelSettings({ model });
+  const { name: backend, reason } = await startCommandBackend(choice, languageSpec(settings).config);
+  if (choice === "webgpu") console.error(reason);
+  const report = await benchLanguageModel(settings, { ...HOST, backend });
   console.log(json ? JSON.stringify(report, null, 2) : asText(languageTable(report)));
 }
 
-export async function bench({
-  json,
-  memoryAt,
-  model,
-}: {
-  json?: boolean;
-  memoryAt?: string;
-  model?: string;
-}): Promise<void> {
-  if (model !== undefined) return benchModel(model, json);
+async function benchWebGpu(json?: boolean): Promise<void> {
+  offerWebGpu();
+  const report = await benchBackends(HOST);
+  console.log(json ? JSON.stringify(report, null, 2) : asText(backendsTable(report)));
+  if (report.rows.some(({ obstacle }) => obstacle)) process.exitCode = 1;
+}
+
+export interface BenchOptions {
+  readonly json?: boolean;
+  readonly memoryAt?: string;
+  readonly model?: string;
+  readonly backend?: string;
+}
+
+export async function bench({ json, memoryAt, model, backend = "wasm" }: BenchOptions): Promise<void> {
+  const choice = parseChoice("--backend", backend, ["wasm", "webgpu"] as const);
+  if (model !== undefined) return benchModel(model, choice, json);
+  if (choice === "webgpu") return benchWebGpu(json);
   if (memoryAt)
     return console.log(JSON.stringify(await ownMemory(parseWhole("--memory-at", memoryAt, 1, SCALE))));
 

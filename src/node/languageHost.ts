@@ -2,7 +2,6 @@
 import { setImmediate } from "node:timers/promises";
 import { withAdapter } from "../agents/language/fingerprint";
 import type { LanguageHost, PretrainedModel } from "../agents/language/host";
-import { languageModel } from "../agents/language/kind";
 import { diskFolder } from "../hub/disk";
 import type { DownloadOptions } from "../hub/download";
 import { sizeInWords } from "../hub/folder";
@@ -11,7 +10,9 @@ import { readAdapter } from "../hub/peft";
 import { openModel } from "../model/lm/open";
 import { stream } from "../rl/random";
 import type { Config } from "../config";
+import { policyOf } from "../config/environment";
 import { parseWhole } from "../config/values";
+import { modelBackend } from "./backend";
 
 const PROGRESS_LINES = 10;
 const MAX_THREADS = 256;
@@ -50,7 +51,7 @@ async function findModel(name: string): Promise<PretrainedModel> {
   const { open, ...settings } = await findFiles(name);
   const load = remembered(async () => {
     const { architecture, tensors, hash } = await open();
-    return { model: await openModel(architecture, tensors, { threads }), hash };
+    return { model: await openModel(architecture, tensors, { backend: modelBackend(), threads }), hash };
   });
   return { ...settings, load: () => load(name) };
 }
@@ -70,7 +71,7 @@ const openFiles = remembered(async (name) => (await findFiles(name)).open());
 
 /** Of the model and the adapter that runs of this config begin from, if any. It reads a model once, and loads none. */
 export async function modelFingerprint(config: Config): Promise<string | undefined> {
-  if (config.policy !== languageModel.name) return undefined;
+  if (!policyOf(config).pretrained) return undefined;
   const { architecture, hash } = await openFiles(config["lm.model"]);
   if (!config["lm.adapter"]) return hash;
   const folder = await diskFolder(config["lm.adapter"]);

@@ -1,8 +1,10 @@
+import { median } from "simple-statistics";
 import { gaussian, stream } from "../../rl/random";
 import { numbersOf, tinyCase } from "../lm/comparison";
-import type { Architecture } from "../lm/contract";
+import type { Architecture, WeightedPassage } from "../lm/contract";
 import { openModel } from "../lm/open";
 import { tinyModel } from "../lm/tiny";
+import { openRandom, randomRollout, SMOLLM2_135M } from "../lm/trial";
 import { freshState, type PolicyFactory, type PolicyShape } from "../policy";
 import { samplePrompts, sampleWeights } from "../samples";
 import { onWasm } from "../wasm";
@@ -14,6 +16,7 @@ const SHARD_BYTES = 2 ** 13;
 const TOLERANCE = 0.01;
 /** Adam divides a gradient by its own size, which magnifies the rounding of those near 0. */
 const MOVE_TOLERANCE = 0.2;
+export const DISAGREEMENT = "the graphics card's numbers for this policy differ from WASM's";
 export const ADAM = {
   learningRate: 1e-4,
   criticLearningRate: 1e-3,
@@ -110,6 +113,56 @@ export async function languageDifferences(
     return numbersOf(model, tinyCase(architecture)).finally(() => model.dispose());
   }
   return differences(await numbersOn("webgpu"), await numbersOn("wasm"));
+}
+
+/** A usual step, and what a software adapter manages in seconds. Its products keep their widths. */
+const FULL = { architecture: SMOLLM2_135M, instruction: 150, problem: 20, reply: 20, steps: 3 };
+const CUT_DOWN = {
+  architecture: { ...SMOLLM2_135M, layers: 2, vocabSize: 2048 },
+  instruction: 8,
+  problem: 1,
+  reply: 2,
+  steps: 1,
+};
+
+export interface ModelComparison {
+  readonly episodes: number;
+  /** The median of some training steps. */
+  readonly wasmMs: number;
+  readonly webgpuMs?: number;
+  readonly obstacle?: string;
+  readonly differences: Readonly<Record<"logProbs" | "gradient", number>>;
+}
+
+/** Both backends score and differentiate what WebGPU samples from a random model. Then each takes some steps. */
+export async function compareRandomModel(cutDown: boolean): Promise<ModelComparison> {
+  const { architecture, steps, ...lengths } = cutDown ? CUT_DOWN : FULL;
+  let sampled: WeightedPassage[] | undefined;
+  async function tryOn(backend: "wasm" | "webgpu"): Promise<{ results: Results; ms: number }> {
+    const { model, network } = await openRandom(architecture, { backend });
+    try {
+      sampled ??= await randomRollout(network, lengths, 0);
+      const logProbs = (await network.score(sampled)).flatMap((scores) => scores.logProbs);
+      const results = { logProbs, gradient: await network.gradient(sampled) };
+      const times: number[] = [];
+      for (let step = 1; step <= steps; step++) {
+        const began = performance.now();
+        await network.update(await randomRollout(network, lengths, step), ADAM);
+        times.push(performance.now() - began);
+      }
+      return { results, ms: median(times) };
+    } finally {
+      model.dispose();
+    }
+  }
+  const [webgpu, wasm] = [await tryOn("webgpu"), await tryOn("wasm")];
+  const { logProbs, gradient } = differences(webgpu.results, wasm.results);
+  return {
+    episodes: sampled!.length,
+    wasmMs: wasm.ms,
+    ...(agree({ logProbs, gradient }) ? { webgpuMs: webgpu.ms } : { obstacle: DISAGREEMENT }),
+    differences: { logProbs, gradient },
+  };
 }
 
 export function agree({ moves = 0, ...others }: Record<string, number>): boolean {

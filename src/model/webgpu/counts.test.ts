@@ -1,7 +1,7 @@
 // What SmolLM2-135M asks of WebGPU for each token of 32 replies, on a device that only counts.
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { requiredTensors } from "../lm/layout";
-import { openBlank, SMOLLM2_135M, writersOf } from "../lm/trial";
+import { openRandom, SMOLLM2_135M, writersOf } from "../lm/trial";
 import { MATRIX_SHADERS } from "./matrix";
 
 interface Counts {
@@ -62,7 +62,7 @@ beforeAll(async () => {
   vi.stubGlobal("GPUBufferUsage", { UNIFORM: 1, STORAGE: 2, MAP_READ: 4 });
   vi.stubGlobal("GPUShaderStage", {});
   vi.stubGlobal("GPUMapMode", {});
-  const { network } = await openBlank(SMOLLM2_135M, { backend: "webgpu" });
+  const { network } = await openRandom(SMOLLM2_135M, { backend: "webgpu" });
   await network.sample(writersOf(100, 12));
 });
 afterAll(() => vi.unstubAllGlobals());

@@ -256,6 +256,6 @@ export class GpuDevice extends Device implements Dispatcher {
 /** An adapter gives one device only, so each language model asks for its own. */
 export async function openForLanguageModel(shardBytes?: number): Promise<Device> {
   const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: "high-performance" });
-  if (!adapter) throw new DeviceLostError("The browser offers none any more.");
+  if (!adapter) throw new DeviceLostError("WebGPU offers none any more.");
   return GpuDevice.open(adapter, [...shadersOf(CALLED_BY.language), ...MATRIX_SHADERS], shardBytes);
 }

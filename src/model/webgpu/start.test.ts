@@ -35,7 +35,7 @@ describe("an adapter", () => {
 
   it.each([
     [undefined, "absent", "this browser does not offer WebGPU"],
-    [async () => null, "absent", "the browser found no graphics card that it can use"],
+    [async () => null, "absent", "WebGPU found no graphics card that it can use"],
     [never, "late", "WebGPU was not ready in time"],
     [
       () => Promise.reject(new Error("No memory.\n - While calling")),

@@ -52,19 +52,18 @@ export async function findGraphics(deadline: AbortSignal): Promise<Graphics> {
     deadline,
     navigator.gpu.requestAdapter({ powerPreference: "high-performance" }),
   );
-  if (!adapter) throw new NoGpuError("absent", "the browser found no graphics card that it can use");
+  if (!adapter) throw new NoGpuError("absent", "WebGPU found no graphics card that it can use");
   const info = adapter.info ?? {};
   // Older browsers keep the fallback flag on the adapter itself.
   const software = isSoftware(info) || isSoftware(adapter as AdapterFacts);
-  return { adapter, device: `${namesOf(info)} ${navigator.userAgent}`, software };
+  return { adapter, device: `${namesOf(info)} ${navigator.userAgent ?? ""}`, software };
 }
 
 async function checked(
   compare: (check: typeof import("./check")) => Promise<Record<string, number>>,
 ): Promise<void> {
   const check = await import("./check");
-  if (!check.agree(await compare(check)))
-    throw new NoGpuError("unfit", "the graphics card's numbers for this policy differ from WASM's");
+  if (!check.agree(await compare(check))) throw new NoGpuError("unfit", check.DISAGREEMENT);
 }
 
 /** A language model opens a device of its own, so this only compares a tiny one with WASM. */

@@ -5,7 +5,6 @@ import { onWasm, startPlainWasm, startWasm } from "../../model/wasm";
 import { workloadOf, type StartedBackend, type Trials } from "../../messages/backend";
 import type { Config } from "../../config";
 import { policyOf, setupOf } from "../../config/environment";
-import { InputError } from "../../config/errors";
 import type { BackendChoice } from "../../messages/report";
 import { chooseFaster, chooseForLanguageModel, chooseWebGpu, type Decision } from "./backendChoice";
 
@@ -14,7 +13,7 @@ export { tensorMemory } from "../../model/wasm";
 export interface BackendOptions {
   /** In a browser, the address of the WASM backend's binary. */
   readonly wasmUrl?: string;
-  /** What will be trained. WebGPU is started for one policy, so the command line, which has none, gives none. */
+  /** What will be trained. WebGPU is started for one policy, so without it the backend is WASM. */
   readonly config?: Config;
   readonly trials?: Trials;
 }
@@ -28,19 +27,11 @@ async function decide(
   { config, trials }: BackendOptions,
 ): Promise<Decision> {
   if (config && policyOf(config).pretrained) return chooseForLanguageModel(choice);
-  if (choice === "wasm") return { backend: { name: choice, reason: "You chose WASM." } };
-  if (config && !policyOf(config).shape)
+  if (choice === "wasm" || !config) return { backend: { name: "wasm", reason: "You chose WASM." } };
+  if (!policyOf(config).shape)
     return { backend: { name: "wasm", reason: "It runs on the processor, as this policy always does." } };
-  if (config) {
-    const choose = choice === "auto" ? chooseFaster : chooseWebGpu;
-    return choose(policyOf(config).shape!(setupOf(config)), trials?.[workloadOf(config)]);
-  }
-  const why = "the command line has no WebGPU";
-  if (choice === "auto")
-    return { backend: { name: "wasm", reason: `It runs on the processor, since ${why}.` } };
-  throw new InputError(
-    `WebGPU was chosen, but ${why}. Use --backend wasm, or run \`collapse-lab serve\` and choose WebGPU in the page.`,
-  );
+  const choose = choice === "auto" ? chooseFaster : chooseWebGpu;
+  return choose(policyOf(config).shape!(setupOf(config)), trials?.[workloadOf(config)]);
 }
 
 /** Chooses the backend of every run opened from now on. One thread has one backend at a time. */

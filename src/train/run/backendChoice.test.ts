@@ -139,16 +139,3 @@ describe("a trial", () => {
     },
   );
 });
-
-describe("on the command line", () => {
-  it("auto is WASM", async () => {
-    expect(await startBackend("auto")).toEqual({
-      name: "wasm",
-      reason: expect.stringContaining("command line"),
-    });
-  });
-
-  it("WebGPU points to the page", async () => {
-    await expect(startBackend("webgpu")).rejects.toThrow(/collapse-lab serve.*in the page/);
-  });
-});

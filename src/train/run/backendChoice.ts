@@ -23,6 +23,9 @@ function wasmSince(why: string, flags?: Partial<StartedBackend>): Decision {
   return { backend: { name: "wasm", reason: `It runs on the processor (WASM), since ${why}.`, ...flags } };
 }
 
+const chosenByName = (software: boolean): string =>
+  `You chose WebGPU.${software ? " It is emulated in software here, so WASM would be far faster." : ""}`;
+
 /** WebGPU on any adapter, if it can run this policy and agrees with WASM on it. */
 export async function chooseWebGpu(shape: PolicyShape, trial?: Trial): Promise<Decision> {
   const deadline = AbortSignal.timeout(PATIENCE_MS.webgpu);
@@ -32,8 +35,7 @@ export async function chooseWebGpu(shape: PolicyShape, trial?: Trial): Promise<D
     device = graphics.device;
     const check = trial?.device !== device || trial.webgpuMs === undefined;
     const factory = await startWebGpu(graphics, [shape], { deadline, check });
-    const warning = graphics.software ? " It is emulated in software here, so WASM would be far faster." : "";
-    return { backend: { name: "webgpu", reason: `You chose WebGPU.${warning}`, device }, factory };
+    return { backend: { name: "webgpu", reason: chosenByName(graphics.software), device }, factory };
   } catch (error) {
     if (!(error instanceof NoGpuError)) throw error;
     // Only a policy that the device cannot run is a lasting fact about the device.
@@ -72,11 +74,15 @@ export async function chooseFaster(shape: PolicyShape, trial?: Trial): Promise<D
 
 /** A language model may take a graphics card that agrees with WASM on a tiny model. With `auto`, it must be faster too. */
 export async function chooseForLanguageModel(choice: "auto" | "wasm" | "webgpu"): Promise<Decision> {
-  const cores = globalThis.crossOriginIsolated
-    ? "It uses every core."
-    : "It has one core, since this page is not cross-origin isolated. A reload usually gives it all of them.";
+  // Outside a browser it is undefined.
+  const cores =
+    globalThis.crossOriginIsolated === false
+      ? " It has one core, since this page is not cross-origin isolated. A reload usually gives it all of them."
+      : globalThis.crossOriginIsolated
+        ? " It uses every core."
+        : "";
   const onWasm = (reason: string, fellBack?: boolean): Decision => ({
-    backend: { name: "wasm", reason: `${reason} ${cores}`, fellBack },
+    backend: { name: "wasm", reason: reason + cores, fellBack },
   });
   if (choice === "wasm") return onWasm("You chose WASM.");
   try {
@@ -85,7 +91,7 @@ export async function chooseForLanguageModel(choice: "auto" | "wasm" | "webgpu")
     if (software && choice === "auto")
       throw new NoGpuError("absent", "WebGPU is only emulated in software here");
     await checkLanguageModel(deadline);
-    if (choice === "webgpu") return { backend: { name: choice, reason: "You chose WebGPU." } };
+    if (choice === "webgpu") return { backend: { name: choice, reason: chosenByName(software) } };
     const { wasmMs, webgpuMs } = await timeLanguageModel(LANGUAGE_TRIAL_MS);
     if (wasmMs <= webgpuMs)
       throw new NoGpuError("unfit", "that was faster than the graphics card when both were timed");
