@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { changedPart } from "../agents/language/fingerprint";
 import { InputError, quote } from "../config/errors";
+import { needsCommandLine } from "../config/plugins/use";
 import { NO_ANSWERS, type Answers, type Experiment } from "./experiment";
 import { History, type Recording } from "./history";
 import { checkDepth } from "./json";
@@ -40,6 +41,10 @@ export function pluginNotices({
   experiment,
   plugins = [],
 }: Pick<StoredRun, "experiment" | "plugins">): string[] {
+  if (needsCommandLine(experiment.config))
+    return [
+      "This run trains with --reward or --openenv, so it can be read here, and goes on only on the command line.",
+    ];
   const loaded = new Set(registryOf(experiment.config).plugins.map(({ digest }) => digest));
   return plugins
     .filter(({ digest }) => !loaded.has(digest))
