@@ -49,13 +49,16 @@ import varianceQuartiles from "./ragen2/variance-quartiles";
 /** RAGEN-2's Fig. 5, at the demo's settings and at the paper's coefficients. */
 export const HEADLINES: readonly Claim[] = [headlineDemo, headlinePaper];
 
-/** All our attempts at that figure, by their names in the gallery. */
+/** The result that the lab exists for. Every tally says first how it fared. */
+export const MAIN_CLAIM: Claim = lmCollapse;
+
+/** All our attempts at Fig. 5, by their names in the gallery. */
 export const FIGURE_5: Readonly<Record<string, Claim>> = {
+  "A language model": MAIN_CLAIM,
   "The demo": headlineDemo,
   "Paper’s coefficients": headlinePaper,
   "Paper’s recipe": paperRecipe,
-  "Language model, staged": lmCollapse,
-  "Language model, unstaged": lmUnstaged,
+  "An entropy explosion": lmUnstaged,
 };
 
 /** In the order of the gallery and the docs. */

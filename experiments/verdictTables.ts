@@ -1,4 +1,4 @@
-import { CLAIMS, HEADLINES } from "../claims";
+import { CLAIMS, HEADLINES, MAIN_CLAIM } from "../claims";
 import { readingOf } from "../claims/readings";
 import { PAPERS, type Claim } from "../src/sweeps/claims/claim";
 import { MARGINS } from "../src/sweeps/claims/margins";
@@ -6,6 +6,7 @@ import type { Recorded, ClaimResults } from "../src/sweeps/claims/runs";
 import { STAGINGS, tally } from "../src/sweeps/claims/tally";
 import { judge, VERDICTS } from "../src/sweeps/claims/verdict";
 import { testRows, needText, signedText } from "../src/sweeps/claims/words";
+import { headlineWords } from "../src/sweeps/papers/headline";
 import { onPaperText } from "../src/sweeps/papers/onPaper";
 import { table } from "./tables";
 
@@ -31,7 +32,8 @@ export function tallyTable(recorded: Recorded): string {
     capital(staging),
     ...VERDICTS.map((verdict) => `${counts[staging][verdict]}`),
   ]);
-  return table(["Claims", ...VERDICTS.map(capital)], rows);
+  const [verdict, grounds] = headlineWords(MAIN_CLAIM, recorded[MAIN_CLAIM.id]);
+  return `**${verdict}** ${grounds}\n\n${table(["Claims", ...VERDICTS.map(capital)], rows)}`;
 }
 
 export function marginTable(): string {

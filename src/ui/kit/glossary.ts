@@ -21,7 +21,7 @@ const TRAINING = {
   ),
   token: entry(
     "Token",
-    "One choice that the policy makes while writing. Here it is a whole phrase, or one action.",
+    "One choice that the policy makes while writing. For a small policy it is a whole phrase or one action, and for a language model a piece of a word.",
   ),
   episode: entry(
     "Episode",
@@ -65,6 +65,10 @@ const TRAINING = {
     "Entropy bonus",
     "A small reward for being unpredictable, meant to keep the policy exploring.",
   ),
+  formatPenalty: entry(
+    "Format penalty",
+    "A small loss of reward for a reply that is badly formed, such as one that is cut off before its answer.",
+  ),
   kl: entry(
     "KL penalty",
     "A pull back towards the base policy. The k1 estimator, used as a loss, averages to no pull at all; k3 does anchor.",
@@ -105,12 +109,17 @@ const MEASURES = {
   ),
   grounded: entry(
     "True claim",
-    "A phrase that says something about this problem and is right. The environment checks each one, which no one can do at scale for a language model.",
+    "A phrase that says something about this problem and is right. The environment checks each one. In a language model's free text, it checks those that it can find.",
     "Their share: groundedness",
   ),
   generic: entry(
     "Generic phrase",
     "A phrase that sounds like reasoning and would fit any problem. A reply made of them is a template.",
+  ),
+  fluency: entry(
+    "Fluency",
+    "How likely a language model's reasoning is under the model of step 0, with the problem hidden. A template stays likely, and word salad does not.",
+    "The mean log-probability of a token",
   ),
   success: entry(
     "Success",

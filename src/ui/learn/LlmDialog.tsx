@@ -1,10 +1,14 @@
+import { ArrowRight } from "lucide-react";
 import type { ReactElement } from "react";
 import type { NumberSetting } from "../../../envs/settings";
 import type { Path } from "../../config";
 import { DEFAULT_PRESET, presetConfig, PRESETS } from "../../config/presets";
 import { SHARED_SETTINGS } from "../../config/settings";
-import { Dialog, Table, type DialogProps } from "../kit";
+import { Button, Dialog, Table, type DialogProps } from "../kit";
 import { Terms } from "../kit/Term";
+import { useLocked } from "../state";
+import { LANGUAGE } from "./course/language";
+import { director } from "./lessons/guide";
 import styles from "./learn.module.css";
 
 const DIFFERENCES: readonly (readonly [what: string, here: string, llm: string])[] = [
@@ -43,12 +47,18 @@ export function LlmDialog(props: DialogProps): ReactElement {
     const { label, paper } = SHARED_SETTINGS[path] as NumberSetting;
     return config[path] === paper ? [] : [[label, config[path], paper, why]];
   });
+  const footer = !useLocked("task") && (
+    <Button variant="primary" onClick={() => (props.onOpenChange(false), director.start(LANGUAGE))}>
+      Start the lesson on a real one <ArrowRight aria-hidden />
+    </Button>
+  );
   return (
     <Dialog
       {...props}
       title="How this differs from an LLM"
       description="The algorithms are the papers'. The small policies are stand-ins, and the first failure is staged."
       size="large"
+      footer={footer}
     >
       <div className={styles.essay}>
         <section className="stack">
@@ -75,7 +85,8 @@ export function LlmDialog(props: DialogProps): ReactElement {
           <h3>Try a real one</h3>
           <p>
             The experiment “{PRESETS["lm-collapse"].title}” trains a pretrained model of 135 million weights
-            with the same step. It opens on a recorded run, and can then be run in this tab.
+            on sums, with the same step and the paper’s entropy bonus. It opens on a recorded run, and can then
+            be run in this tab.
           </p>
           <h3>What you may conclude</h3>
           <p>

@@ -15,6 +15,7 @@ import { openPoint } from "./points";
 import { TestTable } from "./TestTable";
 import type { ClaimView, Shown } from "./useClaim";
 import { StagingBadge, VerdictBadge } from "./VerdictBadge";
+import { WatchButton } from "./WatchButton";
 
 function Reported({ claim }: { claim: Claim }): ReactElement {
   const [header, ...rows] = claim.numbers ?? [];
@@ -95,6 +96,7 @@ export function ClaimPage({ view, shown }: { view: ClaimView; shown: Shown }): R
           >
             {changed ? "Link to your variant" : "Link to this claim"}
           </a>
+          {!changed && <WatchButton claim={claim} />}
         </p>
         {runs.problem && <Callout mood="bad">{runs.problem}</Callout>}
         {wanted && runs.digests && <Faults plan={wanted.plan} digests={runs.digests} />}

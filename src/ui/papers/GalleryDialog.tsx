@@ -69,7 +69,7 @@ export function GalleryDialog(props: DialogProps): ReactElement {
       title="Reproduce the papers"
       description={
         !page &&
-        `${CLAIMS.length} claims from four papers, tried on small policies. Each test was fixed before it was run, and each verdict is computed.`
+        `${CLAIMS.length} claims from four papers, tried on small policies and a small language model. Each test was fixed before it was run, and each verdict is computed.`
       }
       toolbar={toolbar}
       footer={view && <ClaimFooter {...view} />}

@@ -8,6 +8,7 @@ import { Button, Card, Choices } from "../kit";
 import { BesidePaper } from "./BesidePaper";
 import { showClaim, useGallery } from "./store";
 import { StagingBadge, VerdictBadge } from "./VerdictBadge";
+import { WatchButton } from "./WatchButton";
 import styles from "./gallery.module.css";
 
 const OPTIONS = Object.keys(FIGURE_5).map((value) => ({ value, label: value }));
@@ -22,7 +23,7 @@ export function Headline({ recorded }: { recorded: Recorded }): ReactElement {
       <h3 className={styles.claimTitle}>
         RAGEN-2’s Fig. 5: collapse that entropy misses, and the filter that prevents it
       </h3>
-      <Card className={`stack ${styles.headline}`}>
+      <Card className="stack">
         <div className={`row ${styles.claimVerdict}`}>
           <Choices
             label="Our runs"
@@ -32,9 +33,12 @@ export function Headline({ recorded }: { recorded: Recorded }): ReactElement {
           />
           <VerdictBadge verdict={judge(claim, results).verdict} />
           <StagingBadge claim={claim} />
+          <div className="row pushed">
+          <WatchButton claim={claim} />
           <Button size="small" icon={ArrowRight} onClick={() => showClaim(claim.id)}>
             Test and run
           </Button>
+          </div>
         </div>
         <BesidePaper
           key={claim.id}

@@ -1,11 +1,12 @@
 import { Grid3x3 } from "lucide-react";
 import { memo, useMemo, type ReactElement } from "react";
-import { CLAIMS } from "../../../claims";
+import { CLAIMS, MAIN_CLAIM } from "../../../claims";
 import { PAPERS, type Claim, type Paper } from "../../sweeps/claims/claim";
 import { claimFigure } from "../../sweeps/claims/figure";
 import type { Recorded, ClaimResults } from "../../sweeps/claims/runs";
 import { STAGINGS, tally } from "../../sweeps/claims/tally";
 import { judge, VERDICTS, type ClaimVerdict } from "../../sweeps/claims/verdict";
+import { headlineWords } from "../../sweeps/papers/headline";
 import { svgAddress } from "../../analysis/figure";
 import { Button, Choices } from "../kit";
 import { useTheme } from "../kit/theme/theme";
@@ -23,7 +24,10 @@ interface Entry {
 
 function Tally({ recorded }: { recorded: Recorded }): ReactElement {
   const counts = useMemo(() => tally(CLAIMS, recorded), [recorded]);
+  const [headline, grounds] = headlineWords(MAIN_CLAIM, recorded[MAIN_CLAIM.id]);
   return (
+    <>
+    <p className="small"><b>{headline}</b> {grounds}</p>
     <p className="small">
       {STAGINGS.map((staging) => (
         <span key={staging}>
@@ -35,6 +39,7 @@ function Tally({ recorded }: { recorded: Recorded }): ReactElement {
         In a staged claim we turned something up, or built the task, to bring the failure on.
       </span>
     </p>
+    </>
   );
 }
 

@@ -47,7 +47,7 @@ export function spanOf(claim: Claim, { arm, step, metric }: PlottedPoint): strin
   return isMean ? `Mean of steps ${last - length + 1}–${last}` : `Step ${last}`;
 }
 
-/** Trains that run again in the lab, and pauses at the point. Gives whether the lab took it. */
+/** Trains that run again in the lab, and pauses at the point, or where its arm ends sooner. Gives whether the lab took it. */
 export function openPoint(claim: Claim, { arm, seed, step }: Point): boolean {
   const { config, ...rest } = claimArm(claim, arm);
   // The lab's panels need probes and validation, which do not change training.
@@ -63,6 +63,6 @@ export function openPoint(claim: Claim, { arm, seed, step }: Point): boolean {
     { ...rest, config: { ...config, ...watched, algorithm } },
     seed,
     title,
-    step / reuseOf(claim, arm),
+    Math.min(step / reuseOf(claim, arm), rest.steps),
   );
 }

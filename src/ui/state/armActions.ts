@@ -11,6 +11,7 @@ import { addsNothing, frozenAt, mayMove, merged, withoutRamp, withRamp, type Sch
 import { controlledAt, controllerTitles } from "./controlled";
 import type { Coordinator } from "./coordinator";
 import { needsRestart, withConfig } from "./experiments";
+import { lastSharedStep, nearestFlip } from "./recordings";
 import { isRemedyOn, remedySettings } from "./remedy";
 import type { Session } from "./session";
 import type { LabActions, TypedRamp } from "./types";
@@ -195,11 +196,34 @@ export function armActions(coordinator: Coordinator): ArmActions {
     editFrom(1, (schedule) => merged(schedule, 1, values));
   }
 
+  /** A recording cannot train, so on its arms the switch leads to the recorded arm that comes nearest. */
+  function showNearestFlip(on: boolean): boolean {
+    const { experiment, selected, recorded, progress, head } = coordinator.state;
+    const { edge } = coordinator;
+    const whole = experiment.arms.filter(({ id }) => progress[id].head === head);
+    const nearest = recorded && whole.some(({ id }) => id === selected) && nearestFlip(experiment, edge, on);
+    if (!nearest) return false;
+    const step = nearest.fork?.step ?? 0;
+    const shown = whole.find((arm) => lastSharedStep(arm, nearest) === Infinity);
+    const parent = whole.find((arm) => lastSharedStep(arm, nearest) === step);
+    const mayFork = experiment.arms.length === 1 || !experiment.locked.includes("arms");
+    if (shown) coordinator.publish({ selected: shown.id });
+    else if (parent && mayFork) {
+      const fork = { parent: parent.id, step };
+      add((id) => forkArm(experiment, { id, fork }, remedySettings(experiment.preset, on)));
+    } else return false;
+    if (step !== edge)
+      coordinator.say(
+        `“${nearest.name}” is the nearest arm that was recorded. To flip the switch at any step, press “Run it here”.`,
+      );
+    return true;
+  }
+
   function setRemedy(on: boolean): void {
     const { experiment, selected } = coordinator.state;
     const { preset, arms } = experiment;
     const current = coordinator.settings(selected, coordinator.edge + 1);
-    if (isRemedyOn(preset, current) === on) return;
+    if (isRemedyOn(preset, current) === on || showNearestFlip(on)) return;
     const settings = remedySettings(preset, on);
     if (arms.length > 1) set(settings);
     else forkUnasked(settings);

@@ -119,7 +119,10 @@ export function createLab(platform: Platform): Lab {
     reset: () => coordinator.reset(coordinator.state.answers),
 
     load,
-    loadPreset(preset, options = {}) {
+    loadPreset(preset, given) {
+      const recorded = !given && recordedExperiment(preset);
+      if (recorded) return load(recorded);
+      const options = given ?? {};
       const { experiment, registry } = coordinator.state;
       const { backend, locked, questions, lesson } = experiment;
       const isAssigned = locked.length > 0 || questions.length > 0;

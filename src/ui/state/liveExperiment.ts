@@ -2,13 +2,13 @@ import { policyOf } from "../../config/environment";
 import { specsOf, type Experiment } from "../../formats/experiment";
 import type { Recording } from "../../formats/history";
 import type { Origin } from "../../config/run";
-import { checkOrigin, readRunFile, type StoredRun } from "../../formats/runFile";
+import { checkOrigin, type StoredRun } from "../../formats/runFile";
 import type { Activity } from "../../messages";
 import type { Abilities } from "../../messages/views";
 import { armOf } from "./arms";
 import { RunBackend } from "./backends";
 import type { Platform } from "./platform";
-import { hasRecording, recordedPast, recordingFile } from "./recordings";
+import { hasRecording, readRecording, recordedPast } from "./recordings";
 import { Session, type SessionHost } from "./session";
 
 export type LiveHost = Pick<SessionHost, "onWarmStart" | "onRestart"> & {
@@ -53,7 +53,7 @@ export class LiveExperiment {
   /** Gives the arms their recorded steps, now and as they are forked. One that was stored may have only its own. */
   async loadRecording(): Promise<void> {
     if (!hasRecording(this.experiment)) return;
-    this.recording = readRunFile(await this.host.platform.readFile(recordingFile(this.experiment.preset)));
+    this.recording = await readRecording(this.host.platform, this.experiment.preset);
     this.standAs(this.recording);
     this.takeRecordedSteps();
   }

@@ -6,16 +6,18 @@ import { differences, type Overrides } from "../../config";
 import { MAX_NAME_LENGTH, type Arm, type Experiment } from "../../formats/experiment";
 import { pastUntil, type Recording } from "../../formats/history";
 import type { Change } from "../../config/run";
-import type { StoredRun } from "../../formats/runFile";
+import { readRunFile, type StoredRun } from "../../formats/runFile";
 import type { PresetName } from "../../config/presets";
-import { forkArm } from "./arms";
+import { armConfig, forkArm } from "./arms";
 import { presetExperiment } from "./experiments";
 import { withNames } from "./names";
+import type { Platform } from "./platform";
+import { isRemedyOn } from "./remedy";
 import type { LoadOptions } from "./types";
 
 interface RecordingPlan extends LoadOptions {
   readonly steps: number;
-  /** The arms beside the first, which each leave it after a step. */
+  /** The arms beside the first, which each leave it after a step, earliest first. */
   readonly forks: readonly { readonly step: number; readonly overrides: Overrides }[];
 }
 
@@ -37,6 +39,10 @@ const LABEL = " (recorded)";
 
 /** Under `public`. */
 export const recordingFile = (preset: PresetName): string => `results/${preset}.json`;
+
+export async function readRecording(platform: Platform, preset: PresetName): Promise<StoredRun> {
+  return readRunFile(await platform.readFile(recordingFile(preset)));
+}
 
 /** What opens a preset on the first arm of its recorded run, if it has one. */
 export const recordedOptions = (preset: PresetName): LoadOptions | undefined => RECORDINGS[preset];
@@ -68,12 +74,21 @@ export function labelled(experiment: Experiment, recorded: boolean): Experiment 
 }
 
 /** The last step that two arms of one experiment train alike. */
-function lastSharedStep(a: Arm, b: Arm): number {
+export function lastSharedStep(a: Arm, b: Arm): number {
   const keyOf = ({ step, path, value, ramp }: Change): string =>
     [step, path, value, ramp?.until, ramp?.to].join();
   const without = (arm: Arm, other: Arm): Change[] =>
     arm.changes.filter((change) => other.changes.every((each) => keyOf(each) !== keyOf(change)));
   return Math.min(...[...without(a, b), ...without(b, a)].map(({ step }) => step - 1));
+}
+
+/** Of the recorded arms that have the remedy on or off after `step`, the one that was switched last. */
+export function nearestFlip(experiment: Experiment, step: number, on: boolean): Arm | undefined {
+  if (!hasRecording(experiment)) return undefined;
+  const { preset } = experiment;
+  return recordedExperiment(preset)!
+    .arms.filter((arm) => (arm.fork?.step ?? 0) <= step)
+    .findLast((arm) => isRemedyOn(preset, armConfig(experiment, arm, step + 1)) === on);
 }
 
 /** As many of an arm's steps as `run` holds. */

@@ -146,7 +146,10 @@ export interface LabActions {
   /** These two edit the selected arm or, if it has trained the ramp's first step, a fork from the step before. */
   addRamp(ramp: TypedRamp, report?: (reason: string) => void): boolean;
   removeRamp(ramp: Pick<Change, "step" | "path">): boolean;
-  /** The preset's remedy. With one arm, the flip splits the run and leaves that arm as the control. */
+  /**
+   * The preset's remedy. With one arm, the flip splits the run and leaves that arm as the control. In a recording, it
+   * shows the recorded arm that comes nearest.
+   */
   setRemedy(on: boolean): boolean;
   /**
    * Forks the selected arm (or `from`) at the cursor. The fork has all of that arm's changes, and differs from it
@@ -170,7 +173,10 @@ export interface LabActions {
   begin(experiment: Experiment, answers?: Answers): void;
   /** The same at the user's wish: questions, locks and answers are kept, and a link that locks the task refuses it. */
   load(experiment: Experiment): boolean;
-  /** Loads a preset. The pinned backend is kept, and so are the seeds within a lesson and on a teacher's link. */
+  /**
+   * Loads a preset: without options, on its recorded run if it has one. Otherwise the pinned backend is kept, and so
+   * are the seeds within a lesson and on a teacher's link.
+   */
   loadPreset(preset: PresetName, options?: LoadOptions): boolean;
   /** These three restart the same arms and changes from step 0, unless they would train just as they do. */
   setSeed(seed: number | string): boolean;

@@ -5,7 +5,7 @@ import { lab, pageRegistry, useArms, useLab, useSeries, type Series } from "../.
 import { Term } from "../../kit/Term";
 import { useNoun } from "../../state/selected";
 import { useLaid } from "./LaidLog";
-import { horizonOf, indexAt, rangeOf, smooth, thin, withoutGaps, type Line } from "./lines";
+import { horizonOfRun, indexAt, rangeOf, smooth, thin, withoutGaps, type Line } from "./lines";
 import { Overlay } from "./Overlay";
 import { paperLines } from "./LaidPaper";
 import { LOG_STROKE, Plot, type Stroke } from "./Plot";
@@ -60,7 +60,7 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   const logCeiling = logged && spec.ceiling ? (log.lines[spec.ceiling]?.[1].at(-1) ?? undefined) : undefined;
   const paper = useChartView((state) => state.paper);
   const horizon = useLab((state) =>
-    horizonOf(Math.max(state.head, log?.lastStep ?? 0, paper?.lastStep ?? 0)),
+    horizonOfRun(state, Math.max(log?.lastStep ?? 0, paper?.lastStep ?? 0)),
   );
   const smoothing = useChartView((state) => state.smoothing);
   const series = useSeries(spec.key);

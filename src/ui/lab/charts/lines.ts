@@ -1,5 +1,6 @@
 /** From a metric's measurements to the points that a chart draws. NaN is a value that could not be computed. */
 import { countUpTo } from "../../../formats/history";
+import type { LabState } from "../../state/types";
 
 export type Line = [steps: number[], values: (number | null)[]];
 
@@ -63,6 +64,11 @@ function roundUp(value: number): number {
 /** Where the time axis ends. It grows in jumps, so that the curves hold still while they are watched. */
 export function horizonOf(head: number): number {
   return roundUp(Math.max(head, 60));
+}
+
+/** The same for the lab's run, under which something may lie up to `laid`. A recording will not grow. */
+export function horizonOfRun({ head, recorded }: Pick<LabState, "head" | "recorded">, laid = 0): number {
+  return recorded && head > laid ? head : horizonOf(Math.max(head, laid));
 }
 
 /** A round range that holds zero, `top` and every point. */

@@ -47,21 +47,20 @@ const IDENTICAL = { key: "rollout/identical_group_ratio", question: "Are all tri
 
 const COLLAPSE: readonly ChartSpec[] = [ENTROPY, INFORMATION, SUCCESS];
 
-const LANGUAGE: readonly ChartSpec[] = [
-  ENTROPY,
-  INFORMATION,
-  {
-    key: "train/success_in_reach",
-    short: "Within reach",
-    question: "Does it succeed?",
-    share: true,
-    partner: REWARD,
-  },
-];
+const FLUENCY: ChartSpec = { key: "probe/fluency", term: "fluency", question: "Is it still fluent?" };
 
 const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
-  "lm-collapse": LANGUAGE,
-  "lm-unstaged": LANGUAGE,
+  // The ceiling of a whole vocabulary would press a fluent model's entropy flat.
+  "lm-collapse": [
+    { ...ENTROPY, ceiling: undefined, partner: FLUENCY },
+    INFORMATION,
+    { ...SUCCESS, partner: undefined },
+  ],
+  "lm-unstaged": [
+    { ...ENTROPY, partner: FLUENCY },
+    INFORMATION,
+    { key: "train/success_in_reach", question: "Does it succeed?", share: true },
+  ],
   "echo-trap": [
     ENTROPY,
     IDENTICAL,
@@ -122,6 +121,6 @@ export function withRetrieval(spec: ChartSpec): ChartSpec {
 
 /** Any metric's chart, with its ceiling or range where a story gives one. */
 export function chartOf(key: string): ChartSpec {
-  const known = [INFORMATION, ...Object.values(STORIES).flat()].find((spec) => spec.key === key);
+  const known = [ENTROPY, INFORMATION, ...Object.values(STORIES).flat()].find((spec) => spec.key === key);
   return { ...known, key, question: undefined, beside: undefined };
 }

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { formatStep } from "../../kit/format";
-import { horizonOf } from "../charts/lines";
+import { horizonOfRun } from "../charts/lines";
 import { Slider } from "../../kit";
 import { lab, useArms, useLab, useMarkers } from "../../state";
 import { armColour } from "../../kit/theme/arms";
@@ -11,7 +11,7 @@ export function Timeline(): ReactElement {
   const cursor = useLab((state) => state.cursor);
   const head = useLab((state) => state.head);
   const arms = useArms();
-  const horizon = horizonOf(head);
+  const horizon = useLab(horizonOfRun);
   const marks = useMarkers()
     .filter(({ step }) => step - 1 <= horizon)
     .map(({ armId, step }) => ({

@@ -30,6 +30,8 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
   const { arm, step, episode } = opened ?? latest;
   const playback = usePlayback(episode);
   const turn = episode.turns[playback.turn];
+  // A free reply, or one that was cut off, has no tokens of an answer to open.
+  const answerAt = turn.tokens.findIndex(({ part }) => part === "answer");
   const openable = (trigger: ReactElement, token: number): ReactElement => (
     <Popover
       label="Alternatives"
@@ -73,13 +75,14 @@ export const EpisodeCard = memo(function EpisodeCard(latest: EpisodeCardProps): 
   return (
     <Card {...{ arm, step, head }} state={playback.state}>
       <div className={styles.episodeText}>
-        <Phrases tokens={turn.tokens} wrap={openable} />
-        {openable(
-          <button className={styles.episodeAnswer}>
-            <Actions actions={turn.actions} />
-          </button>,
-          turn.tokens.findIndex(({ part }) => part === "answer"),
-        )}
+        <Phrases {...turn} actions={answerAt < 0 ? turn.actions : undefined} wrap={openable} />
+        {answerAt >= 0 &&
+          openable(
+            <button className={styles.episodeAnswer}>
+              <Actions actions={turn.actions} />
+            </button>,
+            answerAt,
+          )}
       </div>
     </Card>
   );

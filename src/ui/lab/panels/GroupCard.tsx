@@ -1,10 +1,10 @@
 import type { ReactElement } from "react";
 import type { Arm } from "../../../formats/experiment";
 import type { Activity } from "../../../messages";
-import { isInspectable, type GroupRecord } from "../../../messages/views";
+import { isInspectable, type GroupRecord, type MarkedToken } from "../../../messages/views";
 import { Badge } from "../../kit";
 import { formatShare, formatValue } from "../../kit/format";
-import { Phrases } from "../drawing";
+import { Phrases, type Recurring } from "../drawing";
 import { Card } from "./Card";
 import { EpisodeCard } from "./EpisodeCard";
 import { StepNote } from "./StepNote";
@@ -27,10 +27,11 @@ interface GroupCardProps {
   group: GroupRecord;
   /** Of the step after this one. */
   activity?: Activity;
+  recurring?: Recurring;
 }
 
 /** One arm's tries at one problem. */
-export function GroupCard({ arm, step, group, activity }: GroupCardProps): ReactElement {
+export function GroupCard({ arm, step, group, activity, recurring }: GroupCardProps): ReactElement {
   const { episodes, outOfReach, kept } = group;
   if (isInspectable(episodes[0])) return <EpisodeCard {...{ arm, step }} episode={episodes[0]} />;
   const [{ problem, state }] = episodes[0].turns;
@@ -50,7 +51,7 @@ export function GroupCard({ arm, step, group, activity }: GroupCardProps): React
         {episodes.map(({ turns, reward, solved }, place) => (
           <li key={place} data-solved={solved && !outOfReach}>
             {turns.map((turn, index) => (
-              <Phrases key={index} {...turn} />
+              <Phrases key={index} {...turn} recurring={recurring} />
             ))}{" "}
             <span className="muted numeric">earns {formatValue(reward)}</span>
           </li>
@@ -60,16 +61,28 @@ export function GroupCard({ arm, step, group, activity }: GroupCardProps): React
   );
 }
 
-/** The replies to one problem of the step in progress, as far as they have come. It takes that step's `drafts`. */
-export function DraftCard({
-  arm,
-  activity,
-  group,
-}: {
+type Draft = NonNullable<Activity["drafts"]>[number];
+
+/** A draft in stretches, as a record has them. */
+function stretchesOf({ text, claims = [] }: Draft): MarkedToken[] {
+  const cuts = [0, ...claims.flatMap(({ from, to }) => [from, to])];
+  return cuts.map((cut, index) => ({
+    text: text.slice(cut, cuts[index + 1]),
+    part: "think",
+    verdict: index % 2 === 0 ? "none" : claims[(index - 1) / 2].holds ? "true" : "false",
+  }));
+}
+
+interface DraftCardProps {
   arm: Arm;
   activity: Activity;
   group: number;
-}): ReactElement {
+  /** That of the step before. */
+  recurring?: Recurring;
+}
+
+/** The replies to one problem of the step in progress, as far as they have come. It takes that step's `drafts`. */
+export function DraftCard({ arm, activity, group, recurring }: DraftCardProps): ReactElement {
   const { drafts = [], step } = activity;
   const starts = [...drafts.keys()].filter((place) => drafts[place].problem !== drafts[place - 1]?.problem);
   const at = group % starts.length;
@@ -77,9 +90,9 @@ export function DraftCard({
   return (
     <Card {...{ arm, step }} text={replies[0].problem} head={noteOf(activity)} listing>
       <ul className={styles.tries} tabIndex={0} aria-busy>
-        {replies.map(({ text, done }, place) => (
-          <li key={place} data-writing={!done}>
-            <Phrases reasoning={text} />
+        {replies.map((draft, place) => (
+          <li key={place} data-writing={!draft.done}>
+            <Phrases tokens={stretchesOf(draft)} recurring={recurring} />
           </li>
         ))}
       </ul>

@@ -1,5 +1,5 @@
 import { Gamepad2, Pencil, ScanText, Settings2 } from "lucide-react";
-import { useState, type CSSProperties, type ReactElement } from "react";
+import { useMemo, useState, type CSSProperties, type ReactElement } from "react";
 import { clamp } from "../../../rl/stats";
 import { definitionOf } from "../../../config/environment";
 import type { Arm } from "../../../formats/experiment";
@@ -9,6 +9,7 @@ import { lab, useAbilities, useActivity, useArms, useEnvironment, useLab, useVie
 import { useNoun } from "../../state/selected";
 import { Opener, Panel } from "./Panel";
 import { askAbout, useScreen } from "../../state/screen";
+import { recurringIn } from "../drawing";
 import { RunSource } from "../language/RunSource";
 import { ClaimLegend } from "./ClaimLegend";
 import { DraftCard, GroupCard } from "./GroupCard";
@@ -30,11 +31,14 @@ function groupsOf(view?: PolicyView): GroupRecord[] | undefined {
 function ArmGroup({ arm, problem }: { arm: Arm; problem: number }): ReactElement | null {
   const { data } = useView("policy", arm.id);
   const activity = useActivity(arm.id);
-  if (activity?.drafts?.some(({ text }) => text)) return <DraftCard {...{ arm, activity }} group={problem} />;
+  const isFreeText = !useAbilities().checkClaims;
+  const recurring = useMemo(() => (data && isFreeText ? recurringIn(data.groups) : undefined), [data, isFreeText]);
+  if (activity?.drafts?.some(({ text }) => text))
+    return <DraftCard {...{ arm, activity, recurring }} group={problem} />;
   if (!data) return <Waiting arm={arm} />;
   // Arms may differ in how many problems a step draws.
   const group = groupsOf(data)![problem % data.groups.length];
-  return <GroupCard {...{ arm, group, activity }} step={data.step} />;
+  return <GroupCard {...{ arm, group, activity, recurring }} step={data.step} />;
 }
 
 export function SaysPanel(): ReactElement {
@@ -47,10 +51,7 @@ export function SaysPanel(): ReactElement {
   const groups = groupsOf(view);
   const can = useAbilities();
   const recordedSeed = useLab(({ recorded, experiment }) => (recorded ? experiment.seed : undefined));
-  const note =
-    recordedSeed === undefined
-      ? arms.length === 1 && task
-      : `Seed ${recordedSeed}. The text is unedited, so a word may be crude.`;
+  const note = recordedSeed === undefined ? arms.length === 1 && task : `Seed ${recordedSeed}, unedited.`;
   const [ref, { height, rem }] = useSize();
   const [first, setFirst] = useState(0);
   const enlarged = useScreen((state) => state.enlarged === "says");
@@ -74,7 +75,13 @@ export function SaysPanel(): ReactElement {
   );
   return (
     <Panel spot="says" className={styles.says} title="What it says" head={head} data-arms={arms.length}>
-      {note && <p className={styles.task}>{note}</p>}
+      {(note || !can.checkClaims) && (
+        <div className={styles.under}>
+          {note && <p className={styles.task}>{note}</p>}
+          {/* The head has no room for it beside the run's source. */}
+          {!can.checkClaims && <ClaimLegend recurring />}
+        </div>
+      )}
       <div ref={ref} className={styles.episodes} style={measures}>
         {problems.flatMap((problem) =>
           arms.map((arm) => <ArmGroup key={`${problem} ${arm.id}`} {...{ arm, problem }} />),

@@ -1,5 +1,8 @@
-/** Searches of one update for real episodes that make a lesson's point. Each gives none if there are none. */
-import type { CreditedEpisode, TurnView, UpdateView } from "../../../messages/views";
+/** Searches of a run for real episodes that make a lesson's point. Each gives none if there are none. */
+import type { Config } from "../../../config";
+import type { CreditedEpisode, EpisodeRecord, StepRecord, TurnView, UpdateView } from "../../../messages/views";
+import { groupAdvantages } from "../../../rl/advantages";
+import type { Tries } from "../lessons/reading";
 
 type Episodes = readonly CreditedEpisode[];
 
@@ -66,4 +69,32 @@ export function luckAlone({ groups }: UpdateView): Episodes | undefined {
   return groups.find(
     ({ kept, rewardStd, episodes }) => kept && rewardStd > 0 && episodes.every(({ solved }) => solved),
   )?.episodes;
+}
+
+/**
+ * On sums under GRPO, a group of wrong answers that one sentence without a number wins, since every other try worked on
+ * the numbers until it was cut off. It is the first of those in which most tries got as far as an equation.
+ */
+export function emptySentenceWins(records: readonly StepRecord[], config: Config): Tries | undefined {
+  if (config.advantage !== "grpo") return undefined;
+  const hasNumber = ({ turns: [{ reasoning }] }: EpisodeRecord): boolean => /\d/.test(reasoning);
+  const isEmpty = (episode: EpisodeRecord): boolean => episode.reward === 0 && !hasNumber(episode);
+  // A line that pays the penalty is either too short or cut off.
+  const isCutOff = (episode: EpisodeRecord): boolean =>
+    episode.reward < 0 &&
+    hasNumber(episode) &&
+    episode.turns[0].reasoning.split(/\s+/).length >= config["lm.minWords"];
+  const equations = ({ episodes }: Tries): number =>
+    episodes.filter(({ turns: [{ tokens }] }) => tokens?.some(({ verdict }) => ["true", "false"].includes(verdict)))
+      .length;
+  return records
+    .flatMap(({ step, groups }) =>
+      groups
+        .filter(({ episodes }) => episodes.some(isEmpty) && episodes.filter(isCutOff).length === episodes.length - 1)
+        .map(({ episodes, scores, passesFilter }) => {
+          return { step, episodes, passesFilter, advantages: groupAdvantages(scores, "grpo") };
+        }),
+    )
+    .sort((a, b) => equations(b) - equations(a))
+    .at(0);
 }

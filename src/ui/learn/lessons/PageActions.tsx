@@ -1,4 +1,4 @@
-import { ArrowRight, Check, FileText, Pause, Play, ScanSearch } from "lucide-react";
+import { ArrowRight, ChartLine, Check, FileText, Pause, Play, ScanSearch } from "lucide-react";
 import { lazy, Suspense, useState, type ReactElement } from "react";
 import { Button, TextField } from "../../kit";
 import { lab, useLab, useLocked } from "../../state";
@@ -12,6 +12,8 @@ import type { Place } from "./place";
 import styles from "./lessons.module.css";
 
 const ExhibitDialog = lazy(async () => ({ default: (await import("./Exhibit")).ExhibitDialog }));
+const TriesDialog = lazy(async () => ({ default: (await import("./Exhibit")).TriesDialog }));
+const CurvesDialog = lazy(async () => ({ default: (await import("./CurvesDialog")).CurvesDialog }));
 
 const MAX_ANSWER_LENGTH = 4000;
 
@@ -86,17 +88,40 @@ function Onward({ place, waiting }: Omit<PageProps, "page">): ReactElement {
 
 /** The episodes that a moment has found. They open by themselves, once. */
 function EvidenceButton({ page }: { page: Page }): ReactElement | null {
-  const { exhibit } = useRunner();
+  const { exhibit, tries } = useRunner();
   const answers = useLab((state) => state.answers);
   const finding = sightingIn(answers, page.id);
   const [open, setOpen] = useState(true);
-  if (!exhibit || !finding) return null;
+  if (!(exhibit || tries) || !finding) return null;
   return (
     <>
       <Button icon={ScanSearch} onClick={() => setOpen(true)}>
         Show it
       </Button>
-      <Suspense>{open && <ExhibitDialog open onOpenChange={setOpen} {...{ exhibit, finding }} />}</Suspense>
+      <Suspense>
+        {open && exhibit && <ExhibitDialog open onOpenChange={setOpen} {...{ exhibit, finding }} />}
+        {open && tries && <TriesDialog open onOpenChange={setOpen} {...{ tries, finding }} />}
+      </Suspense>
+    </>
+  );
+}
+
+/** The curves that a choice is about. They open by themselves until it is made. */
+function CurvesButton({ page, place }: { page: ChoicePage; place: Place }): ReactElement | null {
+  const [open, setOpen] = useState(() => director.isWaiting(place));
+  if (!page.curves) return null;
+  return (
+    <>
+      <Button icon={ChartLine} onClick={() => setOpen(true)}>
+        The curves
+      </Button>
+      <Suspense>
+        {open && (
+          <CurvesDialog open onOpenChange={setOpen} page={page} curves={page.curves} preset={place.plan!.scene.preset}>
+            <Options page={page} />
+          </CurvesDialog>
+        )}
+      </Suspense>
     </>
   );
 }
@@ -114,6 +139,7 @@ export function PageActions({ page, place, waiting }: PageProps): ReactElement {
       {page.kind === "write" && <Answer page={page} />}
       {page.opens && place.isOpen && !isOnItsWay && <Offer {...page.opens} />}
       {page.kind === "moment" && !waiting && <EvidenceButton key={place.visit} page={page} />}
+      {page.kind === "choice" && <CurvesButton key={page.id} {...{ page, place }} />}
       {page.kind === "choice" ? (
         <Options page={page} />
       ) : page.kind === "end" ? (

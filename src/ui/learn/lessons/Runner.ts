@@ -8,19 +8,20 @@ import type { LabState } from "../../state/types";
 import type { Sighting, MomentPage } from "./lesson";
 import { sightingIn, isSameSighting, recordKeyAt, withSighting, type RunRecord } from "./notebook";
 import { momentsOnOpenRun, type Place } from "./place";
-import { readingOf, type Exhibit } from "./reading";
+import { readingOf, type Found } from "./reading";
 import { armFor, CONTROL_ID } from "./roles";
 
 /** How many updates a search for episodes looks through. */
 const SEARCHED_UPDATES = 10;
 
-export interface RunnerState {
+export interface RunnerState extends Found {
   /** The visit (see `Place.visit`) that is being trained for. */
   readonly working?: string;
   /** The visit and the arms that the latest finding was read from. */
   readonly settled?: string;
-  readonly exhibit?: Exhibit;
 }
+
+const NOTHING: Found = { exhibit: undefined, tries: undefined };
 
 const nameOf = ({ visit, cast }: Place): string => `${visit} ${JSON.stringify(cast)}`;
 
@@ -51,7 +52,7 @@ export class Runner {
   stop(): void {
     this.turn++;
     if (this.store.getState().working) this.lab.pause();
-    this.store.setState({ working: undefined, settled: undefined, exhibit: undefined });
+    this.store.setState({ working: undefined, settled: undefined, ...NOTHING });
   }
 
   /**
@@ -81,8 +82,8 @@ export class Runner {
       const { cast } = this.place();
       if (cast && page.select) this.lab.select(cast[page.select]);
       if (!(await reaches(step))) return missing(step);
-      const exhibit = await this.search(page, isCurrent);
-      if (isCurrent()) this.settle(page, exhibit);
+      const found = await this.search(page, isCurrent);
+      if (isCurrent()) this.settle(page, found);
     } finally {
       if (turn === this.turn) this.store.setState({ working: undefined });
     }
@@ -113,29 +114,36 @@ export class Runner {
     return this.areAt(step) && (played || !mustPlay);
   }
 
-  private async search({ search }: MomentPage, isWanted: () => boolean): Promise<Exhibit | undefined> {
+  private async search({ search }: MomentPage, isWanted: () => boolean): Promise<Found> {
     const { step: last, cast } = this.place();
-    if (!search || !cast) return undefined;
+    if (!search || !cast) return {};
+    const armId = cast[search.role];
+    if ("find" in search) {
+      const records = [...this.lab.coordinator.sessions.get(armId)!.history.records.values()];
+      // Step 0 has no update.
+      const trained = records.filter(({ step }) => step > 0 && step <= last);
+      return { tries: search.find(trained, this.lab.settings(armId, last)) };
+    }
     for (let step = Math.max(0, last - SEARCHED_UPDATES); step < last && isWanted(); step++) {
-      const update = await this.lab.view("update", cast[search.role], step);
+      const update = await this.lab.view("update", armId, step);
       const episodes = update && search.pick(update);
       if (!episodes) continue;
       const group = update.groups.findIndex((each) => each.episodes.includes(episodes[0]));
       const episode = episodes.length === 1 ? update.groups[group].episodes.indexOf(episodes[0]) : undefined;
-      return { step: update.step, group, episode, episodes };
+      return { exhibit: { step: update.step, group, episode, episodes } };
     }
-    return undefined;
+    return {};
   }
 
   /** What the open run shows at a moment, if its arms are there. */
-  private read(place: Place, exhibit?: Exhibit): Sighting | undefined {
+  private read(place: Place, found: Found = {}): Sighting | undefined {
     const { page, cast, step } = place;
     if (page?.kind !== "moment" || !cast || !this.hasReached(place)) return undefined;
     const { experiment, answers, recorded } = this.state;
     const reading = readingOf({
       step,
       choices: answers.predictions,
-      exhibit,
+      ...found,
       recorded,
       hasReached: (role, at) => this.lab.hasReached(cast[role], at),
       series: (role, key) => this.lab.series(cast[role], key),
@@ -159,17 +167,17 @@ export class Runner {
     return new Set(keys.filter((key) => checked.every((other) => other.key !== key || other.holds)));
   }
 
-  private settle({ id }: MomentPage, exhibit?: Exhibit): void {
+  private settle({ id }: MomentPage, found: Found): void {
     const place = this.place();
-    const finding = this.read(place, exhibit);
+    const finding = this.read(place, found);
     // An arm that was removed or changed on the way is forked again at the next try.
     if (!finding) return;
     const { answers } = this.state;
     if (!isSameSighting(finding, sightingIn(answers, id)) || !answers.notes[`${id}.run`]) {
-      const found = { id, finding, record: this.record(place.lesson?.figure) };
-      const notes = withSighting(place.pages, answers, found, this.supersededRecords(place));
+      const noted = { id, finding, record: this.record(place.lesson?.figure) };
+      const notes = withSighting(place.pages, answers, noted, this.supersededRecords(place));
       this.lab.store.setState({ answers: { ...answers, notes } });
     }
-    this.store.setState({ settled: nameOf(place), exhibit });
+    this.store.setState({ settled: nameOf(place), ...NOTHING, ...found });
   }
 }

@@ -2,10 +2,10 @@
 import type { Config } from "../../../config";
 import type { Alias } from "../../../formats/experiment";
 import type { PresetName } from "../../../config/presets";
-import type { UpdateView } from "../../../messages/views";
+import type { StepRecord, UpdateView } from "../../../messages/views";
 import type { Speed } from "../../state/types";
 import type { DialogName, Spot } from "../../state/screen";
-import type { Choices, Exhibit, Reading } from "./reading";
+import type { Choices, Exhibit, Reading, Tries } from "./reading";
 
 /** A value, or one that depends on what the student chose. */
 export type Given<T> = T | ((choices: Choices) => T);
@@ -72,7 +72,22 @@ export interface ChoicePage extends Common {
   readonly options: Readonly<Record<string, string>>;
   /** Makes it a prediction: the option that is right if the next moment turns out as expected. */
   readonly answer?: Given<string>;
+  readonly curves?: BlindCurves;
 }
+
+/** One metric of some arms of the scene's recording, shown under the names of a choice's options alone. */
+export interface BlindCurves {
+  readonly title: string;
+  readonly key: string;
+  /** The id of the recorded arm behind each option. */
+  readonly arms: Readonly<Record<string, number>>;
+}
+
+/** Looks for episodes to show: in the last updates before a moment or, where steps are kept, in all their records. */
+export type Search = { readonly role: string } & (
+  | { pick(update: UpdateView): Exhibit["episodes"] | undefined }
+  | { find(records: readonly StepRecord[], config: Config): Tries | undefined }
+);
 
 /** Trains to `step` or to the end of its scene, pauses, and says what happened. */
 export interface MomentPage extends Common {
@@ -84,8 +99,7 @@ export interface MomentPage extends Common {
   readonly speed?: Speed;
   /** The role of the arm that the panels should show. */
   readonly select?: string;
-  /** Looks through the updates up to `step` for episodes to show. */
-  readonly search?: { readonly role: string; pick(update: UpdateView): Exhibit["episodes"] | undefined };
+  readonly search?: Search;
   explain(run: Reading): Sighting;
 }
 
@@ -104,6 +118,8 @@ export interface Lesson {
   /** The metrics of the report's figure, if not entropy, MI and success. */
   readonly figure?: readonly string[];
   readonly pages: readonly Page[];
+  /** Its pages in an earlier release. Work that was begun on those stays on them, so that its answers keep their questions. */
+  readonly formerPages?: readonly Page[];
 }
 
 export function seen(headline: string, ...sentences: string[]): Sighting {

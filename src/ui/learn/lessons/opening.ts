@@ -32,14 +32,14 @@ function firstSettings({ scene, forks }: RunPlan, like: Experiment): Config | un
 }
 
 /**
- * One arm at step 0, on the seeds of `chance`. It begins as `like` did, if that is a run of the same scene. A scene that
- * has a recording always opens on that, so that its lesson needs no download.
+ * One arm at step 0, on the seeds of `chance`. It begins as `like` did, if that is a run of the same scene. A scene of a
+ * preset as it was recorded always opens on the recording, so that its lesson needs no download.
  */
 export function openingOf(plan: RunPlan, like?: Experiment, chance?: Experiment): Experiment {
   const { preset, overrides, title, control, seeds = 1 } = plan.scene;
   const opened = presetExperiment(
     preset,
-    recordedOptions(preset) ?? {
+    (!overrides && recordedOptions(preset)) || {
       overrides: (like && firstSettings(plan, like)) ?? overrides,
       title,
       seed: chance?.seed,

@@ -15,9 +15,17 @@ function worded(page: Page, answers: Answers, hasMissed: boolean): Page {
   return answers.texts[id] || (hasMissed && !answers.texts[page.id]) ? { ...other, id } : page;
 }
 
+/** A lesson's pages, or its former ones if these answers were begun on those. */
+function ownPages({ pages, formerPages = [] }: Lesson, { notes, predictions }: Answers): readonly Page[] {
+  const isFormer = formerPages.some(
+    ({ id }, position) => predictions[id] || planAt(formerPages, position, {})?.key === notes.scene,
+  );
+  return isFormer ? formerPages : pages;
+}
+
 /** The lesson's own pages, then the teacher's questions, then the end. With neither, there are none. */
 function pagesOf(lesson: Lesson | undefined, questions: readonly string[], answers: Answers): Page[] {
-  const own = lesson?.pages ?? [];
+  const own = lesson ? ownPages(lesson, answers) : [];
   const first = own.find(({ kind }) => kind === "moment");
   const hasMissed = first !== undefined && sightingIn(answers, first.id)?.expected === false;
   const lead = "Your teacher asks:";
@@ -75,7 +83,7 @@ export function placeOf(lesson: Lesson | undefined, { experiment, answers, runId
 
 /** The same work, seen from each moment of the open run. */
 export function momentsOnOpenRun(lesson: Lesson | undefined, work: Work): Place[] {
-  return (lesson?.pages ?? [])
+  return (lesson ? ownPages(lesson, work.answers) : [])
     .map((_, position) => placeOf(lesson, { ...work, answers: { ...work.answers, position } }))
     .filter(({ page, isOpen }) => isOpen && page?.kind === "moment");
 }

@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { diagnoseAt, type Diagnosis, type Failure } from "../../../analysis/diagnosis";
 import type { Config } from "../../../config";
-import type { CreditedEpisode } from "../../../messages/views";
+import type { CreditedEpisode, EpisodeRecord } from "../../../messages/views";
 import type { Focus } from "../../lab/inspect/SlowMotionDialog";
 import type { Series } from "../../state/types";
 import { formatShare, formatValue } from "../../kit/format";
@@ -14,11 +14,25 @@ export interface Exhibit extends Focus {
   readonly episodes: readonly CreditedEpisode[];
 }
 
+/** The same from a step's record: all the tries at one problem. */
+export interface Tries {
+  readonly step: number;
+  readonly episodes: readonly EpisodeRecord[];
+  readonly advantages: readonly number[];
+  /** Whether the filter keeps the group when it is on. */
+  readonly passesFilter: boolean;
+}
+
+/** What a moment's search has found. */
+export interface Found {
+  readonly exhibit?: Exhibit;
+  readonly tries?: Tries;
+}
+
 /** Where a finding gets its numbers: the lab, or a test's own series. */
-export interface Source {
+export interface Source extends Found {
   readonly step: number;
   readonly choices: Choices;
-  readonly exhibit?: Exhibit;
   /** Whether the steps are a recording's. */
   readonly recorded?: boolean;
   hasReached(role: string, step: number): boolean;
