@@ -43,9 +43,9 @@ it("plays and scrubs with no worker, and stops at its end", async () => {
   expect(waits[0]).toBeGreaterThan(500);
   expect(await lab.runTo(41)).toBe(false);
   expect(state()).toMatchObject({ status: "paused", cursor: 40 });
-  lab.setCursor(25);
-  const { groups } = recordings.get(1).history.records.get(25);
-  expect(await lab.view("policy", 1)).toMatchObject({ step: 25, groups, probe: { step: 20 } });
+  lab.setCursor(27);
+  const { groups } = recordings.get(1).history.records.get(27);
+  expect(await lab.view("policy", 1)).toMatchObject({ step: 27, groups, probe: { step: 25 } });
   expect(await lab.view("update", 1)).toBeUndefined();
   expect(workers).toEqual([]);
 });
@@ -58,7 +58,7 @@ it("gives a fork as many steps as were recorded with its settings, and so does i
   lab.fork();
   lab.set({ entropyCoef: 0.01 });
   lab.select(0);
-  lab.setRemedy(true);
+  lab.set({ "filter.enabled": true });
   await lab.runTo(30);
   expect(heads(state)).toEqual([40, 40, 12, 12]);
 
@@ -68,6 +68,31 @@ it("gives a fork as many steps as were recorded with its settings, and so does i
   expect(heads(other.state)).toEqual([40, 40, 12, 12]);
   expect(curve(other.lab, 2)).toEqual(recordedCurve(1).slice(0, 13));
   expect([...workers, ...other.workers]).toEqual([]);
+});
+
+it("shows, for a flip of the switch, the recorded arm that comes nearest", async () => {
+  const { lab, state } = await recordedLab();
+  const flip = (step, on) => {
+    lab.setCursor(step);
+    lab.setRemedy(on);
+    return curve(lab, state().selected);
+  };
+  expect(flip(9, true)).toEqual(recordedCurve(2));
+  expect(state().messages).toEqual([]);
+  expect(flip(30, false)).toEqual(recordedCurve(0));
+  expect(flip(4, true)).toEqual(recordedCurve(1));
+  expect(state().messages.at(-1).text).toContain("“Filter” is the nearest arm that was recorded");
+  expect(flip(40, false)).toEqual(recordedCurve(0));
+  expect(flip(40, true)).toEqual(recordedCurve(2));
+  expect([heads(state), state().cursor]).toEqual([[40, 40, 40], 40]);
+});
+
+it("is what its preset opens on, with all its arms", async () => {
+  const { lab, state } = emptyLab();
+  lab.loadPreset(PRESET);
+  await lab.coordinator.loaded();
+  expect(state().experiment.arms.map(({ name }) => name)).toEqual(["No filter", "Filter", "Filter from 10"]);
+  expect(heads(state)).toEqual([40, 40, 40]);
 });
 
 it.each([{ seed: 1 }, { seeds: 2 }, { overrides: { entropyCoef: 0.01 } }])(

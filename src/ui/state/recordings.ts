@@ -17,7 +17,7 @@ import type { LoadOptions } from "./types";
 
 interface RecordingPlan extends LoadOptions {
   readonly steps: number;
-  /** The arms beside the first, which each leave it after a step, earliest first. */
+  /** The arms beside the first, which each leave it after a step. */
   readonly forks: readonly { readonly step: number; readonly overrides: Overrides }[];
 }
 
@@ -88,6 +88,7 @@ export function nearestFlip(experiment: Experiment, step: number, on: boolean): 
   const { preset } = experiment;
   return recordedExperiment(preset)!
     .arms.filter((arm) => (arm.fork?.step ?? 0) <= step)
+    .sort((a, b) => (a.fork?.step ?? 0) - (b.fork?.step ?? 0))
     .findLast((arm) => isRemedyOn(preset, armConfig(experiment, arm, step + 1)) === on);
 }
 

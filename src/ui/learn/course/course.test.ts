@@ -14,7 +14,7 @@ const [MI, H, SUCCESS] = ["probe/mi", "probe/entropy", "val/success"];
 const [SAME, TIED, KEPT] = ["identical_group_ratio", "filter_zero_count", "filter_kept_ratio"].map(
   (key) => `rollout/${key}`,
 );
-const [BLANKED, AS, REACH] = ["val/success_blanked", "probe/as", "train/success_in_reach"];
+const [BLANKED, AS] = ["val/success_blanked", "probe/as"];
 
 /** A metric holds its first value for the first third of the run, its second to half-way, and its last from then on. */
 const COLLAPSED = {
@@ -225,20 +225,28 @@ const CASES = {
     "fell from 2.30 to 0.30",
     { control: COLLAPSED },
   ],
-  "language-model/collapse": [
-    { control: COLLAPSED, recorded: true },
-    "In the recording, MI fell from 2.60 to 0.70",
-    { control: HEALTHY },
+  "language-model/sick-run": [
+    { control: { ...COLLAPSED, [H]: [1.9, 1.7] }, filter: { ...HEALTHY, [H]: [1.9, 0.4] } },
+    "at step 15 it was 0.40 against 1.70",
+    { control: COLLAPSED, filter: HEALTHY },
+    { control: { ...COLLAPSED, [H]: [1.9, 1.4] }, filter: HEALTHY },
+    { control: HEALTHY, filter: { ...HEALTHY, [H]: [1.9, 0.4] } },
   ],
-  "language-model/filter": [
-    { control: { ...COLLAPSED, [REACH]: [0.1] }, filter: { ...HEALTHY, [REACH]: [0.8] } },
-    "80% against 10%",
-    { control: { ...COLLAPSED, [REACH]: [0.1] }, filter: { ...COLLAPSED, [REACH]: [0.1] } },
+  "language-model/group": [
+    { tries: { episodes: [{ reward: 0 }, { reward: -0.2 }], advantages: [0.71, -0.71] } },
+    "wins by 0.2",
+    {},
+  ],
+  "language-model/late-filter": [
+    { control: COLLAPSED, late: HEALTHY },
+    "from step 10, MI rose from 2.60 to 2.90",
+    { control: COLLAPSED, late: COLLAPSED },
+    { control: HEALTHY, late: HEALTHY },
   ],
 };
 
 /** `nudge` multiplies every mean over steps. */
-function findingOf(lesson, page, { choices = {}, settings = {}, exhibit, recorded, ...arms }, nudge = 1) {
+function findingOf(lesson, page, { choices = {}, settings = {}, exhibit, tries, ...arms }, nudge = 1) {
   const { scene, forks, step } = planAt(lesson.pages, lesson.pages.indexOf(page), choices);
   const steps = Array.from({ length: step + 1 }, (_, at) => at);
   const config = (role) => {
@@ -258,7 +266,7 @@ function findingOf(lesson, page, { choices = {}, settings = {}, exhibit, recorde
   for (const role in arms) config(role);
   const readout = (role, key, at) => seriesAt(1)(role, key).mean[at];
   const forkStep = (role) => forks.find((one) => one.role === role).at ?? 0;
-  const source = { step, choices, exhibit, recorded, readout, config, forkStep, hasReached: () => true };
+  const source = { step, choices, exhibit, tries, readout, config, forkStep, hasReached: () => true };
   const [run, nudged] = [1, nudge].map((factor) => readingOf({ ...source, series: seriesAt(factor) }));
   return page.explain({ ...run, span: nudged.span });
 }
@@ -347,7 +355,7 @@ it("names no failure before the student has diagnosed the unnamed run", () => {
 const SELF_CONTAINED = /^(filter-limits|paper-recipe)\/|\/(lucky|repaired|swap|group)$/;
 
 it("claims no cure, cause or cost of a failure that the control did not have", () => {
-  const well = { ...VARIED, ...ASKING, [SUCCESS]: [0.35, 0.4], [REACH]: [0.1], "probe/retrieval": [0.5] };
+  const well = { ...VARIED, ...ASKING, [SUCCESS]: [0.35, 0.4], "probe/retrieval": [0.5] };
   const later = LESSONS.flatMap((lesson) =>
     lesson.pages
       .filter(({ kind }) => kind === "moment")

@@ -72,7 +72,7 @@ export function luckAlone({ groups }: UpdateView): Episodes | undefined {
 }
 
 /**
- * On sums under GRPO, a group of wrong answers that one sentence without a number wins, since every other try worked on
+ * Under GRPO, a group on a hard sum that one sentence without a number wins, since every other try worked on
  * the numbers until it was cut off. It is the first of those in which most tries got as far as an equation.
  */
 export function emptySentenceWins(records: readonly StepRecord[], config: Config): Tries | undefined {
@@ -90,7 +90,7 @@ export function emptySentenceWins(records: readonly StepRecord[], config: Config
   return records
     .flatMap(({ step, groups }) =>
       groups
-        .filter(({ episodes }) => episodes.some(isEmpty) && episodes.filter(isCutOff).length === episodes.length - 1)
+        .filter(({ outOfReach, episodes }) => outOfReach && episodes.some(isEmpty) && episodes.filter(isCutOff).length === episodes.length - 1)
         .map(({ episodes, scores, passesFilter }) => {
           return { step, episodes, passesFilter, advantages: groupAdvantages(scores, "grpo") };
         }),

@@ -1,63 +1,96 @@
+import { showValue } from "../../state/names";
+import { RECORDINGS } from "../../state/recordings";
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
-import { ENTROPY, MI, type Reading } from "../lessons/reading";
-import { choice, moment, withFilter, write } from "./pages";
+import { ENTROPY, MI, num, pct, shows, SUCCESS, type Reading } from "../lessons/reading";
+import { emptySentenceWins } from "./evidence";
+import { FORMER_PAGES } from "./formerLanguage";
+import { choice, FILTER, moment, withFilter, write } from "./pages";
 
+const RECORDING = RECORDINGS["lm-collapse"]!;
+/** The last step before the filter comes on in the recording's third arm. */
+const LATE_FLIP = RECORDING.forks[1].step;
+/** Where the claim of the same name reads its arms. */
+const COLLAPSED_BY = 30;
 /** Steps a second, at which a recording's replies can be read. */
 const PACE = 2;
-const IN_REACH = "train/success_in_reach";
 
-const whose = ({ recorded }: Reading): string => (recorded ? "In the recording" : "In your run");
-const hasFallen = (run: Reading): boolean => run.kept("control", MI) <= 0.6;
-
-function collapse(run: Reading): Sighting {
-  const facts = `${whose(run)}, [MI](mi) ${run.went("control", MI)}, and [entropy](entropy) ${run.went("control", ENTROPY)}.`;
-  const moral =
-    "Drag the time cursor back and read: no grammar holds it to sentences, so it can lose those too.";
-  return hasFallen(run)
-    ? seen("A language model loses track of its prompt too.", facts, moral)
-    : unseen("Its words still depend on the prompt.", facts, "MI comes from only a few replies here.");
+function sickRun(run: Reading): Sighting {
+  const facts = `Without the [filter](filter), [MI](mi) ${run.went("control", MI)} and [success](success) ${run.went("control", SUCCESS)}. With it, they are ${run.quote("filter", MI)} and ${run.quote("filter", SUCCESS)}.`;
+  const midway = run.step / 2;
+  const [start, sick, healthy] = [
+    run.readout("control", ENTROPY, 0),
+    ...["control", "filter"].map((role) => run.readout(role, ENTROPY, midway)),
+  ].map(Number);
+  const parted = shows(run, "template-collapse") && run.kept("filter", MI) >= 0.9;
+  const bothFell = ["control", "filter"].every((role) => run.kept(role, ENTROPY) < 1);
+  return parted && bothFell && healthy < Math.min(start, sick)
+    ? seen(
+        "Run B, unfiltered, is sick.",
+        facts,
+        `[Entropy](entropy) fell in both in the end, and sooner in the healthy run: at step ${midway} it was ${num(healthy)} against ${num(sick)}.`,
+      )
+    : unseen("This run went another way than the recording.", facts);
 }
 
-function filtered(run: Reading): Sighting {
-  const late = run.span();
-  const facts = `${whose(run)}, MI with the [filter](filter) is ${run.against("filter", MI)}. Over ${late.words}, success on prompts that can pay is ${late.against("filter", IN_REACH)}.`;
-  if (!hasFallen(run)) return unseen("There was no collapse to prevent.", facts);
-  return run.kept("filter", MI) >= 0.9
-    ? seen(
-        "The same filter keeps its words on the prompt.",
+function emptyWinner({ tries }: Reading): Sighting {
+  if (!tries) return unseen("No such group in this run.", "The search needs GRPO, hard sums and a format penalty.");
+  const rewards = tries.episodes.map(({ reward }) => reward);
+  return seen(
+    `An empty sentence wins by ${showValue(Math.max(...rewards) - Math.min(...rewards))}.`,
+    "The sum is too hard, and tries that work on it are cut off and [penalised](formatPenalty).",
+    `[GRPO](grpo) divides by the tiny spread, so the winner gets +${num(Math.max(...tries.advantages))}, as if it had won by 1.`,
+    "This route is amplified noise, where the paper stresses the [regulariser](regulariser).",
+  );
+}
+
+function lateFilter(run: Reading): Sighting {
+  const from = run.forkStep("late") + 1;
+  const facts = `With the filter from step ${from}, MI ${run.went("late", MI, from)}, and success is ${run.quote("late", SUCCESS)}.`;
+  if (!(run.kept("control", MI) <= 0.5)) return unseen("There was no collapse to undo.", facts);
+  return run.kept("late", MI) >= 0.8
+    ? seen("Rescued.", facts, "All that changed is which sums it learns from.")
+    : unseen(
+        "Too late, on this seed.",
         facts,
-        "This is one seed. Compare the two arms' English.",
-      )
-    : unseen("The filter did not keep MI up.", facts);
+        `At step ${from}, success was ${pct(Number(run.readout("late", SUCCESS, from)))}. The filter only chooses among groups, so it needs some in which a try is still right.`,
+      );
 }
 
 export const LANGUAGE: Lesson = {
   id: "language-model",
   title: "A real language model",
-  summary: "A collapse in English, from a recorded run. It needs no download.",
-  figure: [ENTROPY, MI, IN_REACH],
+  summary: "Template collapse in English, at the paper's own entropy bonus. It is recorded, and needs no download.",
   pages: [
-    {
-      kind: "note",
-      id: "recorded",
-      scene: { preset: "lm-collapse", steps: 40 },
-      lead: "This run is recorded.",
-      text: "A pretrained model picks one of two jobs, and only an adventurous one pays. Its text is unedited. To train it yourself instead, which takes a download and some minutes, press “Run it here” at any time.",
-    },
-    choice("predict", "Predict.", {
-      text: "As in lesson 1, the [entropy bonus](entropyBonus) is turned up and most prompts cannot pay. What will [mutual information](mi) do without the filter?",
-      options: { rise: "Rise", hold: "Hold", fall: "Fall" },
-      answer: "fall",
+    choice("sick", "Diagnose.", {
+      scene: { preset: "lm-collapse", steps: COLLAPSED_BY },
+      text: "We recorded two runs of a pretrained language model on sums, at the paper's own [entropy bonus](entropyBonus). One still calculates, and one has stopped. By their [entropy](entropy), which is sick?",
+      curves: { title: "Which run is sick?", key: ENTROPY, arms: { a: 1, b: 0 } },
+      options: { a: "Run A", b: "Run B" },
+      answer: "b",
     }),
-    moment("collapse", collapse, {
+    withFilter("sick-run", sickRun, {
       speed: PACE,
-      text: "Read the replies as the steps go by: do they still name the two jobs?",
-      spots: ["says"],
-    }),
-    withFilter("filter", filtered, {
-      speed: PACE,
+      select: "control",
+      text: "Now read what both runs wrote. Equations are checked, and words that were also said of another sum are marked.",
       spots: ["says", "chart:probe/mi"],
     }),
-    write("a collapse", "What did the language model do that the small policy could not? What was the same?"),
+    moment("group", emptyWinner, {
+      action: "Show me why",
+      search: { role: "control", find: emptySentenceWins },
+      spots: ["causes"],
+    }),
+    moment("late-filter", lateFilter, {
+      action: `Filter from step ${LATE_FLIP + 1}`,
+      forks: [{ role: "late", at: LATE_FLIP, overrides: FILTER }],
+      step: RECORDING.steps,
+      speed: 2 * PACE,
+      text: `Back to the sick run, with the filter switched on at step ${LATE_FLIP + 1}. Can it undo what has begun?`,
+      spots: ["chart:probe/mi", "says"],
+    }),
+    write(
+      "template collapse",
+      "On a sum that is too hard, rewards differ only by the format penalty. Name two ways to keep that from teaching a model to say nothing, and a cost of each.",
+    ),
   ],
+  formerPages: FORMER_PAGES,
 };

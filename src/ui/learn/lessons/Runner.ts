@@ -139,12 +139,11 @@ export class Runner {
   private read(place: Place, found: Found = {}): Sighting | undefined {
     const { page, cast, step } = place;
     if (page?.kind !== "moment" || !cast || !this.hasReached(place)) return undefined;
-    const { experiment, answers, recorded } = this.state;
+    const { experiment, answers } = this.state;
     const reading = readingOf({
       step,
       choices: answers.predictions,
       ...found,
-      recorded,
       hasReached: (role, at) => this.lab.hasReached(cast[role], at),
       series: (role, key) => this.lab.series(cast[role], key),
       readout: (role, key, at) => this.lab.valueAt(cast[role], key, at),

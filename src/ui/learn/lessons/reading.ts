@@ -33,8 +33,6 @@ export interface Found {
 export interface Source extends Found {
   readonly step: number;
   readonly choices: Choices;
-  /** Whether the steps are a recording's. */
-  readonly recorded?: boolean;
   hasReached(role: string, step: number): boolean;
   series(role: string, key: string): Pick<Series, "steps" | "mean" | "bySeed">;
   /** What the chart's readout shows with the cursor at `step`. */
