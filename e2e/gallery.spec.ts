@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import Papa from "papaparse";
-import { CLAIMS } from "../claims";
+import { CLAIMS, MAIN_CLAIM } from "../claims";
 import { judge } from "../src/sweeps/claims/verdict";
 import { seriousFaults } from "./support/axe";
 import { button, exported, open, passes, shownStep } from "./support/lab";
@@ -34,6 +34,11 @@ test("the gallery shows recorded verdicts, and a point opens as the run that mad
   await button(page, "Try again").click();
   const cards = page.getByRole("list", { name: "Claims" }).getByRole("button");
   await expect(cards).toHaveCount(CLAIMS.length);
+  await expect(page.getByRole("figure", { name: "Ours", exact: true })).toContainText("SmolLM2");
+  await expect(page.getByRole("dialog")).toContainText(
+    `The headline is ${judge(MAIN_CLAIM, recorded[MAIN_CLAIM.id]).verdict}.`,
+  );
+  await page.getByRole("radio", { name: "The demo" }).click();
   await expect(page.getByRole("dialog")).toContainText(
     "seeds 301 to 310, by “npm run reproduce -- headline-demo”",
   );

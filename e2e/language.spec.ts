@@ -31,18 +31,26 @@ test("a link leads to the recorded run in the lab's own panels, and downloads no
   await page.goto(`./${writeFragment(presetExperiment("lm-collapse"))}`);
   await button(page, "Recorded run").click();
   await expect(replies(page)).toBeVisible();
-  const { experiment, recordings } = JSON.parse(readFileSync("public/results/lm-collapse.json", "utf8"));
+  const { recordings } = JSON.parse(readFileSync("public/results/lm-collapse.json", "utf8"));
   for (const [key, step] of [
     ["Home", 0],
     ["End", 40],
   ]) {
     await page.getByRole("slider", { name: "Time cursor" }).press(key);
-    for (const { id, name } of experiment.arms) {
+    for (const [id, name] of ["No filter", "Filter"].entries()) {
       const [, { groups }] = recordings[id].history.transcripts[step];
       const { episodes } = groups.find(({ outOfReach }) => !outOfReach) ?? groups[0];
       await expect(replies(page, name)).toContainText(episodes[0].turns[0].reasoning);
     }
   }
+  const marks = (arm) =>
+    ["mark", "[aria-label='true:'], [aria-label='false:']"].map((mark) =>
+      replies(page, arm).locator(mark).first(),
+    );
+  const [[template, noClaim], [noTemplate, claim]] = ["No filter", "Filter"].map(marks);
+  for (const mark of [template, claim]) await expect(mark).toBeVisible();
+  for (const mark of [noTemplate, noClaim]) await expect(mark).toBeHidden();
+  await expect(button(page, "Diagnosis: Template collapse")).toBeVisible();
   await page.reload();
   await expect.poll(() => shownStep(page)).toBe(40);
   await expect(button(page, "Recorded")).toBeVisible();

@@ -258,6 +258,19 @@ test("9: nothing names the sick run, and a wrong remedy can be followed by the r
   await expect(button(page, "Your report")).toBeVisible();
 });
 
+test("11: the recording alone, from two nameless curves to the sentence that wins", async ({ page }) => {
+  await start(page, 11);
+  await expect(dialog(page).getByRole("figure")).toContainText(/Run A: 0\.\d\d at step 0.*Run B/);
+  expect(await seriousFaults(page, "[role=dialog]")).toEqual([]);
+  await button(dialog(page), "Run A").click();
+  await shows(page, "You said: Run A");
+  await walk(page, ["Show me why", "An empty sentence wins by 0.1."]);
+  await expect(
+    dialog(page).getByRole("row").filter({ hasText: "+1.50" }).locator(".verdict-mark"),
+  ).toHaveCount(0);
+  await inspect(page, "−0.10−0.50");
+});
+
 test("a teacher's questions appear as typed, in the strip and in the report", async ({ page }) => {
   const question = "Is <b>MI</b> [high](mi)?";
   await open(page, { ...SMALL, questions: [question, "Why?"] });

@@ -1,5 +1,6 @@
 // Makes docs/screenshot.png from a real run of the built page, on its default preset and seed: the filter is
-// switched on after step 30, and both arms train on to step 300. docs/language-model.png is the recorded run.
+// switched on after step 30, and both arms train on to step 300. docs/language-model.png is the recorded run,
+// at the first step that its claim reads.
 import { chromium } from "@playwright/test";
 import { join } from "node:path";
 import { BUILT_PAGE, host } from "../e2e/support/host.mjs";
@@ -8,6 +9,7 @@ import { page as buildPage, ROOT } from "./build.mjs";
 
 const FILTER_AT = 30;
 const LAST_STEP = 300;
+const RECORDED_STEP = 20;
 /** A pause takes hold a few steps late. */
 const MARGIN = 20;
 
@@ -50,10 +52,10 @@ try {
   await page.getByRole("combobox", { name: "Experiment" }).click();
   await page.getByRole("option", { name: /Collapse in a language model/ }).click();
   await page.getByRole("article", { name: "No filter's replies" }).waitFor();
-  await page.getByRole("slider", { name: "Time cursor" }).press("End");
   // A reload clears the notice of what the preset changed.
   await page.reload();
   await page.getByRole("article", { name: "No filter's replies" }).waitFor();
+  await stepTo(RECORDED_STEP);
   await page.locator("[aria-busy=true]").first().waitFor({ state: "detached" });
   await page.getByRole("main").screenshot({ path: join(ROOT, "docs/language-model.png") });
 } finally {

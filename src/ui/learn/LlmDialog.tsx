@@ -85,8 +85,8 @@ export function LlmDialog(props: DialogProps): ReactElement {
           <h3>Try a real one</h3>
           <p>
             The experiment “{PRESETS["lm-collapse"].title}” trains a pretrained model of 135 million weights
-            on sums, with the same step and the paper’s entropy bonus. It opens on a recorded run, and can then
-            be run in this tab.
+            on sums, with the same step and the paper’s entropy bonus. It opens on a recorded run, and can
+            then be run in this tab.
           </p>
           <h3>What you may conclude</h3>
           <p>

@@ -34,10 +34,10 @@ export function Headline({ recorded }: { recorded: Recorded }): ReactElement {
           <VerdictBadge verdict={judge(claim, results).verdict} />
           <StagingBadge claim={claim} />
           <div className="row pushed">
-          <WatchButton claim={claim} />
-          <Button size="small" icon={ArrowRight} onClick={() => showClaim(claim.id)}>
-            Test and run
-          </Button>
+            <WatchButton claim={claim} />
+            <Button size="small" icon={ArrowRight} onClick={() => showClaim(claim.id)}>
+              Test and run
+            </Button>
           </div>
         </div>
         <BesidePaper

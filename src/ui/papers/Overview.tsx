@@ -27,18 +27,20 @@ function Tally({ recorded }: { recorded: Recorded }): ReactElement {
   const [headline, grounds] = headlineWords(MAIN_CLAIM, recorded[MAIN_CLAIM.id]);
   return (
     <>
-    <p className="small"><b>{headline}</b> {grounds}</p>
-    <p className="small">
-      {STAGINGS.map((staging) => (
-        <span key={staging}>
-          <b>{staging === "staged" ? "Staged" : "Unstaged"}:</b>{" "}
-          {VERDICTS.map((verdict) => `${counts[staging][verdict]} ${verdict}`).join(", ")}.{" "}
+      <p className="small">
+        <b>{headline}</b> {grounds}
+      </p>
+      <p className="small">
+        {STAGINGS.map((staging) => (
+          <span key={staging}>
+            <b>{staging === "staged" ? "Staged" : "Unstaged"}:</b>{" "}
+            {VERDICTS.map((verdict) => `${counts[staging][verdict]} ${verdict}`).join(", ")}.{" "}
+          </span>
+        ))}
+        <span className="muted">
+          In a staged claim we turned something up, or built the task, to bring the failure on.
         </span>
-      ))}
-      <span className="muted">
-        In a staged claim we turned something up, or built the task, to bring the failure on.
-      </span>
-    </p>
+      </p>
     </>
   );
 }

@@ -102,7 +102,8 @@ export class Coordinator {
     this.install(live, {
       runId,
       answers,
-      selected: Math.max(...live.sessions.keys()),
+      // A recording is about its first arm, on which the switch can be flipped.
+      selected: (recorded ? Math.min : Math.max)(...live.sessions.keys()),
       cursor: 0,
     });
   }

@@ -13,7 +13,7 @@ import { presetExperiment, withSeeds } from "./experiments";
 import { Feeds } from "./feeds";
 import { measurementAt } from "./measurements";
 import type { Platform } from "./platform";
-import { recordedExperiment } from "./recordings";
+import { openedRecording } from "./recordings";
 import type { LabActions, LabState, Measurement, Speed } from "./types";
 
 export interface Lab extends LabActions {
@@ -120,7 +120,7 @@ export function createLab(platform: Platform): Lab {
 
     load,
     loadPreset(preset, given) {
-      const recorded = !given && recordedExperiment(preset);
+      const recorded = !given && openedRecording(preset);
       if (recorded) return load(recorded);
       const options = given ?? {};
       const { experiment, registry } = coordinator.state;
@@ -156,7 +156,7 @@ export function createLab(platform: Platform): Lab {
     showRecording() {
       const { experiment, answers } = coordinator.state;
       const { lesson, questions, locked } = experiment;
-      const recorded = recordedExperiment(experiment.preset);
+      const recorded = openedRecording(experiment.preset);
       if (recorded) coordinator.begin({ ...recorded, lesson, questions, locked }, answers);
     },
 

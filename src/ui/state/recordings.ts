@@ -15,10 +15,17 @@ import type { Platform } from "./platform";
 import { isRemedyOn } from "./remedy";
 import type { LoadOptions } from "./types";
 
+/** An arm that leaves the first after `step`. */
+interface RecordedFork {
+  readonly step: number;
+  readonly overrides: Overrides;
+  /** It is not opened with the others, which so leave room for the user's own. A flip of the switch brings it. */
+  readonly onFlip?: boolean;
+}
+
 interface RecordingPlan extends LoadOptions {
   readonly steps: number;
-  /** The arms beside the first, which each leave it after a step. */
-  readonly forks: readonly { readonly step: number; readonly overrides: Overrides }[];
+  readonly forks: readonly RecordedFork[];
 }
 
 /** `npm run record:lm` trains these. */
@@ -47,16 +54,25 @@ export async function readRecording(platform: Platform, preset: PresetName): Pro
 /** What opens a preset on the first arm of its recorded run, if it has one. */
 export const recordedOptions = (preset: PresetName): LoadOptions | undefined => RECORDINGS[preset];
 
-/** A preset's recorded run with all its arms, if it has one. */
-export function recordedExperiment(preset: PresetName): Experiment | undefined {
+/** A preset's recorded run with all its arms, if it has one, or with those that are `wanted`. */
+export function recordedExperiment(
+  preset: PresetName,
+  wanted: (fork: RecordedFork) => boolean = () => true,
+): Experiment | undefined {
   const plan = RECORDINGS[preset];
-  const forked = plan?.forks.reduce(
-    (experiment, { step, overrides }, index) =>
-      forkArm(experiment, { id: index + 1, fork: { parent: 0, step } }, overrides),
-    presetExperiment(preset, plan),
-  );
+  const forked = plan?.forks
+    .filter(wanted)
+    .reduce(
+      (experiment, { step, overrides }, index) =>
+        forkArm(experiment, { id: index + 1, fork: { parent: 0, step } }, overrides),
+      presetExperiment(preset, plan),
+    );
   return forked && labelled(withNames(forked), true);
 }
+
+/** A preset's recorded run as the page opens it. */
+export const openedRecording = (preset: PresetName): Experiment | undefined =>
+  recordedExperiment(preset, ({ onFlip }) => !onFlip);
 
 export function hasRecording({ preset, config, seed, seeds }: Experiment): boolean {
   const recorded = recordedExperiment(preset);

@@ -59,9 +59,7 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   const logged = log?.lines[spec.key];
   const logCeiling = logged && spec.ceiling ? (log.lines[spec.ceiling]?.[1].at(-1) ?? undefined) : undefined;
   const paper = useChartView((state) => state.paper);
-  const horizon = useLab((state) =>
-    horizonOfRun(state, Math.max(log?.lastStep ?? 0, paper?.lastStep ?? 0)),
-  );
+  const horizon = useLab((state) => horizonOfRun(state, Math.max(log?.lastStep ?? 0, paper?.lastStep ?? 0)));
   const smoothing = useChartView((state) => state.smoothing);
   const series = useSeries(spec.key);
   // In a lesson, the rest of a recording would give the prediction away.

@@ -80,7 +80,9 @@ function freeText({ tokens = [], unmarked, recurring, wrap }: PhrasesProps): Rea
     const text = place === thought.length - 1 && !wrap ? token.text.trimEnd() : token.text;
     const words = verdict === "none" || continued ? text : text.trimStart();
     const phrase = (
-      <Phrase {...{ verdict, continued }}>{verdict === "none" ? withRecurring(words, recurring) : words}</Phrase>
+      <Phrase {...{ verdict, continued }}>
+        {verdict === "none" ? withRecurring(words, recurring) : words}
+      </Phrase>
     );
     return (
       <Fragment key={index}>
@@ -119,10 +121,11 @@ export function Phrases(props: PhrasesProps): ReactElement {
 }
 
 export function Actions({ actions }: { actions: readonly string[] }): ReactElement {
+  const none = useAbilities().checkClaims ? "no action" : "no answer";
   return (
     <span className="actions">
       <CornerDownRight role="img" aria-label="Answer:" />
-      {actions.length > 0 ? actions.join(", ") : "no action"}
+      {actions.length > 0 ? actions.join(", ") : none}
     </span>
   );
 }

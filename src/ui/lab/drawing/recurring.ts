@@ -27,7 +27,9 @@ function runsIn(text: string): (Stretch & { key: string })[] {
 export function recurringIn(groups: readonly GroupRecord[]): Recurring {
   const firstProblem = new Map<string, string>();
   const recurring = new Set<string>();
-  for (const { problem, reasoning } of groups.flatMap(({ episodes }) => episodes.flatMap(({ turns }) => turns))) {
+  for (const { problem, reasoning } of groups.flatMap(({ episodes }) =>
+    episodes.flatMap(({ turns }) => turns),
+  )) {
     for (const { key } of runsIn(reasoning)) {
       if (!firstProblem.has(key)) firstProblem.set(key, problem);
       else if (firstProblem.get(key) !== problem) recurring.add(key);

@@ -26,11 +26,13 @@ export function Card({ arm, step, state, text, listing, head, children }: CardPr
   const env = useEnvironment();
   const drawing = state === undefined ? undefined : env.draw?.(state);
   const aspect = drawing ? drawing.width / drawing.height : WIDE;
+  // One line of text says all that its picture would, in less room.
+  const asText = listing && (aspect >= WIDE || !text?.includes("\n"));
   const picture = <Picture {...{ env, state, text }} />;
   return (
     <article
       className={styles.episode}
-      data-wide={aspect >= WIDE}
+      data-wide={asText || aspect >= WIDE}
       data-listing={listing}
       style={{ "--aspect": aspect } as CSSProperties}
       aria-label={`${arm.name}'s ${listing ? "replies" : "episode"}`}
@@ -44,7 +46,7 @@ export function Card({ arm, step, state, text, listing, head, children }: CardPr
         side="right"
         trigger={
           <button className={styles.episodePicture} aria-label={`Enlarge: ${text ?? env.describe(state)}`}>
-            {listing && aspect >= WIDE ? <span className={styles.problem}>{text}</span> : picture}
+            {asText ? <span className={styles.problem}>{text}</span> : picture}
             {!listing && <StepNote step={step} />}
           </button>
         }

@@ -32,7 +32,10 @@ function ArmGroup({ arm, problem }: { arm: Arm; problem: number }): ReactElement
   const { data } = useView("policy", arm.id);
   const activity = useActivity(arm.id);
   const isFreeText = !useAbilities().checkClaims;
-  const recurring = useMemo(() => (data && isFreeText ? recurringIn(data.groups) : undefined), [data, isFreeText]);
+  const recurring = useMemo(
+    () => (data && isFreeText ? recurringIn(data.groups) : undefined),
+    [data, isFreeText],
+  );
   if (activity?.drafts?.some(({ text }) => text))
     return <DraftCard {...{ arm, activity, recurring }} group={problem} />;
   if (!data) return <Waiting arm={arm} />;

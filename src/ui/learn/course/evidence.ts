@@ -1,6 +1,12 @@
 /** Searches of a run for real episodes that make a lesson's point. Each gives none if there are none. */
 import type { Config } from "../../../config";
-import type { CreditedEpisode, EpisodeRecord, StepRecord, TurnView, UpdateView } from "../../../messages/views";
+import type {
+  CreditedEpisode,
+  EpisodeRecord,
+  StepRecord,
+  TurnView,
+  UpdateView,
+} from "../../../messages/views";
 import { groupAdvantages } from "../../../rl/advantages";
 import type { Tries } from "../lessons/reading";
 
@@ -85,12 +91,16 @@ export function emptySentenceWins(records: readonly StepRecord[], config: Config
     hasNumber(episode) &&
     episode.turns[0].reasoning.split(/\s+/).length >= config["lm.minWords"];
   const equations = ({ episodes }: Tries): number =>
-    episodes.filter(({ turns: [{ tokens }] }) => tokens?.some(({ verdict }) => ["true", "false"].includes(verdict)))
-      .length;
+    episodes.filter(({ turns: [{ tokens }] }) =>
+      tokens?.some(({ verdict }) => ["true", "false"].includes(verdict)),
+    ).length;
   return records
     .flatMap(({ step, groups }) =>
       groups
-        .filter(({ outOfReach, episodes }) => outOfReach && episodes.some(isEmpty) && episodes.filter(isCutOff).length === episodes.length - 1)
+        .filter(
+          ({ outOfReach, episodes }) =>
+            outOfReach && episodes.some(isEmpty) && episodes.filter(isCutOff).length === episodes.length - 1,
+        )
         .map(({ episodes, scores, passesFilter }) => {
           return { step, episodes, passesFilter, advantages: groupAdvantages(scores, "grpo") };
         }),

@@ -44,13 +44,16 @@ it("asks about a run that has stopped calculating and one that has not, whose en
     return steps[mean.findLastIndex((value) => value >= mean[0]) + 1];
   };
   expect(fellAt(healthy)).toBeLessThan(fellAt(sick));
-  expect(fellAt(sick)).toBeLessThanOrEqual(30);
+  expect(fellAt(sick)).toBeLessThanOrEqual(25);
+  expect(sick.records.get(25).groups.some(({ outOfReach }) => !outOfReach)).toBe(true);
 });
 
 it("names and marks a template in the unfiltered arm alone", () => {
   const markedShare = (history, step) => {
     const recurring = recurringIn(history.records.get(step).groups);
-    const pieces = episodesOf(history, step).map(({ turns }) => splitAtRecurring(turns[0].reasoning, recurring));
+    const pieces = episodesOf(history, step).map(({ turns }) =>
+      splitAtRecurring(turns[0].reasoning, recurring),
+    );
     const marked = pieces.flatMap((each) => each.filter((_, index) => index % 2 === 1));
     return marked.join("").length / pieces.flat().join("").length;
   };
@@ -72,18 +75,27 @@ it("is finished from the recording alone, and quotes it", async () => {
   const shown = (history, key, step) => at(history, key, step).toFixed(2);
   const sick = await finding();
   expect(sick).toContain("Run B, unfiltered, is sick.");
-  expect(sick).toContain(`MI fell from ${shown(unfiltered, "probe/mi", 0)} to ${shown(unfiltered, "probe/mi", 30)}`);
+  expect(sick).toContain(
+    `MI fell from ${shown(unfiltered, "probe/mi", 0)} to ${shown(unfiltered, "probe/mi", 25)}`,
+  );
   expect(sick).toContain(
     `at step 15 it was ${shown(filtered, "probe/entropy", 15)} against ${shown(unfiltered, "probe/entropy", 15)}`,
   );
   expect(predictionAt(LANGUAGE.pages, 0, state().answers)).toEqual({ chosen: "Run A", right: false });
 
   director.next();
-  expect(await finding()).toMatch(/^An empty sentence wins by 0\.1\..* gets \+1\.50, as if it had won by 1\./);
+  expect(await finding()).toMatch(
+    /^An empty sentence wins by 0\.1\..* gets \+1\.50, as if it had won by 1\./,
+  );
   const { step, episodes, advantages } = director.runner.store.getState().tries;
-  const group = unfiltered.records.get(step).groups.find((each) => each.episodes[0].turns[0].problem === episodes[0].turns[0].problem);
+  const group = unfiltered.records
+    .get(step)
+    .groups.find((each) => each.episodes[0].turns[0].problem === episodes[0].turns[0].problem);
   expect(group).toMatchObject({ episodes, outOfReach: true, kept: true });
-  const wonByOne = groupAdvantages(episodes.map(({ reward }) => Number(reward === 0)), "grpo");
+  const wonByOne = groupAdvantages(
+    episodes.map(({ reward }) => Number(reward === 0)),
+    "grpo",
+  );
   expect(advantages).toEqual(wonByOne.map((value) => expect.closeTo(value, 3)));
   for (const { reward, turns } of episodes) {
     const claims = turns[0].tokens.filter(({ verdict }) => verdict === "true" || verdict === "false");
@@ -116,10 +128,21 @@ it("keeps released answers under their own questions, beside their run on the ba
   const stored = readLink(RELEASED_LINK).experiment;
   const notes = {
     scene: "recorded/lm-collapse",
-    ...{ "collapse.headline": "Then.", "collapse.text": "MI fell.", "collapse.expected": 1, "collapse.run": "run-1" },
+    ...{
+      "collapse.headline": "Then.",
+      "collapse.text": "MI fell.",
+      "collapse.expected": 1,
+      "collapse.run": "run-1",
+    },
     ...{ "run-1.figure": "<svg/>", "run-1.link": RELEASED_LINK },
   };
-  const answers = { ...NO_ANSWERS, position: 4, predictions: { predict: "fall" }, texts: { explain: "Words." }, notes };
+  const answers = {
+    ...NO_ANSWERS,
+    position: 4,
+    predictions: { predict: "fall" },
+    texts: { explain: "Words." },
+    notes,
+  };
   await lab.coordinator.resume({ experiment: stored, answers, selected: 0, recordings: new Map() });
   expect(director.place()).toMatchObject({
     isOpen: true,

@@ -9,17 +9,18 @@ import { choice, FILTER, moment, withFilter, write } from "./pages";
 const RECORDING = RECORDINGS["lm-collapse"]!;
 /** The last step before the filter comes on in the recording's third arm. */
 const LATE_FLIP = RECORDING.forks[1].step;
-/** Where the claim of the same name reads its arms. */
-const COLLAPSED_BY = 30;
+/** By then the collapse is complete, and that step's batch has an easy sum to read. */
+const PAUSE = 25;
+/** Where the two entropies are compared, while MI is falling. */
+const MIDWAY = 15;
 /** Steps a second, at which a recording's replies can be read. */
 const PACE = 2;
 
 function sickRun(run: Reading): Sighting {
   const facts = `Without the [filter](filter), [MI](mi) ${run.went("control", MI)} and [success](success) ${run.went("control", SUCCESS)}. With it, they are ${run.quote("filter", MI)} and ${run.quote("filter", SUCCESS)}.`;
-  const midway = run.step / 2;
   const [start, sick, healthy] = [
     run.readout("control", ENTROPY, 0),
-    ...["control", "filter"].map((role) => run.readout(role, ENTROPY, midway)),
+    ...["control", "filter"].map((role) => run.readout(role, ENTROPY, MIDWAY)),
   ].map(Number);
   const parted = shows(run, "template-collapse") && run.kept("filter", MI) >= 0.9;
   const bothFell = ["control", "filter"].every((role) => run.kept(role, ENTROPY) < 1);
@@ -27,13 +28,14 @@ function sickRun(run: Reading): Sighting {
     ? seen(
         "Run B, unfiltered, is sick.",
         facts,
-        `[Entropy](entropy) fell in both in the end, and sooner in the healthy run: at step ${midway} it was ${num(healthy)} against ${num(sick)}.`,
+        `[Entropy](entropy) fell in both in the end, and sooner in the healthy run: at step ${MIDWAY} it was ${num(healthy)} against ${num(sick)}.`,
       )
     : unseen("This run went another way than the recording.", facts);
 }
 
 function emptyWinner({ tries }: Reading): Sighting {
-  if (!tries) return unseen("No such group in this run.", "The search needs GRPO, hard sums and a format penalty.");
+  if (!tries)
+    return unseen("No such group in this run.", "The search needs GRPO, hard sums and a format penalty.");
   const rewards = tries.episodes.map(({ reward }) => reward);
   return seen(
     `An empty sentence wins by ${showValue(Math.max(...rewards) - Math.min(...rewards))}.`,
@@ -59,10 +61,11 @@ function lateFilter(run: Reading): Sighting {
 export const LANGUAGE: Lesson = {
   id: "language-model",
   title: "A real language model",
-  summary: "Template collapse in English, at the paper's own entropy bonus. It is recorded, and needs no download.",
+  summary:
+    "Template collapse in English, at the paper's own entropy bonus. It is recorded, and needs no download.",
   pages: [
     choice("sick", "Diagnose.", {
-      scene: { preset: "lm-collapse", steps: COLLAPSED_BY },
+      scene: { preset: "lm-collapse", steps: PAUSE },
       text: "We recorded two runs of a pretrained language model on sums, at the paper's own [entropy bonus](entropyBonus). One still calculates, and one has stopped. By their [entropy](entropy), which is sick?",
       curves: { title: "Which run is sick?", key: ENTROPY, arms: { a: 1, b: 0 } },
       options: { a: "Run A", b: "Run B" },

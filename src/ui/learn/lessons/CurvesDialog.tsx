@@ -45,7 +45,9 @@ export function CurvesDialog({ page, curves, preset, children, ...props }: Curve
   useEffect(() => {
     readRecording(lab.coordinator.platform, preset).then(
       ({ recordings }) => {
-        const columns = Object.values(curves.arms).map((id) => recordings.get(id)!.history.columns.get(curves.key)!);
+        const columns = Object.values(curves.arms).map((id) =>
+          recordings.get(id)!.history.columns.get(curves.key)!,
+        );
         setLines(columns.map(({ steps, mean }) => [steps, mean]));
       },
       (error: Error) => setProblem(error.message),

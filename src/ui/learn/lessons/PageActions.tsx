@@ -117,7 +117,13 @@ function CurvesButton({ page, place }: { page: ChoicePage; place: Place }): Reac
       </Button>
       <Suspense>
         {open && (
-          <CurvesDialog open onOpenChange={setOpen} page={page} curves={page.curves} preset={place.plan!.scene.preset}>
+          <CurvesDialog
+            open
+            onOpenChange={setOpen}
+            page={page}
+            curves={page.curves}
+            preset={place.plan!.scene.preset}
+          >
             <Options page={page} />
           </CurvesDialog>
         )}
