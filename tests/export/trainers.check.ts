@@ -106,7 +106,7 @@ it("TRL trains the same adapter on the same prompts and rewards, and the lab rea
   }
   expect(steps[0].num_tokens - 6 * steps[0]["completions/mean_length"]).toBeCloseTo(promptTokens, 3);
   const mean = (name: string): number => steps[0][`rewards/${name}/mean`];
-  const total = mean("built-in") + 0.5 * mean("spread") + 2 * mean("short") + 0.5 * mean("format-penalty");
+  const total = mean("grader") + 0.5 * mean("spread") + 2 * mean("short") + 0.5 * mean("format_penalty");
   expect(steps[0].reward).toBeCloseTo(total, 4);
 
   expect(JSON.parse(lab("eval --data rows.jsonl --adapter trl/output --json")).items).toBe(ROWS.length);
