@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { asyncBufferFromFile, parquetReadObjects } from "hyparquet";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { cli } from "../../scripts/build.mjs";
@@ -27,9 +27,9 @@ let program;
 
 function lab(line, ...more) {
   const options = { cwd: folder, env: { ...process.env, COLLAPSE_LAB_THREADS: "1" } };
-  return new Promise((resolve) =>
+  return new Promise((done) =>
     execFile(process.execPath, [program, ...line.split(" "), ...more], options, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
+      done({ status: error?.code ?? 0, stdout, stderr }),
     ),
   );
 }
@@ -165,6 +165,11 @@ describe("export", () => {
 
     appendFileSync(join(folder, "trl/train.py"), "# Mine.");
     expect(await refusal("export run.json --out trl")).toMatch(/train.py.*edited.*--force/);
+  });
+
+  it("refuses a run whose task is code", async () => {
+    await run(`train ${TINY} --steps 0 --out own.json --set metrics.probeEvery=0 --env`, resolve("examples/parity.js"));
+    expect(await refusal("export own.json")).toMatch(/takes a run on --data/);
   });
 
   it("writes Parquet files for verl", async () => {

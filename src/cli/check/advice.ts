@@ -89,7 +89,7 @@ function hacking({ lazyReplies, reward }: Case): Warning[] {
 }
 
 function noSignal({ config, signal, success }: Case): Warning | undefined {
-  if (success >= NEARLY_ALL) {
+  if (success >= NEARLY_ALL && signal <= MOST) {
     const text = `The model is already right ${percent(success)} of the time, so little is left to learn.`;
     return { kind: "solved", text, changes: ["Train on harder problems."] };
   }

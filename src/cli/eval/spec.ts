@@ -85,6 +85,7 @@ function withSavedChoices(config: Config, saved: Saved): Config {
 }
 
 export async function evalSpec(flags: OwnOptions): Promise<{ spec: RunSpec; options: OwnOptions }> {
+  if (flags.at ?? flags.ramp) throw new InputError("eval takes no steps, so use --set in place of --at or --ramp.");
   const origin = flags.adapter?.trim() ? await readAdapterOrigin(await diskFolder(flags.adapter)) : undefined;
   const saved = origin?.settings ?? {};
   let options = await loadTask({ ...flags, model: flags.model ?? origin?.model ?? undefined }, saved);
@@ -94,5 +95,5 @@ export async function evalSpec(flags: OwnOptions): Promise<{ spec: RunSpec; opti
     throw new InputError("eval needs a language model; add --model NAME or --adapter FOLDER.");
   // Nothing is trained, so the base model is taken as it came, and a new adapter needs no more blocks than it has.
   const config = configure(spec.config, { "lm.warmStartSteps": 0, "lm.trainedBlocks": 1 });
-  return { spec: { ...spec, config: withSavedChoices(config, saved), changes: [] }, options };
+  return { spec: { ...spec, config: withSavedChoices(config, saved) }, options };
 }

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { Option, type Command } from "commander";
 import { Prompter } from "../../agents/language/prompt";
 import { printable } from "../../analysis/logs/file";
-import { adapterShapeOf, dataSettingsOf, definitionOf, setupOf } from "../../config/environment";
+import { adapterShapeOf, dataSettingsOf, setupOf } from "../../config/environment";
 import { InputError, quote } from "../../config/errors";
 import { BUILT_IN_REWARD, splitRewardFlag } from "../../config/rewards";
 import { configAt } from "../../config/run";
@@ -87,12 +87,16 @@ function rewardFlags({ stored, spec, path }: Resumed, { reward, plugin = [] }: E
 
 async function exportRun(file: string, options: ExportOptions): Promise<void> {
   const { to, out = to, force } = options;
-  const resumed = await resume(file, { ...options, registry: await loadModules({ plugin: options.plugin }) });
+  const notOnData = new InputError(
+    `export takes a run on --data. The problems and rewards of this one come from code, which ${to} cannot run. Its adapter comes from train --resume with --adapter-out.`,
+  );
+  const registry = await loadModules({ plugin: options.plugin });
+  const resumed = await resume(file, { ...options, registry }).catch((error: Error) => {
+    // Loading the user's environment would not help.
+    throw error.message.includes("needs the environment") ? notOnData : error;
+  });
   const { config } = resumed.spec;
-  if (!dataSettingsOf(config))
-    throw new InputError(
-      `export takes a run on --data. This one plays ${definitionOf(config).title}, whose problems and rewards come from code that ${to} cannot run.`,
-    );
+  if (!dataSettingsOf(config)) throw notOnData;
   const target = TARGETS[to];
   const { plan, trained } = await planOf(resumed);
   const rewards = rewardFlags(resumed, options);
