@@ -2,6 +2,7 @@
 import { Command, Option } from "commander";
 import { description, version } from "../../package.json";
 import { FORCE_HELP } from "../node/outputs";
+import { allowWideVectors } from "../node/wideVectors";
 import { InputError, quote } from "../config/errors";
 import { DEFAULT_PRESET, OWN_PRESET } from "../config/presets";
 import { BACKENDS } from "../messages/report";
@@ -82,6 +83,7 @@ addDiagnose(program);
 program
   .command("bench")
   .description("time training against plain TensorFlow.js and jax-js; about a minute")
+  .option("--backend <name>", "wasm, or webgpu to check a graphics card and time all three policies on it")
   .option("--model <name>", "time a step of this language model by phase instead")
   .option("--json", "print the report as JSON")
   .addOption(new Option("--memory-at <scale>", "how the benchmark asks a fresh process").hideHelp())
@@ -95,6 +97,7 @@ program.hook("preAction", (_, { options }) => {
   runsOwnCode = options.some(({ long }) => long === "--reward");
 });
 
+allowWideVectors();
 try {
   await program.parseAsync();
 } catch (error) {

@@ -34,6 +34,8 @@ interface Case extends Figures {
   pushWith(changes: Overrides): Promise<number>;
 }
 
+/** Between the share in `lm-collapse`, which is about 0.65, and those of its remedies, which are under 0.25. */
+const HARMFUL_PUSH = 0.4;
 const MOST = 0.5;
 const SOME = 0.25;
 const FEW = 0.1;
@@ -49,11 +51,11 @@ function flags(changes: Overrides, config: Config): string {
 }
 
 async function noiseOnly({ config, penaltyOnly, penaltyPush, pushWith }: Case): Promise<Warning | undefined> {
-  if (penaltyPush <= MOST || penaltyOnly < FEW) return undefined;
+  if (penaltyPush <= HARMFUL_PUSH || penaltyOnly < FEW) return undefined;
   const changes: string[] = [];
   for (const remedy of [FILTER, { advantage: "dr-grpo" }]) {
     const push = await pushWith(remedy);
-    if (push <= MOST)
+    if (push <= HARMFUL_PUSH)
       changes.push(`Add ${flags(remedy, config)}. On this sample, that leaves ${percent(push)}.`);
   }
   const penalties = flags({ formatPenalty: 0, "lm.cutOffPenalty": 0 }, config);

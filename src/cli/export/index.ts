@@ -12,14 +12,14 @@ import { adapterFolder } from "../../hub/card";
 import { offeredModel, splitName } from "../../hub/catalogue";
 import { languageHost } from "../../node/languageHost";
 import { FORCE_HELP } from "../../node/outputs";
-import { loadModules } from "../../node/modules";
+import { loadModules, rewardDigest } from "../../node/modules";
 import { stream } from "../../rl/random";
 import { inputsOf } from "../inputs";
 import { resume, type Resumed, type ResumeOptions } from "../resume";
 import { collect } from "../spec";
 import { writeExport } from "./folder";
 import { notCarriedOver, type Files, type Plan } from "./plan";
-import { rewardDigest, rewardFiles } from "./rewards";
+import { rewardFiles } from "./rewards";
 import { trl } from "./trl";
 import { verl } from "./verl";
 

@@ -5,8 +5,7 @@ import type { Config } from "../../config";
 import { datasetOf, dataSettingsOf } from "../../config/environment";
 import { nameOf } from "../../config/plugins/module";
 import { BUILT_IN_REWARD, rewardWeights, splitRewardFlag } from "../../config/rewards";
-import { bundle, bundleForNode } from "../../node/bundle";
-import { contentHash } from "../../node/outputs";
+import { bundle } from "../../node/bundle";
 import { onFile } from "../../node/write";
 import GRADERS from "./lab_graders.py?raw";
 import { filled, type Files } from "./plan";
@@ -51,15 +50,6 @@ async function copiesOf(file: string): Promise<[name: string, contents: string |
   if (/\.py$/i.test(file)) return [...(await withNeighbours(file))];
   const { code } = await bundle(file, "--reward", { platform: "node", banner: { js: REQUIRE } });
   return [[`${nameOf(file) || "reward"}.mjs`, code]];
-}
-
-/** As a run file has it for a `--reward` flag. */
-export async function rewardDigest(flag: string): Promise<string> {
-  const { file, name } = splitRewardFlag(flag);
-  const code = /\.py$/i.test(file)
-    ? contentHash(await readFile(file))
-    : (await bundleForNode(file, "--reward")).digest;
-  return contentHash([code, name]);
 }
 
 /** `flags` are those of `--reward`. */
