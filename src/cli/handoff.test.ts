@@ -168,7 +168,10 @@ describe("export", () => {
   });
 
   it("refuses a run whose task is code", async () => {
-    await run(`train ${TINY} --steps 0 --out own.json --set metrics.probeEvery=0 --env`, resolve("examples/parity.js"));
+    await run(
+      `train ${TINY} --steps 0 --out own.json --set metrics.probeEvery=0 --env`,
+      resolve("examples/parity.js"),
+    );
     expect(await refusal("export own.json")).toMatch(/takes a run on --data/);
   });
 

@@ -95,7 +95,9 @@ function checkTraining({ desk, stdout, all, one }: Done): void {
       6,
     );
 
-  if (one("env")) expect(desk.read(one("env")!)).toContain(`"${config.env}"`);
+  // An environment with no name takes its file's.
+  if (one("env") && one("env") !== `${config.env}.js`)
+    expect(desk.read(one("env")!)).toContain(`"${config.env}"`);
   if (one("data")) expect(config["data.file"]).toBe(one("data"));
   if (one("test-data")) expect(config["data.testFile"]).toBe(one("test-data"));
   if (one("grader")) expect(config["data.grader"]).toBe(one("grader"));

@@ -34,7 +34,7 @@ interface Case extends Figures {
   pushWith(changes: Overrides): Promise<number>;
 }
 
-/** Between the share in `lm-collapse`, which is about 0.65, and those of its remedies, which are under 0.25. */
+/** Between the share in `lm-collapse`, which is over 0.6, and those of its remedies, which are under 0.3. */
 const HARMFUL_PUSH = 0.4;
 const MOST = 0.5;
 const SOME = 0.25;

@@ -85,7 +85,8 @@ function withSavedChoices(config: Config, saved: Saved): Config {
 }
 
 export async function evalSpec(flags: OwnOptions): Promise<{ spec: RunSpec; options: OwnOptions }> {
-  if (flags.at ?? flags.ramp) throw new InputError("eval takes no steps, so use --set in place of --at or --ramp.");
+  if (flags.at ?? flags.ramp)
+    throw new InputError("eval takes no steps, so use --set in place of --at or --ramp.");
   const origin = flags.adapter?.trim() ? await readAdapterOrigin(await diskFolder(flags.adapter)) : undefined;
   const saved = origin?.settings ?? {};
   let options = await loadTask({ ...flags, model: flags.model ?? origin?.model ?? undefined }, saved);
