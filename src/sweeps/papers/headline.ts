@@ -1,24 +1,18 @@
 import type { Claim } from "../claims/claim";
 import type { ClaimResults } from "../claims/runs";
 import { stagingOf } from "../claims/tally";
-import { judge, VERDICTS } from "../claims/verdict";
+import { judge, type ClaimVerdict } from "../claims/verdict";
 
-const PART_WORDS = {
-  reproduced: ["holds", "hold"],
-  "not reproduced": ["fails", "fail"],
-  inconclusive: ["is unclear", "are unclear"],
-} as const;
-
-/** How the main claim fared, which a tally says first: its verdict, and then what that rests on. */
+/** How the main claim fared, which a tally says first: its verdict, and then which parts of its test that rests on. */
 export function headlineWords(claim: Claim, results: ClaimResults): [verdict: string, grounds: string] {
   const { verdict, parts } = judge(claim, results);
   const judged = parts.filter((part) => part.verdict);
-  const counts = VERDICTS.flatMap((kind) => {
-    const count = judged.filter((part) => part.verdict === kind).length;
-    return count > 0 ? `${count} ${PART_WORDS[kind][Number(count > 1)]}` : [];
-  });
+  const having = (kind: ClaimVerdict): string[] =>
+    judged.filter((part) => part.verdict === kind).map(({ comparison }) => `“${comparison.says}”`);
+  const listed = (label: string, said: string[]): string => (said.length > 0 ? ` ${label}: ${said.join("; ")}.` : "");
+  const held = `On ${results.seeds.length} seeds, it passes ${having("reproduced").length} of the ${judged.length} parts of its test.`;
   return [
     `The headline is ${verdict}.`,
-    `It is the ${stagingOf(claim)} claim “${claim.title}”. Of the ${judged.length} parts of its test, ${new Intl.ListFormat("en-GB").format(counts)} on ${results.seeds.length} seeds.`,
+    `It is the ${stagingOf(claim)} claim “${claim.title}”. ${held}${listed("Failed", having("not reproduced"))}${listed("Unclear", having("inconclusive"))}`,
   ];
 }

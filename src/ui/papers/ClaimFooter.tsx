@@ -38,6 +38,7 @@ export function ClaimFooter({ wanted, runs: { set, ...state } }: ClaimView): Rea
       [plan.sweep.seeds, "seed"],
       [claim.setup.steps, "step"],
     ]),
+    claim.setup.ends ? " or fewer" : "",
     words.length > 0 ? ` · with ${words.join(", ")}` : "",
     elsewhere ? ". A language model takes long, so use the command under “Change it”." : "",
   ].join("");

@@ -89,7 +89,7 @@ export function Overview({ recorded }: { recorded: Recorded }): ReactElement {
       <div className="stack">
         <Headline recorded={recorded} />
         <p className="row">
-          Is it only our settings?
+          Does the demo need its exact settings?
           <Button icon={Grid3x3} data-claim={MAP_PAGE} onClick={() => showClaim(MAP_PAGE)}>
             See the map of collapse
           </Button>

@@ -64,15 +64,15 @@ export function CurvesDialog({ page, curves, preset, children, ...props }: Curve
         {problem && <Callout mood="bad">The recording could not be loaded. {problem}</Callout>}
         <figure aria-label={label}>
           <figcaption className="row">
-            <span className="muted">
-              {label} ({unit}) by training step
-            </span>
             {lines.map((line, index) => (
               <ArmName key={index} index={FIRST_COLOUR + index}>
                 {names[index]}
                 <span className="visually-hidden">: {inWords(line)}</span>
               </ArmName>
             ))}
+            <span className="muted">
+              {label} ({unit}) by training step
+            </span>
           </figcaption>
           <Curves lines={lines} />
         </figure>
