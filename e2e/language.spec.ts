@@ -99,7 +99,9 @@ test("a model from a folder trains as on the command line, and its run is read w
   expect(inPage).toEqual(gradientNorms(lines));
   const zip = unzipSync(readFileSync(await exported(page, "Adapter")));
   expect(JSON.parse(new TextDecoder().decode(zip["adapter/adapter_config.json"]))).toMatchObject({ r: 2 });
-  expect(new TextDecoder().decode(zip["adapter/README.md"])).toMatch(/Training reward \| \S+ at step 0.*\{problem\}/s);
+  expect(new TextDecoder().decode(zip["adapter/README.md"])).toMatch(
+    /Training reward \| \S+ at step 0.*\{problem\}/s,
+  );
   await button(page, "Slow motion").click();
   await expect(page.getByRole("dialog")).toContainText("gets 3 new problems and plays each 3 times");
   await button(page, "Close").click();

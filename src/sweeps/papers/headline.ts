@@ -9,7 +9,8 @@ export function headlineWords(claim: Claim, results: ClaimResults): [verdict: st
   const judged = parts.filter((part) => part.verdict);
   const having = (kind: ClaimVerdict): string[] =>
     judged.filter((part) => part.verdict === kind).map(({ comparison }) => `“${comparison.says}”`);
-  const listed = (label: string, said: string[]): string => (said.length > 0 ? ` ${label}: ${said.join("; ")}.` : "");
+  const listed = (label: string, said: string[]): string =>
+    said.length > 0 ? ` ${label}: ${said.join("; ")}.` : "";
   const held = `On ${results.seeds.length} seeds, it passes ${having("reproduced").length} of the ${judged.length} parts of its test.`;
   return [
     `The headline is ${verdict}.`,

@@ -11,7 +11,7 @@ import { addsNothing, frozenAt, mayMove, merged, withoutRamp, withRamp, type Sch
 import { controlledAt, controllerTitles } from "./controlled";
 import type { Coordinator } from "./coordinator";
 import { needsRestart, withConfig } from "./experiments";
-import { lastSharedStep, nearestFlip } from "./recordings";
+import { lastSharedStep, nearestFlip, RECORDINGS } from "./recordings";
 import { isRemedyOn, remedySettings } from "./remedy";
 import type { Session } from "./session";
 import type { LabActions, TypedRamp } from "./types";
@@ -212,9 +212,10 @@ export function armActions(coordinator: Coordinator): ArmActions {
       const fork = { parent: parent.id, step };
       add((id) => forkArm(experiment, { id, fork }, remedySettings(experiment.preset, on)));
     } else return false;
+    const flips = RECORDINGS[experiment.preset]!.forks.map((fork) => fork.step + 1).sort((a, b) => a - b);
     if (step !== edge)
       coordinator.say(
-        `“${nearest.name}” is the nearest arm that was recorded. To flip the switch at any step, press “Run it here”.`,
+        `This is “${nearest.name}”. The recording has the switch flipped only at these steps: ${flips.join(", ")}. To flip it at any step, press “Run it here”.`,
       );
     return true;
   }

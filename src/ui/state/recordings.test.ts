@@ -80,19 +80,19 @@ it("shows, for a flip of the switch, the recorded arm that comes nearest", async
   expect(flip(9, true)).toEqual(recordedCurve(2));
   expect(state().messages).toEqual([]);
   expect(flip(30, false)).toEqual(recordedCurve(0));
-  expect(flip(4, true)).toEqual(recordedCurve(1));
-  expect(state().messages.at(-1).text).toContain("“Filter” is the nearest arm that was recorded");
+  expect(flip(6, true)).toEqual(recordedCurve(3));
+  expect(state().messages.at(-1).text).toMatch(/“Filter from 5”.* 1, 5, 10\./);
   expect(flip(40, false)).toEqual(recordedCurve(0));
   expect(flip(40, true)).toEqual(recordedCurve(2));
   expect([heads(state), state().cursor]).toEqual([[40, 40, 40], 40]);
 });
 
-it("is what its preset opens on, with all its arms", async () => {
+it("is what its preset opens on, with the arms that part at step 0", async () => {
   const { lab, state } = emptyLab();
   lab.loadPreset(PRESET);
   await lab.coordinator.loaded();
-  expect(state().experiment.arms.map(({ name }) => name)).toEqual(["No filter", "Filter", "Filter from 10"]);
-  expect(heads(state)).toEqual([40, 40, 40]);
+  expect(state().experiment.arms.map(({ name }) => name)).toEqual(["No filter", "Filter"]);
+  expect([heads(state), state().selected]).toEqual([[40, 40], 0]);
 });
 
 it.each([{ seed: 1 }, { seeds: 2 }, { overrides: { entropyCoef: 0.01 } }])(

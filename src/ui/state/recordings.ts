@@ -8,24 +8,17 @@ import { pastUntil, type Recording } from "../../formats/history";
 import type { Change } from "../../config/run";
 import { readRunFile, type StoredRun } from "../../formats/runFile";
 import type { PresetName } from "../../config/presets";
-import { armConfig, forkArm } from "./arms";
+import { armConfig, forkArm, openingArms } from "./arms";
 import { presetExperiment } from "./experiments";
 import { withNames } from "./names";
 import type { Platform } from "./platform";
 import { isRemedyOn } from "./remedy";
 import type { LoadOptions } from "./types";
 
-/** An arm that leaves the first after `step`. */
-interface RecordedFork {
-  readonly step: number;
-  readonly overrides: Overrides;
-  /** It is not opened with the others, which so leave room for the user's own. A flip of the switch brings it. */
-  readonly onFlip?: boolean;
-}
-
 interface RecordingPlan extends LoadOptions {
   readonly steps: number;
-  readonly forks: readonly RecordedFork[];
+  /** The arms beside the first, which each leave it after a step. */
+  readonly forks: readonly { readonly step: number; readonly overrides: Overrides }[];
 }
 
 /** `npm run record:lm` trains these. */
@@ -38,6 +31,8 @@ export const RECORDINGS: Partial<Record<PresetName, RecordingPlan>> = {
       { step: 0, overrides: { "filter.enabled": true } },
       // A change acts from the step after its fork.
       { step: 9, overrides: { "filter.enabled": true } },
+      // Added once the arm before had failed to recover. No other step was tried.
+      { step: 4, overrides: { "filter.enabled": true } },
     ],
   },
 };
@@ -54,25 +49,22 @@ export async function readRecording(platform: Platform, preset: PresetName): Pro
 /** What opens a preset on the first arm of its recorded run, if it has one. */
 export const recordedOptions = (preset: PresetName): LoadOptions | undefined => RECORDINGS[preset];
 
-/** A preset's recorded run with all its arms, if it has one, or with those that are `wanted`. */
-export function recordedExperiment(
-  preset: PresetName,
-  wanted: (fork: RecordedFork) => boolean = () => true,
-): Experiment | undefined {
+/** A preset's recorded run with all its arms, if it has one. */
+export function recordedExperiment(preset: PresetName): Experiment | undefined {
   const plan = RECORDINGS[preset];
-  const forked = plan?.forks
-    .filter(wanted)
-    .reduce(
-      (experiment, { step, overrides }, index) =>
-        forkArm(experiment, { id: index + 1, fork: { parent: 0, step } }, overrides),
-      presetExperiment(preset, plan),
-    );
+  const forked = plan?.forks.reduce(
+    (experiment, { step, overrides }, index) =>
+      forkArm(experiment, { id: index + 1, fork: { parent: 0, step } }, overrides),
+    presetExperiment(preset, plan),
+  );
   return forked && labelled(withNames(forked), true);
 }
 
-/** A preset's recorded run as the page opens it. */
-export const openedRecording = (preset: PresetName): Experiment | undefined =>
-  recordedExperiment(preset, ({ onFlip }) => !onFlip);
+/** The same as the page opens it. The arms that leave later come with a flip of the switch, as in a live run. */
+export function openedRecording(preset: PresetName): Experiment | undefined {
+  const recorded = recordedExperiment(preset);
+  return recorded && { ...recorded, arms: openingArms(recorded) };
+}
 
 export function hasRecording({ preset, config, seed, seeds }: Experiment): boolean {
   const recorded = recordedExperiment(preset);

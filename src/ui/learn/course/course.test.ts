@@ -237,11 +237,11 @@ const CASES = {
     "wins by 0.2",
     {},
   ],
-  "language-model/late-filter": [
-    { control: COLLAPSED, late: HEALTHY },
-    "from step 10, MI rose from 2.60 to 2.90",
-    { control: COLLAPSED, late: COLLAPSED },
-    { control: HEALTHY, late: HEALTHY },
+  "language-model/later-filters": [
+    { control: COLLAPSED, early: HEALTHY, late: COLLAPSED },
+    "from step 5, MI is 2.90 and success 70%. From step 10, they are 0.70 and 10%",
+    { control: COLLAPSED, early: HEALTHY, late: HEALTHY },
+    { control: COLLAPSED, early: COLLAPSED, late: COLLAPSED },
   ],
 };
 

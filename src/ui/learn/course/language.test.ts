@@ -16,7 +16,7 @@ import { LANGUAGE } from "./language";
 import { PAPER_BONUS } from "./pages";
 
 const { experiment, recordings } = readRunFile(readFileSync("public/results/lm-collapse.json", "utf8"));
-const [unfiltered, filtered, late] = [0, 1, 2].map((id) => recordings.get(id).history);
+const [unfiltered, filtered, late, early] = [0, 1, 2, 3].map((id) => recordings.get(id).history);
 const at = ({ columns }, key, step) => columns.get(key).mean[columns.get(key).steps.indexOf(step)];
 const episodesOf = ({ records }, step) => records.get(step).groups.flatMap(({ episodes }) => episodes);
 
@@ -103,7 +103,9 @@ it("is finished from the recording alone, and quotes it", async () => {
   }
 
   director.next();
-  expect(await finding()).toMatch(/^Too late, on this seed\. With the filter from step 10,/);
+  expect(await finding()).toContain(
+    `Step 5 is in time, and 10 too late. With the filter from step 5, MI is ${shown(early, "probe/mi", 40)}`,
+  );
   const later = [...late.records.keys()].slice(11).flatMap((each) => episodesOf(late, each));
   expect(later.filter(({ solved }) => solved).length / later.length).toBeLessThan(0.02);
   director.next();

@@ -1,14 +1,14 @@
 import { showValue } from "../../state/names";
 import { RECORDINGS } from "../../state/recordings";
 import { seen, unseen, type Sighting, type Lesson } from "../lessons/lesson";
-import { ENTROPY, MI, num, pct, shows, SUCCESS, type Reading } from "../lessons/reading";
+import { ENTROPY, MI, num, shows, SUCCESS, type Reading } from "../lessons/reading";
 import { emptySentenceWins } from "./evidence";
 import { FORMER_PAGES } from "./formerLanguage";
 import { choice, FILTER, moment, withFilter, write } from "./pages";
 
 const RECORDING = RECORDINGS["lm-collapse"]!;
-/** The last step before the filter comes on in the recording's third arm. */
-const LATE_FLIP = RECORDING.forks[1].step;
+/** The last steps before the filter comes on, in the recording's other two arms. */
+const [, LATE_FLIP, EARLY_FLIP] = RECORDING.forks.map(({ step }) => step);
 /** By then the collapse is complete, and that step's batch has an easy sum to read. */
 const PAUSE = 25;
 /** Where the two entropies are compared, while MI is falling. */
@@ -45,17 +45,18 @@ function emptyWinner({ tries }: Reading): Sighting {
   );
 }
 
-function lateFilter(run: Reading): Sighting {
-  const from = run.forkStep("late") + 1;
-  const facts = `With the filter from step ${from}, MI ${run.went("late", MI, from)}, and success is ${run.quote("late", SUCCESS)}.`;
-  if (!(run.kept("control", MI) <= 0.5)) return unseen("There was no collapse to undo.", facts);
-  return run.kept("late", MI) >= 0.8
-    ? seen("Rescued.", facts, "All that changed is which sums it learns from.")
-    : unseen(
-        "Too late, on this seed.",
+function laterFilters(run: Reading): Sighting {
+  const [early, late] = ["early", "late"].map((role) => run.forkStep(role) + 1);
+  const facts = `With the filter from step ${early}, MI is ${run.quote("early", MI)} and success ${run.quote("early", SUCCESS)}. From step ${late}, they are ${run.quote("late", MI)} and ${run.quote("late", SUCCESS)}.`;
+  const hasLost = (role: string): boolean => run.kept(role, MI) <= 0.5;
+  return hasLost("control") && hasLost("late") && run.kept("early", MI) >= 0.9
+    ? seen(
+        `Step ${early} is in time, and ${late} too late.`,
         facts,
-        `At step ${from}, success was ${pct(Number(run.readout("late", SUCCESS, from)))}. The filter only chooses among groups, so it needs some in which a try is still right.`,
-      );
+        "The filter needs tries that are still right, and few were left.",
+        `This is one seed, and we tried step ${early} only after ${late} had failed.`,
+      )
+    : unseen("The two flips went another way than in the recording.", facts);
 }
 
 export const LANGUAGE: Lesson = {
@@ -82,13 +83,16 @@ export const LANGUAGE: Lesson = {
       search: { role: "control", find: emptySentenceWins },
       spots: ["causes"],
     }),
-    moment("late-filter", lateFilter, {
-      action: `Filter from step ${LATE_FLIP + 1}`,
-      forks: [{ role: "late", at: LATE_FLIP, overrides: FILTER }],
+    moment("later-filters", laterFilters, {
+      action: "Filter it later",
+      forks: [
+        { role: "early", at: EARLY_FLIP, overrides: FILTER },
+        { role: "late", at: LATE_FLIP, overrides: FILTER },
+      ],
       step: RECORDING.steps,
       speed: 2 * PACE,
-      text: `Back to the sick run, with the filter switched on at step ${LATE_FLIP + 1}. Can it undo what has begun?`,
-      spots: ["chart:probe/mi", "says"],
+      text: `Back to the sick run. One new [arm](arm) gets the filter at step ${EARLY_FLIP + 1}, and one at step ${LATE_FLIP + 1}. Can it stop what has begun?`,
+      spots: ["chart:probe/mi"],
     }),
     write(
       "template collapse",

@@ -100,23 +100,8 @@ describe("the lesson on a language model", () => {
     const director = new Director(test.lab, [LANGUAGE]);
     test.lab.setSpeed("max");
     director.start(LANGUAGE);
-    director.next();
     return { ...test, director, settled: () => test.until(() => !director.isWaiting()) };
   }
-
-  it("is finished from the recording, with no model", async () => {
-    const { director, state, workers, settled } = onRecording();
-    director.choose("fall");
-    await settled();
-    director.next();
-    await settled();
-    for (const id of ["collapse", "filter"])
-      expect(sightingIn(state().answers, id)).toMatchObject({
-        expected: true,
-        text: expect.stringMatching(/^In the recording/),
-      });
-    expect([state().cursor, workers]).toEqual([40, []]);
-  });
 
   it.each([
     ["another seed", (lab) => lab.setSeed(5)],
@@ -124,9 +109,9 @@ describe("the lesson on a language model", () => {
   ])("goes back to the recording from %s, which it cannot train", async (_, stray) => {
     const { lab, director, state, settled } = onRecording();
     stray(lab);
-    director.choose("fall");
+    director.choose("b");
     await settled();
-    expect(state()).toMatchObject({ recorded: true, cursor: 40 });
+    expect(state()).toMatchObject({ recorded: true, cursor: 25 });
   });
 });
 
