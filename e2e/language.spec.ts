@@ -40,7 +40,9 @@ test("a link leads to the recorded run in the lab's own panels, and downloads no
     for (const [id, name] of ["No filter", "Filter"].entries()) {
       const [, { groups }] = recordings[id].history.transcripts[step];
       const { episodes } = groups.find(({ outOfReach }) => !outOfReach) ?? groups[0];
-      await expect(replies(page, name)).toContainText(episodes[0].turns[0].reasoning);
+      // A word joiner follows each tick and cross.
+      const shown = async () => (await replies(page, name).textContent()).replaceAll("\u2060", "");
+      await expect.poll(shown).toContain(episodes[0].turns[0].reasoning);
     }
   }
   const marks = (arm) =>
