@@ -4,6 +4,7 @@ import type { Failure } from "./failures";
 import { holdsInTraining, miKept, THRESHOLDS } from "./regimes";
 import { went, type Trend, type Trends } from "./trends";
 import { figure, percent } from "./words";
+import { isValidation } from "./outcome";
 
 /** `worse` is below the run's start, or on the way down from its best. */
 export type Course = "starting" | "steady" | "worse" | "recovering";
@@ -17,13 +18,24 @@ interface Vital extends Trend {
 /** Shares of the start's value. Success has a scale of its own, which bounds its margin on both sides. */
 const MARGIN = { performance: 0.2, leastPerformance: 0.02, mostSuccess: 0.05, nats: 0.1 } as const;
 
+/** The sizes of a validation whose luck is larger than those margins. */
+const FEW_PROBLEMS = Array.from({ length: 57 }, (_, i) => 8 + i);
+
+/** Two standard errors of a validation on few problems, whose size shows in its values. */
+function luckIn({ series, peak }: Trend): number {
+  const fits = (size: number): boolean =>
+    series.values.every((value) => Math.abs(value * size - Math.round(value * size)) < 1e-6);
+  const size = isValidation(series) ? FEW_PROBLEMS.find(fits) : undefined;
+  return size ? 2 * Math.sqrt((peak * (1 - peak)) / size) : 0;
+}
+
 /** Success or, failing that, reward. */
 function performance({ success, reward }: Trends): Vital | undefined {
   const trend = success ?? reward;
   if (!trend) return undefined;
   const margin = Math.max(MARGIN.leastPerformance, MARGIN.performance * Math.abs(trend.start));
   return success
-    ? { ...trend, name: "Success", margin: Math.min(margin, MARGIN.mostSuccess) }
+    ? { ...trend, name: "Success", margin: Math.max(Math.min(margin, MARGIN.mostSuccess), luckIn(trend)) }
     : { ...trend, name: "Reward", margin };
 }
 
@@ -100,10 +112,12 @@ export function courseOf(evidence: Evidence, failure?: Failure): { course: Cours
     signs.push(`${mi.name} is down to ${figure(mi.latest)} in its latest measurements.`);
   // A run that succeeds more is not worse for some MI that it has lost, as long as it loses no more.
   const losing = isBelowStart(mi) && (isSinking(mi) || !isAboveStart(success));
+  // Replies to problems that are out of reach may lose their form while the rest are solved as well as ever.
+  const isValidated = success && isValidation(success.series) && success.now >= success.start;
   const worse =
     signs.length > 0 ||
     evidence.crash ||
-    evidence.malformed ||
+    (evidence.malformed && !isValidated) ||
     evidence.fallen ||
     isBelowStart(success) ||
     losing;

@@ -267,3 +267,10 @@ describe("a long run", () => {
     expect(54_321 - series.steps[series.peaks.indexOf(900)]).toBeLessThan(64);
   });
 });
+
+it("calls a loss of MI a template only while the text stays fluent", () => {
+  expect(diagnose(run({ ...COLLAPSED, "probe/fluency": [-1, -1.8] })).diagnosis).toBe("template-collapse");
+  const salad = diagnose(run({ ...COLLAPSED, "probe/fluency": [-1, -7] }));
+  expect(salad.diagnosis).toBe("unknown");
+  expect(salad.evidence[0]).toMatch(/word salad, which is an entropy explosion/);
+});

@@ -2,7 +2,7 @@
 import type { Config } from "../../config";
 import type { Evidence, Finding, FindingKind } from "./evidence";
 import { MI } from "./metrics";
-import { regimeOf, sharesOf, THRESHOLDS } from "./regimes";
+import { isWordSalad, regimeOf, sharesOf, THRESHOLDS } from "./regimes";
 import { signaturesOf } from "./signatures";
 import { kept, went } from "./trends";
 import { figure } from "./words";
@@ -66,7 +66,7 @@ export function failureOf(has: FindingsByKind, evidence: Evidence): Failure | un
   if (has["ignores-feedback"]) return "self-locking";
   if (has["false-confidence"]) return "coherence-trap";
   // MI is lost with the last of a run's variety too, and then no template is to blame.
-  const lostBy = has["input-independent"]?.key;
+  const lostBy = isWordSalad(evidence) ? undefined : has["input-independent"]?.key;
   if (lostBy && regimeOf(sharesOf(evidence)) === "Template collapse") return "template-collapse";
   if (echoes(has, evidence)) return "echo-trap";
   return lostBy && lostBy !== MI ? "template-collapse" : undefined;

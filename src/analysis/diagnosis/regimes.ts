@@ -15,6 +15,8 @@ export const THRESHOLDS = {
   groundedLost: 0.5,
   /** MI under this share of its ceiling is too small for its changes to mean anything. */
   miFloor: 0.05,
+  /** Nats a token of fluency. A template loses under one, and random words lose many. */
+  fluencyLost: 2,
   /** Shares of groups that are identical. */
   repeating: 0.2,
   frozen: 0.5,
@@ -41,6 +43,11 @@ export function miKept({ mi, miCeiling }: Trends): number {
 /** MI that falls only on held-out prompts shows overfitting, not a template. */
 export function holdsInTraining({ trainingMi }: Trends): boolean {
   return kept(trainingMi) >= THRESHOLDS.miKept;
+}
+
+/** Text that has stopped being language depends on no problem, but is no template. */
+export function isWordSalad({ fluency }: Trends): boolean {
+  return fluency !== undefined && fluency.start - fluency.now > THRESHOLDS.fluencyLost;
 }
 
 /** Either share is NaN if it is unknown. */

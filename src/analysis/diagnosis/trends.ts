@@ -25,6 +25,7 @@ export const SIGNALS = {
   trainingMi: ["collapse_first_turn_sample/mi_seq_estimate"],
   entropy: [PROBE_ENTROPY, TOKEN_ENTROPY, ENTROPY],
   grounded: ["probe/grounded"],
+  fluency: ["probe/fluency"],
   identical: [IDENTICAL],
   spread: [GROUP_SPREAD, "rollout/in_group_std"],
   keptGroups: ["rollout/filter_kept_ratio"],

@@ -15,7 +15,7 @@ import {
 import { findingsOf } from "./findings";
 import { PROBE_ENTROPY } from "./metrics";
 import type { Progress } from "./outcome";
-import { holdsInTraining, miKept, placeOf, THRESHOLDS, type Place } from "./regimes";
+import { holdsInTraining, isWordSalad, miKept, placeOf, THRESHOLDS, type Place } from "./regimes";
 import { TEXT_KEYS } from "./textFindings";
 import { describeSpans, SIGNALS, went, type Signal, type Trends } from "./trends";
 
@@ -49,6 +49,8 @@ const NO_MI = "Template collapse cannot be ruled out without mutual information:
 function doubt(evidence: Evidence): string | undefined {
   const { mi, success, reward, blanked, fallen, crash } = evidence;
   if (!success && !reward) return "Neither success nor reward is logged.";
+  if (isWordSalad(evidence))
+    return `Fluency ${went(evidence.fluency!)}: the reasoning has turned into word salad, which is an entropy explosion and no template.`;
   if (fallen || crash) return "Performance has fallen, but not in the pattern of any of the four failures.";
   if (success && success.now < 0.01) return "The policy almost never succeeds, so there is little to judge.";
   if (blanked)

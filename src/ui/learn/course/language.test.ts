@@ -63,6 +63,7 @@ it("names and marks a template in the unfiltered arm alone", () => {
     );
     expect(sick.title).toBe("Template collapse");
     expect(healthy.remedy).toBeNull();
+    if (step >= 30) expect(healthy.title, `step ${step}`).toBe("Healthy");
     expect(markedShare(unfiltered, step)).toBeGreaterThan(0.5);
     expect(markedShare(filtered, step)).toBeLessThan(0.05);
   }
