@@ -1,13 +1,15 @@
-import { afterEach, describe, expect, it, vi } from "vitest";
+import { statSync } from "node:fs";
+import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { pick } from "../../../envs/chance";
 import { withoutPhrases } from "../../../envs/phrases/none";
 import { configure, DEFAULTS } from "../../config";
 import { setupOf } from "../../config/environment";
+import { presetConfig } from "../../config/presets";
 import { findTinyModel, TINY_RUN } from "../../hub/testing";
 import { stream } from "../../rl/random";
 import { changedPart } from "./fingerprint";
 import { languageModel } from "./kind";
-import { syllabusOf } from "./warmStart";
+import { SHIPPED_ADAPTERS, syllabusOf } from "./warmStart";
 
 const found = await findTinyModel();
 const configOf = (settings) => configure(DEFAULTS, { ...TINY_RUN, "lm.warmStartSteps": 4, ...settings });
@@ -22,11 +24,19 @@ const taskOf = (teach) =>
   });
 const TASK = taskOf((letter) => (letter === "c" ? undefined : "ok"));
 
-function open({ settings = {}, env = TASK, seed = 1, kept = new Map(), onWarmStart, model = found } = {}) {
+function open({
+  settings = {},
+  env = TASK,
+  seed = 1,
+  kept = new Map(),
+  onWarmStart,
+  read,
+  model = found,
+} = {}) {
   const config = configOf({ "lm.action": "free", "lm.instruction": "", ...settings });
   const cache = { get: async (key) => kept.get(key), set: async (key, bytes) => void kept.set(key, bytes) };
   const host = { findModel: async () => model };
-  return languageModel.open({ config, env }, host, stream(seed, "adapter"), { cache, onWarmStart });
+  return languageModel.open({ config, env }, host, stream(seed, "adapter"), { read, cache, onWarmStart });
 }
 const weightsOf = async ({ agent }) => (await agent.save()).weights;
 
@@ -66,6 +76,25 @@ describe("a language model's warm start", () => {
     for (const [file, bytes] of kept) kept.set(file, bytes.slice(1));
     expect(await weightsOf(await open({ kept, onWarmStart }))).toEqual(resumed);
     expect(steps).toEqual([1, 2, 3, 4, 1, 2, 3, 4]);
+  });
+
+  it("is read once where it is shipped, and refused where that file is damaged", async () => {
+    const made = new Map();
+    const weights = await weightsOf(await open({ kept: made }));
+    const [[file, bytes]] = made;
+    SHIPPED_ADAPTERS.push(file);
+    onTestFinished(() => void SHIPPED_ADAPTERS.pop());
+    const given = { kept: new Map(), read: vi.fn(async () => bytes), onWarmStart: vi.fn() };
+    for (let time = 0; time < 2; time++) expect(await weightsOf(await open(given))).toEqual(weights);
+    expect([given.read.mock.calls, given.onWarmStart.mock.calls]).toEqual([[[file]], []]);
+    await expect(open({ read: async () => bytes.slice(2) })).rejects.toThrow(`base/${file} is damaged`);
+  });
+
+  it("is shipped for what lm-sokoban teaches", async () => {
+    const { hash } = await syllabusOf(setupOf(presetConfig("lm-sokoban")));
+    const file = SHIPPED_ADAPTERS.find((name) => name.endsWith(`-${hash}.bf16`));
+    expect(file, "The teaching has changed, and stored runs depend on it.").toBeDefined();
+    expect(statSync(`public/base/${file}`).size).toBeLessThan(1e6);
   });
 
   it("is told from one that teaches anything else", async () => {

@@ -15,6 +15,9 @@ import { Vocabulary } from "./vocabulary";
 /** Like a small policy's, it is the same for every seed of a run. */
 export const WARM_START_SEED = 0;
 
+/** Those in `public/base`. Any other warm start is made on the spot. */
+export const SHIPPED_ADAPTERS = ["language-model-d38da90d-f8ca98c4.bf16"];
+
 const BATCH = 16;
 /** A pool of this many batches is gone through twice, while the frozen blocks' outputs are still cached. */
 const POOL_STEPS = 8;
@@ -114,6 +117,14 @@ export class WarmStart {
     const size = (await network.save()).weights.length;
     const kept = stateIn(await files.cache?.get(file), size, steps);
     if (kept?.updates === steps) return kept.weights;
+    if (files.read && SHIPPED_ADAPTERS.includes(file)) {
+      const bytes = await files.read(file);
+      const shipped = stateIn(bytes, size, steps);
+      if (!shipped) throw new Error(`The adapter base/${file} is damaged. Reload or reinstall Collapse Lab.`);
+      // The page does not fetch it ahead of need, so it is kept for use offline.
+      await files.cache?.set(file, bytes);
+      return shipped.weights;
+    }
     if (kept) network.load(kept);
 
     let savedAt = performance.now();

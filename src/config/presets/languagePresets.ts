@@ -67,4 +67,23 @@ export const LANGUAGE_PRESETS = {
     remedy: FILTER_REMEDY,
     causes: COLLAPSE_CAUSES,
   },
+  "lm-sokoban": {
+    title: "A language model plays Sokoban",
+    summary:
+      "The pretrained model starts from an adapter that has imitated a teacher, and plays up to three turns. What it says of the board and of its moves is checked.",
+    settings: {
+      policy: languageModel.name,
+      env: "sokoban",
+      "sokoban.briefing": "short",
+      "context.mode": "current",
+      "lm.warmStartSteps": 448,
+      "lm.maxTokens": 24,
+      outOfReach: 0,
+      learningRate: 0.0002,
+      entropyCoef: 0.001,
+      "metrics.validationSize": 64,
+    },
+    remedy: FILTER_REMEDY,
+    causes: COLLAPSE_CAUSES,
+  },
 } satisfies Record<string, Preset>;

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, it } from "vitest";
+import { SHIPPED_ADAPTERS } from "../../agents/language/warmStart";
 import { presetConfig } from "../../config/presets";
 import { startBackend } from "./backend";
 import { baseFile, buildBase, loadBase, SHIPPED } from "./base";
@@ -8,7 +9,7 @@ import { testStore } from "../testing";
 
 it("ships exactly the listed base policies, and each fits its environment", async () => {
   expect(readdirSync(new URL("../../../public/base", import.meta.url)).sort()).toEqual(
-    SHIPPED.map(baseFile).sort(),
+    [...SHIPPED.map(baseFile), ...SHIPPED_ADAPTERS].sort(),
   );
   await startBackend("wasm");
   for (const config of SHIPPED) (await openRun({ config, seed: 1, changes: [] }, testStore)).dispose();
