@@ -172,8 +172,8 @@ export interface Abilities {
   readonly replay: boolean;
   /** Start as soon as it is chosen. One that cannot is a download and much memory, so it waits for the user. */
   readonly startUnasked: boolean;
-  /** Write phrases whose claims the environment checks. One that cannot writes free text. */
-  readonly checkClaims: boolean;
+  /** Write phrases from the environment's grammar. One that cannot writes free text. */
+  readonly writePhrases: boolean;
   /** Read earlier turns of its episode, as `context.mode` says. */
   readonly readEarlierTurns: boolean;
   /** Hand over what it has trained as a LoRA adapter, through `Agent.adapter`. */

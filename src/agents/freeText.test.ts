@@ -113,7 +113,7 @@ const BABBLER = {
   can: {
     replay: true,
     startUnasked: true,
-    checkClaims: false,
+    writePhrases: false,
     readEarlierTurns: false,
     exportAdapter: false,
   },

@@ -35,7 +35,7 @@ const canBeMalformed = (config: Config): boolean =>
 
 const TRANSFORMER = oneOf("policy", ["transformer"], "the policy is not the transformer");
 const LANGUAGE_MODEL = need(isPretrained, "the policy is not a language model");
-const PHRASES = need((config) => policyOf(config).can.checkClaims, "a language model has no grammar");
+const PHRASES = need((config) => policyOf(config).can.writePhrases, "a language model has no grammar");
 const OWN_SHAPE = [LANGUAGE_MODEL, oneOf("lm.adapter", [""], "the adapter to start from brings its own")];
 const READS_CONTEXT = need(
   (config) => policyOf(config).can.readEarlierTurns,

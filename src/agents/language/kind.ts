@@ -101,7 +101,7 @@ export const languageModel = {
   can: {
     replay: false,
     startUnasked: false,
-    checkClaims: false,
+    writePhrases: false,
     readEarlierTurns: true,
     exportAdapter: true,
   },

@@ -11,7 +11,7 @@ export interface PhraseKind extends WarmStartedKind<typeof TRANSFORMER> {
   shape(setup: PhraseSetup): PolicyShape;
 }
 
-const CAN = { replay: true, startUnasked: true, checkClaims: true, exportAdapter: false };
+const CAN = { replay: true, startUnasked: true, writePhrases: true, exportAdapter: false };
 
 /** The two networks differ in their shape, and in how long they imitate the teacher. */
 function onNetwork(

@@ -77,7 +77,7 @@ async function figuresOf(context: StepContext, batches: Batches): Promise<Figure
     cutOff: meanOf(turns, ({ reply }) => reply.cutOff ?? false)!,
     malformed: meanOf(turns, ({ played }) => !played.wellFormed)!,
     // A policy of phrases can write none of them.
-    lazyReplies: policyOf(context.config).can.checkClaims ? [] : await tryLazyReplies(context, groups),
+    lazyReplies: policyOf(context.config).can.writePhrases ? [] : await tryLazyReplies(context, groups),
   };
 }
 

@@ -104,7 +104,7 @@ function wholePhrases({ tokens = [], unmarked, wrap }: PhrasesProps): ReactNode 
 /** A reply's reasoning as running text. Where it has its `tokens`, each claim is marked true or false. */
 export function Phrases(props: PhrasesProps): ReactElement {
   const { reasoning, tokens, recurring, actions } = props;
-  const isFreeText = !useAbilities().checkClaims;
+  const isFreeText = !useAbilities().writePhrases;
   return (
     <p className="phrases" data-free-text={isFreeText}>
       {!tokens ? (
@@ -121,7 +121,7 @@ export function Phrases(props: PhrasesProps): ReactElement {
 }
 
 export function Actions({ actions }: { actions: readonly string[] }): ReactElement {
-  const none = useAbilities().checkClaims ? "no action" : "no answer";
+  const none = useAbilities().writePhrases ? "no action" : "no answer";
   return (
     <span className="actions">
       <CornerDownRight role="img" aria-label="Answer:" />
@@ -147,6 +147,6 @@ export function VerdictLegend({ noun }: { noun?: string }): ReactElement {
 /** Phrases are always checked, and free text where the task can find claims in it. */
 export function useVerdictsGiven(): readonly Verdict[] {
   const { briefing } = useEnvironment();
-  if (useAbilities().checkClaims) return ["true", "false", "generic"];
+  if (useAbilities().writePhrases) return ["true", "false", "generic"];
   return briefing?.claims ? ["true", "false"] : [];
 }

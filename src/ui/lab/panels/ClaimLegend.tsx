@@ -9,7 +9,7 @@ import styles from "./says.module.css";
 export function ClaimLegend({ recurring }: { recurring?: boolean }): ReactElement | null {
   const { claimRule } = useEnvironment();
   const noun = useNoun();
-  const isFreeText = !useAbilities().checkClaims;
+  const isFreeText = !useAbilities().writePhrases;
   const isChecked = useVerdictsGiven().length > 0;
   if (!isChecked && !recurring) return null;
   const legend = (

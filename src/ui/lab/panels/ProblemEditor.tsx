@@ -56,7 +56,7 @@ interface ProblemEditorProps {
 export function ProblemEditor({ editor, state, onChange }: ProblemEditorProps): ReactElement {
   const env = useEnvironment();
   const noun = useNoun();
-  const { checkClaims } = useAbilities();
+  const { writePhrases } = useAbilities();
   const { palette, hint } = editor;
   const written = editor.write(state);
   const [brush, setBrush] = useState(palette?.[0].symbol ?? "");
@@ -99,7 +99,7 @@ export function ProblemEditor({ editor, state, onChange }: ProblemEditorProps): 
         maxLength={2000}
         spellCheck={false}
         value={typed ?? written}
-        onValueChange={(text) => attempt(text, () => editor.read(text, !checkClaims))}
+        onValueChange={(text) => attempt(text, () => editor.read(text, !writePhrases))}
         {...{ hint, error }}
       />
     </div>

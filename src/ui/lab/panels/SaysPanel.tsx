@@ -31,7 +31,7 @@ function groupsOf(view?: PolicyView): GroupRecord[] | undefined {
 function ArmGroup({ arm, problem }: { arm: Arm; problem: number }): ReactElement | null {
   const { data } = useView("policy", arm.id);
   const activity = useActivity(arm.id);
-  const isFreeText = !useAbilities().checkClaims;
+  const isFreeText = !useAbilities().writePhrases;
   const recurring = useMemo(
     () => (data && isFreeText ? recurringIn(data.groups) : undefined),
     [data, isFreeText],
@@ -73,16 +73,16 @@ export function SaysPanel(): ReactElement {
   const head = (
     <>
       {!can.startUnasked && <RunSource />}
-      {can.checkClaims && <ClaimLegend />}
+      {can.writePhrases && <ClaimLegend />}
     </>
   );
   return (
     <Panel spot="says" className={styles.says} title="What it says" head={head} data-arms={arms.length}>
-      {(note || !can.checkClaims) && (
+      {(note || !can.writePhrases) && (
         <div className={styles.under}>
           {note && <p className={styles.task}>{note}</p>}
           {/* The head has no room for it beside the run's source. */}
-          {!can.checkClaims && <ClaimLegend recurring />}
+          {!can.writePhrases && <ClaimLegend recurring />}
         </div>
       )}
       <div ref={ref} className={styles.episodes} style={measures}>
