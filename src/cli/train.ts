@@ -11,7 +11,7 @@ import type { StepRecord } from "../messages/views";
 import { MAX_STEPS } from "../config/run";
 import { checkOrigin, pluginNotices } from "../formats/runFile";
 import { parseChoice, parseWhole } from "../config/values";
-import { startBackend } from "../train/run/backend";
+import { startCommandBackend } from "../node/backend";
 import type { EpisodeText } from "../train/run/rollouts";
 import { openRun, type Run } from "../train/run/run";
 import { baseStore } from "../node/files";
@@ -51,7 +51,10 @@ function showProgress({ step, metrics, notices, stopped }: StepReport, steps: nu
   for (const { message } of notices) console.error(`Step ${step}: ${message}`);
   if (stopped) console.error(`Stopped at step ${step}, since earlyStop is on.`);
   if (isSlow ? !("probe/mi" in metrics) : step % PROGRESS_EVERY !== 0 && step !== steps) return;
-  const shown = ["val/success", "probe/mi", "probe/entropy", "reward/mean"].filter((key) => key in metrics);
+  const terms = Object.keys(metrics).filter((key) => key.startsWith("reward/term/"));
+  const shown = ["val/success", "probe/mi", "probe/entropy", "reward/mean", ...terms].filter(
+    (key) => key in metrics,
+  );
   console.error(
     `step ${step}/${steps}  ${shown.map((key) => `${key} ${metrics[key]?.toFixed(2) ?? "unavailable"}`).join("  ")}`,
   );
@@ -122,7 +125,7 @@ export async function train(flags: TrainOptions): Promise<void> {
   const choice = parseChoice("--backend", options.backend, BACKENDS);
   const outputs = await TrainOutputs.take(options, spec, resumed);
 
-  const { name: backend, reason } = await startBackend(choice);
+  const { name: backend, reason } = await startCommandBackend(choice, spec.config);
   const run = await openRun(spec, baseStore);
   if (resumed) {
     checkOrigin(resumed.stored.origin, run.origin);

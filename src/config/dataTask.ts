@@ -33,6 +33,9 @@ const LETTERS_A_TOKEN = 3;
 const SPARE_TOKENS = 4;
 const WORKING_TOKENS = 96;
 const MOST_TOKENS = 256;
+const SHORT_REPLY = 48;
+/** A step's time goes into its replies' tokens. */
+const FOR_LONG_REPLIES = { groups: 8, groupSize: 4 };
 const LONG_ANSWER = 100;
 
 const GRADING: Readonly<Record<Grader, string>> = {
@@ -84,9 +87,11 @@ function replyTokens(rows: readonly Row[], grader: Grader): number {
 
 function suitedSettings(rows: readonly Row[], grader: Grader, rewarded = false): Partial<Config> {
   const hasSystem = rows.some(({ prompt }) => typeof prompt !== "string" && prompt[0].role === "system");
+  const tokens = replyTokens(rows, rewarded ? "none" : grader);
   return {
     ...DATA_DEFAULTS,
-    "lm.maxTokens": replyTokens(rows, rewarded ? "none" : grader),
+    "lm.maxTokens": tokens,
+    ...(tokens > SHORT_REPLY && FOR_LONG_REPLIES),
     ...(rewarded && { "lm.examples": "none" }),
     // Any instruction that is set would replace a row's own system message.
     ...(rewarded && !hasSystem && { "lm.instruction": "none" }),

@@ -46,10 +46,16 @@ export function missingData(config: Config): ReturnType<typeof missingFiles> {
   return values ? missingFiles(values, registryOf(config).dataFiles) : [];
 }
 
-/** What suits every file of prompts: replies as TRL samples them, and enough held-out ones to see a change. */
+/**
+ * What suits a file of prompts: replies as TRL samples them, and enough held-out ones to see a change. On a smaller
+ * batch or at a higher rate, a model that sorts words can stop naming a kind before it has learned that one.
+ */
 export const DATA_DEFAULTS = {
   "lm.action": "free",
   formatPenalty: 0,
+  groups: 16,
+  groupSize: 8,
+  learningRate: 0.001,
   "metrics.validationSize": 64,
 } as const satisfies Partial<Config>;
 

@@ -144,9 +144,19 @@ it("shows the model only training rows as examples, and puts no row in the setti
   const env = environmentOf(config);
   const trained = env.problems("train").map(env.describe);
   expect(briefingOf(config).instruction).toBe("Reply with one of: even, odd.");
-  expect(env.briefing.examples.map(({ problem }) => trained.includes(problem))).toEqual([true, true]);
+  const { examples } = env.briefing;
+  expect(examples.filter(({ problem }) => !trained.includes(problem))).toEqual([]);
+  expect(new Set(examples.slice(0, 2).map(({ answer }) => answer))).toEqual(new Set(["odd", "even"]));
   expect(JSON.stringify(config)).not.toMatch(/word\d|odd/);
   expect([env.act({ row: 1 }, "Odd.").reward, env.act({ row: 2 }, "Odd.").reward]).toEqual([1, 0]);
+});
+
+it("shows worked solutions as the examples of a sum, and never a bare number", async () => {
+  const examplesOf = async (answer) =>
+    environmentOf(await configOf(lines(numbered(20, (n) => ({ prompt: `Sum ${n}`, answer }))))).briefing
+      .examples;
+  expect((await examplesOf("1 + 1 = 2\n#### 2"))[0].answer).toBe("1 + 1 = 2 #### 2");
+  expect(await examplesOf(2)).toEqual([]);
 });
 
 it.each([

@@ -18,7 +18,6 @@ import { IconButton, Select, type Option } from "../../kit";
 import { lab, useAbilities, useConfig, useLab, useLocked, useRegistry } from "../../state";
 import { keptTask, usePastedTasks } from "../own/tasks";
 import { showValue } from "../../state/names";
-import { recordedExperiment } from "../../state/recordings";
 import { openDialog, useScreen } from "../../state/screen";
 import styles from "./pickers.module.css";
 
@@ -48,7 +47,11 @@ const BRING = ":bring";
 const pastedValue = (title: string): string => `:pasted ${title}`;
 const BRING_LABEL = "Your own data, levels, arms or code";
 
-function environmentOptions({ plugins, environments }: Registry, pasted: readonly string[]): Option[] {
+function environmentOptions(
+  { plugins, environments }: Registry,
+  pasted: readonly string[],
+  open?: string,
+): Option[] {
   const own = plugins.flatMap(({ entries }) =>
     entries.flatMap(({ kind, name }) => (kind === "environment" ? name : [])),
   );
@@ -56,7 +59,7 @@ function environmentOptions({ plugins, environments }: Registry, pasted: readonl
   return [
     ...[...new Set(pasted)].map((title) => ({ value: pastedValue(title), label: title })),
     ...optionsOf(
-      [...names].filter((name) => !environments[name].unlisted),
+      [...names].filter((name) => name === open || !environments[name].unlisted),
       environments,
     ),
     {
@@ -73,8 +76,7 @@ function load(before: Config, preset: PresetName, overrides?: Partial<Config>): 
   const title = lab.attempt(
     () => ownTitle(presetConfig(preset, overrides, registryOf(before))) ?? PRESETS[preset].title,
   );
-  const recorded = overrides ? undefined : recordedExperiment(preset);
-  if (!title || !(recorded ? lab.load(recorded) : lab.loadPreset(preset, { overrides, title }))) return;
+  if (!title || !lab.loadPreset(preset, overrides && { overrides, title })) return;
   stale.forEach(({ id }) => lab.dismiss(id));
   const after = lab.store.getState().experiment.config;
   const changed = differences(before, after)
@@ -136,10 +138,11 @@ export function Pickers(): ReactElement {
         showLabel
         disabled={disabled}
         value={pasted ? pastedValue(pasted) : config.env}
-        options={environmentOptions(registry, [
-          ...(pasted ? [pasted] : []),
-          ...tasks.map(({ title }) => title),
-        ])}
+        options={environmentOptions(
+          registry,
+          [...(pasted ? [pasted] : []), ...tasks.map(({ title }) => title)],
+          pasted ? undefined : config.env,
+        )}
         onValueChange={chooseEnvironment}
       />
       <Select

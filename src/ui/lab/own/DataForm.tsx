@@ -8,7 +8,7 @@ import { counted } from "../../../../envs/own/problems";
 import EXAMPLE from "../../../../examples/words.csv?raw";
 import { forgetFile, keptNames, type KeptName } from "../../../analysis/read/keptData";
 import type { DataTask } from "../../../config/dataTask";
-import { Badge, Button, Callout, FileButton, IconButton, Select } from "../../kit";
+import { Button, Callout, FileButton, IconButton, Select, Table } from "../../kit";
 import { useDataDraft, useLacking } from "../../state/data";
 import { choose, chooseFile, openData, useDataReading } from "./dataActions";
 import type { DraftTask } from "./useDataTask";
@@ -62,29 +62,23 @@ function Rows({ remarks, dataset: { row, splits } }: DataTask): ReactElement {
   const first = shown.sort((a, b) => a - b).slice(0, MOST_SHOWN);
   return (
     <>
-      <p role="status">{remarks.join(" ")}</p>
-      <table className={styles.rows} aria-label="The first rows, as they were read">
-        <thead>
-          <tr>
-            {["Row", "Prompt", "Answer"].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {first.map(row).map(({ line, prompt, answer }, at) => (
-            <tr key={first[at]}>
-              <th scope="row" className="numeric">
-                {line} {!splits.train.includes(first[at]) && <Badge>held out</Badge>}
-              </th>
-              <td>{cut(promptText(prompt))}</td>
-              <td>{cut(answer)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <p role="status" className="small">
+        {remarks.join(" ")}
+      </p>
+      <Table
+        wordy
+        label="The first rows, as they were read"
+        header={["Row", "Prompt", "Answer", "Split"]}
+        rows={first.map((index) => {
+          const { line, prompt, answer } = row(index);
+          return [
+            line,
+            cut(promptText(prompt)),
+            cut(answer),
+            splits.train.includes(index) ? "training" : "held out",
+          ];
+        })}
+      />
     </>
   );
 }

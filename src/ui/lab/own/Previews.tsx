@@ -6,7 +6,7 @@ import { sokoban } from "../../../../envs/sokoban";
 import { MOVE_BUDGET } from "../../../../envs/sokoban/levels";
 import { NO_LEVEL, type PastedLevels } from "../../../../envs/sokoban/pasted";
 import { Picture } from "../drawing";
-import { Badge, Callout } from "../../kit";
+import { Badge, Callout, Table } from "../../kit";
 import styles from "./own.module.css";
 
 const MOST_DRAWN = 48;
@@ -60,29 +60,18 @@ export function ArmsPreview({ arms, notes }: TypedArms): ReactElement {
     <>
       <h3 role="status">{arms.length} arms loaded</h3>
       <Notes notes={notes} />
-      <table className={`${styles.arms} numeric`}>
-        <thead>
-          <tr>
-            {["Arm", "Pays", "Chance", "Average"].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {arms.map((arm) => (
-            <tr key={arm[0]}>
-              <th scope="row">
-                {arm[0]} {meanPay(arm) === best && <Badge mood="good">best</Badge>}
-              </th>
-              <td>{rounded(arm[1])}</td>
-              <td>{rounded(100 * arm[2])}%</td>
-              <td>{rounded(meanPay(arm))}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        label="What loaded"
+        header={["Arm", "Pays", "Chance", "Average"]}
+        rows={arms.map((arm) => [
+          <>
+            {arm[0]} {meanPay(arm) === best && <Badge mood="good">best</Badge>}
+          </>,
+          rounded(arm[1]),
+          `${rounded(100 * arm[2])}%`,
+          rounded(meanPay(arm)),
+        ])}
+      />
     </>
   );
 }

@@ -49,14 +49,15 @@ function PluginBanners(): ReactElement[] {
 
 function DataBanner(): ReactElement | null {
   const [lacking] = useLacking((state) => state.files);
-  if (!lacking) return null;
+  const [dismissed, setDismissed] = useState<string>();
+  if (!lacking || lacking.digest === dismissed) return null;
   const actions = (
     <Button size="small" onClick={() => openDialog("own")}>
       Open the file
     </Button>
   );
   return (
-    <Callout mood="warn" actions={actions}>
+    <Callout mood="warn" actions={actions} onDismiss={() => setDismissed(lacking.digest)}>
       This run trains on {lacking.file}, which links and run files name but do not carry.
     </Callout>
   );
