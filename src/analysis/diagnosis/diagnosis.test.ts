@@ -274,3 +274,9 @@ it("calls a loss of MI a template only while the text stays fluent", () => {
   expect(salad.diagnosis).toBe("unknown");
   expect(salad.evidence[0]).toMatch(/word salad, which is an entropy explosion/);
 });
+
+it("finds no echo trap in a solved task whose replies are one word", () => {
+  const solved = { ...ECHO, "train/success": [0.85, 1] };
+  expect(diagnose(run({ ...solved, "response_length/mean": [5] })).diagnosis).toBe("echo-trap");
+  expect(diagnose(run({ ...solved, "response_length/mean": [2.4] })).diagnosis).toBe("healthy");
+});

@@ -1,6 +1,7 @@
 // What every rule of the diagnosis reads: a run's metrics, their trends, and whether it learned.
-import { ENTROPY, PROBE_ENTROPY, SEQUENCE_ENTROPY, TOKEN_ENTROPY } from "./metrics";
-import { progressOf, RULES, type Progress } from "./outcome";
+import { mean } from "simple-statistics";
+import { ENTROPY, LENGTH, PROBE_ENTROPY, SEQUENCE_ENTROPY, TOKEN_ENTROPY } from "./metrics";
+import { progressOf, BOUNDS, type Progress } from "./outcome";
 import { THRESHOLDS } from "./regimes";
 import type { Measured, Series } from "./series";
 import { kept, type Trends } from "./trends";
@@ -53,6 +54,11 @@ export interface Evidence extends Trends, Progress {
   readonly paidElsewhere?: boolean;
 }
 
+/** Where a reply is a bare answer, all right ones are alike. */
+function isBare({ [LENGTH]: length }: Measured): boolean {
+  return !!length?.values.length && mean(length.values) <= THRESHOLDS.bareTokens;
+}
+
 export function evidenceOf(trends: Trends): Evidence {
   const { success, reward, score, identical, spread, grounded } = trends;
   const progress = progressOf(trends.measured);
@@ -62,12 +68,13 @@ export function evidenceOf(trends: Trends): Evidence {
   // Only a large gain excuses copies that were counted. A reward has no scale but the size of its start.
   const leapt = now - start > THRESHOLDS.learned * (success ? 1 : Math.abs(start));
   const gained = leapt || (!identical && learned && !progress.unmoved);
+  const alike = identical ? identical.now >= THRESHOLDS.repeating : kept(spread) <= THRESHOLDS.spreadLost;
   return {
     ...trends,
     ...progress,
     learned,
     fallen,
-    repeating: identical ? identical.now >= THRESHOLDS.repeating : kept(spread) <= THRESHOLDS.spreadLost,
+    repeating: alike && !(progress.solved && isBare(trends.measured)),
     fruitless:
       fallen || (!gained && progress.move !== undefined) || kept(grounded) <= THRESHOLDS.groundedLost,
     paidElsewhere: score && reward && score.now > THRESHOLDS.paidElsewhere * Math.abs(reward.now),
@@ -76,7 +83,7 @@ export function evidenceOf(trends: Trends): Evidence {
 
 /** The first of these that has enough points to show a change. */
 export function firstOf(measured: Measured, ...keys: string[]): Series | undefined {
-  return keys.map((key) => measured[key]).find((one) => one && one.values.length >= RULES.points);
+  return keys.map((key) => measured[key]).find((one) => one && one.values.length >= BOUNDS.points);
 }
 
 export const ENTROPIES: readonly string[] = [PROBE_ENTROPY, TOKEN_ENTROPY, ENTROPY, SEQUENCE_ENTROPY];

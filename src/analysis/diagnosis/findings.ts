@@ -13,7 +13,7 @@ import {
 } from "./evidence";
 import { gamed } from "./hacking";
 import * as keys from "./metrics";
-import { PERFORMANCE_KEYS, RULES } from "./outcome";
+import { PERFORMANCE_KEYS, BOUNDS } from "./outcome";
 import { holdsInTraining, regimeOf, sharesOf, THRESHOLDS } from "./regimes";
 import {
   despiked,
@@ -222,8 +222,11 @@ const RULE_OF: Readonly<Record<FindingKind, (evidence: Evidence) => Found>> = {
   "gradient-spike"({ measured }) {
     const series = firstOf(measured, keys.GRADIENT);
     const moving = series?.values.filter((value) => value > 0) ?? [];
-    if (!series || moving.length < RULES.points) return undefined;
-    const usual = Math.max(median(moving.slice(0, RULES.points)), median(moving.slice(0, moving.length / 2)));
+    if (!series || moving.length < BOUNDS.points) return undefined;
+    const usual = Math.max(
+      median(moving.slice(0, BOUNDS.points)),
+      median(moving.slice(0, moving.length / 2)),
+    );
     return surge(series, usual, 10 * usual, 50 * usual);
   },
 

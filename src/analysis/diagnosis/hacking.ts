@@ -2,7 +2,7 @@
 import { mean, sum } from "simple-statistics";
 import { firstOf, type Evidence, type Found } from "./evidence";
 import { KEPT_REWARD, labelOf, REWARD, rewardPartIn, SUCCESS, VAL_REWARD, VAL_SUCCESS } from "./metrics";
-import { fallOf, gainOf, RULES, type Fall, type Move } from "./outcome";
+import { fallOf, gainOf, BOUNDS, type Fall, type Move } from "./outcome";
 import { lastOnsetOf, tenthOf, type Series } from "./series";
 import { lowered, moved, percent } from "./words";
 
@@ -45,7 +45,7 @@ export function gamed(evidence: Evidence): Found {
   const { measured } = evidence;
   const trained = firstOf(measured, REWARD, KEPT_REWARD, SUCCESS);
   const gain = trained && gainOf(trained);
-  if (!gain || fallOf(trained, RULES.setback, 3)) return undefined;
+  if (!gain || fallOf(trained, BOUNDS.setback, 3)) return undefined;
   const validation = firstOf(measured, VAL_SUCCESS, VAL_REWARD);
   const fall = validation && fallOf(validation, LOSS, 3);
   return fall ? against(gain, fall) : takenOver(evidence, gain);

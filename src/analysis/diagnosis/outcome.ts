@@ -51,7 +51,7 @@ export interface Progress {
 export const PERFORMANCE_KEYS: readonly string[] = [SUCCESS, REWARD, KEPT_REWARD, VAL_SUCCESS, VAL_REWARD];
 
 /** docs/logs.md explains each. */
-export const RULES = {
+export const BOUNDS = {
   /** The least that can be judged, and the fewest points in which a crash counts even so. */
   steps: 20,
   points: 5,
@@ -80,7 +80,7 @@ export const RULES = {
 
 export const isValidation = ({ key }: Points): boolean => key === VAL_SUCCESS || key === VAL_REWARD;
 const leastOf = ({ key }: Points): number =>
-  key === SUCCESS ? RULES.leastSuccess : key === VAL_SUCCESS ? RULES.leastValidation : 0;
+  key === SUCCESS ? BOUNDS.leastSuccess : key === VAL_SUCCESS ? BOUNDS.leastValidation : 0;
 const isShare = ({ values }: Series): boolean => values.every((value) => value >= 0 && value <= 1);
 /** A score that is normalised within groups is 0 but for rounding. */
 const varies = ({ values }: Series): boolean => values.some((value) => Math.abs(value - values[0]) > 1e-6);
@@ -119,7 +119,7 @@ function heldOf({ steps, values }: Points, noise: number): number[] {
 export function fallOf(series: Points, share: number, fewest = 2): Fall | undefined {
   const { key, steps, values } = series;
   const [tenth, third] = [tenthOf(values), Math.round(values.length / 3)];
-  const mostNoise = key === VAL_SUCCESS ? RULES.mostValidationNoise : Infinity;
+  const mostNoise = key === VAL_SUCCESS ? BOUNDS.mostValidationNoise : Infinity;
   const noise = Math.min(noiseOf(values), mostNoise);
   const lateNoise = Math.min(Math.max(noise, jitterOf(values.slice(-20))), mostNoise);
   const widths = [tenth, isValidation(series) ? 1 : Math.min(tenth, 10)];
@@ -136,7 +136,7 @@ export function fallOf(series: Points, share: number, fewest = 2): Fall | undefi
       const lost = best.sure - to;
       const error = (count > 20 ? noise : lateNoise) / Math.sqrt(count);
       const large = lost > share * Math.max(best.sure - floor, Math.abs(best.sure));
-      const plain = lost > RULES.fallBeyondNoise * error && best.mean - to >= leastOf(series);
+      const plain = lost > BOUNDS.fallBeyondNoise * error && best.mean - to >= leastOf(series);
       return large && plain ? [{ best, to, most: to + error }] : [];
     });
   if (falls.length === 0) return undefined;
@@ -171,10 +171,10 @@ export function gainOf(series: Series): Move | undefined {
     const move = moveOf(series, opening, closing);
     const gain = move.to - move.from;
     const needed = Math.max(
-      Math.min(RULES.gain * Math.abs(move.from), isShare(series) ? RULES.gainOfShare : Infinity),
+      Math.min(BOUNDS.gain * Math.abs(move.from), isShare(series) ? BOUNDS.gainOfShare : Infinity),
       leastOf(series),
     );
-    const sure = gain - RULES.gainBeyondNoise * noise * Math.sqrt(1 / opening + 1 / closing);
+    const sure = gain - BOUNDS.gainBeyondNoise * noise * Math.sqrt(1 / opening + 1 / closing);
     return sure > 0 && Math.min(gain, end - move.from) >= needed ? [{ move, sure }] : [];
   });
   return gains.sort((a, b) => b.sure - a.sure)[0]?.move;
@@ -184,7 +184,7 @@ export function gainOf(series: Series): Move | undefined {
 function holdsThrough({ steps, values }: Series, fall: Fall, last: number): boolean {
   const best = Math.max(...rollingMeans(values, tenthOf(values)));
   const since = values.filter((_, index) => steps[index] >= (fall.step + last) / 2);
-  return since.length > 0 && best > RULES.leastSuccess && mean(since) >= (1 - RULES.setback) * best;
+  return since.length > 0 && best > BOUNDS.leastSuccess && mean(since) >= (1 - BOUNDS.setback) * best;
 }
 
 /** The level at which a series ends exactly still, if that is 0 or less: the least that a reply can earn. */
@@ -200,11 +200,11 @@ function wreckOf(series: Series, malformed?: Fall): Fall | undefined {
   const width = Math.max(1, Math.min(tenthOf(values), since >> 2));
   const [from, to] = [Math.max(...rollingMeans(values, width)), mean(values.slice(-3))];
   if (malformed)
-    return to <= from * (from > 0 ? RULES.crash : 1) && varies(series)
+    return to <= from * (from > 0 ? BOUNDS.crash : 1) && varies(series)
       ? { key, from, to, step: malformed.step }
       : undefined;
   const held = values.slice(0, since).filter((value) => value > to);
-  if (to >= 0 || held.length < Math.max(3, since / 2) || from - to < RULES.gain * -to) return undefined;
+  if (to >= 0 || held.length < Math.max(3, since / 2) || from - to < BOUNDS.gain * -to) return undefined;
   return { key, from, to, step: steps[values.findLastIndex((value) => value > from - (from - to) / 3) + 1] };
 }
 
@@ -215,17 +215,17 @@ function dipOf(series: Series): Fall | undefined {
     best = Math.max(best, level);
     if (best - level > deepest) [deepest, end] = [best - level, at + 3];
   });
-  if (end < RULES.pointsOfCrash) return undefined;
+  if (end < BOUNDS.pointsOfCrash) return undefined;
   const until = { key: series.key, steps: series.steps.slice(0, end), values: series.values.slice(0, end) };
-  const dip = fallOf(until, RULES.crash, 3);
-  return dip && dip.from - dip.to > RULES.fallBeyondNoise * noiseOf(series.values) ? dip : undefined;
+  const dip = fallOf(until, BOUNDS.crash, 3);
+  return dip && dip.from - dip.to > BOUNDS.fallBeyondNoise * noiseOf(series.values) ? dip : undefined;
 }
 
 function malformedOf(all: Measured): Fall | undefined {
   const falls = [all[VALID], all[VALID_REASONING]].map((series) =>
-    series && series.values.length >= RULES.points ? fallOf(series, RULES.crash) : undefined,
+    series && series.values.length >= BOUNDS.points ? fallOf(series, BOUNDS.crash) : undefined,
   );
-  return falls.find((fall) => fall && fall.from >= RULES.leastValid);
+  return falls.find((fall) => fall && fall.from >= BOUNDS.leastValid);
 }
 
 export function progressOf(all: Measured): Progress {
@@ -238,17 +238,17 @@ function outcomeOf(all: Measured, malformed?: Fall): Progress {
   if (present.length === 0) return { outcome: "too-short", solved: false };
   const first = Math.min(...present.map(({ steps }) => steps[0]));
   const last = Math.max(...present.map(({ steps }) => steps.at(-1)!));
-  const enough = present.filter(({ values }) => values.length >= RULES.points);
+  const enough = present.filter(({ values }) => values.length >= BOUNDS.points);
   const telling = enough.some(varies) ? enough.filter(varies) : enough;
   const training = telling.filter((series) => !isValidation(series));
-  const isFresh = ({ steps }: Series): boolean => steps.at(-1)! >= first + RULES.fresh * (last - first);
+  const isFresh = ({ steps }: Series): boolean => steps.at(-1)! >= first + BOUNDS.fresh * (last - first);
   const validation = telling.find(
     (series) => isValidation(series) && (isFresh(series) || training.length === 0),
   );
   const lead = training[0] ?? validation ?? present[0];
   const { values, steps } = lead;
   const level = moveOf(lead, tenthOf(values), tenthOf(values));
-  const solved = isShare(lead) && level.to >= RULES.solved;
+  const solved = isShare(lead) && level.to >= BOUNDS.solved;
   // No rule below reads a reward that has stopped being a number.
   const broken = present.find((series) => !isValidation(series) && (series.brokenToEnd?.count ?? 0) > 1);
   if (broken) {
@@ -260,13 +260,13 @@ function outcomeOf(all: Measured, malformed?: Fall): Progress {
     };
     return { outcome: "crashed", move: crash, crash, solved: false };
   }
-  const isShort = enough.length === 0 || last - first + (steps[1] - steps[0]) < RULES.steps;
-  if (isShort && values.length < RULES.pointsOfCrash) return { outcome: "too-short", move: level, solved };
+  const isShort = enough.length === 0 || last - first + (steps[1] - steps[0]) < BOUNDS.steps;
+  if (isShort && values.length < BOUNDS.pointsOfCrash) return { outcome: "too-short", move: level, solved };
 
   // Validation outranks training, and success outranks reward: a fall is no crash while a better measure holds.
   const ranked = [...(validation ? [validation] : []), ...training.slice(0, 2)];
   const falls = ranked.map((series) =>
-    fallOf(series, RULES.crash, ranked.length === 1 && validation ? 1 : 2),
+    fallOf(series, BOUNDS.crash, ranked.length === 1 && validation ? 1 : 2),
   );
   const crashes = falls.map((fall, rank) =>
     fall && !ranked.slice(0, rank).some((better) => holdsThrough(better, fall, last)) ? fall : undefined,
@@ -282,11 +282,11 @@ function outcomeOf(all: Measured, malformed?: Fall): Progress {
   const gain = (floorOf(lead) === undefined ? gainOf(lead) : undefined) ?? validated;
   const tenth = tenthOf(validation?.values ?? []);
   const unmoved = gain && validation && !validated ? moveOf(validation, tenth, tenth) : undefined;
-  const setback = falls.find(Boolean) ?? fallOf(lead, RULES.setback, 3);
+  const setback = falls.find(Boolean) ?? fallOf(lead, BOUNDS.setback, 3);
   const dip = setback ? undefined : dipOf(lead);
   if (gain) return { outcome: "improved", move: gain, setback, dip, unmoved, solved };
   const large =
-    Math.abs(level.to - level.from) > Math.max(RULES.setback * Math.abs(level.from), RULES.gainOfShare);
+    Math.abs(level.to - level.from) > Math.max(BOUNDS.setback * Math.abs(level.from), BOUNDS.gainOfShare);
   const unsure = large && !setback && floorOf(lead) === undefined;
   return { outcome: "flat", move: level, setback, dip, unsure, solved };
 }

@@ -20,6 +20,8 @@ export const THRESHOLDS = {
   /** Shares of groups that are identical. */
   repeating: 0.2,
   frozen: 0.5,
+  /** The tokens of an episode that is a bare answer. */
+  bareTokens: 4,
   /** A fall from the peak, as a share of the peak. */
   setback: 0.3,
   /** Differences in success, or in the share of informative queries. */

@@ -1,7 +1,7 @@
 // The step at which two runs part: from which they lie further apart than their noise, and stay so.
 import { mean } from "simple-statistics";
 import { labelOf } from "../diagnosis/metrics";
-import { RULES } from "../diagnosis/outcome";
+import { BOUNDS } from "../diagnosis/outcome";
 import { lastOnsetOf, noiseOf, tenthOf, type Points } from "../diagnosis/series";
 import { atStep, figure, lowered } from "../diagnosis/words";
 
@@ -18,7 +18,7 @@ export interface Parting {
 
 function partingIn(one: Points, other: Points): Parting | undefined {
   const steps = one.steps.filter((step) => step >= other.steps[0] && step <= other.steps.at(-1)!);
-  if (steps.length < RULES.points) return undefined;
+  if (steps.length < BOUNDS.points) return undefined;
   // Each curve as last measured at each of those steps.
   const both = [one, other].map((curve) => {
     let at = 0;
@@ -33,7 +33,7 @@ function partingIn(one: Points, other: Points): Parting | undefined {
   const gap = Math.abs(ends[0] - ends[1]);
   const least = Math.max(
     APART * Math.max(...ends.map(Math.abs)),
-    (RULES.fallBeyondNoise * noise) / Math.sqrt(tenth),
+    (BOUNDS.fallBeyondNoise * noise) / Math.sqrt(tenth),
   );
   if (gap <= least) return undefined;
   const [sign, level] = [ends[0] > ends[1] ? 1 : -1, Math.min(gap / 2, Math.max(noise, gap / 10))] as const;

@@ -1,7 +1,7 @@
 // The one sentence with which a report leads.
 import type { Diagnosis, Finding, FindingKind } from "../diagnosis";
 import { labelOf } from "../diagnosis/metrics";
-import { RULES, type Move } from "../diagnosis/outcome";
+import { BOUNDS, type Move } from "../diagnosis/outcome";
 import { atStep, listed, lowered, moved } from "../diagnosis/words";
 import { ADVICE, clauseOf } from "./advice";
 
@@ -28,7 +28,7 @@ function describeOutcome({ outcome, move, crash, unsure }: Diagnosis): string {
   if (outcome === "improved") return `the run improved: ${describeMove(move)}`;
   if (outcome === "flat")
     return `the run made no clear progress: ${describeMove(move, "went")}${unsure ? ", which is within its noise" : ""}`;
-  return `the run is too short to judge, which takes ${RULES.steps} steps and ${RULES.points} measurements of reward or success`;
+  return `the run is too short to judge, which takes ${BOUNDS.steps} steps and ${BOUNDS.points} measurements of reward or success`;
 }
 
 function describeFall({ setback, dip }: Diagnosis): string[] {

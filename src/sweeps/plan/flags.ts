@@ -20,9 +20,12 @@ export function sortedSettings(given: Overrides, registry: Registry): Partial<Co
 
 /** Each as `path=value`, except that the user's own problems are only named. */
 export function settingWords(set: Partial<Config>): string[] {
-  return Object.entries(set).map(([path, value]) =>
-    holdsTask(settingOf(set, path as Path)) ? `own ${path}` : `${path}=${value}`,
-  );
+  return Object.entries(set).flatMap(([path, value]) => {
+    if (/^data\.(file|testFile)$/.test(path)) return value ? `${path}=${value}` : [];
+    if (!holdsTask(settingOf(set, path as Path))) return `${path}=${value}`;
+    // A data set's columns and hash follow from its file.
+    return path.startsWith("data.") ? [] : `own ${path}`;
+  });
 }
 
 export function setFlags(set: Partial<Config>): string[][] {
