@@ -1,6 +1,9 @@
 import { strFromU8, strToU8, unzlibSync, zlibSync } from "fflate";
 import * as z from "zod/mini";
-import { definitionOf } from "../config/environment";
+import { DEFAULTS, type Config, type Path } from "../config";
+import { algorithmOf } from "../config/algorithms";
+import { whyIdle } from "../config/idle";
+import { definitionOf, policyOf } from "../config/environment";
 import { InputError } from "../config/errors";
 import type { Experiment } from "./experiment";
 import { checkDepth } from "./json";
@@ -22,9 +25,24 @@ export interface Linked {
   readonly envVersion: number;
 }
 
+/** Only the settings in the dictionary come free, so any other of ours is left out while it is idle at its default. */
+function withoutIdle(config: Config): Partial<Config> {
+  const brought = { ...policyOf(config).brings, ...algorithmOf(config).settings };
+  const isImplied = (path: Path): boolean =>
+    config[path] === DEFAULTS[path] &&
+    !(path in brought) &&
+    !LINK_DICTIONARY.includes(`"${path}"`) &&
+    whyIdle(config, path) !== undefined;
+  return Object.fromEntries(Object.entries(config).filter(([path]) => !isImplied(path as Path)));
+}
+
 /** `#lab=1.…`: the experiment as JSON, compressed with zlib and written in base64url. */
 export function writeFragment(experiment: Experiment): string {
-  const content: Linked = { envVersion: definitionOf(experiment.config).version, experiment };
+  const { config } = experiment;
+  const content = {
+    envVersion: definitionOf(config).version,
+    experiment: { ...experiment, config: withoutIdle(config) },
+  };
   const packed = zlibSync(strToU8(JSON.stringify(content)), { level: 9, dictionary });
   return `#lab=${VERSION}.${z.util.uint8ArrayToBase64url(packed)}`;
 }
