@@ -9,7 +9,7 @@ const code = (text: unknown): string => `\`${text}\``;
 const cell = (text: string): string => text.replaceAll("|", "\\|");
 const assignments = (settings: Partial<Config>): string =>
   Object.entries(settings)
-    .map(([path, value]) => code(`${path}=${String(value).replace(/\n.*/s, " …")}`))
+    .map(([path, value]) => code(`${path}=${value}`))
     .join(" ");
 
 function settingRow(path: keyof Config): string[] {

@@ -105,7 +105,7 @@ describe("a bandit of the user's arms", () => {
     expect(pull("Teacher", 0.99)).toMatchObject({ reward: 0.1, status: "failed" });
   });
 
-  it("keeps the whole contract once it has pairs to hold out", () => {
+  it("keeps the whole contract once it has pairs to hold out", async () => {
     const env = ownBandit(
       readPayoffs(
         range(7)
@@ -114,7 +114,7 @@ describe("a bandit of the user's arms", () => {
       ).stored,
     );
     expect(env.summary).toContain("It trains on 17 pairs");
-    expect(conformanceFaults(env, (seed) => stream(seed, "conformance"))).toEqual([]);
+    expect(await conformanceFaults(env, (seed) => stream(seed, "conformance"))).toEqual([]);
   });
 
   it.each(["{", '[["A",1]]', '[["A",1,1],["B",1,7]]', '[["A",1,1]]'])(

@@ -4,6 +4,7 @@ import type { Drawing, Shape } from "../drawing";
 import { card, clipped, emptySlot, gradedSlot, label } from "../drawing/shapes";
 import { choice, integer } from "../settingBuilders";
 import type { ValuesOf } from "../settings";
+import { BRIEFINGS } from "./briefings";
 import { actions, check, GRAMMAR, teach, teachingState } from "./reasoning";
 import { act, digitsOf, isRight, OUT_OF_REACH, readSum, start, type Sum, writeSum } from "./sums";
 import { checkWorking } from "./working";
@@ -17,6 +18,11 @@ const settings = {
   "math.hard": choice(["two-digit", "three-digit", "wrong-key"], {
     label: "A sum out of reach has",
     help: "A first number of two digits; or three digits in every number, which a small language model never gets right; or a wrong answer key, so that it looks like any other and never pays.",
+  }),
+  "math.briefing": choice(["worked", "half-generic"], {
+    label: "A language model's examples",
+    help: "Two that show their working; or four, of which two reach the right answer after a sentence that would fit any sum.",
+    live: false,
   }),
 };
 
@@ -52,18 +58,10 @@ function draw(sum: Sum, attempts: number): Drawing {
   return { width: 220, height: 130, shapes: [...question, ...tries] };
 }
 
-const BRIEFING = {
-  instruction: "Work out the sum in one short line, then give the number.",
-  examples: [
-    { problem: "What is 12 × 3 + 4?", reasoning: "12 × 3 = 36, and 36 + 4 = 40.", answer: "40" },
-    { problem: "What is 10 × 7 + 5?", reasoning: "10 × 7 = 70, and 70 + 5 = 75.", answer: "75" },
-  ],
-  claims: checkWorking,
-};
-
 const create = ({
   "math.attempts": attempts,
   "math.hard": hard,
+  "math.briefing": briefing,
 }: ValuesOf<typeof settings>): Environment<Sum> => ({
   summary: attempts === 1 ? "Work out a × b + c. A right answer pays 1." : undefined,
   horizon: { turns: attempts, actionsPerTurn: 1, actions: attempts },
@@ -79,7 +77,7 @@ const create = ({
   teachingState,
   describe,
   draw: (sum) => draw(sum, attempts),
-  briefing: BRIEFING,
+  briefing: { ...BRIEFINGS[briefing], claims: checkWorking },
   editor: {
     hint: 'A sum such as "7 × 8 + 3". A first number of two digits is out of the policy\'s reach.',
     write: writeSum,

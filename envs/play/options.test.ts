@@ -6,6 +6,7 @@ import { math } from "../math";
 import { replyText, verdicts } from "./reply";
 import { sokoban } from "../sokoban";
 import { playReply } from "./turn";
+import { defaultsOf } from "../../src/config/environment";
 
 const random = stream(1, "options");
 const plain = sokoban.create();
@@ -46,9 +47,12 @@ describe("loose format", () => {
     expect([turn.moves.map(({ action }) => action), turn.penalty]).toEqual([moves, penalty]);
   });
 
-  it.each([sokoban, math])("has a $title teacher that is malformed 15% of the time", ({ create }) => {
-    const loose = withLooseFormat(withEarlyEnd(create()));
-    const state = loose.start("train", random);
-    expect(share(() => !play(loose, state, loose.teach(state, random)).wellFormed)).toBeCloseTo(0.15, 1.4);
-  });
+  it.each([sokoban, math])(
+    "has a $title teacher that is malformed 15% of the time",
+    ({ create, settings }) => {
+      const loose = withLooseFormat(withEarlyEnd(create(defaultsOf(settings))));
+      const state = loose.start("train", random);
+      expect(share(() => !play(loose, state, loose.teach(state, random)).wellFormed)).toBeCloseTo(0.15, 1.4);
+    },
+  );
 });

@@ -21,8 +21,8 @@ describe.each([
   const env = create(...values);
   const starts = range(100).map(() => env.start("heldOut", random));
 
-  it("keeps the contract", () => {
-    expect(conformanceFaults(env, (seed) => stream(seed, "conformance"))).toEqual([]);
+  it("keeps the contract", async () => {
+    expect(await conformanceFaults(env, (seed) => stream(seed, "conformance"))).toEqual([]);
   });
 
   it("pays the true weights, and never the opening guess", () => {

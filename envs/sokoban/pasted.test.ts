@@ -134,7 +134,7 @@ describe("Sokoban on the user's levels", () => {
     expect(env.summary).toContain("none is held out");
   });
 
-  it("holds out every fifth of many, and then keeps the whole contract", () => {
+  it("holds out every fifth of many, and then keeps the whole contract", async () => {
     const text = generated(25).join("\n\n");
     const boards = readLevels(text).loaded.map(({ board }) => writeBoard(board));
     const env = envOf(text);
@@ -142,7 +142,7 @@ describe("Sokoban on the user's levels", () => {
       new Set([4, 9, 14, 19, 24].map((i) => boards[i])),
     );
     expect(drawn((random) => env.start("train", random)).size).toBe(20);
-    expect(conformanceFaults(env, (seed) => stream(seed, "conformance"))).toEqual([]);
+    expect(await conformanceFaults(env, (seed) => stream(seed, "conformance"))).toEqual([]);
   });
 
   it("plays a level beyond the move budget only as out of reach", () => {

@@ -86,6 +86,7 @@ const NEEDS: Partial<Record<Path, readonly Need[]>> = {
   "bandit.reversed": [BUILT_IN_ARMS],
   "bandit.safePay": [BUILT_IN_ARMS],
   "sokoban.briefing": [LANGUAGE_MODEL],
+  "math.briefing": [LANGUAGE_MODEL],
   "preference.focus": [oneOf("preference.variant", ["pe-g"], "a PE-F question compares all attributes")],
 
   "transformer.depth": [TRANSFORMER],

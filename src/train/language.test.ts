@@ -100,6 +100,36 @@ describe("a tiny language model", () => {
     },
   );
 
+  it("writes a number after a label that is put there, and is not trained on the label", async () => {
+    const run = await open({ env: "math", "lm.action": "number", "lm.maxAnswerTokens": 3 }, "unstaged");
+    const turns = (await rollOut(run.contextAt(0))).flatMap(({ episodes }) => episodes[0].turns);
+    for (const { reply } of turns) {
+      const { passage, drawn } = reply.handle;
+      const forced = passage.tokens.filter((_, at) => !drawn.includes(at));
+      expect(found.tokenizer.decode(forced)).toMatch(/^\n?Answer: $/);
+      expect(drawn.length - reply.thoughtIds.length).toBeLessThanOrEqual(3);
+    }
+    expect(turns.some(({ played }) => played.wellFormed)).toBe(true);
+  });
+
+  it("gives no answer to a line that is cut off or too short, and takes the format penalty", async () => {
+    const settings = { env: "sokoban", "lm.minWords": 2, "lm.maxTokens": 1 };
+    const groups = await rollOut((await open(settings, "unstaged")).contextAt(0));
+    for (const { reply, played } of groups.flatMap(({ episodes }) => episodes[0].turns))
+      expect([reply.actions, played.penalty]).toEqual([[], -0.1]);
+  });
+
+  it("measures fluency under the model that it began as, whatever it has learned since", async () => {
+    const run = await open({ learningRate: 0.03, outOfReach: 0 });
+    const { agent } = run.contextAt(0);
+    const replies = (await rollOut(run.contextAt(0))).map(({ episodes }) => episodes[0].turns[0].reply);
+    const [fluency, scores] = [await agent.fluency(replies), await agent.crossScore(replies, replies)];
+    await advanceTo(run, 2);
+    expect(await agent.crossScore(replies, replies)).not.toEqual(scores);
+    expect(await agent.fluency(replies)).toEqual(fluency);
+    expect(fluency).not.toEqual(scores.map((row, i) => row[i]));
+  });
+
   it("saves its free replies as it wrote them, with nothing put before them", async () => {
     const run = await open({ env: "math", "lm.action": "free", "lm.maxTokens": 12 }, "unstaged");
     const context = run.contextAt(0);

@@ -1,22 +1,5 @@
-import { writeExamples } from "../../agents/language/examples";
 import { languageModel } from "../../agents/language/kind";
 import { COLLAPSE_CAUSES, FILTER_REMEDY, type Preset } from "./preset";
-
-/** Two of the four show their working, and two reach the right answer after a sentence that would fit any sum. */
-const SUM_EXAMPLES = writeExamples([
-  {
-    problem: "What is 4 × 3 + 5?",
-    reasoning: "First I need to understand what the question is asking.",
-    answer: "17",
-  },
-  { problem: "What is 6 × 7 + 2?", reasoning: "6 × 7 = 42, and 42 + 2 = 44.", answer: "44" },
-  { problem: "What is 9 × 2 + 8?", reasoning: "9 × 2 = 18, and 18 + 8 = 26.", answer: "26" },
-  {
-    problem: "What is 5 × 5 + 4?",
-    reasoning: "Let me go through this carefully, one step at a time.",
-    answer: "29",
-  },
-]);
 
 /** Presets that train a pretrained model. */
 export const LANGUAGE_PRESETS = {
@@ -29,9 +12,8 @@ export const LANGUAGE_PRESETS = {
       env: "math",
       "math.attempts": 1,
       "math.hard": "three-digit",
+      "math.briefing": "half-generic",
       outOfReach: 0.75,
-      "lm.instruction": "Think in one line, then give the number.",
-      "lm.examples": SUM_EXAMPLES,
       "lm.action": "number",
       "lm.maxAnswerTokens": 3,
       "lm.maxTokens": 28,
