@@ -17,9 +17,15 @@ const WORDS = ["cat", "oak", "dog", "elm", "hen", "fir", "pig", "yew"];
 const FILES = {
   "words.csv": `word,kind\n${WORDS.map((word, i) => `${word},${i % 2 ? "tree" : "beast"}`).join("\n")}`,
   "test.jsonl": ["ash", "bay", "box"].map((prompt) => JSON.stringify({ prompt, answer: "tree" })).join("\n"),
+  "more.csv": `word,kind\n${[...WORDS, "ash"].map((word) => `${word.toUpperCase()},tree`).join("\n")}`,
+  "gap.csv": "word,answer,kind\nash,yes,tree\nbay,no,",
+  "chats.jsonl": [[], [{ role: "system", content: "Be brief." }], []]
+    .map((first, i) => JSON.stringify({ prompt: [...first, { role: "user", content: WORDS[i] }], answer: "x" }))
+    .join("\n"),
   // The tiny model writes random bytes.
   "low.js": "export default ({ completion }) => completion < 'a';",
   "odd.js": "export default ({ completion }) => (completion.charCodeAt(0) || 0) % 2;",
+  "format-penalty.js": "export default () => 1;",
   "small.js": "export default ({ completion }) => -0.05 * ((completion.charCodeAt(0) || 0) % 2);",
   "echo.js": "export default ({ prompt, completion }) => completion.includes(prompt);",
 };
@@ -106,6 +112,13 @@ describe("an adapter's folder", () => {
     expect(read("adapter/README.md")).toBe(`${card}Mine.`);
     expect(JSON.parse(read("adapter/adapter_settings.json")).step).toBe(4);
   });
+
+  it("has the settings of its last step, leaves a chat its system message, and owns up to holding nothing out", async () => {
+    await run(`train --data chats.jsonl ${TINY} --at 1:formatPenalty=2 --steps 1 --adapter-out chatty`);
+    const { settings } = JSON.parse(read("chatty/adapter_settings.json"));
+    expect(settings).toMatchObject({ formatPenalty: 2, "lm.instruction": "" });
+    expect(read("chatty/README.md")).toContain("| Success on the training rows |");
+  });
 });
 
 describe("eval", () => {
@@ -139,8 +152,20 @@ describe("eval", () => {
   });
 
   it("plays an adapter's own held-out rows if no task is named", async () => {
-    const { items, replies } = await json("eval --adapter adapter");
+    const { stdout, stderr } = await lab("eval --set lm.adapter=adapter --json");
+    const { items, replies } = JSON.parse(stdout);
     expect([items < 8, replies[0].place]).toEqual([true, expect.stringMatching(/of words.csv/)]);
+    expect(stderr).toContain('was paid by "odd", so the reward here is another');
+
+    const other = await lab("eval --data more.csv --adapter adapter --reward odd.js");
+    expect(other.stderr.match(/^warning.*/gm)).toEqual([
+      expect.stringContaining(`training rows have ${8 - items} of these 9 prompts`),
+    ]);
+  });
+
+  it("refuses what it would have to grade wrongly", async () => {
+    expect(await refusal("eval --data gap.csv --adapter adapter")).toMatch(/no answer in the column "kind"/);
+    expect(await refusal(`eval --data words.csv ${TINY} --grader none`)).toMatch(/add --reward/);
   });
 });
 
@@ -165,6 +190,13 @@ describe("export", () => {
 
     appendFileSync(join(folder, "trl/train.py"), "# Mine.");
     expect(await refusal("export run.json --out trl")).toMatch(/train.py.*edited.*--force/);
+  });
+
+  it("keeps a reward of the user's apart from the format penalty", async () => {
+    const flags = `--reward format-penalty.js ${set("formatPenalty=0.5")}`;
+    await run(`train --data test.jsonl ${TINY} ${flags} --steps 0 --out paid.json`);
+    await run("export paid.json --out paid");
+    expect(read("paid/reward.py")).toMatch(/"format-penalty": 1,\s+"format penalty": 0.5/);
   });
 
   it("refuses a run whose task is code", async () => {

@@ -1,11 +1,12 @@
 /** All of an adapter's folder: PEFT's files, and the prompt, settings and results of the run that trained it. */
 import { z } from "zod";
+import { OR } from "../../envs/data/graders";
 import { version } from "../../package.json";
 import type { Adapter } from "../agents/language/host";
 import { chatFor, NO_INSTRUCTION, type Chat } from "../agents/language/prompt";
 import { DEFAULTS, differences, type Config } from "../config";
 import { briefingOf, datasetOf, setupOf } from "../config/environment";
-import type { Change, RunSpec } from "../config/run";
+import { configAt, type Change, type RunSpec } from "../config/run";
 import type { SettingValue } from "../config/settings";
 import type { Architecture } from "../model/lm/contract";
 import { HUB_NAME } from "./catalogue";
@@ -20,7 +21,6 @@ export const ADAPTER_ENTRIES = /^adapter_((config|prompt|settings)\.json|model\.
 
 const PROBLEM = "{problem}";
 const RESULTS = {
-  "val/success": "Held-out success",
   "reward/mean": "Training reward",
   "probe/mi": "Mutual information of prompt and reasoning, in nats",
   "probe/entropy": "Entropy of a token, in nats",
@@ -45,15 +45,17 @@ function promptOf(config: Config): Chat {
   return chatFor(setup, { ...env, briefing: { messages: () => told } }, { state: first, earlier: [] });
 }
 
-/** The instruction, the examples and the choices are spelled out, since another file of the same task would give others. */
+/** A file's instruction, examples and choices are spelled out, since another file of the same task would give others. */
 function settingsOf(config: Config): Config {
+  const dataset = datasetOf(config);
+  if (!dataset) return config;
   const { instruction, examples } = briefingOf(config);
-  // Set outright, "none" would also remove the system messages that problems bring.
-  const kept = instruction === NO_INSTRUCTION ? config["lm.instruction"] : instruction;
-  const choices = datasetOf(config)?.choices.join(" || ");
+  // An instruction that is set, even to "none", replaces the system message that a chat may bring.
+  const isSpelled = instruction !== NO_INSTRUCTION && typeof dataset.row(0).prompt === "string";
+  const choices = dataset.choices.join(OR);
   return {
     ...config,
-    "lm.instruction": kept,
+    ...(isSpelled && { "lm.instruction": instruction }),
     "lm.examples": examples,
     ...(choices && { "data.choices": choices }),
   };
@@ -65,8 +67,13 @@ function fenced(text: string): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-function resultRows({ reports }: TrainedRun): string[] {
-  return Object.entries(RESULTS).flatMap(([key, title]) => {
+function successTitle(config: Config): string {
+  const splits = datasetOf(config)?.splits;
+  return splits && splits.train === splits.heldOut ? "Success on the training rows" : "Held-out success";
+}
+
+function resultRows({ config, reports }: TrainedRun): string[] {
+  return Object.entries({ "val/success": successTitle(config), ...RESULTS }).flatMap(([key, title]) => {
     const cells = reports.flatMap(({ step, metrics }) =>
       Number.isFinite(metrics[key]) ? `${metrics[key]!.toFixed(2)} at step ${step}` : [],
     );
@@ -108,7 +115,7 @@ It has rank ${shape.rank} and alpha ${shape.rank * shape.scale}, on every matrix
 | --- | --- | --- |
 ${resultRows(run).join("\n")}
 
-These are of one run. Held-out success is measured on at most ${config["metrics.validationSize"]} problems at temperature 0.5, so it is rough. \`collapse-lab eval --adapter FOLDER\` gives it with an interval, beside the base model's.
+These are of one run. Success is measured on at most ${config["metrics.validationSize"]} problems at temperature 0.5, so it is rough. \`collapse-lab eval --adapter FOLDER\` gives it with an interval, beside the base model's.
 
 ## Prompt
 
@@ -118,7 +125,7 @@ ${fenced([...chat, `[assistant]\n${begun}`.trim()].join("\n\n"))}
 
 ## Settings
 
-\`${SETTINGS_FILE}\` holds all of them. Those not listed here were at their defaults.
+\`${SETTINGS_FILE}\` holds all of them, as they were at step ${step}. Those not listed here were at their defaults.
 
 ${fenced([...settings, ...changes.filter((change) => change.step <= step).map(changeInWords)].join("\n"))}
 `;
@@ -129,7 +136,8 @@ export function adapterFolder(
   architecture: Architecture,
   adapter: Adapter,
 ): Record<string, Uint8Array> {
-  const { config, seed, step, changes } = run;
+  const { seed, step, changes } = run;
+  const config = configAt(run, step);
   const bytes = (text: string): Uint8Array => new TextEncoder().encode(text);
   const json = (value: unknown): Uint8Array => bytes(`${JSON.stringify(value, null, 2)}\n`);
   const prompt = promptOf(config);

@@ -24,7 +24,7 @@ export interface ModuleFlags {
 /** One that holds a process or a connection. */
 type OpenPlugin = Plugin & { close?(): void };
 
-const isPython = (file: string): boolean => /\.py$/i.test(file);
+export const isPython = (file: string): boolean => /\.py$/i.test(file);
 
 export function rewardEntries(functions: readonly RewardFunction[], file: string): Plugin["entries"] {
   return functions.map((given) => {

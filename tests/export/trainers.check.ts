@@ -109,6 +109,7 @@ it("TRL trains the same adapter on the same prompts and rewards, and the lab rea
   const total = mean("grader") + 0.5 * mean("spread") + 2 * mean("short") + 0.5 * mean("format_penalty");
   expect(steps[0].reward).toBeCloseTo(total, 4);
 
+  expect(JSON.parse(read("trl/output/adapter_settings.json")).settings["lm.instruction"]).toBe(INSTRUCTION);
   expect(JSON.parse(lab("eval --data rows.jsonl --adapter trl/output --json")).items).toBe(ROWS.length);
 });
 

@@ -84,7 +84,7 @@ def from_javascript(name, paths):
 
 
 def function_called(name):
-    if name in ("built-in", "format-penalty"):
+    if name in ("built-in", "format penalty"):
         return grader if name == "built-in" else format_penalty
     paths = [HERE / path for path, only in FILES if only == name] or [HERE / path for path, only in FILES if not only]
     modules = [module_at(path) for path in paths if path.suffix == ".py"]

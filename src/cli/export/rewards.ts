@@ -6,6 +6,7 @@ import { datasetOf, dataSettingsOf } from "../../config/environment";
 import { nameOf } from "../../config/plugins/module";
 import { BUILT_IN_REWARD, rewardWeights, splitRewardFlag } from "../../config/rewards";
 import { bundle } from "../../node/bundle";
+import { isPython } from "../../node/modules";
 import { onFile } from "../../node/write";
 import GRADERS from "./lab_graders.py?raw";
 import { filled, type Files } from "./plan";
@@ -47,7 +48,7 @@ async function withNeighbours(file: string, found = new Map<string, Uint8Array>(
 
 /** The first is the file itself. JavaScript takes along all that it imports. */
 async function copiesOf(file: string): Promise<[name: string, contents: string | Uint8Array][]> {
-  if (/\.py$/i.test(file)) return [...(await withNeighbours(file))];
+  if (isPython(file)) return [...(await withNeighbours(file))];
   const { code } = await bundle(file, "--reward", { platform: "node", banner: { js: REQUIRE } });
   return [[`${nameOf(file) || "reward"}.mjs`, code]];
 }
@@ -74,7 +75,8 @@ export async function rewardFiles(config: Config, flags: readonly string[]): Pro
     name,
     weight * config["reward.taskWeight"],
   ]);
-  if (config.formatPenalty > 0) weights.push(["format-penalty", config.formatPenalty]);
+  // With a space in it, the name is no function's of the user's.
+  if (config.formatPenalty > 0) weights.push(["format penalty", config.formatPenalty]);
   files["reward.py"] = filled(REWARD, {
     GRADER: dataSettingsOf(config)!["data.grader"],
     CHOICES: datasetOf(config)!.choices,

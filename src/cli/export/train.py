@@ -87,6 +87,10 @@ def main():
     )
     trainer.train(resume_from_checkpoint=args.resume_from_checkpoint)
     trainer.save_model(args.output_dir)
+    # With the lab's settings beside it, collapse-lab eval gives the result the prompt that it was trained on.
+    for kept in [HERE / "adapter/adapter_prompt.json", HERE / "adapter/adapter_settings.json"]:
+        if args.should_save and kept.exists():
+            Path(args.output_dir, kept.name).write_bytes(kept.read_bytes())
 
 
 if __name__ == "__main__":
