@@ -58,6 +58,10 @@ export function describedAhead(task: Task): Pick<Task, "start" | "act" | "descri
       andThen(task.act(...given), (outcome) =>
         andThen(withText(outcome.state), (state) => ({ ...outcome, state })),
       ),
-    describe: (state) => (isDescribed(state) ? state[TEXT] : task.describe(state)),
+    describe(state) {
+      const text: unknown = isDescribed(state) ? state[TEXT] : task.describe(state);
+      if (typeof text === "string") return text;
+      throw new Error("describe may be async only where every state comes from start or act");
+    },
   };
 }

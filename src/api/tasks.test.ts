@@ -1,7 +1,7 @@
 /** Reward functions, async tasks and OpenEnv servers, each through `train` on a tiny model. */
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -150,7 +150,9 @@ describe("reward functions", () => {
   });
 });
 
-describe.skipIf(spawnSync("python3", ["-V"]).status !== 0)("TRL's reward functions", () => {
+const hasPython = spawnSync("python3", ["-V"]).status === 0;
+
+describe.skipIf(!hasPython)("TRL's reward functions", () => {
   it("run unchanged", async () => {
     file("helper.py", "def asked(n): return f'Word {n}?'");
     const path = file(
@@ -187,6 +189,14 @@ def plain(completions): return [0.5 if isinstance(c, str) else 0 for c in comple
     const code = `import os, time\ndef judge(completions, n, **_):\n    return [${value} if i == 1 else 0 for i in n]`;
     await expect(metricsOf({ data: WORDS, rewards: [file("broken.py", code)] })).rejects.toThrow(message);
   });
+});
+
+it.skipIf(!hasPython)("ends the Python of a file that cannot be loaded", async () => {
+  const code =
+    "import atexit\natexit.register(lambda path=__file__: open(path + '.ended', 'w').close())\n1 / 0";
+  const path = file("unloadable.py", code);
+  await expect(metricsOf({ data: WORDS, rewards: [path] })).rejects.toThrow("ZeroDivisionError");
+  await expect.poll(() => existsSync(`${path}.ended`), { timeout: 10_000 }).toBe(true);
 });
 
 it("saves an adapter that loads, and over no other", async () => {
@@ -238,6 +248,10 @@ describe("a task in text", () => {
     [{ act: () => new Promise(() => {}) }, /act in .* gave no answer within 0.3 s/],
     [{ act: async (state) => ({ state, reward: NaN, status: "failed" }) }, /act in .* paid NaN/],
     [{ describe: async () => 3 }, /describe in .* must return text/],
+    [
+      { describe: async () => "Guess.", startOutOfReach: () => ({ secret: 9 }) },
+      /async only where every state comes from start or act/,
+    ],
     [{ start: () => Promise.reject(new Error("Offline")) }, /start in .* threw Error: Offline/],
     [
       { act: async (state, ...rest) => (state.secret++, guessing.act(state, ...rest)) },

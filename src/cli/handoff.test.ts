@@ -20,7 +20,9 @@ const FILES = {
   "more.csv": `word,kind\n${[...WORDS, "ash"].map((word) => `${word.toUpperCase()},tree`).join("\n")}`,
   "gap.csv": "word,answer,kind\nash,yes,tree\nbay,no,",
   "chats.jsonl": [[], [{ role: "system", content: "Be brief." }], []]
-    .map((first, i) => JSON.stringify({ prompt: [...first, { role: "user", content: WORDS[i] }], answer: "x" }))
+    .map((first, i) =>
+      JSON.stringify({ prompt: [...first, { role: "user", content: WORDS[i] }], answer: "x" }),
+    )
     .join("\n"),
   // The tiny model writes random bytes.
   "low.js": "export default ({ completion }) => completion < 'a';",

@@ -56,8 +56,8 @@ export async function penaltyPush(
   // The base policy is its own reference, so a KL term would only cost time.
   const config = configure(run.config, { ...changes, klCoef: 0 });
   const context = { ...aside(run), config, methods: methodsInUse(config) };
-  const penalised = [...groupKinds(run, batches)].flatMap(([{ episodes }, kind]) =>
-    kind === "penaltyOnly" ? episodes : [],
+  const penalised = new Set<Episode>(
+    [...groupKinds(run, batches)].flatMap(([{ episodes }, kind]) => (kind === "penaltyOnly" ? episodes : [])),
   );
   let [part, whole] = [0, 0];
   for (const groups of batches) {
@@ -65,7 +65,7 @@ export async function penaltyPush(
     for (const { episode, advantages } of samples) {
       const push = sum(advantages.map(Math.abs));
       whole += push;
-      if (penalised.includes(episode)) part += push;
+      if (penalised.has(episode)) part += push;
     }
   }
   return whole > 0 ? part / whole : 0;

@@ -98,7 +98,9 @@ function withSavedChoices(config: Config, saved: Saved): Config {
 /** Its file is looked for where it was, and then taken to be `judged`. Only one with the same rows will do. */
 async function trainingData(saved: Saved, judged: string): Promise<Dataset | undefined> {
   // Beside a test file, every row was trained on.
-  const whole = saved["data.testFile"] ? { "data.testFile": "", "data.testDigest": "", "data.heldOut": 0 } : {};
+  const whole = saved["data.testFile"]
+    ? { "data.testFile": "", "data.testDigest": "", "data.heldOut": 0 }
+    : {};
   const read = async (data: string): Promise<Dataset> =>
     (await loadData({ data }, BUILT_IN_REGISTRY, { given: { ...saved, ...whole } })).dataset;
   return read(String(saved["data.file"]))

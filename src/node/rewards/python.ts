@@ -45,8 +45,7 @@ class Python {
   async call<Result>(request: unknown[]): Promise<Said<Result>> {
     const { fault } = this.running ? { fault: undefined } : await this.start();
     if (fault) return { fault };
-    const json = JSON.stringify(request, (_, value) => (typeof value === "bigint" ? Number(value) : value));
-    this.running!.child.stdin!.write(`${json}\n`);
+    this.running!.child.stdin!.write(`${JSON.stringify(request)}\n`);
     return this.hear();
   }
 
@@ -113,7 +112,10 @@ async function pay(
 export async function loadPython(file: string, wanted?: string): Promise<RewardFile> {
   const python = new Python(file, wanted);
   const { result: names, fault } = await python.start();
-  if (!names) throw new InputError(`While it was loading, ${file} ${fault}.`);
+  if (!names) {
+    python.close();
+    throw new InputError(`While it was loading, ${file} ${fault}.`);
+  }
   const inTurn = oneAtATime();
   const functions = names.map((name): RewardFunction => {
     const subject = `the reward ${quote(name)} in ${file}`;
