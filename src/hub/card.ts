@@ -1,6 +1,5 @@
 /** All of an adapter's folder: PEFT's files, and the prompt, settings and results of the run that trained it. */
 import { z } from "zod";
-import { OR } from "../../envs/data/graders";
 import { version } from "../../package.json";
 import type { Adapter } from "../agents/language/host";
 import { chatFor, NO_INSTRUCTION, type Chat } from "../agents/language/prompt";
@@ -52,7 +51,7 @@ function settingsOf(config: Config): Config {
   const { instruction, examples } = briefingOf(config);
   // An instruction that is set, even to "none", replaces the system message that a chat may bring.
   const isSpelled = instruction !== NO_INSTRUCTION && typeof dataset.row(0).prompt === "string";
-  const choices = dataset.choices.join(OR);
+  const choices = dataset.choices.join(" || ");
   return {
     ...config,
     ...(isSpelled && { "lm.instruction": instruction }),
