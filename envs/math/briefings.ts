@@ -12,14 +12,14 @@ export const BRIEFINGS = {
     instruction: "Work out the sum in one short line, then give the number.",
     examples: [example(12, 3, 4), example(10, 7, 5)],
   },
-  // In this order, SmolLM2-135M begins with its working three times in five.
+  // In this order, SmolLM2-135M shows its working a little more than half of the time.
   "half-generic": {
-    instruction: "Think in one line, then give the number.",
+    instruction: "Write one line of thought before the number.",
     examples: [
-      example(4, 3, 5, "First I need to understand what the question is asking."),
-      example(6, 7, 2),
-      example(9, 2, 8),
-      example(5, 5, 4, "Let me go through this carefully, one step at a time."),
+      example(3, 4, 7, "I have to read the problem well before I start."),
+      example(7, 6, 3),
+      example(8, 2, 9),
+      example(6, 6, 2, "Let me take my time and do each part in order."),
     ],
   },
 } satisfies Record<string, Briefing<Sum>>;
