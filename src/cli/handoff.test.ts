@@ -1,7 +1,16 @@
 import { execFile } from "node:child_process";
-import { appendFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { asyncBufferFromFile, parquetReadObjects } from "hyparquet";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { cli } from "../../scripts/build.mjs";
@@ -199,6 +208,45 @@ describe("export", () => {
     await run(`train --data test.jsonl ${TINY} ${flags} --steps 0 --out paid.json`);
     await run("export paid.json --out paid");
     expect(read("paid/reward.py")).toMatch(/"format-penalty": 1,\s+"format penalty": 0.5/);
+  });
+
+  it("takes a run that stopped early", async () => {
+    const flags = set("earlyStop=true", "metrics.validateEvery=1", "metrics.probeEvery=0");
+    await run(`train --data test.jsonl ${TINY} ${flags} --steps 9 --out stopped.json`);
+    expect(await refusal("train --resume stopped.json --steps 9")).toMatch(/stopped early.*earlyStop=false/);
+    await run("export stopped.json --out stopped");
+    expect(existsSync(join(folder, "stopped/adapter/adapter_model.safetensors"))).toBe(true);
+  });
+
+  it("takes along what a Python reward imports, and refuses two modules of one name", async () => {
+    const sources = {
+      "a/pay.py": "import os.path, tools\nfrom marks.long import size",
+      "a/tools.py": "ONE = 1",
+      "a/path.py": "",
+      "a/marks/long.py": "from . import short\nimport units as u",
+      "a/marks/short.py": "",
+      "a/marks/notes.txt": "",
+      "a/units.py": "",
+      "b/pay.py": "import tools",
+      "b/tools.py": "ONE = 2",
+    };
+    for (const [name, text] of Object.entries(sources)) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), text);
+    }
+    await run("export run.json --out python --reward a/pay.py");
+    const copied = readdirSync(join(folder, "python/rewards/1"), { recursive: true });
+    expect(copied.sort()).toEqual([
+      "marks",
+      "marks/long.py",
+      "marks/short.py",
+      "pay.py",
+      "tools.py",
+      "units.py",
+    ]);
+    expect(await refusal("export run.json --out both --reward a/pay.py --reward b/pay.py")).toMatch(
+      /b.pay\.py" imports tools\.py.*Rename/,
+    );
   });
 
   it("refuses a run whose task is code", async () => {

@@ -9,7 +9,7 @@ import { InputError, quote } from "../config/errors";
 import type { Arm, Experiment } from "../formats/experiment";
 import { History, type Recording } from "../formats/history";
 import { parsePreset } from "../config/presets";
-import { configAt, timeline, type RunSpec } from "../config/run";
+import { timeline, type RunSpec } from "../config/run";
 import type { StoredRun } from "../formats/runFile";
 import { parseWhole } from "../config/values";
 import { BUILT_IN_REGISTRY, settingOf } from "../config/registry";
@@ -87,11 +87,6 @@ export async function resume(file: string, options: ResumeOptions): Promise<Resu
     changes: [...arm.changes, ...added],
   };
   timeline(spec);
-  if (ended === "stopped" && configAt(spec, last + 1).earlyStop) {
-    throw new InputError(
-      `This run stopped early at step ${last}. To go on, add --at ${last + 1}:earlyStop=false.`,
-    );
-  }
   return {
     path: await realpath(file),
     savedAt,

@@ -8,7 +8,7 @@ import { DivergedError, InputError } from "../config/errors";
 import { DEFAULT_PRESET, parsePreset, PRESETS } from "../config/presets";
 import { BACKENDS, type StepReport } from "../messages/report";
 import type { StepRecord } from "../messages/views";
-import { MAX_STEPS } from "../config/run";
+import { configAt, MAX_STEPS } from "../config/run";
 import { checkOrigin, pluginNotices } from "../formats/runFile";
 import { parseChoice, parseWhole } from "../config/values";
 import { startCommandBackend } from "../node/backend";
@@ -16,7 +16,7 @@ import type { EpisodeText } from "../train/run/rollouts";
 import { openRun, type Run } from "../train/run/run";
 import { baseStore } from "../node/files";
 import { withOwnTask, type OwnOptions } from "./own";
-import { resume, type ResumeOptions } from "./resume";
+import { resume, type Resumed, type ResumeOptions } from "./resume";
 import { specOf, warnOfIdleSettings } from "./spec";
 import { TrainOutputs, type OutputFlags } from "./trainOutputs";
 
@@ -108,6 +108,19 @@ async function trainUntil(
   await outputs?.finish(run, recorder);
 }
 
+function checkGoesOn({ stored, arm, spec, history: { head } }: Resumed, steps: number): void {
+  if (steps < head)
+    throw new InputError(`--steps is the last step, and this run is already at step ${head}; got ${steps}.`);
+  if (
+    steps > head &&
+    stored.recordings.get(arm.id)!.ended === "stopped" &&
+    configAt(spec, head + 1).earlyStop
+  )
+    throw new InputError(
+      `This run stopped early at step ${head}. To go on, add --at ${head + 1}:earlyStop=false.`,
+    );
+}
+
 /** Writes one JSON object a step to stdout, from step 0 or from a run file's last, and progress to stderr. */
 export async function train(flags: TrainOptions): Promise<void> {
   const options = await withOwnTask(flags);
@@ -116,12 +129,8 @@ export async function train(flags: TrainOptions): Promise<void> {
   const resumed = options.resume === undefined ? undefined : await resume(options.resume, options);
   const spec = resumed?.spec ?? specOf(options);
   const steps = parseWhole("--steps", options.steps, 0, MAX_STEPS);
-  if (resumed && steps < resumed.history.head) {
-    throw new InputError(
-      `--steps is the last step, and this run is already at step ${resumed.history.head}; got ${steps}.`,
-    );
-  }
-  if (!resumed) warnOfIdleSettings(spec, options, steps);
+  if (resumed) checkGoesOn(resumed, steps);
+  else warnOfIdleSettings(spec, options, steps);
   const choice = parseChoice("--backend", options.backend, BACKENDS);
   const outputs = await TrainOutputs.take(options, spec, resumed);
 

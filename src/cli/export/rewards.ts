@@ -1,8 +1,9 @@
 /** The files that pay an exported run's replies. The user's code is copied, and never run. */
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Config } from "../../config";
 import { datasetOf, dataSettingsOf } from "../../config/environment";
+import { InputError, quote } from "../../config/errors";
 import { nameOf } from "../../config/plugins/module";
 import { BUILT_IN_REWARD, rewardWeights, splitRewardFlag } from "../../config/rewards";
 import { bundle } from "../../node/bundle";
@@ -35,19 +36,42 @@ process.stdout.write(JSON.stringify(values), () => process.exit());
 `;
 const REQUIRE = `var require = (await import("node:module")).createRequire(import.meta.url), __filename = (await import("node:url")).fileURLToPath(import.meta.url), __dirname = require("node:path").dirname(__filename);`;
 
-/** A Python file, and the modules beside it that it imports, by name. */
-async function withNeighbours(file: string, found = new Map<string, Uint8Array>()): Promise<typeof found> {
-  const bytes = await onFile("read", file, () => readFile(file));
-  found.set(basename(file), bytes);
-  const imports = String(bytes).matchAll(/^\s*(?:from +(\w+) |import +(.+))/gm);
-  for (const name of [...imports].flatMap(([, from, listed]) => from ?? listed.match(/\w+/g) ?? []))
-    if (!found.has(`${name}.py`))
-      await withNeighbours(join(dirname(file), `${name}.py`), found).catch(() => {});
+type Copy = readonly [name: string, contents: string | Uint8Array];
+
+/** A Python file, and the modules and packages beside it that it imports, by their paths from its folder. */
+async function withNeighbours(file: string): Promise<Map<string, Uint8Array>> {
+  const folder = dirname(file);
+  const beside = await onFile("read", folder, () => readdir(folder, { withFileTypes: true }));
+  const found = new Map<string, Uint8Array>();
+  // A set goes on to what is added while it is being read.
+  const paths = new Set([basename(file)]);
+  for (const path of paths) {
+    found.set(path, await onFile("read", join(folder, path), () => readFile(join(folder, path))));
+    const imports = String(found.get(path)).matchAll(/^\s*(?:from +(\w+)[ .]|import +(.+))/gm);
+    const names = [...imports].flatMap(([, from, listed]) => from ?? listed.match(/(?<=^|, *)\w+/g) ?? []);
+    for (const entry of beside.filter(({ name }) => names.includes(name.replace(/\.py$/, "")))) {
+      const inside = entry.isDirectory()
+        ? await readdir(join(folder, entry.name), { recursive: true })
+        : [""];
+      for (const each of inside.map((name) => join(entry.name, name)).filter(isPython)) paths.add(each);
+    }
+  }
   return found;
 }
 
+/** The script is one Python program, in which a module's name can mean only one thing. */
+function checkModules(modules: Map<string, string>, file: string, [, ...imported]: readonly Copy[]): void {
+  for (const [name, contents] of imported) {
+    if ((modules.get(name) ?? String(contents)) !== String(contents))
+      throw new InputError(
+        `${quote(file)} imports ${name}, and the exported script has another module of that name. Rename it, and export again.`,
+      );
+    modules.set(name, String(contents));
+  }
+}
+
 /** The first is the file itself. JavaScript takes along all that it imports. */
-async function copiesOf(file: string): Promise<[name: string, contents: string | Uint8Array][]> {
+async function copiesOf(file: string): Promise<Copy[]> {
   if (isPython(file)) return [...(await withNeighbours(file))];
   const { code } = await bundle(file, "--reward", { platform: "node", banner: { js: REQUIRE } });
   return [[`${nameOf(file) || "reward"}.mjs`, code]];
@@ -57,11 +81,12 @@ async function copiesOf(file: string): Promise<[name: string, contents: string |
 export async function rewardFiles(config: Config, flags: readonly string[]): Promise<Files> {
   const files: Files = { "lab_graders.py": GRADERS };
   const sources: (string | null)[][] = [];
+  const modules = new Map([["reward.py", REWARD]]);
   const named = flags.map(splitRewardFlag);
   for (const [place, file] of [...new Set(named.map((each) => each.file))].entries()) {
-    const copies = (await copiesOf(file)).map(
-      ([name, contents]) => [`rewards/${place + 1}/${name}`, contents] as const,
-    );
+    const found = await copiesOf(file);
+    checkModules(modules, file, found);
+    const copies = found.map(([name, contents]) => [`rewards/${place + 1}/${name}`, contents] as const);
     Object.assign(
       files,
       Object.fromEntries(copies),
