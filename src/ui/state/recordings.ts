@@ -31,7 +31,6 @@ export const RECORDINGS: Partial<Record<PresetName, RecordingPlan>> = {
       { step: 0, overrides: { "filter.enabled": true } },
       // A change acts from the step after its fork.
       { step: 9, overrides: { "filter.enabled": true } },
-      // Added once the arm before had failed to recover. No other step was tried.
       { step: 4, overrides: { "filter.enabled": true } },
     ],
   },

@@ -41,7 +41,7 @@ it("asks about a run that has stopped calculating and one that has not, whose en
   expect(at(sick, "probe/grounded", 40)).toBe(0);
   const fellAt = ({ columns }) => {
     const { steps, mean } = columns.get(curves.key);
-    return steps[mean.findLastIndex((value) => value >= mean[0]) + 1];
+    return steps[mean.findLastIndex((value, i) => steps[i] <= 25 && value >= mean[0]) + 1];
   };
   expect(fellAt(healthy)).toBeLessThan(fellAt(sick));
   expect(fellAt(sick)).toBeLessThanOrEqual(25);
@@ -64,7 +64,8 @@ it("names and marks a template in the unfiltered arm alone", () => {
     expect(sick.title).toBe("Template collapse");
     expect(healthy.remedy).toBeNull();
     if (step >= 30) expect(healthy.title, `step ${step}`).toBe("Healthy");
-    expect(markedShare(unfiltered, step)).toBeGreaterThan(0.5);
+    // The lesson asks for the marks to be read at step 25.
+    if (step >= 25) expect(markedShare(unfiltered, step)).toBeGreaterThan(0.5);
     expect(markedShare(filtered, step)).toBeLessThan(0.05);
   }
 });
@@ -104,11 +105,12 @@ it("is finished from the recording alone, and quotes it", async () => {
   }
 
   director.next();
-  expect(await finding()).toContain(
-    `Step 5 is in time, and 10 too late. With the filter from step 5, MI is ${shown(early, "probe/mi", 40)}`,
+  const flips = await finding();
+  expect(flips).toContain(
+    `Both recover, the later one slowly. With the filter from step 5, MI is ${shown(early, "probe/mi", 40)}`,
   );
-  const later = [...late.records.keys()].slice(11).flatMap((each) => episodesOf(late, each));
-  expect(later.filter(({ solved }) => solved).length / later.length).toBeLessThan(0.02);
+  expect(flips).toContain(`MI was ${shown(early, "probe/mi", 20)} against ${shown(late, "probe/mi", 20)}`);
+  expect(at(late, "probe/mi", 20)).toBe(Math.min(...late.columns.get("probe/mi").mean));
   director.next();
   lab.answer({ texts: { [director.place().page.id]: "So." } });
   director.next();

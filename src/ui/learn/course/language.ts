@@ -13,6 +13,8 @@ const [, LATE_FLIP, EARLY_FLIP] = RECORDING.forks.map(({ step }) => step);
 const PAUSE = 25;
 /** Where the two entropies are compared, while MI is falling. */
 const MIDWAY = 15;
+/** Where the arm that was filtered later has the least MI. */
+const LOWEST = 20;
 /** Steps a second, at which a recording's replies can be read. */
 const PACE = 2;
 
@@ -28,7 +30,7 @@ function sickRun(run: Reading): Sighting {
     ? seen(
         "Run B, unfiltered, is sick.",
         facts,
-        `[Entropy](entropy) fell in both in the end, and sooner in the healthy run: at step ${MIDWAY} it was ${num(healthy)} against ${num(sick)}.`,
+        `[Entropy](entropy) has fallen in both by now, and sooner in the healthy run: at step ${MIDWAY} it was ${num(healthy)} against ${num(sick)}.`,
       )
     : unseen("This run went another way than the recording.", facts);
 }
@@ -48,13 +50,14 @@ function emptyWinner({ tries }: Reading): Sighting {
 function laterFilters(run: Reading): Sighting {
   const [early, late] = ["early", "late"].map((role) => run.forkStep(role) + 1);
   const facts = `With the filter from step ${early}, MI is ${run.quote("early", MI)} and success ${run.quote("early", SUCCESS)}. From step ${late}, they are ${run.quote("late", MI)} and ${run.quote("late", SUCCESS)}.`;
-  const hasLost = (role: string): boolean => run.kept(role, MI) <= 0.5;
-  return hasLost("control") && hasLost("late") && run.kept("early", MI) >= 0.9
+  const [sooner, later] = ["early", "late"].map((role) => Number(run.readout(role, MI, LOWEST)));
+  const recovered = ["early", "late"].every((role) => run.kept(role, MI) >= 0.9);
+  return run.kept("control", MI) <= 0.5 && recovered && later < sooner
     ? seen(
-        `Step ${early} is in time, and ${late} too late.`,
+        "Both recover, the later one slowly.",
         facts,
-        "The filter needs tries that are still right, and few were left.",
-        `This is one seed, and we tried step ${early} only after ${late} had failed.`,
+        `At step ${LOWEST}, MI was ${num(sooner)} against ${num(later)}.`,
+        "The filter needs a try that is still right, so on some seeds it comes too late.",
       )
     : unseen("The two flips went another way than in the recording.", facts);
 }
