@@ -269,7 +269,7 @@ test("11: the recording alone, from two nameless curves to the sentence that win
     dialog(page).getByRole("row").filter({ hasText: "+1.50" }).locator(".verdict-mark"),
   ).toHaveCount(0);
   await inspect(page, "−0.10−0.50");
-  await walk(page, ["Filter it later", "too late"]);
+  await walk(page, ["Filter it later", "Both recover"]);
 });
 
 test("a teacher's questions appear as typed, in the strip and in the report", async ({ page }) => {

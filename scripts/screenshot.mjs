@@ -1,6 +1,6 @@
 // Makes docs/screenshot.png from a real run of the built page, on its default preset and seed: the filter is
 // switched on after step 30, and both arms train on to step 300. docs/language-model.png is the recorded run,
-// at the first step that its claim reads.
+// at the step where lesson 11 pauses.
 import { chromium } from "@playwright/test";
 import { join } from "node:path";
 import { BUILT_PAGE, host } from "../e2e/support/host.mjs";
@@ -9,7 +9,7 @@ import { page as buildPage, ROOT } from "./build.mjs";
 
 const FILTER_AT = 30;
 const LAST_STEP = 300;
-const RECORDED_STEP = 20;
+const RECORDED_STEP = 25;
 /** A pause takes hold a few steps late. */
 const MARGIN = 20;
 
