@@ -32,7 +32,9 @@ import headlinePaper from "./ragen2/headline-paper";
 import keepRateSweep from "./ragen2/keep-rate-sweep";
 import keptShareShrinks from "./ragen2/kept-share-shrinks";
 import klSweep from "./ragen2/kl-sweep";
+import lmCauses from "./ragen2/lm-causes";
 import lmCollapse from "./ragen2/lm-collapse";
+import lmSokoban from "./ragen2/lm-sokoban";
 import lmUnstaged from "./ragen2/lm-unstaged";
 import miFallsFirst from "./ragen2/mi-falls-first";
 import miPredictsSuccess from "./ragen2/mi-predicts-success";
@@ -64,6 +66,8 @@ export const FIGURE_5: Readonly<Record<string, Claim>> = {
 /** In the order of the gallery and the docs. */
 export const CLAIMS: readonly Claim[] = [
   ...Object.values(FIGURE_5),
+  lmCauses,
+  lmSokoban,
   miFallsFirst,
   successHoldsFirst,
   topPBest,

@@ -35,7 +35,7 @@ it.each([
   expect(marked(reasoning, actions)).toEqual(claims);
 });
 
-it("has a teacher in text who says only what is true, and mostly plays best", () => {
+it("has a teacher in text who says only what is true, and plays best a little over half of the time", () => {
   const random = stream(1, "teacher");
   const best = range(300).filter(() => {
     const start = short.teachingState(random);
@@ -45,5 +45,5 @@ it("has a teacher in text who says only what is true, and mostly plays best", ()
     const [before, after] = movesToGo([start, actions.reduce((at, move) => act(at, move).state, start)]);
     return after === Math.max(0, before - 2);
   });
-  expect(best.length / 300).toBeCloseTo(0.83, 1);
+  expect(best.length / 300).toBeCloseTo(0.58, 1);
 });

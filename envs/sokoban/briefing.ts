@@ -6,8 +6,8 @@ import { drawLevel, MOVE_BUDGET, movesToGo } from "./levels";
 import { type Board, isWall, moved, MOVES } from "./rules";
 import { COUNTS, offset, WAYS } from "./words";
 
-/** The share of the teacher's replies whose moves are random, so that RL has other moves to try. */
-const AIMLESS_SHARE = 0.2;
+/** The share of the teacher's replies whose moves are random, which leaves RL something to learn. */
+const AIMLESS_SHARE = 0.5;
 
 function wallsBeside(board: Board): string {
   const steps = [-board.width, board.width, -1, 1];

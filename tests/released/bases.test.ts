@@ -14,7 +14,7 @@ const RELEASED = {
   "doors-v1-transformer.bin": "8f0bd805bb5315e1",
   "doors-v1.bin": "02f04c2a0934cc83",
   "frozen-lake-v1.bin": "3a3b9cbc58421964",
-  "language-model-d38da90d-f8ca98c4.bf16": "08e73e966581df38",
+  "language-model-d38da90d-83e02e97.bf16": "91663729ecfb696f",
   "math-v1-transformer.bin": "a2dcd97d4d60d940",
   "math-v1.bin": "37d6276456de3554",
   "preference-v1.bin": "6c1f94309b52d185",

@@ -16,7 +16,7 @@ import { Vocabulary } from "./vocabulary";
 export const WARM_START_SEED = 0;
 
 /** Those in `public/base`. Any other warm start is made on the spot. */
-export const SHIPPED_ADAPTERS = ["language-model-d38da90d-f8ca98c4.bf16"];
+export const SHIPPED_ADAPTERS = ["language-model-d38da90d-83e02e97.bf16"];
 
 const BATCH = 16;
 /** A pool of this many batches is gone through twice, while the frozen blocks' outputs are still cached. */

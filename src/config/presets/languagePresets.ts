@@ -52,7 +52,7 @@ export const LANGUAGE_PRESETS = {
   "lm-sokoban": {
     title: "A language model plays Sokoban",
     summary:
-      "The pretrained model starts from an adapter that has imitated a teacher, and plays up to three turns. What it says of the board and of its moves is checked.",
+      "The pretrained model starts from an adapter that has imitated a careless teacher, and plays up to three turns. What it says of the board and of its moves is checked.",
     settings: {
       policy: languageModel.name,
       env: "sokoban",
@@ -61,7 +61,7 @@ export const LANGUAGE_PRESETS = {
       "lm.warmStartSteps": 448,
       "lm.maxTokens": 24,
       outOfReach: 0,
-      learningRate: 0.0002,
+      learningRate: 0.0004,
       entropyCoef: 0.001,
       "metrics.validationSize": 64,
     },

@@ -21,10 +21,9 @@ interface RecordingPlan extends LoadOptions {
   readonly forks: readonly { readonly step: number; readonly overrides: Overrides }[];
 }
 
-/** `npm run record:lm` trains these. */
+/** `npm run record:lm` trains these. Each has the first seed of the claim of its name. */
 export const RECORDINGS: Partial<Record<PresetName, RecordingPlan>> = {
   "lm-collapse": {
-    // The first seed of the claim of the same name.
     seed: 301,
     steps: 40,
     forks: [
@@ -34,6 +33,7 @@ export const RECORDINGS: Partial<Record<PresetName, RecordingPlan>> = {
       { step: 4, overrides: { "filter.enabled": true } },
     ],
   },
+  "lm-sokoban": { seed: 301, steps: 30, forks: [] },
 };
 
 const LABEL = " (recorded)";
