@@ -221,13 +221,14 @@ export function armActions(coordinator: Coordinator): ArmActions {
   }
 
   function setRemedy(on: boolean): void {
-    const { experiment, selected } = coordinator.state;
+    const { experiment, selected, recorded } = coordinator.state;
     const { preset, arms } = experiment;
     const current = coordinator.settings(selected, coordinator.edge + 1);
     if (isRemedyOn(preset, current) === on || showNearestFlip(on)) return;
     const settings = remedySettings(preset, on);
     if (arms.length > 1) set(settings);
     else forkUnasked(settings);
+    if (recorded) coordinator.say("The recording has no such arm. To train it, press “Run it here”.");
   }
 
   const isTaken = (action: () => void, report?: (reason: string) => void): boolean =>

@@ -87,6 +87,19 @@ it("shows, for a flip of the switch, the recorded arm that comes nearest", async
   expect([heads(state), state().cursor]).toEqual([[40, 40, 40], 40]);
 });
 
+it("says so where it has no arm for a flip", async () => {
+  const { lab, state } = emptyLab();
+  lab.loadPreset("lm-sokoban");
+  await lab.coordinator.loaded();
+  lab.setCursor(5);
+  lab.setRemedy(true);
+  await lab.coordinator.loaded();
+  expect([heads(state), state().messages.at(-1).text]).toEqual([
+    [30, 5],
+    expect.stringMatching(/no such arm/),
+  ]);
+});
+
 it("is what its preset opens on, with the arms that part at step 0", async () => {
   const { lab, state } = emptyLab();
   lab.loadPreset(PRESET);

@@ -1,7 +1,7 @@
 import { useMemo, type ReactElement, type ReactNode } from "react";
 import { describeMetric } from "../../../messages/metrics";
 import { useSize } from "../../kit";
-import { lab, pageRegistry, useArms, useLab, useSeries, type Series } from "../../state";
+import { lab, pageRegistry, useAbilities, useArms, useLab, useSeries, type Series } from "../../state";
 import { Term } from "../../kit/Term";
 import { useNoun } from "../../state/selected";
 import { useLaid } from "./LaidLog";
@@ -11,7 +11,7 @@ import { paperLines } from "./LaidPaper";
 import { LOG_STROKE, Plot, type Stroke } from "./Plot";
 import { useChartView } from "./chartView";
 import { Readout } from "./Readout";
-import type { ChartSpec } from "./stories";
+import { showsCeiling, type ChartSpec } from "./stories";
 import { isOccasional } from "../../../messages/metrics/schedules";
 import styles from "./charts.module.css";
 
@@ -66,7 +66,9 @@ export function Chart({ spec, timeAxis = true, labelled = true, tools }: ChartPr
   const last = useLab(({ recorded, experiment, cursor }) =>
     recorded && experiment.lesson ? cursor : Infinity,
   );
+  const can = useAbilities();
   const ceiling = useLab(({ cursor }) => {
+    if (!showsCeiling(spec.key, can)) return undefined;
     const { steps, mean } = lab.series(arms[0].id, spec.ceiling ?? "");
     return mean[indexAt(steps, cursor)] || undefined;
   });

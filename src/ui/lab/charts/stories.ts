@@ -1,3 +1,4 @@
+import type { Abilities } from "../../../agents/contract";
 import type { PresetName } from "../../../config/presets";
 import type { TermId } from "../../kit/glossary";
 
@@ -50,12 +51,7 @@ const COLLAPSE: readonly ChartSpec[] = [ENTROPY, INFORMATION, SUCCESS];
 const FLUENCY: ChartSpec = { key: "probe/fluency", term: "fluency", question: "Is it still fluent?" };
 
 const STORIES: Readonly<Record<string, readonly ChartSpec[]>> = {
-  // The ceiling of a whole vocabulary would press a fluent model's entropy flat.
-  "lm-collapse": [
-    { ...ENTROPY, ceiling: undefined, partner: FLUENCY },
-    INFORMATION,
-    { ...SUCCESS, partner: undefined },
-  ],
+  "lm-collapse": [{ ...ENTROPY, partner: FLUENCY }, INFORMATION, { ...SUCCESS, partner: undefined }],
   "lm-unstaged": [
     { ...ENTROPY, partner: FLUENCY },
     INFORMATION,
@@ -95,6 +91,11 @@ export function failureOf(preset: PresetName | undefined): string | undefined {
 /** The main screen's charts: those that tell the story of the preset's failure. */
 export function chartsFor(preset: PresetName | undefined): readonly ChartSpec[] {
   return STORIES[failureOf(preset) ?? ""] ?? COLLAPSE;
+}
+
+/** The ceiling of a whole vocabulary would press the entropy of free text flat. */
+export function showsCeiling(key: string, can: Abilities): boolean {
+  return key !== ENTROPY.key || can.writePhrases;
 }
 
 /** For a run that swaps its reasoning, success under the swap goes beside success. */

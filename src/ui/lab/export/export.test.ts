@@ -82,6 +82,19 @@ describe("a figure", () => {
     expect(curves(svg).map(([, , style]) => style.includes("dasharray"))).toEqual([false, true]);
   });
 
+  it.each([
+    ["template-collapse", true],
+    ["lm-sokoban", false],
+  ])("of %s draws the ceiling of entropy: %s", (preset, drawn) => {
+    const { columns } = recorded(2, () => ({
+      "reward/mean": 0,
+      "probe/entropy": 1,
+      "probe/entropy_ceiling": 9,
+    }));
+    const shown = { experiment: presetExperiment(preset), keys: ["probe/entropy"] };
+    expect(figureSvg({ ...shown, series: (_, key) => columns.get(key) }).includes(">ceiling<")).toBe(drawn);
+  });
+
   it("keeps typed names as text", () => {
     expect(svg).not.toMatch(/<script|<a>|\p{Cc}/u);
     expect(svg).toContain("&#60;script&#62;&#38;");

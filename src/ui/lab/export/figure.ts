@@ -1,8 +1,9 @@
 import { drawFigure, metricTitle } from "../../../analysis/figure";
-import { definitionOf } from "../../../config/environment";
+import { definitionOf, policyOf } from "../../../config/environment";
 import type { Experiment } from "../../../formats/experiment";
 import { algorithmOf } from "../../../config/algorithms";
 import { registryOf } from "../../../config/registry";
+import { showsCeiling } from "../charts/stories";
 import { markersOf } from "../../state/markers";
 import type { Series } from "../../state/types";
 
@@ -64,7 +65,9 @@ export function figureSvg({ experiment, series, keys = FIGURE_METRICS, lastStep:
     panels: keys.map((key) => ({
       title: metricTitle(key, registryOf(experiment.config)),
       curves: arms.map(({ id, fork }) => ({ ...series(id, key), from: fork?.step })),
-      ceiling: series(arms[0].id, `${key}_ceiling`).mean.findLast(Number.isFinite),
+      ceiling: showsCeiling(key, policyOf(experiment.config).can)
+        ? series(arms[0].id, `${key}_ceiling`).mean.findLast(Number.isFinite)
+        : undefined,
       lastStep,
       marks: notes,
     })),
