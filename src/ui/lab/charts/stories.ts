@@ -1,5 +1,5 @@
-import type { Abilities } from "../../../agents/contract";
 import type { PresetName } from "../../../config/presets";
+import type { Abilities } from "../../../messages/views";
 import type { TermId } from "../../kit/glossary";
 
 export interface ChartSpec {

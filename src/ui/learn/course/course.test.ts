@@ -238,8 +238,9 @@ const CASES = {
     {},
   ],
   "language-model/later-filters": [
+    { control: COLLAPSED, early: HEALTHY, late: { ...HEALTHY, [MI]: [2.6, 0.7, 2.5] } },
+    "From step 10, they are 2.50 and 70%. At step 20, MI was 2.90 against 2.50",
     { control: COLLAPSED, early: HEALTHY, late: COLLAPSED },
-    "from step 5, MI is 2.90 and success 70%. From step 10, they are 0.70 and 10%",
     { control: COLLAPSED, early: HEALTHY, late: HEALTHY },
     { control: COLLAPSED, early: COLLAPSED, late: COLLAPSED },
   ],
