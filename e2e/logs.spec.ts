@@ -63,7 +63,7 @@ test("a dropped log is diagnosed and laid over the run, and nothing is sent", as
   await expect(success).not.toContainText("Log");
 
   // Only the page's own code is fetched.
-  const code = new RegExp(`^GET ${new URL("assets/", page.url())}[\\w-]+\\.(js|css)$`);
+  const code = new RegExp(`^GET ${new URL("assets/", page.url())}[\\w.-]+\\.(js|css)$`);
   expect(requests.filter((request) => code.test(request))).not.toEqual([]);
   expect(requests.filter((request) => !code.test(request))).toEqual([]);
 });

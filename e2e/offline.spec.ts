@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { join, relative } from "node:path";
 import { expect, test } from "@playwright/test";
 import { ENVIRONMENTS } from "../envs/registry";
+import { SHIPPED_ADAPTERS } from "../src/agents/language/warmStart";
 import { presetExperiment } from "../src/ui/state/experiments";
 import { BUILT_PAGE, host } from "./support/host.mjs";
 import { button, open, passes, pause, playPast, ready, setSpeed, shownStep, SMALL } from "./support/lab";
@@ -72,7 +73,8 @@ test("a new version waits for the run, and after one visit the lab needs no netw
       ).flat(),
     files,
   );
-  expect(missing).toEqual([]);
+  // A language model's adapter is fetched only when a run needs it.
+  expect(missing).toEqual(SHIPPED_ADAPTERS.map((file) => `base/${file}`));
 });
 
 test("another program at the lab's local address is seen, and the lab still opens once it has gone", async ({
