@@ -57,7 +57,7 @@ function laterFilters(run: Reading): Sighting {
         "Both recover, the later one slowly.",
         facts,
         `At step ${LOWEST}, MI was ${num(sooner)} against ${num(later)}.`,
-        "The filter needs a try that is still right, so on some seeds it comes too late.",
+        "The filter needs a try that is still right, and those grow rare as the collapse goes on.",
       )
     : unseen("The two flips went another way than in the recording.", facts);
 }
