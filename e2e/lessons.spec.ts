@@ -1,4 +1,5 @@
 import { expect, test } from "@playwright/test";
+import { DOUBLE_CLICK_MS } from "../src/ui/kit/doubleClicks";
 import { seriousFaults } from "./support/axe";
 import { arms, button, open, passes, setSpeed, SMALL } from "./support/lab";
 
@@ -113,22 +114,25 @@ test.describe("on a phone", () => {
     test.slow();
     const devtools = await page.context().newCDPSession(page);
     await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
+    // A page that needs no training shows at once, and two quick taps in one place count as one.
+    const tapOnward = () => page.waitForTimeout(DOUBLE_CLICK_MS).then(() => onward(page).tap());
     await page.goto("./");
     await button(page, "Start the first lesson").tap();
     await button(page, "More precise").tap();
     await shows(page, "You said: More precise");
     for (const headline of ["Rescued.", "what MI measures", "staged"]) {
-      await onward(page).tap();
+      await tapOnward();
       await shows(page, headline);
       await expect(bar(page)).toBeInViewport({ ratio: 1 });
       await expect(page.locator("[data-pointed]").last()).toBeInViewport();
     }
-    await onward(page).tap();
+    await tapOnward();
     await page.getByLabel("Your answer").fill("Check MI.");
-    await onward(page).tap();
+    await tapOnward();
     expect((await overflow(page))[0]).toBe(0);
     expect(await seriousFaults(page, ".lessons_bar")).toEqual([]);
-    await button(page, "Your report").tap();
+    await expect(onward(page)).toHaveText("Your report");
+    await tapOnward();
     await expect(dialog(page)).toContainText("Check MI.");
   });
 });

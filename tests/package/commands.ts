@@ -245,6 +245,11 @@ export async function perform(desk: Desk, args: string[], env = {}): Promise<End
     return { status: 0, stdout: "", stderr: "" };
   }
   const ended = await desk.try(PROGRAM, args, env);
+  // Dawn is not installed with the package, and a benchmark must not time WASM in its place.
+  if (args[0] === "bench" && flags.one("backend") === "webgpu") {
+    expect([ended.status, ended.stderr]).toEqual([1, expect.stringContaining("npm package webgpu")]);
+    return ended;
+  }
   // A watch ends only by a finding, so the logs that stand in for the reader's have one.
   expect(ended.status, ended.stderr).toBe(flags.one("fail-on") ? 3 : 0);
   if (flags.one("help")) expect(ended.stdout).toContain("Usage:");
